@@ -1,0 +1,161 @@
+//! Everything that the crate can refuse.
+
+use crate::number::{Fraction, NumberError};
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why an input was refused or a question has no answer. Each variant names the culprit.
+///
+/// States of a [`Chain`](crate::Chain) are named by their `Debug` text.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message says what its fields are")]
+pub enum Error {
+    /// A number could not be read, made or printed.
+    #[error(transparent)]
+    Number(#[from] NumberError),
+    /// A count or size is outside the range that `docs/limits.md` states.
+    #[error("{what} must be from {least} to {most}, not {found}")]
+    OutOfRange { what: &'static str, found: u128, least: u64, most: u64 },
+    /// A word is none of those that can stand there.
+    #[error("unknown {what} `{found}`; expected {expected}")]
+    Unknown { what: &'static str, found: String, expected: &'static str },
+
+    /// The start is at or past the goal.
+    #[error("the start, {start}, must be short of the goal, {goal}")]
+    StartNotBeforeGoal { start: u32, goal: u32 },
+    /// A snake or ladder begins or ends beyond the goal.
+    #[error("the jump {from} -> {to} leaves the board, whose goal is {goal}")]
+    JumpOffBoard { from: u32, to: u32, goal: u32 },
+    /// A snake begins on the goal.
+    #[error("the jump {from} -> {to} begins on the goal, where the game is over")]
+    JumpFromGoal { from: u32, to: u32 },
+    /// A jump ends where it begins.
+    #[error("the jump {square} -> {square} goes nowhere")]
+    JumpToItself { square: u32 },
+    /// Two different jumps begin on one square.
+    #[error("square {from} has two jumps, to {first} and to {second}")]
+    TwoJumps { from: u32, first: u32, second: u32 },
+    /// There is no jump to remove.
+    #[error("no jump begins on square {square}")]
+    NoJump { square: u32 },
+    /// Chained jumps lead round in a circle.
+    #[error("chained jumps form a cycle through squares {}", listed(squares))]
+    JumpCycle { squares: Vec<u32> },
+    /// A player's present square is at or past the goal.
+    #[error("a player on square {square} is not short of the goal, {goal}")]
+    SquareNotBeforeGoal { square: u32, goal: u32 },
+
+    /// A face of a die is negative.
+    #[error("the die has the negative face {face}")]
+    NegativeFace { face: i64 },
+    /// A face is given a chance twice.
+    #[error("the die gives the chance of face {face} twice")]
+    RepeatedFace { face: u32 },
+    /// A face or a transition has a chance below zero.
+    #[error("{of} has the negative chance {chance}")]
+    NegativeChance { of: String, chance: Box<Fraction> },
+    /// A die's chances do not sum to exactly 1.
+    #[error("the die's chances sum to {sum}, not 1")]
+    DieSum { sum: Box<Fraction> },
+    /// A rule or a throw names a face that the die lacks.
+    #[error("{named_by} names the face {face}, which the die lacks")]
+    MissingFace { named_by: &'static str, face: u32 },
+    /// There is a streak rule but no face that rolls again.
+    #[error("a streak needs at least one again_on face")]
+    StreakWithoutAgain,
+    /// A bounce could take a piece behind square 0.
+    #[error("a roll of {face} could bounce off the goal, {goal}, and past square 0")]
+    BouncePastZero { face: u32, goal: u32 },
+    /// A player could be left rolling again for ever.
+    #[error(
+        "a turn that reaches square {square} never ends: every face rolls again, and none can win"
+    )]
+    EndlessTurn { square: u32 },
+
+    /// The chances out of a state do not sum to exactly 1.
+    #[error("the row of state {state} sums to {sum}, not 1{}", hint(*transposed))]
+    RowSum { state: String, sum: Box<Fraction>, transposed: bool },
+    /// A matrix has not one row and one column for each state.
+    #[error("a matrix of {rows} rows and {columns} columns does not fit {states} states")]
+    MatrixShape { rows: usize, columns: usize, states: usize },
+    /// Two states have one name.
+    #[error("the state {state} is listed twice")]
+    RepeatedState { state: String },
+    /// The chain has no such state.
+    #[error("the chain has no state {state}")]
+    UnknownState { state: String },
+    /// The question needs an absorbing state.
+    #[error("the state {state} is not absorbing")]
+    NotAbsorbing { state: String },
+
+    /// Play may go on for ever, so a mean is infinite, and there is no variance and no match.
+    #[error("play may never end: there is no way to finish from {}", listed(traps))]
+    MayNeverEnd { traps: Vec<String> },
+    /// The figure does not exist, for the reason given.
+    #[error("{0}")]
+    Undefined(&'static str),
+    /// A quantile's level is not a probability.
+    #[error("a quantile's level must be from 0 to 1, not {level}")]
+    Level { level: Box<Fraction> },
+    /// The work is past the limit of the [`Budget`](crate::Budget).
+    #[error("{task} would take about {:.1e} units of work, past the limit of {:.1e}; {instead}", *needed as f64, *limit as f64)]
+    TooCostly { task: &'static str, needed: u128, limit: u64, instead: &'static str },
+    /// A figure lies on, or too near, a rounding boundary, and its fraction is past the work limit.
+    #[error(
+        "the figure is between {lower} and {upper}, too near a rounding boundary to decide {places} places; ask for one place more"
+    )]
+    Undecided { lower: String, upper: String, places: usize },
+    /// The progress callback asked to stop.
+    #[error("cancelled")]
+    Cancelled,
+    /// Two tallies, or a tally and a race, do not belong together.
+    #[error("{0}")]
+    Mismatch(&'static str),
+
+    /// A text or file cannot be understood, or could be understood in two ways.
+    #[error("{0}")]
+    Unreadable(String),
+    /// The cause lies on this line, counted from 1.
+    #[error("line {line}: {cause}")]
+    OnLine { line: usize, cause: Box<Error> },
+    /// The cause lies in this file.
+    #[error("{}: {cause}", path.display())]
+    InFile { path: std::path::PathBuf, cause: Box<Error> },
+}
+
+impl Error {
+    pub(crate) fn on_line(self, line: usize) -> Self {
+        Self::OnLine { line, cause: Box::new(self) }
+    }
+}
+
+/// Refuses a count outside `least..=most`.
+pub(crate) fn in_range(
+    what: &'static str,
+    found: impl TryInto<u128>,
+    least: u64,
+    most: u64,
+) -> Result<()> {
+    let found = found.try_into().unwrap_or(u128::MAX);
+    if (least.into()..=most.into()).contains(&found) {
+        Ok(())
+    } else {
+        Err(Error::OutOfRange { what, found, least, most })
+    }
+}
+
+/// The first few items, and how many more there are.
+pub(crate) fn listed(items: &[impl ToString]) -> String {
+    const SHOWN: usize = 20;
+    let names: Vec<String> = items.iter().take(SHOWN).map(ToString::to_string).collect();
+    match items.len().saturating_sub(SHOWN) {
+        0 => names.join(", "),
+        more => format!("{} and {more} more", names.join(", ")),
+    }
+}
+
+fn hint(transposed: bool) -> &'static str {
+    if transposed { "; the columns do sum to 1, so the matrix looks transposed" } else { "" }
+}

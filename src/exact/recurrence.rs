@@ -1,0 +1,74 @@
+//! The shortest linear recurrence of an integer sequence, by Berlekamp–Massey modulo primes.
+
+use dashu_int::ops::{BitTest, UnsignedAbs};
+use dashu_int::{IBig, UBig};
+
+use super::lanes::{Lanes, Limbs, ZERO};
+use super::primes::Primes;
+use super::remainder::{Image, Job, Kernel, Residues};
+use crate::error::Result;
+use crate::number::log2;
+use crate::work::Meter;
+
+pub(super) fn job(order: usize, base: &UBig) -> Job {
+    let (order, bits) = (order as f64, log2(base));
+    let image_work = 5.0 * order * order + Limbs::work(2.0 * order, order * bits);
+    Job { bits: order * (2.0 * bits + 1.0) + 2.0, image_work, values: order }
+}
+
+/// The monic minimal polynomial of a sequence, lowest coefficient first.
+///
+/// The sequence has `|terms[t]| <= base^t`, and obeys a monic integer recurrence of an order
+/// that is at most half the number of terms given, with roots no larger than `base`.
+pub(super) fn minimal_polynomial(
+    terms: &[IBig],
+    base: &UBig,
+    primes: &mut Primes,
+    meter: &Meter,
+) -> Result<Vec<IBig>> {
+    let order = terms.len() / 2;
+    let kernel = Massey(Limbs::of(terms.iter().rev()));
+    loop {
+        let residues = Residues::of(&kernel, job(order, base), primes, meter)?;
+        let candidate = residues.signed();
+        // What the candidate leaves of the sequence is zero modulo the modulus. If the first
+        // `order` of those numbers are smaller than it, they are zero, and so are all the rest.
+        // This fails only if every prime was unlucky and gave too low a degree.
+        let size = candidate.iter().rfold(UBig::ZERO, |high, c| high * base + c.unsigned_abs());
+        if (size * base.pow(order)).bit_len() < residues.modulus.bit_len() {
+            return Ok(candidate);
+        }
+    }
+}
+
+/// The terms, last first.
+struct Massey(Limbs);
+
+impl Kernel for Massey {
+    #[inline(always)]
+    fn image(&self, lanes: &Lanes) -> Image {
+        let terms = lanes.residues(&self.0);
+        let (mut current, mut previous) = (vec![lanes.one], vec![lanes.one]);
+        let (mut gap, mut pivot, mut usable) = (1, lanes.one, lanes.one);
+        for t in 0..terms.len() {
+            let miss = lanes.dot(&current, &terms[terms.len() - 1 - t..]);
+            if !lanes.is_zero(miss) {
+                let longer = (2 * (current.len() - 1) <= t).then(|| current.clone());
+                current.resize(current.len().max(gap + previous.len()), ZERO);
+                let mut shifted = vec![ZERO; current.len()];
+                shifted[gap..gap + previous.len()].copy_from_slice(&previous);
+                lanes.combine(pivot, &mut current, lanes.neg(miss), &shifted);
+                if let Some(before) = longer {
+                    (previous, pivot, gap, usable) = (before, miss, 0, lanes.mul(usable, miss));
+                }
+            }
+            gap += 1;
+        }
+        let scale = lanes.invert(current[0]);
+        for coefficient in &mut current {
+            *coefficient = lanes.mul(*coefficient, scale);
+        }
+        current.reverse();
+        Image { values: current, usable }
+    }
+}

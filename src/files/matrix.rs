@@ -1,0 +1,190 @@
+//! A chain from a square matrix in a spreadsheet.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use num_traits::Zero;
+
+use super::sheet::{Row, looks_numeric, rows};
+use crate::chain::{Chain, Transitions};
+use crate::error::{Error, Result};
+use crate::number::{Fraction, excerpt};
+
+impl Chain<String> {
+    /// Reads a square matrix from a CSV file of at most 16 MiB: a row for each state, with or
+    /// without names (`docs/formats.md`). Unnamed states count from 0. It starts in the first state.
+    ///
+    /// # Errors
+    /// [`Error::InFile`] around a cause such as [`Error::RowSum`], [`Error::MatrixShape`] or [`Error::OnLine`].
+    pub fn read_csv(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        super::decode(&super::read(path)?)
+            .and_then(|text| Self::from_csv(&text))
+            .map_err(|error| error.in_file(path))
+    }
+
+    /// As [`read_csv`](Self::read_csv), for text in memory.
+    ///
+    /// # Errors
+    /// The causes that [`read_csv`](Self::read_csv) has.
+    ///
+    /// ```
+    /// let chain = ladderchain::Chain::from_csv(";trial;paid\ntrial;0,2;80%\npaid;;1")?;
+    /// assert_eq!(chain.length().mean()?.to_string(), "5/4");
+    /// # Ok::<(), ladderchain::Error>(())
+    /// ```
+    pub fn from_csv(text: &str) -> Result<Self> {
+        crate::error::in_range(
+            "the size of a text in bytes",
+            text.len(),
+            0,
+            crate::game::typed::MAX_TEXT,
+        )?;
+        let rows = rows(text.trim_start_matches('\u{feff}'))?;
+        let layout = Layout::of(&rows)?;
+        let (states, places) = layout.states()?;
+        let (mut chances, mut bytes) = (Vec::new(), 0);
+        for row in layout.body {
+            let mut entries = Vec::new();
+            for (column, cell) in
+                row.filled().filter(|&(column, cell)| column >= layout.first && cell != "0")
+            {
+                let chance = Fraction::from_cell(&cell.replace(',', "."))
+                    .map_err(|error| Error::Number(error).on_line(row.line))?;
+                bytes += Transitions::chance_bytes(&chance);
+                Transitions::check_size(bytes)?;
+                entries
+                    .extend((!chance.is_zero()).then(|| (places[column - layout.first], chance)));
+            }
+            chances.push(entries);
+        }
+        Self::from_rows(states, chances, false)
+    }
+}
+
+/// Where the names and the chances are.
+struct Layout<'a> {
+    header: Option<&'a Row>,
+    body: &'a [Row],
+    /// The column of the rows' names.
+    names: Option<usize>,
+    /// The first column of chances.
+    first: usize,
+}
+
+impl<'a> Layout<'a> {
+    fn of(rows: &'a [Row]) -> Result<Self> {
+        let is_chance = |cell: &str| {
+            looks_numeric(cell) && cell.parse::<u64>().map_or(true, |whole| whole <= 1)
+        };
+        let is_data = |row: &Row| {
+            row.filled().any(|(_, cell)| is_chance(cell) && cell.matches('-').count() < 2)
+        };
+        let mut top = rows
+            .iter()
+            .position(is_data)
+            .ok_or(Error::Unreadable("found no matrix of chances".into()))?;
+        top += usize::from(numbers_the_states(&rows[top], &rows[top + 1..]));
+        let (body, n) = (&rows[top..], rows.len() - top);
+        let header = top
+            .checked_sub(1)
+            .map(|above| &rows[above])
+            .filter(|row| row.filled().count() >= n.min(2));
+
+        let left = body
+            .iter()
+            .filter_map(|row| row.filled().next())
+            .map(|(column, _)| column)
+            .min()
+            .unwrap_or(0);
+        let right = body
+            .iter()
+            .chain(header)
+            .filter_map(|row| row.filled().next_back())
+            .map(|(column, _)| column + 1)
+            .max()
+            .unwrap_or(0);
+        let all_named = body.iter().all(|row| !row.cell(left).is_empty());
+        let by_words = body.iter().filter(|row| !looks_numeric(row.cell(left))).count() * 2 > n;
+        let by_header = header.is_some_and(|header| {
+            right == left + n + 1
+                && body.iter().any(|row| header.filled().any(|(_, name)| name == row.cell(left)))
+        });
+        let names = (all_named && (by_words || by_header)).then_some(left);
+        // A first or last column of zeros may be all empty cells; the width and the header place it.
+        let first = names.map_or(right.saturating_sub(n).min(left), |names| names + 1);
+        if right > first + n
+            || header.is_some_and(|header| {
+                header.filled().filter(|&(column, _)| column >= first).count() != n
+            })
+        {
+            let columns = header
+                .map_or(right - first, |header| {
+                    header.filled().filter(|&(column, _)| column >= first).count()
+                })
+                .max(right.saturating_sub(first));
+            return Err(Error::Unreadable(format!(
+                "the matrix has {n} rows but {columns} columns; it must be square, with a name for every state or for none"
+            )));
+        }
+        if names.is_none()
+            && header.is_none()
+            && right - left < n
+            && first > 0
+            && right < body.iter().map(Row::width).max().unwrap_or(0)
+        {
+            return Err(Error::Unreadable("cannot tell where the matrix begins, with empty columns on both sides; name the states, or write the zeros".into()));
+        }
+        Ok(Self { header, body, names, first })
+    }
+
+    /// The name of each row, and for each column the row that has its name.
+    fn states(&self) -> Result<(Vec<String>, Vec<usize>)> {
+        let n = self.body.len();
+        let across = self.header.map(|header| {
+            (0..n).map(|state| header.cell(self.first + state).to_owned()).collect::<Vec<String>>()
+        });
+        let down = self.names.map(|column| {
+            self.body.iter().map(|row| row.cell(column).to_owned()).collect::<Vec<String>>()
+        });
+        let (Some(down), Some(across), Some(header)) = (&down, &across, self.header) else {
+            return Ok((
+                down.or(across).unwrap_or_else(|| (0..n).map(|state| state.to_string()).collect()),
+                (0..n).collect(),
+            ));
+        };
+        // Letter case tells names apart only where nothing else does.
+        let folded =
+            down.iter().map(|name| name.to_lowercase()).collect::<HashSet<String>>().len() == n;
+        let key = |name: &String| if folded { name.to_lowercase() } else { name.clone() };
+        let mut rows: HashMap<String, usize> = HashMap::new();
+        if let Some((_, name)) =
+            down.iter().enumerate().find(|&(row, name)| rows.insert(key(name), row).is_some())
+        {
+            return Err(Error::RepeatedState { state: format!("{name:?}") });
+        }
+        let place = |name: &String| {
+            rows.remove(&key(name)).ok_or_else(|| {
+                header.fault(format!("the column `{}` has no row of its own", excerpt(name)))
+            })
+        };
+        Ok((down.clone(), across.iter().map(place).collect::<Result<Vec<usize>>>()?))
+    }
+}
+
+/// Whether a row that could be chances is a header such as `0, 1, 2`: as many different whole
+/// numbers as there are rows below, which either sum past 1 or leave the rows' names a column.
+fn numbers_the_states(row: &Row, below: &[Row]) -> bool {
+    let numbers: Vec<u64> = row.filled().filter_map(|(_, cell)| cell.parse().ok()).collect();
+    let whole = row.filled().skip(1).all(|(_, cell)| cell.parse::<u64>().is_ok());
+    whole
+        && numbers.len() >= 2
+        && numbers.len() == below.len()
+        && numbers.iter().collect::<HashSet<&u64>>().len() == numbers.len()
+        && {
+            let named_below = below.iter().zip(&numbers).all(|(row, number)| {
+                row.filled().next().is_some_and(|(_, name)| name == number.to_string())
+            });
+            numbers.iter().any(|&number| number > 1) || named_below || row.width() == 2
+        }
+}

@@ -1,0 +1,55 @@
+//! Games and matrices from files, and serde for the types that travel. `docs/formats.md` gives the formats.
+
+mod game_file;
+mod jump_table;
+mod matrix;
+mod parts;
+mod reading;
+mod sheet;
+mod tally;
+mod writing;
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::game::typed::{MAX_TEXT, lines};
+pub use game_file::GameFile;
+
+/// Reads at most one byte past the limit, so an endless file is refused too.
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match std::fs::File::open(path).and_then(|file| file.take(MAX_TEXT + 1).read_to_end(&mut bytes))
+    {
+        Ok(_) => Ok(bytes),
+        Err(error) => Err(Error::Unreadable(error.to_string()).in_file(path)),
+    }
+}
+
+/// UTF-8, or UTF-16 where a byte-order mark says so.
+fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    if bytes.len() as u64 > MAX_TEXT {
+        return Err(Error::Unreadable(format!(
+            "the file is past the limit of {} MiB",
+            MAX_TEXT >> 20
+        )));
+    }
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let bad_line = lines(&text).position(|line| {
+        line.contains('\0') || (malformed && line.contains(char::REPLACEMENT_CHARACTER))
+    });
+    match bad_line {
+        Some(index) => {
+            Err(Error::Unreadable("this is not UTF-8 text; save the file as UTF-8".into())
+                .on_line(index + 1))
+        }
+        None => Ok(text),
+    }
+}
+
+impl Error {
+    fn in_file(self, path: &Path) -> Self {
+        Self::InFile { path: path.into(), cause: Box::new(self) }
+    }
+}

@@ -1,0 +1,77 @@
+//! A game in the form that `reading` reads back.
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use crate::game::{Board, Die, Game, Rules};
+use crate::number::Fraction;
+
+/// A map with numbers as keys, written as text since not every format has others.
+struct ByNumber<V>(Vec<(u32, V)>);
+
+impl<V: Serialize> Serialize for ByNumber<V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key.to_string(), value)))
+    }
+}
+
+/// Writes the text `p/q`.
+impl Serialize for Fraction {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl Serialize for Die {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.notation() {
+            Some(notation) => serializer.serialize_str(&notation),
+            None => ByNumber(self.chances().collect()).serialize(serializer),
+        }
+    }
+}
+
+impl Serialize for Rules {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(serde::Serialize)]
+        struct Streak {
+            rolls: u32,
+            then: String,
+        }
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("end", &self.end().to_string())?;
+        map.serialize_entry("die", self.die())?;
+        map.serialize_entry("chained", &self.chained())?;
+        map.serialize_entry("enter_on", self.enter_on())?;
+        map.serialize_entry("again_on", self.again_on())?;
+        if let Some((rolls, then)) = self.streak() {
+            map.serialize_entry("streak", &Streak { rolls, then: then.to_string() })?;
+        }
+        map.end()
+    }
+}
+
+fn board_entries<M: SerializeMap>(board: &Board, map: &mut M) -> Result<(), M::Error> {
+    map.serialize_entry("goal", &board.goal())?;
+    map.serialize_entry("start", &board.start())?;
+    map.serialize_entry("jumps", &ByNumber(board.jumps().collect()))
+}
+
+impl Serialize for Board {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        board_entries(self, &mut map)?;
+        map.end()
+    }
+}
+
+impl Serialize for Game {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        if let Some(name) = self.name() {
+            map.serialize_entry("name", name)?;
+        }
+        board_entries(self.board(), &mut map)?;
+        map.serialize_entry("rules", self.rules())?;
+        map.end()
+    }
+}

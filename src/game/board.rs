@@ -1,0 +1,124 @@
+//! The squares and their jumps.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use crate::error::{Error, Result, in_range};
+
+/// Squares from 0 to a goal, a start, and the snakes and ladders between them.
+///
+/// Make one with [`new`](Self::new), from a preset such as [`family`](Self::family), or with
+/// `str::parse` from pairs as people type them (`docs/formats.md`). `Display` parses back.
+///
+/// ```
+/// use ladderchain::Board;
+///
+/// let board: Board = "ladders = [(4, 16), (12, 33)]\nsnakes = [(21, 3)]".parse()?;
+/// assert_eq!(board, Board::new(100, [(4, 16), (12, 33), (21, 3)])?);
+/// assert_eq!(board.to_string().parse::<Board>()?, board);
+/// # Ok::<(), ladderchain::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    pub(super) goal: u32,
+    pub(super) start: u32,
+    pub(super) jumps: BTreeMap<u32, u32>,
+}
+
+impl Board {
+    pub(crate) const MAX_GOAL: u64 = 1_000_000;
+
+    /// A board that starts on square 0, with a jump for each `(from, to)`. An exact repeat is harmless.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`] unless the goal is from 1 to 1,000,000, and those of
+    /// [`with_jump`](Self::with_jump).
+    pub fn new(goal: u32, jumps: impl IntoIterator<Item = (u32, u32)>) -> Result<Self> {
+        in_range("the goal", goal, 1, Self::MAX_GOAL)?;
+        let mut board = Self { goal, start: 0, jumps: BTreeMap::new() };
+        jumps.into_iter().try_for_each(|(from, to)| board.add(from, to))?;
+        Ok(board)
+    }
+
+    /// A copy on which pieces start on `start`.
+    ///
+    /// # Errors
+    /// [`Error::StartNotBeforeGoal`].
+    pub fn with_start(&self, start: u32) -> Result<Self> {
+        if start >= self.goal {
+            return Err(Error::StartNotBeforeGoal { start, goal: self.goal });
+        }
+        Ok(Self { start, ..self.clone() })
+    }
+
+    /// A copy with one more snake or ladder.
+    ///
+    /// # Errors
+    /// [`Error::JumpOffBoard`], [`Error::JumpFromGoal`], [`Error::JumpToItself`] or [`Error::TwoJumps`].
+    pub fn with_jump(&self, from: u32, to: u32) -> Result<Self> {
+        let mut board = self.clone();
+        board.add(from, to)?;
+        Ok(board)
+    }
+
+    /// A copy without the snake or ladder that begins on `from`.
+    ///
+    /// # Errors
+    /// [`Error::NoJump`].
+    pub fn without_jump(&self, from: u32) -> Result<Self> {
+        let mut board = self.clone();
+        board.jumps.remove(&from).ok_or(Error::NoJump { square: from })?;
+        Ok(board)
+    }
+
+    pub(super) fn add(&mut self, from: u32, to: u32) -> Result<()> {
+        if from.max(to) > self.goal {
+            return Err(Error::JumpOffBoard { from, to, goal: self.goal });
+        } else if from == self.goal {
+            return Err(Error::JumpFromGoal { from, to });
+        } else if from == to {
+            return Err(Error::JumpToItself { square: from });
+        }
+        match *self.jumps.entry(from).or_insert(to) {
+            first if first != to => Err(Error::TwoJumps { from, first, second: to }),
+            _ => Ok(()),
+        }
+    }
+
+    /// The last square.
+    pub fn goal(&self) -> u32 {
+        self.goal
+    }
+
+    /// The square that pieces start on.
+    pub fn start(&self) -> u32 {
+        self.start
+    }
+
+    /// Where the jump that begins on `from` ends, if there is one.
+    pub fn jump(&self, from: u32) -> Option<u32> {
+        self.jumps.get(&from).copied()
+    }
+
+    /// Every jump as `(from, to)`, in order of `from`.
+    pub fn jumps(&self) -> impl ExactSizeIterator<Item = (u32, u32)> + Clone {
+        self.jumps.iter().map(|(&from, &to)| (from, to))
+    }
+
+    /// The ladders, or else the snakes, as a list for people to read.
+    pub(crate) fn listed(&self, ladders: bool) -> String {
+        let pairs = self.jumps().filter(|(from, to)| (from < to) == ladders);
+        pairs.map(|(from, to)| format!("{from} to {to}")).collect::<Vec<String>>().join(", ")
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "goal {}\nstart {}", self.goal, self.start)?;
+        let lists = [("ladders", self.listed(true)), ("snakes", self.listed(false))];
+        lists
+            .iter()
+            .filter(|(_, list)| !list.is_empty())
+            .try_for_each(|(kind, list)| write!(f, "\n{kind}: {list}"))
+    }
+}

@@ -1,0 +1,192 @@
+//! The choices that a table of players makes. `docs/rules.md` gives each one's exact meaning.
+
+use std::fmt;
+
+use super::Die;
+use crate::error::{Error, Result, in_range};
+use crate::named::named;
+
+/// What a roll that would pass the goal does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EndRule {
+    /// The piece wins.
+    Overshoot,
+    /// The piece walks back the excess, and takes any jump where it lands.
+    Bounce,
+    /// The piece does not move.
+    Stay,
+}
+
+/// What the last roll of a streak does. The turn ends in every case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Penalty {
+    /// The move is made.
+    Stop,
+    /// The move is not made.
+    Skip,
+    /// The piece returns to where the turn began.
+    Undo,
+    /// The piece returns to the board's start.
+    Restart,
+}
+
+named!(EndRule, "end rule", "overshoot, bounce or stay", Overshoot "overshoot", Bounce "bounce", Stay "stay");
+named!(Penalty, "streak penalty", "stop, skip, undo or restart", Stop "stop", Skip "skip", Undo "undo", Restart "restart");
+
+/// An end rule, a die and any house rules. [`Game::new`](super::Game::new) checks that they fit.
+///
+/// ```
+/// use ladderchain::{EndRule, Penalty, Rules};
+///
+/// let rules = Rules::new(EndRule::Bounce).with_again_on([6]).with_streak(3, Penalty::Undo);
+/// assert_eq!(rules.to_string(), "bounce, d6, roll again on 6, streak of 3 then undo");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Rules {
+    end: EndRule,
+    die: Die,
+    chained: bool,
+    enter_on: Vec<u32>,
+    again_on: Vec<u32>,
+    streak: Option<(u32, Penalty)>,
+}
+
+impl Rules {
+    const MAX_STREAK: u64 = 100;
+
+    /// A `d6` and no house rules. The end rule has no default, since it changes every figure.
+    pub fn new(end: EndRule) -> Self {
+        Self {
+            end,
+            die: Die::default(),
+            chained: false,
+            enter_on: Vec::new(),
+            again_on: Vec::new(),
+            streak: None,
+        }
+    }
+
+    /// Changes the end rule.
+    #[must_use]
+    pub fn with_end(self, end: EndRule) -> Self {
+        Self { end, ..self }
+    }
+
+    /// Changes the die.
+    #[must_use]
+    pub fn with_die(self, die: Die) -> Self {
+        Self { die, ..self }
+    }
+
+    /// Sets whether a jump that ends where another begins takes that one too.
+    #[must_use]
+    pub fn with_chained(self, chained: bool) -> Self {
+        Self { chained, ..self }
+    }
+
+    /// Lets only these faces move a piece that is on the start. An empty list lifts the rule.
+    #[must_use]
+    pub fn with_enter_on(self, faces: impl IntoIterator<Item = u32>) -> Self {
+        Self { enter_on: sorted(faces), ..self }
+    }
+
+    /// Gives another roll after each of these faces.
+    #[must_use]
+    pub fn with_again_on(self, faces: impl IntoIterator<Item = u32>) -> Self {
+        Self { again_on: sorted(faces), ..self }
+    }
+
+    /// Ends a turn with the penalty `then` when its roll number `rolls` would earn another.
+    #[must_use]
+    pub fn with_streak(self, rolls: u32, then: Penalty) -> Self {
+        Self { streak: Some((rolls, then)), ..self }
+    }
+
+    /// The end rule.
+    pub fn end(&self) -> EndRule {
+        self.end
+    }
+
+    /// The die.
+    pub fn die(&self) -> &Die {
+        &self.die
+    }
+
+    /// Whether jumps are chained.
+    pub fn chained(&self) -> bool {
+        self.chained
+    }
+
+    /// The faces that leave the start, in order; empty if all do.
+    pub fn enter_on(&self) -> &[u32] {
+        &self.enter_on
+    }
+
+    /// The faces that earn another roll, in order.
+    pub fn again_on(&self) -> &[u32] {
+        &self.again_on
+    }
+
+    /// The most rolls in a turn and the penalty, if there is such a cap.
+    pub fn streak(&self) -> Option<(u32, Penalty)> {
+        self.streak
+    }
+
+    /// How many rolls of a turn the rules must tell apart.
+    pub(crate) fn rolls_counted(&self) -> u32 {
+        self.streak.map_or(1, |(rolls, _)| rolls)
+    }
+
+    pub(super) fn check(&self, goal: u32) -> Result<()> {
+        self.check_alone()?;
+        match self.die.faces().next_back() {
+            Some(face) if self.end == EndRule::Bounce && face > goal + 1 => {
+                Err(Error::BouncePastZero { face, goal })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The checks that need no board.
+    pub(crate) fn check_alone(&self) -> Result<()> {
+        for (named_by, faces) in [("enter_on", &self.enter_on), ("again_on", &self.again_on)] {
+            if let Some(&face) = faces.iter().find(|&&face| !self.die.has(face)) {
+                return Err(Error::MissingFace { named_by, face });
+            }
+        }
+        in_range("the number of rolls in a streak", self.rolls_counted(), 1, Self::MAX_STREAK)?;
+        if self.streak.is_some() && self.again_on.is_empty() {
+            Err(Error::StreakWithoutAgain)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn sorted(faces: impl IntoIterator<Item = u32>) -> Vec<u32> {
+    faces.into_iter().collect::<std::collections::BTreeSet<u32>>().into_iter().collect()
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}, {}{}",
+            self.end,
+            self.die,
+            if self.chained { ", chained jumps" } else { "" }
+        )?;
+        for (rule, faces) in [("enter on", &self.enter_on), ("roll again on", &self.again_on)] {
+            if !faces.is_empty() {
+                write!(
+                    f,
+                    ", {rule} {}",
+                    faces.iter().map(u32::to_string).collect::<Vec<String>>().join(" or ")
+                )?;
+            }
+        }
+        self.streak.map_or(Ok(()), |(rolls, then)| write!(f, ", streak of {rolls} then {then}"))
+    }
+}

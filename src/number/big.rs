@@ -1,0 +1,74 @@
+//! Helpers for the engine's integers (dashu), and the bridge to the public ones (num-bigint).
+
+use dashu_int::ops::{BitTest, EstimatedLog2, Gcd};
+use dashu_int::{IBig, UBig, Word};
+use num_bigint::{BigInt, Sign};
+
+const HALVES: u32 = Word::BITS / 32;
+
+pub(super) fn to_public(n: &IBig) -> BigInt {
+    let (sign, words) = n.as_sign_words();
+    let mut digits = Vec::with_capacity(words.len() * HALVES as usize);
+    for word in words {
+        digits.extend((0..HALVES).map(|half| (word >> (32 * half)) as u32));
+    }
+    match sign {
+        dashu_int::Sign::Positive => BigInt::new(Sign::Plus, digits),
+        dashu_int::Sign::Negative => BigInt::new(Sign::Minus, digits),
+    }
+}
+
+pub(super) fn magnitude(n: &BigInt) -> UBig {
+    let join = |halves: &[u32]| (0..).zip(halves).map(|(i, &h)| Word::from(h) << (32 * i)).sum();
+    let digits = n.magnitude().to_u32_digits();
+    UBig::from_words(&digits.chunks(HALVES as usize).map(join).collect::<Vec<Word>>())
+}
+
+pub(super) fn signed(n: &BigInt) -> IBig {
+    let size = IBig::from(magnitude(n));
+    if n.sign() == Sign::Minus { -size } else { size }
+}
+
+/// The least common multiple of two positive integers.
+pub(crate) fn lcm(a: &UBig, b: &UBig) -> UBig {
+    if a == b { a.clone() } else { a * (b / a.gcd(b)) }
+}
+
+/// The binary logarithm of a positive integer, for predicting work. No result rests on it.
+pub(crate) fn log2(n: &UBig) -> f64 {
+    n.log2_est().into()
+}
+
+/// A number of bits that is proved to hold the product of `factors`, found without multiplying out.
+pub(crate) fn product_bits<'a>(factors: impl IntoIterator<Item = &'a UBig>) -> usize {
+    // The product so far is at most `top << shift`; every cut rounds up.
+    let (mut top, mut shift) = (1_u128, 0);
+    for factor in factors {
+        let cut = factor.bit_len().saturating_sub(32);
+        let leading = u64::try_from(factor).ok().filter(|_| cut == 0);
+        top *= leading
+            .map_or_else(|| u128::try_from(factor >> cut).map_or(1 << 32, |l| l + 1), u128::from);
+        let excess = 64_u32.saturating_sub(top.leading_zeros());
+        top = (top >> excess) + u128::from(excess > 0);
+        shift += cut + excess as usize;
+    }
+    shift + top.bit_len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn product_bits_is_an_upper_bound_and_at_most_one_bit_loose() {
+        for bits in [1, 3, 31, 32, 33, 64, 65, 200] {
+            for factor in [UBig::ones(bits), UBig::ONE << bits, UBig::from(3_u8).pow(bits)] {
+                for count in [0, 1, 2, 7, 300] {
+                    let truth = factor.pow(count).bit_len();
+                    let bound = product_bits(std::iter::repeat_n(&factor, count));
+                    assert!((truth..=truth + 1).contains(&bound), "{factor}^{count}: {bound}");
+                }
+            }
+        }
+    }
+}

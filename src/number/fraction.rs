@@ -1,0 +1,216 @@
+//! The [`Fraction`] type: construction, conversion, order and printing.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use dashu_int::ops::{BitTest, Gcd, UnsignedAbs};
+use dashu_int::{IBig, UBig};
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::{Signed, ToPrimitive, Zero};
+
+use super::big::{magnitude, signed, to_public};
+
+/// An exact rational number, always in lowest terms.
+///
+/// It converts to and from [`BigRational`], and unlike that type it compares, hashes and adds
+/// numbers of 200,000 digits quickly and without recursion. `{}` prints `p/q`, and `{:.N}` prints
+/// `N` places, rounded half to even. As with integers, `/` panics on a zero divisor;
+/// [`checked_div`](Self::checked_div) does not.
+///
+/// ```
+/// use ladderchain::Fraction;
+///
+/// let sum = "1/6".parse::<Fraction>()? + "0.06".parse::<Fraction>()?;
+/// assert_eq!(sum.to_string(), "17/75");
+/// assert_eq!(format!("{sum:.4}"), "0.2267");
+/// # Ok::<(), ladderchain::NumberError>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Fraction(BigRational);
+
+/// Why a number could not be read, made or printed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NumberError {
+    /// The text (given here) is not a number.
+    #[error("`{0}` is not a number; write it like 1/6, 0.06, 6% or 1e-9")]
+    Syntax(String),
+    /// The text (its beginning is given here) is past the limits of a typed number.
+    #[error(
+        "`{0}` is past the limit for a typed number: {cell} characters in a die or matrix, {length} elsewhere, and an exponent of {exponent}",
+        cell = Fraction::MAX_CELL,
+        length = Fraction::MAX_TYPED,
+        exponent = Fraction::MAX_EXPONENT
+    )]
+    TooLong(String),
+    /// A denominator or divisor is zero.
+    #[error("a fraction cannot have the denominator 0")]
+    ZeroDenominator,
+    /// This many decimal places are more than [`Fraction::MAX_PLACES`].
+    #[error("{0} decimal places are past the limit of {limit}", limit = Fraction::MAX_PLACES)]
+    TooManyPlaces(usize),
+}
+
+impl Fraction {
+    /// The most decimal places that any figure is printed to.
+    pub const MAX_PLACES: usize = 1_000_000;
+    pub(super) const MAX_TYPED: usize = 500_000;
+    pub(super) const MAX_CELL: usize = 10_000;
+    pub(super) const MAX_EXPONENT: u32 = 1_000;
+
+    /// The fraction `numer / denom`, reduced.
+    ///
+    /// # Errors
+    /// [`NumberError::ZeroDenominator`].
+    pub fn new(numer: impl Into<BigInt>, denom: impl Into<BigInt>) -> Result<Self, NumberError> {
+        let denom: BigInt = denom.into();
+        if denom.is_zero() {
+            return Err(NumberError::ZeroDenominator);
+        }
+        Ok(Self::reduce(signed(&(numer.into() * denom.signum())), magnitude(&denom)))
+    }
+
+    /// The numerator, which carries the sign.
+    pub fn numer(&self) -> &BigInt {
+        self.0.numer()
+    }
+
+    /// The denominator, which is positive.
+    pub fn denom(&self) -> &BigInt {
+        self.0.denom()
+    }
+
+    /// The number of decimal digits in the longer of the numerator and the denominator.
+    pub fn digits(&self) -> usize {
+        let (numer, denom) = self.parts();
+        numer.unsigned_abs().max(denom).ilog(&UBig::from(10_u8)) + 1
+    }
+
+    /// The nearest `f64`, or an infinity if the number is beyond that type's range.
+    pub fn to_f64(&self) -> f64 {
+        self.0.to_f64().unwrap_or(f64::NAN)
+    }
+
+    /// From parts that share no factor; `denom` is not zero.
+    pub(crate) fn coprime(numer: impl Into<IBig>, denom: UBig) -> Self {
+        Self(BigRational::new_raw(to_public(&numer.into()), to_public(&denom.into())))
+    }
+
+    /// `numer / denom` in lowest terms; `denom` is not zero.
+    pub(crate) fn reduce(numer: impl Into<IBig>, denom: UBig) -> Self {
+        let numer: IBig = numer.into();
+        let common = (&numer).gcd(&denom);
+        Self::coprime(numer / &common, denom / common)
+    }
+
+    /// `numer / power` in lowest terms, where `power` is a power of `base`.
+    ///
+    /// A few short gcds with small powers of `base` stand in for one long one.
+    pub(crate) fn over_power(numer: UBig, base: &UBig, power: &UBig) -> Self {
+        let mut probe = base.pow((60 / base.bit_len()).max(1));
+        while !numer.is_zero() && &probe < power {
+            let common = (&numer).gcd(&probe);
+            // If one factor of `base` less would do, a higher power cannot add to `common`.
+            if (&probe / base % &common).is_zero() {
+                return Self::coprime(numer / &common, power / common);
+            }
+            probe = probe.sqr();
+        }
+        Self::reduce(numer, power.clone())
+    }
+
+    /// The numerator and denominator as the engine's integers.
+    pub(crate) fn parts(&self) -> (IBig, UBig) {
+        (signed(self.numer()), magnitude(self.denom()))
+    }
+
+    /// The size of the numerator, and the denominator.
+    pub(crate) fn magnitudes(&self) -> (UBig, UBig) {
+        (magnitude(self.numer()), magnitude(self.denom()))
+    }
+
+    pub(crate) fn is_negative(&self) -> bool {
+        self.numer().is_negative()
+    }
+}
+
+/// Reduces the ratio, in case it was made with `new_raw`.
+///
+/// # Panics
+/// If its denominator is zero, which `BigRational` itself forbids.
+impl From<BigRational> for Fraction {
+    fn from(ratio: BigRational) -> Self {
+        let (numer, denom) = ratio.into_raw();
+        Self::from(numer) / Self::from(denom)
+    }
+}
+
+impl From<Fraction> for BigRational {
+    fn from(fraction: Fraction) -> Self {
+        fraction.0
+    }
+}
+
+impl AsRef<BigRational> for Fraction {
+    fn as_ref(&self) -> &BigRational {
+        &self.0
+    }
+}
+
+macro_rules! from_integer {
+    ($($integer:ty),*) => {$(
+        impl From<$integer> for Fraction {
+            fn from(n: $integer) -> Self {
+                Self(BigRational::from_integer(n.into()))
+            }
+        }
+    )*};
+}
+from_integer!(i32, i64, i128, u32, u64, u128, usize, BigInt);
+
+impl PartialEq for Fraction {
+    fn eq(&self, other: &Self) -> bool {
+        self.numer() == other.numer() && self.denom() == other.denom()
+    }
+}
+
+impl Eq for Fraction {}
+
+impl Hash for Fraction {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.numer(), self.denom()).hash(state);
+    }
+}
+
+impl Ord for Fraction {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let ((a, b), (c, d)) = (self.parts(), other.parts());
+        (a * d).cmp(&(c * b))
+    }
+}
+
+impl PartialOrd for Fraction {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Fraction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (numer, denom) = self.parts();
+        let text = match f.precision() {
+            Some(places) => self.rounded(places),
+            None if denom.is_one() => numer.to_string(),
+            None => format!("{numer}/{denom}"),
+        };
+        f.pad_integral(!text.starts_with('-'), "", text.trim_start_matches('-'))
+    }
+}
+
+impl fmt::Debug for Fraction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,241 @@
+//! One game, roll by roll: for replays, for front ends, and for every rule that the table cannot play.
+
+use std::sync::Arc;
+
+use super::stream::{Cursor, Tickets, game_key};
+use super::{Setup, Simulation};
+use crate::error::{Error, Result};
+use crate::game::{Penalty, Roll, Turn};
+
+/// Something that happens to the piece of the seat that is rolling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant says what its fields are")]
+pub enum Event {
+    /// `seat` throws `face`. Every roll begins with this.
+    Roll { seat: usize, face: u32 },
+    /// The piece walks forward `from` one square `to` another, which is at most the goal.
+    Move { from: u32, to: u32 },
+    /// The piece walks back from the goal `to` a square.
+    Bounce { to: u32 },
+    /// The piece takes the snake or ladder `from` one square `to` another.
+    Jump { from: u32, to: u32 },
+    /// The roll does not move the piece from `square`.
+    Stay { square: u32 },
+    /// The roll completes a streak, and `penalty` leaves the piece on `square`.
+    Streak { penalty: Penalty, square: u32 },
+    /// `seat` has reached the goal.
+    Win { seat: usize },
+}
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// Someone reached the goal.
+    Won {
+        /// The first seat to reach it.
+        seat: usize,
+        /// The deciding round, counted from 1.
+        round: u64,
+        /// Whether a later seat reached it in that round too: a draw under equal turns.
+        tied: bool,
+    },
+    /// The game met the cap, or every player was trapped.
+    CutOff,
+}
+
+/// What all games of a simulation share.
+#[derive(Debug)]
+pub(super) struct Tabletop {
+    pub setup: Setup,
+    pub tickets: Tickets,
+    /// For each square, whether the goal can be reached from it.
+    pub hopeful: Vec<bool>,
+}
+
+impl Tabletop {
+    pub fn new(setup: Setup) -> Self {
+        Self {
+            tickets: Tickets::of(setup.game.rules().die()),
+            hopeful: setup.game.hopeful(),
+            setup,
+        }
+    }
+}
+
+/// A game in progress. The deciding round is always played out; stop at the first [`Event::Win`]
+/// if your table does not.
+///
+/// ```
+/// use ladderchain::{Board, EndRule, Event, Game, Rules};
+///
+/// let game = Game::new(Board::family(), Rules::new(EndRule::Bounce))?;
+/// let mut play = game.simulation().players(2).play(0)?;
+/// assert_eq!(play.throw(4)?[1..], [Event::Move { from: 0, to: 4 }, Event::Jump { from: 4, to: 16 }]);
+/// while play.outcome().is_none() {
+///     play.roll();
+/// }
+/// assert!(play.squares().contains(&100));
+/// # Ok::<(), ladderchain::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Play {
+    tabletop: Arc<Tabletop>,
+    key: u64,
+    seats: Vec<(Turn, Cursor)>,
+    seat: usize,
+    round: u64,
+    rolls_this_turn: u64,
+    outcome: Option<Outcome>,
+}
+
+impl Simulation {
+    /// Game number `number`, before its first roll. It is the very game that [`run`](Self::run) counts.
+    ///
+    /// # Errors
+    /// As [`run`](Self::run).
+    pub fn play(&self, number: u64) -> Result<Play> {
+        let mut play = Play::new(Arc::new(Tabletop::new(self.setup()?)));
+        play.begin(number);
+        Ok(play)
+    }
+}
+
+impl Play {
+    pub(super) fn new(tabletop: Arc<Tabletop>) -> Self {
+        Self {
+            tabletop,
+            key: 0,
+            seats: Vec::new(),
+            seat: 0,
+            round: 1,
+            rolls_this_turn: 0,
+            outcome: None,
+        }
+    }
+
+    fn begin(&mut self, number: u64) {
+        let setup = &self.tabletop.setup;
+        self.seats.clear();
+        self.seats
+            .extend(setup.squares.iter().map(|&square| (Turn::from(square), Cursor::default())));
+        (self.key, self.seat, self.round, self.rolls_this_turn, self.outcome) =
+            (game_key(setup.seed, number), 0, 1, 0, None);
+    }
+
+    /// Plays game `number` from beginning to end.
+    pub(super) fn play_out(&mut self, number: u64) -> Outcome {
+        self.begin(number);
+        loop {
+            let face = self.next_face();
+            self.advance(face);
+            if let Some(outcome) = self.outcome {
+                return outcome;
+            }
+        }
+    }
+
+    /// Makes the next roll of the seeded stream, and says what happened; nothing, once the game is over.
+    pub fn roll(&mut self) -> Vec<Event> {
+        let face = self.next_face();
+        self.narrate(face)
+    }
+
+    /// Plays a face of your own, such as that of a real die, and leaves the stream where it is.
+    ///
+    /// # Errors
+    /// [`Error::MissingFace`] if the die cannot show it.
+    pub fn throw(&mut self, face: u32) -> Result<Vec<Event>> {
+        let can_show = self.tabletop.setup.game.rules().die().faces().any(|known| known == face);
+        if can_show {
+            Ok(self.narrate(face))
+        } else {
+            Err(Error::MissingFace { named_by: "the throw", face })
+        }
+    }
+
+    /// The seat that rolls next.
+    pub fn seat(&self) -> usize {
+        self.seat
+    }
+
+    /// Whether that seat is in the middle of a turn, having earned another roll.
+    pub fn rolls_again(&self) -> bool {
+        self.rolls_this_turn > 0 && self.outcome.is_none()
+    }
+
+    /// The present round, counted from 1.
+    pub fn round(&self) -> u64 {
+        self.round
+    }
+
+    /// Each seat's square.
+    pub fn squares(&self) -> Vec<u32> {
+        self.seats.iter().map(|(turn, _)| turn.square).collect()
+    }
+
+    /// How the game ended, once it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    fn next_face(&mut self) -> u32 {
+        self.tabletop.tickets.roll(self.key, self.seat, &mut self.seats[self.seat].1)
+    }
+
+    fn advance(&mut self, face: u32) -> Roll {
+        let (setup, turn) = (&self.tabletop.setup, &mut self.seats[self.seat].0);
+        let roll = setup.game.roll(*turn, face);
+        *turn = roll.next;
+        self.rolls_this_turn = if roll.again { self.rolls_this_turn + 1 } else { 0 };
+        if self.rolls_this_turn == setup.cap {
+            self.outcome = Some(Outcome::CutOff);
+        } else if !roll.again {
+            self.seat += 1;
+            if self.seat == self.seats.len() {
+                self.end_round();
+            }
+        }
+        roll
+    }
+
+    fn end_round(&mut self) {
+        let Tabletop { setup, hopeful, .. } = &*self.tabletop;
+        let mut home = (0..self.seats.len())
+            .filter(|&seat| self.seats[seat].0.square == setup.game.board().goal());
+        if let Some(seat) = home.next() {
+            self.outcome =
+                Some(Outcome::Won { seat, round: self.round, tied: home.next().is_some() });
+        } else if self.round == setup.cap
+            || !self.seats.iter().any(|(turn, _)| hopeful[turn.square as usize])
+        {
+            self.outcome = Some(Outcome::CutOff);
+        } else {
+            self.round += 1;
+        }
+        self.seat = 0;
+    }
+
+    fn narrate(&mut self, face: u32) -> Vec<Event> {
+        if self.outcome.is_some() {
+            return Vec::new();
+        }
+        let (seat, from) = (self.seat, self.seats[self.seat].0.square);
+        let (roll, game) = (self.advance(face), &self.tabletop.setup.game);
+        let (goal, square) = (game.board().goal(), roll.next.square);
+        let mut events = vec![Event::Roll { seat, face }];
+        if let Some(landed) = roll.landed {
+            let farthest = from.saturating_add(face).min(goal);
+            events.push(Event::Move { from, to: farthest });
+            events.extend((landed < farthest).then_some(Event::Bounce { to: landed }));
+            events.extend(game.hops(landed).map(|(from, to)| Event::Jump { from, to }));
+        }
+        match roll.penalty {
+            _ if square == goal => events.push(Event::Win { seat }),
+            Some(penalty) => events.push(Event::Streak { penalty, square }),
+            None => events.extend(roll.landed.is_none().then_some(Event::Stay { square })),
+        }
+        events
+    }
+}

@@ -1,0 +1,141 @@
+//! The random stream: from a seed, a game's number and a seat to that seat's rolls.
+//!
+//! Every constant and step here is a promise; `docs/simulation.md` states them.
+
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+
+use crate::game::Die;
+
+const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+const SEAT: u64 = 0xd1b5_4a32_d192_ed03;
+const DRAW: u64 = 0x8cb9_2ba7_2f3d_8dd7;
+
+/// The output function of SplitMix64 (Steele, Lea and Flood, with Stafford's constants).
+#[inline(always)]
+fn mix(z: u64) -> u64 {
+    let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ (z >> 31)
+}
+
+#[inline(always)]
+pub(super) fn game_key(seed: u64, game: u64) -> u64 {
+    mix(mix(seed.wrapping_add(STEP)).wrapping_add(game.wrapping_mul(STEP)))
+}
+
+/// Draw number `draw` for one block of one seat's rolls.
+#[inline(always)]
+pub(super) fn word(key: u64, seat: usize, block: u64, draw: u64) -> u64 {
+    mix(key.wrapping_add(
+        block
+            .wrapping_mul(STEP)
+            .wrapping_add((seat as u64).wrapping_mul(SEAT))
+            .wrapping_add(draw.wrapping_mul(DRAW)),
+    ))
+}
+
+/// Reads a word as a fraction of 1 and takes its next digit in `base`.
+#[inline(always)]
+pub(super) fn next_digit(word: &mut u64, base: u64) -> u64 {
+    let wide = u128::from(*word) * u128::from(base);
+    *word = wide as u64;
+    (wide >> 64) as u64
+}
+
+/// How one word is cut into rolls of a die with `tickets` equally likely outcomes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Blocks {
+    pub tickets: u64,
+    /// Rolls in a block.
+    pub rolls: u32,
+    /// `tickets^rolls`.
+    span: u64,
+    /// A word is unbiased if what is left after its last digit is at least this (Lemire's test).
+    pub least_rest: u64,
+}
+
+impl Blocks {
+    const MOST_BITS: u32 = 55;
+
+    fn of(die: &Die) -> Option<Self> {
+        let tickets = u64::try_from(die.total()).ok()?;
+        let fits = |&rolls: &u32| {
+            tickets.checked_pow(rolls).is_some_and(|span| span <= 1 << Self::MOST_BITS)
+        };
+        let rolls = (1..=Self::MOST_BITS).take_while(fits).last()?;
+        let span = tickets.pow(rolls);
+        Some(Self { tickets, rolls, span, least_rest: span.wrapping_neg() % span })
+    }
+
+    /// The block's first unbiased word.
+    pub fn fair_word(self, key: u64, seat: usize, block: u64) -> u64 {
+        let mut draws = (0..).map(|draw| word(key, seat, block, draw));
+        draws.find(|word| word.wrapping_mul(self.span) >= self.least_rest).unwrap_or_default()
+    }
+}
+
+/// A die as numbered tickets: the lowest face holds the first few, and so on.
+#[derive(Clone, Debug)]
+pub(super) struct Tickets {
+    /// Each face, after the number of tickets that it and the lower faces hold.
+    faces: Vec<(UBig, u32)>,
+    /// `None` if one roll needs a word or more.
+    pub blocks: Option<Blocks>,
+}
+
+/// One seat's place in its stream.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Cursor {
+    next_block: u64,
+    word: u64,
+    rolls_left: u32,
+}
+
+impl Tickets {
+    pub fn of(die: &Die) -> Self {
+        let mut held = UBig::ZERO;
+        let face = |(face, weight): &(u32, UBig)| {
+            held += weight;
+            (held.clone(), *face)
+        };
+        Self { faces: die.weights().iter().map(face).collect(), blocks: Blocks::of(die) }
+    }
+
+    pub fn face(&self, ticket: &UBig) -> u32 {
+        self.faces[self.faces.partition_point(|(held, _)| held <= ticket)].1
+    }
+
+    pub fn roll(&self, key: u64, seat: usize, cursor: &mut Cursor) -> u32 {
+        let block = cursor.next_block;
+        let Some(blocks) = self.blocks else {
+            cursor.next_block += 1;
+            return self.face(&self.wide_ticket(key, seat, block));
+        };
+        if cursor.rolls_left == 0 {
+            *cursor = Cursor {
+                next_block: block + 1,
+                word: blocks.fair_word(key, seat, block),
+                rolls_left: blocks.rolls,
+            };
+        }
+        cursor.rolls_left -= 1;
+        self.face(&next_digit(&mut cursor.word, blocks.tickets).into())
+    }
+
+    /// Joins successive draws, the first highest, and keeps as many top bits as the total has,
+    /// until they make a number below it.
+    fn wide_ticket(&self, key: u64, seat: usize, block: u64) -> UBig {
+        let total = &self.faces[self.faces.len() - 1].0;
+        let (words, mut draws) =
+            (total.bit_len().div_ceil(64), (0..).map(|draw| word(key, seat, block, draw)));
+        loop {
+            let ticket =
+                draws.by_ref().take(words).fold(UBig::ZERO, |high, word| (high << 64) + word)
+                    >> (64 * words - total.bit_len());
+            if &ticket < total {
+                return ticket;
+            }
+        }
+    }
+}

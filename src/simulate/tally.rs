@@ -1,0 +1,162 @@
+//! The counts of a simulation, and how they add up.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::Setup;
+use crate::contest::MatchRules;
+use crate::error::{Error, Result};
+
+/// Which games, or matches, a tally counts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Coverage {
+    pub setup: Setup,
+    /// In order, with a gap between each two, and none empty.
+    pub ranges: Vec<Range<u64>>,
+}
+
+impl Coverage {
+    pub fn new(setup: Setup, range: Range<u64>) -> Self {
+        Self { setup, ranges: std::iter::once(range).filter(|range| !range.is_empty()).collect() }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.ranges.iter().map(|range| range.end - range.start).sum()
+    }
+
+    /// Changes nothing if it fails.
+    pub fn add(&mut self, more: &[Range<u64>]) -> Result<()> {
+        let mut all: Vec<Range<u64>> =
+            self.ranges.iter().chain(more).filter(|range| !range.is_empty()).cloned().collect();
+        all.sort_by_key(|range| range.start);
+        if all.windows(2).any(|pair| pair[1].start < pair[0].end) {
+            return Err(Error::Mismatch("the tallies overlap, so some games would count twice"));
+        }
+        all.dedup_by(|next, kept| {
+            let adjacent = kept.end == next.start;
+            kept.end = if adjacent { next.end } else { kept.end };
+            adjacent
+        });
+        self.ranges = all;
+        Ok(())
+    }
+
+    fn merge(&mut self, other: &Self) -> Result<()> {
+        if self.setup != other.setup {
+            return Err(Error::Mismatch("the tallies differ in their game, squares, seed or cap"));
+        }
+        self.add(&other.ranges)
+    }
+}
+
+/// The counts of some simulated games. With the `files` feature it has serde, to travel between machines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tally {
+    pub(crate) coverage: Coverage,
+    /// The games won, by the number of turns up to the first win and by whether they were tied.
+    pub(crate) won: BTreeMap<(u64, bool), u64>,
+}
+
+impl Tally {
+    /// The number of games, including those cut off.
+    pub fn games(&self) -> u64 {
+        self.coverage.count()
+    }
+
+    /// For each seat, the games in which it reached the goal first.
+    pub fn wins(&self) -> Vec<u64> {
+        let mut wins = vec![0; self.seats() as usize];
+        self.won
+            .iter()
+            .for_each(|(&(turns, _), count)| wins[((turns - 1) % self.seats()) as usize] += count);
+        wins
+    }
+
+    /// The games, among the wins, that equal turns would draw.
+    pub fn ties(&self) -> u64 {
+        self.won.iter().filter(|((_, tied), _)| *tied).map(|(_, count)| count).sum()
+    }
+
+    /// The games that met the cap, or in which every player was trapped.
+    pub fn cut_off(&self) -> u64 {
+        self.games() - self.won.values().sum::<u64>()
+    }
+
+    /// All players' turns up to each game's first win, summed. A game cut off counts as the whole cap.
+    pub fn turns(&self) -> u128 {
+        let won: u128 = self
+            .won
+            .iter()
+            .map(|(&(turns, _), &count)| u128::from(turns) * u128::from(count))
+            .sum();
+        won + u128::from(self.cut_off()) * u128::from(self.coverage.setup.cap * self.seats())
+    }
+
+    /// For each number of rounds that occurred, the games decided in that round.
+    pub fn histogram(&self) -> BTreeMap<u64, u64> {
+        let mut histogram = BTreeMap::new();
+        self.won.iter().for_each(|(&(turns, _), count)| {
+            *histogram.entry(turns.div_ceil(self.seats())).or_default() += count
+        });
+        histogram
+    }
+
+    /// Adds the counts of other games of the same simulation.
+    ///
+    /// # Errors
+    /// [`Error::Mismatch`] if the simulations differ or a game is in both; nothing is then changed.
+    pub fn merge(&mut self, other: &Self) -> Result<()> {
+        self.coverage.merge(&other.coverage)?;
+        other.won.iter().for_each(|(&key, count)| *self.won.entry(key).or_default() += count);
+        Ok(())
+    }
+
+    pub(crate) fn seats(&self) -> u64 {
+        self.coverage.setup.squares.len() as u64
+    }
+}
+
+/// The counts of some simulated matches.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MatchTally {
+    pub(super) coverage: Coverage,
+    pub(super) rules: MatchRules,
+    pub(super) wins: [u64; 2],
+    pub(super) drawn: u64,
+}
+
+impl MatchTally {
+    /// The number of matches, including those cut off.
+    pub fn matches(&self) -> u64 {
+        self.coverage.count()
+    }
+
+    /// The matches that each player won.
+    pub fn wins(&self) -> [u64; 2] {
+        self.wins
+    }
+
+    /// The matches that ended level.
+    pub fn drawn(&self) -> u64 {
+        self.drawn
+    }
+
+    /// The matches in which a game was cut off.
+    pub fn cut_off(&self) -> u64 {
+        self.matches() - self.wins[0] - self.wins[1] - self.drawn
+    }
+
+    /// Adds the counts of other matches of the same simulation and rules.
+    ///
+    /// # Errors
+    /// As [`Tally::merge`].
+    pub fn merge(&mut self, other: &Self) -> Result<()> {
+        if self.rules != other.rules {
+            return Err(Error::Mismatch("the tallies differ in their match rules"));
+        }
+        self.coverage.merge(&other.coverage)?;
+        (self.wins, self.drawn) =
+            ([0, 1].map(|player| self.wins[player] + other.wins[player]), self.drawn + other.drawn);
+        Ok(())
+    }
+}
