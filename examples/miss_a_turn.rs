@@ -1,0 +1,49 @@
+//! A game that the rules of this crate do not cover, as a chain over its own states: a track of 30
+//! squares, on three of which a player misses a turn.
+
+mod common;
+
+use std::process::ExitCode;
+
+use ladderchain::{Chain, Fraction, Race};
+
+const GOAL: u32 = 30;
+const MISS_A_TURN: [u32; 3] = [7, 14, 21];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum State {
+    Ready(u32),
+    Waiting(u32),
+    Home,
+}
+
+fn landing(square: u32) -> State {
+    match square {
+        GOAL.. => State::Home,
+        _ if MISS_A_TURN.contains(&square) => State::Waiting(square),
+        _ => State::Ready(square),
+    }
+}
+
+fn run() -> common::Outcome {
+    let sixth = Fraction::new(1, 6)?;
+    let chain = Chain::from_fn(State::Ready(0), |&state| match state {
+        State::Ready(square) => {
+            (1..=6).map(|face| (landing(square + face), sixth.clone())).collect()
+        }
+        State::Waiting(square) => vec![(State::Ready(square), Fraction::from(1))],
+        State::Home => vec![],
+    })?;
+    let length = chain.length();
+    let missed = chain
+        .total_reward(|state| Fraction::from(u32::from(matches!(state, State::Waiting(_)))))?;
+    let first = Race::new([length.clone(), length.clone()])?.wins()[0].decimal(12)?;
+    common::print(&format!(
+        "mean turns         {:.12}\nturns missed       {missed:.12}\nfirst of two wins  {first}\n",
+        length.mean()?
+    ))
+}
+
+fn main() -> ExitCode {
+    common::exit(run())
+}

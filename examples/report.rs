@@ -1,0 +1,72 @@
+//! Everything about one game, in any format. `docs/formats.md` lists the sections and their fields.
+
+mod common;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use common::{GameFlags, Outcome, ReportFlags};
+use ladderchain::{EndRule, MatchRules, Report};
+
+/// Exact figures for a game of Snakes and Ladders.
+#[derive(Parser)]
+struct Flags {
+    #[command(flatten)]
+    game: GameFlags,
+    /// The number of players [default: 2]
+    #[arg(long, value_name = "N")]
+    players: Option<usize>,
+    /// Each seat's present square; one-player sections use the first
+    #[arg(long, value_name = "SQUARE,...", value_delimiter = ',')]
+    from: Option<Vec<u32>>,
+    /// Add a match of so many games, every one played
+    #[arg(long, value_name = "N")]
+    best_of: Option<u32>,
+    /// In a match, play out the deciding round, so that a game can be drawn
+    #[arg(long)]
+    equal_turns: bool,
+    /// In a match, take turns to start
+    #[arg(long)]
+    alternate: bool,
+    /// Add a simulation of so many games
+    #[arg(long, value_name = "G")]
+    games: Option<u64>,
+    /// The simulation's seed
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    output: ReportFlags,
+}
+
+fn run(flags: &Flags) -> Outcome {
+    let mut report = Report::of_game(&flags.game.game(EndRule::Overshoot)?);
+    report = match (&flags.from, flags.players) {
+        (Some(squares), Some(players)) if squares.len() != players => {
+            return Err(format!(
+                "--from seats {} players, but --players says {players}",
+                squares.len()
+            )
+            .into());
+        }
+        (Some(squares), _) => report.squares(squares),
+        (None, players) => players.into_iter().fold(report, Report::players),
+    };
+    if let Some(games) = flags.best_of {
+        report = report.with_match(
+            MatchRules::best_of(games)?
+                .with_equal_turns(flags.equal_turns)
+                .with_alternate(flags.alternate),
+        );
+    }
+    if let Some(games) = flags.games {
+        report = report.with_simulation(games, flags.seed);
+    }
+    if let Some(file) = &flags.game.file {
+        report = report.source(file.to_string_lossy());
+    }
+    flags.output.write(report)
+}
+
+fn main() -> ExitCode {
+    common::exit(run(&Flags::parse()))
+}
