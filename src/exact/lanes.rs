@@ -52,6 +52,11 @@ impl Factor for u32 {
     }
 }
 
+#[inline(always)]
+fn add_two<F: Factor>(sum: Lane, a: &[F], b: &[Lane]) -> Lane {
+    each(|i| sum.0[i].wrapping_add(low_product(a[0].at(i), b[0].0[i])).wrapping_add(low_product(a[1].at(i), b[1].0[i])))
+}
+
 /// Integers cut into 30-bit limbs, to be reduced modulo many primes.
 pub(super) struct Limbs(Vec<(Sign, Vec<u32>)>);
 
@@ -141,17 +146,24 @@ impl Lanes {
     /// The sum of `a[k] b[k]`, as far as the shorter goes.
     #[inline(always)]
     pub fn dot<F: Factor>(&self, a: &[F], b: &[Lane]) -> Lane {
+        // Eight products fit in a word, beside a sum that is folded below the prime times 2^32.
+        // They are written out because the compiler vectorises a loop along the slices, which is slow.
+        let length = a.len().min(b.len());
+        let ((a_eights, a_rest), (b_eights, b_rest)) = (a[..length].as_chunks::<8>(), b[..length].as_chunks::<8>());
         let mut sum = ZERO;
-        // Twelve products fit in a word, beside a sum that is folded below the prime times 2^32.
-        for (a, b) in a.chunks(12).zip(b.chunks(12)) {
-            for (a, b) in a.iter().zip(b) {
-                sum = each(|i| sum.0[i].wrapping_add(low_product(a.at(i), b.0[i])));
-            }
-            sum = each(|i| {
-                low_product(sum.0[i] >> 32, self.one.0[i]).wrapping_add(sum.0[i] & 0xffff_ffff)
-            });
+        for (a, b) in a_eights.iter().zip(b_eights) {
+            let low = add_two(add_two(sum, &a[..2], &b[..2]), &a[2..4], &b[2..4]);
+            sum = self.fold(add_two(add_two(low, &a[4..6], &b[4..6]), &a[6..], &b[6..]));
+        }
+        for (a, b) in a_rest.iter().zip(b_rest) {
+            sum = self.fold(each(|i| sum.0[i].wrapping_add(low_product(a.at(i), b.0[i]))));
         }
         self.reduce(sum)
+    }
+
+    #[inline(always)]
+    fn fold(&self, sum: Lane) -> Lane {
+        each(|i| low_product(sum.0[i] >> 32, self.one.0[i]).wrapping_add(sum.0[i] & 0xffff_ffff))
     }
 
     #[inline(always)]

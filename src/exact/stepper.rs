@@ -19,7 +19,14 @@ struct Term {
     /// The word's place in its weight.
     shift: u32,
     word: Word,
-    negative: bool,
+    /// All ones to subtract, or zero to add.
+    flip: Word,
+}
+
+impl Term {
+    fn is_unit(&self) -> bool {
+        self.word == 1 && self.shift == 0
+    }
 }
 
 /// A matrix of fractions as integers over one `base`, laid out for stepping.
@@ -29,6 +36,7 @@ struct Term {
 #[derive(Clone, Debug)]
 pub(crate) struct StepPlan {
     pub base: UBig,
+    /// Row by row, with those of weight 1 first.
     terms: Vec<Term>,
     /// For each row, its number of terms and whether they are added to the row before.
     rows: Vec<(usize, bool)>,
@@ -74,10 +82,11 @@ impl StepPlan {
                     column: column as u32,
                     shift,
                     word,
-                    negative: sign == Sign::Negative,
+                    flip: if sign == Sign::Negative { Word::MAX } else { 0 },
                 };
                 plan.terms.extend((0..).zip(words).map(term));
             }
+            plan.terms[start..].sort_by_key(|term| !term.is_unit());
             plan.rows.push((plan.terms.len() - start, relative));
         }
         Ok(plan)
@@ -102,24 +111,36 @@ impl StepPlan {
 
     #[inline(always)]
     fn apply(&self, width: usize, values: &[Word], next: &mut [Word]) {
-        let mut terms = self.terms.iter();
+        let number = |term: &Term| &values[term.column as usize * width..][..width];
+        let mut rest = &self.terms[..];
         for (row, &(count, relative)) in self.rows.iter().enumerate() {
-            let (before, rest) = next.split_at_mut(row * width);
-            let sum = &mut rest[..width];
-            if relative {
-                sum.copy_from_slice(&before[before.len() - width..])
-            } else {
-                sum.fill(0)
+            let (before, after) = next.split_at_mut(row * width);
+            let sum = &mut after[..width];
+            if relative { sum.copy_from_slice(&before[before.len() - width..]) } else { sum.fill(0) }
+            let mut terms = rest.split_off(..count).unwrap_or_default();
+            while let [a, b, others @ ..] = terms
+                && b.is_unit()
+            {
+                add_two(sum, [number(a), number(b)], [a.flip, b.flip]);
+                terms = others;
             }
-            for term in terms.by_ref().take(count) {
-                let source = &values[term.column as usize * width..][..width];
-                if term.shift == 0 {
-                    add_product(sum, source, term)
-                } else {
-                    add_product(&mut sum[term.shift as usize..], source, term)
+            for term in terms {
+                match term.shift {
+                    0 => add_product(sum, number(term), term),
+                    shift => add_product(&mut sum[shift as usize..], number(term), term),
                 }
             }
         }
+    }
+}
+
+/// Adds or subtracts two numbers in one pass. To subtract is to add the complement and 1.
+#[inline(always)]
+fn add_two(sum: &mut [Word], [a, b]: [&[Word]; 2], flips: [Word; 2]) {
+    let mut carry = DoubleWord::from((flips[0] & 1) + (flips[1] & 1));
+    for ((target, a), b) in sum.iter_mut().zip(a).zip(b) {
+        let wide = DoubleWord::from(*target) + DoubleWord::from(a ^ flips[0]) + DoubleWord::from(b ^ flips[1]) + carry;
+        (*target, carry) = (wide as Word, wide >> WORD);
     }
 }
 
@@ -127,8 +148,7 @@ impl StepPlan {
 #[inline(always)]
 fn add_product(sum: &mut [Word], source: &[Word], term: &Term) {
     // Subtraction is addition to the complement.
-    let flip = if term.negative { Word::MAX } else { 0 };
-    let mut carry = 0;
+    let (flip, mut carry) = (term.flip, 0);
     for (target, &word) in sum.iter_mut().zip(source) {
         let wide = DoubleWord::from(word) * DoubleWord::from(term.word)
             + DoubleWord::from(*target ^ flip)

@@ -4,6 +4,8 @@
 //! whole block of rolls needs no test for the end. Many games go through each block side by side,
 //! which keeps the processor busy while each waits for its look-ups.
 
+use multiversion::multiversion;
+
 use super::Outcome;
 use super::play::Tabletop;
 use super::stream::{Blocks, game_key, next_digit, word};
@@ -11,6 +13,9 @@ use crate::game::Turn;
 
 /// The most games played side by side.
 pub(super) const BATCH: usize = 1024;
+
+/// Games whose look-ups are interleaved.
+const ABREAST: usize = 3;
 
 /// A state: the narrower the type, the more of the table stays in the nearest cache.
 pub(super) trait State: Copy + Default + Ord + Into<usize> + TryFrom<usize> + Sync {}
@@ -21,7 +26,7 @@ pub(super) struct Table<'a, S> {
     tabletop: &'a Tabletop,
     blocks: Blocks,
     /// The number of outcomes of one look-up's rolls, and the look-ups in a block.
-    outcomes: u64,
+    outcomes: u8,
     look_ups: u32,
     /// For each state and outcome, the next state. It has at least 256 rows, so a byte needs no bounds check.
     rows: Vec<[S; 256]>,
@@ -37,7 +42,7 @@ impl<'a, S: State> Table<'a, S> {
             return None;
         }
         let at_once = (1..=blocks.rolls)
-            .rfind(|&rolls| blocks.rolls % rolls == 0 && blocks.tickets.pow(rolls) <= 256)?;
+            .rfind(|&rolls| blocks.rolls % rolls == 0 && blocks.tickets.pow(rolls) < 256)?;
         let faces: Vec<u32> =
             (0..blocks.tickets).map(|ticket| tabletop.tickets.face(&ticket.into())).collect();
         let step = |state: usize, face: u32| {
@@ -62,114 +67,96 @@ impl<'a, S: State> Table<'a, S> {
         Some(Self {
             tabletop,
             blocks,
-            outcomes: blocks.tickets.pow(at_once),
+            outcomes: blocks.tickets.pow(at_once) as u8,
             look_ups: blocks.rolls / at_once,
             rows,
         })
     }
 
     /// Plays at most [`BATCH`] games, and records the outcome of each in order.
-    pub fn play(&self, numbers: impl Iterator<Item = u64>, record: impl FnMut(Outcome)) {
-        // With constants for two players and a d6, the compiler unrolls the inner loops.
-        match (self.tabletop.setup.squares.len(), self.look_ups) {
-            (2, 7) => self.play_with(2, 7, numbers, record),
-            (seats, 7) => self.play_with(seats, 7, numbers, record),
-            (seats, look_ups) => self.play_with(seats, look_ups, numbers, record),
-        }
-    }
-
-    #[inline(always)]
-    fn play_with(
-        &self,
-        seats: usize,
-        look_ups: u32,
-        numbers: impl Iterator<Item = u64>,
-        mut record: impl FnMut(Outcome),
-    ) {
+    pub fn play(&self, numbers: impl Iterator<Item = u64>, mut record: impl FnMut(Outcome)) {
         let Tabletop { setup, hopeful, .. } = self.tabletop;
         let (goal, rolls) = (setup.game.board().goal() as usize, u64::from(self.blocks.rolls));
         let (mut keys, mut last_block, mut games) = ([0; BATCH], [0_u32; BATCH], 0);
         for (key, number) in keys.iter_mut().zip(numbers) {
             (*key, games) = (game_key(setup.seed, number), games + 1);
         }
-        let mut states = setup
-            .squares
-            .iter()
-            .map(|&square| S::try_from(square as usize).unwrap_or_default())
-            .collect::<Vec<S>>()
-            .repeat(games);
-        let mut playing: Vec<u16> = (0..games as u16).collect();
-        let mut block = 0;
+        let mut seats: Vec<[S; BATCH]> = setup.squares.iter().map(|&square| [S::try_from(square as usize).unwrap_or_default(); BATCH]).collect();
+        let (mut playing, mut block): (Vec<u16>, u64) = ((0..games as u16).collect(), 0);
+        let (mut lead, mut survivors) = ([S::default(); BATCH], [0; BATCH]);
         while !playing.is_empty() && block * rolls < setup.cap {
-            self.play_block(seats, look_ups, block, &playing, &keys, &mut states);
-            let mut kept = 0;
-            for index in 0..playing.len() {
-                let game = usize::from(playing[index]) % BATCH;
-                (playing[kept], last_block[game]) = (game as u16, block as u32);
-                kept += usize::from(leader(&states[game * seats..][..seats]).1 < goal);
+            lead.fill(S::default());
+            for (seat, states) in seats.iter_mut().enumerate() {
+                play_block(self, seat, block, &playing, &keys, states);
+                lead.iter_mut().zip(states).for_each(|(lead, state)| *lead = (*lead).max(*state));
             }
-            playing.truncate(kept);
+            // Survivors are kept without a branch, which could not be predicted.
+            let mut kept = 0;
+            for game in playing.drain(..).map(|game| usize::from(game) % BATCH) {
+                (survivors[kept % BATCH], last_block[game]) = (game as u16, block as u32);
+                kept += usize::from(lead[game].into() < goal);
+            }
+            playing.extend(&survivors[..kept]);
             block += 1;
             if block % 8 == 0 {
-                playing.retain(|&game| {
-                    states[usize::from(game) * seats..][..seats]
-                        .iter()
-                        .any(|&state| hopeful[state.into()])
-                });
+                playing.retain(|&game| seats.iter().any(|states| hopeful[states[usize::from(game)].into()]));
             }
         }
-        for (states, &block) in states.chunks_exact(seats).zip(&last_block) {
-            let (seat, state) = leader(states);
-            let round = ((u64::from(block) + 1) * rolls + goal as u64).wrapping_sub(state as u64);
-            let tied = states.iter().filter(|&&other| other.into() == state).count() > 1;
-            record(if state >= goal && round <= setup.cap {
-                Outcome::Won { seat, round, tied }
-            } else {
-                Outcome::CutOff
-            });
+
+        // The highest state has been home longest. Of the seats in it, the first has most seats from it on.
+        let (mut winners, mut level) = ([0_u16; BATCH], [0_u16; BATCH]);
+        for (from_here, states) in (1..=seats.len() as u16).rev().zip(&seats) {
+            for game in 0..BATCH {
+                let leads = u16::from(states[game] == lead[game]);
+                (winners[game], level[game]) = (winners[game].max(leads.wrapping_mul(from_here)), level[game].wrapping_add(leads));
+            }
+        }
+        for game in 0..games.min(BATCH) {
+            let since_home = lead[game].into().checked_sub(goal);
+            let round = since_home.map(|turns| (u64::from(last_block[game]) + 1) * rolls - turns as u64).filter(|&round| round <= setup.cap);
+            record(round.map_or(Outcome::CutOff, |round| Outcome::Won { seat: seats.len() - usize::from(winners[game]), round, tied: level[game] > 1 }));
         }
     }
 
+    /// One game's block, with the care that a biased first word needs.
+    #[cold]
+    fn replay(&self, state: S, key: u64, seat: usize, block: u64) -> S {
+        self.walk(self.look_ups, [state], &mut [self.blocks.fair_word(key, seat, block)])[0]
+    }
+
+    /// Plays a block from each state, and leaves what remains of each word.
     #[inline(always)]
-    fn play_block(
-        &self,
-        seats: usize,
-        look_ups: u32,
-        block: u64,
-        playing: &[u16],
-        keys: &[u64; BATCH],
-        states: &mut [S],
-    ) {
-        let (rows, outcomes, blocks) = (&self.rows[..], self.outcomes, self.blocks);
+    fn walk<const N: usize>(&self, look_ups: u32, mut states: [S; N], words: &mut [u64; N]) -> [S; N] {
+        let (rows, outcomes) = (&self.rows[..], u64::from(self.outcomes));
         assert!(rows.len() >= 256);
-        // The last state, and what is left of the word.
-        let walk = |mut state: S, mut word: u64| {
-            for _ in 0..look_ups {
-                state = rows[state.into()][usize::from(next_digit(&mut word, outcomes) as u8)];
-            }
-            (state, word)
-        };
-        for &game in playing {
-            let game = usize::from(game) % BATCH;
-            for (seat, state) in states[game * seats..][..seats].iter_mut().enumerate() {
-                let (next, rest) = walk(*state, word(keys[game], seat, block, 0));
-                *state = if rest >= blocks.least_rest {
-                    next
-                } else {
-                    walk(*state, blocks.fair_word(keys[game], seat, block)).0
-                };
+        for _ in 0..look_ups {
+            for (state, word) in states.iter_mut().zip(&mut *words) {
+                *state = rows[(*state).into()][next_digit(word, outcomes) as usize];
             }
         }
+        states
     }
 }
 
-/// The first seat in the highest state, and that state.
-#[inline(always)]
-fn leader<S: State>(states: &[S]) -> (usize, usize) {
-    let ranked = states
-        .iter()
-        .enumerate()
-        .map(|(seat, &state)| state.into() << 16 | (0xffff - seat))
-        .fold(0, usize::max);
-    (0xffff - (ranked & 0xffff), ranked >> 16)
+/// Plays one seat's block in each game that is still `playing`.
+#[multiversion(targets("x86_64+avx2+bmi2"))]
+fn play_block<S: State>(table: &Table<'_, S>, seat: usize, block: u64, playing: &[u16], keys: &[u64; BATCH], states: &mut [S; BATCH]) {
+    // Mixing all the words first leaves the registers to the look-ups.
+    let mut words = [0; BATCH];
+    for (slot, &game) in words.iter_mut().zip(playing) {
+        *slot = word(keys[usize::from(game) % BATCH], seat, block, 0);
+    }
+    let ((groups, rest), (word_groups, _)) = (playing.as_chunks::<ABREAST>(), words.as_chunks::<ABREAST>());
+    for (games, &(mut words)) in groups.iter().zip(word_groups) {
+        let games = games.map(|game| usize::from(game) % BATCH);
+        let before = games.map(|game| states[game]);
+        // With the constant of a d6, the compiler unrolls the look-ups.
+        let after = if table.look_ups == 7 { table.walk(7, before, &mut words) } else { table.walk(table.look_ups, before, &mut words) };
+        for k in 0..ABREAST {
+            states[games[k]] = if words[k] >= table.blocks.least_rest { after[k] } else { table.replay(states[games[k]], keys[games[k]], seat, block) };
+        }
+    }
+    for game in rest.iter().map(|&game| usize::from(game)) {
+        states[game] = table.replay(states[game], keys[game], seat, block);
+    }
 }
