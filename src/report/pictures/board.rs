@@ -11,7 +11,7 @@ use crate::work::{BYTE, Budget, RAISE};
 
 const MARGIN: f64 = 20.0;
 /// The darkest shade of a heat map, which still shows what is drawn on it.
-const DARKEST: f64 = 0.72;
+const DARKEST: f64 = 0.6;
 const UNUSED: &str = "#ffffff";
 const INFINITE: &str = "#9a9a9a";
 
@@ -94,13 +94,9 @@ impl Grid {
             if self.side >= 19.0 { 1 } else { 10_u32.pow((board.goal() / 40).max(10).ilog10()) };
         for square in (0..=board.goal()).filter(|square| square % every == 0) {
             let ((x, y), size) = (self.corner(square), (self.side * 0.36).clamp(7.5, 14.0));
-            canvas.text(
-                (x + size * 0.25, y + size * 1.1),
-                size,
-                Anchor::Start,
-                INK,
-                &square.to_string(),
-            );
+            // A halo in the square's own colour keeps the number clear of any jump.
+            let halo = format!(r#"fill="{INK}" stroke="{}" stroke-width="{:.1}" paint-order="stroke""#, fill(square), size / 4.0);
+            canvas.styled_text((x + size * 0.25, y + size * 1.1), size, Anchor::Start, &halo, &square.to_string());
         }
         let y = self.legend();
         ladder(&mut canvas, (170.0, y), (215.0, y), 50.0, "");
