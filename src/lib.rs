@@ -35,3 +35,8 @@ pub use report::{Format, Report, Section};
 pub use simulate::{Event, MatchTally, Outcome, Play, Simulation, Tally};
 pub use work::{Budget, Progress};
 pub use {nalgebra, num_bigint, num_rational, num_traits};
+
+/// Compiles and runs the Rust blocks of the manual.
+#[cfg(all(doctest, feature = "report"))]
+#[doc = include_str!("../docs/guide.md")]
+struct Guide;

@@ -54,7 +54,11 @@ impl Factor for u32 {
 
 #[inline(always)]
 fn add_two<F: Factor>(sum: Lane, a: &[F], b: &[Lane]) -> Lane {
-    each(|i| sum.0[i].wrapping_add(low_product(a[0].at(i), b[0].0[i])).wrapping_add(low_product(a[1].at(i), b[1].0[i])))
+    each(|i| {
+        sum.0[i]
+            .wrapping_add(low_product(a[0].at(i), b[0].0[i]))
+            .wrapping_add(low_product(a[1].at(i), b[1].0[i]))
+    })
 }
 
 /// Integers cut into 30-bit limbs, to be reduced modulo many primes.
@@ -149,7 +153,8 @@ impl Lanes {
         // Eight products fit in a word, beside a sum that is folded below the prime times 2^32.
         // They are written out because the compiler vectorises a loop along the slices, which is slow.
         let length = a.len().min(b.len());
-        let ((a_eights, a_rest), (b_eights, b_rest)) = (a[..length].as_chunks::<8>(), b[..length].as_chunks::<8>());
+        let ((a_eights, a_rest), (b_eights, b_rest)) =
+            (a[..length].as_chunks::<8>(), b[..length].as_chunks::<8>());
         let mut sum = ZERO;
         for (a, b) in a_eights.iter().zip(b_eights) {
             let low = add_two(add_two(sum, &a[..2], &b[..2]), &a[2..4], &b[2..4]);

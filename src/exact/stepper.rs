@@ -116,7 +116,11 @@ impl StepPlan {
         for (row, &(count, relative)) in self.rows.iter().enumerate() {
             let (before, after) = next.split_at_mut(row * width);
             let sum = &mut after[..width];
-            if relative { sum.copy_from_slice(&before[before.len() - width..]) } else { sum.fill(0) }
+            if relative {
+                sum.copy_from_slice(&before[before.len() - width..])
+            } else {
+                sum.fill(0)
+            }
             let mut terms = rest.split_off(..count).unwrap_or_default();
             while let [a, b, others @ ..] = terms
                 && b.is_unit()
@@ -139,7 +143,10 @@ impl StepPlan {
 fn add_two(sum: &mut [Word], [a, b]: [&[Word]; 2], flips: [Word; 2]) {
     let mut carry = DoubleWord::from((flips[0] & 1) + (flips[1] & 1));
     for ((target, a), b) in sum.iter_mut().zip(a).zip(b) {
-        let wide = DoubleWord::from(*target) + DoubleWord::from(a ^ flips[0]) + DoubleWord::from(b ^ flips[1]) + carry;
+        let wide = DoubleWord::from(*target)
+            + DoubleWord::from(a ^ flips[0])
+            + DoubleWord::from(b ^ flips[1])
+            + carry;
         (*target, carry) = (wide as Word, wide >> WORD);
     }
 }

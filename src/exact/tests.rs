@@ -1,1 +1,146 @@
+//! The engine with tiny primes, nearly all of which are unlucky, and its bounds at their edges.
 
+use dashu_int::{IBig, UBig};
+use num_traits::One;
+use proptest::prelude::*;
+
+use super::reconstruct::{Bounds, fractions};
+use super::*;
+use crate::number::Fraction;
+use crate::work::{Budget, Meter};
+
+fn meter() -> Meter {
+    Budget::new().meter("", "")
+}
+
+fn config() -> ProptestConfig {
+    ProptestConfig {
+        cases: 60,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+fn whole(n: impl Into<IBig>) -> Fraction {
+    Fraction::coprime(n, UBig::ONE)
+}
+
+/// The series that is the sum of `weight * (root / base)^t`, over the sum of the weights.
+fn geometric(parts: &[(u32, i32)], base: u32, primes: &mut Primes) -> Series {
+    let total: u32 = parts.iter().map(|part| part.0).sum();
+    // Two steps of delay make room for the weights under the bound that `fit` asks for.
+    let term = |t: usize| {
+        t.checked_sub(2).map_or(IBig::ZERO, |t| {
+            parts.iter().map(|&(weight, root)| IBig::from(root).pow(t) * weight).sum()
+        })
+    };
+    assert!(total <= base * base);
+    Series::fit((0..2 * parts.len() + 4).map(term).collect(), base.into(), primes, &meter())
+        .unwrap()
+}
+
+/// The sum over `t` of the product of such series, one geometric series at a time.
+fn by_roots(factors: &[&[(u32, i32)]], base: u32) -> Fraction {
+    let one = vec![(Fraction::one(), Fraction::one())];
+    let terms = factors.iter().fold(one, |terms, parts| {
+        let each = |(w, r): &(Fraction, Fraction)| {
+            parts
+                .iter()
+                .map(|&(weight, root)| {
+                    (
+                        w * Fraction::new(weight, base * base).unwrap(),
+                        r * Fraction::new(root, base).unwrap(),
+                    )
+                })
+                .collect::<Vec<_>>()
+        };
+        terms.iter().flat_map(each).collect()
+    });
+    terms.iter().map(|(weight, root)| weight / root.complement()).sum()
+}
+
+#[test]
+fn the_sieve_gives_exactly_the_odd_primes() {
+    let is_prime = |n: &u32| (2..=n.isqrt()).all(|d| !n.is_multiple_of(d));
+    assert!(Primes::from(0).take_while(|&p| p < 30_000).eq((3..30_000).filter(is_prime)));
+    assert!(Primes::from((1 << 29) - 500).eq(((1 << 29) - 500..1 << 29).filter(is_prime)));
+    assert!(Primes::large().next().unwrap() as f64 > Primes::BITS.exp2());
+}
+
+#[test]
+fn a_recurrence_is_not_cut_short_by_primes_that_all_lower_its_degree() {
+    // The two roots agree modulo each of the first 400 primes, which is more than one pass takes.
+    let gap: UBig = Primes::from(3).take(400).map(UBig::from).product();
+    let terms: Vec<IBig> = (0..4).map(|t| IBig::from((&gap + 1_u8).pow(t) - 1_u8)).collect();
+    let found =
+        recurrence::minimal_polynomial(&terms, &(&gap + 2_u8), &mut Primes::from(3), &meter())
+            .unwrap();
+    assert_eq!(found, [(&gap + 1_u8).into(), -IBig::from(gap + 2_u8), IBig::ONE]);
+}
+
+#[test]
+fn running_out_of_primes_is_an_error() {
+    let series = geometric(&[(1, 2), (1, 3)], 7, &mut Primes::large());
+    assert_eq!(
+        sum_of_squares(&series, &mut Primes::from((1 << 29) - 50), &meter()),
+        Err(Primes::exhausted())
+    );
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn a_solution_found_with_tiny_primes_solves_the_system(
+        rows in prop::collection::vec((prop::collection::vec((0..12_usize, 1..9_u32), 0..14), 1..4_u32, -50..50_i64), 1..12),
+        scale in prop::sample::select(vec![0, 52, 55, 70]),
+        tiny: bool,
+    ) {
+        let (n, mut weights, mut totals) = (rows.len(), Sparse::default(), Vec::new());
+        for (entries, exit, _) in &rows {
+            let mut entries: Vec<(usize, UBig)> = entries.iter().map(|&(to, weight)| (to % n, UBig::from(weight) << scale)).collect();
+            totals.push(entries.iter().map(|entry| &entry.1).sum::<UBig>() + *exit);
+            weights.push_row(&mut entries);
+        }
+        let mut b: Vec<Fraction> = rows.iter().map(|row| row.2.into()).collect();
+        let primes = Primes::from(if tiny { 3 } else { 1 << 28 }).map(u64::from);
+        let side: Vec<IBig> = rows.iter().map(|row| row.2.into()).collect();
+        for x in System::new(&weights, &totals).solve_with(primes, &side, 3, &(0..n).collect::<Vec<_>>(), &meter()).unwrap() {
+            for i in 0..n {
+                let own = &x[i] * whole(totals[i].clone());
+                prop_assert_eq!(&own - weights.row(i).map(|(j, weight)| &x[j] * whole(weight.clone())).sum::<Fraction>(), b[i].clone());
+                b[i] = own;
+            }
+        }
+    }
+
+    #[test]
+    fn sums_found_with_tiny_primes_equal_sums_of_geometric_series(
+        first in prop::collection::vec((1..20_u32, -12..13_i32), 1..5),
+        second in prop::collection::vec((1..20_u32, -12..13_i32), 1..4),
+        least in prop::sample::select(vec![3, 1 << 28]),
+    ) {
+        let primes = || Primes::from(least);
+        let (a, b) = (geometric(&first, 13, &mut primes()), geometric(&second, 13, &mut primes()));
+        let sum = |factors: Vec<&Series>| sums_of_products(&[factors], 1, &mut primes(), &meter()).unwrap().remove(0);
+        prop_assert_eq!(sum(vec![&a, &b]), by_roots(&[&first, &second], 13));
+        prop_assert_eq!(sum(vec![&a, &a, &a]), by_roots(&[&first, &first, &first], 13));
+        prop_assert_eq!(sum(vec![&b, &a, &b, &a]), by_roots(&[&second, &first, &second, &first], 13));
+        let squares = by_roots(&[&first, &first], 13);
+        prop_assume!(squares <= Fraction::one());
+        prop_assert_eq!(sum_of_squares(&a, &mut primes(), &meter()).unwrap(), squares);
+    }
+
+    #[test]
+    fn a_fraction_at_the_edge_of_its_bounds_is_recovered(numer_bits in 1..3000_usize, denom_bits in 1..3000_usize, cuts in any::<[u32; 2]>(), negative: bool) {
+        let near = |bits: usize, cut: u32| UBig::ones(bits) - UBig::from(7_u8).pow(bits) * cut % (UBig::ONE << (bits / 2));
+        let (numer, denom) = (near(numer_bits, cuts[0]), near(denom_bits, cuts[1]) | UBig::ONE);
+        let bounds = Bounds { numer_bits, denom_bits };
+        let modulus = UBig::ONE << bounds.modulus_bits();
+        let inverse = (0..13).fold(UBig::ONE, |x, _| &x * (&modulus + 2_u8 - &denom * &x % &modulus) % &modulus);
+        let residue = if negative { &modulus - &numer } else { numer.clone() } * inverse % &modulus;
+        let found = fractions(&[residue], UBig::clone, &modulus, bounds, &meter()).unwrap();
+        prop_assert_eq!(&found[0], &Fraction::reduce(if negative { -IBig::from(numer) } else { numer.into() }, denom));
+    }
+}

@@ -81,7 +81,11 @@ impl<'a, S: State> Table<'a, S> {
         for (key, number) in keys.iter_mut().zip(numbers) {
             (*key, games) = (game_key(setup.seed, number), games + 1);
         }
-        let mut seats: Vec<[S; BATCH]> = setup.squares.iter().map(|&square| [S::try_from(square as usize).unwrap_or_default(); BATCH]).collect();
+        let mut seats: Vec<[S; BATCH]> = setup
+            .squares
+            .iter()
+            .map(|&square| [S::try_from(square as usize).unwrap_or_default(); BATCH])
+            .collect();
         let (mut playing, mut block): (Vec<u16>, u64) = ((0..games as u16).collect(), 0);
         let (mut lead, mut survivors) = ([S::default(); BATCH], [0; BATCH]);
         while !playing.is_empty() && block * rolls < setup.cap {
@@ -99,7 +103,9 @@ impl<'a, S: State> Table<'a, S> {
             playing.extend(&survivors[..kept]);
             block += 1;
             if block % 8 == 0 {
-                playing.retain(|&game| seats.iter().any(|states| hopeful[states[usize::from(game)].into()]));
+                playing.retain(|&game| {
+                    seats.iter().any(|states| hopeful[states[usize::from(game)].into()])
+                });
             }
         }
 
@@ -108,13 +114,22 @@ impl<'a, S: State> Table<'a, S> {
         for (from_here, states) in (1..=seats.len() as u16).rev().zip(&seats) {
             for game in 0..BATCH {
                 let leads = u16::from(states[game] == lead[game]);
-                (winners[game], level[game]) = (winners[game].max(leads.wrapping_mul(from_here)), level[game].wrapping_add(leads));
+                (winners[game], level[game]) = (
+                    winners[game].max(leads.wrapping_mul(from_here)),
+                    level[game].wrapping_add(leads),
+                );
             }
         }
         for game in 0..games.min(BATCH) {
             let since_home = lead[game].into().checked_sub(goal);
-            let round = since_home.map(|turns| (u64::from(last_block[game]) + 1) * rolls - turns as u64).filter(|&round| round <= setup.cap);
-            record(round.map_or(Outcome::CutOff, |round| Outcome::Won { seat: seats.len() - usize::from(winners[game]), round, tied: level[game] > 1 }));
+            let round = since_home
+                .map(|turns| (u64::from(last_block[game]) + 1) * rolls - turns as u64)
+                .filter(|&round| round <= setup.cap);
+            record(round.map_or(Outcome::CutOff, |round| Outcome::Won {
+                seat: seats.len() - usize::from(winners[game]),
+                round,
+                tied: level[game] > 1,
+            }));
         }
     }
 
@@ -126,7 +141,12 @@ impl<'a, S: State> Table<'a, S> {
 
     /// Plays a block from each state, and leaves what remains of each word.
     #[inline(always)]
-    fn walk<const N: usize>(&self, look_ups: u32, mut states: [S; N], words: &mut [u64; N]) -> [S; N] {
+    fn walk<const N: usize>(
+        &self,
+        look_ups: u32,
+        mut states: [S; N],
+        words: &mut [u64; N],
+    ) -> [S; N] {
         let (rows, outcomes) = (&self.rows[..], u64::from(self.outcomes));
         assert!(rows.len() >= 256);
         for _ in 0..look_ups {
@@ -140,20 +160,36 @@ impl<'a, S: State> Table<'a, S> {
 
 /// Plays one seat's block in each game that is still `playing`.
 #[multiversion(targets("x86_64+avx2+bmi2"))]
-fn play_block<S: State>(table: &Table<'_, S>, seat: usize, block: u64, playing: &[u16], keys: &[u64; BATCH], states: &mut [S; BATCH]) {
+fn play_block<S: State>(
+    table: &Table<'_, S>,
+    seat: usize,
+    block: u64,
+    playing: &[u16],
+    keys: &[u64; BATCH],
+    states: &mut [S; BATCH],
+) {
     // Mixing all the words first leaves the registers to the look-ups.
     let mut words = [0; BATCH];
     for (slot, &game) in words.iter_mut().zip(playing) {
         *slot = word(keys[usize::from(game) % BATCH], seat, block, 0);
     }
-    let ((groups, rest), (word_groups, _)) = (playing.as_chunks::<ABREAST>(), words.as_chunks::<ABREAST>());
+    let ((groups, rest), (word_groups, _)) =
+        (playing.as_chunks::<ABREAST>(), words.as_chunks::<ABREAST>());
     for (games, &(mut words)) in groups.iter().zip(word_groups) {
         let games = games.map(|game| usize::from(game) % BATCH);
         let before = games.map(|game| states[game]);
         // With the constant of a d6, the compiler unrolls the look-ups.
-        let after = if table.look_ups == 7 { table.walk(7, before, &mut words) } else { table.walk(table.look_ups, before, &mut words) };
+        let after = if table.look_ups == 7 {
+            table.walk(7, before, &mut words)
+        } else {
+            table.walk(table.look_ups, before, &mut words)
+        };
         for k in 0..ABREAST {
-            states[games[k]] = if words[k] >= table.blocks.least_rest { after[k] } else { table.replay(states[games[k]], keys[games[k]], seat, block) };
+            states[games[k]] = if words[k] >= table.blocks.least_rest {
+                after[k]
+            } else {
+                table.replay(states[games[k]], keys[games[k]], seat, block)
+            };
         }
     }
     for game in rest.iter().map(|&game| usize::from(game)) {

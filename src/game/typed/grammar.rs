@@ -7,6 +7,7 @@ use super::Listing;
 use super::tokens::{Lexer, Token};
 use super::words::{End, Kind, Label};
 use crate::error::{Error, Result};
+use crate::game::Board;
 use crate::number::excerpt;
 
 /// What may stand between the two numbers of a pair.
@@ -91,6 +92,14 @@ fn unreadable<T>(message: String) -> Result<T> {
     Err(Error::Unreadable(message))
 }
 
+fn not_a_square(text: &str) -> Error {
+    Error::Unreadable(format!(
+        "`{}` is not the number of a square, a whole number from 0 to {}",
+        excerpt(text),
+        Board::MAX_GOAL
+    ))
+}
+
 pub(super) fn read<'a>(lines: impl IntoIterator<Item = (usize, &'a str)>) -> Result<Listing> {
     let (mut lexer, mut reader) = (Lexer::default(), Reader::default());
     for (number, text) in lines {
@@ -160,10 +169,7 @@ impl Reader {
             }
         }
         if let Some(odd) = odd {
-            return unreadable(format!(
-                "`{}` is not the number of a square; write a jump like 21 -> 3",
-                excerpt(odd)
-            ));
+            return Err(not_a_square(odd));
         }
         if let [run] = &runs[..] {
             self.weigh_lone_run(text, run, after)?;
@@ -198,10 +204,22 @@ impl Reader {
             }
             _ => tokens,
         };
-        while let Some((goal, value, after)) = setting(rest) {
-            self.listing.set(goal.then_some(value), (!goal).then_some(value))?;
-            rest = after;
+        let mut kept = Vec::new();
+        while let Some((&token, after)) = rest.split_first() {
+            let labelled =
+                matches!(kept.last(), Some(Token::Word(word)) if Label::of(word).of_jumps);
+            match setting(token, after).filter(|_| !labelled) {
+                Some((goal, value, after)) => {
+                    self.listing.set(goal.then_some(value), (!goal).then_some(value))?;
+                    rest = after;
+                }
+                None => {
+                    kept.push(token);
+                    rest = after;
+                }
+            }
         }
+        let rest = &kept[..];
         let assigns = |at: usize| {
             rest[at] == Token::Mark('=')
                 && rest[at + 1..]
@@ -340,25 +358,28 @@ impl Reader {
     }
 }
 
-/// `goal 30` or `start = 1` at the front of a line: whether it is the goal, its value, and the rest.
-fn setting<'a, 'b>(tokens: &'b [Token<'a>]) -> Option<(bool, u32, &'b [Token<'a>])> {
-    let filler = |token: &&Token| match token {
-        Token::Word(word) => ["the", "square", "is", "at", "on"]
-            .iter()
-            .any(|filler| word.eq_ignore_ascii_case(filler)),
-        other => matches!(other, Token::Mark(_) | Token::Wide),
+/// If `name` begins `goal 30` or `start = 1`: whether it is the goal, its value, and the tokens after that.
+fn setting<'a, 'b>(name: Token, rest: &'b [Token<'a>]) -> Option<(bool, u32, &'b [Token<'a>])> {
+    let is = |token: &Token, words: &[&str]| matches!(token, Token::Word(word) if words.iter().any(|known| word.eq_ignore_ascii_case(known)));
+    if !is(&name, &["goal", "start"]) {
+        return None;
+    }
+    let filler = |token: &&Token| {
+        is(token, &["square", "is", "at", "on"]) || matches!(token, Token::Mark(_) | Token::Wide)
     };
-    let skip = |tokens: &'b [Token<'a>]| &tokens[tokens.iter().take_while(filler).count()..];
-    let [Token::Word(name), rest @ ..] = skip(tokens) else { return None };
-    let [Token::Number(value), rest @ ..] = skip(rest) else { return None };
-    let goal = name.eq_ignore_ascii_case("goal");
+    let [Token::Number(value), rest @ ..] = &rest[rest.iter().take_while(filler).count()..] else {
+        return None;
+    };
     // In `start 4 to 16` the number belongs to a pair.
-    let paired = match rest.iter().position(|token| matches!(token, Token::Number(_))) {
-        Some(at) => Joint::between(&rest[..at])
-            .is_some_and(|joint| joint != Joint::Comma && joint != Joint::Semicolon),
-        None => false,
-    };
-    ((goal || name.eq_ignore_ascii_case("start")) && !paired).then_some((goal, *value, rest))
+    let joint = rest
+        .iter()
+        .position(|token| matches!(token, Token::Number(_)))
+        .and_then(|at| Joint::between(&rest[..at]));
+    matches!(joint, None | Some(Joint::Comma | Joint::Semicolon)).then_some((
+        is(&name, &["goal"]),
+        *value,
+        rest,
+    ))
 }
 
 /// Refuses a line that sets something other than the goal or start, which would be lost as a title.
@@ -382,6 +403,11 @@ fn refuse_settings(text: &str, tokens: &[Token], words: &Label) -> Result<()> {
         }
         _ => false,
     };
+    if let [Token::Word(key), .., Token::Odd(odd)] = solid[..]
+        && ["goal", "start"].iter().any(|known| key.eq_ignore_ascii_case(known))
+    {
+        return Err(not_a_square(odd));
+    }
     if sets && runs(tokens).0.iter().all(|run| run.joints.is_empty()) {
         return unreadable(format!(
             "`{}` is no setting of a board; only lines such as `goal 30` and `start 1` are",

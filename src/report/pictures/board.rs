@@ -95,8 +95,18 @@ impl Grid {
         for square in (0..=board.goal()).filter(|square| square % every == 0) {
             let ((x, y), size) = (self.corner(square), (self.side * 0.36).clamp(7.5, 14.0));
             // A halo in the square's own colour keeps the number clear of any jump.
-            let halo = format!(r#"fill="{INK}" stroke="{}" stroke-width="{:.1}" paint-order="stroke""#, fill(square), size / 4.0);
-            canvas.styled_text((x + size * 0.25, y + size * 1.1), size, Anchor::Start, &halo, &square.to_string());
+            let halo = format!(
+                r#"fill="{INK}" stroke="{}" stroke-width="{:.1}" paint-order="stroke""#,
+                fill(square),
+                size / 4.0
+            );
+            canvas.styled_text(
+                (x + size * 0.25, y + size * 1.1),
+                size,
+                Anchor::Start,
+                &halo,
+                &square.to_string(),
+            );
         }
         let y = self.legend();
         ladder(&mut canvas, (170.0, y), (215.0, y), 50.0, "");

@@ -1,0 +1,149 @@
+//! Chains that are not games.
+
+use ladderchain::nalgebra::DMatrix;
+use ladderchain::num_traits::{One, Zero};
+use ladderchain::{Chain, Error, Fraction};
+use proptest::prelude::*;
+
+use crate::fraction;
+use crate::naive::{self, Matrix, Q, q};
+use crate::random::config;
+
+/// Rows with a few entries each; some are absorbing, and some have weights past 64 bits.
+fn matrices() -> impl Strategy<Value = Matrix> {
+    let entry = (0..100_usize, prop::sample::select(vec![1_u128, 1, 2, 5, 1 << 61, u128::MAX]));
+    prop::collection::vec(prop::collection::vec(entry, 0..4), 1..9).prop_map(|rows| {
+        let row = |(i, entries): (usize, &Vec<(usize, u128)>)| {
+            let mut weights: Vec<Q> =
+                (0..rows.len()).map(|j| q((entries.is_empty() && i == j).into(), 1)).collect();
+            entries.iter().for_each(|&(to, weight)| {
+                weights[to % rows.len()] += Q::from_integer(weight.into())
+            });
+            weights.iter().map(|weight| weight / weights.iter().sum::<Q>()).collect()
+        };
+        rows.iter().enumerate().map(row).collect()
+    })
+}
+
+fn plain<V: Into<Option<Fraction>>>(list: Vec<(usize, V)>) -> Vec<(usize, Option<Q>)> {
+    list.into_iter().map(|(state, value)| (state, value.into().map(Q::from))).collect()
+}
+
+proptest! {
+    #![proptest_config(config(150))]
+
+    #[test]
+    fn every_figure_of_a_state_equals_rational_elimination(steps in matrices()) {
+        let n = steps.len();
+        let chain = Chain::from_matrix(0..n, &DMatrix::from_fn(n, n, |i, j| steps[i][j].clone().into()))?;
+        let (leads, absorbing) = (naive::leads(&steps), |i: &usize| steps[*i][*i].is_one());
+        let transient: Vec<bool> = (0..n).map(|i| (0..n).any(|j| leads[i][j] && !leads[j][i])).collect();
+        let visits = naive::totals(&steps, &transient, &(0..n).map(|i| (0..n).map(|j| q((i == j).into(), 1)).collect()).collect());
+        let trap = |i: &usize| !(0..n).any(|j| leads[*i][j] && absorbing(&j));
+        let sure = |i: usize| !(0..n).any(|j| leads[i][j] && trap(&j));
+        let open = || (0..n).filter(|i| leads[0][*i] && !absorbing(i));
+        let hit = |j: usize| (j, Some(naive::hitting(&steps, j).swap_remove(0)));
+
+        prop_assert_eq!(chain.traps(), open().filter(trap).collect::<Vec<usize>>());
+        prop_assert_eq!(plain(chain.absorption()?), (0..n).filter(absorbing).map(hit).collect::<Vec<_>>());
+        prop_assert_eq!(plain(chain.reached()?), open().map(hit).collect::<Vec<_>>());
+        prop_assert_eq!(Some(Q::from(chain.reach(&(n - 1))?)), hit(n - 1).1);
+        prop_assert_eq!(plain(chain.visits()?), open().map(|j| (j, transient[j].then(|| visits[0][j].clone()))).collect::<Vec<_>>());
+        prop_assert_eq!(plain(chain.means()?), open().map(|i| (i, sure(i).then(|| visits[i].iter().sum()))).collect::<Vec<_>>());
+        let reward = |j: usize| q(j as i64 - 2, j as i64 + 1);
+        prop_assert_eq!(chain.total_reward(|&j| reward(j).into()).ok().map(Q::from), sure(0).then(|| (0..n).map(|j| &visits[0][j] * reward(j)).sum()));
+        let after = naive::positions(&steps, 0, 4).swap_remove(4);
+        prop_assert_eq!(plain(chain.after(4)?), after.into_iter().enumerate().filter(|(_, p)| !p.is_zero()).map(|(j, p)| (j, Some(p))).collect::<Vec<_>>());
+
+        let fundamental = chain.fundamental()?;
+        prop_assert_eq!(fundamental.rows(), (0..n).filter(|&i| transient[i]).collect::<Vec<usize>>());
+        for (a, &i) in fundamental.rows().iter().enumerate() {
+            for (b, &j) in fundamental.columns().iter().enumerate() {
+                prop_assert_eq!(fundamental.exact()[(a, b)].as_ref(), &visits[i][j]);
+            }
+        }
+        for end in (0..n).filter(|i| absorbing(i) && leads[0][*i]) {
+            let (moments, given) = (naive::moments(&steps, end, 1), chain.length_given(&end)?);
+            prop_assert_eq!(Q::from(given.mean()?), &moments[1][0] / &moments[0][0]);
+            prop_assert_eq!(Q::from(given.cdf(3)?), &naive::positions(&steps, 0, 3)[3][end] / &moments[0][0]);
+        }
+    }
+}
+
+#[test]
+fn craps_is_won_244_times_in_495() {
+    let ways = |sum: i32| Fraction::new(6 - (sum - 7).abs(), 36).unwrap();
+    let outcome = |point: i32, sum: i32| match (point, sum) {
+        (0, 7 | 11) => 1,
+        (0, 2 | 3 | 12) => -1,
+        (0, _) => sum,
+        (_, 7) => -1,
+        _ if sum == point => 1,
+        _ => point,
+    };
+    let edges = [0, 4, 5, 6, 8, 9, 10]
+        .into_iter()
+        .flat_map(|point| (2..=12).map(move |sum| (point, outcome(point, sum), ways(sum))));
+    let chain = Chain::from_edges(0, edges).unwrap();
+    assert_eq!(chain.absorption().unwrap(), [(-1, fraction("251/495")), (1, fraction("244/495"))]);
+    assert_eq!(chain.length().mean().unwrap(), fraction("557/165"));
+    assert_eq!(chain.starting_at(&4).unwrap().reach(&1).unwrap(), fraction("1/3"));
+    assert_eq!(chain.length_given(&4).unwrap_err(), Error::NotAbsorbing { state: "4".into() });
+    assert_eq!(chain.reach(&7), Err(Error::UnknownState { state: "7".into() }));
+}
+
+#[test]
+fn a_start_that_is_absorbing_takes_no_steps() {
+    let length = Chain::from_fn("done", |_| []).unwrap().length();
+    assert_eq!(
+        (length.mean(), length.pmf(0), length.median(), length.modes()),
+        (Ok(fraction("0")), Ok(fraction("1")), Ok(Some(0)), Ok(vec![0]))
+    );
+}
+
+#[test]
+fn a_state_with_no_chance_is_not_explored() {
+    let chain = Chain::from_fn(0_u64, |&n| [(n + 1, fraction("0")), (n, fraction("1"))]).unwrap();
+    assert_eq!((chain.states(), chain.absorbing()), (&[0][..], vec![0]));
+}
+
+#[test]
+fn states_in_a_poor_order_still_give_the_right_mean() {
+    // A fair walk on a line, from k of n, takes k (n - k) steps.
+    let (n, half) = (600, fraction("1/2"));
+    let scattered = (1..n)
+        .map(|i| i * 257 % n)
+        .flat_map(|i| [(i, i - 1, half.clone()), (i, i + 1, half.clone())]);
+    let chain = Chain::from_edges(200, scattered).unwrap();
+    assert_eq!(chain.length().mean().unwrap(), Fraction::from(200 * 400));
+    assert_eq!(
+        chain.absorption().unwrap().into_iter().find(|entry| entry.0 == n).unwrap().1,
+        fraction("1/3")
+    );
+}
+
+#[test]
+fn a_bad_matrix_is_named_and_never_rescaled() {
+    let matrix = |entries: [&str; 4]| DMatrix::from_row_slice(2, 2, &entries.map(fraction));
+    let error = |entries| Chain::from_matrix(['a', 'b'], &matrix(entries)).unwrap_err().to_string();
+    assert_eq!(error(["1/3", "1/3", "0", "1"]), "the row of state 'a' sums to 2/3, not 1");
+    assert_eq!(error(["0", "1", "0", "0"]), "the row of state 'b' sums to 0, not 1");
+    assert!(error(["1/2", "0", "1/2", "1"]).ends_with("looks transposed"));
+    assert_eq!(
+        error(["3/2", "-1/2", "0", "1"]),
+        "the step from 'a' to 'b' has the negative chance -1/2"
+    );
+    let identity = matrix(["1", "0", "0", "1"]);
+    assert_eq!(
+        Chain::from_matrix([1, 1], &identity).unwrap_err(),
+        Error::RepeatedState { state: "1".into() }
+    );
+    assert_eq!(
+        Chain::from_matrix([1], &identity).unwrap_err(),
+        Error::MatrixShape { rows: 2, columns: 2, states: 1 }
+    );
+    assert_eq!(
+        Chain::from_edges(9, [(1, 2, fraction("1"))]).unwrap_err(),
+        Error::UnknownState { state: "9".into() }
+    );
+}

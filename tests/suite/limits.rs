@@ -1,0 +1,147 @@
+//! Questions that are too large are answered or refused, never ground at.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
+
+use ladderchain::{
+    Board, Budget, Chain, Die, EndRule, Error, Fraction, Game, MatchRules, Race, Rules,
+};
+
+use crate::{family, fraction, game, rules};
+
+/// A budget that counts progress reports, which come at fixed amounts of work.
+fn watched() -> (Budget, Arc<Mutex<Vec<f64>>>) {
+    let reports = Arc::new(Mutex::new(Vec::new()));
+    let log = Arc::clone(&reports);
+    let budget = Budget::new().on_progress(move |progress| {
+        log.lock().unwrap().push(progress.done);
+        ControlFlow::Continue(())
+    });
+    (budget, reports)
+}
+
+fn refused<T>(result: Result<T, Error>) -> bool {
+    matches!(result, Err(Error::TooCostly { .. }))
+}
+
+#[test]
+fn sizes_past_the_stated_limits_are_refused() {
+    let out_of_range = |result: Result<(), Error>| {
+        assert!(matches!(result, Err(Error::OutOfRange { .. })), "{result:?}")
+    };
+    for goal in [0, 1_000_001] {
+        out_of_range(Board::new(goal, []).map(drop));
+    }
+    for die in ["1000d1000", "101d2", "d10001", "d0", "0d6"] {
+        out_of_range(die.parse::<Die>().map(drop));
+    }
+    out_of_range(Die::from_faces(0..).map(drop));
+    out_of_range(family(EndRule::Stay).race(1_000_000).map(drop));
+    out_of_range(family(EndRule::Stay).simulation().players(1_000_000).run(1).map(drop));
+    out_of_range(
+        Game::new(Board::new(1_000_000, []).unwrap(), rules(EndRule::Stay, "d100")).map(drop),
+    );
+    out_of_range(Chain::from_fn(0_u64, |n| [(n + 1, Fraction::from(1))]).map(drop));
+    assert!(
+        Game::new(Board::new(1_000_000, []).unwrap(), Rules::new(EndRule::Stay)).is_ok()
+            && "100d100".parse::<Die>().is_ok()
+    );
+}
+
+#[test]
+fn astronomical_work_is_refused_before_it_begins() {
+    let (budget, reports) = watched();
+    let game = family(EndRule::Overshoot);
+    let (chain, six) =
+        (game.chain().unwrap().with_budget(&budget), game.race(6).unwrap().with_budget(&budget));
+    let length = chain.length();
+    assert!(
+        refused(length.pmf(1_000_000_000))
+            && refused(length.cdf(u64::MAX))
+            && refused(length.pmf_through(1_000_000_000))
+            && refused(chain.after(u64::MAX))
+    );
+    assert!(
+        refused(six.wins()[0].exact())
+            && refused(six.wins()[0].decimal(500_000))
+            && refused(six.turns().pmf(u64::MAX))
+    );
+    assert!(refused(
+        game.race(2).unwrap().play_match(MatchRules::best_of(9_999).unwrap()).unwrap().wins()[0]
+            .exact()
+    ));
+    assert!(reports.lock().unwrap().len() < 30);
+}
+
+#[test]
+fn an_astronomical_mean_is_answered_and_its_median_refused() {
+    let (budget, reports) = watched();
+    let tiny = fraction("1e-130");
+    let length = Chain::from_edges(0, [(0, 1, tiny.clone()), (0, 0, fraction("1") - &tiny)])
+        .unwrap()
+        .with_budget(&budget)
+        .length();
+    assert_eq!(length.mean().unwrap(), fraction("1e130"));
+    assert!(refused(length.median()) && refused(length.modes()));
+    assert_eq!(length.quantile(&tiny), Ok(Some(1)));
+    assert_eq!(
+        Race::new([length.clone(), length]).unwrap().wins()[0].decimal(12).unwrap(),
+        "0.500000000000"
+    );
+
+    let snakes = (7..100).filter(|square| square % 6 != 0).map(|square| (square, 1));
+    let wall = Game::new(Board::new(100, snakes).unwrap(), Rules::new(EndRule::Overshoot))
+        .unwrap()
+        .length()
+        .unwrap()
+        .with_budget(&budget);
+    assert!(wall.mean().unwrap() > fraction("1e11") && refused(wall.median()));
+    assert!(reports.lock().unwrap().len() < 40);
+}
+
+#[test]
+fn a_rare_slow_branch_is_refused_once_progress_stalls() {
+    let (budget, reports) = watched();
+    let edges = [(0, 2, "0.999999"), (0, 1, "0.000001"), (1, 1, "0.9999999999"), (1, 2, "1e-10")]
+        .map(|(from, to, chance)| (from, to, fraction(chance)));
+    let length = Chain::from_edges(0, edges).unwrap().with_budget(&budget).length();
+    assert_eq!(length.median(), Ok(Some(1)));
+    assert!(refused(length.quantile(&fraction("0.9999999"))));
+    assert!(reports.lock().unwrap().len() < 30);
+}
+
+#[test]
+fn a_raised_limit_gives_the_answer_with_progress_on_the_way() {
+    let (budget, reports) = watched();
+    let race = game("goal 60\n58 3\n5 17\n20 9", rules(EndRule::Bounce, "d6")).race(3).unwrap();
+    assert!(refused(race.clone().with_budget(&Budget::new().limit(1_000_000)).wins()[0].exact()));
+    assert!(race.with_budget(&budget).wins()[0].exact().unwrap().digits() > 1_000);
+    let reports = reports.lock().unwrap();
+    assert!(reports.len() > 1 && reports.iter().all(|done| (0.0..=1.0).contains(done)));
+}
+
+#[test]
+fn long_work_can_be_cancelled() {
+    let (game, stop) =
+        (family(EndRule::Bounce), Budget::new().on_progress(|_| ControlFlow::Break(())));
+    assert_eq!(
+        game.race(4).unwrap().with_budget(&stop).wins()[0].decimal(300),
+        Err(Error::Cancelled)
+    );
+    assert_eq!(game.what_if().with_budget(&stop).new_jumps(), Err(Error::Cancelled));
+    assert_eq!(game.simulation().with_budget(&stop).run(u64::MAX), Err(Error::Cancelled));
+}
+
+#[test]
+fn a_long_chain_needs_no_deep_stack() {
+    let work = || {
+        let chain =
+            Chain::from_fn(0, |&n| (n < 200_000).then(|| (n + 1, Fraction::from(1)))).unwrap();
+        assert_eq!(
+            (chain.length().mean(), chain.length().shortest()),
+            (Ok(200_000.into()), Some(200_000))
+        );
+        assert_eq!(chain.absorption(), Ok(vec![(200_000, 1.into())]));
+    };
+    std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap();
+}

@@ -1,0 +1,37 @@
+//! The crate through its public interface. `naive` holds the slow twins.
+
+mod chains;
+mod games;
+mod limits;
+mod matches;
+mod naive;
+mod numbers;
+mod published;
+mod races;
+mod random;
+#[cfg(feature = "files")]
+mod reading;
+mod refusals;
+#[cfg(feature = "report")]
+mod reports;
+mod simulation;
+mod typed;
+mod what_if;
+
+use ladderchain::{Board, EndRule, Fraction, Game, Rules};
+
+fn fraction(text: &str) -> Fraction {
+    text.parse().unwrap()
+}
+
+fn game(board: &str, rules: Rules) -> Game {
+    Game::new(board.parse().unwrap(), rules).unwrap()
+}
+
+fn rules(end: EndRule, die: &str) -> Rules {
+    Rules::new(end).with_die(die.parse().unwrap())
+}
+
+fn family(end: EndRule) -> Game {
+    Game::new(Board::family(), Rules::new(end)).unwrap()
+}

@@ -1,0 +1,166 @@
+//! Races against the product chain.
+
+use ladderchain::num_traits::{One, Zero};
+use ladderchain::{Budget, EndRule, Error, Figure, Fraction, Race};
+use proptest::prelude::*;
+
+use crate::naive::{self, Q, Spec, q};
+use crate::random::{config, specs};
+use crate::{family, fraction, game, rules};
+
+/// The fraction is right, the enclosure holds it and is narrow, and the decimal is its rounding.
+pub fn check(figure: &Figure, truth: &Q) -> Result<(), TestCaseError> {
+    for places in [2, 25] {
+        let bounds = figure.enclosure(places)?;
+        let (lower, upper) = (bounds.lower().as_ref(), bounds.upper().as_ref());
+        prop_assert!(lower <= truth && truth <= upper, "{truth} is outside {bounds:?}");
+        prop_assert!(upper - lower < q(1, 10).pow(places as i32), "{bounds:?} is too wide");
+    }
+    prop_assert_eq!(figure.decimal(3)?, naive::decimal(truth, 3));
+    prop_assert_eq!(&Q::from(figure.exact()?), truth);
+    Ok(())
+}
+
+fn check_race(specs: &[&Spec]) -> Result<(), TestCaseError> {
+    let race = Race::new(specs.iter().map(|spec| spec.game().unwrap().length().unwrap()))?;
+    let players: Vec<_> = specs.iter().map(|spec| (spec.turns(), spec.start as usize)).collect();
+    let truth = naive::race(&players);
+    for (figure, truth) in
+        race.wins().iter().zip(&truth.wins).chain(race.outright().iter().zip(&truth.outright))
+    {
+        check(figure, truth)?;
+    }
+    check(&race.tie(), &truth.tie)?;
+    check(&race.nobody(), &(Q::one() - truth.wins.iter().sum::<Q>()))?;
+    check(
+        &race.first_mover_advantage(),
+        &(&truth.wins[0] - truth.wins.get(1).cloned().unwrap_or_default()),
+    )?;
+    prop_assert!(
+        race.wins()
+            .iter()
+            .chain([&race.nobody()])
+            .map(|chance| chance.exact().unwrap())
+            .sum::<Fraction>()
+            .is_one()
+    );
+    prop_assert_eq!(race.turns().mean().is_ok(), truth.length.is_some());
+    if let Some((rounds, turns)) = &truth.length {
+        check(&race.rounds().mean()?, rounds)?;
+        check(&race.turns().mean()?, turns)?;
+    }
+
+    let k = specs.len();
+    let playing: Vec<Vec<Q>> = players
+        .iter()
+        .map(|(steps, start)| {
+            naive::positions(steps, *start, 6)
+                .iter()
+                .map(|at| Q::one() - &at[at.len() - 1])
+                .collect()
+        })
+        .collect();
+    let decided: Vec<Q> = (0..=5 * k)
+        .map(|turns| {
+            Q::one() - (0..k).map(|seat| &playing[seat][(turns + k - 1 - seat) / k]).product::<Q>()
+        })
+        .collect();
+    prop_assert_eq!(Q::from(race.turns().pmf(4)?), &decided[4] - &decided[3]);
+    prop_assert_eq!(Q::from(race.rounds().pmf(3)?), &decided[3 * k] - &decided[2 * k]);
+    prop_assert!(race.rounds().pmf(0)?.is_zero());
+    for level in [decided[4].clone(), (&decided[5 * k] + &decided[2]) / q(2, 1)] {
+        let turns = decided.iter().position(|chance| *chance >= level).unwrap();
+        prop_assert_eq!(race.turns().quantile(&level.clone().into())?, Some(turns as u64));
+        prop_assert_eq!(race.rounds().quantile(&level.into())?, Some(turns.div_ceil(k) as u64));
+    }
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(config(40))]
+
+    #[test]
+    fn one_or_two_like_players_equal_the_product_chain(a in specs(7)) {
+        check_race(&[&a])?;
+        check_race(&[&a, &a])?;
+    }
+
+    #[test]
+    fn two_unlike_players_equal_the_product_chain(a in specs(6), b in specs(6)) {
+        check_race(&[&a, &b])?;
+    }
+
+    #[test]
+    fn three_players_equal_the_product_chain(a in specs(4), b in specs(3), c in specs(3)) {
+        check_race(&[&a, &b, &c])?;
+        check_race(&[&b, &a, &b])?;
+        check_race(&[&a, &a, &a])?;
+    }
+
+    #[test]
+    fn five_players_equal_the_product_chain(a in specs(2), b in specs(2)) {
+        check_race(&[&a, &b, &b, &a, &b])?;
+    }
+
+    #[test]
+    fn the_table_of_pairs_equals_the_product_chain(spec in specs(5)) {
+        let (game, turns) = (spec.game()?, spec.turns());
+        let squares: Vec<u32> = (0..spec.goal).rev().filter(|&square| game.chain_from(square).is_ok()).collect();
+        let table = game.pair_table(&squares, 2, &Budget::new())?;
+        for (row, &first) in table.iter().zip(&squares) {
+            for (cell, &second) in row.iter().zip(&squares) {
+                let truth = naive::race(&[(turns.clone(), first as usize), (turns.clone(), second as usize)]);
+                prop_assert_eq!(cell, &naive::decimal(&truth.wins[0], 2));
+                prop_assert_eq!(&Q::from(game.race_from(&[first, second])?.wins()[0].exact()?), &truth.wins[0]);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_two_routes_agree_to_a_thousand_places() {
+    let race = family(EndRule::Overshoot).race(2).unwrap();
+    for figure in [race.wins().remove(0), race.turns().mean().unwrap()].iter().rev() {
+        let (bounds, exact) = (figure.enclosure(1_000).unwrap(), figure.exact().unwrap());
+        assert!(*bounds.lower() <= exact && exact <= *bounds.upper());
+        assert_eq!(bounds.lower().to_decimal(1_000), bounds.upper().to_decimal(1_000));
+    }
+}
+
+#[test]
+fn a_hundred_players_each_beat_the_next_and_share_the_whole() {
+    let wins = family(EndRule::Bounce).race(100).unwrap().wins();
+    let bounds: Vec<_> = wins.iter().map(|chance| chance.enclosure(30).unwrap()).collect();
+    assert!(bounds.windows(2).all(|pair| pair[0].lower() > pair[1].upper()));
+    let (lower, upper): (Fraction, Fraction) =
+        (bounds.iter().map(|b| b.lower()).sum(), bounds.iter().map(|b| b.upper()).sum());
+    assert!(lower <= fraction("1") && fraction("1") <= upper && upper - lower < fraction("1e-28"));
+}
+
+#[test]
+fn a_rounding_tie_goes_to_the_even_digit() {
+    let wins = game("goal 1", rules(EndRule::Overshoot, "0:0.6,1:0.4")).race(2).unwrap().wins();
+    assert_eq!(
+        (wins[0].decimal(2).unwrap(), wins[1].decimal(2).unwrap()),
+        ("0.62".into(), "0.38".into())
+    );
+    assert_eq!(
+        (wins[0].percent(0).unwrap(), wins[1].one_in(3).unwrap()),
+        ("62".into(), "2.667".into())
+    );
+    assert!(matches!(Figure::from(fraction("0")).one_in(2), Err(Error::Undefined(_))));
+}
+
+#[test]
+fn a_tie_whose_fraction_is_past_the_limit_gives_its_interval() {
+    // The first player wins at once with the chance 1/8, and otherwise never.
+    let stuck = game("goal 3\n1 2", rules(EndRule::Stay, "3:1/8,2:7/8")).length().unwrap();
+    let race = Race::new([stuck, game("goal 1000", rules(EndRule::Stay, "d6")).length().unwrap()])
+        .unwrap()
+        .with_budget(&Budget::new().limit(100_000_000));
+    let Err(Error::Undecided { lower, upper, places: 2 }) = race.wins()[0].decimal(2) else {
+        panic!("the tie was decided")
+    };
+    assert!(fraction(&lower) < fraction("1/8") && fraction("1/8") < fraction(&upper));
+    assert_eq!(race.wins()[0].decimal(3).unwrap(), "0.125");
+}

@@ -1,0 +1,184 @@
+//! Reports in each format.
+
+use ladderchain::{
+    Board, Budget, Chain, EndRule, Error, Format, Game, MatchRules, Report, Section,
+};
+use serde_json::{Value, json};
+
+use crate::{family, fraction, game, rules};
+
+const DOCUMENTS: [Format; 6] =
+    [Format::Text, Format::Json, Format::Markdown, Format::Latex, Format::Csv, Format::Html];
+
+fn small() -> Game {
+    game("goal 10\n9 2", rules(EndRule::Bounce, "d6"))
+}
+
+fn json_of(report: Report) -> Value {
+    serde_json::from_str(&report.render(Format::Json).unwrap()).unwrap()
+}
+
+#[test]
+fn the_json_has_every_promised_key() {
+    let all =
+        ["length", "distribution", "squares", "race", "match", "simulation", "jumps", "what_if"]
+            .map(|name| name.parse::<Section>().unwrap());
+    let found = json_of(
+        Report::of_game(&small())
+            .turns(2)
+            .with_match(MatchRules::best_of(3).unwrap())
+            .with_simulation(100, 1)
+            .only(all),
+    );
+    assert_eq!(
+        found["length"]["mean"],
+        json!({ "decimal": "9.903225806452", "exact": "307/31", "kind": "exact" })
+    );
+    assert_eq!(found["race"]["wins"][0]["exact"], "1371882/2590969");
+    assert_eq!(serde_json::from_value::<Game>(found["game"].clone()).unwrap(), small());
+    let paths = "length/finish/exact length/variance/exact length/standard_deviation/decimal length/shortest length/shortest_rolls/0/0 length/traps \
+        distribution/pmf/1/exact distribution/modes/0 distribution/quantiles/0.975 squares/8/mean/exact squares/8/visits/exact squares/8/reached/exact \
+        race/outright/1/exact race/tie/exact race/nobody/exact race/turns/exact race/advantage/exact match/wins/1/exact match/drawn/exact \
+        simulation/games simulation/seed simulation/wins/1 simulation/ties simulation/cut_off simulation/turns simulation/check/wins/0/z \
+        jumps/9/to jumps/9/taken/exact jumps/9/mean_without/exact what_if/best_die/sides what_if/best_die/mean/exact what_if/worst_ladder/from \
+        what_if/best_snake/to what_if/best_snake/mean/exact what_if/head_start/square what_if/head_start/first_wins/exact notes about/version about/command";
+    for path in paths.split_whitespace() {
+        assert!(found.pointer(&format!("/{path}")).is_some_and(|value| !value.is_null()), "{path}");
+    }
+}
+
+#[test]
+fn every_format_states_the_game_the_version_the_command_and_each_basis() {
+    let report = Report::of_game(&small()).turns(1).with_simulation(100, 0);
+    for format in DOCUMENTS {
+        let page =
+            report.render(format).unwrap().replace("{}", "").replace(r"\textquotesingle", "'");
+        let command = format!(
+            "--board 'goal 10, 9:2' --end bounce --die d6 --games 100 --seed 0 --turns 1 --format {format}"
+        );
+        let bases: &[&str] =
+            if format == Format::Json { &["simulation"] } else { &["9 to 2", "simulated"] };
+        for wanted in [
+            env!("CARGO_PKG_VERSION"),
+            &command,
+            "bounce",
+            "9.903225806452",
+            "307/31",
+            "exact",
+            "certified",
+        ]
+        .iter()
+        .chain(bases)
+        {
+            assert!(page.contains(wanted), "{format} lacks {wanted}");
+        }
+    }
+}
+
+#[test]
+fn a_long_fraction_is_counted_and_is_printed_whole_on_request() {
+    let game = family(EndRule::Overshoot);
+    let (report, mean) =
+        (Report::of_game(&game).only([Section::Length]), game.length().unwrap().mean().unwrap());
+    let page = report.render(Format::Text).unwrap();
+    assert!(page.contains("exact, 59 digits") && !page.contains(&mean.to_string()));
+    for format in DOCUMENTS {
+        assert!(
+            report.clone().exact(true).render(format).unwrap().contains(&mean.numer().to_string()),
+            "{format}"
+        );
+    }
+}
+
+#[test]
+fn a_users_names_stay_text() {
+    let edges = [("<b>", "50%_&"), ("50%_&", "=1+1"), ("=1+1", "a|b\nc")]
+        .map(|(from, to)| (from, to, fraction("1")));
+    let of_chain = Report::of_chain(&Chain::from_edges("<b>", edges).unwrap());
+    for report in [of_chain.clone(), Report::of_game(&small().with_name("<b>50%_&"))] {
+        let page = |format| report.render(format).unwrap();
+        assert!(!page(Format::Html).contains("<b>") && page(Format::Html).contains("&lt;b&gt;"));
+        assert!(
+            report
+                .pictures()
+                .unwrap()
+                .iter()
+                .all(|(_, svg)| !svg.contains("<b>") && !svg.contains("_& "))
+        );
+        assert!(page(Format::Latex).contains(r"50\%\_\&") && !page(Format::Latex).contains("50%"));
+        assert!(
+            page(Format::Markdown).contains(r"\<b\>")
+                && page(Format::Markdown).contains(r"50%\_\&")
+        );
+    }
+    let csv = of_chain.render(Format::Csv).unwrap();
+    assert!(csv.contains(",'=1+1,") && !csv.contains(",=1+1"));
+    assert!(of_chain.render(Format::Markdown).unwrap().contains(r"| a\|b c |"));
+    assert!(of_chain.render(Format::Prism).unwrap().contains("// a|b c\n"));
+}
+
+#[test]
+fn a_refused_field_is_null_with_a_note_and_the_rest_prints() {
+    let slow = Chain::from_edges(
+        "a",
+        [("a", "b", fraction("1e-130")), ("a", "a", fraction("1") - fraction("1e-130"))],
+    )
+    .unwrap();
+    let found = json_of(Report::of_chain(&slow).turns(2));
+    assert_eq!(
+        (&found["distribution"]["quantiles"], &found["absorbed"]["b"]["exact"]),
+        (&Value::Null, &json!("1"))
+    );
+    assert!(found["notes"]["distribution/quantiles"].as_str().unwrap().contains("past the limit"));
+    assert!(matches!(
+        Report::of_chain(&slow).exact(true).render(Format::Json),
+        Err(Error::TooCostly { .. })
+    ));
+
+    let three =
+        json_of(Report::of_game(&family(EndRule::Overshoot)).players(3).turns(1_000_000_000));
+    assert_eq!(
+        three["race"]["wins"][0],
+        json!({ "decimal": "0.340023161537", "exact": null, "kind": "certified" })
+    );
+    assert!(
+        three["distribution"]["pmf"].is_null() && three["notes"]["distribution/pmf"].is_string()
+    );
+    assert!(
+        json_of(Report::of_game(&small()).with_budget(&Budget::new().limit(1)))["length"]["mean"]
+            .is_null()
+    );
+}
+
+#[test]
+fn the_export_is_the_chain_with_exact_fractions() {
+    let model = Report::of_game(&game("goal 2", rules(EndRule::Stay, "1:1e-10,2:0.9999999999")))
+        .render(Format::Prism)
+        .unwrap();
+    let body = "dtmc\n\nmodule chain\n  s : [0..2] init 0;\n  [] s=0 -> 1.0/10000000000.0 : (s'=1) + 9999999999.0/10000000000.0 : (s'=2); // square 0\n";
+    assert!(
+        model.contains(body)
+            && model.ends_with(
+                "label \"goal\" = s=2;\n\nrewards \"turns\"\n  !(s=2) : 1;\nendrewards\n"
+            ),
+        "{model}"
+    );
+}
+
+#[test]
+fn every_picture_is_drawn_even_of_a_game_that_cannot_end_or_cannot_last() {
+    for game in [
+        small(),
+        game("goal 9", rules(EndRule::Stay, "2,4")),
+        Game::new(Board::new(1, []).unwrap(), rules(EndRule::Overshoot, "d6")).unwrap(),
+    ] {
+        let pictures = Report::of_game(&game).with_simulation(50, 0).pictures().unwrap();
+        assert_eq!(
+            pictures.iter().map(|picture| picture.0).collect::<Vec<_>>(),
+            ["board", "turns-needed", "visits", "pmf", "cdf", "seats", "pairs"]
+        );
+        assert!(pictures.iter().all(|(_, svg)| svg.ends_with("</svg>\n")
+            && !svg.contains("NaN")
+            && !svg.contains("inf\"")));
+    }
+}

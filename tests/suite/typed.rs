@@ -1,0 +1,122 @@
+//! Boards as people type them: the right board, or a message that names the cause.
+
+use ladderchain::Board;
+use proptest::prelude::*;
+
+use crate::random::{config, specs};
+
+#[test]
+fn many_spellings_give_one_board() {
+    let board = Board::new(100, [(4, 16), (12, 33), (21, 3), (99, 58)]).unwrap();
+    for text in [
+        "4:16, 12:33, 21:3, 99:58",
+        "4:16 12:33 21:3 99:58",
+        "4 16, 12 33, 21 3, 99 58",
+        "4,16;12,33;21,3;99,58",
+        "4,16 12,33 21,3 99,58",
+        "4 16\t21 3\n12 33\t99 58",
+        "4 16\r12\t33\r\n\n21  3\n99;58\n",
+        "\u{feff}4 -> 16, 12 → 33, 21=>3, 99-->58.",
+        "dict_sal = {21:3, 99:58,\n            4:16, 12:33}\n",
+        "ladders = [(4,16), (12,33)]  # 2 ladders\nsnakes = [(21,3), (99,58)]\n",
+        "ladders = [[4,16],[12,33]]; snakes = [[21,3],[99,58]]",
+        "snakes_and_ladders = {\n  4: 16,  // up 12\n  12: 33, /* 1:2\n 3:4 */ 21: 3,\n  '99': \"58\",\n}",
+        "const JUMPS: [(u32, u32); 4] = [(4, 16), (12, 33), (21, 3), (99, 58)];",
+        "int ladders[2][2] = {{4, 16}, {12, 33}};\nint snakes[2][2] = {{21, 3}, {99, 58}};",
+        "let snakes = vec![(21, 3), (99, 58)];\nlet others = vec![(4, 16), (12, 33)];",
+        "ladders.put(4, 16);\nladders.put(12, 33);\nsnakes.put(21, 3);\nsnakes.put(99, 58);",
+        "[{from: 4, to: 16}, {from: 12, to: 33},\n {from: 21, to: 3}, {from: 99, to: 58}]",
+        "{\"snakes\": {\"21\": 3, \"99\": 58}, \"ladders\": {\"4\": 16, \"12\": 33}, \"goal\": 100}",
+        "Ladders:\n4 to 16\n12 TO 33\n\nCHUTES\n21 to 3\n99 to 58\n",
+        "Board 2 of 3\n\n4 16\n12 33\n21 3\n99 58\n",
+        "Snakes and Ladders, 1987 edition\nSaved 2024-01-02\n2 ladders:\n- 4: 16\n- 12: 33\nSnakes (2)\n* 21: 3\n* 99: 58",
+        "## Snakes\n| 21 -> 3 |\n| 99 -> 58 |\n## Ladders\n1. 4 -> 16\n2) 12 33",
+        "Ladder 1: 4 to 16\nLadder 2: 12 to 33\nA snake from 21 to 3\n99 58 snake",
+        "Snakes: 21 3, 99 58 Ladders: 4 16, 12 33",
+        "4 16 (the short one)\n12 33 nice\n21 3\n99 58 ouch",
+        "red: 4 16\nblue: 12 33\ngreen: 21 3\npink: 99 58",
+        "To\tFrom\n16\t4\n33\t12\n3\t21\n58\t99",
+        "How to start\n4 16\n12 33\n21 3\n99 58",
+        "goal: 100, start = 0\nGOAL 100\n4 16\n12 33\n21 3\n99 58",
+    ] {
+        assert_eq!(
+            text.parse::<Board>().map_err(|error| error.to_string()),
+            Ok(board.clone()),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn doubtful_text_is_refused_with_its_line_and_cause() {
+    for (text, message) in [
+        ("snakes = [(3,21), (99,58)]", "line 1: the snake 3 -> 21 climbs"),
+        ("Ladders\n4 16\n\n33 12", "line 4: the ladder 33 -> 12 descends"),
+        ("4 16\n21 3 ladder", "line 2: the ladder 21 -> 3 descends"),
+        ("4 16\n12 33\n21\n99 58", "line 3: 21 has no partner"),
+        ("snakes: 21\n4 16", "line 1: 21 has no partner"),
+        ("4:16, 21", "line 1: 3 numbers stand together"),
+        ("4 16\n12 3e", "line 2: `3e` is not"),
+        ("4:16, 21:-18", "line 1: `-18` is not"),
+        ("4:+12", "line 1: `+12` is not"),
+        ("4-16\n21 3", "line 1: `4-16` is not"),
+        ("4 16.5", "line 1: `16.5` is not"),
+        ("goal 1000000000000", "line 1: `1000000000000` is not"),
+        ("4 = 16\n21 3", "line 1: 4 has no partner"),
+        ("Square 4 goes to 16\n21 3", "line 1: 4 has no partner"),
+        ("board[4] = 16\n21 3", "line 1: 4 has no partner"),
+        ("feet = [4, 12, 18, 26]", "line 1: cannot tell how 4, 12, 18 and 26 pair up"),
+        ("1,200 -> 1,300", "line 1: cannot tell how"),
+        (
+            "ladder_starts = [4, 12]\nladder_ends = [16, 33]",
+            "line 1: `ladder_starts = [4, 12]` looks like a list of first squares",
+        ),
+        ("Squares 1 to 100\n4 16", "line 1: `Squares 1 to 100` could be a jump or a remark"),
+        ("Game night 12:30\n4 16", "line 1: `Game night 12:30` could be a jump or a remark"),
+        ("4 16\nFor 2 to 4 players", "line 2: `For 2 to 4 players` could be"),
+        ("4 16\n#2: 12 -> 33", "line 2: `#2: 12 -> 33` could be a comment"),
+        ("size = 30\n4 16", "line 1: `size = 30` is no setting"),
+        ("4 16\nend: bounce", "line 2: `end: bounce` is no setting"),
+        ("goal 30\ngoal 40", "line 2: the goal is given twice, as 30 and as 40"),
+        ("4 16\n4 20", "line 2: square 4 has two jumps"),
+        ("4 16\n120 7", "line 2: the jump 120 -> 7 leaves the board"),
+        ("4 16 /* 21 3", "a /* comment is never closed"),
+        ("My board", "found no pair"),
+    ] {
+        let found = text.parse::<Board>().map_err(|error| error.to_string());
+        assert!(found.as_ref().is_err_and(|found| found.starts_with(message)), "{text}: {found:?}");
+    }
+}
+
+/// Scraps of every format, to be strung together at random.
+pub fn scraps() -> impl Strategy<Value = String> {
+    let known = "4 16 0 1 100 -3 0.5 1/2 1e9 50% , ; : = -> to from snakes ladder goal start jumps rules die streak ( ) [ ] { } \" # // /* */ é → \u{feff} null";
+    let scrap = prop::sample::select(
+        known
+            .split(' ')
+            .chain([" ", " ", "\n", "\n", "\r", "\t", ",", ","])
+            .map(String::from)
+            .collect::<Vec<String>>(),
+    );
+    prop::collection::vec(prop_oneof![9 => scrap, 1 => "\\PC{0,3}"], 0..40)
+        .prop_map(|scraps| scraps.concat())
+}
+
+proptest! {
+    #![proptest_config(config(3000))]
+
+    #[test]
+    fn any_text_is_refused_or_gives_a_board_that_reads_back(text in scraps()) {
+        match text.parse::<Board>() {
+            Ok(board) => prop_assert_eq!(board.to_string().parse(), Ok(board)),
+            Err(error) => prop_assert!(!error.to_string().contains('\n')),
+        }
+    }
+
+    #[test]
+    fn a_board_and_a_die_parse_back_from_their_display(spec in specs(40)) {
+        let game = spec.game()?;
+        prop_assert_eq!(&game.board().to_string().parse::<Board>()?, game.board());
+        prop_assert_eq!(&game.rules().die().to_string().parse::<ladderchain::Die>()?, game.rules().die());
+    }
+}
