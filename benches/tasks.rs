@@ -24,7 +24,12 @@ fn game(board: &Board) -> Result<Game> {
     Game::new(board.clone(), Rules::new(EndRule::Overshoot))
 }
 
-fn task<T: Display + Send>(criterion: &mut Criterion, name: &str, threads: usize, work: impl Fn() -> Result<Vec<T>> + Sync) {
+fn task<T: Display + Send>(
+    criterion: &mut Criterion,
+    name: &str,
+    threads: usize,
+    work: impl Fn() -> Result<Vec<T>> + Sync,
+) {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("a thread pool");
     let mut group = criterion.benchmark_group(name);
     let mut answer = None;
@@ -38,7 +43,11 @@ fn task<T: Display + Send>(criterion: &mut Criterion, name: &str, threads: usize
         });
     });
     if let Some((folder, answer)) = std::env::var_os("ANSWERS").zip(answer) {
-        std::fs::write(Path::new(&folder).join(name), answer.iter().map(|value| format!("{value}\n")).collect::<String>()).expect("a writable folder");
+        std::fs::write(
+            Path::new(&folder).join(name),
+            answer.iter().map(|value| format!("{value}\n")).collect::<String>(),
+        )
+        .expect("a writable folder");
     }
 }
 
@@ -54,11 +63,23 @@ fn exact(criterion: &mut Criterion) {
     let family = Board::family();
     task(criterion, "pmf", 1, || Ok(game(&family)?.length()?.pmf_through(1000)?.split_off(1)));
     for threads in [1, 2] {
-        task(criterion, "first-mover", threads, || Ok(vec![game(&family)?.race(2)?.wins()[0].exact()?]));
-        task(criterion, "three-exact", threads, || game(&family)?.race(3)?.wins().iter().map(Figure::exact).collect::<Result<Vec<Fraction>>>());
+        task(criterion, "first-mover", threads, || {
+            Ok(vec![game(&family)?.race(2)?.wins()[0].exact()?])
+        });
+        task(criterion, "three-exact", threads, || {
+            game(&family)?
+                .race(3)?
+                .wins()
+                .iter()
+                .map(Figure::exact)
+                .collect::<Result<Vec<Fraction>>>()
+        });
         task(criterion, "what-if", threads, || {
             let what_if = game(&family)?.what_if();
-            let jumps = [what_if.worst_ladder()?, what_if.best_snake()?].into_iter().flatten().filter_map(|change| change.mean);
+            let jumps = [what_if.worst_ladder()?, what_if.best_snake()?]
+                .into_iter()
+                .flatten()
+                .filter_map(|change| change.mean);
             let head_start = what_if.head_start()?.map(|(_, chance)| chance.exact()).transpose()?;
             Ok(jumps.chain(what_if.best_die()?.map(|(_, mean)| mean)).chain(head_start).collect())
         });
@@ -68,15 +89,19 @@ fn exact(criterion: &mut Criterion) {
 fn certified(criterion: &mut Criterion) {
     let (family, large) = (Board::family(), board("short-1000"));
     task(criterion, "four-players", 1, || decimals(&game(&family)?.race(4)?.wins()));
-    task(criterion, "best-of-99", 1, || decimals(&game(&family)?.race(2)?.play_match(MatchRules::best_of(99)?)?.wins()));
+    task(criterion, "best-of-99", 1, || {
+        decimals(&game(&family)?.race(2)?.play_match(MatchRules::best_of(99)?)?.wins())
+    });
     task(criterion, "two-on-short-1000", 1, || decimals(&game(&large)?.race(2)?.wins()));
 }
 
 /// The peer of the simulator: a loop over a jump table. Returns the first player's wins.
 fn plain_loop(board: &Board) -> u64 {
     let goal = board.goal() as usize;
-    let table: Vec<usize> = (0..board.goal() + 6).map(|square| board.jump(square).unwrap_or(square) as usize).collect();
-    let (mut rng, die) = (SmallRng::seed_from_u64(0), Uniform::new_inclusive(1_u32, 6).expect("a range"));
+    let table: Vec<usize> =
+        (0..board.goal() + 6).map(|square| board.jump(square).unwrap_or(square) as usize).collect();
+    let (mut rng, die) =
+        (SmallRng::seed_from_u64(0), Uniform::new_inclusive(1_u32, 6).expect("a range"));
     let mut first_wins = || {
         let (mut first, mut second) = (0, 0);
         loop {
@@ -97,13 +122,17 @@ fn simulated(criterion: &mut Criterion) {
     let family = Board::family();
     task(criterion, "plain-loop", 1, || Ok(vec![plain_loop(&family), GAMES]));
     for threads in [1, 2] {
-        task(criterion, "simulation", threads, || Ok(vec![game(&family)?.simulation().players(2).run(GAMES)?.wins()[0], GAMES]));
+        task(criterion, "simulation", threads, || {
+            Ok(vec![game(&family)?.simulation().players(2).run(GAMES)?.wins()[0], GAMES])
+        });
     }
 }
 
 fn reading(criterion: &mut Criterion) {
     for jumps in [10_000, 100_000] {
-        let pairs = |each: fn(u32) -> String, between: &str| (1..=jumps).map(each).collect::<Vec<String>>().join(between);
+        let pairs = |each: fn(u32) -> String, between: &str| {
+            (1..=jumps).map(each).collect::<Vec<String>>().join(between)
+        };
         let files = [
             ("txt", pairs(|i| format!("{} -> {}", 2 * i, 2 * i + 1), "\n")),
             ("csv", format!("from,to\n{}", pairs(|i| format!("{},{}", 2 * i, 2 * i + 1), "\n"))),
@@ -112,7 +141,14 @@ fn reading(criterion: &mut Criterion) {
         ];
         for (format, text) in files {
             task(criterion, &format!("read-{format}-{jumps}"), 1, || {
-                Ok(vec![GameFile::from_bytes(format!("board.{format}"), text.as_bytes())?.with_goal(2 * jumps + 2).game()?.board().jumps().len()])
+                Ok(vec![
+                    GameFile::from_bytes(format!("board.{format}"), text.as_bytes())?
+                        .with_goal(2 * jumps + 2)
+                        .game()?
+                        .board()
+                        .jumps()
+                        .len(),
+                ])
             });
         }
     }

@@ -1,6 +1,5 @@
 //! Prints `docs/results.md`. A test fails when that page is stale.
 
-
 mod common;
 
 use std::process::ExitCode;
@@ -18,14 +17,28 @@ fn preset(name: &str, board: &Board) -> Result<String> {
     for end in [EndRule::Overshoot, EndRule::Bounce, EndRule::Stay] {
         let game = game(board.clone(), end)?;
         let length = game.length()?;
-        let whole = [length.median()?, length.modes()?.first().copied(), length.shortest()].map(|turns| turns.map_or("none".into(), |turns| turns.to_string()));
-        alone += &format!("| {end} | {:.PLACES$} | {} | {} |\n", length.mean()?, length.standard_deviation(PLACES)?, whole.join(" | "));
+        let whole = [length.median()?, length.modes()?.first().copied(), length.shortest()]
+            .map(|turns| turns.map_or("none".into(), |turns| turns.to_string()));
+        alone += &format!(
+            "| {end} | {:.PLACES$} | {} | {} |\n",
+            length.mean()?,
+            length.standard_deviation(PLACES)?,
+            whole.join(" | ")
+        );
         for players in 2..=4 {
             let race = game.race(players)?;
             let turns = race.turns().mean()?.decimal(PLACES)?;
-            let mut seats = race.wins().iter().map(|chance| chance.decimal(PLACES)).collect::<Result<Vec<String>>>()?;
+            let mut seats = race
+                .wins()
+                .iter()
+                .map(|chance| chance.decimal(PLACES))
+                .collect::<Result<Vec<String>>>()?;
             seats.resize(4, String::new());
-            races += &format!("| {end} | {players} | {} | {} | {turns} |\n", seats.join(" | "), race.tie().decimal(PLACES)?);
+            races += &format!(
+                "| {end} | {players} | {} | {} | {turns} |\n",
+                seats.join(" | "),
+                race.tie().decimal(PLACES)?
+            );
         }
     }
     Ok(format!(
@@ -36,26 +49,51 @@ fn preset(name: &str, board: &Board) -> Result<String> {
 }
 
 fn published() -> Result<String> {
-    let (stay, bounce) = (game(Board::milton_bradley(), EndRule::Stay)?, game(Board::milton_bradley(), EndRule::Bounce)?);
-    let (length, family) = (stay.length()?, game(Board::family(), EndRule::Overshoot)?.race(2)?.wins()[0].exact()?);
+    let (stay, bounce) = (
+        game(Board::milton_bradley(), EndRule::Stay)?,
+        game(Board::milton_bradley(), EndRule::Bounce)?,
+    );
+    let (length, family) =
+        (stay.length()?, game(Board::family(), EndRule::Overshoot)?.race(2)?.wins()[0].exact()?);
     let duel = game(Board::milton_bradley_48(), EndRule::Stay)?.race(2)?.wins()[0].exact()?;
     let loose = game(Board::milton_bradley_48(), EndRule::Overshoot)?.race(2)?;
     let (sides, spun) = stay.what_if().best_die()?.unwrap_or_default();
-    let quantile = |level: &str| Ok::<u64, ladderchain::Error>(length.quantile(&level.parse()?)?.unwrap_or_default());
+    let quantile = |level: &str| {
+        Ok::<u64, ladderchain::Error>(length.quantile(&level.parse()?)?.unwrap_or_default())
+    };
     let duels = [[69, 79], [79, 73], [73, 69]].iter().map(|squares| {
         let sides = bounce.race_from(squares)?.outright();
         Ok(format!("{} to {}", sides[0].decimal(4)?, sides[1].decimal(4)?))
     });
-    let errors = ((Fraction::new(505_845, 1_000_000)? - &family).to_f64()) / (family.to_f64() * (1.0 - family.to_f64()) / 1e6).sqrt();
+    let errors = ((Fraction::new(505_845, 1_000_000)? - &family).to_f64())
+        / (family.to_f64() * (1.0 - family.to_f64()) / 1e6).sqrt();
     let rows = [
-        ("Althoen, King and Schilling (1993), as quoted at futilitycloset.com/2018/09/21/for-what-its-worth-5/ | `milton-bradley`, stay | the mean as a 60-digit fraction", format!("{:.6}, the same fraction", length.mean()?)),
-        ("RobinFiveWords, github.com/RobinFiveWords/chutes-and-ladders | `milton-bradley-48`, stay | the first player's chance as a 4,453-digit fraction", format!("{duel:.12}, the same fraction of {} digits", duel.digits())),
-        ("Cheteyan, Hengeveld and Jones, in the MAA's award summary of their paper | `milton-bradley` (inferred), stay | the best spinner is 15, with mean 25.81", format!("{sides}, with mean {spun:.6}")),
+        (
+            "Althoen, King and Schilling (1993), as quoted at futilitycloset.com/2018/09/21/for-what-its-worth-5/ | `milton-bradley`, stay | the mean as a 60-digit fraction",
+            format!("{:.6}, the same fraction", length.mean()?),
+        ),
+        (
+            "RobinFiveWords, github.com/RobinFiveWords/chutes-and-ladders | `milton-bradley-48`, stay | the first player's chance as a 4,453-digit fraction",
+            format!("{duel:.12}, the same fraction of {} digits", duel.digits()),
+        ),
+        (
+            "Cheteyan, Hengeveld and Jones, in the MAA's award summary of their paper | `milton-bradley` (inferred), stay | the best spinner is 15, with mean 25.81",
+            format!("{sides}, with mean {spun:.6}"),
+        ),
         (
             "Jake VanderPlas, `ChutesAndLadders.ipynb` in github.com/jakevdp/jakevdp.github.io-source | `milton-bradley`, stay | median 32, mode 22, 95% of games from 11 to 106",
-            format!("median {}, mode {}, from {} to {}", quantile("0.5")?, length.modes()?[0], quantile("0.025")?, quantile("0.975")?),
+            format!(
+                "median {}, mode {}, from {} to {}",
+                quantile("0.5")?,
+                length.modes()?[0],
+                quantile("0.025")?,
+                quantile("0.975")?
+            ),
         ),
-        ("Sorkin, the abstract of arXiv 2201.07004 | `milton-bradley` (assumed), bounce | square 69 beats 79, 79 beats 73, 73 beats 69", format!("on equal turns, {}", duels.collect::<Result<Vec<String>>>()?.join(", "))),
+        (
+            "Sorkin, the abstract of arXiv 2201.07004 | `milton-bradley` (assumed), bounce | square 69 beats 79, 79 beats 73, 73 beats 69",
+            format!("on equal turns, {}", duels.collect::<Result<Vec<String>>>()?.join(", ")),
+        ),
         (
             "The Data Team, the source of this board, thedatateam.silvrback.com/snakes-and-ladders-part2 | `family`, overshoot | the first player won 505,845 of a million simulated games",
             format!("{family:.12}, {errors:.1} standard errors away"),
@@ -65,14 +103,16 @@ fn published() -> Result<String> {
             format!("{} and {}", loose.turns().mean()?.decimal(6)?, loose.wins()[0].decimal(6)?),
         ),
     ];
-    let rows: String = rows.iter().map(|(source, ours)| format!("| {source} | {ours} |\n")).collect();
+    let rows: String =
+        rows.iter().map(|(source, ours)| format!("| {source} | {ours} |\n")).collect();
     Ok(format!(
         "## Published figures that this crate reproduces\n\n`tests/suite/published.rs` holds the first two fractions.\n\n| Who, and where it was read | Board and rule | Published | This crate |\n|---|---|---|---|\n{rows}"
     ))
 }
 
 fn page() -> Result<String> {
-    let presets = Board::presets().map(|(name, board)| preset(name, &board)).collect::<Result<String>>()?;
+    let presets =
+        Board::presets().map(|(name, board)| preset(name, &board)).collect::<Result<String>>()?;
     Ok(format!(
         "# Results\n\n\
          Figures for the presets with a d6, from ladderchain {}. Every digit is proved, and decimals are rounded\n\

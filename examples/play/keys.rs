@@ -33,7 +33,10 @@ fn next_choice() -> io::Result<Option<bool>> {
 /// Whether the player rolls rather than quits. From a pipe, a space or a new line rolls, and its end quits.
 pub fn wait_for_roll() -> io::Result<bool> {
     if !io::stdin().is_terminal() {
-        let choice = io::stdin().lock().bytes().find(|byte| matches!(byte, Err(_) | Ok(b' ' | b'\n' | b'q' | b'Q')));
+        let choice = io::stdin()
+            .lock()
+            .bytes()
+            .find(|byte| matches!(byte, Err(_) | Ok(b' ' | b'\n' | b'q' | b'Q')));
         return Ok(matches!(choice.transpose()?, Some(b' ' | b'\n')));
     }
     let _raw = RawMode::enter()?;

@@ -64,26 +64,48 @@ fn describe(event: &Event) -> String {
     }
 }
 
-fn play_game(flags: &Flags, mut play: Play, screen: &mut Screen, odds: &mut Odds) -> Outcome<Ending> {
+fn play_game(
+    flags: &Flags,
+    mut play: Play,
+    screen: &mut Screen,
+    odds: &mut Odds,
+) -> Outcome<Ending> {
     loop {
         let seat = play.seat();
         if !flags.silent {
             let human = seat < usize::from(flags.players);
-            screen.draw(&play.squares(), &if human { format!("{} to roll: space rolls, q quits.", NAMES[seat]) } else { String::new() })?;
-            if !if human { keys::wait_for_roll() } else { keys::pause(Duration::from_millis(flags.delay.into())) }? {
+            screen.draw(
+                &play.squares(),
+                &if human {
+                    format!("{} to roll: space rolls, q quits.", NAMES[seat])
+                } else {
+                    String::new()
+                },
+            )?;
+            if !if human {
+                keys::wait_for_roll()
+            } else {
+                keys::pause(Duration::from_millis(flags.delay.into()))
+            }? {
                 return Ok(Ending::Quit);
             }
         }
         let events = play.roll();
         let ending = match play.outcome() {
-            _ if flags.no_equal_turns && events.contains(&Event::Win { seat }) => Some(Ending::Won(seat)),
+            _ if flags.no_equal_turns && events.contains(&Event::Win { seat }) => {
+                Some(Ending::Won(seat))
+            }
             Some(ladderchain::Outcome::Won { tied: true, .. }) => Some(Ending::Drawn),
             Some(ladderchain::Outcome::Won { seat, .. }) => Some(Ending::Won(seat)),
             outcome => outcome.map(|_| Ending::CutOff),
         };
         if !flags.silent {
             let words = NAMES[seat].to_owned() + &events.iter().map(describe).collect::<String>();
-            let chances = if play.rolls_again() { "rolls again".into() } else { odds.line(&play.squares(), play.seat()) };
+            let chances = if play.rolls_again() {
+                "rolls again".into()
+            } else {
+                odds.line(&play.squares(), play.seat())
+            };
             screen.log(format!("{words:45} {chances}"))?;
         }
         if let Some(ending) = ending {
@@ -96,38 +118,57 @@ fn play_game(flags: &Flags, mut play: Play, screen: &mut Screen, odds: &mut Odds
 }
 
 fn run(flags: &Flags) -> Outcome {
-    let (game, games) = (flags.game.game(EndRule::Bounce)?, MatchRules::best_of(flags.best_of)?.games());
+    let (game, games) =
+        (flags.game.game(EndRule::Bounce)?, MatchRules::best_of(flags.best_of)?.games());
     let seed = flags.seed.unwrap_or_else(|| std::hash::RandomState::new().hash_one(()) % 1_000_000);
     let turns = if flags.no_equal_turns { "first home wins" } else { "equal turns" };
     let mut screen = Screen::new(game.board(), format!("{}, {turns}; seed {seed}", game.rules()));
-    let (simulation, mut odds) = (game.simulation().players(2).seed(seed), Odds::new(&game, !flags.no_equal_turns));
+    let (simulation, mut odds) =
+        (game.simulation().players(2).seed(seed), Odds::new(&game, !flags.no_equal_turns));
 
     let (mut wins, mut drawn, mut cut_off) = ([0_u32; 2], 0, 0);
     for number in 0..games {
-        let verdict = match play_game(flags, simulation.play(number.into())?, &mut screen, &mut odds)? {
-            Ending::Quit => return common::print(&format!("Stopped. Repeat this game with --seed {seed}.\n")),
-            Ending::Won(seat) => {
-                wins[seat] += 1;
-                format!("{} wins", NAMES[seat])
-            }
-            Ending::Drawn => {
-                drawn += 1;
-                "A draw".into()
-            }
-            Ending::CutOff => {
-                cut_off += 1;
-                "Nobody finishes".into()
-            }
-        };
+        let verdict =
+            match play_game(flags, simulation.play(number.into())?, &mut screen, &mut odds)? {
+                Ending::Quit => {
+                    return common::print(&format!(
+                        "Stopped. Repeat this game with --seed {seed}.\n"
+                    ));
+                }
+                Ending::Won(seat) => {
+                    wins[seat] += 1;
+                    format!("{} wins", NAMES[seat])
+                }
+                Ending::Drawn => {
+                    drawn += 1;
+                    "A draw".into()
+                }
+                Ending::CutOff => {
+                    cut_off += 1;
+                    "Nobody finishes".into()
+                }
+            };
         if games == 1 {
             return common::print(&format!("{verdict} (seed {seed}).\n"));
         } else if !flags.silent {
-            screen.log(format!("Game {} of {games}: {verdict}. Red {}, Blue {}.", number + 1, wins[0], wins[1]))?;
+            screen.log(format!(
+                "Game {} of {games}: {verdict}. Red {}, Blue {}.",
+                number + 1,
+                wins[0],
+                wins[1]
+            ))?;
         }
     }
-    let verdict = if wins[0] == wins[1] { "The match is drawn".into() } else { format!("{} wins the match", NAMES[usize::from(wins[1] > wins[0])]) };
+    let verdict = if wins[0] == wins[1] {
+        "The match is drawn".into()
+    } else {
+        format!("{} wins the match", NAMES[usize::from(wins[1] > wins[0])])
+    };
     let unfinished = if cut_off > 0 { format!(", unfinished {cut_off}") } else { String::new() };
-    common::print(&format!("{verdict}: Red {}, Blue {}, drawn {drawn}{unfinished} (seed {seed}).\n", wins[0], wins[1]))
+    common::print(&format!(
+        "{verdict}: Red {}, Blue {}, drawn {drawn}{unfinished} (seed {seed}).\n",
+        wins[0], wins[1]
+    ))
 }
 
 fn main() -> ExitCode {

@@ -16,9 +16,13 @@ impl Odds {
     }
 
     pub fn line(&mut self, squares: &[u32], next: usize) -> String {
-        let percents = self.chances([squares[0], squares[1]], next).and_then(|chances| chances.iter().map(|chance| chance.percent(1)).collect::<Result<Vec<String>>>());
+        let percents = self.chances([squares[0], squares[1]], next).and_then(|chances| {
+            chances.iter().map(|chance| chance.percent(1)).collect::<Result<Vec<String>>>()
+        });
         match percents.as_deref() {
-            Ok([red, blue, draw]) if self.equal_turns => format!("Red {red:>4}% Blue {blue:>4}% draw {draw}%"),
+            Ok([red, blue, draw]) if self.equal_turns => {
+                format!("Red {red:>4}% Blue {blue:>4}% draw {draw}%")
+            }
             Ok([red, blue, _]) => format!("Red {red:>4}% Blue {blue:>4}%"),
             _ => "(chances too slow to compute)".into(),
         }
@@ -31,12 +35,17 @@ impl Odds {
             [true, true] => [no.clone(), no, yes],
             [false, true] => [no.clone(), yes, no],
             [true, false] => {
-                let draw = if self.equal_turns && next == 1 { self.length(squares[1])?.pmf(1)? } else { no.clone() };
+                let draw = if self.equal_turns && next == 1 {
+                    self.length(squares[1])?.pmf(1)?
+                } else {
+                    no.clone()
+                };
                 [yes - &draw, no, draw]
             }
             [false, false] => {
                 // If Blue is next, Red has had its turn of this round, as if it sat this round out.
-                let race = Race::new([self.length(squares[0])?.delayed(next)?, self.length(squares[1])?])?;
+                let race =
+                    Race::new([self.length(squares[0])?.delayed(next)?, self.length(squares[1])?])?;
                 let sides = if self.equal_turns { race.outright() } else { race.wins() };
                 return Ok([sides[0].clone(), sides[1].clone(), race.tie()]);
             }
@@ -50,7 +59,13 @@ impl Odds {
             self.lengths.clear();
         }
         if !self.lengths.contains_key(&square) {
-            self.lengths.insert(square, self.game.chain_from(square)?.length().with_budget(&Budget::new().limit(500_000_000)));
+            self.lengths.insert(
+                square,
+                self.game
+                    .chain_from(square)?
+                    .length()
+                    .with_budget(&Budget::new().limit(500_000_000)),
+            );
         }
         Ok(self.lengths[&square].clone())
     }

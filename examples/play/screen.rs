@@ -25,7 +25,13 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(board: &Board, heading: String) -> Self {
-        Self { board: board.clone(), heading, latest: VecDeque::new(), on_terminal: std::io::stdout().is_terminal(), drawn: false }
+        Self {
+            board: board.clone(),
+            heading,
+            latest: VecDeque::new(),
+            on_terminal: std::io::stdout().is_terminal(),
+            drawn: false,
+        }
     }
 
     pub fn log(&mut self, line: String) -> Outcome {
@@ -42,7 +48,11 @@ impl Screen {
         if self.on_terminal {
             let latest: String = self.latest.iter().map(String::as_str).collect();
             let prompt = if prompt.is_empty() { String::new() } else { format!("{prompt}\n") };
-            print(&format!("{}{}{page}\n{latest}{prompt}", cursor::MoveTo(0, 0), terminal::Clear(terminal::ClearType::FromCursorDown)))
+            print(&format!(
+                "{}{}{page}\n{latest}{prompt}",
+                cursor::MoveTo(0, 0),
+                terminal::Clear(terminal::ClearType::FromCursorDown)
+            ))
         } else if std::mem::replace(&mut self.drawn, true) {
             Ok(())
         } else {
@@ -55,22 +65,56 @@ impl Screen {
         let digits = self.board.goal().to_string().len();
         let columns = (WIDTH / (2 * digits + 2)).min(10) as u32;
         let rows = self.board.goal().div_ceil(columns);
-        let near = |square: &u32| (square.saturating_sub(1) / columns).saturating_sub(1)..rows.min(square.saturating_sub(1) / columns + ROWS / 2 - 1);
-        let shown: BTreeSet<u32> = if rows <= ROWS { (0..rows).collect() } else { squares.iter().flat_map(near).collect() };
-        let line = |&row: &u32| {
-            let square = |column: u32| row * columns + if row % 2 == 0 { column + 1 } else { columns - column };
-            (0..columns).map(|column| self.cell(square(column), squares, digits)).collect::<String>().trim_end().to_owned() + "\n"
+        let near = |square: &u32| {
+            (square.saturating_sub(1) / columns).saturating_sub(1)
+                ..rows.min(square.saturating_sub(1) / columns + ROWS / 2 - 1)
         };
-        shown.iter().rev().map(line).collect::<String>() + self.cell(0, squares, digits).trim_end() + "    R Red, B Blue, ^ ladder to, v snake to\n"
+        let shown: BTreeSet<u32> = if rows <= ROWS {
+            (0..rows).collect()
+        } else {
+            squares.iter().flat_map(near).collect()
+        };
+        let line = |&row: &u32| {
+            let square = |column: u32| {
+                row * columns + if row % 2 == 0 { column + 1 } else { columns - column }
+            };
+            (0..columns)
+                .map(|column| self.cell(square(column), squares, digits))
+                .collect::<String>()
+                .trim_end()
+                .to_owned()
+                + "\n"
+        };
+        shown.iter().rev().map(line).collect::<String>()
+            + self.cell(0, squares, digits).trim_end()
+            + "    R Red, B Blue, ^ ladder to, v snake to\n"
     }
 
     fn cell(&self, square: u32, squares: &[u32], digits: usize) -> String {
         if square > self.board.goal() {
             return " ".repeat(2 * digits + 2);
         }
-        let pieces = [("R", "R".white().on_red()), ("B", "B".white().on_blue())].into_iter().zip(squares).filter(|&(_, &on)| on == square);
-        let pieces: Vec<String> = pieces.map(|((plain, coloured), _)| if self.on_terminal { coloured.bold().to_string() } else { plain.into() }).collect();
-        let jump = self.board.jump(square).filter(|_| pieces.is_empty()).map(|to| format!("{}{to}", if to > square { '^' } else { 'v' })).unwrap_or_default();
-        format!("{square:>digits$}{}{jump}{}", pieces.concat(), " ".repeat(digits + 2 - pieces.len() - jump.len()))
+        let pieces = [("R", "R".white().on_red()), ("B", "B".white().on_blue())]
+            .into_iter()
+            .zip(squares)
+            .filter(|&(_, &on)| on == square);
+        let pieces: Vec<String> = pieces
+            .map(
+                |((plain, coloured), _)| {
+                    if self.on_terminal { coloured.bold().to_string() } else { plain.into() }
+                },
+            )
+            .collect();
+        let jump = self
+            .board
+            .jump(square)
+            .filter(|_| pieces.is_empty())
+            .map(|to| format!("{}{to}", if to > square { '^' } else { 'v' }))
+            .unwrap_or_default();
+        format!(
+            "{square:>digits$}{}{jump}{}",
+            pieces.concat(),
+            " ".repeat(digits + 2 - pieces.len() - jump.len())
+        )
     }
 }
