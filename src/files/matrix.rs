@@ -113,16 +113,16 @@ impl<'a> Layout<'a> {
         let names = (all_named && (by_words || by_header)).then_some(left);
         // A first or last column of zeros may be all empty cells; the width and the header place it.
         let first = names.map_or(right.saturating_sub(n).min(left), |names| names + 1);
-        if right > first + n
-            || header.is_some_and(|header| {
-                header.filled().filter(|&(column, _)| column >= first).count() != n
-            })
-        {
-            let columns = header
-                .map_or(right - first, |header| {
-                    header.filled().filter(|&(column, _)| column >= first).count()
-                })
-                .max(right.saturating_sub(first));
+        // A header may have a corner cell over the rows' names, and may leave out even its place.
+        let named = header.map_or(n, |header| header.filled().count());
+        let columns = if right > first + n {
+            right - first
+        } else if names.is_some() && named == n + 1 {
+            n
+        } else {
+            named
+        };
+        if columns != n {
             return Err(Error::Unreadable(format!(
                 "the matrix has {n} rows but {columns} columns; it must be square, with a name for every state or for none"
             )));
@@ -142,7 +142,11 @@ impl<'a> Layout<'a> {
     fn states(&self) -> Result<(Vec<String>, Vec<usize>)> {
         let n = self.body.len();
         let across = self.header.map(|header| {
-            (0..n).map(|state| header.cell(self.first + state).to_owned()).collect::<Vec<String>>()
+            header
+                .filled()
+                .skip(header.filled().count() - n)
+                .map(|(_, name)| name.to_owned())
+                .collect::<Vec<String>>()
         });
         let down = self.names.map(|column| {
             self.body.iter().map(|row| row.cell(column).to_owned()).collect::<Vec<String>>()
