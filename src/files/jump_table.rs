@@ -13,6 +13,9 @@ struct Columns {
     kind: Option<Kind>,
 }
 
+/// A column, and the kind that its header names.
+type Named = (usize, Option<Kind>);
+
 pub(super) fn read(text: &str) -> Result<Listing> {
     let rows = rows(text)?;
     let (above, table) =
@@ -73,14 +76,14 @@ fn header(row: &Row) -> Option<Vec<Columns>> {
             .filter(|(_, label)| label.ends == [end] && label.others <= 1)
             .map(|(column, label)| (column, label.kind()))
             .take(3)
-            .collect::<Vec<(usize, Option<Kind>)>>()
+            .collect::<Vec<Named>>()
     };
     if row.filled().any(|(_, cell)| looks_numeric(cell)) {
         return None;
     }
     let (froms, tos) = (named(End::From), named(End::To));
     let columns =
-        |(&(from, kind), &(to, other)): (&(usize, Option<Kind>), &(usize, Option<Kind>))| {
+        |(&(from, kind), &(to, other)): (&Named, &Named)| {
             (kind == other || kind.is_none() || other.is_none()).then_some(Columns {
                 from,
                 to,

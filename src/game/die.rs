@@ -130,7 +130,7 @@ impl Die {
     }
 
     fn from_weights(weights: impl IntoIterator<Item = (u32, UBig)>) -> Self {
-        let (mut weights, idle): (Vec<(u32, UBig)>, Vec<(u32, UBig)>) =
+        let (mut weights, idle): (Vec<(u32, UBig)>, Vec<_>) =
             weights.into_iter().partition(|(_, weight)| !weight.is_zero());
         let common = weights.iter().fold(UBig::ZERO, |common, (_, weight)| common.gcd(weight));
         weights.iter_mut().for_each(|(_, weight)| *weight /= &common);

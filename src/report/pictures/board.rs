@@ -154,7 +154,7 @@ fn snake(canvas: &mut Canvas, from: Point, to: Point, size: f64, style: &str) {
 }
 
 pub(super) fn plain(caption: &Caption, board: &Board, budget: &Budget) -> Result<String> {
-    let fill = |square: u32| if square % 2 == 0 { "#f4efe0" } else { UNUSED }.to_owned();
+    let fill = |square: u32| if square.is_multiple_of(2) { "#f4efe0" } else { UNUSED }.to_owned();
     Ok(Grid::of(board, budget)?.draw(caption, "The board", "", board, 1.0, fill).finish())
 }
 
