@@ -18,7 +18,8 @@ pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 /// Turns a failure into one plain message. A reader that has gone away is no failure.
 pub fn exit(outcome: Outcome) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+    {
         return ExitCode::SUCCESS;
     }
     writeln!(io::stderr(), "error: {error}").ok();

@@ -4,10 +4,11 @@
 //! primes are below 2^29, so a sum of two products reduces in one step with no comparison.
 //! Every function is inlined, to take on the instruction set of the kernel that calls it.
 
-use dashu_int::ops::{BitTest, UnsignedAbs};
-use dashu_int::{IBig, Sign};
+use dashu_int::{DoubleWord, IBig, Sign, Word};
 
 use super::field::word_inverse;
+
+const WORD: usize = Word::BITS as usize;
 
 pub(super) const WIDTH: usize = 8;
 
@@ -69,17 +70,15 @@ impl Limbs {
 
     pub fn of<'a>(integers: impl IntoIterator<Item = &'a IBig>) -> Self {
         let cut = |n: &IBig| {
-            let size = n.unsigned_abs();
-            let bytes = size.to_le_bytes();
+            let (sign, words) = n.as_sign_words();
+            let word = |index: usize| DoubleWord::from(words.get(index).copied().unwrap_or(0));
             let limb = |bit: usize| {
-                let window = bytes[bit / 8..]
-                    .iter()
-                    .take(5)
-                    .rev()
-                    .fold(0, |high, &byte| high << 8 | u64::from(byte));
-                (window >> (bit % 8)) as u32 % (1 << Self::BITS)
+                ((word(bit / WORD + 1) << WORD | word(bit / WORD)) >> (bit % WORD)) as u32
+                    % (1 << Self::BITS)
             };
-            (n.sign(), (0..size.bit_len()).step_by(Self::BITS).map(limb).collect())
+            let bits =
+                words.last().map_or(0, |top| words.len() * WORD - top.leading_zeros() as usize);
+            (sign, (0..bits).step_by(Self::BITS).map(limb).collect())
         };
         Self(integers.into_iter().map(cut).collect())
     }

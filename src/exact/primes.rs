@@ -1,8 +1,11 @@
 //! A supply of odd primes below 2^29, by a segmented sieve.
 
+use std::sync::LazyLock;
+
 use crate::error::Error;
 
 /// Odd primes in increasing order.
+#[derive(Clone)]
 pub(crate) struct Primes {
     /// The odd number that the next segment begins with.
     next: u32,
@@ -17,7 +20,13 @@ impl Primes {
 
     /// The 3.3 million primes just below 2^29, enough for a modulus of 96 million bits.
     pub fn large() -> Self {
-        Self::from(Self::END - (1 << 26))
+        // The first segment is a constant, and all that most questions need.
+        static FIRST: LazyLock<Primes> = LazyLock::new(|| {
+            let mut primes = Primes::from(Primes::END - (1 << 26));
+            primes.sieve_segment();
+            primes
+        });
+        FIRST.clone()
     }
 
     pub(super) fn from(least: u32) -> Self {

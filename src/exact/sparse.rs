@@ -1,5 +1,7 @@
 //! Sparse matrices of positive integers.
 
+use std::ops::AddAssign;
+
 use dashu_int::UBig;
 
 use crate::graph::Graph;
@@ -33,14 +35,7 @@ impl Sparse {
 
     /// Adds a row, summing the weights of a repeated column. Leaves `entries` empty.
     pub fn push_row(&mut self, entries: &mut Vec<(usize, UBig)>) {
-        entries.sort_unstable_by_key(|entry| entry.0);
-        entries.dedup_by(|later, kept| {
-            let repeated = later.0 == kept.0;
-            if repeated {
-                kept.1 += &later.1;
-            }
-            repeated
-        });
+        merge_columns(entries);
         self.push_sorted(entries.drain(..));
     }
 
@@ -90,4 +85,16 @@ impl Sparse {
         columns.into_iter().for_each(|column| transposed.push_sorted(column));
         transposed
     }
+}
+
+/// Sorts entries by column, and sums those that share one.
+pub(super) fn merge_columns<T: for<'a> AddAssign<&'a T>>(entries: &mut Vec<(usize, T)>) {
+    entries.sort_unstable_by_key(|entry| entry.0);
+    entries.dedup_by(|later, kept| {
+        let repeated = later.0 == kept.0;
+        if repeated {
+            kept.1 += &later.1;
+        }
+        repeated
+    });
 }

@@ -1,11 +1,9 @@
 //! Repeated products of a matrix and a vector, exactly or in fixed point with a proved error.
 
-use std::collections::BTreeMap;
-
 use dashu_int::ops::BitTest;
 use dashu_int::{DoubleWord, IBig, Sign, UBig, Word};
 
-use super::sparse::Sparse;
+use super::sparse::{Sparse, merge_columns};
 use crate::error::Result;
 use crate::number::{lcm, log2};
 use crate::work::{BYTE, Meter};
@@ -65,15 +63,18 @@ impl StepPlan {
 
         let mut plan = Self { base, terms: Vec::new(), rows: Vec::new() };
         for row in 0..scaled.rows() {
-            let whole: BTreeMap<usize, IBig> =
-                scaled.row(row).map(|(column, weight)| (column, weight.clone().into())).collect();
+            let entries = |row: usize, sign: Sign| {
+                scaled
+                    .row(row)
+                    .map(move |(column, weight)| (column, IBig::from(weight.clone()) * sign))
+            };
+            let whole: Vec<(usize, IBig)> = entries(row, Sign::Positive).collect();
             let mut change = whole.clone();
-            for (column, weight) in
-                row.checked_sub(1).into_iter().flat_map(|before| scaled.row(before))
-            {
-                *change.entry(column).or_default() -= weight;
-            }
-            change.retain(|_, weight| !weight.is_zero());
+            change.extend(
+                row.checked_sub(1).into_iter().flat_map(|before| entries(before, Sign::Negative)),
+            );
+            merge_columns(&mut change);
+            change.retain(|(_, weight)| !weight.is_zero());
             let relative = change.len() < whole.len();
             let start = plan.terms.len();
             for (column, weight) in if relative { change } else { whole } {

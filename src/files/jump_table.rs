@@ -82,14 +82,13 @@ fn header(row: &Row) -> Option<Vec<Columns>> {
         return None;
     }
     let (froms, tos) = (named(End::From), named(End::To));
-    let columns =
-        |(&(from, kind), &(to, other)): (&Named, &Named)| {
-            (kind == other || kind.is_none() || other.is_none()).then_some(Columns {
-                from,
-                to,
-                kind: kind.or(other),
-            })
-        };
+    let columns = |(&(from, kind), &(to, other)): (&Named, &Named)| {
+        (kind == other || kind.is_none() || other.is_none()).then_some(Columns {
+            from,
+            to,
+            kind: kind.or(other),
+        })
+    };
     ((1..=2).contains(&froms.len()) && froms.len() == tos.len())
         .then(|| froms.iter().zip(&tos).map(columns).collect())?
 }

@@ -87,11 +87,20 @@ impl<'a, S: State> Table<'a, S> {
             .map(|&square| [S::try_from(square as usize).unwrap_or_default(); BATCH])
             .collect();
         let (mut playing, mut block): (Vec<u16>, u64) = ((0..games as u16).collect(), 0);
-        let (mut lead, mut survivors) = ([S::default(); BATCH], [0; BATCH]);
+        let (mut lead, mut survivors, mut words) =
+            ([S::default(); BATCH], [0; BATCH], Vec::with_capacity(BATCH));
         while !playing.is_empty() && block * rolls < setup.cap {
             lead.fill(S::default());
             for (seat, states) in seats.iter_mut().enumerate() {
-                play_block(self, seat, block, &playing, &keys, states);
+                // Mixing all the words first leaves the registers to the look-ups.
+                words.clear();
+                words.extend(
+                    playing
+                        .iter()
+                        .map(|&game| word(keys[usize::from(game) % BATCH], seat, block, 0)),
+                );
+                let replay = |state: S, game: usize| self.replay(state, keys[game], seat, block);
+                play_block(self, &playing, &words, states, replay);
                 lead.iter_mut().zip(states).for_each(|(lead, state)| *lead = (*lead).max(*state));
             }
             // Survivors are kept without a branch, which could not be predicted.
@@ -139,6 +148,34 @@ impl<'a, S: State> Table<'a, S> {
         self.walk(self.look_ups, [state], &mut [self.blocks.fair_word(key, seat, block)])[0]
     }
 
+    #[inline(always)]
+    fn play_abreast(
+        &self,
+        look_ups: u32,
+        playing: &[u16],
+        words: &[u64],
+        states: &mut [S; BATCH],
+        replay: impl Fn(S, usize) -> S,
+    ) {
+        let ((groups, rest), (words, _)) =
+            (playing.as_chunks::<ABREAST>(), words.as_chunks::<ABREAST>());
+        for (games, &(mut words)) in groups.iter().zip(words) {
+            let game = |k: usize| usize::from(games[k]) % BATCH;
+            let after: [S; ABREAST] =
+                self.walk(look_ups, std::array::from_fn(|k| states[game(k)]), &mut words);
+            for k in 0..ABREAST {
+                states[game(k)] = if words[k] >= self.blocks.least_rest {
+                    after[k]
+                } else {
+                    replay(states[game(k)], game(k))
+                };
+            }
+        }
+        for game in rest.iter().map(|&game| usize::from(game)) {
+            states[game] = replay(states[game], game);
+        }
+    }
+
     /// Plays a block from each state, and leaves what remains of each word.
     #[inline(always)]
     fn walk<const N: usize>(
@@ -158,41 +195,19 @@ impl<'a, S: State> Table<'a, S> {
     }
 }
 
-/// Plays one seat's block in each game that is still `playing`.
+/// Plays one seat's block in each game that is still `playing`, from its word or else by `replay`.
 #[multiversion(targets("x86_64+avx2+bmi2"))]
 fn play_block<S: State>(
     table: &Table<'_, S>,
-    seat: usize,
-    block: u64,
     playing: &[u16],
-    keys: &[u64; BATCH],
+    words: &[u64],
     states: &mut [S; BATCH],
+    replay: impl Fn(S, usize) -> S,
 ) {
-    // Mixing all the words first leaves the registers to the look-ups.
-    let mut words = [0; BATCH];
-    for (slot, &game) in words.iter_mut().zip(playing) {
-        *slot = word(keys[usize::from(game) % BATCH], seat, block, 0);
-    }
-    let ((groups, rest), (word_groups, _)) =
-        (playing.as_chunks::<ABREAST>(), words.as_chunks::<ABREAST>());
-    for (games, &(mut words)) in groups.iter().zip(word_groups) {
-        let games = games.map(|game| usize::from(game) % BATCH);
-        let before = games.map(|game| states[game]);
-        // With the constant of a d6, the compiler unrolls the look-ups.
-        let after = if table.look_ups == 7 {
-            table.walk(7, before, &mut words)
-        } else {
-            table.walk(table.look_ups, before, &mut words)
-        };
-        for k in 0..ABREAST {
-            states[games[k]] = if words[k] >= table.blocks.least_rest {
-                after[k]
-            } else {
-                table.replay(states[games[k]], keys[games[k]], seat, block)
-            };
-        }
-    }
-    for game in rest.iter().map(|&game| usize::from(game)) {
-        states[game] = table.replay(states[game], keys[game], seat, block);
+    // With the constant of a d6, the compiler unrolls the look-ups.
+    if table.look_ups == 7 {
+        table.play_abreast(7, playing, words, states, replay);
+    } else {
+        table.play_abreast(table.look_ups, playing, words, states, replay);
     }
 }
