@@ -90,7 +90,7 @@ fn certified(criterion: &mut Criterion) {
     let (family, large) = (Board::family(), board("short-1000"));
     task(criterion, "four-players", 1, || decimals(&game(&family)?.race(4)?.wins()));
     task(criterion, "best-of-99", 1, || {
-        decimals(&game(&family)?.race(2)?.play_match(MatchRules::best_of(99)?)?.wins())
+        decimals(&game(&family)?.race(2)?.match_of(MatchRules::best_of(99)?)?.wins())
     });
     task(criterion, "two-on-short-1000", 1, || decimals(&game(&large)?.race(2)?.wins()));
 }

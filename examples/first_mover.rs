@@ -73,7 +73,8 @@ impl Column {
             "  mean turns in all",
             race.turns().mean().and_then(|turns| turns.decimal(digits)),
         )?;
-        let quick = race.clone().with_budget(&budget.clone().limit(Budget::DEFAULT_LIMIT / 10));
+        let quick =
+            race.clone().with_budget(&budget.clone().with_limit(Budget::DEFAULT_LIMIT / 10));
         let size = quick.wins()[0]
             .exact()
             .map_or_else(|_| "not computed".into(), |chance| format!("{} digits", chance.digits()));
@@ -87,7 +88,7 @@ impl Column {
         [3, 5, 99].into_iter().try_for_each(|games| {
             self.add(
                 format!("  best of {games}"),
-                duel.play_match(MatchRules::best_of(games)?)
+                duel.match_of(MatchRules::best_of(games)?)
                     .and_then(|contest| contest.wins()[0].decimal(digits)),
             )
         })

@@ -14,7 +14,7 @@ fn game(board: Board, end: EndRule) -> Result<Game> {
 
 fn preset(name: &str, board: &Board) -> Result<String> {
     let (mut alone, mut races) = (String::new(), String::new());
-    for end in [EndRule::Overshoot, EndRule::Bounce, EndRule::Stay] {
+    for &end in EndRule::ALL {
         let game = game(board.clone(), end)?;
         let length = game.length()?;
         let whole = [length.median()?, length.modes()?.first().copied(), length.shortest()]

@@ -114,6 +114,9 @@ pub enum Error {
     #[error("{0}")]
     Mismatch(&'static str),
 
+    /// A file could not be opened or read.
+    #[error("{message}")]
+    Io { kind: std::io::ErrorKind, message: String },
     /// A text or file cannot be understood, or could be understood in two ways.
     #[error("{0}")]
     Unreadable(String),

@@ -52,7 +52,7 @@ impl Budget {
 
     /// Sets the most units of work that one question may take.
     #[must_use]
-    pub fn limit(self, limit: u64) -> Self {
+    pub fn with_limit(self, limit: u64) -> Self {
         Self { limit, ..self }
     }
 
@@ -67,13 +67,13 @@ impl Budget {
     }
 
     /// The most units of work that one question may take.
-    pub fn work_limit(&self) -> u64 {
+    pub fn limit(&self) -> u64 {
         self.limit
     }
 
     /// The same budget with a limit of at most `limit`.
     pub(crate) fn capped(&self, limit: f64) -> Self {
-        self.clone().limit(self.limit.min(limit as u64))
+        self.clone().with_limit(self.limit.min(limit as u64))
     }
 
     /// Gives the observer, if any, its turn.

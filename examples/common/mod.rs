@@ -156,10 +156,10 @@ impl ReportFlags {
             .cloned()
             .fold(report, Report::only)
             .turns(self.turns)
-            .digits(self.digits)
+            .places(self.digits)
             .exact(self.exact);
         print(&with_progress(|budget| {
-            let report = report.with_budget(&budget.limit(self.work_limit));
+            let report = report.with_budget(&budget.with_limit(self.work_limit));
             let Some(folder) = &self.pictures else { return Ok(report.render(self.format)?) };
             let save = |(name, svg): (&str, String)| {
                 let path = folder.join(name).with_extension("svg");

@@ -44,8 +44,10 @@ impl Odds {
             }
             [false, false] => {
                 // If Blue is next, Red has had its turn of this round, as if it sat this round out.
-                let race =
-                    Race::new([self.length(squares[0])?.delayed(next)?, self.length(squares[1])?])?;
+                let race = Race::new([
+                    self.length(squares[0])?.delayed(next as u64)?,
+                    self.length(squares[1])?,
+                ])?;
                 let sides = if self.equal_turns { race.outright() } else { race.wins() };
                 return Ok([sides[0].clone(), sides[1].clone(), race.tie()]);
             }
@@ -64,7 +66,7 @@ impl Odds {
                 self.game
                     .chain_from(square)?
                     .length()
-                    .with_budget(&Budget::new().limit(500_000_000)),
+                    .with_budget(&Budget::new().with_limit(500_000_000)),
             );
         }
         Ok(self.lengths[&square].clone())

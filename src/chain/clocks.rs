@@ -132,7 +132,8 @@ impl<'a> Clocks<'a> {
         Ok(())
     }
 
-    /// Before the bulk of the games have ended, the mean is the guide; after, the rate of fall.
+    /// The rate of fall is the guide. Before the bulk of the games have ended it may not yet have
+    /// set in, so until then the mean can only lower the forecast.
     fn rounds_left(&self, gap: f64) -> Result<f64> {
         let means = self
             .players
@@ -143,10 +144,11 @@ impl<'a> Clocks<'a> {
             means.into_iter().filter(|&mean| mean > 0.0).fold(f64::MAX, f64::min),
             self.round as f64,
         );
+        let by_rate = gap * round / 2.0 / (self.earlier_gap - gap).max(1e-12);
         Ok(if round < 2.0 * mean {
-            (self.share * mean - round).max(0.0)
+            by_rate.min(self.share * mean - round).max(0.0)
         } else {
-            gap * round / 2.0 / (self.earlier_gap - gap).max(1e-12)
+            by_rate
         })
     }
 

@@ -49,7 +49,7 @@ impl Length {
     ///
     /// # Errors
     /// Only those of the budget. The cost is at most one sparse solve.
-    pub fn finish(&self) -> Result<Fraction> {
+    pub fn finish_chance(&self) -> Result<Fraction> {
         self.never(&self.budget.meter("the chance of finishing", RAISE))
             .map(|never| never.complement())
     }
@@ -69,9 +69,9 @@ impl Length {
     ///
     /// # Errors
     /// [`Error::OutOfRange`] past 100,000 turns.
-    pub fn delayed(&self, turns: usize) -> Result<Self> {
+    pub fn delayed(&self, turns: u64) -> Result<Self> {
         in_range("a delay", turns, 0, 100_000)?;
-        Ok(Self { walk: Arc::new(self.walk.delayed(turns)), ..self.clone() })
+        Ok(Self { walk: Arc::new(self.walk.delayed(turns as usize)), ..self.clone() })
     }
 
     /// The fewest turns that can finish, or `None` if none can.

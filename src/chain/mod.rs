@@ -40,7 +40,7 @@ pub(crate) use walk::Walk;
 ///     _ => vec![(coins - 1, half.clone()), (coins + 1, half.clone())],
 /// })?;
 /// assert_eq!(chain.length().mean()?, Fraction::from(3));
-/// assert_eq!(chain.reach(&4)?, Fraction::new(1, 4)?);
+/// assert_eq!(chain.reach_chance(&4)?, Fraction::new(1, 4)?);
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
 #[derive(Clone, Debug)]

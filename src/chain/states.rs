@@ -73,7 +73,7 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     ///
     /// # Errors
     /// [`Error::UnknownState`].
-    pub fn reach(&self, state: &S) -> Result<Fraction> {
+    pub fn reach_chance(&self, state: &S) -> Result<Fraction> {
         hitting_chance(
             &self.transitions,
             self.start,
@@ -82,11 +82,11 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
         )
     }
 
-    /// [`reach`](Self::reach) for each reachable state that is not absorbing, at one solve each.
+    /// [`reach_chance`](Self::reach_chance) for each reachable state that is not absorbing, at one solve each.
     ///
     /// # Errors
     /// Only those of the budget.
-    pub fn reached(&self) -> Result<Vec<(S, Fraction)>> {
+    pub fn reach_chances(&self) -> Result<Vec<(S, Fraction)>> {
         let meter = self.budget.meter(
             "the chance of reaching every state",
             "ask for one state, or raise the work limit",

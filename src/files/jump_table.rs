@@ -81,7 +81,14 @@ fn header(row: &Row) -> Option<Vec<Columns>> {
     if row.filled().any(|(_, cell)| looks_numeric(cell)) {
         return None;
     }
-    let (froms, tos) = (named(End::From), named(End::To));
+    let (mut froms, tos) = (named(End::From), named(End::To));
+    if froms.is_empty() {
+        froms.extend(
+            row.filled()
+                .find(|(_, cell)| cell.eq_ignore_ascii_case("square"))
+                .map(|(column, _)| (column, None)),
+        );
+    }
     let columns = |(&(from, kind), &(to, other)): (&Named, &Named)| {
         (kind == other || kind.is_none() || other.is_none()).then_some(Columns {
             from,
@@ -113,7 +120,7 @@ fn heading_kind(row: &Row) -> Option<Kind> {
     label.kind().filter(|_| label.plural && label.others == 0)
 }
 
-/// Reads a row under a header. Returns whether it held jumps, as a heading or a setting does not.
+/// Reads a row under a header. Returns whether it filled the columns, as a heading or a setting does not.
 fn read_jumps(
     row: &Row,
     columns: &[Columns],
@@ -123,20 +130,14 @@ fn read_jumps(
     let is_setting = row.filled().next().is_some_and(|(_, cell)| {
         ["goal", "start"].iter().any(|key| cell.eq_ignore_ascii_case(key))
     });
-    if is_setting && row.filled().count() == 2 {
-        let setting = as_text(std::slice::from_ref(row))?;
+    let is_text = row.filled().count() == 1 && !row.filled().any(|(_, cell)| looks_numeric(cell));
+    if is_text || (is_setting && row.filled().count() == 2) {
+        let typed = as_text(std::slice::from_ref(row))?;
+        listing.jumps.extend(typed.jumps);
         return listing
-            .set(setting.goal, setting.start)
+            .set(typed.goal, typed.start)
             .map(|()| false)
             .map_err(|error| error.on_line(row.line));
-    }
-    let lone_text = row.filled().count() == 1
-        && !row.filled().any(|(_, cell)| {
-            cell.starts_with(char::is_numeric)
-                || (cell.contains(char::is_numeric) && Label::of(cell).kind().is_some())
-        });
-    if lone_text {
-        return Ok(false);
     }
     let kind = row
         .filled()

@@ -84,7 +84,10 @@ impl<'a> Layout<'a> {
             .iter()
             .position(is_data)
             .ok_or(Error::Unreadable("found no matrix of chances".into()))?;
-        top += usize::from(numbers_the_states(&rows[top], &rows[top + 1..]));
+        top += usize::from(
+            names_the_rows(&rows[top], &rows[top + 1..])
+                || numbers_the_states(&rows[top], rows.len() - top - 1),
+        );
         let (body, n) = (&rows[top..], rows.len() - top);
         let header = top
             .checked_sub(1)
@@ -107,16 +110,18 @@ impl<'a> Layout<'a> {
         let all_named = body.iter().all(|row| !row.cell(left).is_empty());
         let by_words = body.iter().filter(|row| !looks_numeric(row.cell(left))).count() * 2 > n;
         let by_header = header.is_some_and(|header| {
-            right == left + n + 1
-                && body.iter().any(|row| header.filled().any(|(_, name)| name == row.cell(left)))
+            right == left + n + 1 && (names_the_rows(header, body) || is_numbered(body))
         });
         let names = (all_named && (by_words || by_header)).then_some(left);
         // A first or last column of zeros may be all empty cells; the width and the header place it.
         let first = names.map_or(right.saturating_sub(n).min(left), |names| names + 1);
         // A header may have a corner cell over the rows' names, and may leave out even its place.
         let named = header.map_or(n, |header| header.filled().count());
+        let widest = body.iter().map(Row::width).max().unwrap_or(0);
         let columns = if right > first + n {
             right - first
+        } else if widest < first + n {
+            widest.saturating_sub(first)
         } else if names.is_some() && named == n + 1 {
             n
         } else {
@@ -127,12 +132,7 @@ impl<'a> Layout<'a> {
                 "the matrix has {n} rows but {columns} columns; it must be square, with a name for every state or for none"
             )));
         }
-        if names.is_none()
-            && header.is_none()
-            && right - left < n
-            && first > 0
-            && right < body.iter().map(Row::width).max().unwrap_or(0)
-        {
+        if names.is_none() && header.is_none() && right - left < n && first > 0 && right < widest {
             return Err(Error::Unreadable("cannot tell where the matrix begins, with empty columns on both sides; name the states, or write the zeros".into()));
         }
         Ok(Self { header, body, names, first })
@@ -148,7 +148,10 @@ impl<'a> Layout<'a> {
                 .map(|(_, name)| name.to_owned())
                 .collect::<Vec<String>>()
         });
-        let down = self.names.map(|column| {
+        // Rows that are merely numbered take the names of the columns.
+        let numbered = is_numbered(self.body)
+            && self.header.is_some_and(|header| !names_the_rows(header, self.body));
+        let down = self.names.filter(|_| !numbered).map(|column| {
             self.body.iter().map(|row| row.cell(column).to_owned()).collect::<Vec<String>>()
         });
         let (Some(down), Some(across), Some(header)) = (&down, &across, self.header) else {
@@ -176,19 +179,36 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// Whether a row that could be chances is a header such as `0, 1, 2`: as many different whole
-/// numbers as there are rows below, which either sum past 1 or leave the rows' names a column.
-fn numbers_the_states(row: &Row, below: &[Row]) -> bool {
-    let numbers: Vec<u64> = row.filled().filter_map(|(_, cell)| cell.parse().ok()).collect();
-    let whole = row.filled().skip(1).all(|(_, cell)| cell.parse::<u64>().is_ok());
-    whole
-        && numbers.len() >= 2
-        && numbers.len() == below.len()
-        && numbers.iter().collect::<HashSet<&u64>>().len() == numbers.len()
-        && {
-            let named_below = below.iter().zip(&numbers).all(|(row, number)| {
-                row.filled().next().is_some_and(|(_, name)| name == number.to_string())
-            });
-            numbers.iter().any(|&number| number > 1) || named_below || row.width() == 2
-        }
+fn first_cells(rows: &[Row]) -> impl Iterator<Item = &str> {
+    rows.iter().filter_map(|row| row.filled().next()).map(|(_, cell)| cell)
+}
+
+/// Whether `header` ends with the first cells of the rows `below`, which are several and all differ.
+fn names_the_rows(header: &Row, below: &[Row]) -> bool {
+    let across: HashSet<&str> =
+        header.filled().rev().take(below.len()).map(|(_, cell)| cell).collect();
+    let are_chances =
+        across.iter().all(|cell| looks_numeric(cell) && cell.contains(['.', ',', '/', '%']));
+    below.len() >= 2
+        && across.len() == below.len()
+        && !are_chances
+        && across == first_cells(below).collect()
+}
+
+/// Whether the rows' first cells count up from 0 or from 1.
+fn is_numbered(rows: &[Row]) -> bool {
+    (0..2_usize).any(|first| {
+        first_cells(rows).zip(first..).all(|(cell, number)| cell.parse() == Ok(number))
+    })
+}
+
+/// Whether a row is a header such as `0, 1, 2`: different whole numbers, one for each of `states`.
+fn numbers_the_states(row: &Row, states: usize) -> bool {
+    let numbers: Option<HashSet<u64>> = row.filled().map(|(_, cell)| cell.parse().ok()).collect();
+    states >= 2
+        && row.filled().count() == states
+        && numbers.is_some_and(|numbers| {
+            numbers.len() == states
+                && (row.width() == states || numbers.iter().any(|&number| number > 1))
+        })
 }

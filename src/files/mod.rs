@@ -23,7 +23,9 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     match std::fs::File::open(path).and_then(|file| file.take(MAX_TEXT + 1).read_to_end(&mut bytes))
     {
         Ok(_) => Ok(bytes),
-        Err(error) => Err(Error::Unreadable(error.to_string()).in_file(path)),
+        Err(error) => {
+            Err(Error::Io { kind: error.kind(), message: error.to_string() }.in_file(path))
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::game_file::{FileRules, GameFile};
 use super::parts::{Keys, Part, Read, Scalar, value};
 use crate::error::{Error, Result};
 use crate::game::typed::Listing;
-use crate::game::typed::words::Kind;
+use crate::game::typed::words::{End, Kind, Label};
 use crate::game::{Board, Die, Game, Penalty, Rules};
 use crate::number::{Fraction, excerpt};
 
@@ -81,10 +81,9 @@ impl Part for Whole {
                 Ok("goal") => file.listing.goal = Some(value(&mut map, whole_number)?),
                 Ok("start") => file.listing.start = Some(value(&mut map, whole_number)?),
                 Ok("rules") => file.rules = map.next_value_seed(Read(RulesPart))?,
-                Ok(list) => map.next_value_seed(Read(Jumps(
-                    &mut file.listing,
-                    crate::game::typed::words::Label::of(list).kind(),
-                )))?,
+                Ok(list) => {
+                    map.next_value_seed(Read(Jumps(&mut file.listing, Label::of(list).kind())))?
+                }
             }
         }
         if empty {
@@ -139,9 +138,16 @@ impl Part for Jump<'_> {
     }
 
     fn map<'de, A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let (mut keys, mut ends) = (Keys::new("from or to"), [None; 2]);
+        let (mut keys, mut ends) = (Keys::new("from, to, start, end, head or tail"), [None; 2]);
         while let Some(key) = keys.next(&mut map)? {
-            ends[usize::from(key == "to")] = Some(value(&mut map, whole_number)?);
+            if ends[usize::from(Label::of(key).ends == [End::To])]
+                .replace(value(&mut map, whole_number)?)
+                .is_some()
+            {
+                return Err(de::Error::custom(format!(
+                    "`{key}` names an end of the jump that is already given"
+                )));
+            }
         }
         self.push(&ends.into_iter().flatten().collect::<Vec<u32>>())
     }

@@ -47,7 +47,7 @@ pub(super) fn rows(text: &str) -> Result<Vec<Row>> {
         split(&text, separator)
             .take(200)
             .flatten()
-            .map(|row| row.filled().map(worth).sum::<i64>())
+            .map(|row| row.filled().map(worth).sum::<i64>().max(-1))
             .sum::<i64>()
     };
     // Of equals the last is taken: a comma is the likeliest to mean something else.

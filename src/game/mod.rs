@@ -28,7 +28,7 @@ pub use rules::{EndRule, Penalty, Rules};
 /// assert_eq!(game.length()?.mean()?.to_string(), "307/31");
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Game {
     name: Option<String>,
     board: Board,

@@ -7,7 +7,7 @@ use crate::error::{Error, Result, in_range};
 use crate::named::named;
 
 /// What a roll that would pass the goal does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum EndRule {
     /// The piece wins.
@@ -18,8 +18,13 @@ pub enum EndRule {
     Stay,
 }
 
+impl EndRule {
+    /// Every end rule.
+    pub const ALL: &[Self] = &[Self::Overshoot, Self::Bounce, Self::Stay];
+}
+
 /// What the last roll of a streak does. The turn ends in every case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Penalty {
     /// The move is made.

@@ -20,7 +20,9 @@ impl Fraction {
         Self::coprime(numer.pow(exponent), denom.pow(exponent))
     }
 
-    pub(crate) fn abs(&self) -> Self {
+    /// The number without its sign.
+    #[must_use]
+    pub fn abs(&self) -> Self {
         let (numer, denom) = self.magnitudes();
         Self::coprime(numer, denom)
     }

@@ -22,7 +22,7 @@ use crate::work::{Budget, Meter};
 /// use ladderchain::{Board, EndRule, Game, MatchRules, Rules};
 ///
 /// let race = Game::new(Board::family(), Rules::new(EndRule::Bounce))?.race(2)?;
-/// let [starter, _] = race.play_match(MatchRules::best_of(99)?)?.wins();
+/// let [starter, _] = race.match_of(MatchRules::best_of(99)?)?.wins();
 /// assert_eq!(starter.decimal(6)?, "0.516937");
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
@@ -41,7 +41,7 @@ impl Race {
     /// # Errors
     /// [`Error::OutOfRange`](crate::Error::OutOfRange) unless there are two players;
     /// [`Error::MayNeverEnd`](crate::Error::MayNeverEnd) if a game may never end.
-    pub fn play_match(&self, rules: MatchRules) -> Result<Match> {
+    pub fn match_of(&self, rules: MatchRules) -> Result<Match> {
         in_range("the number of players in a match", self.seats().len(), 2, 2)?;
         self.rounds().mean()?;
         let chance = |race: &Self, sum: Sum| race.question(0, 0, [(1, sum)]);

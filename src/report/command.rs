@@ -29,7 +29,7 @@ pub(super) fn of(request: &Request, output: &str) -> String {
     words.list("only", request.only.as_deref().unwrap_or_default());
     words.flag(
         "work-limit",
-        Some(request.budget.work_limit()).filter(|&limit| limit != Budget::DEFAULT_LIMIT),
+        Some(request.budget.limit()).filter(|&limit| limit != Budget::DEFAULT_LIMIT),
     );
     format!("cargo run --release --example {example} -- {} {output}", words.0.join(" "))
 }

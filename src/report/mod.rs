@@ -102,8 +102,8 @@ impl Report {
 
     /// Prints decimals to so many places.
     #[must_use]
-    pub fn digits(self, digits: usize) -> Self {
-        Self(Request { digits, ..self.0 })
+    pub fn places(self, places: usize) -> Self {
+        Self(Request { digits: places, ..self.0 })
     }
 
     /// Sets whether every fraction is found and printed whole, even one that takes over a second.

@@ -46,8 +46,8 @@ proptest! {
 
         prop_assert_eq!(chain.traps(), open().filter(trap).collect::<Vec<usize>>());
         prop_assert_eq!(plain(chain.absorption()?), (0..n).filter(absorbing).map(hit).collect::<Vec<_>>());
-        prop_assert_eq!(plain(chain.reached()?), open().map(hit).collect::<Vec<_>>());
-        prop_assert_eq!(Some(Q::from(chain.reach(&(n - 1))?)), hit(n - 1).1);
+        prop_assert_eq!(plain(chain.reach_chances()?), open().map(hit).collect::<Vec<_>>());
+        prop_assert_eq!(Some(Q::from(chain.reach_chance(&(n - 1))?)), hit(n - 1).1);
         prop_assert_eq!(plain(chain.visits()?), open().map(|j| (j, transient[j].then(|| visits[0][j].clone()))).collect::<Vec<_>>());
         prop_assert_eq!(plain(chain.means()?), open().map(|i| (i, sure(i).then(|| visits[i].iter().sum()))).collect::<Vec<_>>());
         let reward = |j: usize| q(j as i64 - 2, j as i64 + 1);
@@ -87,9 +87,9 @@ fn craps_is_won_244_times_in_495() {
     let chain = Chain::from_edges(0, edges).unwrap();
     assert_eq!(chain.absorption().unwrap(), [(-1, fraction("251/495")), (1, fraction("244/495"))]);
     assert_eq!(chain.length().mean().unwrap(), fraction("557/165"));
-    assert_eq!(chain.starting_at(&4).unwrap().reach(&1).unwrap(), fraction("1/3"));
+    assert_eq!(chain.starting_at(&4).unwrap().reach_chance(&1).unwrap(), fraction("1/3"));
     assert_eq!(chain.length_given(&4).unwrap_err(), Error::NotAbsorbing { state: "4".into() });
-    assert_eq!(chain.reach(&7), Err(Error::UnknownState { state: "7".into() }));
+    assert_eq!(chain.reach_chance(&7), Err(Error::UnknownState { state: "7".into() }));
 }
 
 #[test]

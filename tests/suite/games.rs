@@ -32,7 +32,7 @@ proptest! {
         let (start, length) = (spec.start as usize, spec.game()?.length()?);
         let moments = naive::moments(&spec.turns(), spec.goal as usize, 3);
         let finish = &moments[0][start];
-        prop_assert_eq!(&Q::from(length.finish()?), finish);
+        prop_assert_eq!(&Q::from(length.finish_chance()?), finish);
         if finish.is_one() {
             prop_assert_eq!(&Q::from(length.mean()?), &moments[1][start]);
             prop_assert_eq!(Q::from(length.variance()?), &moments[2][start] - moments[1][start].pow(2));
@@ -151,10 +151,10 @@ fn spread_and_skewness_are_rounded_from_their_true_values() {
 fn two_dice_that_must_land_exactly_can_be_trapped() {
     let game = game("goal 100", rules(EndRule::Stay, "2d6"));
     let length = game.length().unwrap();
-    assert_eq!(format!("{:.5}", length.finish().unwrap()), "0.66431");
+    assert_eq!(format!("{:.5}", length.finish_chance().unwrap()), "0.66431");
     assert_eq!(game.chain().unwrap().traps(), [99]);
     assert_eq!(length.variance(), Err(Error::MayNeverEnd { traps: vec!["99".into()] }));
-    assert_eq!(length.quantile(&length.finish().unwrap()), Ok(None));
+    assert_eq!(length.quantile(&length.finish_chance().unwrap()), Ok(None));
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn astronomical_work_is_refused_before_it_begins() {
             && refused(six.turns().pmf(u64::MAX))
     );
     assert!(refused(
-        game.race(2).unwrap().play_match(MatchRules::best_of(9_999).unwrap()).unwrap().wins()[0]
+        game.race(2).unwrap().match_of(MatchRules::best_of(9_999).unwrap()).unwrap().wins()[0]
             .exact()
     ));
     assert!(reports.lock().unwrap().len() < 30);
@@ -111,10 +111,28 @@ fn a_rare_slow_branch_is_refused_once_progress_stalls() {
 }
 
 #[test]
+fn a_rare_slow_branch_does_not_block_a_quantile_that_comes_before_it() {
+    let edges = [
+        (0, 0, "0.99999"),
+        (0, 1, "1e-11"),
+        (0, 2, "0.00000999999"),
+        (1, 1, "0.9999999999999999"),
+        (1, 2, "1e-16"),
+    ];
+    let length = Chain::from_edges(0, edges.map(|(from, to, chance)| (from, to, fraction(chance))))
+        .unwrap()
+        .length();
+    assert!(length.mean().unwrap() > fraction("1e9"));
+    assert_eq!(length.median(), Ok(Some(69_315)));
+}
+
+#[test]
 fn a_raised_limit_gives_the_answer_with_progress_on_the_way() {
     let (budget, reports) = watched();
     let race = game("goal 60\n58 3\n5 17\n20 9", rules(EndRule::Bounce, "d6")).race(3).unwrap();
-    assert!(refused(race.clone().with_budget(&Budget::new().limit(1_000_000)).wins()[0].exact()));
+    assert!(refused(
+        race.clone().with_budget(&Budget::new().with_limit(1_000_000)).wins()[0].exact()
+    ));
     assert!(race.with_budget(&budget).wins()[0].exact().unwrap().digits() > 1_000);
     let reports = reports.lock().unwrap();
     assert!(reports.len() > 1 && reports.iter().all(|done| (0.0..=1.0).contains(done)));

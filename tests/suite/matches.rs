@@ -15,7 +15,7 @@ proptest! {
     #[test]
     fn a_match_equals_a_count_of_leads(a in specs(4), b in specs(4), games in 1..9_usize, equal_turns: bool, alternate: bool) {
         let rules = MatchRules::best_of(games as u32)?.with_equal_turns(equal_turns).with_alternate(alternate);
-        let contest = Race::new([a.game()?.length()?, b.game()?.length()?])?.play_match(rules);
+        let contest = Race::new([a.game()?.length()?, b.game()?.length()?])?.match_of(rules);
         let [a, b] = [a, b].map(|spec| (spec.turns(), spec.start as usize));
         let (opening, swapped) = (naive::race(&[a.clone(), b.clone()]), naive::race(&[b, a]));
         prop_assert_eq!(contest.is_ok(), opening.length.is_some());
@@ -42,7 +42,7 @@ fn a_long_match_is_enclosed_around_its_fraction() {
         [(9_999, false, false), (2_000, true, false), (2_001, false, true)]
     {
         let contest = race
-            .play_match(
+            .match_of(
                 MatchRules::best_of(games)
                     .unwrap()
                     .with_equal_turns(equal_turns)
@@ -62,7 +62,7 @@ fn a_long_match_is_enclosed_around_its_fraction() {
 #[test]
 fn matches_on_the_family_board_have_their_known_digits() {
     let race = family(EndRule::Bounce).race(2).unwrap();
-    let first = |rules: MatchRules| race.play_match(rules).unwrap().wins()[0].decimal(20).unwrap();
+    let first = |rules: MatchRules| race.match_of(rules).unwrap().wins()[0].decimal(20).unwrap();
     let best_of = |games| MatchRules::best_of(games).unwrap();
     assert_eq!(first(best_of(99)), "0.51693661883574751450");
     assert_eq!(first(best_of(5).with_alternate(true)), "0.50079824725843478150");

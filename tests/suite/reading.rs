@@ -27,6 +27,8 @@ fn each_format_in_each_saved_form_gives_one_board() {
         ("b.csv", "sep=;\nid;from square;to square;note\n1;4;16.0;\"short, 12 up\"\n2;21;3;\n"),
         ("b.csv", "Ladder start,Ladder end,Snake head,Snake tail\n4,16,,\n,,21,3\n"),
         ("b.csv", "goal,100\nLadders,\nfrom,to\n4,16\n\nSnakes,\nto,from\n3,21\nstart,0\n"),
+        ("b.csv", "square,destination\n4,16\n\"(21, 3)\"\ngoal 100\n"),
+        ("b.json", "[{\"start\": 4, \"end\": 16}, {\"tail\": 3, \"head\": 21}]"),
         ("b.tsv", "\tfrom\tto\n\t4\t16\n\t21\t3\n"),
         ("b.json", "{\"4\": 16, \"21\": \"3\"}"),
         ("b.json", "[[4, 16.0], {\"to\": 3, \"from\": 21}]"),
@@ -166,6 +168,8 @@ fn a_matrix_in_many_layouts_gives_one_chain() {
         ("0 1 2", "0,1,2\n0,1/4,3/4\n0,1/2,1/2\n0,0,1\n"),
         ("0 1 2", ",0,1,2\n0,0,1/4,3/4\n1,0,1/2,1/2\n2,0,0,1\n"),
         ("1 2 3", "state\t1\t2\t3\n1\t\t1/4\t3/4\n2\t\t1/2\t1/2\n3\t\t\t1\n"),
+        ("0 1 3+", ",0,1,3+\n0,0,1/4,3/4\n1,0,1/2,1/2\n3+,0,0,1\n"),
+        ("V1 V2 V3", ",V1,V2,V3\n1,0,1/4,3/4\n2,0,1/2,1/2\n3,0,0,1\n"),
         ("a b c", "a,b,c\n,1/4,3/4\n,1/2,1/2\n,,1\n"),
         ("a b c", "a,0,1/4,3/4\nb,0,1/2,1/2\nc,0,0,1\n"),
         ("a b c", "\u{feff}My chain;;;\n;A;B;C\na;;0,25;0,75\nb;;0,5;0,5\nc;;;1\n;;;\n"),
@@ -182,6 +186,15 @@ fn a_matrix_in_many_layouts_gives_one_chain() {
 }
 
 #[test]
+fn numbered_names_do_not_outvote_the_separator_of_a_sparse_matrix() {
+    let row = |i: usize| format!("S{i},{}1{}\n", ",".repeat(i), ",".repeat(299 - i));
+    let text = (0..300).map(|i| format!(",S{i}")).collect::<String>()
+        + "\n"
+        + &(0..300).map(row).collect::<String>();
+    assert_eq!(Chain::from_csv(&text).unwrap().absorbing().len(), 300);
+}
+
+#[test]
 fn a_faulty_matrix_is_refused_with_its_cause() {
     for (text, message) in [
         ("0,1/3,1/3\n0,1,0\n0,0,1\n", "the row of state \"0\" sums to 2/3, not 1"),
@@ -191,6 +204,7 @@ fn a_faulty_matrix_is_refused_with_its_cause() {
         (",a,b\na,0,1\nc,0,1\n", "line 1: the column `b` has no row"),
         ("a,0,1\na,0,1\n", "the state \"a\" is listed twice"),
         ("0,1e-999999999\n0,1\n", "line 1: `1e-999999999` is past the limit"),
+        ("0.5,0.5\n0.25,0.75\n0,1\n", "the matrix has 3 rows but 2 columns"),
         ("no numbers", "found no matrix"),
     ] {
         assert!(

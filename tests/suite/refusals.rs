@@ -92,7 +92,7 @@ fn a_race_needs_players_short_of_the_goal_and_a_match_needs_two() {
         Err(Error::Undefined(_))
     ));
     assert!(matches!(
-        game.race(3).unwrap().play_match(MatchRules::best_of(3).unwrap()),
+        game.race(3).unwrap().match_of(MatchRules::best_of(3).unwrap()),
         Err(Error::OutOfRange { found: 3, .. })
     ));
     assert!(MatchRules::best_of(0).is_err());

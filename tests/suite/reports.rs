@@ -145,9 +145,25 @@ fn a_refused_field_is_null_with_a_note_and_the_rest_prints() {
         three["distribution"]["pmf"].is_null() && three["notes"]["distribution/pmf"].is_string()
     );
     assert!(
-        json_of(Report::of_game(&small()).with_budget(&Budget::new().limit(1)))["length"]["mean"]
+        json_of(Report::of_game(&small()).with_budget(&Budget::new().with_limit(1)))["length"]["mean"]
             .is_null()
     );
+}
+
+#[test]
+fn work_that_only_the_report_would_do_is_refused_too() {
+    let endless_turns =
+        game("goal 100", rules(EndRule::Overshoot, "0:0.99999,1:0.00001").with_again_on([0]));
+    let slow_second_seat = game("goal 10", rules(EndRule::Stay, "0:0.999999999,2:0.000000001"));
+    for report in
+        [Report::of_game(&endless_turns), Report::of_game(&slow_second_seat).squares(&[9, 8])]
+    {
+        assert!(json_of(report.with_simulation(1_000_000, 0).only([Section::Simulation]))["notes"]["simulation"].is_string());
+    }
+    let crowd = Report::of_game(&game("goal 1", rules(EndRule::Overshoot, "d6")))
+        .players(1_000)
+        .places(1_000_000);
+    assert!(json_of(crowd.only([Section::Race]))["race"]["wins"][0].is_null());
 }
 
 #[test]

@@ -109,10 +109,19 @@ pub(super) fn read<'a>(lines: impl IntoIterator<Item = (usize, &'a str)>) -> Res
             .and_then(|(tokens, comment)| reader.read_line(text, &tokens, comment))
             .map_err(|error| error.on_line(number))?;
     }
-    match reader.doubt {
+    let Reader { listing, labelled_lines, doubt, size, .. } = reader;
+    let is_style = labelled_lines >= 2 && 2 * labelled_lines >= listing.jumps.len();
+    match (
+        doubt.filter(|_| !is_style),
+        size.filter(|&(size, _)| size != listing.goal.unwrap_or(100)),
+    ) {
         _ if lexer.in_comment => unreadable("a /* comment is never closed".into()),
-        Some(doubt) if reader.labelled_lines < 2 => Err(doubt),
-        _ => Ok(reader.listing),
+        (Some(doubt), _) => Err(doubt),
+        (_, Some((size, line))) => Err(Error::Unreadable(format!(
+            "{size} could be the goal; write `goal {size}`, or begin the line with `# `"
+        ))
+        .on_line(line)),
+        _ => Ok(listing),
     }
 }
 
@@ -126,9 +135,11 @@ struct Reader {
     depth: usize,
     /// Whether a header put the `to` column first.
     swapped: bool,
-    /// Lines with one pair among unknown words. Several are a style; one, on top, may be a title.
+    /// Lines with one pair among unknown words. If they are not the text's style, they may be remarks.
     labelled_lines: usize,
     doubt: Option<Error>,
+    /// A number in a title that had better be the goal, and its line.
+    size: Option<(u32, usize)>,
 }
 
 impl Reader {
@@ -164,8 +175,10 @@ impl Reader {
                 .filter(|token| matches!(token, Token::Number(_) | Token::Odd(_)))
                 .count();
             if numbers == 0 || self.is_title(&tokens, &words, numbers) {
-                self.read_heading(&tokens, &words);
-                return Ok(());
+                if let (Some(run), true) = (runs.first(), words.of_size && numbers == 1) {
+                    self.size = Some((run.numbers[0], self.line));
+                }
+                return self.read_heading(&tokens, &words);
             }
         }
         if let Some(odd) = odd {
@@ -250,22 +263,46 @@ impl Reader {
         let long_word = tokens
             .iter()
             .any(|token| matches!(token, Token::Word(word) if word.chars().count() > 2));
-        let linked =
-            numbers > 1 && (words.ends.contains(&End::To) || tokens.contains(&Token::Arrow));
+        // `4-16` may be a jump; `2024-25` and `2024-01-02` are dates.
+        let dashed = |odd: &str| {
+            odd.split(['-', '–'])
+                .map(|part| part.parse().is_ok_and(|n: u32| n < 1900))
+                .eq([true, true])
+        };
+        let links = |token: &Token| {
+            matches!(token, Token::Arrow | Token::Mark('='))
+                || matches!(token, Token::Odd(odd) if dashed(odd))
+        };
+        let linked = (numbers > 1 && words.ends.contains(&End::To)) || tokens.iter().any(links);
         let on_top = self.listing.jumps.is_empty() && self.heading.is_none() && self.depth == 0;
         let of_a_jump = words.of_jumps && !words.both_kinds();
         (numbers == 1 && words.plural && counted) || (on_top && long_word && !linked && !of_a_jump)
     }
 
-    fn read_heading(&mut self, tokens: &[Token], words: &Label) {
+    fn read_heading(&mut self, tokens: &[Token], words: &Label) -> Result<()> {
+        let has = |wanted: &str| {
+            tokens.iter().any(
+                |token| matches!(token, Token::Word(word) if word.eq_ignore_ascii_case(wanted)),
+            )
+        };
+        if has("top") && has("bottom") && words.kind().or(self.heading).is_none() {
+            return unreadable(
+                "top and bottom do not say where a jump begins; name the columns `from` and `to`"
+                    .into(),
+            );
+        }
         if let ([first, second], 0) = (&words.ends[..], words.others) {
             self.swapped = (*first, *second) == (End::To, End::From);
-        } else if self.depth == 0 && !words.is_empty() {
+        } else if self.depth == 0
+            && !words.is_empty()
+            && (tokens.len() == 1 || tokens.last() == Some(&Token::Mark(':')))
+        {
             self.heading = None;
         }
         if let Some(kind) = self.pass(tokens).filter(|_| words.others == 0) {
             self.heading = Some(kind);
         }
+        Ok(())
     }
 
     /// Goes through tokens that hold no number, and returns a kind named there in the singular.
@@ -296,10 +333,12 @@ impl Reader {
                 .concat(),
         );
         let bracketed = self.depth > 0 || run.before.contains(&Token::Open);
-        if bracketed
-            && joint == Joint::Comma
+        if !joint.binds()
             && before.ends.len() == 1
-            && run.before.last() == Some(&Token::Open)
+            && matches!(
+                run.before.iter().rfind(|&&token| token != Token::Wide),
+                Some(Token::Open | Token::Mark(_))
+            )
         {
             return unreadable(format!(
                 "`{}` looks like a list of first squares or of last squares; write each jump as a pair",
@@ -321,8 +360,9 @@ impl Reader {
             return Err(doubt());
         } else if !bracketed && (words.others > 0 || words.both_kinds()) {
             self.labelled_lines += 1;
-            if self.listing.jumps.is_empty() && self.heading.is_none() {
-                self.doubt = Some(doubt().on_line(self.line));
+            let in_a_sentence = before.others > 0 && !run.before.contains(&Token::Mark(':'));
+            if in_a_sentence || (self.listing.jumps.is_empty() && self.heading.is_none()) {
+                self.doubt.get_or_insert_with(|| doubt().on_line(self.line));
             }
         }
         Ok(())
@@ -365,7 +405,8 @@ fn setting<'a, 'b>(name: Token, rest: &'b [Token<'a>]) -> Option<(bool, u32, &'b
         return None;
     }
     let filler = |token: &&Token| {
-        is(token, &["square", "is", "at", "on"]) || matches!(token, Token::Mark(_) | Token::Wide)
+        is(token, &["square", "is", "at", "on"])
+            || matches!(token, Token::Mark(_) | Token::Wide | Token::Arrow)
     };
     let [Token::Number(value), rest @ ..] = &rest[rest.iter().take_while(filler).count()..] else {
         return None;
@@ -382,37 +423,29 @@ fn setting<'a, 'b>(name: Token, rest: &'b [Token<'a>]) -> Option<(bool, u32, &'b
     ))
 }
 
-/// Refuses a line that sets something other than the goal or start, which would be lost as a title.
+/// Refuses a line that sets a rule, which would be lost as a title or taken for a jump.
 fn refuse_settings(text: &str, tokens: &[Token], words: &Label) -> Result<()> {
-    const KEYS: [&str; 14] = [
-        "goal", "start", "size", "finish", "end", "last", "target", "rule", "rules", "die", "dice",
-        "chained", "enter_on", "again_on",
-    ];
-    let solid: Vec<Token> = tokens.iter().copied().filter(|&token| token != Token::Wide).collect();
-    let is_key = |word: &str| KEYS.iter().any(|key| word.eq_ignore_ascii_case(key));
-    let sets = match solid[..] {
-        [.., Token::Mark('='), Token::Number(_)]
-        | [.., Token::Mark('='), Token::Number(_), Token::Mark(_)] => {
-            !words.ends.contains(&End::From) && runs(tokens).0.len() == 1
+    const KEYS: [&str; 9] =
+        ["end", "rule", "rules", "die", "dice", "chained", "enter_on", "again_on", "streak"];
+    let solid: Vec<Token> = tokens
+        .iter()
+        .copied()
+        .filter(|&token| token != Token::Wide)
+        .skip_while(|token| matches!(token, Token::Mark(_)))
+        .collect();
+    let is = |word: &str, keys: &[&str]| keys.iter().any(|key| word.eq_ignore_ascii_case(key));
+    match solid[..] {
+        [Token::Word(key), .., Token::Odd(odd)] if is(key, &["goal", "start"]) => {
+            Err(not_a_square(odd))
         }
-        [Token::Word(key), Token::Mark(':' | '=' | ','), Token::Number(_) | Token::Odd(_)]
-        | [Token::Word(key), Token::Number(_) | Token::Odd(_)] => is_key(key),
-        [Token::Word(key), Token::Mark(':' | '='), Token::Word(_)]
-        | [Token::Word(key), Token::Word(_)] => {
-            is_key(key) && words.ends.len() < 2 && words.others < 2
+        [Token::Word(key), Token::Mark(':' | '=' | ','), ..] | [Token::Word(key), _]
+            if is(key, &KEYS) && words.ends.len() < 2 =>
+        {
+            unreadable(format!(
+                "`{}` is no setting of a board; only lines such as `goal 30` and `start 1` are",
+                excerpt(text)
+            ))
         }
-        _ => false,
-    };
-    if let [Token::Word(key), .., Token::Odd(odd)] = solid[..]
-        && ["goal", "start"].iter().any(|known| key.eq_ignore_ascii_case(known))
-    {
-        return Err(not_a_square(odd));
+        _ => Ok(()),
     }
-    if sets && runs(tokens).0.iter().all(|run| run.joints.is_empty()) {
-        return unreadable(format!(
-            "`{}` is no setting of a board; only lines such as `goal 30` and `start 1` are",
-            excerpt(text)
-        ));
-    }
-    Ok(())
 }

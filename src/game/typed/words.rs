@@ -25,6 +25,8 @@ pub(crate) struct Label {
     pub of_jumps: bool,
     /// Whether a word suggests a number that is no square, as in "2 to 4 players".
     pub of_measures: bool,
+    /// Whether a word suggests that a number beside it is the goal.
+    pub of_size: bool,
     /// The ends that are named, in order.
     pub ends: Vec<End>,
     /// The number of words that say none of this.
@@ -53,6 +55,8 @@ impl Label {
 
     fn add_word(&mut self, word: &str) {
         let stem = word.strip_suffix('s').unwrap_or(word);
+        self.of_size |=
+            ["goal", "size", "last", "finish", "end", "target", "squares"].contains(&word);
         match stem {
             "snake" | "chute" | "slide" | "serpent" | "ladder" => {
                 *if stem == "ladder" { &mut self.ladder } else { &mut self.snake } = true;

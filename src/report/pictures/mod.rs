@@ -97,9 +97,7 @@ pub(super) fn draw(request: &Request, notes: &mut Vec<(String, String)>) -> Resu
 fn distribution(request: &Request, game: &Game, caption: &Caption) -> Result<Vec<Picture>> {
     let own = game.rules().end();
     let mut curves = vec![Curve::of(own.to_string(), &request.chain(game)?.length())?];
-    for end in
-        [EndRule::Overshoot, EndRule::Bounce, EndRule::Stay].into_iter().filter(|&end| end != own)
-    {
+    for &end in EndRule::ALL.iter().filter(|&&end| end != own) {
         let other = Game::new(game.board().clone(), game.rules().clone().with_end(end));
         match other.and_then(|other| Curve::of(end.to_string(), &request.chain(&other)?.length())) {
             Err(Error::Cancelled) => return Err(Error::Cancelled),

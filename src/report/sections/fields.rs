@@ -96,39 +96,42 @@ impl Writer<'_> {
         }
     }
 
-    /// A field for each value, where `None` is infinite; or `None` if the list is refused, which it
-    /// also is if it would be too long to print.
+    /// Refuses figures that would be too long to print, given the digits of each one's fraction.
+    pub fn afford_printing(&self, fractions: impl Iterator<Item = f64>) -> Result<()> {
+        let lengths = fractions.map(|digits| digits + self.request.digits as f64);
+        let work: f64 =
+            lengths.map(|length| BYTE * (length + 500.0) + 0.05 * length.powf(1.5)).sum();
+        self.request
+            .budget
+            .meter(
+                "printing the figures",
+                "ask for fewer of them or fewer places, or raise the work limit",
+            )
+            .afford(work)
+    }
+
+    /// A field for each value, where `None` is infinite; or `None` if the list is refused. Fractions
+    /// that are too long to print are left out, unless they are demanded.
     pub fn list(
         &mut self,
         path: &str,
         values: Result<Vec<Option<Fraction>>>,
     ) -> Result<Option<Vec<Field>>> {
-        let printed = |values: Vec<Option<Fraction>>| {
-            let whole = f64::from(self.for_json || self.request.exact);
-            let length = |value: &Fraction| {
-                self.request.digits as f64 + whole * 0.6 * value.denom().bits() as f64
+        let fields = values.and_then(|values| {
+            self.afford_printing(values.iter().map(|_| 0.0))?;
+            let digits = values.iter().flatten().map(|value| 0.6 * value.denom().bits() as f64);
+            let whole = match self.afford_printing(digits) {
+                Err(refusal) if self.request.exact => return Err(refusal),
+                fits => fits.is_ok() || !self.for_json,
             };
-            let work: f64 = values
-                .iter()
-                .flatten()
-                .map(length)
-                .map(|length| BYTE * (length + 500.0) + 0.05 * length.powf(1.5))
-                .sum();
-            self.request
-                .budget
-                .meter(
-                    "printing the list",
-                    "ask for fewer turns or places, or raise the work limit",
-                )
-                .afford(work)?;
+            let field = |value: Fraction| {
+                self.shown(value.rounded(self.request.digits), whole.then_some(value))
+            };
             Ok(values
                 .into_iter()
-                .map(|value| {
-                    value.map_or_else(|| Field::missing("infinite"), |value| self.fraction(value))
-                })
+                .map(|value| value.map_or_else(|| Field::missing("infinite"), field))
                 .collect())
-        };
-        let fields = values.and_then(printed);
+        });
         self.afford(path, fields)
     }
 

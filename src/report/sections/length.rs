@@ -23,8 +23,9 @@ pub(super) fn summary<S: ToString + Serialize>(
     unit: &str,
 ) -> Result<()> {
     let mut table = Table::new(format!("Length, in {unit}s of one piece"), &["figure", "value"]);
-    let finish =
-        writer.exact("length/finish", length.finish())?.row(&mut table, "chance of finishing");
+    let finish = writer
+        .exact("length/finish", length.finish_chance())?
+        .row(&mut table, "chance of finishing");
     // The variance's solve yields the mean as well.
     let variance = length.variance();
     let deviation = variance

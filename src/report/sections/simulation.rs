@@ -10,6 +10,7 @@ use crate::race::Race;
 use crate::report::document::{Cell, Kind, Table};
 use crate::report::request::Request;
 use crate::simulate::{Simulation, Tally};
+use crate::work::RAISE;
 
 /// Runs the games, unless they would drag on unexpectedly. Since their number was asked for, they
 /// may take a hundred times the work limit; but not if most would only spin to the cap.
@@ -22,19 +23,18 @@ pub fn simulate(
 ) -> Result<Tally> {
     let meter =
         request.budget.meter("the simulation", "ask for fewer games, or raise the work limit");
-    let mean = game
-        .chain_from(squares[0])
-        .and_then(|chain| chain.length().typical(&request.budget.capped(1e9).meter("", "")));
-    let (rounds, cap) = (
-        mean.map_or(f64::from(game.board().goal()), |mean| mean.to_f64()),
+    let rolls = game
+        .typical_rolls(squares, &request.budget.capped(1e9).meter("a forecast", RAISE))
+        .unwrap_or(game.board().goal().into());
+    let (roll_work, cap) = (
+        if game.rules().again_on().is_empty() { 0.5 } else { 20.0 },
         Simulation::DEFAULT_CAP as f64,
     );
-    let turn_work = if game.rules().again_on().is_empty() { 0.5 } else { 20.0 };
     meter.afford(
         games as f64
             * squares.len() as f64
-            * turn_work
-            * if rounds < cap { (rounds + 20.0) / 100.0 } else { cap },
+            * roll_work
+            * if rolls < cap { (rolls + 20.0) / 100.0 } else { cap },
     )?;
     game.simulation().squares(squares).seed(seed).with_budget(&request.budget).run(games)
 }

@@ -31,7 +31,10 @@ pub(super) fn squares(writer: &mut Writer, chain: &Chain<u32>) -> Result<()> {
     let columns = vec![
         ("mean", writer.column("squares/mean", values(chain.means()), squares.len())?),
         ("visits", writer.column("squares/visits", values(chain.visits()), squares.len())?),
-        ("reached", writer.column("squares/reached", values(chain.reached()), squares.len())?),
+        (
+            "reached",
+            writer.column("squares/reached", values(chain.reach_chances()), squares.len())?,
+        ),
     ];
     let mut table = Table::new(
         "Squares",
