@@ -22,7 +22,7 @@ impl Game {
     /// the goal, which alone is absorbing. One step is one turn.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`](crate::Error::OutOfRange) if the chain would pass 256 MB, or
+    /// [`Error::OutOfRange`](crate::Error::OutOfRange) if the chain would pass 128 MiB, or
     /// [`Error::TooCostly`](crate::Error::TooCostly) if turns with no cap on their rolls cannot be
     /// solved within the default budget. Both take far larger boards than 1,000 squares.
     pub fn chain(&self) -> Result<Chain<u32>> {

@@ -22,8 +22,8 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// state with an empty list is absorbing.
     ///
     /// # Errors
-    /// [`Error::RowSum`], [`Error::NegativeChance`], or [`Error::OutOfRange`] past 2 million states
-    /// or 256 MB of chances, so an endless chain is refused.
+    /// [`Error::RowSum`], [`Error::NegativeChance`], or [`Error::OutOfRange`] past a million transitions
+    /// or 128 MiB of chances, so an endless chain is refused.
     pub fn from_fn<I: IntoIterator<Item = (S, Fraction)>>(
         start: S,
         mut step: impl FnMut(&S) -> I,

@@ -17,8 +17,8 @@ pub(crate) struct Transitions {
 }
 
 impl Transitions {
-    pub const MAX_STATES: u64 = 2_000_000;
-    const MAX_BYTES: u64 = 256 << 20;
+    pub const MAX_STATES: u64 = 1_000_000;
+    const MAX_BYTES: u64 = 128 << 20;
     const MAX_ROW_BITS: u64 = 1 << 16;
 
     pub fn with_capacity(states: usize, entries: usize) -> Self {

@@ -144,3 +144,46 @@ proptest! {
         prop_assert_eq!(&found[0], &Fraction::reduce(if negative { -IBig::from(numer) } else { numer.into() }, denom));
     }
 }
+
+#[test]
+fn a_stepper_is_never_further_from_the_truth_than_its_cuts_allow() {
+    let mut weights = Sparse::default();
+    for row in [[(0, 3_u8), (1, 4)], [(0, 6), (2, 1)]] {
+        weights.push_sorted(row.map(|(to, weight)| (to, UBig::from(weight))));
+    }
+    let plan = StepPlan::new(&weights, &[7_u8.into(), 8_u8.into()], false, &meter()).unwrap();
+    let (mut exact, mut cut) =
+        (Stepper::new(&plan, None, None), Stepper::new(&plan, None, Some(10)));
+    for _ in 0..200 {
+        exact.step();
+        cut.step();
+        let [truth, found] = [&exact, &cut]
+            .map(|stepper| Fraction::reduce(stepper.count(0), stepper.unit().clone()));
+        assert!(
+            (truth - found).abs() <= Fraction::new(cut.cuts(), 1 << 10).unwrap()
+                && cut.unit() < &(UBig::ONE << 90)
+        );
+    }
+    assert!(exact.cuts() == 0 && cut.cuts() > 10);
+}
+
+#[test]
+fn the_bound_on_a_denominator_holds_and_wastes_little() {
+    // Roots near 0 over a large prime base leave nothing to cancel, which is the worst case.
+    let (base, parts) =
+        (65_521, (2..14).map(|root| (1, root * root + 1)).collect::<Vec<(u32, i32)>>());
+    let (a, b) = (
+        geometric(&parts, base, &mut Primes::large()),
+        geometric(&parts[..5], base, &mut Primes::large()),
+    );
+    let other = geometric(&[(1, -3), (2, -19), (1, -47)], base, &mut Primes::large());
+    for factors in [vec![&a, &a], vec![&a, &other], vec![&b, &b, &b, &other]] {
+        let truth =
+            sums_of_products(std::slice::from_ref(&factors), 1, &mut Primes::large(), &meter())
+                .unwrap()[0]
+                .denom()
+                .bits() as f64;
+        let bound = products::denominator_bits(&factors, 2);
+        assert!(truth <= bound && bound <= 1.2 * truth + 1e3, "{truth} bits, bound {bound}");
+    }
+}

@@ -4,7 +4,7 @@ use super::sheet::{Row, looks_numeric, rows};
 use crate::error::Result;
 use crate::game::typed::Listing;
 use crate::game::typed::words::{End, Kind, Label};
-use crate::number::excerpt;
+use crate::number::{Fraction, excerpt};
 
 /// The columns of the two ends of a jump, and the kind that their headers name.
 struct Columns {
@@ -41,7 +41,10 @@ pub(super) fn read(text: &str) -> Result<Listing> {
 /// Rows with no header over them are read as lines of typed pairs.
 fn as_text(rows: &[Row]) -> Result<Listing> {
     let line = |row: &Row| {
-        let cells: Vec<&str> = row.filled().map(|(_, cell)| without_zero_places(cell)).collect();
+        let plain = |(_, cell): (usize, &str)| {
+            square(cell).map_or_else(|| cell.to_owned(), |square| square.to_string())
+        };
+        let cells: Vec<String> = row.filled().map(plain).collect();
         // Columns that stand apart hold separate pairs.
         let apart = row.filled().zip(row.filled().skip(1)).map(|((left, _), (right, _))| {
             if right > left + 1 && cells.len() > 2 { " | " } else { ", " }
@@ -49,7 +52,7 @@ fn as_text(rows: &[Row]) -> Result<Listing> {
         cells
             .iter()
             .zip(apart.chain([""]))
-            .flat_map(|(&cell, separator)| [cell, separator])
+            .flat_map(|(cell, separator)| [&cell[..], separator])
             .collect::<String>()
             .replace('\n', " ")
     };
@@ -57,12 +60,19 @@ fn as_text(rows: &[Row]) -> Result<Listing> {
     Listing::from_lines(rows.iter().zip(&lines).map(|(row, text)| (row.line, &text[..])))
 }
 
-/// `16` for `16.0` or `16,00`. Three zeros could be a thousand, and are left alone.
-fn without_zero_places(cell: &str) -> &str {
-    [".0", ".00", ",0", ",00"]
-        .iter()
-        .find_map(|zeros| cell.strip_suffix(zeros).filter(|whole| whole.parse::<u32>().is_ok()))
-        .unwrap_or(cell)
+/// The square in a cell, as a spreadsheet may format it: `16`, `16.0`, `16,00` or `1.6E+01`.
+/// Three places could be thousands, and are not read.
+fn square(cell: &str) -> Option<u32> {
+    let thousands = cell.rsplit_once(['.', ',']).is_some_and(|(_, places)| places.len() == 3);
+    if thousands
+        || cell.len() > 16
+        || !cell.starts_with(|c: char| c.is_ascii_digit())
+        || cell.contains(['/', '%'])
+    {
+        return None;
+    }
+    let formatted = || Fraction::from_cell(&cell.replace(',', ".")).ok()?.to_string().parse().ok();
+    cell.parse().ok().or_else(formatted)
 }
 
 /// The columns that a header names: one for each end, or two for each kind.
@@ -144,12 +154,16 @@ fn read_jumps(
         .map(|(_, cell)| Label::of(cell))
         .filter(|label| label.others == 0)
         .find_map(|label| label.kind());
+    if let Some((_, word)) = row.filled().find(|(_, cell)| {
+        ["total", "totals", "sum", "average", "mean"]
+            .iter()
+            .any(|word| cell.eq_ignore_ascii_case(word))
+    }) {
+        return Err(row.fault(format!("a row marked `{word}` is no jump; remove it")));
+    }
     let square = |column: usize, other: usize| match row.cell(column) {
         "" => Err(row.fault(format!("`{}` has no partner", excerpt(row.cell(other))))),
-        cell => without_zero_places(cell)
-            .parse::<u32>()
-            .ok()
-            .filter(|_| !cell.starts_with('+'))
+        cell => square(cell)
             .ok_or_else(|| row.fault(format!("`{}` is not the number of a square", excerpt(cell)))),
     };
     let filled: Vec<&Columns> = columns

@@ -26,12 +26,12 @@ pub struct Board {
 }
 
 impl Board {
-    pub(crate) const MAX_GOAL: u64 = 1_000_000;
+    pub(crate) const MAX_GOAL: u64 = 250_000;
 
     /// A board that starts on square 0, with a jump for each `(from, to)`. An exact repeat is harmless.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`] unless the goal is from 1 to 1,000,000, and those of
+    /// [`Error::OutOfRange`] unless the goal is from 1 to 250,000, and those of
     /// [`with_jump`](Self::with_jump).
     pub fn new(goal: u32, jumps: impl IntoIterator<Item = (u32, u32)>) -> Result<Self> {
         in_range("the goal", goal, 1, Self::MAX_GOAL)?;

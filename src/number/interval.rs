@@ -97,3 +97,40 @@ impl Mul for &Interval {
         Interval { low: low >> self.bits, high: (high >> self.bits) + 1_u8, bits: self.bits }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn between(low: i32, high: i32) -> Interval {
+        Interval { low: low.into(), high: high.into(), bits: 2 }
+    }
+
+    fn units(interval: Interval) -> (i32, i32) {
+        (interval.low.try_into().unwrap(), interval.high.try_into().unwrap())
+    }
+
+    #[test]
+    fn every_operation_rounds_outward() {
+        let share = Fraction::new(2, 3).unwrap();
+        assert_eq!(units(Interval::around(7_u8.into(), &3_u8.into(), 2, 2)), (7, 12));
+        assert_eq!(units(Interval::around(1_u8.into(), &3_u8.into(), 2, 2)), (0, 4));
+        assert_eq!(
+            [Interval::of(&share, 2), between(5, 7).scaled(&share), between(5, 7).scaled(&-share)]
+                .map(units),
+            [(2, 3), (3, 5), (-5, -3)]
+        );
+        assert_eq!(
+            [&between(5, 7) * &between(3, 9), &between(5, 7) - &between(1, 9)].map(units),
+            [(3, 16), (-4, 6)]
+        );
+        assert_eq!(
+            [between(-5, 7).coarsened(1), between(-5, 7).non_negative()].map(units),
+            [(-3, 4), (0, 7)]
+        );
+        let mut sum = between(5, 7);
+        sum += &between(2, 3);
+        sum.widen(&between(2, 6));
+        assert_eq!(sum.ends(), (Fraction::new(7, 4).unwrap(), Fraction::from(4)));
+    }
+}

@@ -29,7 +29,7 @@ fn sizes_past_the_stated_limits_are_refused() {
     let out_of_range = |result: Result<(), Error>| {
         assert!(matches!(result, Err(Error::OutOfRange { .. })), "{result:?}")
     };
-    for goal in [0, 1_000_001] {
+    for goal in [0, 250_001] {
         out_of_range(Board::new(goal, []).map(drop));
     }
     for die in ["1000d1000", "101d2", "d10001", "d0", "0d6"] {
@@ -39,11 +39,11 @@ fn sizes_past_the_stated_limits_are_refused() {
     out_of_range(family(EndRule::Stay).race(1_000_000).map(drop));
     out_of_range(family(EndRule::Stay).simulation().players(1_000_000).run(1).map(drop));
     out_of_range(
-        Game::new(Board::new(1_000_000, []).unwrap(), rules(EndRule::Stay, "d100")).map(drop),
+        Game::new(Board::new(250_000, []).unwrap(), rules(EndRule::Stay, "d100")).map(drop),
     );
     out_of_range(Chain::from_fn(0_u64, |n| [(n + 1, Fraction::from(1))]).map(drop));
     assert!(
-        Game::new(Board::new(1_000_000, []).unwrap(), Rules::new(EndRule::Stay)).is_ok()
+        Game::new(Board::new(250_000, []).unwrap(), Rules::new(EndRule::Stay)).is_ok()
             && "100d100".parse::<Die>().is_ok()
     );
 }

@@ -111,7 +111,7 @@ impl<'a> Family<'a> {
 }
 
 /// The bound on the denominator of the sum that `docs/mathematics.md` proves.
-fn denominator_bits(factors: &[&Series], head: usize) -> f64 {
+pub(super) fn denominator_bits(factors: &[&Series], head: usize) -> f64 {
     let families = Family::group(factors);
     let roots = Family::roots(&families);
     let family_bits = |family: &Family| {

@@ -7,7 +7,7 @@ use crate::figure::Figure;
 use crate::number::Fraction;
 use crate::report::document::{Cell, Document, Kind, Table};
 use crate::report::request::Request;
-use crate::work::BYTE;
+use crate::work::{BYTE, Meter};
 
 /// One value, for people and for JSON.
 #[derive(Clone, Debug, Default)]
@@ -41,6 +41,8 @@ pub(super) struct Writer<'a> {
     pub request: &'a Request,
     pub document: Document,
     pub for_json: bool,
+    /// Counts the printing of all lists together.
+    pub printing: Meter,
 }
 
 impl Writer<'_> {
@@ -96,18 +98,14 @@ impl Writer<'_> {
         }
     }
 
-    /// Refuses figures that would be too long to print, given the digits of each one's fraction.
-    pub fn afford_printing(&self, fractions: impl Iterator<Item = f64>) -> Result<()> {
-        let lengths = fractions.map(|digits| digits + self.request.digits as f64);
-        let work: f64 =
-            lengths.map(|length| BYTE * (length + 500.0) + 0.05 * length.powf(1.5)).sum();
-        self.request
-            .budget
-            .meter(
-                "printing the figures",
-                "ask for fewer of them or fewer places, or raise the work limit",
-            )
-            .afford(work)
+    /// Refuses numbers that would be too long to print, given the digits of each.
+    pub fn afford_printing(&self, lengths: impl Iterator<Item = f64>) -> Result<()> {
+        self.printing
+            .spend(lengths.map(|length| BYTE / 2.0 * length + 0.15 * length.powf(1.5)).sum())
+    }
+
+    pub fn afford_decimals(&self, count: usize) -> Result<()> {
+        self.afford_printing(std::iter::repeat_n(self.request.digits as f64 + 1e3, count))
     }
 
     /// A field for each value, where `None` is infinite; or `None` if the list is refused. Fractions
@@ -118,11 +116,13 @@ impl Writer<'_> {
         values: Result<Vec<Option<Fraction>>>,
     ) -> Result<Option<Vec<Field>>> {
         let fields = values.and_then(|values| {
-            self.afford_printing(values.iter().map(|_| 0.0))?;
+            self.afford_decimals(values.len())?;
             let digits = values.iter().flatten().map(|value| 0.6 * value.denom().bits() as f64);
-            let whole = match self.afford_printing(digits) {
-                Err(refusal) if self.request.exact => return Err(refusal),
-                fits => fits.is_ok() || !self.for_json,
+            let whole = match self
+                .afford_printing(digits.filter(|_| self.for_json || self.request.exact))
+            {
+                Err(Error::TooCostly { .. }) if !self.request.exact => false,
+                other => other.map(|()| true)?,
             };
             let field = |value: Fraction| {
                 self.shown(value.rounded(self.request.digits), whole.then_some(value))

@@ -25,7 +25,11 @@ pub(super) fn compute(request: &Request, command: String, for_json: bool) -> Res
         whole: request.exact,
         ..Document::default()
     };
-    let mut writer = Writer { request, document, for_json };
+    let printing = request.budget.meter(
+        "printing the figures",
+        "ask for fewer of them or fewer places, or raise the work limit",
+    );
+    let mut writer = Writer { request, document, for_json, printing };
     match &request.subject {
         Subject::Game(game) => of_game(&mut writer, game)?,
         Subject::Chain(chain) => {

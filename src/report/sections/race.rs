@@ -82,7 +82,7 @@ pub(super) fn chances(writer: &mut Writer, race: &Race) -> Result<()> {
     let turns = race.turns().mean().and_then(|turns| writer.figure(&turns, true));
     let mut chances =
         Chances::new(format!("Race of {players} player{}", if players == 1 { "" } else { "s" }));
-    chances.refusal = writer.afford_printing(std::iter::repeat_n(0.0, 2 * players)).err();
+    chances.refusal = writer.afford_decimals(2 * players).err();
     let mut json = json!({
         "wins": chances.rows(writer, "race/wins", |seat| format!("seat {seat} is first home"), &race.wins())?,
         "outright": chances.rows(writer, "race/outright", |seat| format!("seat {seat} wins on equal turns"), &race.outright())?,
