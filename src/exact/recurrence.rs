@@ -1,6 +1,6 @@
 //! The shortest linear recurrence of an integer sequence, by Berlekamp–Massey modulo primes.
 
-use dashu_int::ops::{BitTest, UnsignedAbs};
+use dashu_int::ops::UnsignedAbs;
 use dashu_int::{IBig, UBig};
 
 use super::lanes::{Lanes, Limbs, ZERO};
@@ -31,14 +31,18 @@ pub(super) fn minimal_polynomial(
     loop {
         let residues = Residues::of(&kernel, job(order, base), primes, meter)?;
         let candidate = residues.signed();
-        // What the candidate leaves of the sequence is zero modulo the modulus. If the first
-        // `order` of those numbers are smaller than it, they are zero, and so are all the rest.
         // This fails only if every prime was unlucky and gave too low a degree.
-        let size = candidate.iter().rfold(UBig::ZERO, |high, c| high * base + c.unsigned_abs());
-        if (size * base.pow(order)).bit_len() < residues.modulus.bit_len() {
+        if residual_bound(&candidate, base, terms.len()) < residues.modulus {
             return Ok(candidate);
         }
     }
+}
+
+/// What a candidate leaves of the sequence is zero modulo the modulus. If the first `terms / 2` of
+/// those numbers, which this bounds, are smaller than the modulus, they are zero, and so are all the rest.
+pub(super) fn residual_bound(candidate: &[IBig], base: &UBig, terms: usize) -> UBig {
+    candidate.iter().rfold(UBig::ZERO, |high, c| high * base + c.unsigned_abs())
+        * base.pow(terms / 2)
 }
 
 /// The terms, last first.

@@ -80,6 +80,14 @@ fn a_recurrence_is_not_cut_short_by_primes_that_all_lower_its_degree() {
 }
 
 #[test]
+fn a_residual_is_bounded_by_the_sizes_of_its_parts() {
+    assert_eq!(
+        recurrence::residual_bound(&[7, -3, 1].map(IBig::from), &10_u8.into(), 8),
+        UBig::from(137_u32 * 10_000)
+    );
+}
+
+#[test]
 fn running_out_of_primes_is_an_error() {
     let series = geometric(&[(1, 2), (1, 3)], 7, &mut Primes::large());
     assert_eq!(
@@ -186,4 +194,11 @@ fn the_bound_on_a_denominator_holds_and_wastes_little() {
         let bound = products::denominator_bits(&factors, 2);
         assert!(truth <= bound && bound <= 1.2 * truth + 1e3, "{truth} bits, bound {bound}");
     }
+    // By hand: for each group, (e + m) times the bits of a, and m numerators; then K, and 1 to spare.
+    assert_eq!(
+        products::denominator_bits(&[&a, &a], 2),
+        f64::from((13 + 2) * 192 + 2 * 14 * 16 + 78 + 1)
+    );
+    let groups = (63 + 3) * 80 + 3 * 7 * 16 + (35 + 1) * 48 + 5 * 16;
+    assert_eq!(products::denominator_bits(&[&b, &b, &b, &other], 2), f64::from(groups + 105 + 1));
 }

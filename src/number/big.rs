@@ -47,7 +47,7 @@ pub(crate) fn product_bits<'a>(factors: impl IntoIterator<Item = &'a UBig>) -> u
         let cut = factor.bit_len().saturating_sub(32);
         let leading = u64::try_from(factor).ok().filter(|_| cut == 0);
         top *= leading
-            .map_or_else(|| u128::try_from(factor >> cut).map_or(1 << 32, |l| l + 1), u128::from);
+            .map_or_else(|| u128::try_from(factor >> cut).unwrap_or_default() + 1, u128::from);
         let excess = 64_u32.saturating_sub(top.leading_zeros());
         top = (top >> excess) + u128::from(excess > 0);
         shift += cut + excess as usize;
@@ -58,6 +58,15 @@ pub(crate) fn product_bits<'a>(factors: impl IntoIterator<Item = &'a UBig>) -> u
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_product_just_past_a_power_of_two_is_not_rounded_below_it() {
+        let root = (UBig::ONE << 201).nth_root(2) + 1_u8;
+        assert_eq!(product_bits([&root, &root]), 202);
+        // These multiply to 2^90 + 1.
+        let factors = [25_u32, 13, 37, 41, 61, 109, 181, 1321, 54_001, 29_247_661].map(UBig::from);
+        assert_eq!(product_bits(&factors), 91);
+    }
 
     #[test]
     fn product_bits_is_an_upper_bound_and_at_most_one_bit_loose() {

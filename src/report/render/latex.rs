@@ -9,6 +9,7 @@ const PREAMBLE: &str = r"\documentclass{article}
 \usepackage[margin=15mm]{geometry}
 \setlength{\parindent}{0pt}
 \setlength{\LTleft}{0pt}
+\setcounter{LTchunksize}{200}
 \setlength{\tabcolsep}{4pt}
 \begin{document}
 \raggedright";
@@ -42,7 +43,7 @@ pub fn latex(document: &Document) -> String {
             // The braces keep a leading [ or * from being read as part of the line break before it.
             let cells: Vec<String> =
                 row.iter().map(|cell| format!("{{{}}}", escape(cell))).collect();
-            lines.push(cells.join(" & ") + if index == 0 { r" \\ \hline\endhead" } else { r" \\" });
+            lines.push(cells.join(" & ") + if index == 0 { r" \\ \hline" } else { r" \\" });
         }
         lines.push(r"\end{longtable}}".into());
     }
