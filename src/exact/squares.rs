@@ -75,10 +75,16 @@ impl Kernel for Astrom {
             for (b, &a) in b[..k].iter_mut().zip(a[..=k].iter().rev()) {
                 *b = lanes.mul_add(first, *b, minus_top, a);
             }
-            for i in 0..=k / 2 {
-                let (low, high) = (a[i], a[k - i]);
-                a[i] = lanes.mul_add(first, low, minus_last, high);
-                a[k - i] = lanes.mul_add(first, high, minus_last, low);
+            let (lows, rest) = a[..=k].split_at_mut(k.div_ceil(2));
+            let (middle, highs) = rest.split_at_mut(1 - k % 2);
+            for (low, high) in lows.iter_mut().zip(highs.iter_mut().rev()) {
+                (*low, *high) = (
+                    lanes.mul_add(first, *low, minus_last, *high),
+                    lanes.mul_add(first, *high, minus_last, *low),
+                );
+            }
+            for own in middle {
+                *own = lanes.mul_add(first, *own, minus_last, *own);
             }
             running = (lanes.mul(running.0, a[0]), lanes.mul(running.1, lanes.mul(first, first)));
             let factor = if k % 2 == 1 { running } else { (lanes.add(first, last), first) };

@@ -37,7 +37,7 @@ pub(super) fn word(key: u64, seat: usize, block: u64, draw: u64) -> u64 {
 
 /// Reads a word as a fraction of 1 and takes its next digit in `base`.
 #[inline(always)]
-pub(super) fn next_digit(word: &mut u64, base: u64) -> u64 {
+fn next_digit(word: &mut u64, base: u64) -> u64 {
     let wide = u128::from(*word) * u128::from(base);
     *word = wide as u64;
     (wide >> 64) as u64
@@ -52,7 +52,7 @@ pub(super) struct Blocks {
     /// `tickets^rolls`.
     span: u64,
     /// A word is unbiased if what is left after its last digit is at least this (Lemire's test).
-    pub least_rest: u64,
+    least_rest: u64,
 }
 
 impl Blocks {
@@ -68,10 +68,15 @@ impl Blocks {
         Some(Self { tickets, rolls, span, least_rest: span.wrapping_neg() % span })
     }
 
+    #[inline(always)]
+    pub fn is_fair(self, word: u64) -> bool {
+        word.wrapping_mul(self.span) >= self.least_rest
+    }
+
     /// The block's first unbiased word.
     pub fn fair_word(self, key: u64, seat: usize, block: u64) -> u64 {
         let mut draws = (0..).map(|draw| word(key, seat, block, draw));
-        draws.find(|word| word.wrapping_mul(self.span) >= self.least_rest).unwrap_or_default()
+        draws.find(|&word| self.is_fair(word)).unwrap_or_default()
     }
 }
 

@@ -8,19 +8,25 @@ use multiversion::multiversion;
 
 use super::Outcome;
 use super::play::Tabletop;
-use super::stream::{Blocks, game_key, next_digit, word};
+use super::stream::{Blocks, game_key, word};
 use crate::game::Turn;
 
 /// The most games played side by side.
 pub(super) const BATCH: usize = 1024;
 
 /// Games whose look-ups are interleaved.
-const ABREAST: usize = 3;
+const ABREAST: usize = 4;
 
 /// A state: the narrower the type, the more of the table stays in the nearest cache.
 pub(super) trait State: Copy + Default + Ord + Into<usize> + TryFrom<usize> + Sync {}
 impl State for u8 {}
 impl State for u16 {}
+
+/// For each game still playing, what is left of its word, and the digits last taken from it.
+struct Scratch {
+    words: [u64; BATCH],
+    digits: [[u8; 8]; BATCH],
+}
 
 pub(super) struct Table<'a, S> {
     tabletop: &'a Tabletop,
@@ -87,20 +93,15 @@ impl<'a, S: State> Table<'a, S> {
             .map(|&square| [S::try_from(square as usize).unwrap_or_default(); BATCH])
             .collect();
         let (mut playing, mut block): (Vec<u16>, u64) = ((0..games as u16).collect(), 0);
-        let (mut lead, mut survivors, mut words) =
-            ([S::default(); BATCH], [0; BATCH], Vec::with_capacity(BATCH));
+        let (mut lead, mut survivors) = ([S::default(); BATCH], [0; BATCH]);
+        let (mut live_keys, mut scratch) =
+            (Vec::with_capacity(BATCH), Scratch { words: [0; BATCH], digits: [[0; 8]; BATCH] });
         while !playing.is_empty() && block * rolls < setup.cap {
             lead.fill(S::default());
+            live_keys.clear();
+            live_keys.extend(playing.iter().map(|&game| keys[usize::from(game) % BATCH]));
             for (seat, states) in seats.iter_mut().enumerate() {
-                // Mixing all the words first leaves the registers to the look-ups.
-                words.clear();
-                words.extend(
-                    playing
-                        .iter()
-                        .map(|&game| word(keys[usize::from(game) % BATCH], seat, block, 0)),
-                );
-                let replay = |state: S, game: usize| self.replay(state, keys[game], seat, block);
-                play_block(self, &playing, &words, states, replay);
+                play_block(self, (seat, block), &playing, &live_keys, &mut scratch, states);
                 lead.iter_mut().zip(states).for_each(|(lead, state)| *lead = (*lead).max(*state));
             }
             // Survivors are kept without a branch, which could not be predicted.
@@ -142,72 +143,83 @@ impl<'a, S: State> Table<'a, S> {
         }
     }
 
-    /// One game's block, with the care that a biased first word needs.
-    #[cold]
-    fn replay(&self, state: S, key: u64, seat: usize, block: u64) -> S {
-        self.walk(self.look_ups, [state], &mut [self.blocks.fair_word(key, seat, block)])[0]
-    }
-
+    /// Takes up to eight digits from each word, in vector registers, and then looks them up.
     #[inline(always)]
-    fn play_abreast(
+    fn look_up(
         &self,
-        look_ups: u32,
+        count: usize,
         playing: &[u16],
-        words: &[u64],
+        Scratch { words, digits }: &mut Scratch,
         states: &mut [S; BATCH],
-        replay: impl Fn(S, usize) -> S,
     ) {
-        let ((groups, rest), (words, _)) =
-            (playing.as_chunks::<ABREAST>(), words.as_chunks::<ABREAST>());
-        for (games, &(mut words)) in groups.iter().zip(words) {
-            let game = |k: usize| usize::from(games[k]) % BATCH;
-            let after: [S; ABREAST] =
-                self.walk(look_ups, std::array::from_fn(|k| states[game(k)]), &mut words);
-            for k in 0..ABREAST {
-                states[game(k)] = if words[k] >= self.blocks.least_rest {
-                    after[k]
-                } else {
-                    replay(states[game(k)], game(k))
-                };
-            }
-        }
-        for game in rest.iter().map(|&game| usize::from(game)) {
-            states[game] = replay(states[game], game);
-        }
-    }
-
-    /// Plays a block from each state, and leaves what remains of each word.
-    #[inline(always)]
-    fn walk<const N: usize>(
-        &self,
-        look_ups: u32,
-        mut states: [S; N],
-        words: &mut [u64; N],
-    ) -> [S; N] {
-        let (rows, outcomes) = (&self.rows[..], u64::from(self.outcomes));
+        let (rows, base) = (&self.rows[..], u64::from(self.outcomes));
         assert!(rows.len() >= 256);
-        for _ in 0..look_ups {
-            for (state, word) in states.iter_mut().zip(&mut *words) {
-                *state = rows[(*state).into()][next_digit(word, outcomes) as usize];
+        for (word, digits) in words[..playing.len()].iter_mut().zip(&mut *digits) {
+            // This is `next_digit` by halves, since vectors have no wide product.
+            let (mut low, mut high, mut packed) = (*word, *word >> 32, 0);
+            for place in 0..count {
+                low = (low & 0xffff_ffff) * base;
+                high = (high & 0xffff_ffff) * base + (low >> 32);
+                packed |= high >> 32 << (8 * place);
             }
+            (*word, *digits) = (high << 32 | low & 0xffff_ffff, packed.to_le_bytes());
         }
-        states
+        let (groups, rest) = playing.as_chunks::<ABREAST>();
+        for (games, digits) in groups.iter().zip(digits.as_chunks::<ABREAST>().0) {
+            walk(rows, count, games, digits, states);
+        }
+        for (&game, &digits) in rest.iter().zip(&digits[playing.len() - rest.len()..]) {
+            walk(rows, count, &[game], &[digits], states);
+        }
     }
 }
 
-/// Plays one seat's block in each game that is still `playing`, from its word or else by `replay`.
-#[multiversion(targets("x86_64+avx2+bmi2"))]
+#[inline(always)]
+fn walk<S: State, const N: usize>(
+    rows: &[[S; 256]],
+    count: usize,
+    games: &[u16; N],
+    digits: &[[u8; 8]; N],
+    states: &mut [S; BATCH],
+) {
+    let mut now: [S; N] = std::array::from_fn(|k| states[usize::from(games[k]) % BATCH]);
+    for place in 0..count {
+        for (state, digits) in now.iter_mut().zip(digits) {
+            *state = rows[(*state).into()][usize::from(digits[place])];
+        }
+    }
+    for (&game, state) in games.iter().zip(now) {
+        states[usize::from(game) % BATCH] = state;
+    }
+}
+
+/// Plays one seat's block in each game that is still `playing`; `keys` are those games' keys.
+#[multiversion(targets("x86_64+avx2"))]
 fn play_block<S: State>(
     table: &Table<'_, S>,
+    at: (usize, u64),
     playing: &[u16],
-    words: &[u64],
+    keys: &[u64],
+    scratch: &mut Scratch,
     states: &mut [S; BATCH],
-    replay: impl Fn(S, usize) -> S,
 ) {
-    // With the constant of a d6, the compiler unrolls the look-ups.
-    if table.look_ups == 7 {
-        table.play_abreast(7, playing, words, states, replay);
-    } else {
-        table.play_abreast(table.look_ups, playing, words, states, replay);
+    let ((seat, block), blocks) = (at, table.blocks);
+    for (words, keys) in scratch.words.chunks_mut(64).zip(keys.chunks(64)) {
+        let mut biased = false;
+        for (slot, &key) in words.iter_mut().zip(keys) {
+            *slot = word(key, seat, block, 0);
+            biased |= !blocks.is_fair(*slot);
+        }
+        if biased {
+            let redrawn = words.iter_mut().zip(keys).filter(|(slot, _)| !blocks.is_fair(**slot));
+            redrawn.for_each(|(slot, &key)| *slot = blocks.fair_word(key, seat, block));
+        }
+    }
+    // With constant counts the compiler unrolls the loops; a d6 has seven look-ups.
+    for _ in 0..table.look_ups / 7 {
+        table.look_up(7, playing, scratch, states);
+    }
+    for _ in 0..table.look_ups % 7 {
+        table.look_up(1, playing, scratch, states);
     }
 }
