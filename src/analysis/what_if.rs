@@ -121,7 +121,7 @@ impl WhatIf {
     /// are on squares from 1 up where no jump begins.
     ///
     /// # Errors
-    /// Only those of the budget; by default, boards of up to about 200 squares fit.
+    /// Only those of the budget; by default a board of 100 squares fits, and one of 1,000 does not.
     pub fn new_jumps(&self) -> Result<Vec<Change>> {
         self.added(|_, _| true)
     }
