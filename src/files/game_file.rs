@@ -53,7 +53,7 @@ impl GameFile {
     /// case, gives the format: `.json`, `.toml`, `.csv` or `.tsv`, or else pairs as people type them.
     ///
     /// # Errors
-    /// [`Error::InFile`] around the cause, and [`Error::OnLine`] inside that where there is a line to blame.
+    /// [`Error::InFile`](crate::Error::InFile) around the cause, and [`Error::OnLine`](crate::Error::OnLine) inside that where there is a line to blame.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         Self::from_bytes(&path, &super::read(path.as_ref())?)
     }
@@ -133,7 +133,7 @@ impl GameFile {
     ///
     /// # Errors
     /// Those of [`Board::new`] and [`Game::new`], or a fault in the file's end rule or die; inside
-    /// [`Error::InFile`] if there is a file.
+    /// [`Error::InFile`](crate::Error::InFile) if there is a file.
     pub fn game(self) -> Result<Game> {
         let game = self.listing.board().and_then(|board| Game::new(board, self.rules.rules()?));
         let game =
