@@ -173,6 +173,24 @@ impl Meter {
     }
 }
 
+/// Work that repays waking another thread.
+#[cfg(feature = "parallel")]
+const WORTH_SHARING: f64 = 5e4;
+
+/// Runs two jobs, side by side if their total `work` repays it.
+#[cfg_attr(not(feature = "parallel"), allow(unused_variables))]
+pub(crate) fn both<A: Send, B: Send>(
+    work: f64,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    #[cfg(feature = "parallel")]
+    if work > WORTH_SHARING {
+        return rayon::join(first, second);
+    }
+    (first(), second())
+}
+
 /// Maps `items` in order, on all threads if their total `work` repays waking them.
 #[cfg_attr(not(feature = "parallel"), allow(unused_variables))]
 pub(crate) fn try_map<T: Sync, U: Send>(
@@ -181,7 +199,7 @@ pub(crate) fn try_map<T: Sync, U: Send>(
     f: impl Fn(&T) -> Result<U> + Sync,
 ) -> Result<Vec<U>> {
     #[cfg(feature = "parallel")]
-    if work > 2e5 {
+    if work > WORTH_SHARING {
         use rayon::prelude::*;
         return items.par_iter().map(&f).collect();
     }

@@ -4,6 +4,8 @@
 //! primes are below 2^29, so a sum of two products reduces in one step with no comparison.
 //! Every function is inlined, to take on the instruction set of the kernel that calls it.
 
+use std::sync::atomic::{Ordering, compiler_fence};
+
 use dashu_int::{DoubleWord, IBig, Sign, Word};
 
 use super::field::word_inverse;
@@ -21,6 +23,9 @@ pub(super) const ZERO: Lane = Lane([0; WIDTH]);
 
 #[inline(always)]
 fn each(f: impl Fn(usize) -> u64) -> Lane {
+    // This costs no instruction. It stops the compiler from vectorising a caller's loop along its
+    // slices, rather than across the primes, which is three times as slow.
+    compiler_fence(Ordering::Release);
     let mut lane = ZERO;
     for i in 0..WIDTH {
         lane.0[i] = f(i);
@@ -51,15 +56,6 @@ impl Factor for u32 {
     fn at(&self, _: usize) -> u64 {
         u64::from(*self)
     }
-}
-
-#[inline(always)]
-fn add_two<F: Factor>(sum: Lane, a: &[F], b: &[Lane]) -> Lane {
-    each(|i| {
-        sum.0[i]
-            .wrapping_add(low_product(a[0].at(i), b[0].0[i]))
-            .wrapping_add(low_product(a[1].at(i), b[1].0[i]))
-    })
 }
 
 /// Integers cut into 30-bit limbs, to be reduced modulo many primes.
@@ -146,27 +142,43 @@ impl Lanes {
         }
     }
 
+    /// Sets the polynomial `target` to `keep * target + add * x^shift * source`, as far as `target` goes.
+    #[inline(always)]
+    pub fn combine_shifted(
+        &self,
+        keep: Lane,
+        target: &mut [Lane],
+        add: Lane,
+        source: &[Lane],
+        shift: usize,
+    ) {
+        let (below, rest) = target.split_at_mut(shift);
+        let (level, above) = rest.split_at_mut(source.len().min(rest.len()));
+        self.combine(keep, level, add, source);
+        for coefficient in below.iter_mut().chain(above) {
+            *coefficient = self.mul(keep, *coefficient);
+        }
+    }
+
     /// The sum of `a[k] b[k]`, as far as the shorter goes.
     #[inline(always)]
     pub fn dot<F: Factor>(&self, a: &[F], b: &[Lane]) -> Lane {
-        // Eight products fit in a word, beside a sum that is folded below the prime times 2^32.
-        // They are written out because the compiler vectorises a loop along the slices, which is slow.
         let length = a.len().min(b.len());
         let ((a_eights, a_rest), (b_eights, b_rest)) =
             (a[..length].as_chunks::<8>(), b[..length].as_chunks::<8>());
-        let mut sum = ZERO;
+        let mut sum = self.add_products(ZERO, a_rest, b_rest);
         for (a, b) in a_eights.iter().zip(b_eights) {
-            let low = add_two(add_two(sum, &a[..2], &b[..2]), &a[2..4], &b[2..4]);
-            sum = self.fold(add_two(add_two(low, &a[4..6], &b[4..6]), &a[6..], &b[6..]));
-        }
-        for (a, b) in a_rest.iter().zip(b_rest) {
-            sum = self.fold(each(|i| sum.0[i].wrapping_add(low_product(a.at(i), b.0[i]))));
+            sum = self.add_products(sum, a, b);
         }
         self.reduce(sum)
     }
 
+    /// Up to eight products fit in a word, beside a sum that is folded below the prime times 2^32.
     #[inline(always)]
-    fn fold(&self, sum: Lane) -> Lane {
+    fn add_products<F: Factor>(&self, mut sum: Lane, a: &[F], b: &[Lane]) -> Lane {
+        for (a, b) in a.iter().zip(b) {
+            sum = each(|i| sum.0[i].wrapping_add(low_product(a.at(i), b.0[i])));
+        }
         each(|i| low_product(sum.0[i] >> 32, self.one.0[i]).wrapping_add(sum.0[i] & 0xffff_ffff))
     }
 

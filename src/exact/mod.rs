@@ -2,6 +2,7 @@
 //!
 //! `docs/mathematics.md` proves the bounds that make each result exact.
 
+mod basis;
 mod field;
 mod frontal;
 mod lanes;

@@ -59,9 +59,7 @@ impl Kernel for Massey {
             if !lanes.is_zero(miss) {
                 let longer = (2 * (current.len() - 1) <= t).then(|| current.clone());
                 current.resize(current.len().max(gap + previous.len()), ZERO);
-                let mut shifted = vec![ZERO; current.len()];
-                shifted[gap..gap + previous.len()].copy_from_slice(&previous);
-                lanes.combine(pivot, &mut current, lanes.neg(miss), &shifted);
+                lanes.combine_shifted(pivot, &mut current, lanes.neg(miss), &previous, gap);
                 if let Some(before) = longer {
                     (previous, pivot, gap, usable) = (before, miss, 0, lanes.mul(usable, miss));
                 }

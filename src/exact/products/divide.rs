@@ -77,28 +77,10 @@ fn invert(lanes: &Lanes, value: Vec<Lane>, modulus: Vec<Lane>) -> Option<(Vec<La
         long_cofactor.resize(long.len() - short.len() + short_cofactor.len(), ZERO);
         while long.len() >= short.len() {
             let (shift, top) = (long.len() - short.len(), lanes.neg(long.pop()?));
-            subtract(lanes, lead, &mut long, top, &short, shift);
-            subtract(lanes, lead, &mut long_cofactor, top, &short_cofactor, shift);
+            lanes.combine_shifted(lead, &mut long, top, &short, shift);
+            lanes.combine_shifted(lead, &mut long_cofactor, top, &short_cofactor, shift);
         }
         std::mem::swap(&mut long, &mut short);
         std::mem::swap(&mut long_cofactor, &mut short_cofactor);
-    }
-}
-
-/// Sets `target` to `keep * target + add * x^shift * source`, as far as `target` goes.
-#[inline(always)]
-fn subtract(
-    lanes: &Lanes,
-    keep: Lane,
-    target: &mut [Lane],
-    add: Lane,
-    source: &[Lane],
-    shift: usize,
-) {
-    let (below, rest) = target.split_at_mut(shift);
-    let (level, above) = rest.split_at_mut(source.len().min(rest.len()));
-    lanes.combine(keep, level, add, source);
-    for coefficient in below.iter_mut().chain(above) {
-        *coefficient = lanes.mul(keep, *coefficient);
     }
 }
