@@ -2,6 +2,7 @@
 
 mod play;
 mod run;
+mod slots;
 mod stream;
 mod table;
 mod tally;

@@ -7,11 +7,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::play::Tabletop;
-use super::table::{BATCH, Table};
-use super::{Coverage, MatchTally, Outcome, Play, Simulation, Tally};
+use super::table::Table;
+use super::{Coverage, MatchTally, Outcome, Play, Simulation, Tally, slots};
 use crate::contest::MatchRules;
 use crate::error::{Result, in_range};
 use crate::work::try_map;
+
+/// Games between two reports of progress.
+const BATCH: u64 = 4096;
 
 /// The fastest way to play a setup's games. All ways give the same games.
 enum Engine<'a> {
@@ -27,14 +30,14 @@ impl<'a> Engine<'a> {
         table.unwrap_or_else(|| Self::RollByRoll(Play::new(Arc::clone(tabletop))))
     }
 
-    /// Plays at most [`BATCH`] games, and records the outcome of each in order.
-    fn play(&self, numbers: impl Iterator<Item = u64>, record: impl FnMut(Outcome)) {
+    /// Plays the games, and records each with its number, in no fixed order.
+    fn play(&self, numbers: impl Iterator<Item = u64>, mut record: impl FnMut(u64, Outcome)) {
         match self {
-            Self::Narrow(table) => table.play(numbers, record),
-            Self::Wide(table) => table.play(numbers, record),
+            Self::Narrow(table) => slots::play(table, &Vec::from_iter(numbers), record),
+            Self::Wide(table) => slots::play(table, &Vec::from_iter(numbers), record),
             Self::RollByRoll(play) => {
                 let mut play = play.clone();
-                numbers.map(|number| play.play_out(number)).for_each(record);
+                numbers.for_each(|number| record(number, play.play_out(number)));
             }
         }
     }
@@ -68,10 +71,10 @@ impl Simulation {
         let tabletop = Arc::new(Tabletop::new(self.setup()?));
         let (engine, seats) = (Engine::new(&tabletop), tabletop.setup.squares.len() as u64);
         let total = Mutex::new(BTreeMap::new());
-        self.share_out(games.clone(), 64 * BATCH as u64, |piece, done| {
+        self.share_out(games.clone(), 16 * BATCH, |piece, done| {
             let (mut short, mut long) = (vec![0; CELLS as usize], BTreeMap::new());
-            for batch in pieces(piece, BATCH as u64) {
-                engine.play(batch.clone(), |outcome| {
+            for batch in pieces(piece, BATCH) {
+                engine.play(batch.clone(), |_, outcome| {
                     let Outcome::Won { seat, round, tied } = outcome else { return };
                     match 2 * ((round - 1) * seats + seat as u64 + 1) + u64::from(tied) {
                         cell @ ..CELLS => short[cell as usize] += 1,
@@ -107,17 +110,16 @@ impl Simulation {
         let tabletops = [setup.clone(), swapped].map(|setup| Arc::new(Tabletop::new(setup)));
         let engines = tabletops.each_ref().map(Engine::new);
         let counts = <[AtomicU64; 3]>::default();
-        self.share_out(matches.clone(), (16 * BATCH as u64).div_ceil(games), |piece, done| {
+        self.share_out(matches.clone(), (4 * BATCH).div_ceil(games), |piece, done| {
             // The first player's lead in each match; `None` once a game is cut off.
             let mut leads = vec![Some(0); (piece.end - piece.start) as usize];
-            for batch in pieces(piece.start * games..piece.end * games, BATCH as u64) {
+            for batch in pieces(piece.start * games..piece.end * games, BATCH) {
                 for (swap, engine) in engines.iter().enumerate() {
-                    let mut numbers = batch.clone().filter(|number| {
+                    let numbers = batch.clone().filter(|number| {
                         usize::from(rules.alternate() && number % games % 2 == 1) == swap
                     });
-                    engine.play(numbers.clone(), |outcome| {
-                        let lead = &mut leads
-                            [(numbers.next().unwrap_or_default() / games - piece.start) as usize];
+                    engine.play(numbers, |number, outcome| {
+                        let lead = &mut leads[(number / games - piece.start) as usize];
                         *lead =
                             lead.zip(score(outcome, swap, rules)).map(|(lead, score)| lead + score);
                     });
@@ -157,7 +159,7 @@ impl Simulation {
                 (finished.fetch_add(size, Relaxed) + size) as f64 / count as f64,
             )
         };
-        let size = most.min(count.div_ceil(16).next_multiple_of(BATCH as u64)).max(1);
+        let size = most.min(count.div_ceil(16).next_multiple_of(BATCH)).max(1);
         for wave in pieces(range, 1024 * size) {
             try_map(&pieces(wave, size).collect::<Vec<Range<u64>>>(), f64::INFINITY, |piece| {
                 work(piece.clone(), &done)

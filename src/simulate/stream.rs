@@ -35,6 +35,12 @@ pub(super) fn word(key: u64, seat: usize, block: u64, draw: u64) -> u64 {
     ))
 }
 
+/// The key whose blocks are those of `key`, from the second on.
+#[inline(always)]
+pub(super) fn past_block(key: u64) -> u64 {
+    key.wrapping_add(STEP)
+}
+
 /// Reads a word as a fraction of 1 and takes its next digit in `base`.
 #[inline(always)]
 fn next_digit(word: &mut u64, base: u64) -> u64 {

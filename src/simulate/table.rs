@@ -4,33 +4,22 @@
 //! whole block of rolls needs no test for the end. Many games go through each block side by side,
 //! which keeps the processor busy while each waits for its look-ups.
 
-use multiversion::multiversion;
-
-use super::Outcome;
 use super::play::Tabletop;
-use super::stream::{Blocks, game_key, word};
+use super::stream::{Blocks, word};
 use crate::game::Turn;
 
-/// The most games played side by side.
-pub(super) const BATCH: usize = 1024;
-
-/// Games whose look-ups are interleaved.
-const ABREAST: usize = 4;
+/// Games played side by side, each in a *slot*; and of those, games whose look-ups are interleaved.
+pub(super) const SLOTS: usize = 64;
+const ABREAST: usize = 8;
 
 /// A state: the narrower the type, the more of the table stays in the nearest cache.
 pub(super) trait State: Copy + Default + Ord + Into<usize> + TryFrom<usize> + Sync {}
 impl State for u8 {}
 impl State for u16 {}
 
-/// For each game still playing, what is left of its word, and the digits last taken from it.
-struct Scratch {
-    words: [u64; BATCH],
-    digits: [[u8; 8]; BATCH],
-}
-
 pub(super) struct Table<'a, S> {
-    tabletop: &'a Tabletop,
-    blocks: Blocks,
+    pub tabletop: &'a Tabletop,
+    pub blocks: Blocks,
     /// The number of outcomes of one look-up's rolls, and the look-ups in a block.
     outcomes: u8,
     look_ups: u32,
@@ -66,9 +55,7 @@ impl<'a, S: State> Table<'a, S> {
                     .flat_map(|state| faces.iter().map(move |&face| step(state, face)))
                     .collect()
             });
-            row.iter_mut()
-                .zip(ends)
-                .for_each(|(cell, end)| *cell = S::try_from(end).unwrap_or_default());
+            row.iter_mut().zip(ends).for_each(|(cell, end)| *cell = narrow(end));
         }
         Some(Self {
             tabletop,
@@ -79,147 +66,70 @@ impl<'a, S: State> Table<'a, S> {
         })
     }
 
-    /// Plays at most [`BATCH`] games, and records the outcome of each in order.
-    pub fn play(&self, numbers: impl Iterator<Item = u64>, mut record: impl FnMut(Outcome)) {
-        let Tabletop { setup, hopeful, .. } = self.tabletop;
-        let (goal, rolls) = (setup.game.board().goal() as usize, u64::from(self.blocks.rolls));
-        let (mut keys, mut last_block, mut games) = ([0; BATCH], [0_u32; BATCH], 0);
-        for (key, number) in keys.iter_mut().zip(numbers) {
-            (*key, games) = (game_key(setup.seed, number), games + 1);
+    /// Plays the first block of one seat's rolls under each slot's key. `digits` is scratch space.
+    #[inline(always)]
+    pub fn play_block(
+        &self,
+        seat: usize,
+        keys: &[u64; SLOTS],
+        states: &mut [S; SLOTS],
+        digits: &mut [[u64; SLOTS]; 7],
+    ) {
+        let (mut words, mut biased) = ([0; SLOTS], false);
+        for (slot, &key) in words.iter_mut().zip(keys) {
+            *slot = word(key, seat, 0, 0);
+            biased |= !self.blocks.is_fair(*slot);
         }
-        let mut seats: Vec<[S; BATCH]> = setup
-            .squares
-            .iter()
-            .map(|&square| [S::try_from(square as usize).unwrap_or_default(); BATCH])
-            .collect();
-        let (mut playing, mut block): (Vec<u16>, u64) = ((0..games as u16).collect(), 0);
-        let (mut lead, mut survivors) = ([S::default(); BATCH], [0; BATCH]);
-        let (mut live_keys, mut scratch) =
-            (Vec::with_capacity(BATCH), Scratch { words: [0; BATCH], digits: [[0; 8]; BATCH] });
-        while !playing.is_empty() && block * rolls < setup.cap {
-            lead.fill(S::default());
-            live_keys.clear();
-            live_keys.extend(playing.iter().map(|&game| keys[usize::from(game) % BATCH]));
-            for (seat, states) in seats.iter_mut().enumerate() {
-                play_block(self, (seat, block), &playing, &live_keys, &mut scratch, states);
-                lead.iter_mut().zip(states).for_each(|(lead, state)| *lead = (*lead).max(*state));
-            }
-            // Survivors are kept without a branch, which could not be predicted.
-            let mut kept = 0;
-            for game in playing.drain(..).map(|game| usize::from(game) % BATCH) {
-                (survivors[kept % BATCH], last_block[game]) = (game as u16, block as u32);
-                kept += usize::from(lead[game].into() < goal);
-            }
-            playing.extend(&survivors[..kept]);
-            block += 1;
-            if block % 8 == 0 {
-                playing.retain(|&game| {
-                    seats.iter().any(|states| hopeful[states[usize::from(game)].into()])
-                });
-            }
+        if biased {
+            let redrawn =
+                words.iter_mut().zip(keys).filter(|(slot, _)| !self.blocks.is_fair(**slot));
+            redrawn.for_each(|(slot, &key)| *slot = self.blocks.fair_word(key, seat, 0));
         }
-
-        // The highest state has been home longest. Of the seats in it, the first has most seats from it on.
-        let (mut winners, mut level) = ([0_u16; BATCH], [0_u16; BATCH]);
-        for (from_here, states) in (1..=seats.len() as u16).rev().zip(&seats) {
-            for game in 0..BATCH {
-                let leads = u16::from(states[game] == lead[game]);
-                (winners[game], level[game]) = (
-                    winners[game].max(leads.wrapping_mul(from_here)),
-                    level[game].wrapping_add(leads),
-                );
-            }
+        // With constant counts the compiler unrolls the loops; a d6 has seven look-ups.
+        for _ in 0..self.look_ups / 7 {
+            self.look_up(&mut words, digits, states);
         }
-        for game in 0..games.min(BATCH) {
-            let since_home = lead[game].into().checked_sub(goal);
-            let round = since_home
-                .map(|turns| (u64::from(last_block[game]) + 1) * rolls - turns as u64)
-                .filter(|&round| round <= setup.cap);
-            record(round.map_or(Outcome::CutOff, |round| Outcome::Won {
-                seat: seats.len() - usize::from(winners[game]),
-                round,
-                tied: level[game] > 1,
-            }));
+        for _ in 0..self.look_ups % 7 {
+            self.look_up(&mut words, &mut digits[..1], states);
         }
     }
 
-    /// Takes up to eight digits from each word, in vector registers, and then looks them up.
+    /// Takes a digit from each word for each row of `digits`, in vector registers, and then looks them up.
     #[inline(always)]
     fn look_up(
         &self,
-        count: usize,
-        playing: &[u16],
-        Scratch { words, digits }: &mut Scratch,
-        states: &mut [S; BATCH],
+        words: &mut [u64; SLOTS],
+        digits: &mut [[u64; SLOTS]],
+        states: &mut [S; SLOTS],
     ) {
         let (rows, base) = (&self.rows[..], u64::from(self.outcomes));
         assert!(rows.len() >= 256);
-        for (word, digits) in words[..playing.len()].iter_mut().zip(&mut *digits) {
+
+        for (part, words) in words.as_chunks_mut::<16>().0.iter_mut().enumerate() {
             // This is `next_digit` by halves, since vectors have no wide product.
-            let (mut low, mut high, mut packed) = (*word, *word >> 32, 0);
-            for place in 0..count {
-                low = (low & 0xffff_ffff) * base;
-                high = (high & 0xffff_ffff) * base + (low >> 32);
-                packed |= high >> 32 << (8 * place);
+            let (mut low, mut high) = (*words, words.map(|word| word >> 32));
+            for place in &mut *digits {
+                for k in 0..16 {
+                    low[k] = (low[k] & 0xffff_ffff) * base;
+                    high[k] = (high[k] & 0xffff_ffff) * base + (low[k] >> 32);
+                }
+                place.as_chunks_mut().0[part] = high;
             }
-            (*word, *digits) = (high << 32 | low & 0xffff_ffff, packed.to_le_bytes());
+            *words = std::array::from_fn(|k| high[k] << 32 | low[k] & 0xffff_ffff);
         }
-        let (groups, rest) = playing.as_chunks::<ABREAST>();
-        for (games, digits) in groups.iter().zip(digits.as_chunks::<ABREAST>().0) {
-            walk(rows, count, games, digits, states);
-        }
-        for (&game, &digits) in rest.iter().zip(&digits[playing.len() - rest.len()..]) {
-            walk(rows, count, &[game], &[digits], states);
+        for (first, states) in (0..).step_by(ABREAST).zip(states.as_chunks_mut::<ABREAST>().0) {
+            let mut now = *states;
+            for place in &*digits {
+                for (state, high) in now.iter_mut().zip(&place[first..]) {
+                    *state = rows[(*state).into()][usize::from((high >> 32) as u8)];
+                }
+            }
+            *states = now;
         }
     }
 }
 
-#[inline(always)]
-fn walk<S: State, const N: usize>(
-    rows: &[[S; 256]],
-    count: usize,
-    games: &[u16; N],
-    digits: &[[u8; 8]; N],
-    states: &mut [S; BATCH],
-) {
-    let mut now: [S; N] = std::array::from_fn(|k| states[usize::from(games[k]) % BATCH]);
-    for place in 0..count {
-        for (state, digits) in now.iter_mut().zip(digits) {
-            *state = rows[(*state).into()][usize::from(digits[place])];
-        }
-    }
-    for (&game, state) in games.iter().zip(now) {
-        states[usize::from(game) % BATCH] = state;
-    }
-}
-
-/// Plays one seat's block in each game that is still `playing`; `keys` are those games' keys.
-#[multiversion(targets("x86_64+avx2"))]
-fn play_block<S: State>(
-    table: &Table<'_, S>,
-    at: (usize, u64),
-    playing: &[u16],
-    keys: &[u64],
-    scratch: &mut Scratch,
-    states: &mut [S; BATCH],
-) {
-    let ((seat, block), blocks) = (at, table.blocks);
-    for (words, keys) in scratch.words.chunks_mut(64).zip(keys.chunks(64)) {
-        let mut biased = false;
-        for (slot, &key) in words.iter_mut().zip(keys) {
-            *slot = word(key, seat, block, 0);
-            biased |= !blocks.is_fair(*slot);
-        }
-        if biased {
-            let redrawn = words.iter_mut().zip(keys).filter(|(slot, _)| !blocks.is_fair(**slot));
-            redrawn.for_each(|(slot, &key)| *slot = blocks.fair_word(key, seat, block));
-        }
-    }
-    // With constant counts the compiler unrolls the loops; a d6 has seven look-ups.
-    for _ in 0..table.look_ups / 7 {
-        table.look_up(7, playing, scratch, states);
-    }
-    for _ in 0..table.look_ups % 7 {
-        table.look_up(1, playing, scratch, states);
-    }
+/// A state that is known to fit.
+pub(super) fn narrow<S: State>(state: usize) -> S {
+    S::try_from(state).unwrap_or_default()
 }
