@@ -135,25 +135,22 @@ impl Column {
     }
 }
 
+/// A million, or as many as fit in a few seconds; `None` if single games are very long.
+fn games_to_simulate(games: &[Game], players: usize) -> Result<Option<u64>> {
+    let mut work: f64 = 0.0;
+    for game in games {
+        work = work.max(game.simulation().players(players).work_per_game()?);
+    }
+    let fits = |&count: &u64| count as f64 * work < 3e9 && work < 5e4 * players as f64;
+    Ok([1_000_000, 100_000, 10_000, 1_000].into_iter().find(fits))
+}
+
 fn screen(flags: &Flags, games: &[Game], budget: &Budget) -> Outcome<String> {
     let players = usize::from(flags.players);
-    let lengths = games
-        .iter()
-        .map(|game| Ok(game.length()?.with_budget(budget)))
-        .collect::<Result<Vec<Length>>>()?;
-    // A million games, or as many as fit in a second or so.
-    let mean = |length: &Length| {
-        length.given_finish().and_then(|length| length.mean()).map_or(1e3, |mean| mean.to_f64())
-    };
-    let turns = players as f64
-        * lengths.iter().map(mean).fold(1.0, f64::max)
-        * if games[0].rules().again_on().is_empty() { 1.0 } else { 20.0 };
-    let simulated = [1_000_000, 100_000, 10_000, 1_000]
-        .into_iter()
-        .find(|&count| count as f64 * turns < 6e9 && turns < 1e5 * players as f64);
-
+    let simulated = if flags.exact { None } else { games_to_simulate(games, players)? };
     let (mut answers, mut columns) = (Vec::new(), Vec::new());
-    for (game, length) in games.iter().zip(&lengths) {
+    for game in games {
+        let length = game.length()?.with_budget(budget);
         let (race, end) = (Race::new(vec![length.clone(); players])?, game.rules().end());
         if flags.exact {
             answers.push(format!("{end}: {}\n", race.wins()[0].exact()?));
@@ -161,7 +158,7 @@ fn screen(flags: &Flags, games: &[Game], budget: &Budget) -> Outcome<String> {
         }
         answers.push(format!("{}% under {end}", race.wins()[0].percent(2)?));
         let mut column = Column { rows: vec![(String::new(), end.to_string())], refusal: None };
-        column.exact_figures(length, &race, budget, flags.digits)?;
+        column.exact_figures(&length, &race, budget, flags.digits)?;
         simulated.map_or(Ok(()), |count| column.simulated_figures(game, &race, count, budget))?;
         columns.push(column);
     }

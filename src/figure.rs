@@ -7,7 +7,8 @@ use num_traits::{One, Zero};
 
 use crate::error::{Error, Result};
 use crate::number::{Fraction, Interval, check_places};
-use crate::work::{Budget, Memo, Meter};
+use crate::threads::Memo;
+use crate::work::{Budget, Meter};
 
 /// The two routes to a figure.
 pub(crate) trait Source: Send + Sync {

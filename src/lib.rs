@@ -18,6 +18,7 @@ mod race;
 #[cfg(feature = "report")]
 mod report;
 mod simulate;
+mod threads;
 mod work;
 
 pub use analysis::{Change, Check, ChiSquare, Estimate, WhatIf};

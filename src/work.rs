@@ -1,11 +1,12 @@
-//! The work limit, progress reports, cancellation and threads.
+//! The work limit, progress reports and cancellation.
 
 use std::fmt;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
 
 use crate::error::{Error, Result};
+use crate::threads::try_map;
 
 type Observer = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync;
 
@@ -170,57 +171,5 @@ impl Meter {
         let mut results = try_map(rest, work, f)?;
         results.push(sample);
         Ok(results)
-    }
-}
-
-/// Work that repays waking another thread.
-#[cfg(feature = "parallel")]
-const WORTH_SHARING: f64 = 5e4;
-
-/// Runs two jobs, side by side if their total `work` repays it.
-#[cfg_attr(not(feature = "parallel"), allow(unused_variables))]
-pub(crate) fn both<A: Send, B: Send>(
-    work: f64,
-    first: impl FnOnce() -> A + Send,
-    second: impl FnOnce() -> B + Send,
-) -> (A, B) {
-    #[cfg(feature = "parallel")]
-    if work > WORTH_SHARING {
-        return rayon::join(first, second);
-    }
-    (first(), second())
-}
-
-/// Maps `items` in order, on all threads if their total `work` repays waking them.
-#[cfg_attr(not(feature = "parallel"), allow(unused_variables))]
-pub(crate) fn try_map<T: Sync, U: Send>(
-    items: &[T],
-    work: f64,
-    f: impl Fn(&T) -> Result<U> + Sync,
-) -> Result<Vec<U>> {
-    #[cfg(feature = "parallel")]
-    if work > WORTH_SHARING {
-        use rayon::prelude::*;
-        return items.par_iter().map(&f).collect();
-    }
-    items.iter().map(f).collect()
-}
-
-/// A value computed on first use. A failure is not remembered, so a larger budget can try again.
-#[derive(Clone, Debug)]
-pub(crate) struct Memo<T>(OnceLock<T>);
-
-impl<T> Default for Memo<T> {
-    fn default() -> Self {
-        Self(OnceLock::new())
-    }
-}
-
-impl<T> Memo<T> {
-    pub fn get_or(&self, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
-        match self.0.get() {
-            Some(value) => Ok(value),
-            None => compute().map(|value| self.0.get_or_init(|| value)),
-        }
     }
 }

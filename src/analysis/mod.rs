@@ -1,6 +1,7 @@
 //! A game as a chain, and the questions that cross the layers below.
 
 mod check;
+mod forecast;
 mod pairs;
 mod rolls;
 mod turns;

@@ -71,20 +71,3 @@ pub(super) fn chance(game: &Game, turn: Turn, counts: impl Fn(&Roll) -> bool) ->
         .sum();
     Fraction::reduce(weight, die.total().clone())
 }
-
-impl Game {
-    /// About how many rolls each seat makes in a game: as many as the quickest who surely
-    /// finishes, or else as the slowest.
-    #[cfg(feature = "report")]
-    pub(crate) fn typical_rolls(&self, squares: &[u32], meter: &Meter) -> Result<f64> {
-        let (mut quickest, mut slowest) = (None, 0.0);
-        for &square in squares.iter().collect::<BTreeSet<&u32>>() {
-            let length = chain(self, square, meter)?.length();
-            let rolls = length.typical(meter)?.to_f64();
-            quickest =
-                quickest.into_iter().chain(length.is_sure().then_some(rolls)).reduce(f64::min);
-            slowest = rolls.max(slowest);
-        }
-        Ok(quickest.unwrap_or(slowest))
-    }
-}

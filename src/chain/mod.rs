@@ -97,9 +97,9 @@ impl<S> Chain<S> {
         self.transitions.weights.graph().reach([self.start], |_| false)
     }
 
-    /// The way from the start to absorption.
-    fn walk(&self) -> Walk {
-        Walk::new(&self.transitions, &[self.start], |state| self.transitions.absorbing[state])
+    /// The way from `roots` to absorption.
+    fn walk(&self, roots: &[usize]) -> Walk {
+        Walk::new(&self.transitions, roots, |state| self.transitions.absorbing[state])
     }
 }
 
@@ -119,7 +119,7 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
 
     /// The states that the piece can reach and from which it can never be absorbed.
     pub fn traps(&self) -> Vec<S> {
-        self.named(self.walk().lost)
+        self.named(self.walk(&[self.start]).lost)
     }
 
     /// The number of steps until the piece is absorbed.
@@ -129,7 +129,7 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
 
     /// The length from the first of `roots`, on a walk that has a row for each.
     pub(crate) fn length_from(&self, roots: &[usize]) -> Length {
-        let walk = Walk::new(&self.transitions, roots, |state| self.transitions.absorbing[state]);
+        let walk = self.walk(roots);
         let traps = self.names(&walk.lost);
         Length::new(walk, traps, &self.budget)
     }

@@ -55,7 +55,7 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     /// # Errors
     /// Only those of the budget. It costs one sparse solve and a fraction for each state.
     pub fn means(&self) -> Result<Vec<(S, Option<Fraction>)>> {
-        let risky = self.transitions.weights.graph().leading_to(self.walk().lost);
+        let risky = self.transitions.weights.graph().leading_to(self.walk(&[self.start]).lost);
         let sure: Vec<usize> =
             self.open_states().into_iter().filter(|&state| !risky[state]).collect();
         let (weights, totals) = self.transitions.among(&sure);
@@ -113,7 +113,7 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
         meter: &Meter,
     ) -> Result<Fraction> {
         meter.spend(self.transitions.weights.weights().len() as f64 * 60.0)?;
-        let walk = self.walk();
+        let walk = self.walk(&[self.start]);
         if !walk.lost.is_empty() {
             return Err(Error::MayNeverEnd { traps: self.names(&walk.lost) });
         } else if walk.rows() == 0 {

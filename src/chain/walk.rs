@@ -1,7 +1,7 @@
 //! The part of a chain that lies between a start and a target, and what is remembered about it.
 
 use std::collections::VecDeque;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use dashu_int::{IBig, UBig};
 use num_traits::{One, Zero};
@@ -11,7 +11,8 @@ use crate::error::Result;
 use crate::exact::{Primes, Series, Sparse, StepPlan, Stepper, System};
 use crate::graph::marked;
 use crate::number::{Fraction, log2};
-use crate::work::{Memo, Meter};
+use crate::threads::{Memo, lock};
+use crate::work::Meter;
 
 /// The states that can be reached and can yet finish, renumbered as rows. The column past the last
 /// row stands for having finished. Weight that leads to any other state is left out, so the
@@ -154,8 +155,7 @@ impl Walk {
     /// finishes. With `N` the fundamental matrix and `r` the chance of finishing at once, that is
     /// the start's entry of `N^(m + 1) r`.
     pub fn binomial_moments(&self, order: usize, meter: &Meter) -> Result<Vec<Fraction>> {
-        let known = || self.binomial_moments.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(moments) = known().get(..=order) {
+        if let Some(moments) = lock(&self.binomial_moments).get(..=order) {
             return Ok(moments.to_vec());
         }
         let solve = |b: &[IBig], stages: usize| {
@@ -174,7 +174,7 @@ impl Walk {
             )?);
         }
         moments.resize(order + 1, Fraction::zero());
-        known().clone_from(&moments);
+        lock(&self.binomial_moments).clone_from(&moments);
         Ok(moments)
     }
 

@@ -6,6 +6,7 @@ mod basis;
 mod field;
 mod frontal;
 mod lanes;
+mod lifting;
 mod primes;
 mod products;
 mod reconstruct;

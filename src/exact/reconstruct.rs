@@ -5,7 +5,8 @@ use dashu_int::{IBig, UBig};
 
 use crate::error::Result;
 use crate::number::Fraction;
-use crate::work::{Meter, try_map};
+use crate::threads::try_map;
+use crate::work::Meter;
 
 /// Proved sizes of some fractions, written over one common denominator.
 #[derive(Clone, Copy, Debug)]

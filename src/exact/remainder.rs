@@ -8,7 +8,8 @@ use super::basis::Basis;
 use super::lanes::{Lane, Lanes, WIDTH};
 use super::primes::Primes;
 use crate::error::Result;
-use crate::work::{Meter, both, try_map};
+use crate::threads::{both, try_map};
+use crate::work::Meter;
 
 /// Some numbers modulo eight primes.
 #[derive(Debug, PartialEq)]

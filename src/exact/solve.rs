@@ -1,4 +1,4 @@
-//! Exact linear solves: one elimination modulo a prime, then Dixon's p-adic lifting.
+//! Exact linear solves: an order for the rows, a prime, and as many digits as Cramer's rule asks for.
 
 use std::borrow::Cow;
 
@@ -7,6 +7,7 @@ use dashu_int::{IBig, UBig};
 
 use super::field::Field;
 use super::frontal::{Factors, Shape};
+use super::lifting::{Lifting, from_digits, squares};
 use super::primes::Primes;
 use super::reconstruct::{Bounds, fractions};
 use super::sparse::Sparse;
@@ -96,22 +97,15 @@ impl<'a> System<'a> {
                 )
             }
         };
-        // Cramer's rule: the product of the diagonal bounds the determinant and every cofactor.
-        let determinant = product_bits(self.totals.iter());
-        let b_bits = b.iter().map(UnsignedAbs::unsigned_abs).sum::<UBig>().bit_len();
-        let total_bits = self.totals.iter().sum::<UBig>().bit_len();
-        let bounds = |stage: usize| Bounds {
-            numer_bits: b_bits + determinant + stage.saturating_mul(determinant + total_bits),
-            denom_bits: (stage + 1).saturating_mul(determinant),
-        };
-        let bits = bounds(stages - 1).modulus_bits();
-        let small = b_bits.max(total_bits) < 60;
+        let sizes = Sizes::of(&self.totals, &b);
+        let (largest, small) = (sizes.bounds(stages - 1), sizes.fit_words());
+        let bits = largest.modulus_bits();
 
         let entries = (self.weights.weights().len() + 4 * b.len()) as f64;
-        let residual_work = if small { 1.0 } else { 50.0 + b_bits.max(total_bits) as f64 / 20.0 };
+        let residual_work = if small { 1.0 } else { 50.0 + sizes.widest() as f64 / 20.0 };
         let digit_work = stages as f64 * (entries * (1.3 + residual_work) + 1.2 * self.shape.fill);
         let answers = (stages * wanted.len()) as f64;
-        let answer_work = bounds(stages - 1).work() + BYTE * bits as f64 / 8.0;
+        let answer_work = largest.work() + BYTE * bits as f64 / 8.0;
         meter.plan(
             self.shape.factor_work + digit_work * (bits / 59 + 1) as f64 + answers * answer_work,
         )?;
@@ -123,7 +117,8 @@ impl<'a> System<'a> {
                 continue;
             };
             let lifting = Lifting {
-                system: self,
+                weights: &self.weights,
+                totals: &self.totals,
                 factors,
                 stages,
                 length: bits.div_ceil(prime.ilog2() as usize),
@@ -141,7 +136,7 @@ impl<'a> System<'a> {
                     digits,
                     |digits| from_digits(digits, &powers),
                     &modulus,
-                    bounds(stage),
+                    sizes.bounds(stage),
                     meter,
                 )
             };
@@ -151,133 +146,39 @@ impl<'a> System<'a> {
     }
 }
 
-struct Lifting<'a> {
-    system: &'a System<'a>,
-    factors: Factors,
-    stages: usize,
-    length: usize,
-    digit_work: f64,
+/// The bits that hold the product of a system's totals, their sum, and the sum of its right side.
+#[derive(Clone, Copy)]
+pub(super) struct Sizes {
+    determinant: usize,
+    totals: usize,
+    side: usize,
 }
 
-impl Lifting<'_> {
-    /// The digits in base p of each wanted entry of each stage. A stage takes in the digits of
-    /// the one before as they come, so no whole vector is ever kept.
-    fn digits<R: Residual>(
-        &self,
-        b: &[IBig],
-        wanted: &[usize],
-        meter: &Meter,
-    ) -> Result<Vec<Vec<Vec<u64>>>> {
-        let (n, field, graph) = (b.len(), self.factors.field, self.system.weights.graph());
-        let convert =
-            |values: &[UBig]| values.iter().map(|value| R::of(value.as_ibig())).collect::<Vec<R>>();
-        let (weights, totals) =
-            (convert(self.system.weights.weights()), convert(&self.system.totals));
-        let feed: Vec<u64> = self
-            .system
-            .totals
-            .iter()
-            .take_while(|_| self.stages > 1)
-            .map(|total| field.multiplier(field.residue(total)))
-            .collect();
-        let mut residuals = vec![b.iter().map(R::of).collect::<Vec<R>>()];
-        residuals.resize(self.stages, vec![R::of(&IBig::ZERO); n]);
-        let mut digits = vec![vec![Vec::new(); wanted.len()]; self.stages];
-        // `x` has one more entry, always zero, for the ignored columns.
-        let (mut side, mut scratch, mut x) = (vec![0; n], vec![0; n], vec![0; n + 1]);
-        for _ in 0..self.length {
-            meter.spend(self.digit_work)?;
-            for (stage, (residual, digits)) in residuals.iter_mut().zip(&mut digits).enumerate() {
-                R::congruent_words(residual, field, &mut side);
-                if stage > 0 {
-                    for i in 0..n {
-                        side[i] += field.mul(x[i], feed[i]);
-                        residual[i].add_product(&totals[i], x[i] as i64);
-                    }
-                }
-                self.factors.solve(&side, &mut scratch, &mut x[..n]);
-                for (i, rest) in residual.iter_mut().enumerate() {
-                    rest.add_product(&totals[i], -(x[i] as i64));
-                    for (j, weight) in graph.targets(i).zip(&weights[graph.span(i)]) {
-                        rest.add_product(weight, x[j.min(n)] as i64);
-                    }
-                    rest.divide(field);
-                }
-                digits.iter_mut().zip(wanted).for_each(|(digits, &i)| digits.push(x[i]));
-            }
+impl Sizes {
+    pub fn of(totals: &[UBig], b: &[IBig]) -> Self {
+        Self {
+            determinant: product_bits(totals),
+            totals: totals.iter().sum::<UBig>().bit_len(),
+            side: b.iter().map(UnsignedAbs::unsigned_abs).sum::<UBig>().bit_len(),
         }
-        Ok(digits)
-    }
-}
-
-/// An entry of `(b - A x) / p^k`, for the `k` digits of `x` found so far.
-trait Residual: Clone {
-    fn of(n: &IBig) -> Self;
-    /// Writes a number below 2^62 that is congruent to each entry.
-    fn congruent_words(entries: &[Self], field: Field, words: &mut [u64]);
-    fn add_product(&mut self, weight: &Self, digit: i64);
-    /// Divides by the prime, which leaves no remainder.
-    fn divide(&mut self, field: Field);
-}
-
-/// When the sums of `b` and of the totals are below 2^60, a residual stays within ±2^61 after each
-/// division, so it is enough to work modulo 2^64, where the division is a product.
-impl Residual for i64 {
-    fn of(n: &IBig) -> Self {
-        n.try_into().unwrap_or_default()
     }
 
-    fn congruent_words(entries: &[Self], field: Field, words: &mut [u64]) {
-        let offset = (1_u64 << 61).next_multiple_of(field.prime);
-        words
-            .iter_mut()
-            .zip(entries)
-            .for_each(|(word, &entry)| *word = offset.wrapping_add_signed(entry));
+    /// Cramer's rule: the product of the totals bounds the determinant and every cofactor.
+    pub fn bounds(self, stage: usize) -> Bounds {
+        let each_stage = self.determinant + self.totals;
+        Bounds {
+            numer_bits: (self.side + self.determinant)
+                .saturating_add(stage.saturating_mul(each_stage)),
+            denom_bits: (stage + 1).saturating_mul(self.determinant),
+        }
     }
 
-    fn add_product(&mut self, weight: &Self, digit: i64) {
-        *self = self.wrapping_add(weight.wrapping_mul(digit));
+    fn widest(self) -> usize {
+        self.side.max(self.totals)
     }
 
-    fn divide(&mut self, field: Field) {
-        *self = self.wrapping_mul(field.inverse as i64);
+    /// Whether every residual of the lifting fits a word.
+    pub fn fit_words(self) -> bool {
+        self.widest() < 60
     }
-}
-
-impl Residual for IBig {
-    fn of(n: &IBig) -> Self {
-        n.clone()
-    }
-
-    fn congruent_words(entries: &[Self], field: Field, words: &mut [u64]) {
-        words.iter_mut().zip(entries).for_each(|(word, entry)| {
-            *word = field.prime.wrapping_add_signed(entry % field.prime as i64)
-        });
-    }
-
-    fn add_product(&mut self, weight: &Self, digit: i64) {
-        *self += weight * digit;
-    }
-
-    fn divide(&mut self, field: Field) {
-        *self /= field.prime;
-    }
-}
-
-/// `base`, its square, its fourth power and so on, as far as `length` digits need.
-fn squares(base: u64, length: usize) -> Vec<UBig> {
-    let mut powers = vec![UBig::from(base)];
-    while 1 << powers.len() < length {
-        powers.push(powers[powers.len() - 1].sqr());
-    }
-    powers
-}
-
-fn from_digits(digits: &[u64], powers: &[UBig]) -> UBig {
-    if digits.len() <= 2 {
-        return digits.iter().rfold(UBig::ZERO, |high, &digit| high * &powers[0] + digit);
-    }
-    let level = (digits.len() - 1).ilog2() as usize;
-    let (low, high) = digits.split_at(1 << level);
-    from_digits(high, powers) * &powers[level] + from_digits(low, powers)
 }

@@ -3,8 +3,8 @@
 //! This is the first-mover advantage. The recursion yields the denominator along with the sum, so
 //! it needs half the primes of the general route in `products`, and less work for each.
 
-use dashu_int::IBig;
 use dashu_int::ops::{BitTest, UnsignedAbs};
+use dashu_int::{IBig, UBig};
 
 use super::lanes::{Lanes, Limbs, ZERO};
 use super::primes::Primes;
@@ -27,12 +27,8 @@ pub(crate) fn sum_of_squares(
     numerator.resize(length, IBig::ZERO);
     denominator.resize(length, IBig::ZERO);
 
-    // The denominator is below lead^(length + 1) 2^(length / 2), and the numerator below that over scale^2.
     let lead = (&denominator[0]).unsigned_abs();
-    let (above, below) = scale.magnitudes();
-    let scale_bits = (below.bit_len() + 1).saturating_sub(above.bit_len());
-    let bits =
-        (product_bits(std::iter::repeat_n(&lead, length + 1)) + length / 2 + 2 * scale_bits) as f64;
+    let bits = part_bits(&lead, length, &scale) as f64;
     let size = length as f64;
     let job = Job {
         bits,
@@ -47,6 +43,14 @@ pub(crate) fn sum_of_squares(
     meter.spend(gcd_work)?;
     let denom = parts.remove(1);
     Ok(Fraction::reduce(parts.remove(0), denom) * scale.pow(2))
+}
+
+/// The bits that hold both parts of the sum. Its denominator is below `lead^(length + 1) 2^(length / 2)`,
+/// and its numerator below that over `scale^2`.
+pub(super) fn part_bits(lead: &UBig, length: usize, scale: &Fraction) -> usize {
+    let (above, below) = scale.magnitudes();
+    let scale_bits = (below.bit_len() + 1).saturating_sub(above.bit_len());
+    product_bits(std::iter::repeat_n(lead, length + 1)) + length / 2 + 2 * scale_bits
 }
 
 /// The coefficients of the denominator, then as many of the numerator.

@@ -191,14 +191,54 @@ fn the_bound_on_a_denominator_holds_and_wastes_little() {
                 .unwrap()[0]
                 .denom()
                 .bits() as f64;
-        let bound = products::denominator_bits(&factors, 2);
+        let bound = products::bounds::denominator_bits(&factors, 2);
         assert!(truth <= bound && bound <= 1.2 * truth + 1e3, "{truth} bits, bound {bound}");
     }
     // By hand: for each group, (e + m) times the bits of a, and m numerators; then K, and 1 to spare.
     assert_eq!(
-        products::denominator_bits(&[&a, &a], 2),
+        products::bounds::denominator_bits(&[&a, &a], 2),
         f64::from((13 + 2) * 192 + 2 * 14 * 16 + 78 + 1)
     );
     let groups = (63 + 3) * 80 + 3 * 7 * 16 + (35 + 1) * 48 + 5 * 16;
-    assert_eq!(products::denominator_bits(&[&b, &b, &b, &other], 2), f64::from(groups + 105 + 1));
+    assert_eq!(
+        products::bounds::denominator_bits(&[&b, &b, &b, &other], 2),
+        f64::from(groups + 105 + 1)
+    );
+    let tail = products::bounds::tail_bounds(&[&b, &b, &b, &other], 2, 1_000, 7);
+    let denom_bits = groups as usize + 106 + 1_000;
+    assert_eq!((tail.numer_bits, tail.denom_bits), (denom_bits + 1_007, denom_bits));
+}
+
+#[test]
+fn cramers_bounds_grow_by_a_determinant_and_a_sum_at_each_stage() {
+    // The product 216,000 has 18 bits, the sum 180 has 8, and the side's 20 has 5.
+    let sizes = solve::Sizes::of(&[60_u8; 3].map(UBig::from), &[9, -10, 1].map(IBig::from));
+    let bits = [0, 1, 3].map(|stage| sizes.bounds(stage)).map(|b| (b.numer_bits, b.denom_bits));
+    assert_eq!(bits, [(5 + 18, 18), (5 + 18 + 26, 36), (5 + 18 + 78, 72)]);
+    assert_eq!(sizes.bounds(0).modulus_bits(), 23 + 18 + 3);
+}
+
+#[test]
+fn residuals_are_words_only_below_sixty_bits() {
+    let fits = |total: usize, side: usize| {
+        solve::Sizes::of(&[UBig::ones(total)], &[UBig::ones(side).into()]).fit_words()
+    };
+    assert_eq!([fits(59, 59), fits(60, 1), fits(1, 60), fits(61, 61)], [true, false, false, false]);
+}
+
+#[test]
+fn the_parts_of_a_sum_of_squares_are_bounded_by_its_lead_and_scale() {
+    // 1000^12 has 120 bits, and 3/1000 is above 2^-9.
+    let bits = |scale: &str| squares::part_bits(&1_000_u16.into(), 11, &scale.parse().unwrap());
+    assert_eq!([bits("3/1000"), bits("1000/3")], [120 + 5 + 2 * 9, 120 + 5]);
+}
+
+#[test]
+fn folded_coefficients_are_bounded_by_their_degree_ratio_and_scale() {
+    // 216^64 has 497 bits, and 129 terms take 8.
+    let coefficient = 8 + 128 + 2 * 497 + 40;
+    assert_eq!(
+        products::bounds::folded_bits(128.0, 10.0, &216_u8.into(), 40),
+        f64::from(coefficient + 10 * 9 + 2)
+    );
 }

@@ -8,6 +8,7 @@ use num_traits::Zero;
 use super::sheet::{Row, looks_numeric, rows};
 use crate::chain::{Chain, Transitions};
 use crate::error::{Error, Result};
+use crate::game::typed::check_size;
 use crate::number::{Fraction, excerpt};
 
 impl Chain<String> {
@@ -34,12 +35,7 @@ impl Chain<String> {
     /// # Ok::<(), ladderchain::Error>(())
     /// ```
     pub fn from_csv(text: &str) -> Result<Self> {
-        crate::error::in_range(
-            "the size of a text in bytes",
-            text.len(),
-            0,
-            crate::game::typed::MAX_TEXT,
-        )?;
+        check_size(text)?;
         let rows = rows(text.trim_start_matches('\u{feff}'))?;
         let layout = Layout::of(&rows)?;
         let (states, places) = layout.states()?;

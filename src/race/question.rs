@@ -1,7 +1,7 @@
 //! Every figure of a race as an integer combination of a few infinite sums.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use num_traits::Zero;
 
@@ -10,6 +10,7 @@ use crate::chain::Length;
 use crate::error::Result;
 use crate::figure::Source;
 use crate::number::{Fraction, Interval};
+use crate::threads::lock;
 use crate::work::Meter;
 
 /// A sum over rounds `t`, where seat `j` finishes on round `t` with chance `p[j](t)` and later with `S[j](t)`.
@@ -116,10 +117,6 @@ impl Question {
         let nobody = if self.nobody == 0 { Fraction::zero() } else { self.field.nobody(meter)? };
         Ok(nobody * Fraction::from(self.nobody) + Fraction::from(self.constant))
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Source for Question {

@@ -7,6 +7,7 @@ mod prism;
 mod render;
 mod request;
 mod sections;
+mod study;
 
 use std::fmt::Display;
 
@@ -18,6 +19,7 @@ use crate::named::named;
 use crate::work::Budget;
 pub use request::Section;
 use request::{Request, Subject};
+use study::Study;
 
 /// A form that a [`Report`] can take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -138,10 +140,9 @@ impl Report {
     /// [`Error::Cancelled`](crate::Error::Cancelled); and under [`exact`](Self::exact),
     /// [`Error::TooCostly`](crate::Error::TooCostly).
     pub fn render(&self, format: Format) -> Result<String> {
-        let request = &self.0;
-        request.check()?;
+        let (request, study) = (&self.0, Study::new(&self.0)?);
         let command = command::of(request, &format!("--format {format}"));
-        let compute = || sections::compute(request, command.clone(), format == Format::Json);
+        let compute = || sections::compute(&study, command.clone(), format == Format::Json);
         Ok(match format {
             Format::Prism => prism::export(request, &command)?,
             Format::Json => render::json(compute()?),
@@ -151,7 +152,7 @@ impl Report {
             Format::Csv => render::csv(&compute()?),
             Format::Html => {
                 let mut document = compute()?;
-                let pictures = pictures::draw(request, &mut document.notes)?;
+                let pictures = pictures::draw(&study, &mut document.notes)?;
                 render::html(&document, &pictures)
             }
         })
@@ -163,7 +164,6 @@ impl Report {
     /// # Errors
     /// As [`render`](Self::render). A picture past the work limit is left out, as a field is.
     pub fn pictures(&self) -> Result<Vec<(&'static str, String)>> {
-        self.0.check()?;
-        pictures::draw(&self.0, &mut Vec::new())
+        pictures::draw(&Study::new(&self.0)?, &mut Vec::new())
     }
 }

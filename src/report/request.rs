@@ -6,7 +6,7 @@ use crate::error::{Error, Result, in_range};
 use crate::game::Game;
 use crate::named::named;
 use crate::number::check_places;
-use crate::race::Race;
+
 use crate::work::Budget;
 
 /// A part of a [`Report`](super::Report). `docs/formats.md` lists the fields of each.
@@ -40,6 +40,17 @@ named!(Section, "section", "game, length, distribution, squares, race, match, si
 pub(super) enum Subject {
     Game(Game),
     Chain(Chain<String>),
+}
+
+impl Subject {
+    pub fn title(&self) -> String {
+        match self {
+            Self::Game(game) => game
+                .name()
+                .map_or("Snakes and Ladders".into(), |name| format!("Snakes and Ladders: {name}")),
+            Self::Chain(_) => "An absorbing Markov chain".into(),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -118,10 +129,6 @@ impl Request {
     /// The chain of the first seat's player.
     pub fn chain(&self, game: &Game) -> Result<Chain<u32>> {
         Ok(game.chain_from(self.seats(game)[0])?.with_budget(&self.budget))
-    }
-
-    pub fn race(&self, game: &Game) -> Result<Race> {
-        Ok(game.race_from(&self.seats(game))?.with_budget(&self.budget))
     }
 
     /// The value, or `None` with a note under `path` if it is past the work limit, which is an

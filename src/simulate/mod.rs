@@ -37,7 +37,7 @@ pub struct Simulation {
     squares: Vec<u32>,
     seed: u64,
     cap: u64,
-    budget: Budget,
+    pub(crate) budget: Budget,
 }
 
 /// Everything that decides what the games are, checked.
@@ -47,6 +47,13 @@ pub(crate) struct Setup {
     pub squares: Vec<u32>,
     pub seed: u64,
     pub cap: u64,
+}
+
+impl Setup {
+    /// About how many units of work one roll takes.
+    pub fn roll_work(&self) -> f64 {
+        if table::shape(&self.game).is_some() { 0.5 } else { 20.0 }
+    }
 }
 
 impl Game {
@@ -64,7 +71,7 @@ impl Game {
 }
 
 impl Simulation {
-    pub(crate) const DEFAULT_CAP: u64 = 1_000_000;
+    const DEFAULT_CAP: u64 = 1_000_000;
 
     /// Seats so many players, all on the start.
     #[must_use]

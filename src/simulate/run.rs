@@ -4,17 +4,14 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::play::Tabletop;
 use super::table::Table;
 use super::{Coverage, MatchTally, Outcome, Play, Simulation, Tally, slots};
 use crate::contest::MatchRules;
 use crate::error::{Result, in_range};
-use crate::work::try_map;
-
-/// Games between two reports of progress.
-const BATCH: u64 = 4096;
+use crate::threads::{lock, try_map};
 
 /// The fastest way to play a setup's games. All ways give the same games.
 enum Engine<'a> {
@@ -28,6 +25,11 @@ impl<'a> Engine<'a> {
         let table =
             Table::new(tabletop).map(Self::Narrow).or_else(|| Table::new(tabletop).map(Self::Wide));
         table.unwrap_or_else(|| Self::RollByRoll(Play::new(Arc::clone(tabletop))))
+    }
+
+    /// The games between two reports of progress. A table needs many, to keep its slots busy.
+    fn batch(&self) -> u64 {
+        if matches!(self, Self::RollByRoll(_)) { 16 } else { 4096 }
     }
 
     /// Plays the games, and records each with its number, in no fixed order.
@@ -71,9 +73,9 @@ impl Simulation {
         let tabletop = Arc::new(Tabletop::new(self.setup()?));
         let (engine, seats) = (Engine::new(&tabletop), tabletop.setup.squares.len() as u64);
         let total = Mutex::new(BTreeMap::new());
-        self.share_out(games.clone(), 16 * BATCH, |piece, done| {
+        self.share_out(games.clone(), 1 << 16, |piece, done| {
             let (mut short, mut long) = (vec![0; CELLS as usize], BTreeMap::new());
-            for batch in pieces(piece, BATCH) {
+            for batch in pieces(piece, engine.batch()) {
                 engine.play(batch.clone(), |_, outcome| {
                     let Outcome::Won { seat, round, tied } = outcome else { return };
                     match 2 * ((round - 1) * seats + seat as u64 + 1) + u64::from(tied) {
@@ -83,16 +85,14 @@ impl Simulation {
                 });
                 done(batch)?;
             }
-            let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut total = lock(&total);
             for (cell, count) in (0..).zip(short).chain(long).filter(|&(_, count)| count > 0) {
                 *total.entry((cell / 2, cell % 2 == 1)).or_default() += count;
             }
             Ok(())
         })?;
-        Ok(Tally {
-            coverage: Coverage::new(tabletop.setup.clone(), games),
-            won: total.into_inner().unwrap_or_else(PoisonError::into_inner),
-        })
+        let won = std::mem::take(&mut *lock(&total));
+        Ok(Tally { coverage: Coverage::new(tabletop.setup.clone(), games), won })
     }
 
     /// Plays and counts a range of matches between two players. Match `m` of `N` games consists of
@@ -109,11 +109,11 @@ impl Simulation {
         swapped.squares.reverse();
         let tabletops = [setup.clone(), swapped].map(|setup| Arc::new(Tabletop::new(setup)));
         let engines = tabletops.each_ref().map(Engine::new);
-        let counts = <[AtomicU64; 3]>::default();
-        self.share_out(matches.clone(), (4 * BATCH).div_ceil(games), |piece, done| {
+        let (counts, batch) = (<[AtomicU64; 3]>::default(), engines[0].batch());
+        self.share_out(matches.clone(), (4 * batch).div_ceil(games), |piece, done| {
             // The first player's lead in each match; `None` once a game is cut off.
             let mut leads = vec![Some(0); (piece.end - piece.start) as usize];
-            for batch in pieces(piece.start * games..piece.end * games, BATCH) {
+            for batch in pieces(piece.start * games..piece.end * games, batch) {
                 for (swap, engine) in engines.iter().enumerate() {
                     let numbers = batch.clone().filter(|number| {
                         usize::from(rules.alternate() && number % games % 2 == 1) == swap
@@ -159,7 +159,7 @@ impl Simulation {
                 (finished.fetch_add(size, Relaxed) + size) as f64 / count as f64,
             )
         };
-        let size = most.min(count.div_ceil(16).next_multiple_of(BATCH)).max(1);
+        let size = most.min(count.div_ceil(16)).max(1);
         for wave in pieces(range, 1024 * size) {
             try_map(&pieces(wave, size).collect::<Vec<Range<u64>>>(), f64::INFINITY, |piece| {
                 work(piece.clone(), &done)

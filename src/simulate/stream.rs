@@ -64,7 +64,7 @@ pub(super) struct Blocks {
 impl Blocks {
     const MOST_BITS: u32 = 55;
 
-    fn of(die: &Die) -> Option<Self> {
+    pub fn of(die: &Die) -> Option<Self> {
         let tickets = u64::try_from(die.total()).ok()?;
         let fits = |&rolls: &u32| {
             tickets.checked_pow(rolls).is_some_and(|span| span <= 1 << Self::MOST_BITS)
@@ -92,7 +92,7 @@ pub(super) struct Tickets {
     /// Each face, after the number of tickets that it and the lower faces hold.
     faces: Vec<(UBig, u32)>,
     /// `None` if one roll needs a word or more.
-    pub blocks: Option<Blocks>,
+    blocks: Option<Blocks>,
 }
 
 /// One seat's place in its stream.

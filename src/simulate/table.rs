@@ -6,7 +6,7 @@
 
 use super::play::Tabletop;
 use super::stream::{Blocks, word};
-use crate::game::Turn;
+use crate::game::{Game, Turn};
 
 /// Games played side by side, each in a *slot*; and of those, games whose look-ups are interleaved.
 pub(super) const SLOTS: usize = 64;
@@ -27,17 +27,22 @@ pub(super) struct Table<'a, S> {
     rows: Vec<[S; 256]>,
 }
 
+/// The blocks of a game's die and the rolls that one look-up plays, if the game can have a table.
+pub(super) fn shape(game: &Game) -> Option<(Blocks, u32)> {
+    let plain = game.rules().again_on().is_empty() && game.board().goal() <= 20_000;
+    let blocks = Blocks::of(game.rules().die()).filter(|_| plain)?;
+    let fits = |&rolls: &u32| blocks.rolls % rolls == 0 && blocks.tickets.pow(rolls) < 256;
+    Some((blocks, (1..=blocks.rolls).rfind(fits)?))
+}
+
 impl<'a, S: State> Table<'a, S> {
-    /// `None` if the game does not fit.
+    /// `None` if the game can have no table, or its states do not fit the type.
     pub fn new(tabletop: &'a Tabletop) -> Option<Self> {
-        let (game, blocks) = (&tabletop.setup.game, tabletop.tickets.blocks?);
-        let (goal, last) =
-            (game.board().goal() as usize, (game.board().goal() + blocks.rolls - 1) as usize);
-        if !game.rules().again_on().is_empty() || S::try_from(last).is_err() || last > 20_000 {
-            return None;
-        }
-        let at_once = (1..=blocks.rolls)
-            .rfind(|&rolls| blocks.rolls % rolls == 0 && blocks.tickets.pow(rolls) < 256)?;
+        let game = &tabletop.setup.game;
+        let (blocks, at_once) = shape(game)?;
+        let goal = game.board().goal() as usize;
+        let last = goal + blocks.rolls as usize - 1;
+        S::try_from(last).ok()?;
         let faces: Vec<u32> =
             (0..blocks.tickets).map(|ticket| tabletop.tickets.face(&ticket.into())).collect();
         let step = |state: usize, face: u32| {

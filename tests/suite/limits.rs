@@ -151,6 +151,20 @@ fn long_work_can_be_cancelled() {
 }
 
 #[test]
+fn games_that_spin_to_the_cap_are_forecast_so_and_report_progress_often() {
+    let snakes = (7..100).filter(|square| square % 6 != 0).map(|square| (square, 1));
+    let wall = Board::new(100, snakes).unwrap();
+    let simulation = |rules: Rules| Game::new(wall.clone(), rules).unwrap().simulation().players(2);
+    let (plain, again) = (Rules::new(EndRule::Stay), Rules::new(EndRule::Stay).with_again_on([1]));
+    assert_eq!(simulation(plain).cap(980).work_per_game(), Ok(1_000.0));
+    assert_eq!(simulation(again.clone()).cap(980).work_per_game(), Ok(40_000.0));
+
+    let (budget, reports) = watched();
+    assert_eq!(simulation(again).cap(5).with_budget(&budget).run(1_024).unwrap().cut_off(), 1_024);
+    assert_eq!(reports.lock().unwrap().len(), 64);
+}
+
+#[test]
 fn a_long_chain_needs_no_deep_stack() {
     let work = || {
         let chain =

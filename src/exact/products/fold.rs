@@ -2,11 +2,10 @@
 
 use dashu_int::{IBig, UBig};
 
-use super::Family;
+use super::bounds::{Family, folded_bits};
 use crate::exact::lanes::{Lane, Lanes, Limbs, ZERO};
 use crate::exact::remainder::{Image, Job, Kernel};
 use crate::exact::series::Series;
-use crate::number::product_bits;
 
 /// Yields the coefficients of `ratio^degree E(x / ratio)` modulo the last series' recurrence,
 /// then those of each list's `U`, scaled alike.
@@ -32,14 +31,6 @@ impl Fold {
     ) -> Job {
         let families = Family::group(others);
         let (degree, order, lists) = (Family::roots(&families), last.order() as f64, lists as f64);
-        // A coefficient of U or E is at most (degree + 1) 2^degree ratio^degree times the scale,
-        // and reduction multiplies that by at most (2 degree + 2)^order.
-        let ratio_bits = product_bits(std::iter::repeat_n(ratio, 64)) as f64 / 64.0;
-        let bits = degree * (1.0 + ratio_bits)
-            + (order + 1.0) * (degree + 1.0).log2().ceil()
-            + order
-            + scale_bits as f64
-            + 2.0;
         let stepping: f64 = families
             .iter()
             .map(|f| (f.members + 2) as f64 * (f.widest.order() + 2 * f.members + 10) as f64)
@@ -47,7 +38,7 @@ impl Fold {
         let per_root =
             0.35 * degree + stepping + 2.0 * (lists + 1.0) * (2.0 * order + others.len() as f64);
         Job {
-            bits: bits.ceil(),
+            bits: folded_bits(degree, order, ratio, scale_bits),
             image_work: degree * per_root + 2e3,
             values: (lists + 1.0) * order,
         }

@@ -1,82 +1,15 @@
 //! Finds the pairs in lines of tokens.
 //!
-//! Numbers with only a joint between them form a *run*, and a run is one pair or several. Every
-//! number must be accounted for: as half of a pair, as the goal or start, or as part of a title.
+//! Every number must be accounted for: as half of a pair, as the goal or start, or as part of a title.
 
 use super::Listing;
-use super::tokens::{Lexer, Token};
+use super::runs::{Joint, Run, runs};
+use super::settings::{refuse_settings, without_prefix};
+use super::tokens::{Lexer, Token, not_a_square};
 use super::words::{End, Kind, Label};
 use crate::error::{Error, Result};
-use crate::game::Board;
+
 use crate::number::excerpt;
-
-/// What may stand between the two numbers of a pair.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Joint {
-    Space,
-    Wide,
-    Comma,
-    Semicolon,
-    Colon,
-    To,
-    Arrow,
-}
-
-impl Joint {
-    fn between(gap: &[Token]) -> Option<Self> {
-        let solid: Vec<Token> = gap.iter().copied().filter(|&token| token != Token::Wide).collect();
-        let is_to = |word: &str| word.eq_ignore_ascii_case("to");
-        match solid[..] {
-            [] => Some(if gap.is_empty() { Self::Space } else { Self::Wide }),
-            [Token::Mark(',')] => Some(Self::Comma),
-            [Token::Mark(';')] => Some(Self::Semicolon),
-            [Token::Mark(':')] => Some(Self::Colon),
-            [Token::Arrow] => Some(Self::Arrow),
-            [Token::Word(word)] if is_to(word) => Some(Self::To),
-            // As in `{ from: 4, to: 16 }`.
-            [Token::Mark(','), Token::Word(word), Token::Mark(':' | '=')]
-            | [Token::Word(word), Token::Mark(':' | '=')]
-                if is_to(word) =>
-            {
-                Some(Self::Arrow)
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether it can only join, and never part one pair from the next.
-    fn binds(self) -> bool {
-        matches!(self, Self::Colon | Self::To | Self::Arrow)
-    }
-}
-
-/// Numbers with a joint between each two, and the tokens that come before the first.
-struct Run<'a> {
-    before: &'a [Token<'a>],
-    numbers: Vec<u32>,
-    joints: Vec<Joint>,
-}
-
-/// The runs of a line, and the tokens after the last.
-fn runs<'a>(tokens: &'a [Token<'a>]) -> (Vec<Run<'a>>, &'a [Token<'a>]) {
-    let (mut runs, mut since): (Vec<Run>, usize) = (Vec::new(), 0);
-    for (at, token) in tokens.iter().enumerate() {
-        let &Token::Number(number) = token else { continue };
-        match (runs.last_mut(), Joint::between(&tokens[since..at])) {
-            (Some(run), Some(joint)) => {
-                run.numbers.push(number);
-                run.joints.push(joint);
-            }
-            _ => runs.push(Run {
-                before: &tokens[since..at],
-                numbers: vec![number],
-                joints: Vec::new(),
-            }),
-        }
-        since = at + 1;
-    }
-    (runs, &tokens[since..])
-}
 
 fn label(tokens: &[Token]) -> Label {
     let mut label = Label::default();
@@ -90,14 +23,6 @@ fn label(tokens: &[Token]) -> Label {
 
 fn unreadable<T>(message: String) -> Result<T> {
     Err(Error::Unreadable(message))
-}
-
-fn not_a_square(text: &str) -> Error {
-    Error::Unreadable(format!(
-        "`{}` is not the number of a square, a whole number from 0 to {}",
-        excerpt(text),
-        Board::MAX_GOAL
-    ))
 }
 
 pub(super) fn read<'a>(lines: impl IntoIterator<Item = (usize, &'a str)>) -> Result<Listing> {
@@ -152,7 +77,7 @@ impl Reader {
             }
             return Ok(());
         }
-        let tokens = self.without_prefix(tokens)?;
+        let tokens = without_prefix(tokens, self.depth > 0, &mut self.listing)?;
         let (mut runs, after) = runs(&tokens);
         let words = label(&tokens);
         refuse_settings(text, &tokens, &words)?;
@@ -204,52 +129,6 @@ impl Reader {
                 .unwrap_or(after.len())],
         );
         Ok(())
-    }
-
-    /// Drops a list's numbering, reads `goal 30` and `start 1`, and drops the numbers in a
-    /// declaration such as `const JUMPS: [(u32, u32); 21] = [`.
-    fn without_prefix<'a>(&mut self, tokens: &[Token<'a>]) -> Result<Vec<Token<'a>>> {
-        let mut rest = match tokens {
-            [Token::Number(_), Token::Mark('.') | Token::Close, rest @ ..]
-                if self.depth == 0 && runs(rest).0.iter().any(|run| !run.joints.is_empty()) =>
-            {
-                rest
-            }
-            _ => tokens,
-        };
-        let mut kept = Vec::new();
-        while let Some((&token, after)) = rest.split_first() {
-            let labelled =
-                matches!(kept.last(), Some(Token::Word(word)) if Label::of(word).of_jumps);
-            match setting(token, after).filter(|_| !labelled) {
-                Some((goal, value, after)) => {
-                    self.listing.set(goal.then_some(value), (!goal).then_some(value))?;
-                    rest = after;
-                }
-                None => {
-                    kept.push(token);
-                    rest = after;
-                }
-            }
-        }
-        let rest = &kept[..];
-        let assigns = |at: usize| {
-            rest[at] == Token::Mark('=')
-                && rest[at + 1..]
-                    .iter()
-                    .find(|t| !matches!(t, Token::Word(_) | Token::Wide | Token::Mark('&' | '!')))
-                    == Some(&Token::Open)
-        };
-        let name_ends = rest.iter().position(|&token| token == Token::Mark('=')).filter(|&at| {
-            assigns(at) && runs(&rest[..at]).0.iter().all(|run| run.joints.is_empty())
-        });
-        let (name, value) = rest.split_at(name_ends.unwrap_or(0));
-        Ok(name
-            .iter()
-            .filter(|token| matches!(token, Token::Word(_)))
-            .chain(value)
-            .copied()
-            .collect())
     }
 
     /// Whether a line whose numbers are all unpaired is a title, or a heading with a count.
@@ -369,24 +248,7 @@ impl Reader {
     }
 
     fn read_run(&mut self, run: &Run, kind: Option<Kind>) -> Result<()> {
-        let (pairs, lone) = run.numbers.as_chunks::<2>();
-        if let [lone] = lone {
-            return unreadable(if pairs.is_empty() {
-                format!("{lone} has no partner; write a jump like 21 -> 3")
-            } else {
-                format!("{} numbers stand together, so one has no partner", run.numbers.len())
-            });
-        }
-        // What parts two pairs must differ from what joins them, or they could be grouped otherwise.
-        for (at, joints) in run.joints.windows(3).enumerate().step_by(2) {
-            if joints[1].binds() || joints[1] == joints[0] || joints[1] == joints[2] {
-                let [a, b, c, d] = [0, 1, 2, 3].map(|k| run.numbers[at + k]);
-                return unreadable(format!(
-                    "cannot tell how {a}, {b}, {c} and {d} pair up; write pairs like {a} -> {b}, {c} -> {d}"
-                ));
-            }
-        }
-        for (&[a, b], &joint) in pairs.iter().zip(run.joints.iter().step_by(2)) {
+        for ([a, b], joint) in run.pairs()? {
             let (from, to) = if self.swapped && !matches!(joint, Joint::To | Joint::Arrow) {
                 (b, a)
             } else {
@@ -395,57 +257,5 @@ impl Reader {
             self.listing.push(from, to, kind, Some(self.line))?;
         }
         Ok(())
-    }
-}
-
-/// If `name` begins `goal 30` or `start = 1`: whether it is the goal, its value, and the tokens after that.
-fn setting<'a, 'b>(name: Token, rest: &'b [Token<'a>]) -> Option<(bool, u32, &'b [Token<'a>])> {
-    let is = |token: &Token, words: &[&str]| matches!(token, Token::Word(word) if words.iter().any(|known| word.eq_ignore_ascii_case(known)));
-    if !is(&name, &["goal", "start"]) {
-        return None;
-    }
-    let filler = |token: &&Token| {
-        is(token, &["square", "is", "at", "on"])
-            || matches!(token, Token::Mark(_) | Token::Wide | Token::Arrow)
-    };
-    let [Token::Number(value), rest @ ..] = &rest[rest.iter().take_while(filler).count()..] else {
-        return None;
-    };
-    // In `start 4 to 16` the number belongs to a pair.
-    let joint = rest
-        .iter()
-        .position(|token| matches!(token, Token::Number(_)))
-        .and_then(|at| Joint::between(&rest[..at]));
-    matches!(joint, None | Some(Joint::Comma | Joint::Semicolon)).then_some((
-        is(&name, &["goal"]),
-        *value,
-        rest,
-    ))
-}
-
-/// Refuses a line that sets a rule, which would be lost as a title or taken for a jump.
-fn refuse_settings(text: &str, tokens: &[Token], words: &Label) -> Result<()> {
-    const KEYS: [&str; 9] =
-        ["end", "rule", "rules", "die", "dice", "chained", "enter_on", "again_on", "streak"];
-    let solid: Vec<Token> = tokens
-        .iter()
-        .copied()
-        .filter(|&token| token != Token::Wide)
-        .skip_while(|token| matches!(token, Token::Mark(_)))
-        .collect();
-    let is = |word: &str, keys: &[&str]| keys.iter().any(|key| word.eq_ignore_ascii_case(key));
-    match solid[..] {
-        [Token::Word(key), .., Token::Odd(odd)] if is(key, &["goal", "start"]) => {
-            Err(not_a_square(odd))
-        }
-        [Token::Word(key), Token::Mark(':' | '=' | ','), ..] | [Token::Word(key), _]
-            if is(key, &KEYS) && words.ends.len() < 2 =>
-        {
-            unreadable(format!(
-                "`{}` is no setting of a board; only lines such as `goal 30` and `start 1` are",
-                excerpt(text)
-            ))
-        }
-        _ => Ok(()),
     }
 }

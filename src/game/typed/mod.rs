@@ -1,6 +1,8 @@
 //! Boards as people type them. `docs/formats.md` gives the grammar.
 
 mod grammar;
+mod runs;
+mod settings;
 mod tokens;
 pub(crate) mod words;
 
@@ -13,6 +15,10 @@ use words::Kind;
 /// The most bytes of text that any reader takes.
 pub(crate) const MAX_TEXT: u64 = 16 << 20;
 
+pub(crate) fn check_size(text: &str) -> Result<()> {
+    in_range("the size of a text in bytes", text.len(), 0, MAX_TEXT)
+}
+
 /// What a text says of a board, before it is checked against the goal.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Listing {
@@ -24,7 +30,7 @@ pub(crate) struct Listing {
 
 impl Listing {
     pub fn from_text(text: &str) -> Result<Self> {
-        in_range("the size of a text in bytes", text.len(), 0, MAX_TEXT)?;
+        check_size(text)?;
         Self::from_lines((1..).zip(lines(text)))?.not_empty()
     }
 

@@ -1,6 +1,7 @@
 //! Cuts a line into numbers, words and marks, leaving out comments.
 
 use crate::error::{Error, Result};
+use crate::game::Board;
 use crate::number::excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +78,15 @@ impl Lexer {
         }
         Ok((tokens, rest))
     }
+}
+
+/// The fault of a [`Token::Odd`] where a square should be.
+pub(super) fn not_a_square(text: &str) -> Error {
+    Error::Unreadable(format!(
+        "`{}` is not the number of a square, a whole number from 0 to {}",
+        excerpt(text),
+        Board::MAX_GOAL
+    ))
 }
 
 fn mark(c: char) -> Option<Token<'static>> {

@@ -9,18 +9,18 @@ mod states;
 mod subject;
 
 use super::document::Document;
-use super::request::{Request, Section, Subject};
+use super::request::{Section, Subject};
+use super::study::Study;
 use crate::chain::Chain;
 use crate::error::Result;
 use crate::game::Game;
 use fields::Writer;
-pub(super) use simulation::simulate;
-pub(super) use subject::title;
 
 /// Fractions are put in the JSON only `for_json`, since long ones are slow to print.
-pub(super) fn compute(request: &Request, command: String, for_json: bool) -> Result<Document> {
+pub(super) fn compute(study: &Study, command: String, for_json: bool) -> Result<Document> {
+    let request = study.request;
     let document = Document {
-        title: title(&request.subject),
+        title: request.subject.title(),
         command,
         whole: request.exact,
         ..Document::default()
@@ -31,7 +31,7 @@ pub(super) fn compute(request: &Request, command: String, for_json: bool) -> Res
     );
     let mut writer = Writer { request, document, for_json, printing };
     match &request.subject {
-        Subject::Game(game) => of_game(&mut writer, game)?,
+        Subject::Game(game) => of_game(&mut writer, study, game)?,
         Subject::Chain(chain) => {
             of_chain(&mut writer, &chain.clone().with_budget(&request.budget))?
         }
@@ -39,47 +39,35 @@ pub(super) fn compute(request: &Request, command: String, for_json: bool) -> Res
     Ok(writer.document)
 }
 
-fn of_game(writer: &mut Writer, game: &Game) -> Result<()> {
-    let request = writer.request;
-    let wants = |sections: &[Section]| sections.iter().any(|&section| request.wants(section));
+fn of_game(writer: &mut Writer, study: &Study, game: &Game) -> Result<()> {
+    let request = study.request;
     subject::game(writer, game);
-    let one = wants(&[Section::Length, Section::Distribution, Section::Squares])
-        .then(|| request.chain(game))
-        .transpose()?;
-    let one = one.map(|chain| (chain.length(), chain));
-    if let Some((length, chain)) = one.as_ref().filter(|_| wants(&[Section::Length])) {
-        length::summary(
-            writer,
-            length,
-            &chain.traps(),
-            game.shortest_game_from(*chain.start()),
-            "turn",
-        )?;
+    if request.wants(Section::Length) {
+        let (chain, length) = study.player(game)?;
+        let rolls = game.shortest_game_from(*chain.start());
+        length::summary(writer, length, &chain.traps(), rolls, "turn")?;
     }
-    let contest = request.contest.filter(|_| wants(&[Section::Match]));
-    let simulation = request.simulation.filter(|_| wants(&[Section::Simulation]));
-    if wants(&[Section::Race]) || contest.is_some() || simulation.is_some() {
-        let race = request.race(game)?;
-        if wants(&[Section::Race]) {
-            race::chances(writer, &race)?;
-        }
-        contest.map_or(Ok(()), |rules| race::contest(writer, &race, rules))?;
-        simulation.map_or(Ok(()), |(games, seed)| {
-            simulation::section(writer, game, &race, games, seed)
-        })?;
+    if request.wants(Section::Race) {
+        race::chances(writer, study.race(game)?)?;
     }
-    if let Some((length, _)) = one.as_ref().filter(|_| wants(&[Section::Distribution])) {
-        length::distribution(writer, length, "turn")?;
+    if let Some(rules) = request.contest.filter(|_| request.wants(Section::Match)) {
+        race::contest(writer, study.race(game)?, rules)?;
     }
-    if let Some((_, chain)) = one.as_ref().filter(|_| wants(&[Section::Squares])) {
-        states::squares(writer, chain)?;
+    if let Some((games, seed)) = request.simulation.filter(|_| request.wants(Section::Simulation)) {
+        simulation::section(writer, study, game, games, seed)?;
+    }
+    if request.wants(Section::Distribution) {
+        length::distribution(writer, &study.player(game)?.1, "turn")?;
+    }
+    if request.wants(Section::Squares) {
+        states::squares(writer, &study.player(game)?.0)?;
     }
     let what_if =
         game.what_if().with_budget(&request.budget).starting_at(request.seats(game)[0])?;
-    if wants(&[Section::Jumps]) {
+    if request.wants(Section::Jumps) {
         changes::jumps(writer, game, &what_if)?;
     }
-    if wants(&[Section::WhatIf]) { changes::what_if(writer, &what_if) } else { Ok(()) }
+    if request.wants(Section::WhatIf) { changes::what_if(writer, &what_if) } else { Ok(()) }
 }
 
 fn of_chain(writer: &mut Writer, chain: &Chain<String>) -> Result<()> {

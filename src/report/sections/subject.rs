@@ -7,16 +7,6 @@ use crate::chain::Chain;
 use crate::error::listed;
 use crate::game::{EndRule, Game};
 use crate::report::document::{Cell, Table};
-use crate::report::request::Subject;
-
-pub fn title(subject: &Subject) -> String {
-    match subject {
-        Subject::Game(game) => game
-            .name()
-            .map_or("Snakes and Ladders".into(), |name| format!("Snakes and Ladders: {name}")),
-        Subject::Chain(_) => "An absorbing Markov chain".into(),
-    }
-}
 
 pub(super) fn game(writer: &mut Writer, game: &Game) {
     let (board, mut table) = (game.board(), Table::new("The game", &["setting", "value"]));
