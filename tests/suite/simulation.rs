@@ -169,10 +169,13 @@ proptest! {
 
 #[test]
 fn the_fast_path_counts_the_games_that_a_replay_shows() {
-    // Enough games that some words are redrawn; the second board needs the wider table.
-    for game in
-        [family(EndRule::Bounce), game("goal 400\n390 7\n20 300", rules(EndRule::Stay, "2d6"))]
-    {
+    // Enough games that words are redrawn and slots reused. The second board needs the wider table,
+    // and on the third whole games are trapped.
+    for game in [
+        family(EndRule::Bounce),
+        game("goal 400\n390 7\n20 300", rules(EndRule::Stay, "2d6")),
+        game("goal 30", rules(EndRule::Stay, "2d6")),
+    ] {
         let simulation = game.simulation().players(3).seed(9).cap(500);
         let games: Vec<_> = (0..2_500).map(|number| replay(&simulation, number)).collect();
         assert_counts(&simulation.run(2_500).unwrap(), &games, 3, 500);
