@@ -1,5 +1,6 @@
 //! The engine with tiny primes, nearly all of which are unlucky, and its bounds at their edges.
 
+use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
 use num_traits::One;
 use proptest::prelude::*;
@@ -155,24 +156,25 @@ proptest! {
 
 #[test]
 fn a_stepper_is_never_further_from_the_truth_than_its_cuts_allow() {
-    let mut weights = Sparse::default();
-    for row in [[(0, 3_u8), (1, 4)], [(0, 6), (2, 1)]] {
-        weights.push_sorted(row.map(|(to, weight)| (to, UBig::from(weight))));
+    // One state, which is left with the chance 1 / base. The wide base is cut at every step.
+    for base in [7, u64::MAX - 58] {
+        let mut weights = Sparse::default();
+        weights.push_sorted([(0, UBig::from(base - 1)), (1, UBig::ONE)]);
+        let plan = StepPlan::new(&weights, &[base.into()], false, &meter()).unwrap();
+        for precision in 1..70 {
+            let (mut stepper, mut playing) =
+                (Stepper::new(&plan, None, Some(precision)), Fraction::one());
+            for _ in 0..60 {
+                stepper.step();
+                playing = playing * Fraction::new(base - 1, base).unwrap();
+                let found = Fraction::reduce(stepper.count(0), stepper.unit().clone());
+                let allowed = Fraction::reduce(stepper.cuts(), UBig::ONE << precision);
+                assert!((playing.complement() - found).abs() <= allowed);
+                let kept = (stepper.unit() / base).bit_len();
+                assert!(kept <= precision + 64 && (stepper.cuts() == 0 || kept > precision));
+            }
+        }
     }
-    let plan = StepPlan::new(&weights, &[7_u8.into(), 8_u8.into()], false, &meter()).unwrap();
-    let (mut exact, mut cut) =
-        (Stepper::new(&plan, None, None), Stepper::new(&plan, None, Some(10)));
-    for _ in 0..200 {
-        exact.step();
-        cut.step();
-        let [truth, found] = [&exact, &cut]
-            .map(|stepper| Fraction::reduce(stepper.count(0), stepper.unit().clone()));
-        assert!(
-            (truth - found).abs() <= Fraction::new(cut.cuts(), 1 << 10).unwrap()
-                && cut.unit() < &(UBig::ONE << 90)
-        );
-    }
-    assert!(exact.cuts() == 0 && cut.cuts() > 10);
 }
 
 #[test]

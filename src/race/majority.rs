@@ -81,3 +81,33 @@ pub(super) fn halves(
     }
     Ok(Halves { below, middle, shift })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::work::Budget;
+
+    #[test]
+    fn coarse_roundings_enclose_the_coefficients_of_the_power() {
+        let meter = Budget::new().meter("", "");
+        for pair in
+            [[3, 5, 7], [90, 1, 2], [1, 0, 77], [0, 11, 4]].map(|f| f.map(|n: u8| UBig::from(n)))
+        {
+            let mut power = vec![UBig::ONE];
+            for m in 1..20 {
+                let term = |k: usize, i: usize| Some(power.get(k.checked_sub(i)?)? * &pair[i]);
+                power = (0..=2 * m).map(|k| (0..3).filter_map(|i| term(k, i)).sum()).collect();
+                let truth = [power[..m].iter().sum(), power[m].clone()];
+                let found = |rounding: Rounding| {
+                    let halves = halves(&pair, m, rounding, 0.0, &meter).unwrap();
+                    [halves.below, halves.middle].map(|n| n << halves.shift)
+                };
+                assert_eq!(found(Rounding::Exact), truth);
+                for bits in [2, 5, 12] {
+                    let (low, high) = (found(Rounding::Down(bits)), found(Rounding::Up(bits)));
+                    assert!((0..2).all(|i| low[i] <= truth[i] && truth[i] <= high[i]));
+                }
+            }
+        }
+    }
+}

@@ -147,3 +147,20 @@ fn a_bad_matrix_is_named_and_never_rescaled() {
         Error::UnknownState { state: "9".into() }
     );
 }
+
+#[test]
+fn modes_that_tie_are_all_found_and_a_hair_separates_them() {
+    let modes = |chances: Vec<Fraction>| {
+        // The first step leads to a state that is so many steps short of 0.
+        let first = (0..).zip(chances).map(|(left, chance)| (99, left, chance));
+        let rest = (1..20).map(|left| (left, left - 1, Fraction::one()));
+        Chain::from_edges(99, first.chain(rest)).unwrap().length().modes().unwrap()
+    };
+    for count in 2..20_u64 {
+        let mut chances = vec![Fraction::new(1, count).unwrap(); count as usize];
+        assert_eq!(modes(chances.clone()), Vec::from_iter(1..=count));
+        chances[0] += fraction("1e-60");
+        chances[1] += fraction("-1e-60");
+        assert_eq!(modes(chances), [1]);
+    }
+}

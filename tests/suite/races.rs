@@ -1,7 +1,8 @@
 //! Races against the product chain.
 
-use ladderchain::num_traits::{One, Zero};
-use ladderchain::{Budget, EndRule, Error, Figure, Fraction, Race};
+use approx::relative_eq;
+use ladderchain::num_traits::{One, ToPrimitive, Zero};
+use ladderchain::{Budget, Chain, EndRule, Error, Figure, Fraction, Length, Race};
 use proptest::prelude::*;
 
 use crate::naive::{self, Q, Spec, q};
@@ -17,6 +18,12 @@ pub fn check(figure: &Figure, truth: &Q) -> Result<(), TestCaseError> {
         prop_assert!(upper - lower < q(1, 10).pow(places as i32), "{bounds:?} is too wide");
     }
     prop_assert_eq!(figure.decimal(3)?, naive::decimal(truth, 3));
+    prop_assert!(relative_eq!(
+        figure.to_f64()?,
+        truth.to_f64().unwrap(),
+        epsilon = 1e-18,
+        max_relative = 1e-15
+    ));
     prop_assert_eq!(&Q::from(figure.exact()?), truth);
     Ok(())
 }
@@ -25,6 +32,7 @@ fn check_race(specs: &[&Spec]) -> Result<(), TestCaseError> {
     let race = Race::new(specs.iter().map(|spec| spec.game().unwrap().length().unwrap()))?;
     let players: Vec<_> = specs.iter().map(|spec| (spec.turns(), spec.start as usize)).collect();
     let truth = naive::race(&players);
+    prop_assert_eq!([race.wins().len(), race.outright().len()], [specs.len(); 2]);
     for (figure, truth) in
         race.wins().iter().zip(&truth.wins).chain(race.outright().iter().zip(&truth.outright))
     {
@@ -107,6 +115,7 @@ proptest! {
         let (game, turns) = (spec.game()?, spec.turns());
         let squares: Vec<u32> = (0..spec.goal).rev().filter(|&square| game.chain_from(square).is_ok()).collect();
         let table = game.pair_table(&squares, 2, &Budget::new())?;
+        prop_assert_eq!(table.iter().map(Vec::len).collect::<Vec<_>>(), vec![squares.len(); squares.len()]);
         for (row, &first) in table.iter().zip(&squares) {
             for (cell, &second) in row.iter().zip(&squares) {
                 let truth = naive::race(&[(turns.clone(), first as usize), (turns.clone(), second as usize)]);
@@ -125,6 +134,36 @@ fn the_two_routes_agree_to_a_thousand_places() {
         assert!(*bounds.lower() <= exact && exact <= *bounds.upper());
         assert_eq!(bounds.lower().to_decimal(1_000), bounds.upper().to_decimal(1_000));
     }
+}
+
+/// A player who at each turn finishes with one chance, and is trapped with another.
+fn risky(finish: &str, trap: &str) -> Length {
+    let (finish, trap) = (fraction(finish), fraction(trap));
+    let stay = fraction("1") - &finish - &trap;
+    let edges = [
+        (0, 0, stay),
+        (0, 1, finish),
+        (0, 2, trap),
+        (2, 3, Fraction::one()),
+        (3, 2, Fraction::one()),
+    ];
+    Chain::from_edges(0, edges).unwrap().length()
+}
+
+#[test]
+fn players_who_are_known_to_finish_race_by_their_conditional_lengths() {
+    // Given that they finish, they do so at each turn with the chances 1/2 and 1/3.
+    let players = [risky("1/5", "3/10"), risky("2/15", "1/5")];
+    let race = Race::new(players.map(|player| player.given_finish().unwrap())).unwrap();
+    check(&race.wins()[0], &q(3, 4)).unwrap();
+    check(&race.rounds().mean().unwrap(), &q(3, 2)).unwrap();
+}
+
+#[test]
+fn a_quick_player_who_may_be_trapped_does_not_bound_the_rounds() {
+    // Half of the races end at once, and the rest wait 10 rounds on average for the second player.
+    let race = Race::new([risky("1/2", "1/2"), risky("1/10", "0")]).unwrap();
+    check(&race.rounds().mean().unwrap(), &q(11, 2)).unwrap();
 }
 
 #[test]
@@ -148,7 +187,14 @@ fn a_rounding_tie_goes_to_the_even_digit() {
         (wins[0].percent(0).unwrap(), wins[1].one_in(3).unwrap()),
         ("62".into(), "2.667".into())
     );
-    assert!(matches!(Figure::from(fraction("0")).one_in(2), Err(Error::Undefined(_))));
+}
+
+#[test]
+fn a_fraction_is_a_figure() {
+    check(&fraction("-22/7").into(), &q(-22, 7)).unwrap();
+    for value in ["0", "-1/2"] {
+        assert!(matches!(Figure::from(fraction(value)).one_in(2), Err(Error::Undefined(_))));
+    }
 }
 
 #[test]
@@ -161,6 +207,6 @@ fn a_tie_whose_fraction_is_past_the_limit_gives_its_interval() {
     let Err(Error::Undecided { lower, upper, places: 2 }) = race.wins()[0].decimal(2) else {
         panic!("the tie was decided")
     };
-    assert!(fraction(&lower) < fraction("1/8") && fraction("1/8") < fraction(&upper));
+    assert_eq!([lower, upper], ["0.1249999999999999999999", "0.1250000000000000000001"]);
     assert_eq!(race.wins()[0].decimal(3).unwrap(), "0.125");
 }

@@ -100,7 +100,8 @@ fn a_race_needs_players_short_of_the_goal_and_a_match_needs_two() {
 
 #[test]
 fn rules_describe_themselves() {
-    let all = rules(EndRule::Stay, "2d6")
+    let all = rules(EndRule::Bounce, "2d6")
+        .with_end(EndRule::Stay)
         .with_chained(true)
         .with_enter_on([12, 2])
         .with_again_on([12])
@@ -109,4 +110,10 @@ fn rules_describe_themselves() {
         all.to_string(),
         "stay, 2d6, chained jumps, enter on 2 or 12, roll again on 12, streak of 2 then restart"
     );
+}
+
+#[test]
+fn a_game_has_a_name_only_if_given_one() {
+    let game = family(EndRule::Stay);
+    assert_eq!((game.name(), game.clone().with_name("Sunday").name()), (None, Some("Sunday")));
 }
