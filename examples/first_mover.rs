@@ -59,7 +59,9 @@ impl Column {
         self.add("One player alone", Ok(String::new()))?;
         self.add("  mean turns", length.mean().and_then(|mean| Ok(mean.to_decimal(digits)?)))?;
         self.add("  standard deviation", length.standard_deviation(digits))?;
-        let wins = race.wins();
+        // The pass that finds the turns yields the chances as well.
+        let (turns, wins) =
+            (race.turns().mean().and_then(|turns| turns.decimal(digits)), race.wins());
         self.add(format!("{} players", wins.len()), Ok(String::new()))?;
         (1..).zip(&wins).try_for_each(|(seat, chance)| {
             self.add(format!("  seat {seat} wins"), chance.decimal(digits))
@@ -69,10 +71,7 @@ impl Column {
             race.first_mover_advantage().decimal(digits),
         )?;
         self.add("  draw, if the round is played out", race.tie().decimal(digits))?;
-        self.add(
-            "  mean turns in all",
-            race.turns().mean().and_then(|turns| turns.decimal(digits)),
-        )?;
+        self.add("  mean turns in all", turns)?;
         let quick =
             race.clone().with_budget(&budget.clone().with_limit(Budget::DEFAULT_LIMIT / 10));
         let size = quick.wins()[0]

@@ -3,6 +3,7 @@
 use crate::error::{Result, in_range};
 
 pub(crate) const MAX_PLAYERS: u64 = 1_000;
+pub(crate) const MAX_GAMES: u64 = 100_000;
 
 pub(crate) fn check_players(players: usize) -> Result<()> {
     in_range("the number of players", players, 1, MAX_PLAYERS)
@@ -22,7 +23,7 @@ impl MatchRules {
     /// # Errors
     /// [`Error::OutOfRange`](crate::Error::OutOfRange) unless there are 1 to 100,000 games.
     pub fn best_of(games: u32) -> Result<Self> {
-        in_range("the number of games in a match", games, 1, 100_000)?;
+        in_range("the number of games in a match", games, 1, MAX_GAMES)?;
         Ok(Self { games, equal_turns: false, alternate: false })
     }
 

@@ -8,7 +8,7 @@ use dashu_int::{IBig, UBig};
 use super::Race;
 use super::majority::{Halves, Rounding, halves};
 use super::question::{Question, Sum};
-use crate::contest::MatchRules;
+use crate::contest::{MAX_GAMES, MatchRules};
 use crate::error::{Result, in_range};
 use crate::figure::{Figure, Source};
 use crate::number::{Fraction, Interval, lcm};
@@ -121,8 +121,9 @@ impl Outcome {
         Ok((weight, shift))
     }
 
-    fn working_bits(&self, bits: usize) -> usize {
-        bits + self.games().bit_len() + 4
+    /// Enough for the longest match, so that matches of every length share one pass over the race.
+    fn working_bits(bits: usize) -> usize {
+        bits + MAX_GAMES.bit_len() + 4
     }
 
     fn step_work(bits: usize) -> f64 {
@@ -151,7 +152,7 @@ impl Source for Outcome {
     }
 
     fn enclose(&self, bits: usize, meter: &Meter) -> Result<Interval> {
-        let bits = self.working_bits(bits);
+        let bits = Self::working_bits(bits);
         let chances = self
             .of
             .chances
@@ -175,7 +176,7 @@ impl Source for Outcome {
     }
 
     fn work(&self, bits: usize, meter: &Meter) -> Result<f64> {
-        let bits = self.working_bits(bits);
+        let bits = Self::working_bits(bits);
         let games = Some(self.of.chances[0].work(bits, meter)?).filter(|work| work.is_finite());
         Ok(games.unwrap_or_default() + 2.0 * self.games() as f64 * Self::step_work(bits))
     }
