@@ -166,7 +166,7 @@ fn a_stepper_is_never_further_from_the_truth_than_its_cuts_allow() {
                 (Stepper::new(&plan, None, Some(precision)), Fraction::one());
             for _ in 0..60 {
                 stepper.step();
-                playing = playing * Fraction::new(base - 1, base).unwrap();
+                playing *= Fraction::new(base - 1, base).unwrap();
                 let found = Fraction::reduce(stepper.count(0), stepper.unit().clone());
                 let allowed = Fraction::reduce(stepper.cuts(), UBig::ONE << precision);
                 assert!((playing.complement() - found).abs() <= allowed);

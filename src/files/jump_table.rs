@@ -1,37 +1,24 @@
 //! A board from a spreadsheet with a row for each jump.
 
-use super::sheet::{Row, looks_numeric, rows};
+use super::jump_header::{Columns, Header, has_numbers, is_setting, refuse_unknown};
+use super::sheet::{Row, rows};
 use crate::error::Result;
 use crate::game::typed::Listing;
-use crate::game::typed::words::{End, Kind, Label};
+use crate::game::typed::words::{Kind, Label};
 use crate::number::{Fraction, excerpt};
-
-/// The columns of the two ends of a jump, and the kind that their headers name.
-struct Columns {
-    from: usize,
-    to: usize,
-    kind: Option<Kind>,
-}
-
-/// A column, and the kind that its header names.
-type Named = (usize, Option<Kind>);
 
 pub(super) fn read(text: &str) -> Result<Listing> {
     let rows = rows(text)?;
-    let (above, table) =
-        rows.split_at(rows.iter().position(|row| header(row).is_some()).unwrap_or(rows.len()));
-    if let Some(pair) =
-        above.windows(2).find(|pair| table.is_empty() && is_unknown_header(&pair[0], &pair[1]))
-    {
-        return Err(unknown_header(&pair[0]));
-    }
+    let first = rows.iter().enumerate().find_map(|(at, row)| Some((at, Header::of(row)?)));
+    let (above, table) = rows.split_at(first.as_ref().map_or(rows.len(), |&(at, _)| at));
+    above.windows(2).try_for_each(|pair| refuse_unknown(&pair[0], &pair[1]))?;
     let mut listing = as_text(above)?;
+    let Some((_, mut header)) = first else { return listing.not_empty() };
     let mut heading = above.last().and_then(heading_kind);
-    let mut columns = Vec::new();
     for row in table {
-        if let Some(found) = header(row) {
-            columns = found;
-        } else if !read_jumps(row, &columns, heading, &mut listing)? {
+        if let Some(found) = Header::of(row) {
+            header = found;
+        } else if !read_jumps(row, &header, heading, &mut listing)? {
             heading = heading_kind(row);
         }
     }
@@ -75,56 +62,6 @@ fn square(cell: &str) -> Option<u32> {
     cell.parse().ok().or_else(formatted)
 }
 
-/// The columns that a header names: one for each end, or two for each kind.
-fn header(row: &Row) -> Option<Vec<Columns>> {
-    let named = |end: End| {
-        let labels = row
-            .filled()
-            .filter(|(_, cell)| !cell.contains(char::is_numeric))
-            .map(|(column, cell)| (column, Label::of(cell)));
-        labels
-            .filter(|(_, label)| label.ends == [end] && label.others <= 1)
-            .map(|(column, label)| (column, label.kind()))
-            .take(3)
-            .collect::<Vec<Named>>()
-    };
-    if row.filled().any(|(_, cell)| looks_numeric(cell)) {
-        return None;
-    }
-    let (mut froms, tos) = (named(End::From), named(End::To));
-    if froms.is_empty() {
-        froms.extend(
-            row.filled()
-                .find(|(_, cell)| cell.eq_ignore_ascii_case("square"))
-                .map(|(column, _)| (column, None)),
-        );
-    }
-    let columns = |(&(from, kind), &(to, other)): (&Named, &Named)| {
-        (kind == other || kind.is_none() || other.is_none()).then_some(Columns {
-            from,
-            to,
-            kind: kind.or(other),
-        })
-    };
-    ((1..=2).contains(&froms.len()) && froms.len() == tos.len())
-        .then(|| froms.iter().zip(&tos).map(columns).collect())?
-}
-
-fn is_unknown_header(row: &Row, below: &Row) -> bool {
-    let mut numbers = below.filled().filter(|(_, cell)| looks_numeric(cell));
-    numbers.clone().count() >= 2
-        && numbers.all(|(column, _)| row.cell(column).contains(char::is_alphabetic))
-        && !row.filled().any(|(_, cell)| looks_numeric(cell))
-}
-
-fn unknown_header(row: &Row) -> crate::error::Error {
-    let names: Vec<&str> = row.filled().map(|(_, cell)| cell).collect();
-    row.fault(format!(
-        "cannot tell from the header `{}` where a jump begins; name the columns `from` and `to`",
-        excerpt(&names.join(", "))
-    ))
-}
-
 fn heading_kind(row: &Row) -> Option<Kind> {
     let label = Label::of(&row.filled().map(|(_, cell)| cell).collect::<Vec<&str>>().join(" "));
     label.kind().filter(|_| label.plural && label.others == 0)
@@ -133,14 +70,12 @@ fn heading_kind(row: &Row) -> Option<Kind> {
 /// Reads a row under a header. Returns whether it filled the columns, as a heading or a setting does not.
 fn read_jumps(
     row: &Row,
-    columns: &[Columns],
+    header: &Header,
     heading: Option<Kind>,
     listing: &mut Listing,
 ) -> Result<bool> {
-    let is_setting = row.filled().next().is_some_and(|(_, cell)| {
-        ["goal", "start"].iter().any(|key| cell.eq_ignore_ascii_case(key))
-    });
-    let is_text = row.filled().count() == 1 && !row.filled().any(|(_, cell)| looks_numeric(cell));
+    let is_setting = row.filled().next().is_some_and(|(_, cell)| is_setting(cell));
+    let is_text = row.filled().count() == 1 && !has_numbers(row);
     if is_text || (is_setting && row.filled().count() == 2) {
         let typed = as_text(std::slice::from_ref(row))?;
         listing.jumps.extend(typed.jumps);
@@ -166,7 +101,9 @@ fn read_jumps(
         cell => square(cell)
             .ok_or_else(|| row.fault(format!("`{}` is not the number of a square", excerpt(cell)))),
     };
-    let filled: Vec<&Columns> = columns
+    header.check_nothing_is_lost(row)?;
+    let filled: Vec<&Columns> = header
+        .pairs
         .iter()
         .filter(|columns| !(row.cell(columns.from).is_empty() && row.cell(columns.to).is_empty()))
         .collect();

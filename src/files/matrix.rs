@@ -11,6 +11,8 @@ use crate::error::{Error, Result};
 use crate::game::typed::check_size;
 use crate::number::{Fraction, excerpt};
 
+const CHANCES: &str = "chances such as 0.5, 1/2 or 50%";
+
 impl Chain<String> {
     /// Reads a square matrix from a CSV file of at most 16 MiB: a row for each state, with or
     /// without names (`docs/formats.md`). Unnamed states count from 0. It starts in the first state.
@@ -76,10 +78,9 @@ impl<'a> Layout<'a> {
         let is_data = |row: &Row| {
             row.filled().any(|(_, cell)| is_chance(cell) && cell.matches('-').count() < 2)
         };
-        let mut top = rows
-            .iter()
-            .position(is_data)
-            .ok_or(Error::Unreadable("found no matrix of chances".into()))?;
+        let mut top = rows.iter().position(is_data).ok_or(Error::Unreadable(format!(
+            "found no matrix of {CHANCES}, parted by commas, semicolons, tabs or bars"
+        )))?;
         top += usize::from(
             names_the_rows(&rows[top], &rows[top + 1..])
                 || numbers_the_states(&rows[top], rows.len() - top - 1),
@@ -124,8 +125,14 @@ impl<'a> Layout<'a> {
             named
         };
         if columns != n {
+            let numbers =
+                |row: &&Row| row.filled().filter(|(_, cell)| looks_numeric(cell)).count() > 1;
+            let cause = match rows[..top].iter().filter(|row| !is_data(row)).find(numbers) {
+                Some(row) => format!("line {} was left out, as it holds no {CHANCES}", row.line),
+                None => "it must be square, with a name for every state or for none".into(),
+            };
             return Err(Error::Unreadable(format!(
-                "the matrix has {n} rows but {columns} columns; it must be square, with a name for every state or for none"
+                "the matrix has {n} rows but {columns} columns; {cause}"
             )));
         }
         if names.is_none() && header.is_none() && right - left < n && first > 0 && right < widest {

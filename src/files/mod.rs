@@ -1,6 +1,7 @@
 //! Games and matrices from files, and serde for the types that travel. `docs/formats.md` gives the formats.
 
 mod game_file;
+mod jump_header;
 mod jump_table;
 mod matrix;
 mod parts;

@@ -4,11 +4,10 @@
 
 use super::Listing;
 use super::runs::{Joint, Run, runs};
-use super::settings::{refuse_settings, without_prefix};
+use super::settings::{Hint, refuse_settings, without_prefix};
 use super::tokens::{Lexer, Token, not_a_square};
 use super::words::{End, Kind, Label};
 use crate::error::{Error, Result};
-
 use crate::number::excerpt;
 
 fn label(tokens: &[Token]) -> Label {
@@ -34,20 +33,16 @@ pub(super) fn read<'a>(lines: impl IntoIterator<Item = (usize, &'a str)>) -> Res
             .and_then(|(tokens, comment)| reader.read_line(text, &tokens, comment))
             .map_err(|error| error.on_line(number))?;
     }
-    let Reader { listing, labelled_lines, doubt, size, .. } = reader;
-    let is_style = labelled_lines >= 2 && 2 * labelled_lines >= listing.jumps.len();
-    match (
-        doubt.filter(|_| !is_style),
-        size.filter(|&(size, _)| size != listing.goal.unwrap_or(100)),
-    ) {
-        _ if lexer.in_comment => unreadable("a /* comment is never closed".into()),
-        (Some(doubt), _) => Err(doubt),
-        (_, Some((size, line))) => Err(Error::Unreadable(format!(
-            "{size} could be the goal; write `goal {size}`, or begin the line with `# `"
-        ))
-        .on_line(line)),
-        _ => Ok(listing),
+    let Reader { listing, labelled_lines, doubt, hints, .. } = reader;
+    if lexer.in_comment {
+        return unreadable("a /* comment is never closed".into());
     }
+    let is_style = labelled_lines >= 2 && 2 * labelled_lines >= listing.jumps.len();
+    doubt.filter(|_| !is_style).map_or(Ok(()), Err)?;
+    for (hint, line) in hints {
+        hint.check(&listing).map_err(|error| error.on_line(line))?;
+    }
+    Ok(listing)
 }
 
 #[derive(Default)]
@@ -63,8 +58,8 @@ struct Reader {
     /// Lines with one pair among unknown words. If they are not the text's style, they may be remarks.
     labelled_lines: usize,
     doubt: Option<Error>,
-    /// A number in a title that had better be the goal, and its line.
-    size: Option<(u32, usize)>,
+    /// Each with its line.
+    hints: Vec<(Hint, usize)>,
 }
 
 impl Reader {
@@ -95,14 +90,9 @@ impl Reader {
             .iter()
             .find_map(|token| if let Token::Odd(odd) = token { Some(*odd) } else { None });
         if runs.iter().all(|run| run.joints.is_empty()) {
-            let numbers = tokens
-                .iter()
-                .filter(|token| matches!(token, Token::Number(_) | Token::Odd(_)))
-                .count();
+            let numbers = tokens.iter().filter(|token| token.is_numeric()).count();
             if numbers == 0 || self.is_title(&tokens, &words, numbers) {
-                if let (Some(run), true) = (runs.first(), words.of_size && numbers == 1) {
-                    self.size = Some((run.numbers[0], self.line));
-                }
+                self.hints.extend(Hint::in_title(&tokens, &words).zip(Some(self.line)));
                 return self.read_heading(&tokens, &words);
             }
         }
@@ -159,19 +149,16 @@ impl Reader {
     }
 
     fn read_heading(&mut self, tokens: &[Token], words: &Label) -> Result<()> {
-        let has = |wanted: &str| {
-            tokens.iter().any(
-                |token| matches!(token, Token::Word(word) if word.eq_ignore_ascii_case(wanted)),
-            )
-        };
-        if has("top") && has("bottom") && words.kind().or(self.heading).is_none() {
+        let kind = words.kind().or(self.heading);
+        let ends: Vec<End> = words.ends.iter().map(|end| end.of(kind)).collect();
+        if ends.contains(&End::Top) && ends.contains(&End::Bottom) {
             return unreadable(
                 "top and bottom do not say where a jump begins; name the columns `from` and `to`"
                     .into(),
             );
         }
-        if let ([first, second], 0) = (&words.ends[..], words.others) {
-            self.swapped = (*first, *second) == (End::To, End::From);
+        if ends.len() == 2 && words.others == 0 {
+            self.swapped = ends == [End::To, End::From];
         } else if self.depth == 0
             && !words.is_empty()
             && (tokens.len() == 1 || tokens.last() == Some(&Token::Mark(':')))

@@ -87,9 +87,16 @@ impl Listing {
         }
     }
 
+    fn goal(&self) -> u32 {
+        self.goal.unwrap_or(100)
+    }
+
+    fn start(&self) -> u32 {
+        self.start.unwrap_or(0)
+    }
+
     pub fn board(&self) -> Result<Board> {
-        let mut board =
-            Board::new(self.goal.unwrap_or(100), [])?.with_start(self.start.unwrap_or(0))?;
+        let mut board = Board::new(self.goal(), [])?.with_start(self.start())?;
         for &(from, to, line) in &self.jumps {
             board.add(from, to).map_err(|error| line.into_iter().fold(error, Error::on_line))?;
         }

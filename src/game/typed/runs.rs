@@ -18,18 +18,16 @@ pub(super) enum Joint {
 impl Joint {
     pub fn between(gap: &[Token]) -> Option<Self> {
         let solid: Vec<Token> = gap.iter().copied().filter(|&token| token != Token::Wide).collect();
-        let is_to = |word: &str| word.eq_ignore_ascii_case("to");
         match solid[..] {
             [] => Some(if gap.is_empty() { Self::Space } else { Self::Wide }),
             [Token::Mark(',')] => Some(Self::Comma),
             [Token::Mark(';')] => Some(Self::Semicolon),
             [Token::Mark(':')] => Some(Self::Colon),
             [Token::Arrow] => Some(Self::Arrow),
-            [Token::Word(word)] if is_to(word) => Some(Self::To),
+            [word] if word.is(&["to"]) => Some(Self::To),
             // As in `{ from: 4, to: 16 }`.
-            [Token::Mark(','), Token::Word(word), Token::Mark(':' | '=')]
-            | [Token::Word(word), Token::Mark(':' | '=')]
-                if is_to(word) =>
+            [Token::Mark(','), word, Token::Mark(':' | '=')] | [word, Token::Mark(':' | '=')]
+                if word.is(&["to"]) =>
             {
                 Some(Self::Arrow)
             }

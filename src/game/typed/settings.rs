@@ -1,4 +1,4 @@
-//! What a line may hold beside its pairs: the goal, the start, a list's numbering or a declaration.
+//! What a line may hold beside its pairs: the goal, the start, a rule, a list's numbering or a declaration.
 
 use super::Listing;
 use super::runs::{Joint, runs};
@@ -54,12 +54,11 @@ pub(super) fn without_prefix<'a>(
 
 /// If `name` begins `goal 30` or `start = 1`: whether it is the goal, its value, and the tokens after that.
 fn setting<'a, 'b>(name: Token, rest: &'b [Token<'a>]) -> Option<(bool, u32, &'b [Token<'a>])> {
-    let is = |token: &Token, words: &[&str]| matches!(token, Token::Word(word) if words.iter().any(|known| word.eq_ignore_ascii_case(known)));
-    if !is(&name, &["goal", "start"]) {
+    if !name.is(&["goal", "start"]) {
         return None;
     }
     let filler = |token: &&Token| {
-        is(token, &["square", "is", "at", "on"])
+        token.is(&["square", "is", "at", "on"])
             || matches!(token, Token::Mark(_) | Token::Wide | Token::Arrow)
     };
     let [Token::Number(value), rest @ ..] = &rest[rest.iter().take_while(filler).count()..] else {
@@ -71,7 +70,7 @@ fn setting<'a, 'b>(name: Token, rest: &'b [Token<'a>]) -> Option<(bool, u32, &'b
         .position(|token| matches!(token, Token::Number(_)))
         .and_then(|at| Joint::between(&rest[..at]));
     matches!(joint, None | Some(Joint::Comma | Joint::Semicolon)).then_some((
-        is(&name, &["goal"]),
+        name.is(&["goal"]),
         *value,
         rest,
     ))
@@ -84,22 +83,77 @@ pub(super) fn refuse_settings(text: &str, tokens: &[Token], words: &Label) -> Re
     let solid: Vec<Token> = tokens
         .iter()
         .copied()
-        .filter(|&token| token != Token::Wide)
+        .filter(|token| !matches!(token, Token::Wide | Token::Mark('-')))
         .skip_while(|token| matches!(token, Token::Mark(_)))
         .collect();
-    let is = |word: &str, keys: &[&str]| keys.iter().any(|key| word.eq_ignore_ascii_case(key));
-    match solid[..] {
-        [Token::Word(key), .., Token::Odd(odd)] if is(key, &["goal", "start"]) => {
-            Err(not_a_square(odd))
-        }
-        [Token::Word(key), Token::Mark(':' | '=' | ','), ..] | [Token::Word(key), _]
-            if is(key, &KEYS) && words.ends.len() < 2 =>
+    let keyed = match solid[..] {
+        [key, .., Token::Odd(odd)] if key.is(&["goal", "start"]) => return Err(not_a_square(odd)),
+        // A header over the two settings.
+        [first, Token::Mark(_), second] | [first, second]
+            if [first, second].iter().all(|word| word.is(&["goal", "start"])) =>
         {
-            Err(Error::Unreadable(format!(
-                "`{}` is no setting of a board; only lines such as `goal 30` and `start 1` are",
-                excerpt(text)
-            )))
+            true
         }
-        _ => Ok(()),
+        [key, Token::Mark(':' | '=' | ','), ..] | [key, _] => key.is(&KEYS) && words.ends.len() < 2,
+        _ => false,
+    };
+    let states_a_rule = |at: usize| match solid[at..] {
+        [key, Token::Mark(':' | '=' | ','), value @ Token::Word(_), ..] => {
+            key.is(&["rule", "rules"]) || value.is(&["bounce", "overshoot"])
+        }
+        [key, on, ..] => key.is(&["again", "enter"]) && on.is(&["on"]),
+        _ => false,
+    };
+    if keyed || (0..solid.len()).any(states_a_rule) {
+        return Err(Error::Unreadable(format!(
+            "`{}` is no setting of a board; only lines such as `goal 30` and `start 1` are",
+            excerpt(text)
+        )));
+    }
+    Ok(())
+}
+
+/// A number in a title that had better be the goal or the start.
+pub(super) struct Hint {
+    of_goal: bool,
+    square: u32,
+}
+
+impl Hint {
+    /// As in `30 squares`, `An 8x8 board` or `Starting square: 1`.
+    pub fn in_title(tokens: &[Token], words: &Label) -> Option<Self> {
+        let area = |at: usize| match tokens[at..] {
+            [Token::Odd(odd), ..] => {
+                let (rows, columns) = odd.split_once(['x', 'X'])?;
+                rows.parse::<u32>().ok()?.checked_mul(columns.parse().ok()?)
+            }
+            [Token::Number(rows), by, Token::Number(columns), ..]
+                if by.is(&["x", "by"]) || by == Token::Mark('×') =>
+            {
+                rows.checked_mul(columns)
+            }
+            _ => None,
+        };
+        if let Some(square) = (0..tokens.len()).find_map(area) {
+            return Some(Self { of_goal: true, square });
+        }
+        let mut numbers = tokens.iter().filter(|token| token.is_numeric());
+        match (numbers.next(), numbers.next()) {
+            (Some(&Token::Number(square)), None) if words.of_goal || words.of_start => {
+                Some(Self { of_goal: words.of_goal, square })
+            }
+            _ => None,
+        }
+    }
+
+    pub fn check(&self, listing: &Listing) -> Result<()> {
+        let (name, set) =
+            if self.of_goal { ("goal", listing.goal()) } else { ("start", listing.start()) };
+        match self.square {
+            square if square == set => Ok(()),
+            square => Err(Error::Unreadable(format!(
+                "{square} could be the {name}; write `{name} {square}`, or begin the line with `# `"
+            ))),
+        }
     }
 }

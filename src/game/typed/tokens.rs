@@ -20,6 +20,17 @@ pub(super) enum Token<'a> {
     Mark(char),
 }
 
+impl Token<'_> {
+    /// Whether it is one of these words, in any letter case.
+    pub fn is(self, words: &[&str]) -> bool {
+        matches!(self, Self::Word(word) if words.iter().any(|known| word.eq_ignore_ascii_case(known)))
+    }
+
+    pub fn is_numeric(self) -> bool {
+        matches!(self, Self::Number(_) | Self::Odd(_))
+    }
+}
+
 /// Remembers, from line to line, whether a `/* */` comment is open.
 #[derive(Default)]
 pub(super) struct Lexer {
@@ -82,10 +93,12 @@ impl Lexer {
 
 /// The fault of a [`Token::Odd`] where a square should be.
 pub(super) fn not_a_square(text: &str) -> Error {
+    let dashed = text.split_once(['-', '–']).is_some_and(|(first, _)| !first.is_empty());
     Error::Unreadable(format!(
-        "`{}` is not the number of a square, a whole number from 0 to {}",
+        "`{}` is not the number of a square, a whole number from 0 to {}{}",
         excerpt(text),
-        Board::MAX_GOAL
+        Board::MAX_GOAL,
+        if dashed { "; write a jump like 21 -> 3" } else { "" }
     ))
 }
 

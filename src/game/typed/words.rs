@@ -12,6 +12,19 @@ pub(crate) enum Kind {
 pub(crate) enum End {
     From,
     To,
+    Top,
+    Bottom,
+}
+
+impl End {
+    /// `From` or `To`, wherever the kind of jump tells which.
+    pub fn of(self, kind: Option<Kind>) -> Self {
+        match (self, kind) {
+            (Self::Top, Some(Kind::Snake)) | (Self::Bottom, Some(Kind::Ladder)) => Self::From,
+            (Self::Top, Some(Kind::Ladder)) | (Self::Bottom, Some(Kind::Snake)) => Self::To,
+            _ => self,
+        }
+    }
 }
 
 /// What some words say, all told.
@@ -25,8 +38,9 @@ pub(crate) struct Label {
     pub of_jumps: bool,
     /// Whether a word suggests a number that is no square, as in "2 to 4 players".
     pub of_measures: bool,
-    /// Whether a word suggests that a number beside it is the goal.
-    pub of_size: bool,
+    /// Whether a word suggests that a number beside it is the goal, or the start.
+    pub of_goal: bool,
+    pub of_start: bool,
     /// The ends that are named, in order.
     pub ends: Vec<End>,
     /// The number of words that say none of this.
@@ -55,8 +69,10 @@ impl Label {
 
     fn add_word(&mut self, word: &str) {
         let stem = word.strip_suffix('s').unwrap_or(word);
-        self.of_size |=
-            ["goal", "size", "last", "finish", "end", "target", "squares"].contains(&word);
+        self.of_goal |= ["goal", "size", "last", "final", "finish", "end", "target", "squares"]
+            .contains(&word)
+            || ["win", "winning", "ending", "finishing"].contains(&stem);
+        self.of_start |= ["start", "starting", "begin", "beginning"].contains(&stem);
         match stem {
             "snake" | "chute" | "slide" | "serpent" | "ladder" => {
                 *if stem == "ladder" { &mut self.ladder } else { &mut self.snake } = true;
@@ -69,6 +85,8 @@ impl Label {
             "to" | "end" | "finish" | "destination" | "dest" | "dst" | "target" | "tail" => {
                 self.ends.push(End::To)
             }
+            "top" => self.ends.push(End::Top),
+            "bottom" => self.ends.push(End::Bottom),
             "player" | "age" | "year" | "minute" | "page" | "version" | "edition" | "date"
             | "time" | "die" | "dice" | "roll" | "size" | "row" | "range" => {
                 self.of_measures = true;
