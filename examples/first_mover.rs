@@ -5,7 +5,7 @@ mod common;
 use std::process::ExitCode;
 
 use clap::Parser;
-use common::{GameFlags, Outcome};
+use common::{GameFlags, Outcome, WorkFlags};
 use ladderchain::{
     Budget, EndRule, Error, Estimate, Fraction, Game, Length, MatchRules, Race, Result,
 };
@@ -26,6 +26,8 @@ struct Flags {
     /// Print the first player's chance as a whole fraction, and nothing else
     #[arg(long)]
     exact: bool,
+    #[command(flatten)]
+    work: WorkFlags,
 }
 
 /// One end rule's figures, each under its label. A row with no figure is a heading.
@@ -72,8 +74,7 @@ impl Column {
         )?;
         self.add("  draw, if the round is played out", race.tie().decimal(digits))?;
         self.add("  mean turns in all", turns)?;
-        let quick =
-            race.clone().with_budget(&budget.clone().with_limit(Budget::DEFAULT_LIMIT / 10));
+        let quick = race.clone().with_budget(&budget.clone().with_limit(budget.limit() / 10));
         let size = quick.wins()[0]
             .exact()
             .map_or_else(|_| "not computed".into(), |chance| format!("{} digits", chance.digits()));
@@ -189,18 +190,25 @@ fn screen(flags: &Flags, games: &[Game], budget: &Budget) -> Outcome<String> {
         text += "\n";
     }
     text += "\nEvery digit that is not simulated is proved. Add `-- --exact` to print the fraction whole.\n";
-    text.extend(columns.iter().find_map(|column| column.refusal.as_ref()).map(|refusal| {
-        format!("Past the limit: {refusal} (the report example takes --work-limit).\n")
-    }));
+    text.extend(
+        columns
+            .iter()
+            .find_map(|column| column.refusal.as_ref())
+            .map(|refusal| format!("Past the limit: {refusal} (--work-limit).\n")),
+    );
     text.extend(simulated.is_none().then_some("These games are too long to simulate.\n"));
     Ok(text)
 }
 
 fn run(flags: &Flags) -> Outcome {
     // The two are the same game if an end rule is given, and bounce does not fit every die.
-    let mut games = vec![flags.game.game(EndRule::Overshoot)?];
-    games.extend(flags.game.game(EndRule::Bounce).ok().filter(|bounce| *bounce != games[0]));
-    common::print(&common::with_progress(|budget| screen(flags, &games, &budget))?)
+    let (mut games, mut note) = (vec![flags.game.game(EndRule::Overshoot)?], String::new());
+    match flags.game.game(EndRule::Bounce) {
+        Ok(bounce) => games.extend((bounce != games[0]).then_some(bounce)),
+        Err(reason) if !flags.exact => note = format!("Bounce is left out: {reason}.\n"),
+        Err(_) => {}
+    }
+    common::print(&(flags.work.run(|budget| screen(flags, &games, &budget))? + &note))
 }
 
 fn main() -> ExitCode {

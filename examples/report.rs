@@ -5,7 +5,7 @@ mod common;
 use std::process::ExitCode;
 
 use clap::Parser;
-use common::{GameFlags, Outcome, ReportFlags};
+use common::{GameFlags, Outcome, ReportFlags, whole};
 use ladderchain::{EndRule, MatchRules, Report};
 
 /// Exact figures for a game of Snakes and Ladders.
@@ -17,7 +17,7 @@ struct Flags {
     #[arg(long, value_name = "N")]
     players: Option<usize>,
     /// Each seat's present square; one-player sections use the first
-    #[arg(long, value_name = "SQUARE,...", value_delimiter = ',')]
+    #[arg(long, value_name = "SQUARE,...", value_delimiter = ',', value_parser = whole::<u32>)]
     from: Option<Vec<u32>>,
     /// Add a match of so many games, every one played
     #[arg(long, value_name = "N")]
@@ -29,7 +29,7 @@ struct Flags {
     #[arg(long)]
     alternate: bool,
     /// Add a simulation of so many games
-    #[arg(long, value_name = "G")]
+    #[arg(long, value_name = "G", value_parser = whole::<u64>)]
     games: Option<u64>,
     /// The simulation's seed
     #[arg(long, value_name = "S", default_value_t = 0)]

@@ -16,7 +16,7 @@ pub enum Error {
     #[error(transparent)]
     Number(#[from] NumberError),
     /// A count or size is outside the range that `docs/limits.md` states.
-    #[error("{what} must be from {least} to {most}, not {found}")]
+    #[error("{what} must be {}, not {found}", range(*least, *most))]
     OutOfRange { what: &'static str, found: u128, least: u64, most: u64 },
     /// A word is none of those that can stand there.
     #[error("unknown {what} `{found}`; expected {expected}")]
@@ -147,6 +147,10 @@ pub(crate) fn in_range(
     } else {
         Err(Error::OutOfRange { what, found, least, most })
     }
+}
+
+fn range(least: u64, most: u64) -> String {
+    if least == most { least.to_string() } else { format!("from {least} to {most}") }
 }
 
 /// The first few items, and how many more there are.

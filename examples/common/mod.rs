@@ -6,11 +6,12 @@ use std::io::{self, ErrorKind, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::str::FromStr;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use ladderchain::{
-    Board, Budget, Die, EndRule, Format, Game, GameFile, Penalty, Report, Rules, Section,
+    Board, Budget, Die, EndRule, Format, Fraction, Game, GameFile, Penalty, Report, Rules, Section,
 };
 
 pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
@@ -54,18 +55,27 @@ pub struct GameFlags {
     /// d6 (the default), 2d6, faces such as 1,1,2, or chances such as 1:0.4,2:3/5
     #[arg(long, allow_hyphen_values = true)]
     die: Option<Die>,
+    /// Drop the file's house rules, before the next four flags add any
+    #[arg(long)]
+    no_house_rules: bool,
     /// A jump that ends where another begins takes that one too
     #[arg(long)]
     chained: bool,
     /// Only these faces move a piece off the start
-    #[arg(long, value_name = "FACE,...", value_delimiter = ',')]
+    #[arg(long, value_name = "FACE,...", value_delimiter = ',', value_parser = whole::<u32>)]
     enter_on: Option<Vec<u32>>,
     /// These faces earn another roll
-    #[arg(long, value_name = "FACE,...", value_delimiter = ',')]
+    #[arg(long, value_name = "FACE,...", value_delimiter = ',', value_parser = whole::<u32>)]
     again_on: Option<Vec<u32>>,
     /// The most rolls in a turn, and what the last does if it would earn another
     #[arg(long, value_name = "ROLLS:stop|skip|undo|restart", value_parser = streak)]
     streak: Option<(u32, Penalty)>,
+}
+
+/// A whole number, which may be written like `1e6`.
+pub fn whole<T: FromStr>(text: &str) -> Result<T, &'static str> {
+    let number = text.parse::<Fraction>().ok().and_then(|number| number.to_string().parse().ok());
+    number.ok_or("this is no whole number, or is out of range")
 }
 
 fn streak(text: &str) -> Result<(u32, Penalty), Box<dyn Error + Send + Sync>> {
@@ -101,6 +111,7 @@ impl GameFlags {
     }
 
     fn house_rules(&self, rules: Rules) -> Rules {
+        let rules = if self.no_house_rules { Rules::new(rules.end()) } else { rules };
         let rules = if self.chained { rules.with_chained(true) } else { rules };
         let rules = self.enter_on.iter().cloned().fold(rules, Rules::with_enter_on);
         let rules = self.again_on.iter().cloned().fold(rules, Rules::with_again_on);
@@ -120,7 +131,7 @@ pub struct ReportFlags {
     /// Find every fraction, even a slow one, and print it whole
     #[arg(long)]
     exact: bool,
-    /// Only these of length, distribution, squares, race, match, simulation, jumps, what_if
+    /// Only these of length, distribution and squares, or for a game also race, match, simulation, jumps and what_if
     #[arg(long, value_name = "SECTION,...", value_delimiter = ',')]
     only: Option<Vec<Section>>,
     /// text, json, markdown, latex, csv, html or prism
@@ -129,6 +140,13 @@ pub struct ReportFlags {
     /// Write the pictures into this folder as SVG, in place of the report
     #[arg(long, value_name = "FOLDER", conflicts_with = "format")]
     pictures: Option<PathBuf>,
+    #[command(flatten)]
+    work: WorkFlags,
+}
+
+/// How much work may be done, and on how many threads.
+#[derive(clap::Args)]
+pub struct WorkFlags {
     /// The most work for one figure, in units of about a nanosecond
     #[arg(long, value_name = "UNITS", default_value = "1e10", value_parser = units)]
     work_limit: u64,
@@ -147,9 +165,6 @@ fn units(text: &str) -> Result<u64, &'static str> {
 
 impl ReportFlags {
     pub fn write(&self, report: Report) -> Outcome {
-        if let Some(threads) = self.threads {
-            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
-        }
         let report = self
             .only
             .iter()
@@ -158,8 +173,8 @@ impl ReportFlags {
             .turns(self.turns)
             .places(self.digits)
             .exact(self.exact);
-        print(&with_progress(|budget| {
-            let report = report.with_budget(&budget.with_limit(self.work_limit));
+        print(&self.work.run(|budget| {
+            let report = report.with_budget(&budget);
             let Some(folder) = &self.pictures else { return Ok(report.render(self.format)?) };
             let save = |(name, svg): (&str, String)| {
                 let path = folder.join(name).with_extension("svg");
@@ -173,18 +188,24 @@ impl ReportFlags {
     }
 }
 
-/// Runs `work` with a budget that draws a bar on standard error, if that is a terminal and the work is long.
-pub fn with_progress<T>(work: impl FnOnce(Budget) -> Outcome<T>) -> Outcome<T> {
-    let bar = ProgressBar::new(1000)
-        .with_style(ProgressStyle::with_template("{msg} {wide_bar} {percent}%")?);
-    let shown = bar.clone();
-    let outcome = work(Budget::new().on_progress(move |progress| {
-        if shown.elapsed() > Duration::from_millis(300) {
-            shown.set_message(progress.task);
-            shown.set_position((progress.done * 1000.0) as u64);
+impl WorkFlags {
+    /// Runs `work` with a budget that draws a bar on standard error, if that is a terminal and the work is long.
+    pub fn run<T>(&self, work: impl FnOnce(Budget) -> Outcome<T>) -> Outcome<T> {
+        if let Some(threads) = self.threads {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         }
-        ControlFlow::Continue(())
-    }));
-    bar.finish_and_clear();
-    outcome
+        let bar = ProgressBar::new(1000)
+            .with_style(ProgressStyle::with_template("{msg} {wide_bar} {percent}%")?);
+        let shown = bar.clone();
+        let outcome =
+            work(Budget::new().with_limit(self.work_limit).on_progress(move |progress| {
+                if shown.elapsed() > Duration::from_millis(300) {
+                    shown.set_message(progress.task);
+                    shown.set_position((progress.done * 1000.0) as u64);
+                }
+                ControlFlow::Continue(())
+            }));
+        bar.finish_and_clear();
+        outcome
+    }
 }

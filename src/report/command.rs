@@ -85,6 +85,7 @@ impl Words {
         self.flag("start", Some(board.start()).filter(|&start| in_file || start != 0));
         self.flag("end", Some(rules.end()));
         self.flag("die", Some(rules.die()));
+        self.switch("no-house-rules", in_file);
         self.switch("chained", rules.chained());
         self.list("enter-on", rules.enter_on());
         self.list("again-on", rules.again_on());

@@ -6,7 +6,6 @@ use crate::error::{Error, Result, in_range};
 use crate::game::Game;
 use crate::named::named;
 use crate::number::check_places;
-
 use crate::work::Budget;
 
 /// A part of a [`Report`](super::Report). `docs/formats.md` lists the fields of each.
@@ -99,10 +98,28 @@ impl Request {
 
     pub fn check(&self) -> Result<()> {
         check_places(self.digits)?;
-        let Subject::Game(game) = &self.subject else { return Ok(()) };
+        let named = |section: Section| self.only.is_some() && self.wants(section);
+        let Subject::Game(game) = &self.subject else {
+            let of_games = [
+                Section::Race,
+                Section::Match,
+                Section::Simulation,
+                Section::Jumps,
+                Section::WhatIf,
+            ];
+            return of_games.into_iter().find(|&section| named(section)).map_or(
+                Ok(()),
+                |section| {
+                    Err(Error::Unknown {
+                        what: "section of a chain",
+                        found: section.to_string(),
+                        expected: "length, distribution or squares",
+                    })
+                },
+            );
+        };
         check_players(self.players)?;
         game.check_squares(&self.squares)?;
-        let named = |section: Section| self.only.is_some() && self.wants(section);
         if named(Section::Match) && self.contest.is_none() {
             return Err(Error::Undefined("the match section needs a number of games (--best-of)"));
         } else if named(Section::Simulation) && self.simulation.is_none() {

@@ -82,7 +82,7 @@ impl Tally {
         self.games() - self.won.values().sum::<u64>()
     }
 
-    /// All players' turns up to each game's first win, summed. A game cut off counts as the whole cap.
+    /// All players' turns up to each game's first win, summed. A game cut off counts the cap for each player.
     pub fn turns(&self) -> u128 {
         let won: u128 = self
             .won

@@ -91,10 +91,10 @@ fn a_race_needs_players_short_of_the_goal_and_a_match_needs_two() {
         Race::new([game.chain().unwrap().starting_at(&100).unwrap().length()]),
         Err(Error::Undefined(_))
     ));
-    assert!(matches!(
-        game.race(3).unwrap().match_of(MatchRules::best_of(3).unwrap()),
-        Err(Error::OutOfRange { found: 3, .. })
-    ));
+    assert_eq!(
+        game.race(3).unwrap().match_of(MatchRules::best_of(3).unwrap()).unwrap_err().to_string(),
+        "the number of players in a match must be 2, not 3"
+    );
     assert!(MatchRules::best_of(0).is_err());
 }
 

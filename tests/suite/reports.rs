@@ -198,3 +198,13 @@ fn every_picture_is_drawn_even_of_a_game_that_cannot_end_or_cannot_last() {
             && !svg.contains("inf\"")));
     }
 }
+
+#[test]
+fn a_chain_has_no_sections_of_a_game() {
+    let report = Report::of_chain(&Chain::from_csv("0,1\n0,1").unwrap());
+    assert!(report.clone().only([Section::Squares]).render(Format::Text).is_ok());
+    assert_eq!(
+        report.only([Section::Length, Section::Race]).render(Format::Text).unwrap_err().to_string(),
+        "unknown section of a chain `race`; expected length, distribution or squares"
+    );
+}
