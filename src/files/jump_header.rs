@@ -1,6 +1,6 @@
 //! Which columns of a spreadsheet hold the ends of jumps.
 
-use super::sheet::{Row, looks_numeric};
+use super::sheet::Row;
 use crate::error::Result;
 use crate::game::typed::words::{End, Kind, Label};
 use crate::number::excerpt;
@@ -24,7 +24,7 @@ type Named = (usize, Option<Kind>);
 
 impl Header {
     pub fn of(row: &Row) -> Option<Self> {
-        if has_numbers(row) {
+        if row.has_numbers() {
             return None;
         }
         let (mut froms, tos) = (named(row, End::From), named(row, End::To));
@@ -53,7 +53,7 @@ impl Header {
     pub fn check_nothing_is_lost(&self, row: &Row) -> Result<()> {
         let used =
             |column: usize| self.pairs.iter().any(|pair| [pair.from, pair.to].contains(&column));
-        let unused = row.filled().filter(|&(column, cell)| looks_numeric(cell) && !used(column));
+        let unused = row.numbers().filter(|&(column, _)| !used(column));
         let mut unexplained =
             unused.clone().filter(|&(column, _)| self.aside.get(column) != Some(&true));
         let lone = unused.clone().find(|&(column, _)| {
@@ -87,10 +87,10 @@ fn named(row: &Row, end: End) -> Vec<Named> {
 
 /// Refuses a row of names over a row of numbers, where no [`Header`] was found.
 pub(super) fn refuse_unknown(row: &Row, below: &Row) -> Result<()> {
-    let mut numbers = below.filled().filter(|(_, cell)| looks_numeric(cell));
+    let mut numbers = below.numbers();
     let is_header = numbers.clone().count() >= 2
         && numbers.all(|(column, _)| row.cell(column).contains(char::is_alphabetic));
-    if !is_header || has_numbers(row) {
+    if !is_header || row.has_numbers() {
         return Ok(());
     }
     let names: Vec<&str> = row.filled().map(|(_, cell)| cell).collect();
@@ -98,10 +98,6 @@ pub(super) fn refuse_unknown(row: &Row, below: &Row) -> Result<()> {
         "cannot tell from the header `{}` where a jump begins; name the columns `from` and `to`",
         excerpt(&names.join(", "))
     )))
-}
-
-pub(super) fn has_numbers(row: &Row) -> bool {
-    row.filled().any(|(_, cell)| looks_numeric(cell))
 }
 
 pub(super) fn is_setting(cell: &str) -> bool {

@@ -1,6 +1,6 @@
 //! A board from a spreadsheet with a row for each jump.
 
-use super::jump_header::{Columns, Header, has_numbers, is_setting, refuse_unknown};
+use super::jump_header::{Columns, Header, is_setting, refuse_unknown};
 use super::sheet::{Row, rows};
 use crate::error::Result;
 use crate::game::typed::Listing;
@@ -75,7 +75,7 @@ fn read_jumps(
     listing: &mut Listing,
 ) -> Result<bool> {
     let is_setting = row.filled().next().is_some_and(|(_, cell)| is_setting(cell));
-    let is_text = row.filled().count() == 1 && !has_numbers(row);
+    let is_text = row.filled().count() == 1 && !row.has_numbers();
     if is_text || (is_setting && row.filled().count() == 2) {
         let typed = as_text(std::slice::from_ref(row))?;
         listing.jumps.extend(typed.jumps);

@@ -125,9 +125,10 @@ impl<'a> Layout<'a> {
             named
         };
         if columns != n {
-            let numbers =
-                |row: &&Row| row.filled().filter(|(_, cell)| looks_numeric(cell)).count() > 1;
-            let cause = match rows[..top].iter().filter(|row| !is_data(row)).find(numbers) {
+            let cause = match rows[..top]
+                .iter()
+                .find(|row| !is_data(row) && row.numbers().count() > 1)
+            {
                 Some(row) => format!("line {} was left out, as it holds no {CHANCES}", row.line),
                 None => "it must be square, with a name for every state or for none".into(),
             };

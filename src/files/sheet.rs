@@ -23,6 +23,15 @@ impl Row {
             .filter(|(_, cell)| !cell.is_empty())
     }
 
+    /// The cells that are written as numbers are.
+    pub fn numbers(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
+        self.filled().filter(|(_, cell)| looks_numeric(cell))
+    }
+
+    pub fn has_numbers(&self) -> bool {
+        self.numbers().next().is_some()
+    }
+
     pub fn width(&self) -> usize {
         self.record.len()
     }

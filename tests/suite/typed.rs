@@ -40,6 +40,7 @@ fn many_spellings_give_one_board() {
         "A 10x10 board, starting from square 0\nLadders\ntop bottom\n16 4\n33 12\nSnakes\ntop bottom\n21 3\n99 58",
         "Dice night: race to the goal, again\n4 16\n12 33\n21 3\n99 58",
         "Grandma's rules, 1987\n4 16\n12 33\n21 3\n99 58",
+        "Final version 2\n4 16\n12 33\n21 3\n99 58",
         "How to start\n4 16\n12 33\n21 3\n99 58",
         "goal: 100, start = 0\nGOAL 100\n4 16\n12 33\n21 3\n99 58",
     ] {
@@ -107,6 +108,7 @@ fn doubtful_text_is_refused_with_its_line_and_cause() {
         ("Starting square: 1\n3 22", "line 1: 1 could be the start"),
         ("Start from 1\n100 squares\n3 22", "line 1: 1 could be the start"),
         ("Winning square: 64\n3 22", "line 1: 64 could be the goal"),
+        ("Final square: 64\n3 22", "line 1: 64 could be the goal"),
         ("Board size: 8x8\n3 22", "line 1: 64 could be the goal"),
         ("Our 6 × 5 board\n3 22", "line 1: 30 could be the goal"),
         ("top bottom\n14 4", "line 1: top and bottom do not say"),

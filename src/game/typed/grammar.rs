@@ -3,8 +3,9 @@
 //! Every number must be accounted for: as half of a pair, as the goal or start, or as part of a title.
 
 use super::Listing;
+use super::lost::{Hint, refuse_settings};
 use super::runs::{Joint, Run, runs};
-use super::settings::{Hint, refuse_settings, without_prefix};
+use super::settings::without_prefix;
 use super::tokens::{Lexer, Token, not_a_square};
 use super::words::{End, Kind, Label};
 use crate::error::{Error, Result};

@@ -1,6 +1,7 @@
 //! Boards as people type them. `docs/formats.md` gives the grammar.
 
 mod grammar;
+mod lost;
 mod runs;
 mod settings;
 mod tokens;

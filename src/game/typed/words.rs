@@ -69,9 +69,8 @@ impl Label {
 
     fn add_word(&mut self, word: &str) {
         let stem = word.strip_suffix('s').unwrap_or(word);
-        self.of_goal |= ["goal", "size", "last", "final", "finish", "end", "target", "squares"]
-            .contains(&word)
-            || ["win", "winning", "ending", "finishing"].contains(&stem);
+        self.of_goal |= ["goal", "size", "last", "finish", "end", "target", "square", "winning"]
+            .contains(&stem);
         self.of_start |= ["start", "starting", "begin", "beginning"].contains(&stem);
         match stem {
             "snake" | "chute" | "slide" | "serpent" | "ladder" => {
