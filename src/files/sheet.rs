@@ -75,12 +75,17 @@ pub(super) fn looks_numeric(cell: &str) -> bool {
 }
 
 fn split(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
-    let reader = csv::ReaderBuilder::new()
+    let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
         .delimiter(separator)
         .from_reader(text.as_bytes());
-    let rows = reader.into_records().map(move |record| {
+    // The reader's own iterator would give every record the room of the widest so far.
+    let records = std::iter::from_fn(move || {
+        let mut record = csv::StringRecord::new();
+        reader.read_record(&mut record).map(|found| found.then_some(record)).transpose()
+    });
+    let rows = records.map(move |record| {
         let record = record.map_err(|error| Error::Unreadable(error.to_string()))?;
         // A record's position is that of any blank lines before it.
         let (byte, line) = record

@@ -128,6 +128,13 @@ fn a_faulty_file_is_refused_with_its_line_and_cause() {
     );
 }
 
+/// Were every row as large as the header, this would take 80 GB.
+#[test]
+fn a_wide_header_does_not_widen_the_rows_below_it() {
+    let text = format!("from,to{}\n{}", ",".repeat(200_000), "4,16\n".repeat(50_000));
+    assert_eq!(read("b.csv", text).unwrap().board(), &Board::new(100, [(4, 16)]).unwrap());
+}
+
 #[test]
 fn settings_are_overridden_before_anything_is_checked() {
     let file = GameFile::from_bytes("b.json", br#"{"jumps": {"120": 7}, "start": 200, "rules": {"end": "exact", "die": {"1": "1/2"}, "again_on": [9]}}"#).unwrap();
