@@ -156,6 +156,28 @@ proptest! {
 
 #[test]
 fn a_stepper_is_never_further_from_the_truth_than_its_cuts_allow() {
+    let mut weights = Sparse::default();
+    for row in [[(0, 3_u8), (1, 4)], [(0, 6), (2, 1)]] {
+        weights.push_sorted(row.map(|(to, weight)| (to, UBig::from(weight))));
+    }
+    let plan = StepPlan::new(&weights, &[7_u8.into(), 8_u8.into()], false, &meter()).unwrap();
+    let (mut exact, mut cut) =
+        (Stepper::new(&plan, None, None), Stepper::new(&plan, None, Some(10)));
+    for _ in 0..200 {
+        exact.step();
+        cut.step();
+        let [truth, found] = [&exact, &cut]
+            .map(|stepper| Fraction::reduce(stepper.count(0), stepper.unit().clone()));
+        assert!(
+            (truth - found).abs() <= Fraction::new(cut.cuts(), 1 << 10).unwrap()
+                && cut.unit() < &(UBig::ONE << 90)
+        );
+    }
+    assert!(exact.cuts() == 0 && cut.cuts() > 10);
+}
+
+#[test]
+fn a_stepper_keeps_its_precision_and_at_most_a_word_more() {
     // One state, which is left with the chance 1 / base. The wide base is cut at every step.
     for base in [7, u64::MAX - 58] {
         let mut weights = Sparse::default();
