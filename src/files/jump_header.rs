@@ -2,7 +2,7 @@
 
 use super::sheet::Row;
 use crate::error::Result;
-use crate::game::typed::words::{End, Kind, Label};
+use crate::game::typed::words::{End, Kind, Label, SETTINGS};
 use crate::number::excerpt;
 
 /// The columns of the two ends of a jump, and the kind that their headers name.
@@ -101,5 +101,5 @@ pub(super) fn refuse_unknown(row: &Row, below: &Row) -> Result<()> {
 }
 
 pub(super) fn is_setting(cell: &str) -> bool {
-    ["goal", "start"].iter().any(|key| cell.eq_ignore_ascii_case(key))
+    SETTINGS.iter().any(|key| cell.eq_ignore_ascii_case(key))
 }

@@ -15,7 +15,7 @@ pub(super) fn read(text: &str) -> Result<Listing> {
     let mut listing = as_text(above)?;
     let Some((_, mut header)) = first else { return listing.not_empty() };
     let mut heading = above.last().and_then(heading_kind);
-    for row in table {
+    for row in &table[1..] {
         if let Some(found) = Header::of(row) {
             header = found;
         } else if !read_jumps(row, &header, heading, &mut listing)? {

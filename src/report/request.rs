@@ -98,31 +98,34 @@ impl Request {
 
     pub fn check(&self) -> Result<()> {
         check_places(self.digits)?;
-        let named = |section: Section| self.only.is_some() && self.wants(section);
-        let Subject::Game(game) = &self.subject else {
-            let of_games = [
-                Section::Race,
-                Section::Match,
-                Section::Simulation,
-                Section::Jumps,
-                Section::WhatIf,
-            ];
-            return of_games.into_iter().find(|&section| named(section)).map_or(
-                Ok(()),
-                |section| {
-                    Err(Error::Unknown {
-                        what: "section of a chain",
-                        found: section.to_string(),
-                        expected: "length, distribution or squares",
-                    })
-                },
-            );
-        };
+        match &self.subject {
+            Subject::Game(game) => self.check_game(game),
+            Subject::Chain(_) => self.check_chain(),
+        }
+    }
+
+    fn names(&self, section: Section) -> bool {
+        self.only.is_some() && self.wants(section)
+    }
+
+    fn check_chain(&self) -> Result<()> {
+        use Section::{Jumps, Match, Race, Simulation, WhatIf};
+        match [Race, Match, Simulation, Jumps, WhatIf].into_iter().find(|&s| self.names(s)) {
+            None => Ok(()),
+            Some(section) => Err(Error::Unknown {
+                what: "section of a chain",
+                found: section.to_string(),
+                expected: "length, distribution or squares",
+            }),
+        }
+    }
+
+    fn check_game(&self, game: &Game) -> Result<()> {
         check_players(self.players)?;
         game.check_squares(&self.squares)?;
-        if named(Section::Match) && self.contest.is_none() {
+        if self.names(Section::Match) && self.contest.is_none() {
             return Err(Error::Undefined("the match section needs a number of games (--best-of)"));
-        } else if named(Section::Simulation) && self.simulation.is_none() {
+        } else if self.names(Section::Simulation) && self.simulation.is_none() {
             return Err(Error::Undefined(
                 "the simulation section needs a number of games (--games)",
             ));

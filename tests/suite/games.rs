@@ -114,10 +114,9 @@ fn a_float_solve_of_the_canonical_form_agrees() {
         let n = q.rows().len();
         let lu = (DMatrix::identity(n, n) - q.to_f64()).lu();
         let means = lu.solve(&DVector::repeat(n, 1.0)).unwrap();
-        assert_eq!(chain.means().unwrap().len(), n);
-        for ((square, mean), (row, float)) in
-            chain.means().unwrap().into_iter().zip(q.rows().iter().zip(&means))
-        {
+        let exact = chain.means().unwrap();
+        assert_eq!(exact.len(), n);
+        for ((square, mean), (row, float)) in exact.into_iter().zip(q.rows().iter().zip(&means)) {
             assert_eq!(square, *row);
             assert_relative_eq!(mean.unwrap().to_f64(), *float, max_relative = 1e-11);
         }

@@ -20,6 +20,11 @@ fn watched() -> (Budget, Arc<Mutex<Vec<f64>>>) {
     (budget, reports)
 }
 
+/// Five snakes in a row in every six squares.
+fn wall() -> Board {
+    Board::new(100, (7..100).filter(|square| square % 6 != 0).map(|square| (square, 1))).unwrap()
+}
+
 fn refused<T>(result: Result<T, Error>) -> bool {
     matches!(result, Err(Error::TooCostly { .. }))
 }
@@ -89,8 +94,7 @@ fn an_astronomical_mean_is_answered_and_its_median_refused() {
         "0.500000000000"
     );
 
-    let snakes = (7..100).filter(|square| square % 6 != 0).map(|square| (square, 1));
-    let wall = Game::new(Board::new(100, snakes).unwrap(), Rules::new(EndRule::Overshoot))
+    let wall = Game::new(wall(), Rules::new(EndRule::Overshoot))
         .unwrap()
         .length()
         .unwrap()
@@ -152,9 +156,7 @@ fn long_work_can_be_cancelled() {
 
 #[test]
 fn games_that_spin_to_the_cap_are_forecast_so_and_report_progress_often() {
-    let snakes = (7..100).filter(|square| square % 6 != 0).map(|square| (square, 1));
-    let wall = Board::new(100, snakes).unwrap();
-    let simulation = |rules: Rules| Game::new(wall.clone(), rules).unwrap().simulation().players(2);
+    let simulation = |rules: Rules| Game::new(wall(), rules).unwrap().simulation().players(2);
     let (plain, again) = (Rules::new(EndRule::Stay), Rules::new(EndRule::Stay).with_again_on([1]));
     assert_eq!(simulation(plain).cap(980).work_per_game(), Ok(1_000.0));
     assert_eq!(simulation(again.clone()).cap(980).work_per_game(), Ok(40_000.0));

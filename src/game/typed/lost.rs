@@ -2,7 +2,7 @@
 
 use super::Listing;
 use super::tokens::{Token, not_a_square};
-use super::words::Label;
+use super::words::{Label, SETTINGS};
 use crate::error::{Error, Result};
 use crate::number::excerpt;
 
@@ -17,10 +17,10 @@ pub(super) fn refuse_settings(text: &str, tokens: &[Token], words: &Label) -> Re
         .skip_while(|token| matches!(token, Token::Mark(_)))
         .collect();
     let keyed = match solid[..] {
-        [key, .., Token::Odd(odd)] if key.is(&["goal", "start"]) => return Err(not_a_square(odd)),
+        [key, .., Token::Odd(odd)] if key.is(SETTINGS) => return Err(not_a_square(odd)),
         // A header over the two settings.
         [first, Token::Mark(_), second] | [first, second]
-            if [first, second].iter().all(|word| word.is(&["goal", "start"])) =>
+            if [first, second].iter().all(|word| word.is(SETTINGS)) =>
         {
             true
         }

@@ -3,7 +3,7 @@
 use super::Listing;
 use super::runs::{Joint, runs};
 use super::tokens::Token;
-use super::words::Label;
+use super::words::{Label, SETTINGS};
 use crate::error::Result;
 
 /// Drops a list's numbering, reads `goal 30` and `start 1`, and drops the numbers in a
@@ -53,7 +53,7 @@ pub(super) fn without_prefix<'a>(
 
 /// If `name` begins `goal 30` or `start = 1`: whether it is the goal, its value, and the tokens after that.
 fn setting<'a, 'b>(name: Token, rest: &'b [Token<'a>]) -> Option<(bool, u32, &'b [Token<'a>])> {
-    if !name.is(&["goal", "start"]) {
+    if !name.is(SETTINGS) {
         return None;
     }
     let filler = |token: &&Token| {

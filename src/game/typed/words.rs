@@ -1,5 +1,8 @@
 //! The words that mean something in a label or a column header.
 
+/// What a board may set beside its jumps.
+pub(crate) const SETTINGS: &[&str] = &["goal", "start"];
+
 /// Which way a jump must go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
