@@ -51,6 +51,19 @@ pub(crate) enum Operation {
     ChineseRemainder {
         bits: usize,
     },
+    /// A product of two integers, added to a sum.
+    IntegerTerm {
+        bits: usize,
+        factor_bits: usize,
+    },
+    /// One weight of an equation in integers, as another is substituted and the result reduced.
+    EliminatedTerm {
+        bits: usize,
+    },
+    /// Making a fraction in lowest terms.
+    Reduction {
+        bits: usize,
+    },
 
     /// Putting one entry or one row into floats, in the order of the components.
     FloatSetup,
@@ -61,12 +74,11 @@ pub(crate) enum Operation {
         rows: usize,
         entries: usize,
     },
-    /// An exact residual, and the update of a solution of so many `bits`.
+    /// An exact residual. `total_bits` is `None` if the weights fit a word.
     Residual {
         rows: usize,
         entries: usize,
-        total_bits: usize,
-        bits: usize,
+        total_bits: Option<usize>,
     },
 
     /// Berlekamp–Massey, for one batch of primes. The next three are also for one batch.

@@ -3,6 +3,7 @@
 //! Exact results are found modulo primes. `size_bounds.rs` says why so many are enough.
 //! `refinement` proves what `floats` proposes.
 
+mod equations;
 mod floats;
 mod linear;
 mod modular;
@@ -15,9 +16,10 @@ mod stepping;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use linear::system::LinearSystem;
+pub(crate) use equations::{Equations, Question, Solver};
+pub(crate) use linear::by_components::solve_by_components;
 pub(crate) use modular::primes::Primes;
-pub(crate) use refinement::Prover;
+
 pub(crate) use series::product_sum::sums_of_products;
 pub(crate) use series::schur_cohn::sum_of_squares;
 pub(crate) use series::sequence::Series;

@@ -148,7 +148,7 @@ fn a_solution_is_never_wrong_for_a_bound_that_is_too_small() {
     let totals: Vec<UBig> = (0..ROWS).map(|i| UBig::from(1_000_003 + i * i)).collect();
     let b = vec![IBig::ONE; ROWS];
     let system = LinearSystem::new(sparse((0..ROWS).map(row)).into(), totals.clone().into());
-    let truth = vec![system.solve(&b, &[0, 7], &Unwatched).unwrap()];
+    let truth = system.solve_repeatedly(&b, 1, &[0, 7], &Unwatched).unwrap();
 
     let bound = CramerBound::of(&totals, &b);
     assert_small_bounds_are_caught(bound.determinant_bits, &truth, |determinant_bits| {

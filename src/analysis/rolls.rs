@@ -2,13 +2,14 @@
 
 use dashu_int::UBig;
 
+use crate::algebra::Solver;
 use crate::chain::Chain;
 use crate::engine::exact::states::absorption;
 use crate::error::Result;
 use crate::game::{Mechanics, Roll, Turn};
 use crate::model::{Successors, explore};
 use crate::number::Fraction;
-use crate::work::{Monitor, Operation};
+use crate::work::Operation;
 
 /// A point of play. One that is stopped is absorbing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -22,7 +23,7 @@ fn chain_until(
     game: &Mechanics,
     roots: &[u32],
     stop: fn(&Roll) -> bool,
-    monitor: &dyn Monitor,
+    monitor: &dyn Solver,
 ) -> Result<Chain<Point>> {
     let die = game.die();
     let beginning = |&square: &u32| Point { turn: Turn::beginning_on(square), is_stopped: false };
@@ -44,7 +45,7 @@ fn chain_until(
 }
 
 /// Every roll of one player's game. It starts on the first root.
-pub(super) fn chain(game: &Mechanics, roots: &[u32], monitor: &dyn Monitor) -> Result<Chain<Turn>> {
+pub(super) fn chain(game: &Mechanics, roots: &[u32], monitor: &dyn Solver) -> Result<Chain<Turn>> {
     Ok(chain_until(game, roots, |roll| roll.wins, monitor)?.renamed(|point| point.turn))
 }
 
@@ -52,7 +53,7 @@ pub(super) fn chain(game: &Mechanics, roots: &[u32], monitor: &dyn Monitor) -> R
 pub(super) fn turn_ends(
     game: &Mechanics,
     square: u32,
-    monitor: &dyn Monitor,
+    monitor: &dyn Solver,
 ) -> Result<Vec<(u32, Fraction)>> {
     let chain = chain_until(game, &[square], |roll| !roll.again, monitor)?;
     let ends = absorption(chain.process(), monitor)?;

@@ -6,17 +6,18 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
 use super::rolls;
+use crate::algebra::Solver;
 use crate::chain::Chain;
 use crate::error::Result;
 use crate::game::{Mechanics, RollsPerTurn, Turn};
 use crate::model::{Successors, explore_numbers, over_common_denominator};
-use crate::work::{Monitor, Operation};
+use crate::work::Operation;
 
 /// Squares that a turn can end on, with their weights.
 type Ends = Vec<(u32, UBig)>;
 
 /// The chain over every square that `roots` lead to, and the goal. It starts on the first root.
-pub(super) fn chain(game: &Mechanics, roots: &[u32], monitor: &dyn Monitor) -> Result<Chain<u32>> {
+pub(super) fn chain(game: &Mechanics, roots: &[u32], monitor: &dyn Solver) -> Result<Chain<u32>> {
     let goal = game.board().goal();
     let rolls_per_turn = game.rolls_per_turn();
     let mut successors = |&square: &u32, ends: &mut Ends| {
@@ -42,7 +43,7 @@ fn single_roll(
     game: &Mechanics,
     square: u32,
     ends: &mut Ends,
-    monitor: &dyn Monitor,
+    monitor: &dyn Solver,
 ) -> Result<UBig> {
     let die = game.die();
     monitor.record(Operation::Transition.times(die.weights().len()))?;
@@ -59,7 +60,7 @@ fn roll_by_roll(
     game: &Mechanics,
     square: u32,
     ends: &mut Ends,
-    monitor: &dyn Monitor,
+    monitor: &dyn Solver,
 ) -> Result<UBig> {
     let die = game.die();
     let mut rolling = BTreeMap::from([(Turn::beginning_on(square), UBig::ONE)]);

@@ -111,14 +111,11 @@ struct OfTime {
 
 impl TwoRoutes for OfTime {
     fn exact(&self, meter: &Meter) -> Result<Fraction> {
-        routes::exact_statistic(&self.time, self.statistic, meter)
+        self.statistic.exact(&self.time, meter)
     }
 
     fn certified(&self, bits: usize, meter: &Meter) -> Result<Interval> {
-        match certified::moments::enclose(&self.time, self.statistic, bits, meter)? {
-            Some(interval) => Ok(interval),
-            None => Ok(Interval::of(&self.exact(meter)?, bits)),
-        }
+        certified::moments::enclose(&self.time, self.statistic, bits, meter)
     }
 
     fn certified_forecast(&self, bits: usize) -> f64 {

@@ -95,7 +95,7 @@ impl Length {
     }
 
     fn exact(&self, statistic: Statistic, task: &'static str) -> Result<Fraction> {
-        routes::exact_statistic(&self.time, statistic, &self.meter(task))
+        statistic.exact(&self.time, &self.meter(task))
     }
 
     fn meter(&self, task: &'static str) -> Meter {

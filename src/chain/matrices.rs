@@ -81,7 +81,7 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
         // Both parts of an entry are about as long as the determinant.
         let entry = Operation::StoredFraction { bits: 2 * product_bits(part.totals.iter()) };
         meter.announce(&[entry.times(size.saturating_mul(size))])?;
-        part.system().factor(&meter)?;
+        part.equations().modular().factor(&meter)?;
 
         let indices: Vec<usize> = (0..size).collect();
         let columns =

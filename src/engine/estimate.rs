@@ -11,7 +11,7 @@ use crate::number::Scaled;
 
 /// For each row, about the mean number of steps until the target or a trap.
 pub fn mean_steps(part: &TransientPart) -> Vec<f64> {
-    let system = part.system();
+    let system = part.equations().modular();
     let (weights, totals) = system.ordered_matrix();
     let equation = |state: usize| Equation::of(weights, &totals[state], state);
 

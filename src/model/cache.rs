@@ -4,19 +4,20 @@
 
 use std::sync::{Mutex, OnceLock};
 
-use crate::algebra::{LinearSystem, Prover, Series, StepMatrix};
+use crate::algebra::{Equations, Series, StepMatrix};
 use crate::number::Fraction;
 use crate::threads::Memo;
 
 #[derive(Debug, Default)]
 pub(crate) struct Cache {
-    /// The system `I - Q`, which keeps its factorisation.
-    pub(super) system: OnceLock<LinearSystem>,
-    pub(super) transposed_system: OnceLock<LinearSystem>,
+    /// Each keeps its factorisations.
+    pub(super) equations: OnceLock<Equations>,
+    pub(super) transposed_equations: OnceLock<Equations>,
+    /// `None` if the totals are balanced as they are.
+    pub(super) balanced_transposed_equations: OnceLock<Option<Equations>>,
     /// The binomial moments from the start, up to the highest order yet found.
     pub binomial_moments: Mutex<Vec<Fraction>>,
-    /// The system again, with its factors in floats; `None` if those are of no use.
-    pub prover: Memo<Option<Prover>>,
+
     /// The latest bounds on the binomial moments, after the bits that they were found to.
     pub moment_bounds: Mutex<(usize, Vec<[Fraction; 2]>)>,
     pub step_matrix: Memo<StepMatrix>,

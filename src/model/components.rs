@@ -1,34 +1,35 @@
 //! The communicating classes of a chain: the strongly connected components of its graph.
 
-use std::collections::BTreeMap;
+use crate::graph::{Components, Graph};
 
-use crate::graph::{Graph, marked};
-
-/// Marks the recurrent states: those of the closed classes, which no edge leaves.
-pub(super) fn recurrent(graph: &Graph) -> Vec<bool> {
-    let component = graph.components();
-    let mut is_closed = vec![true; graph.nodes()];
-    for node in 0..graph.nodes() {
-        if graph.targets(node).any(|next| component[next] != component[node]) {
-            is_closed[component[node]] = false;
+/// The members of each closed class, which no edge leaves. Each is in order.
+pub(crate) fn closed_classes(graph: &Graph) -> Vec<Vec<usize>> {
+    let components = Components::of(graph);
+    let places = components.places();
+    let mut classes = Vec::new();
+    for range in components.ranges() {
+        let members = components.nodes[range.clone()].iter().map(|&node| node as usize);
+        let mut targets = members.clone().flat_map(|node| graph.targets(node));
+        if targets.all(|next| range.contains(&(places[next] as usize))) {
+            let mut class: Vec<usize> = members.collect();
+            class.sort_unstable();
+            classes.push(class);
         }
     }
-    component.iter().map(|&own| is_closed[own]).collect()
+    classes
 }
 
-/// Whether no edge lies on a cycle, as one within a component would.
-pub(super) fn is_acyclic(graph: &Graph) -> bool {
-    let component = graph.components();
-    (0..graph.nodes())
-        .all(|node| graph.targets(node).all(|next| component[next] != component[node]))
-}
-
-/// The members of each closed class, in order.
-pub(crate) fn closed_classes(graph: &Graph) -> Vec<Vec<usize>> {
-    let component = graph.components();
-    let mut classes: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    for node in marked(&recurrent(graph)) {
-        classes.entry(component[node]).or_default().push(node);
+/// Marks the recurrent states: those of the closed classes.
+pub(super) fn recurrent(graph: &Graph) -> Vec<bool> {
+    let mut is_recurrent = vec![false; graph.nodes()];
+    for state in closed_classes(graph).into_iter().flatten() {
+        is_recurrent[state] = true;
     }
-    classes.into_values().collect()
+    is_recurrent
+}
+
+/// Whether no edge lies on a cycle.
+pub(super) fn is_acyclic(graph: &Graph) -> bool {
+    let places = Components::of(graph).places();
+    (0..graph.nodes()).all(|node| graph.targets(node).all(|next| places[next] < places[node]))
 }

@@ -8,8 +8,8 @@ use dashu_int::UBig;
 use super::cache::Cache;
 use super::components::is_acyclic;
 use super::transitions::Transitions;
-use crate::algebra::{LinearSystem, Sparse, SparseBuilder};
-use crate::graph::marked;
+use crate::algebra::{Equations, Sparse, SparseBuilder};
+use crate::graph::{Components, Graph, marked};
 
 /// The states that can be reached and can yet reach the target, renumbered as *rows*: the blocks
 /// `Q` and `R` of the canonical form, with the target as the one absorbing state.
@@ -35,13 +35,11 @@ pub(crate) struct TransientPart {
 impl TransientPart {
     /// A root that is a trap still gets a row, which is empty.
     pub fn new(chain: &Transitions, roots: &[usize], target: &[bool]) -> Self {
-        let reached = chain.graph().reachable_until(roots.to_vec(), target);
-        let leads_to_target = chain.graph().leading_to(marked(target));
+        let (reached, leads_to_target) = reached_and_leading(chain.graph(), roots, target);
         let traps = marked(&reached).filter(|&state| !leads_to_target[state]).collect();
 
-        let mut has_row: Vec<bool> = (0..chain.states())
-            .map(|state| reached[state] && leads_to_target[state] && !target[state])
-            .collect();
+        let mut has_row: Vec<bool> =
+            (0..chain.states()).map(|state| reached[state] && leads_to_target[state]).collect();
         for &root in roots {
             has_row[root] = !target[root];
         }
@@ -136,15 +134,21 @@ impl TransientPart {
     }
 
     /// `diag(totals) (I - Q)`.
-    pub fn system(&self) -> &LinearSystem {
-        let build = || LinearSystem::new(Arc::clone(&self.weights), Arc::clone(&self.totals));
-        self.cache.system.get_or_init(build)
+    pub fn equations(&self) -> &Equations {
+        let build = || Equations::new(Arc::clone(&self.weights), Arc::clone(&self.totals));
+        self.cache.equations.get_or_init(build)
     }
 
-    pub fn transposed_system(&self) -> &LinearSystem {
-        let build =
-            || LinearSystem::new(Arc::new(self.weights.transposed()), Arc::clone(&self.totals));
-        self.cache.transposed_system.get_or_init(build)
+    /// Their solution for a unit right side is a row of `N`, with each entry over its own row's total.
+    pub fn transposed_equations(&self) -> &Equations {
+        self.cache.transposed_equations.get_or_init(|| self.equations().transposed())
+    }
+
+    /// The same over totals of about one length, as refinement needs.
+    pub fn balanced_transposed_equations(&self) -> &Equations {
+        let build = || Some(self.equations().balanced()?.transposed());
+        let balanced = self.cache.balanced_transposed_equations.get_or_init(build).as_ref();
+        balanced.unwrap_or_else(|| self.transposed_equations())
     }
 
     /// The fewest steps from the start to the target, by breadth-first search.
@@ -178,4 +182,19 @@ impl TransientPart {
                 && self.exits == other.exits
                 && self.weights == other.weights)
     }
+}
+
+/// Marks the states before the target that the roots lead to, and those that lead on to the target.
+fn reached_and_leading(graph: &Graph, roots: &[usize], target: &[bool]) -> (Vec<bool>, Vec<bool>) {
+    let mut reached = vec![false; graph.nodes()];
+    let mut leading = target.to_vec();
+    for members in Components::reached(graph, roots.iter().copied(), target).members() {
+        let leads =
+            members.iter().any(|&state| graph.targets(state as usize).any(|to| leading[to]));
+        for &state in members {
+            reached[state as usize] = true;
+            leading[state as usize] = leads;
+        }
+    }
+    (reached, leading)
 }

@@ -35,6 +35,13 @@ pub(crate) fn lcm(a: &UBig, b: &UBig) -> UBig {
     if a == b { a.clone() } else { a * (b / a.gcd(b)) }
 }
 
+/// The bits of an integer's absolute value.
+#[inline]
+pub(crate) fn magnitude_bits(n: &IBig) -> usize {
+    let (_, words) = n.as_sign_words();
+    words.last().map_or(0, |top| words.len() * Word::BITS as usize - top.leading_zeros() as usize)
+}
+
 /// The bits of the longest of some integers; 0 if there is none.
 pub(crate) fn longest_bits(integers: &[UBig]) -> usize {
     integers.iter().map(BitTest::bit_len).fold(0, usize::max)

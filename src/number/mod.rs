@@ -10,7 +10,7 @@ mod scaled;
 
 pub(crate) use decimal::check_places;
 pub use fraction::{Fraction, NumberError};
-pub(crate) use integers::{lcm, log2, longest_bits, power_bits, product_bits};
+pub(crate) use integers::{lcm, log2, longest_bits, magnitude_bits, power_bits, product_bits};
 pub(crate) use interval::Interval;
 pub(crate) use parse::excerpt;
 pub(crate) use scaled::Scaled;

@@ -10,10 +10,12 @@ pub(crate) struct Scaled {
 }
 
 impl Scaled {
+    #[inline]
     pub fn of(n: &UBig) -> Self {
         Self::of_words(n.as_words())
     }
 
+    #[inline]
     pub fn of_signed(n: &IBig) -> Self {
         let (sign, words) = n.as_sign_words();
         let size = Self::of_words(words);
@@ -21,6 +23,7 @@ impl Scaled {
     }
 
     /// The top three words have more bits than a float.
+    #[inline]
     fn of_words(words: &[Word]) -> Self {
         const RADIX: f64 = Word::MAX as f64 + 1.0;
         let dropped = words.len().saturating_sub(3);
@@ -35,12 +38,23 @@ impl Scaled {
     }
 
     /// The quotient by a number that is not 0.
+    #[inline]
     pub fn over(self, divisor: Self) -> f64 {
         let quotient = self.mantissa / divisor.mantissa;
         match self.exponent - divisor.exponent {
             _ if quotient == 0.0 => 0.0,
             0 => quotient,
-            bits => quotient * (bits as f64).exp2(),
+            bits => quotient * power_of_two(bits),
         }
+    }
+}
+
+#[inline]
+fn power_of_two(exponent: isize) -> f64 {
+    const BIAS: isize = f64::MAX_EXP as isize - 1;
+    if exponent.abs() < BIAS {
+        f64::from_bits(((exponent + BIAS) as u64) << (f64::MANTISSA_DIGITS - 1))
+    } else {
+        (exponent as f64).exp2()
     }
 }

@@ -35,14 +35,20 @@ const WORD_RESIDUAL_ENTRY: f64 = 1.0;
 const LONG_RESIDUAL_ENTRY: f64 = 50.0;
 const LONG_RESIDUAL_WORD: f64 = 3.2;
 
+const INTEGER_TERM: f64 = 50.0;
+const INTEGER_TERM_WORD: f64 = 2.5;
+const ELIMINATED_TERM: f64 = 50.0;
+const ELIMINATED_TERM_WORD: f64 = 150.0;
+const REDUCTION: f64 = 400.0;
+const REDUCTION_WORD: f64 = 400.0;
+
 // Refinement.
 
 const FLOAT_SETUP: f64 = 50.0;
 const FLOAT_UPDATE: f64 = 1.5;
 const FLOAT_SWEEP_ENTRY: f64 = 1.5;
 const FLOAT_SWEEP_ROW: f64 = 8.0;
-const RESIDUAL_ROW: f64 = 90.0;
-const RESIDUAL_ROW_WORD: f64 = 2.0;
+const RESIDUAL_ROW: f64 = 35.0;
 const RESIDUAL_ENTRY: f64 = 3.0;
 /// The bits that a round of refinement usually gains, and the sweeps that its proposal takes.
 pub(super) const BITS_PER_ROUND: usize = 32;
@@ -132,6 +138,10 @@ pub(super) const STEPPING_TRIAL: f64 = 2e8;
 pub(super) const SMALL_CHAIN_ROWS: usize = 150;
 /// The most that is spent on the modes of a slow chain before their tail is forecast.
 pub(super) const SLOW_MODES_LIMIT: f64 = 1e9;
+/// The share of lifting's least work that first goes to elimination by components, if that is at
+/// least this much.
+pub(super) const ELIMINATION_SHARE: f64 = 0.5;
+pub(super) const WORTH_ELIMINATING: f64 = 1e6;
 /// Where lifting to Cramer's bound would take more than this, the fraction may be much shorter...
 pub(super) const WORTH_GUESSING: f64 = 2e9;
 /// ...and this share of that work, but no more than this, goes to guessing it.
@@ -218,19 +228,25 @@ fn time(operation: Operation) -> f64 {
         }
         ChineseRemainder { bits } => CHINESE_REMAINDER + CHINESE_REMAINDER_PRODUCTS * product(bits),
 
+        IntegerTerm { bits, factor_bits } => {
+            INTEGER_TERM + INTEGER_TERM_WORD * words(bits) * words(factor_bits).max(1.0)
+        }
+        EliminatedTerm { bits } => {
+            ELIMINATED_TERM + ELIMINATED_TERM_WORD * words(bits) + time(Gcd { bits })
+        }
+        Reduction { bits } => REDUCTION + REDUCTION_WORD * words(bits) + time(Gcd { bits }),
+
         FloatSetup => FLOAT_SETUP,
         FloatUpdate => FLOAT_UPDATE,
         FloatSweep { rows, entries } => {
             FLOAT_SWEEP_ROW * rows as f64 + FLOAT_SWEEP_ENTRY * entries as f64
         }
-        Residual { rows, entries, total_bits, bits } => {
-            let is_in_words = total_bits <= u64::BITS as usize;
-            let entry = if is_in_words {
-                RESIDUAL_ENTRY
-            } else {
-                LONG_RESIDUAL_ENTRY + LONG_RESIDUAL_WORD * words(total_bits)
+        Residual { rows, entries, total_bits } => {
+            let entry = match total_bits {
+                None => RESIDUAL_ENTRY,
+                Some(bits) => LONG_RESIDUAL_ENTRY + LONG_RESIDUAL_WORD * words(bits),
             };
-            rows as f64 * (RESIDUAL_ROW + RESIDUAL_ROW_WORD * words(bits)) + entries as f64 * entry
+            rows as f64 * (RESIDUAL_ROW + entry) + entries as f64 * entry
         }
 
         BerlekampMassey { order, bits } => {

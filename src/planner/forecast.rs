@@ -20,7 +20,7 @@ use crate::work::Operation;
 /// About the mean steps from each row; `None` if even an estimate would take long.
 pub fn estimated_means(part: &TransientPart) -> Option<&[f64]> {
     let estimate = || {
-        let cost = Cost::of(&part.system().elimination_work());
+        let cost = Cost::of(&part.equations().modular().elimination_work());
         (cost.units() <= costs::ESTIMATE_LIMIT).then(|| mean_steps(part))
     };
     part.cache.estimated_means.get_or_init(estimate).as_deref()
@@ -147,12 +147,12 @@ pub fn certified_race(lineup: &Lineup, bits: usize, with_rounds: bool) -> f64 {
 pub fn refinement(part: &TransientPart, order: usize, bits: usize) -> f64 {
     let rows = part.rows();
     let entries = part.weights.entries();
-    let total_bits = longest_bits(&part.totals);
+    let total_bits = Some(longest_bits(&part.totals)).filter(|&bits| bits >= i64::BITS as usize);
     let rounds = 1 + order.max(1) * bits.div_ceil(costs::BITS_PER_ROUND);
     let work = [
         Operation::FloatSetup.times(rows + entries),
         Operation::FloatSweep { rows, entries }.times(rounds * costs::SWEEPS_PER_ROUND),
-        Operation::Residual { rows, entries, total_bits, bits }.times(rounds),
+        Operation::Residual { rows, entries, total_bits }.times(rounds),
     ];
     Cost::of(&work).units()
 }

@@ -24,6 +24,8 @@ pub(crate) struct Meter {
     /// The work done since the latest progress report.
     unreported: AtomicU64,
     reporter: Option<Arc<Reporter>>,
+    /// Whether a refusal would only send the question down another route.
+    is_trial: bool,
 }
 
 impl Meter {
@@ -35,6 +37,7 @@ impl Meter {
             spent: AtomicU64::new(0),
             unreported: AtomicU64::new(0),
             reporter: Reporter::new(budget, task).map(Arc::new),
+            is_trial: false,
         }
     }
 
@@ -51,8 +54,12 @@ impl Meter {
     }
 
     /// The work that the limit still allows.
-    pub(super) fn left(&self) -> f64 {
+    pub fn left(&self) -> f64 {
         self.limit.saturating_sub(self.spent.load(Relaxed)) as f64
+    }
+
+    pub(super) fn is_trial(&self) -> bool {
+        self.is_trial
     }
 
     /// Allows a stage, and counts it as done.
@@ -96,6 +103,7 @@ impl Meter {
             spent: AtomicU64::new(spent),
             unreported: AtomicU64::new(0),
             reporter: self.reporter.clone(),
+            is_trial: self.is_trial,
         }
     }
 
@@ -113,7 +121,8 @@ impl Meter {
         route: impl FnOnce(&Self) -> Result<T>,
     ) -> Result<Option<T>> {
         let spent = self.spent.load(Relaxed).min(self.limit);
-        let branch = self.branch(spent, self.limit.min(spent.saturating_add(allowance as u64)));
+        let limit = self.limit.min(spent.saturating_add(allowance as u64));
+        let branch = Self { is_trial: true, ..self.branch(spent, limit) };
         let answer = match route(&branch) {
             Ok(answer) => Some(answer),
             Err(error) if error.is_refusal() => None,

@@ -9,6 +9,7 @@ pub mod forecast;
 mod meter;
 mod progress;
 pub mod routes;
+mod solves;
 
 pub(crate) use advice::Cheaper;
 pub(crate) use meter::Meter;

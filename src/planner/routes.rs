@@ -2,14 +2,13 @@
 
 use super::advice::Cheaper;
 use super::costs::{
-    Cost, ESTIMATE_LIMIT, EXACT_TRIAL_SHARE, GUESSING_LIMIT, GUESSING_SHARE, SLOW_MODES_LIMIT,
-    SMALL_CHAIN_ROWS, STEPPING_TRIAL, WORTH_GUESSING,
+    Cost, ESTIMATE_LIMIT, EXACT_TRIAL_SHARE, SLOW_MODES_LIMIT, SMALL_CHAIN_ROWS, STEPPING_TRIAL,
 };
 use super::forecast;
 use super::meter::Meter;
-use crate::engine::certified::{self, moments::remember_short_fractions};
+use crate::engine::certified;
 use crate::engine::exact::distribution::{self, Chance};
-use crate::engine::exact::moments::{self, Statistic};
+
 use crate::error::Result;
 use crate::model::{HittingTime, Lineup};
 use crate::number::{Fraction, Interval};
@@ -73,34 +72,6 @@ pub fn fraction_for(
         Effort::AboutASecond => super::costs::UNASKED_FRACTION,
     };
     meter.attempt(allowance, |meter| number.exact(meter))
-}
-
-/// A statistic as a fraction. Where Cramer's bound makes that long work, some is first spent on
-/// guessing it, but never so much that the long work would no longer fit.
-pub fn exact_statistic(
-    time: &HittingTime,
-    statistic: Statistic,
-    meter: &Meter,
-) -> Result<Fraction> {
-    if meter.left() > WORTH_GUESSING
-        && let Some(fraction) =
-            meter.attempt(WORTH_GUESSING, |meter| statistic.exact(time, meter))?
-    {
-        return Ok(fraction);
-    }
-    let is_known = matches!(statistic, Statistic::FinishChance) && time.is_finite();
-    let order = statistic.order();
-    let lifting = if is_known { 0.0 } else { Cost::of(&moments::work(&time.part, order)).units() };
-    if lifting > WORTH_GUESSING {
-        let spare = if lifting <= meter.left() {
-            (meter.left() - lifting) / 2.0
-        } else {
-            meter.left() / 2.0
-        };
-        let allowance = (GUESSING_SHARE * lifting).min(GUESSING_LIMIT).min(spare);
-        meter.attempt(allowance, |meter| remember_short_fractions(&time.part, order, meter))?;
-    }
-    statistic.exact(time, meter)
 }
 
 /// The quantiles of one player: by stepping, or by repeated squaring if that is long and the chain small.

@@ -5,32 +5,44 @@ use super::block::Block;
 use crate::error::Result;
 use crate::work::{Monitor, Operation};
 
-/// The residual is brought down to this share of its first size.
-const TOLERANCE: f64 = 1e-12;
-/// A component that needs more does not mix fast.
-const MAX_ITERATIONS: usize = 150;
+/// Floats give no more than so many bits in one solve.
+const MOST_BITS: usize = 40;
+/// The residual is measured as a whole and after a sweep, so its entries need so many bits to spare.
+const SPARE_BITS: usize = 5;
+/// The iterations that may pass before any bit is gained.
+const GRACE: f64 = 8.0;
 
-/// Replaces `side` by the solution. Returns `false`, and leaves it, if the iteration does not converge.
-pub fn solve(block: &Block, side: &mut [f64], monitor: &dyn Monitor) -> Result<bool> {
+/// Replaces `side` by the solution, to about so many `bits`. Returns `false`, and leaves it, as soon
+/// as it has taken more iterations for each bit than its `patience`.
+pub fn solve(
+    block: &Block,
+    side: &mut [f64],
+    bits: usize,
+    patience: f64,
+    monitor: &dyn Monitor,
+) -> Result<bool> {
     let rows = side.len();
     let mut residual = vec![0.0; rows];
     for row in 0..rows {
         residual[row] = side[row] + block.steps.dot(row, &residual);
     }
-    let goal = TOLERANCE * TOLERANCE * dot(&residual, &residual);
-    // A dense shadow vector keeps a sparse side from breaking the recurrence down.
-    let shadow: Vec<f64> = (0..rows).map(|row| 1.0 + (row as f64).sin() / 2.0).collect();
+    let first_size = size(&residual);
+    let goal = size(side).min(first_size) / ((bits + SPARE_BITS).min(MOST_BITS) as f64).exp2();
+    let goal = goal.max(first_size * f64::EPSILON);
+    let shadow: Vec<f64> = (0..rows).map(scattered).collect();
 
     let mut x = vec![0.0; rows];
     let mut direction = residual.clone();
     let mut direction_image = vec![0.0; rows];
     let mut residual_image = vec![0.0; rows];
     let mut rho = dot(&shadow, &residual);
-    let is_solved = |residual: &[f64]| dot(residual, residual) <= goal;
-    for _ in 0..MAX_ITERATIONS {
-        if is_solved(&residual) {
-            side.copy_from_slice(&x);
-            return Ok(true);
+    let mut least_size = first_size;
+    let mut iterations = 0.0;
+    while least_size > goal {
+        iterations += 1.0;
+        let bits_gained = (first_size / least_size).log2();
+        if !rho.is_finite() || iterations > patience * (GRACE + bits_gained) {
+            return Ok(false);
         }
         monitor.record(Operation::FloatSweep { rows, entries: block.steps.entries() }.times(2))?;
 
@@ -38,23 +50,33 @@ pub fn solve(block: &Block, side: &mut [f64], monitor: &dyn Monitor) -> Result<b
         let alpha = rho / dot(&shadow, &direction_image);
         add_multiple(&mut x, alpha, &direction);
         add_multiple(&mut residual, -alpha, &direction_image);
-        if is_solved(&residual) {
-            continue;
+        if size(&residual) <= goal {
+            break;
         }
 
         apply(block, &residual, &mut residual_image);
         let omega = dot(&residual_image, &residual) / dot(&residual_image, &residual_image);
         add_multiple(&mut x, omega, &residual);
         add_multiple(&mut residual, -omega, &residual_image);
+        least_size = least_size.min(size(&residual));
 
         let next_rho = dot(&shadow, &residual);
         let beta = next_rho / rho * alpha / omega;
         rho = next_rho;
-        for row in 0..rows {
-            direction[row] = residual[row] + beta * (direction[row] - omega * direction_image[row]);
+        for ((direction, residual), image) in
+            direction.iter_mut().zip(&residual).zip(&direction_image)
+        {
+            *direction = residual + beta * (*direction - omega * image);
         }
     }
-    Ok(false)
+    side.copy_from_slice(&x);
+    Ok(true)
+}
+
+/// An entry of the shadow vector. A dense one keeps a sparse side from breaking the recurrence down.
+fn scattered(row: usize) -> f64 {
+    const GOLDEN_STEP: u32 = 0x9E37_79B9;
+    0.5 + f64::from((row as u32).wrapping_mul(GOLDEN_STEP)) / f64::from(u32::MAX)
 }
 
 /// The preconditioned matrix times `x`: `x`, less what one sweep with no right side makes of it.
@@ -68,8 +90,23 @@ fn apply(block: &Block, x: &[f64], image: &mut [f64]) {
     }
 }
 
+/// The Euclidean norm.
+fn size(x: &[f64]) -> f64 {
+    dot(x, x).sqrt()
+}
+
+/// Several partial sums let the additions overlap.
 fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    const LANES: usize = 8;
+    let (a_chunks, a_rest) = a.as_chunks::<LANES>();
+    let (b_chunks, b_rest) = b.as_chunks::<LANES>();
+    let mut sums = [0.0; LANES];
+    for (a, b) in a_chunks.iter().zip(b_chunks) {
+        for lane in 0..LANES {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
+    sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
 }
 
 fn add_multiple(sum: &mut [f64], factor: f64, other: &[f64]) {

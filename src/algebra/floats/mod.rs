@@ -2,6 +2,7 @@
 //! `refinement` has proved it.
 
 mod block;
+mod component;
 mod krylov;
 mod proposer;
 mod state_reduction;

@@ -1,40 +1,32 @@
 //! Solves `(I - Q) x = side` in floats, by strongly connected components from the last to the first.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
-use dashu_int::UBig;
+use dashu_int::{IBig, UBig};
 
 use super::block::{Block, FloatRows};
-use super::krylov;
-use super::state_reduction::Factors;
+use super::component::Component;
 use crate::algebra::sparse::Sparse;
 use crate::error::Result;
+use crate::graph::Components;
 use crate::number::Scaled;
 use crate::work::{Monitor, Operation};
 
-/// A component is factored at once if that takes at most so many updates for each entry...
-const NARROW: usize = 12;
-/// ...or if it has at most so many states. Otherwise it is factored only if iteration fails.
-const SMALL: usize = 300;
+/// A component is narrow if its steps pass no more than so many rows on average.
+const NARROW: usize = 40;
 
 /// States are renumbered as *places*, in which each comes after the components that it leads to.
 /// Every equation is divided by its state's chance of moving.
 #[derive(Debug)]
 pub struct Proposer {
-    /// The row of each place, and its chance of moving.
-    rows: Vec<(usize, f64)>,
+    /// The row of each place.
+    rows: Vec<u32>,
+    /// The mean steps for which the piece stays in each place.
+    stays: Vec<f64>,
     /// The steps between components.
     outer: FloatRows,
-    /// Those of several states, in order.
-    components: Vec<Component>,
-}
-
-#[derive(Debug)]
-struct Component {
-    places: Range<usize>,
-    block: Block,
-    factors: OnceLock<Factors>,
+    /// Those of several states, in order, with their places.
+    components: Vec<(Range<usize>, Component)>,
 }
 
 impl Proposer {
@@ -46,110 +38,110 @@ impl Proposer {
         ])?;
         monitor.record(Operation::FloatSetup.times(size))?;
 
-        let component = weights.graph().components();
-        let mut order = weights.graph().reverse_postorder();
-        order.reverse();
-        order.sort_by_key(|&row| std::cmp::Reverse(component[row]));
-        let mut places = vec![0; order.len()];
-        for (place, &row) in order.iter().enumerate() {
-            places[row] = place;
-        }
-
-        let dictionary: Vec<Scaled> = weights.dictionary().iter().map(Scaled::of).collect();
-        let mut proposer =
-            Self { rows: Vec::new(), outer: FloatRows::default(), components: Vec::new() };
-        for members in order.chunk_by(|&a, &b| component[a] == component[b]) {
-            let first = proposer.rows.len();
-            let mut block = (members.len() > 1).then(Block::default);
-            for &row in members {
-                let (moving, leaving) = moving_and_leaving(weights, totals, row);
-                let mut exit = leaving.over(moving);
-                for (to, code) in weights.coded_row(row).filter(|&(to, _)| to != row) {
-                    let chance = dictionary[code].over(moving);
-                    match &mut block {
-                        Some(block) if places[to] >= first => {
-                            block.steps.push(((places[to] - first) as u32, chance))
-                        }
-                        _ => {
-                            proposer.outer.push((places[to] as u32, chance));
-                            exit += chance;
-                        }
-                    }
-                }
-                proposer.outer.end_row();
-                proposer.rows.push((row, moving.over(Scaled::of(&totals[row]))));
-                if let Some(block) = &mut block {
-                    block.steps.end_row();
-                    block.exits.push(exit);
-                }
-            }
-            if let Some(block) = block {
-                proposer.components.push(Component::new(first, block, monitor)?);
+        let order = Components::of(weights.graph());
+        let mut builder = Builder {
+            weights,
+            totals,
+            dictionary: weights.dictionary().iter().map(Scaled::of).collect(),
+            places: order.places(),
+            stays: Vec::with_capacity(totals.len()),
+            outer: FloatRows::with_capacity(totals.len(), 0),
+        };
+        let mut components = Vec::new();
+        for places in order.ranges() {
+            match &order.nodes[places.clone()] {
+                &[row] => builder.add_single(row as usize),
+                rows => components.push((places, builder.add_component(rows))),
             }
         }
-        Ok(proposer)
+        Ok(Self { rows: order.nodes, stays: builder.stays, outer: builder.outer, components })
     }
 
-    pub fn solve(&self, side: &[f64], monitor: &dyn Monitor) -> Result<Vec<f64>> {
+    /// More than so many `bits` are of no use to the caller.
+    pub fn solve(&self, side: &[f64], bits: usize, monitor: &dyn Monitor) -> Result<Vec<f64>> {
         monitor.record(
             Operation::FloatSweep { rows: side.len(), entries: self.outer.entries() }.once(),
         )?;
         let mut x = vec![0.0; side.len()];
         let mut components = self.components.iter().peekable();
-        for (place, &(row, moving)) in self.rows.iter().enumerate() {
-            x[place] = side[row] / moving + self.outer.dot(place, &x);
-            if let Some(component) =
-                components.next_if(|component| component.places.end == place + 1)
+        for (place, (&row, stay)) in self.rows.iter().zip(&self.stays).enumerate() {
+            x[place] = side[row as usize] * stay + self.outer.dot(place, &x);
+            if let Some((places, component)) =
+                components.next_if(|(places, _)| places.end == place + 1)
             {
-                component.solve(&mut x[component.places.clone()], monitor)?;
+                component.solve(&mut x[places.clone()], bits, monitor)?;
             }
         }
 
         let mut by_row = vec![0.0; side.len()];
-        for (&(row, _), value) in self.rows.iter().zip(x) {
-            by_row[row] = value;
+        for (&row, value) in self.rows.iter().zip(x) {
+            by_row[row as usize] = value;
         }
         Ok(by_row)
     }
 }
 
-/// The weights with which a state moves at all, and leaves the matrix. Both are found in integers.
-fn moving_and_leaving(weights: &Sparse, totals: &[UBig], row: usize) -> (Scaled, Scaled) {
-    let mut moving = totals[row].clone();
-    let mut onward = UBig::ZERO;
-    for (to, weight) in weights.row(row) {
-        if to == row {
-            moving -= weight;
-        } else {
-            onward += weight;
-        }
-    }
-    (Scaled::of(&moving), Scaled::of(&(moving - onward)))
+struct Builder<'a> {
+    weights: &'a Sparse,
+    totals: &'a [UBig],
+    dictionary: Vec<Scaled>,
+    places: Vec<u32>,
+    stays: Vec<f64>,
+    outer: FloatRows,
 }
 
-impl Component {
-    fn new(first: usize, block: Block, monitor: &dyn Monitor) -> Result<Self> {
-        let states = block.steps.rows();
-        let most_updates =
-            if states <= SMALL { usize::MAX } else { NARROW * block.steps.entries() };
-        let factors =
-            Factors::of(&block, most_updates, monitor)?.map_or_else(OnceLock::new, OnceLock::from);
-        Ok(Self { places: first..first + states, block, factors })
+impl Builder<'_> {
+    fn add_single(&mut self, row: usize) {
+        let moving = self.begin_row(row);
+        for (to, code) in self.weights.coded_row(row).filter(|&(to, _)| to != row) {
+            self.outer.push((self.places[to], self.dictionary[code].over(moving)));
+        }
+        self.outer.end_row();
     }
 
-    fn solve(&self, side: &mut [f64], monitor: &dyn Monitor) -> Result<()> {
-        let factors = match self.factors.get() {
-            Some(factors) => factors,
-            None if krylov::solve(&self.block, side, monitor)? => return Ok(()),
-            None => {
-                let factors = Factors::of(&self.block, usize::MAX, monitor)?;
-                self.factors.get_or_init(|| factors.expect("the updates have no limit"))
-            }
+    fn add_component(&mut self, rows: &[u32]) -> Component {
+        let first = self.stays.len() as u32;
+        let most_entries =
+            rows.iter().map(|&row| self.weights.graph().edges(row as usize).len()).sum();
+        let mut block = Block {
+            steps: FloatRows::with_capacity(rows.len(), most_entries),
+            exits: Vec::with_capacity(rows.len()),
         };
-        monitor.record(
-            Operation::FloatSweep { rows: side.len(), entries: factors.entries() }.once(),
-        )?;
-        factors.solve(side);
-        Ok(())
+        let mut rows_passed = 0;
+        for row in rows.iter().map(|&row| row as usize) {
+            let moving = self.begin_row(row);
+            // The weight that leaves is found in integers, since it may be a small difference.
+            let mut inside = UBig::ZERO;
+            for (to, code) in self.weights.coded_row(row) {
+                let chance = self.dictionary[code].over(moving);
+                let Some(place_within) = self.places[to].checked_sub(first) else {
+                    self.outer.push((self.places[to], chance));
+                    continue;
+                };
+                inside += &self.weights.dictionary()[code];
+                rows_passed += row.abs_diff(to).min(rows.len());
+                if to != row {
+                    block.steps.push((place_within, chance));
+                }
+            }
+            let leaving = IBig::from(self.totals[row].clone()) - inside;
+            block.exits.push(Scaled::of_signed(&leaving).over(moving));
+            block.steps.end_row();
+            self.outer.end_row();
+        }
+        let is_narrow = rows_passed <= NARROW * block.steps.entries();
+        Component::new(block, is_narrow)
+    }
+
+    /// Returns the weight with which the row moves at all.
+    #[inline]
+    fn begin_row(&mut self, row: usize) -> Scaled {
+        let total = &self.totals[row];
+        let moving = match self.weights.row(row).find(|&(to, _)| to == row) {
+            Some((_, staying)) => Scaled::of(&(total - staying)),
+            None => Scaled::of(total),
+        };
+        self.stays.push(Scaled::of(total).over(moving));
+        moving
     }
 }

@@ -64,7 +64,7 @@ impl Factors {
     pub fn solve(&self, side: &mut [f64]) {
         for (place, &(state, moving)) in self.pivots.iter().enumerate() {
             side[state] /= moving;
-            for &(source, chance) in self.lower.row(place) {
+            for (source, chance) in self.lower.row(place) {
                 side[source as usize] += chance * side[state];
             }
         }
@@ -94,12 +94,12 @@ impl ReducedChain {
         let states = block.steps.rows();
         let mut sources = vec![Vec::new(); states];
         for state in 0..states {
-            for &(to, _) in block.steps.row(state) {
+            for (to, _) in block.steps.row(state) {
                 sources[to as usize].push(state as u32);
             }
         }
         Self {
-            steps: (0..states).map(|state| block.steps.row(state).to_vec()).collect(),
+            steps: (0..states).map(|state| block.steps.row(state).collect()).collect(),
             exits: block.exits.clone(),
             live_sources: sources.iter().map(Vec::len).collect(),
             sources,

@@ -1,5 +1,6 @@
 //! Exact solutions of sparse linear systems, by Dixon's method.
 
+pub mod by_components;
 pub mod dixon;
 pub mod elimination;
 pub mod pattern;

@@ -104,16 +104,6 @@ impl LinearSystem {
         self.factor_with(&mut large_primes(), monitor).map(drop)
     }
 
-    /// The entries `wanted` of `x`, where `A x = b`.
-    pub fn solve(
-        &self,
-        b: &[IBig],
-        wanted: &[usize],
-        monitor: &dyn Monitor,
-    ) -> Result<Vec<Fraction>> {
-        Ok(self.solve_repeatedly(b, 1, wanted, monitor)?.remove(0))
-    }
-
     /// The entries `wanted` of each of `x[0], .., x[solves - 1]`, where `A x[0] = b` and
     /// `A x[k + 1] = diag(totals) x[k]`.
     pub fn solve_repeatedly(

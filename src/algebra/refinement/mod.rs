@@ -3,6 +3,7 @@
 mod prover;
 mod residual;
 mod short_fractions;
+mod system;
 #[cfg(test)]
 mod tests;
 

@@ -4,12 +4,13 @@
 use dashu_int::ops::{BitTest, DivRemEuclid};
 use dashu_int::{IBig, UBig};
 
-use super::prover::{Proof, Prover};
+use super::prover::Proof;
 use super::residual::Approximation;
+use crate::algebra::equations::Question;
 use crate::algebra::modular::reconstruction::reconstruct;
 use crate::error::Result;
 use crate::number::Fraction;
-use crate::work::{Monitor, Operation};
+use crate::work::Operation;
 
 /// The precision of the first guess. Each further one has half as many bits again.
 const FIRST_BITS: usize = 64;
@@ -22,34 +23,19 @@ struct Solution {
     denom: UBig,
 }
 
-impl Prover {
-    /// The fractions that [`enclose`](Self::enclose) encloses. `None` if refinement stalls. Nothing
-    /// bounds the work but their size, which is not known beforehand, and the `monitor`.
-    pub fn short_fractions(
-        &self,
-        b: Vec<IBig>,
-        solves: usize,
-        row: usize,
-        monitor: &dyn Monitor,
-    ) -> Result<Option<Vec<Fraction>>> {
-        self.with_proposals(monitor, |proof| proof.short_fractions(b, solves, row))
-    }
-}
-
 impl Proof<'_> {
-    pub fn short_fractions(
-        &self,
-        mut b: Vec<IBig>,
-        solves: usize,
-        row: usize,
-    ) -> Result<Option<Vec<Fraction>>> {
-        let mut fractions = Vec::with_capacity(solves);
+    pub fn short_fractions(&self, question: Question) -> Result<Option<Vec<Fraction>>> {
+        let mut fractions = Vec::new();
+        let mut b = question.b.to_vec();
         let mut denom = UBig::ONE;
-        for _ in 0..solves {
+        for _ in 0..question.solves {
             let Some(solution) = self.solve(&b)? else { return Ok(None) };
             denom *= solution.denom;
-            fractions.push(Fraction::reduced(solution.numers[row].clone(), denom.clone()));
-            b = self.next_side(solution.numers);
+            for &row in question.wanted {
+                self.monitor.record(Operation::Reduction { bits: denom.bit_len() }.once())?;
+                fractions.push(Fraction::reduced(solution.numers[row].clone(), denom.clone()));
+            }
+            b = self.system.next_side(solution.numers.into_iter());
         }
         Ok(Some(fractions))
     }
@@ -59,7 +45,10 @@ impl Proof<'_> {
         let mut bits = FIRST_BITS;
         while self.refine(&mut x, bits as isize)? {
             if x.residual_exponent.is_none() {
-                return Ok(Some(Solution { numers: x.numers, denom: UBig::ONE << x.bits }));
+                return Ok(Some(Solution {
+                    numers: x.numers().collect(),
+                    denom: UBig::ONE << x.bits,
+                }));
             }
             if let Some(guess) = self.guess(&x)?
                 && self.is_solution(&guess, b)?
@@ -80,9 +69,9 @@ impl Proof<'_> {
         };
         let unit = UBig::ONE << x.bits;
         let half = &unit >> 1;
-        let product = Operation::Product { bits: x.bits }.once();
+
         // The nearest integer to an entry times `denom`, and how far it is from that.
-        let rounded = |numer: &IBig, denom: &UBig| {
+        let rounded = |numer: IBig, denom: &UBig| {
             let scaled = numer * denom;
             let nearest: IBig = (&scaled + &half) >> x.bits;
             let distance = scaled - (&nearest << x.bits);
@@ -90,8 +79,8 @@ impl Proof<'_> {
         };
 
         let mut denom = UBig::ONE;
-        for numer in &x.numers {
-            self.monitor.record(product)?;
+        for numer in x.numers() {
+            self.record_numers(x, 2)?;
             let (_, distance) = rounded(numer, &denom);
             if distance.bit_len() > radius_bits + denom.bit_len() {
                 self.monitor.record(Operation::RationalReconstruction { bits: x.bits }.once())?;
@@ -103,14 +92,14 @@ impl Proof<'_> {
                 return Ok(None);
             }
         }
-        self.monitor.record(product.operation.times(x.numers.len()))?;
-        let numers = x.numers.iter().map(|numer| rounded(numer, &denom).0).collect();
+        self.record_numers(x, 2 * self.system.totals.len())?;
+        let numers = x.numers().map(|numer| rounded(numer, &denom).0).collect();
         Ok(Some(Solution { numers, denom }))
     }
 
     fn is_solution(&self, guess: &Solution, b: &[IBig]) -> Result<bool> {
-        const PASSES: usize = 4;
-        self.monitor.record(self.system.product_work(guess.denom.bit_len()).times(PASSES))?;
+        let term = Operation::IntegerTerm { bits: guess.denom.bit_len(), factor_bits: 0 };
+        self.monitor.record(term.times(b.len() + self.system.weights.entries()))?;
         Ok(b.iter()
             .enumerate()
             .all(|(row, side)| self.system.product(row, &guess.numers) == side * &guess.denom))

@@ -1,9 +1,13 @@
 //! The prover under bad proposals. It gives a right answer or none.
 
+use std::sync::Arc;
+
 use dashu_int::{IBig, UBig};
 
 use super::prover::{Proof, norm_bits};
-use super::residual::{Propose, System};
+use super::residual::Propose;
+use super::system::System;
+use crate::algebra::equations::Question;
 use crate::algebra::floats::Proposer;
 use crate::algebra::sparse::{Sparse, SparseBuilder};
 use crate::number::Fraction;
@@ -22,7 +26,7 @@ fn ruin() -> (Sparse, Vec<UBig>) {
 /// Whether each way of solving gave an answer, which must then be right.
 fn answers(for_norm: &Propose, propose: &Propose) -> [bool; 2] {
     let (weights, totals) = ruin();
-    let system = System { weights: &weights, totals: &totals };
+    let system = &System::new(&Arc::new(weights), &totals.into());
     let Some(norm_bits) = norm_bits(system, for_norm, &Unwatched).unwrap() else {
         return [false; 2];
     };
@@ -32,12 +36,13 @@ fn answers(for_norm: &Propose, propose: &Propose) -> [bool; 2] {
     let expected = [Fraction::new(1, 9).unwrap(), Fraction::new(80, 27).unwrap()];
     let exits: Vec<IBig> = (0..8).map(|row| IBig::from(row == 7)).collect();
     let proof = Proof { system, propose, norm_bits, monitor: &Unwatched };
-    let intervals = proof.enclose(exits.clone(), 2, 0, 100).unwrap();
+    let question = Question { b: &exits, solves: 2, wanted: &[0] };
+    let intervals = proof.enclose(question, 100).unwrap();
     for (interval, value) in intervals.iter().flatten().zip(&expected) {
         assert!(&interval.lower() <= value && value <= &interval.upper());
         assert!((interval.upper() - interval.lower()).to_f64() < 2_f64.powi(-98));
     }
-    let fractions = proof.short_fractions(exits, 2, 0).unwrap();
+    let fractions = proof.short_fractions(question).unwrap();
     assert!(fractions.as_ref().is_none_or(|fractions| fractions == &expected));
     [intervals.is_some(), fractions.is_some()]
 }
@@ -46,7 +51,7 @@ fn answers(for_norm: &Propose, propose: &Propose) -> [bool; 2] {
 fn a_bad_proposal_gives_a_right_answer_or_none() {
     let (weights, totals) = ruin();
     let proposer = Proposer::new(&weights, &totals, &Unwatched).unwrap();
-    let good = |side: &[f64]| proposer.solve(side, &Unwatched);
+    let good = |side: &[f64], bits: usize| proposer.solve(side, bits, &Unwatched);
     assert_eq!(answers(&good, &good), [true; 2]);
 
     type Spoil = fn(&mut Vec<f64>);
@@ -62,8 +67,8 @@ fn a_bad_proposal_gives_a_right_answer_or_none() {
         (|x| x.truncate(3), false),
     ];
     for (spoil, is_of_use) in spoilers {
-        let bad = |side: &[f64]| {
-            let mut x = good(side)?;
+        let bad = |side: &[f64], bits: usize| {
+            let mut x = good(side, bits)?;
             spoil(&mut x);
             Ok(x)
         };
@@ -74,6 +79,6 @@ fn a_bad_proposal_gives_a_right_answer_or_none() {
 
 #[test]
 fn an_iteration_that_has_stalled_proves_nothing() {
-    let one_sweep = |side: &[f64]| Ok(side.to_vec());
+    let one_sweep = |side: &[f64], _: usize| Ok(side.to_vec());
     assert_eq!(answers(&one_sweep, &one_sweep), [false; 2]);
 }

@@ -4,12 +4,13 @@ use dashu_int::UBig;
 
 use super::quantiles::{check_levels, is_attained};
 use crate::algebra::RoundedDown;
+use crate::algebra::Solver;
 use crate::engine::exact::moments::normaliser;
 use crate::engine::exact::race::nobody;
 use crate::error::Result;
 use crate::model::{HittingTime, Lineup};
 use crate::number::Fraction;
-use crate::work::{Monitor, Operation};
+use crate::work::Operation;
 
 /// Up to 64 are lost to rounding, and as many tell one turn from the next.
 pub const BITS: usize = 192;
@@ -18,7 +19,7 @@ pub const BITS: usize = 192;
 pub fn quantiles(
     time: &HittingTime,
     levels: &[Fraction],
-    monitor: &dyn Monitor,
+    monitor: &dyn Solver,
 ) -> Result<Option<Vec<Option<u64>>>> {
     check_levels(levels)?;
     let lineup = Lineup::new([time.clone()]);
@@ -49,7 +50,7 @@ struct Squares<'a> {
     powers: Vec<RoundedDown>,
     size: usize,
     start: usize,
-    monitor: &'a dyn Monitor,
+    monitor: &'a dyn Solver,
 }
 
 impl Squares<'_> {

@@ -2,7 +2,7 @@
 
 use num_traits::{One, Zero};
 
-use crate::algebra::Prover;
+use crate::algebra::{Question, Solver};
 use crate::engine::exact::moments::{
     Statistic, from_order_zero, known_moments, moment_problem, power_in_binomials,
 };
@@ -10,28 +10,22 @@ use crate::error::Result;
 use crate::model::{HittingTime, TransientPart};
 use crate::number::{Fraction, Interval};
 use crate::threads::lock;
-use crate::work::Monitor;
 
 /// The first try has so many bits more than are asked for, since the moments are yet to be combined.
 const GUARD_BITS: usize = 8;
 
-/// `None` if floats are of no use on this part.
-fn prover<'a>(part: &'a TransientPart, monitor: &dyn Monitor) -> Result<Option<&'a Prover>> {
-    Ok(part.cache.prover.get_or_try(|| Prover::new(&part.weights, &part.totals, monitor))?.as_ref())
-}
-
-/// An interval at most about `2^-bits` wide, or `None` if refinement stalls.
+/// An interval at most about `2^-bits` wide. Where refinement stalls, it comes from the fraction.
 pub fn enclose(
     time: &HittingTime,
     statistic: Statistic,
     bits: usize,
-    monitor: &dyn Monitor,
-) -> Result<Option<Interval>> {
+    monitor: &dyn Solver,
+) -> Result<Interval> {
     let mut working_bits = bits + GUARD_BITS;
     loop {
         let Some(moments) = binomial_moments(&time.part, statistic.order(), working_bits, monitor)?
         else {
-            return Ok(None);
+            return Ok(Interval::of(&statistic.exact(time, monitor)?, bits + 2));
         };
         // The interval is too wide if it divides by a chance that may be 0, or multiplies by a long mean.
         let Some([low, high]) = combined(&moments, statistic, time.is_conditional) else {
@@ -40,24 +34,10 @@ pub fn enclose(
         };
         let interval = Interval::between(&low, &high, bits + 2);
         match interval.width_bits().checked_sub(3) {
-            None | Some(0) => return Ok(Some(interval)),
+            None | Some(0) => return Ok(interval),
             Some(excess) => working_bits += excess + GUARD_BITS,
         }
     }
-}
-
-/// Finds the binomial moments up to `order` as fractions, if refinement can, and remembers them.
-pub fn remember_short_fractions(
-    part: &TransientPart,
-    order: usize,
-    monitor: &dyn Monitor,
-) -> Result<()> {
-    let (Some(start), Some(prover)) = (part.start, prover(part, monitor)?) else { return Ok(()) };
-    let (b, solves) = moment_problem(part, order);
-    if let Some(solutions) = prover.short_fractions(b, solves, start, monitor)? {
-        *lock(&part.cache.binomial_moments) = from_order_zero(part, solutions, Fraction::one());
-    }
-    Ok(())
 }
 
 /// A lower and an upper bound.
@@ -67,7 +47,7 @@ fn binomial_moments(
     part: &TransientPart,
     order: usize,
     bits: usize,
-    monitor: &dyn Monitor,
+    monitor: &dyn Solver,
 ) -> Result<Option<Vec<Bounds>>> {
     if let Some(moments) = known_moments(part, order) {
         return Ok(Some(moments.into_iter().map(|moment| [moment.clone(), moment]).collect()));
@@ -78,9 +58,12 @@ fn binomial_moments(
     }
 
     let start = part.start.expect("a start in the target has known moments");
-    let Some(prover) = prover(part, monitor)? else { return Ok(None) };
+
     let (b, solves) = moment_problem(part, order);
-    let Some(intervals) = prover.enclose(b, solves, start, bits, monitor)? else { return Ok(None) };
+    let question = Question { b: &b, solves, wanted: &[start] };
+    let Some(intervals) = part.equations().enclose(question, bits, monitor)? else {
+        return Ok(None);
+    };
     let solutions = intervals.iter().map(|interval| [interval.lower(), interval.upper()]).collect();
     let moments = from_order_zero(part, solutions, [Fraction::one(), Fraction::one()]);
     *lock(&part.cache.moment_bounds) = (bits, moments.clone());

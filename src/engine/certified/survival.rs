@@ -5,16 +5,17 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
+use crate::algebra::Solver;
 use crate::algebra::Stepper;
 use crate::engine::exact::distribution::step_matrix;
 use crate::engine::exact::moments::normaliser;
 use crate::error::Result;
 use crate::model::HittingTime;
 use crate::number::{Fraction, Interval};
-use crate::work::{Monitor, Operation, Work};
+use crate::work::{Operation, Work};
 
 /// A monitor for searches, whose length is not known when they begin.
-pub trait SearchMonitor: Monitor {
+pub trait SearchMonitor: Solver {
     /// Tells how a search is going, whenever its rounds have doubled.
     fn review(&self, outlook: &Outlook) -> Result<()>;
 }
@@ -90,7 +91,7 @@ struct PlayerStepper<'a> {
 }
 
 impl<'a> PlayerStepper<'a> {
-    fn new(player: &'a HittingTime, bits: usize, monitor: &dyn Monitor) -> Result<Self> {
+    fn new(player: &'a HittingTime, bits: usize, monitor: &dyn Solver) -> Result<Self> {
         let part = &player.part;
         let matrix = step_matrix(part, monitor)?;
         let (normaliser_numer, normaliser_denom) = normaliser(player, monitor)?.magnitudes();

@@ -4,11 +4,11 @@ use dashu_int::{IBig, UBig};
 use num_traits::{One, Zero};
 
 use super::moments::normaliser;
-use crate::algebra::{Primes, Series, StepMatrix, Stepper};
+use crate::algebra::{Primes, Series, Solver, StepMatrix, Stepper};
 use crate::error::Result;
 use crate::model::{HittingTime, TransientPart};
 use crate::number::{Fraction, power_bits};
-use crate::work::{Monitor, Operation, Work, size_of_count};
+use crate::work::{Operation, Work, size_of_count};
 
 /// A chance that is asked of one step `t`.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub enum Chance {
 }
 
 /// The matrix `[Q R; 0 1]`. The last column of its `t`-th power is the cdf at `t` from every row.
-pub fn step_matrix<'a>(part: &'a TransientPart, monitor: &dyn Monitor) -> Result<&'a StepMatrix> {
+pub fn step_matrix<'a>(part: &'a TransientPart, monitor: &dyn Solver) -> Result<&'a StepMatrix> {
     part.cache.step_matrix.get_or_try(|| {
         let (weights, totals) = part.with_absorbing_row();
         StepMatrix::new(&weights, &totals, monitor)
@@ -44,7 +44,7 @@ impl<'a> ExactSteps<'a> {
         Self { base: &matrix.base, stepper, start, pmf: cdf.clone(), cdf }
     }
 
-    fn advance(&mut self, monitor: &dyn Monitor) -> Result<()> {
+    fn advance(&mut self, monitor: &dyn Solver) -> Result<()> {
         monitor.record(self.stepper.next_step().once())?;
         self.stepper.step();
         let cdf = self.stepper.numerator(self.start);
@@ -73,7 +73,7 @@ pub fn pmf_through_work(matrix: &StepMatrix, last: u64) -> Vec<Work> {
 }
 
 /// `P(T = t)` for each `t` from 0 to `last`.
-pub fn pmf_through(time: &HittingTime, last: u64, monitor: &dyn Monitor) -> Result<Vec<Fraction>> {
+pub fn pmf_through(time: &HittingTime, last: u64, monitor: &dyn Solver) -> Result<Vec<Fraction>> {
     let matrix = step_matrix(&time.part, monitor)?;
     let normaliser = normaliser(time, monitor)?;
     monitor.announce(&pmf_through_work(matrix, last))?;
@@ -97,7 +97,7 @@ pub fn by_stepping(
     time: &HittingTime,
     chance: Chance,
     t: u64,
-    monitor: &dyn Monitor,
+    monitor: &dyn Solver,
 ) -> Result<Fraction> {
     let matrix = step_matrix(&time.part, monitor)?;
     monitor.announce(&matrix.exact_work(t))?;
@@ -113,7 +113,7 @@ pub fn by_recurrence(
     time: &HittingTime,
     chance: Chance,
     t: u64,
-    monitor: &dyn Monitor,
+    monitor: &dyn Solver,
 ) -> Result<Fraction> {
     match chance {
         Chance::Pmf => pmf_series(time, monitor)?.value(t, monitor),
@@ -141,7 +141,7 @@ pub fn series_work(part: &TransientPart, matrix: &StepMatrix) -> Vec<Work> {
 }
 
 /// `P(T = t)` for every `t`.
-pub fn pmf_series(time: &HittingTime, monitor: &dyn Monitor) -> Result<Series> {
+pub fn pmf_series(time: &HittingTime, monitor: &dyn Solver) -> Result<Series> {
     let part = &time.part;
     let series = part.cache.series.get_or_try(|| {
         let matrix = step_matrix(part, monitor)?;
@@ -158,14 +158,14 @@ pub fn pmf_series(time: &HittingTime, monitor: &dyn Monitor) -> Result<Series> {
 }
 
 /// `P(T > t)` for every `t`.
-pub fn survival_series(time: &HittingTime, monitor: &dyn Monitor) -> Result<Series> {
+pub fn survival_series(time: &HittingTime, monitor: &dyn Solver) -> Result<Series> {
     Ok(pmf_series(time, monitor)?.complementary_sums(!time.is_finite()))
 }
 
 /// The numerator and denominator of the probability generating function, the latter beginning with 1.
 pub fn generating_function(
     time: &HittingTime,
-    monitor: &dyn Monitor,
+    monitor: &dyn Solver,
 ) -> Result<(Vec<Fraction>, Vec<Fraction>)> {
     let function = pmf_series(time, monitor)?.generating_function();
     let constant_term = Fraction::integer(function.denominator[0].clone());

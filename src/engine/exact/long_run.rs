@@ -6,14 +6,14 @@ use std::sync::Arc;
 use num_traits::{One, Zero};
 
 use super::states::{ByState, visits};
+use crate::algebra::Solver;
 use crate::error::Result;
 use crate::model::{Process, Transitions, closed_classes};
 use crate::number::Fraction;
-use crate::work::Monitor;
 
 /// For each reachable recurrent state, in order: the chance of entering its closed class, times its
 /// share of that class's stationary distribution.
-pub fn long_run(process: &Process, monitor: &dyn Monitor) -> Result<ByState> {
+pub fn long_run(process: &Process, monitor: &dyn Solver) -> Result<ByState> {
     let chain = &process.transitions;
     let reached = chain.graph().reachable_from([process.start]);
     let mut classes = closed_classes(chain.graph());
@@ -31,7 +31,7 @@ pub fn long_run(process: &Process, monitor: &dyn Monitor) -> Result<ByState> {
 fn entering_chances(
     process: &Process,
     classes: &[Vec<usize>],
-    monitor: &dyn Monitor,
+    monitor: &dyn Solver,
 ) -> Result<Vec<Fraction>> {
     // A start within a class reaches no other.
     if classes.len() == 1 {
@@ -58,11 +58,7 @@ fn entering_chances(
 }
 
 /// The stationary distribution is in proportion to the visits between two returns to any one state.
-fn stationary(
-    chain: &Transitions,
-    class: &[usize],
-    monitor: &dyn Monitor,
-) -> Result<Vec<Fraction>> {
+fn stationary(chain: &Transitions, class: &[usize], monitor: &dyn Solver) -> Result<Vec<Fraction>> {
     if class.len() == 1 {
         return Ok(vec![Fraction::one()]);
     }

@@ -4,11 +4,12 @@ use dashu_int::IBig;
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
 
+use crate::algebra::{Question, Solver};
 use crate::error::Result;
 use crate::model::{HittingTime, TransientPart};
 use crate::number::Fraction;
 use crate::threads::lock;
-use crate::work::{Monitor, Work};
+use crate::work::Work;
 
 /// A number that follows from the first few binomial moments.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +30,7 @@ impl Statistic {
         }
     }
 
-    pub fn exact(self, time: &HittingTime, monitor: &dyn Monitor) -> Result<Fraction> {
+    pub fn exact(self, time: &HittingTime, monitor: &dyn Solver) -> Result<Fraction> {
         match self {
             Self::FinishChance => Ok(chance_of_never(time, monitor)?.complement()),
             Self::Moment(1) => mean(time, monitor),
@@ -89,14 +90,15 @@ pub fn known_moments(part: &TransientPart, order: usize) -> Option<Vec<Fraction>
 fn binomial_moments(
     part: &TransientPart,
     order: usize,
-    monitor: &dyn Monitor,
+    monitor: &dyn Solver,
 ) -> Result<Vec<Fraction>> {
     if let Some(moments) = known_moments(part, order) {
         return Ok(moments);
     }
     let start = part.start.expect("a start in the target has known moments");
     let (b, solves) = moment_problem(part, order);
-    let solutions = part.system().solve_repeatedly(&b, solves, &[start], monitor)?.concat();
+    let solutions =
+        monitor.solve(part.equations(), Question { b: &b, solves, wanted: &[start] })?;
     let moments = from_order_zero(part, solutions, Fraction::one());
     lock(&part.cache.binomial_moments).clone_from(&moments);
     Ok(moments)
@@ -108,11 +110,11 @@ pub fn work(part: &TransientPart, order: usize) -> Vec<Work> {
         return Vec::new();
     }
     let (b, solves) = moment_problem(part, order);
-    part.system().work(&b, solves, 1)
+    part.equations().modular().work(&b, solves, 1)
 }
 
 /// The chance of ever reaching the target.
-pub fn hitting_chance(part: &TransientPart, monitor: &dyn Monitor) -> Result<Fraction> {
+pub fn hitting_chance(part: &TransientPart, monitor: &dyn Solver) -> Result<Fraction> {
     Ok(binomial_moments(part, 0, monitor)?.swap_remove(0))
 }
 
@@ -120,16 +122,16 @@ pub fn hitting_chance(part: &TransientPart, monitor: &dyn Monitor) -> Result<Fra
 pub fn hitting_chances(
     part: &TransientPart,
     rows: &[usize],
-    monitor: &dyn Monitor,
+    monitor: &dyn Solver,
 ) -> Result<Vec<Fraction>> {
     if part.traps.is_empty() {
         return Ok(vec![Fraction::one(); rows.len()]);
     }
-    part.system().solve(&exit_weights(part), rows, monitor)
+    monitor.solve(part.equations(), Question::once(&exit_weights(part), rows))
 }
 
 /// `P(T is infinite)`.
-pub fn chance_of_never(time: &HittingTime, monitor: &dyn Monitor) -> Result<Fraction> {
+pub fn chance_of_never(time: &HittingTime, monitor: &dyn Solver) -> Result<Fraction> {
     if time.is_finite() {
         return Ok(Fraction::zero());
     }
@@ -137,7 +139,7 @@ pub fn chance_of_never(time: &HittingTime, monitor: &dyn Monitor) -> Result<Frac
 }
 
 /// What turns a chance in the transient part into one of `time`: 1, unless that is conditional.
-pub fn normaliser(time: &HittingTime, monitor: &dyn Monitor) -> Result<Fraction> {
+pub fn normaliser(time: &HittingTime, monitor: &dyn Solver) -> Result<Fraction> {
     if !time.is_conditional {
         return Ok(Fraction::one());
     }
@@ -145,13 +147,13 @@ pub fn normaliser(time: &HittingTime, monitor: &dyn Monitor) -> Result<Fraction>
 }
 
 /// `E[T]`, of a time that is finite.
-pub fn mean(time: &HittingTime, monitor: &dyn Monitor) -> Result<Fraction> {
+pub fn mean(time: &HittingTime, monitor: &dyn Solver) -> Result<Fraction> {
     let moment = binomial_moments(&time.part, 1, monitor)?.swap_remove(1);
     Ok(if time.is_conditional { moment * normaliser(time, monitor)? } else { moment })
 }
 
 /// `E[T^order]`, of a time that is finite.
-pub fn raw_moment(time: &HittingTime, order: usize, monitor: &dyn Monitor) -> Result<Fraction> {
+pub fn raw_moment(time: &HittingTime, order: usize, monitor: &dyn Solver) -> Result<Fraction> {
     let binomial = binomial_moments(&time.part, order, monitor)?;
     let terms = power_in_binomials(order).into_iter().zip(binomial);
     let sum: Fraction =
@@ -175,7 +177,7 @@ pub fn power_in_binomials(order: usize) -> Vec<BigInt> {
 }
 
 /// The solve for the second moment yields the mean as well, so it comes first.
-pub fn variance(time: &HittingTime, monitor: &dyn Monitor) -> Result<Fraction> {
+pub fn variance(time: &HittingTime, monitor: &dyn Solver) -> Result<Fraction> {
     let second = raw_moment(time, 2, monitor)?;
     Ok(second - mean(time, monitor)?.pow(2))
 }
@@ -183,7 +185,7 @@ pub fn variance(time: &HittingTime, monitor: &dyn Monitor) -> Result<Fraction> {
 /// The square of the skewness, with the sign of the skewness; `None` if the variance is 0.
 pub fn signed_square_of_skewness(
     time: &HittingTime,
-    monitor: &dyn Monitor,
+    monitor: &dyn Solver,
 ) -> Result<Option<Fraction>> {
     let third = raw_moment(time, 3, monitor)?;
     let variance = variance(time, monitor)?;

@@ -4,15 +4,15 @@ use num_traits::{One, Zero};
 
 use super::distribution::{pmf_series, series_work, step_matrix, survival_series};
 use super::moments::{chance_of_never, mean};
-use crate::algebra::{Primes, Series, sum_of_squares, sums_of_products};
+use crate::algebra::{Primes, Series, Solver, sum_of_squares, sums_of_products};
 use crate::error::Result;
 use crate::model::{HittingTime, Lineup, RaceSum};
 use crate::number::Fraction;
 use crate::threads::lock;
-use crate::work::{Monitor, Operation};
+use crate::work::Operation;
 
 /// The chance that nobody ever finishes.
-pub fn nobody(lineup: &Lineup, monitor: &dyn Monitor) -> Result<Fraction> {
+pub fn nobody(lineup: &Lineup, monitor: &dyn Solver) -> Result<Fraction> {
     if lineup.sure_seat().is_some() {
         return Ok(Fraction::zero());
     }
@@ -25,7 +25,7 @@ pub fn nobody(lineup: &Lineup, monitor: &dyn Monitor) -> Result<Fraction> {
 }
 
 /// One sum. Others that come almost free with it are remembered too.
-pub fn sum(lineup: &Lineup, wanted: RaceSum, monitor: &dyn Monitor) -> Result<Fraction> {
+pub fn sum(lineup: &Lineup, wanted: RaceSum, monitor: &dyn Solver) -> Result<Fraction> {
     if let Some(known) = lock(&lineup.exact_sums).get(&wanted) {
         return Ok(known.clone());
     }
@@ -41,7 +41,7 @@ pub fn sum(lineup: &Lineup, wanted: RaceSum, monitor: &dyn Monitor) -> Result<Fr
 
 /// Two like players finish on the same turn with the chance `sum of p(t)^2`. Otherwise, by
 /// symmetry, the second is as likely as the first to need fewer turns.
-fn second_of_two_alike(lineup: &Lineup, monitor: &dyn Monitor) -> Result<Fraction> {
+fn second_of_two_alike(lineup: &Lineup, monitor: &dyn Solver) -> Result<Fraction> {
     let pmf = pmf_series(&lineup.players[0], monitor)?;
     let tie = sum_of_squares(&pmf, &mut Primes::large(), monitor)?;
     Ok((nobody(lineup, monitor)? + tie).complement() / Fraction::from(2))
@@ -55,7 +55,7 @@ struct PlayerSeries {
 }
 
 impl PlayerSeries {
-    fn of(player: &HittingTime, monitor: &dyn Monitor) -> Result<Self> {
+    fn of(player: &HittingTime, monitor: &dyn Solver) -> Result<Self> {
         let survival = survival_series(player, monitor)?;
         Ok(Self {
             survives_this_round: survival.shifted(),
@@ -69,7 +69,7 @@ impl PlayerSeries {
 fn general_sums(
     lineup: &Lineup,
     wanted: RaceSum,
-    monitor: &dyn Monitor,
+    monitor: &dyn Solver,
 ) -> Result<Vec<(RaceSum, Fraction)>> {
     // The wins of like players have the same recurrences, and so are found together.
     let sums: Vec<RaceSum> = if lineup.players.len() == 1 && wanted != RaceSum::Rounds {

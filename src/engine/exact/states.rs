@@ -6,25 +6,25 @@ use dashu_int::{IBig, UBig};
 use num_traits::{One, Zero};
 
 use super::moments::{hitting_chance, one_for_each_step};
-use crate::algebra::{StepMatrix, Stepper};
+use crate::algebra::{Question, Solver, StepMatrix, Stepper};
 use crate::error::Result;
 use crate::graph::marked;
 use crate::model::{Process, TransientPart};
 use crate::number::{Fraction, lcm};
-use crate::work::{Monitor, Operation};
+use crate::work::Operation;
 
 /// A state, and a figure for it.
 pub type ByState = Vec<(usize, Fraction)>;
 
 /// `N 1`: the mean steps to absorption from each reachable state that surely gets there.
-pub fn means(process: &Process, monitor: &dyn Monitor) -> Result<ByState> {
+pub fn means(process: &Process, monitor: &dyn Solver) -> Result<ByState> {
     let part = process.until_absorbed();
     let at_risk = process.at_risk(part);
     let rows: Vec<usize> = (0..part.rows()).filter(|&row| !at_risk[part.states[row]]).collect();
     if rows.is_empty() {
         return Ok(Vec::new());
     }
-    let means = part.system().solve(&one_for_each_step(part), &rows, monitor)?;
+    let means = monitor.solve(part.equations(), Question::once(&one_for_each_step(part), &rows))?;
     Ok(rows.iter().map(|&row| part.states[row]).zip(means).collect())
 }
 
@@ -32,7 +32,7 @@ pub fn means(process: &Process, monitor: &dyn Monitor) -> Result<ByState> {
 pub fn visits(
     process: &Process,
     wanted: &dyn Fn(usize) -> bool,
-    monitor: &dyn Monitor,
+    monitor: &dyn Solver,
 ) -> Result<ByState> {
     let part = process.until_recurrent();
     let rows: Vec<usize> = (0..part.rows()).filter(|&row| wanted(part.states[row])).collect();
@@ -42,7 +42,7 @@ pub fn visits(
     let entering: Vec<IBig> =
         (0..part.rows()).map(|row| IBig::from(part.start == Some(row))).collect();
     // The transposed system gives each state's visits over its row's denominator.
-    let scaled = part.transposed_system().solve(&entering, &rows, monitor)?;
+    let scaled = monitor.solve(part.transposed_equations(), Question::once(&entering, &rows))?;
     let unscaled = |(row, visits): (usize, Fraction)| {
         (part.states[row], visits * Fraction::integer(part.totals[row].clone()))
     };
@@ -50,7 +50,7 @@ pub fn visits(
 }
 
 /// The start's row of `N R`: the chance of ending in each absorbing state.
-pub fn absorption(process: &Process, monitor: &dyn Monitor) -> Result<ByState> {
+pub fn absorption(process: &Process, monitor: &dyn Solver) -> Result<ByState> {
     let chain = &process.transitions;
     let borders_absorption =
         |state: usize| chain.graph().targets(state).any(|to| chain.absorbing[to]);
@@ -71,7 +71,7 @@ pub fn absorption_from_visits(process: &Process, visits: &ByState) -> ByState {
 }
 
 /// The chance of ever being in `state`.
-pub fn reach_chance(process: &Process, state: usize, monitor: &dyn Monitor) -> Result<Fraction> {
+pub fn reach_chance(process: &Process, state: usize, monitor: &dyn Solver) -> Result<Fraction> {
     monitor.record(Operation::Transition.times(process.transitions.weights.entries()))?;
     hitting_chance(&process.until_visit_to(state), monitor)
 }
@@ -80,7 +80,7 @@ pub fn reach_chance(process: &Process, state: usize, monitor: &dyn Monitor) -> R
 pub fn total_reward(
     part: &TransientPart,
     rewards: &[Fraction],
-    monitor: &dyn Monitor,
+    monitor: &dyn Solver,
 ) -> Result<Fraction> {
     let Some(start) = part.start else { return Ok(Fraction::zero()) };
     let mut common = UBig::ONE;
@@ -92,7 +92,7 @@ pub fn total_reward(
         numer * (&common / denom) * total
     };
     let b: Vec<IBig> = rewards.iter().zip(part.totals.iter()).map(weighted).collect();
-    let scaled = part.system().solve(&b, &[start], monitor)?.swap_remove(0);
+    let scaled = monitor.solve(part.equations(), Question::once(&b, &[start]))?.swap_remove(0);
     Ok(scaled * Fraction::coprime(1, common))
 }
 
@@ -100,16 +100,16 @@ pub fn total_reward(
 pub fn fundamental_column(
     part: &TransientPart,
     column: usize,
-    monitor: &dyn Monitor,
+    monitor: &dyn Solver,
 ) -> Result<Vec<Fraction>> {
     let mut b = vec![IBig::ZERO; part.rows()];
     b[column] = part.totals[column].clone().into();
     let every_row: Vec<usize> = (0..part.rows()).collect();
-    part.system().solve(&b, &every_row, monitor)
+    monitor.solve(part.equations(), Question::once(&b, &every_row))
 }
 
 /// The start's row of `P^steps`, without its zeros.
-pub fn distribution_after(process: &Process, steps: u64, monitor: &dyn Monitor) -> Result<ByState> {
+pub fn distribution_after(process: &Process, steps: u64, monitor: &dyn Solver) -> Result<ByState> {
     let chain = &process.transitions;
     let matrix = StepMatrix::transposed(&chain.weights, &chain.totals, monitor)?;
     monitor.announce(&matrix.exact_work(steps))?;

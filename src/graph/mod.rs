@@ -1,5 +1,9 @@
 //! Directed graphs and the searches on them. No search recurses.
 
+mod components;
+
+pub(crate) use components::Components;
+
 use std::ops::Range;
 
 /// Edges between nodes numbered from 0, in compressed sparse rows.
@@ -69,20 +73,12 @@ impl Graph {
 
     /// Marks the roots and the nodes that they lead to.
     pub fn reachable_from(&self, roots: impl IntoIterator<Item = usize>) -> Vec<bool> {
-        self.reachable_until(roots.into_iter().collect(), &vec![false; self.nodes()])
-    }
-
-    /// As [`reachable_from`](Self::reachable_from), but no path goes on from a node in `stops`.
-    pub fn reachable_until(&self, roots: Vec<usize>, stops: &[bool]) -> Vec<bool> {
         let mut seen = vec![false; self.nodes()];
-        for &root in &roots {
+        let mut pending: Vec<usize> = roots.into_iter().collect();
+        for &root in &pending {
             seen[root] = true;
         }
-        let mut pending = roots;
         while let Some(node) = pending.pop() {
-            if stops[node] {
-                continue;
-            }
             for next in self.targets(node) {
                 if !seen[next] {
                     seen[next] = true;
@@ -96,24 +92,6 @@ impl Graph {
     /// Marks the goals and the nodes that lead to any of them.
     pub fn leading_to(&self, goals: impl IntoIterator<Item = usize>) -> Vec<bool> {
         self.reversed().reachable_from(goals)
-    }
-
-    /// The strongly connected component of each node, by Kosaraju's algorithm. They are numbered so
-    /// that no edge leads to a lower one.
-    pub fn components(&self) -> Vec<usize> {
-        let reversed = self.reversed();
-        let mut component: Vec<Option<usize>> = vec![None; self.nodes()];
-        let mut pending = Vec::new();
-        for (number, root) in self.reverse_postorder().into_iter().enumerate() {
-            pending.push(root);
-            while let Some(node) = pending.pop() {
-                if component[node].is_none() {
-                    component[node] = Some(number);
-                    pending.extend(reversed.targets(node));
-                }
-            }
-        }
-        component.into_iter().map(|number| number.expect("every node was a root in turn")).collect()
     }
 
     /// All nodes in the reverse postorder of a depth-first search: an edge points backward only

@@ -1,0 +1,58 @@
+//! Finds the chance that a chain reaches a label, on one thread, and prints JSON for `benches/compare`.
+//!
+//! The arguments are the file, the label, and `digits`, `exact` or `forecast`. The seconds are the
+//! median of several solves with nothing remembered. They leave out reading the file.
+
+use std::time::Instant;
+
+use ladderchain::{Budget, Chain, ChainReader, Error, Result};
+use serde_json::json;
+
+const PLACES: usize = 12;
+const RUNS: usize = 5;
+
+/// The same chain with nothing remembered.
+fn afresh(chain: &Chain<String>) -> Result<Chain<String>> {
+    let other = chain.states().iter().find(|&state| state != chain.start());
+    chain.starting_at(other.expect("there are several states"))?.starting_at(chain.start())
+}
+
+fn digits(chain: &Chain<String>) -> Result<String> {
+    chain.length().figures().finish_chance().decimal(PLACES)
+}
+
+fn fraction(chain: &Chain<String>) -> Result<String> {
+    Ok(chain.length().finish_chance()?.to_string())
+}
+
+/// The least work limit that lets the digits through, to within a tenth.
+fn least_limit(chain: &Chain<String>) -> Result<u64> {
+    let mut limit = 100_000;
+    loop {
+        match digits(&afresh(chain)?.with_budget(&Budget::new().with_limit(limit))) {
+            Err(Error::TooCostly { needed, .. }) => limit = (needed as u64).max(limit + limit / 10),
+            answer => return answer.map(|_| limit),
+        }
+    }
+}
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let [file, label, question] = &arguments[..] else { return Ok(()) };
+    rayon::ThreadPoolBuilder::new().num_threads(1).build_global().expect("no pool is built yet");
+    let file = ChainReader::new().to([label]).read(file)?;
+    let ask = if question == "exact" { fraction } else { digits };
+
+    let mut value = String::new();
+    let mut times = Vec::new();
+    for _ in 0..RUNS {
+        let chain = afresh(file.chain())?;
+        let start = Instant::now();
+        value = ask(&chain)?;
+        times.push(start.elapsed().as_secs_f64());
+    }
+    times.sort_by(f64::total_cmp);
+    let limit = (question == "forecast").then(|| least_limit(file.chain())).transpose()?;
+    println!("{}", json!({ "seconds": times[RUNS / 2], "value": value, "limit": limit }));
+    Ok(())
+}

@@ -1,0 +1,58 @@
+//! The choice between iterating on a component and factoring it.
+
+use super::block::Block;
+use super::krylov;
+use super::state_reduction::Factors;
+use crate::error::Result;
+use crate::threads::Memo;
+use crate::work::{Monitor, Operation};
+
+/// Iteration is slow if it takes more than so many iterations for a bit, and has failed past the second.
+const SLOW: f64 = 3.0;
+const FAILED: f64 = 100.0;
+/// Factors are modest if they take no more than so many updates for each entry.
+const MODEST: usize = 10_000;
+
+#[derive(Debug)]
+pub struct Component {
+    block: Block,
+    /// Whether it is likely to fill in so little that iteration need not be tried.
+    is_narrow: bool,
+    /// `None` if they would not be modest.
+    modest_factors: Memo<Option<Factors>>,
+    any_factors: Memo<Factors>,
+}
+
+impl Component {
+    pub fn new(block: Block, is_narrow: bool) -> Self {
+        Self { block, is_narrow, modest_factors: Memo::default(), any_factors: Memo::default() }
+    }
+
+    /// Replaces `side` by the solution, to about so many `bits`, by the first of four ways that works.
+    pub fn solve(&self, side: &mut [f64], bits: usize, monitor: &dyn Monitor) -> Result<()> {
+        let block = &self.block;
+        let may_be_fast = !self.is_narrow && self.modest_factors.get().is_none();
+        if may_be_fast && krylov::solve(block, side, bits, SLOW, monitor)? {
+            return Ok(());
+        }
+        let most_updates = MODEST.saturating_mul(block.steps.entries());
+        if let Some(factors) =
+            self.modest_factors.get_or_try(|| Factors::of(block, most_updates, monitor))?
+        {
+            return substitute(factors, side, monitor);
+        }
+        if self.any_factors.get().is_none() && krylov::solve(block, side, bits, FAILED, monitor)? {
+            return Ok(());
+        }
+        let factor =
+            || Ok(Factors::of(block, usize::MAX, monitor)?.expect("the updates have no limit"));
+        substitute(self.any_factors.get_or_try(factor)?, side, monitor)
+    }
+}
+
+fn substitute(factors: &Factors, side: &mut [f64], monitor: &dyn Monitor) -> Result<()> {
+    monitor
+        .record(Operation::FloatSweep { rows: side.len(), entries: factors.entries() }.once())?;
+    factors.solve(side);
+    Ok(())
+}

@@ -1,0 +1,269 @@
+//! An exact solve by elimination in the integers, one strongly connected component at a time.
+//!
+//! Every number is kept in lowest terms, so the work follows the true size of the solution and no
+//! bound on it. That pays where components are small or narrow, or the fractions short.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+
+use dashu_int::ops::{BitTest, DivRem, Gcd, UnsignedAbs};
+use dashu_int::{IBig, UBig};
+
+use crate::algebra::equations::{Equations, Question};
+use crate::error::Result;
+use crate::graph::Components;
+use crate::number::Fraction;
+use crate::work::{Monitor, Operation};
+
+/// The wanted entries of each solve in turn.
+pub fn solve_by_components(
+    equations: &Equations,
+    question: Question,
+    monitor: &dyn Monitor,
+) -> Result<Vec<Fraction>> {
+    let rows = equations.totals.len();
+    let terms = rows + equations.weights.entries();
+    monitor.announce(&[Operation::IntegerTerm { bits: 0, factor_bits: 0 }
+        .times(terms.saturating_mul(question.solves))])?;
+    let components = Components::of(equations.weights.graph());
+    let places = components.places();
+
+    let mut fractions = Vec::new();
+    let mut b = question.b.to_vec();
+    let mut denom = UBig::ONE;
+    for later_solves in (0..question.solves).rev() {
+        let mut solution = Solution::new(rows);
+        let mut solve = Solve {
+            equations,
+            b: &b,
+            rows: &components.nodes,
+            places: &places,
+            x: &mut solution,
+            monitor,
+        };
+        for component in components.ranges() {
+            solve.component(component)?;
+        }
+
+        denom *= solution.denom();
+        let bits = denom.bit_len();
+        let wanted = question.wanted.len();
+        monitor.announce(&[
+            Operation::Reduction { bits }.times(wanted),
+            Operation::StoredFraction { bits: 2 * bits }.times(wanted),
+        ])?;
+        for &row in question.wanted {
+            monitor.record(Operation::Reduction { bits }.once())?;
+            fractions.push(Fraction::reduced(solution.numer(row).clone(), denom.clone()));
+        }
+        if later_solves > 0 {
+            monitor.record(Operation::Product { bits }.times(rows))?;
+            b = (0..rows).map(|row| solution.numer(row) * &equations.totals[row]).collect();
+        }
+    }
+    Ok(fractions)
+}
+
+/// The entries found so far, over their least common denominator.
+struct Solution {
+    /// Each with the number of the denominator that it is over.
+    numers: Vec<(IBig, usize)>,
+    /// Every common denominator so far. Each divides the next.
+    denoms: Vec<UBig>,
+    /// Some quotients of the latest by an earlier one.
+    quotients: HashMap<usize, UBig>,
+}
+
+impl Solution {
+    fn new(rows: usize) -> Self {
+        Self {
+            numers: vec![(IBig::ZERO, 0); rows],
+            denoms: vec![UBig::ONE],
+            quotients: HashMap::new(),
+        }
+    }
+
+    fn denom(&self) -> &UBig {
+        self.denoms.last().expect("it begins with 1")
+    }
+
+    /// An entry's numerator over the latest denominator.
+    fn numer(&mut self, row: usize) -> &IBig {
+        let latest = self.denoms.len() - 1;
+        let (numer, own) = &mut self.numers[row];
+        if *own != latest {
+            *numer *= &*self
+                .quotients
+                .entry(*own)
+                .or_insert_with(|| &self.denoms[latest] / &self.denoms[*own]);
+            *own = latest;
+        }
+        numer
+    }
+
+    /// Sets an entry to `numer / divisor` over the latest denominator, which grows if it must.
+    fn set(&mut self, row: usize, numer: IBig, divisor: &UBig) {
+        let (mut quotient, remainder) = (&numer).div_rem(divisor);
+        if !remainder.is_zero() {
+            let common = remainder.unsigned_abs().gcd(divisor);
+            quotient = numer / &common;
+            self.denoms.push(self.denom() * (divisor / common));
+            self.quotients.clear();
+        }
+        self.numers[row] = (quotient, self.denoms.len() - 1);
+    }
+}
+
+/// Says that `diagonal` times an entry is `side` plus the sum of `weight * entry` over the `steps`.
+struct Equation {
+    diagonal: UBig,
+    side: IBig,
+    /// By place. They stay within the component.
+    steps: BTreeMap<usize, UBig>,
+}
+
+impl Equation {
+    /// Replaces a step of this weight by the equation of its target. `own` is this one's place.
+    fn substitute(&mut self, own: usize, weight: &UBig, pivot: &Self) {
+        let common = weight.gcd(&pivot.diagonal);
+        let own_factor = &pivot.diagonal / &common;
+        let pivot_factor = weight / common;
+
+        self.diagonal *= &own_factor;
+        self.side *= &own_factor;
+        self.side += &pivot.side * &pivot_factor;
+        for weight in self.steps.values_mut() {
+            *weight *= &own_factor;
+        }
+        for (&to, weight) in &pivot.steps {
+            if to == own {
+                self.diagonal -= weight * &pivot_factor;
+            } else {
+                *self.steps.entry(to).or_default() += weight * &pivot_factor;
+            }
+        }
+    }
+
+    fn reduce(&mut self) {
+        let mut common = self.diagonal.clone();
+        for number in self.steps.values().chain([&(&self.side).unsigned_abs()]) {
+            common = common.gcd(number);
+            if common.is_one() {
+                return;
+            }
+        }
+        self.diagonal /= &common;
+        self.side /= &common;
+        for weight in self.steps.values_mut() {
+            *weight /= &common;
+        }
+    }
+}
+
+struct Solve<'a> {
+    equations: &'a Equations,
+    b: &'a [IBig],
+    /// The row in each place, and the place of each row.
+    rows: &'a [u32],
+    places: &'a [u32],
+    x: &'a mut Solution,
+    monitor: &'a dyn Monitor,
+}
+
+impl Solve<'_> {
+    fn component(&mut self, places: Range<usize>) -> Result<()> {
+        if places.len() == 1 {
+            let Equation { diagonal, side, .. } = self.equation(places.start, places.start)?;
+            return self.set(places.start, side, &diagonal);
+        }
+        let triangle = self.triangle(places.clone())?;
+        let denom_of_sides = self.x.denom().clone();
+        for (place, equation) in places.zip(triangle).rev() {
+            let bits = self.x.denom().bit_len();
+            let term = Operation::IntegerTerm { bits, factor_bits: equation.diagonal.bit_len() };
+            self.monitor.record(term.times(equation.steps.len() + 2))?;
+
+            let mut numer = equation.side * (self.x.denom() / &denom_of_sides);
+            for (&to, weight) in &equation.steps {
+                numer += self.x.numer(self.rows[to] as usize) * weight;
+            }
+            self.set(place, numer, &equation.diagonal)?;
+        }
+        Ok(())
+    }
+
+    /// A component's equations, each with steps only to later places.
+    fn triangle(&mut self, places: Range<usize>) -> Result<Vec<Equation>> {
+        let mut triangle: Vec<Equation> = Vec::new();
+        let mut stored_terms = 0;
+        for place in places.clone() {
+            let mut equation = self.equation(place, places.start)?;
+            let mut terms = 0;
+            while let Some(step) = equation.steps.first_entry().filter(|step| *step.key() < place) {
+                let (to, weight) = step.remove_entry();
+                let pivot = &triangle[to - places.start];
+                equation.substitute(place, &weight, pivot);
+                equation.reduce();
+
+                let touched = equation.steps.len() + pivot.steps.len() + 2;
+                self.monitor.record(
+                    Operation::EliminatedTerm { bits: equation.diagonal.bit_len() }.times(touched),
+                )?;
+                terms += touched;
+            }
+
+            // The rows to come will hardly be cheaper than this one.
+            let bits = equation.diagonal.bit_len();
+            stored_terms += equation.steps.len() + 2;
+            self.monitor.announce(&[
+                Operation::EliminatedTerm { bits }.times(terms * (places.end - place) / 2),
+                Operation::StoredFraction { bits }.times(stored_terms),
+            ])?;
+            triangle.push(equation);
+        }
+        Ok(triangle)
+    }
+
+    /// A place's equation, with the entries before the place `first` put in. Its side is over the latest denominator.
+    fn equation(&mut self, place: usize, first: usize) -> Result<Equation> {
+        let row = self.rows[place] as usize;
+        let mut equation = Equation {
+            diagonal: self.equations.totals[row].clone(),
+            side: &self.b[row] * self.x.denom(),
+            steps: BTreeMap::new(),
+        };
+        let term = Operation::IntegerTerm {
+            bits: self.x.denom().bit_len(),
+            factor_bits: equation.diagonal.bit_len(),
+        };
+        self.monitor.record(term.times(self.equations.weights.graph().edges(row).len() + 1))?;
+
+        for (to, weight) in self.equations.weights.row(row) {
+            let place_of_target = self.places[to] as usize;
+            if to == row {
+                equation.diagonal -= weight;
+            } else if place_of_target < first {
+                equation.side += self.x.numer(to) * weight;
+            } else {
+                equation.steps.insert(place_of_target, weight.clone());
+            }
+        }
+        Ok(equation)
+    }
+
+    fn set(&mut self, place: usize, numer: IBig, divisor: &UBig) -> Result<()> {
+        let denoms_before = self.x.denoms.len();
+        self.x.set(self.rows[place] as usize, numer, divisor);
+        if self.x.denoms.len() == denoms_before {
+            return Ok(());
+        }
+        // No later entry will be shorter.
+        let bits = self.x.denom().bit_len();
+        let share_left = (self.rows.len() - place) as f64 / self.rows.len() as f64;
+        let terms_left = share_left * (self.rows.len() + self.equations.weights.entries()) as f64;
+        self.monitor.announce(&[
+            Operation::IntegerTerm { bits, factor_bits: 0 }.times(terms_left as usize),
+            Operation::StoredInteger { bits }.times(self.rows.len() + denoms_before),
+        ])
+    }
+}

@@ -1,0 +1,138 @@
+//! Strongly connected components, in one pass, by Pearce's form of Tarjan's algorithm.
+
+use std::ops::Range;
+
+use super::Graph;
+
+/// The components of a graph, each after all that it leads to.
+///
+/// A node's *place* is its number in that order. Within a component the places follow a depth-first
+/// postorder, so an edge leads to a later place only if it closes a cycle.
+#[derive(Debug, Default)]
+pub(crate) struct Components {
+    /// The node in each place.
+    pub nodes: Vec<u32>,
+    /// The place after each component's last.
+    ends: Vec<u32>,
+}
+
+impl Components {
+    pub fn of(graph: &Graph) -> Self {
+        Self::reached(graph, 0..graph.nodes(), &vec![false; graph.nodes()])
+    }
+
+    /// Those of the nodes that `roots` lead to, in the graph without the nodes that are `left_out`.
+    pub fn reached(graph: &Graph, roots: impl Iterator<Item = usize>, left_out: &[bool]) -> Self {
+        let mut search = Search {
+            graph,
+            lowlinks: left_out
+                .iter()
+                .map(|&is_left_out| if is_left_out { DONE } else { UNSEEN })
+                .collect(),
+            entered: 0,
+            path: Vec::new(),
+            waiting: Vec::new(),
+            found: Self::default(),
+        };
+        for root in roots {
+            search.explore(root);
+        }
+        search.found
+    }
+
+    /// The places of each component.
+    pub fn ranges(&self) -> impl Iterator<Item = Range<usize>> {
+        let mut first = 0;
+        self.ends.iter().map(move |&end| std::mem::replace(&mut first, end as usize)..end as usize)
+    }
+
+    /// The nodes of each component.
+    pub fn members(&self) -> impl Iterator<Item = &[u32]> {
+        self.ranges().map(|places| &self.nodes[places])
+    }
+
+    /// The place of each node, where all have one.
+    pub fn places(&self) -> Vec<u32> {
+        let mut places = vec![0; self.nodes.len()];
+        for (place, &node) in (0..).zip(&self.nodes) {
+            places[node as usize] = place;
+        }
+        places
+    }
+}
+
+const UNSEEN: u32 = 0;
+const DONE: u32 = u32::MAX;
+
+struct Search<'a> {
+    graph: &'a Graph,
+    /// For each node, the lowest number of an unfinished node that it is known to lead to.
+    lowlinks: Vec<u32>,
+    /// Nodes are numbered from 1 as they are entered.
+    entered: u32,
+    path: Vec<Visit>,
+    /// The nodes that have been left, and whose components are not yet complete.
+    waiting: Vec<u32>,
+    found: Components,
+}
+
+struct Visit {
+    node: u32,
+    number: u32,
+    next_edge: u32,
+}
+
+impl Search<'_> {
+    fn explore(&mut self, root: usize) {
+        if self.lowlinks[root] == UNSEEN {
+            self.enter(root);
+        }
+        while let Some(mut visit) = self.path.pop() {
+            match self.next_unseen(&mut visit) {
+                Some(next) => {
+                    self.path.push(visit);
+                    self.enter(next);
+                }
+                None => self.leave(&visit),
+            }
+        }
+    }
+
+    fn enter(&mut self, node: usize) {
+        self.entered += 1;
+        self.lowlinks[node] = self.entered;
+        self.path.push(Visit {
+            node: node as u32,
+            number: self.entered,
+            next_edge: self.graph.starts[node],
+        });
+    }
+
+    /// The edge to the node that is returned is read again afterward, for that node's lowlink.
+    fn next_unseen(&mut self, visit: &mut Visit) -> Option<usize> {
+        let node = visit.node as usize;
+        while visit.next_edge < self.graph.starts[node + 1] {
+            let next = self.graph.targets[visit.next_edge as usize] as usize;
+            if self.lowlinks[next] == UNSEEN {
+                return Some(next);
+            }
+            self.lowlinks[node] = self.lowlinks[node].min(self.lowlinks[next]);
+            visit.next_edge += 1;
+        }
+        None
+    }
+
+    fn leave(&mut self, visit: &Visit) {
+        self.waiting.push(visit.node);
+        if self.lowlinks[visit.node as usize] < visit.number {
+            return;
+        }
+        let is_older = |&node: &u32| self.lowlinks[node as usize] < visit.number;
+        let first = self.waiting.iter().rposition(is_older).map_or(0, |older| older + 1);
+        for node in self.waiting.drain(first..) {
+            self.lowlinks[node as usize] = DONE;
+            self.found.nodes.push(node);
+        }
+        self.found.ends.push(self.found.nodes.len() as u32);
+    }
+}
