@@ -2,25 +2,40 @@
 
 use std::collections::HashMap;
 use std::ops::AddAssign;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use dashu_int::UBig;
 
-use crate::graph::Graph;
+use crate::graph::{Components, Graph};
 
 /// A weight on each edge of a graph. Each row is sorted by column and names a column once.
 ///
 /// Weights repeat, so an entry holds only a *code*: the place of its weight in a dictionary.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Sparse {
     graph: Graph,
     codes: Vec<u32>,
     dictionary: Arc<[UBig]>,
+    components: OnceLock<Arc<Components>>,
 }
 
 impl Sparse {
+    fn new(graph: Graph, codes: Vec<u32>, dictionary: Arc<[UBig]>) -> Self {
+        Self { graph, codes, dictionary, components: OnceLock::new() }
+    }
+
     pub fn graph(&self) -> &Graph {
         &self.graph
+    }
+
+    /// Those of a square matrix.
+    pub fn components(&self) -> &Arc<Components> {
+        self.components.get_or_init(|| Components::of(&self.graph).into())
+    }
+
+    /// Spares the search for [`components`](Self::components).
+    pub fn remember_components(&self, components: Components) {
+        self.components.get_or_init(|| components.into());
     }
 
     #[inline]
@@ -35,6 +50,18 @@ impl Sparse {
     /// The weight of each code. Some may be of a matrix that this one was cut from.
     pub fn dictionary(&self) -> &[UBig] {
         &self.dictionary
+    }
+
+    /// The dictionary in machine words, if it fits them.
+    pub fn short_dictionary(&self) -> Option<Vec<i64>> {
+        self.dictionary.iter().map(|weight| i64::try_from(weight).ok()).collect()
+    }
+
+    /// The weight of a row's step to itself.
+    #[inline]
+    pub fn diagonal(&self, row: usize) -> Option<&UBig> {
+        let edge = self.graph.edge_between(row, row)?;
+        Some(&self.dictionary[self.codes[edge] as usize])
     }
 
     /// The column and the code of each entry of a row.
@@ -64,22 +91,26 @@ impl Sparse {
         let most_entries = rows.iter().map(|&row| self.graph.edges(row).len()).sum();
         let mut graph = Graph::with_capacity(rows.len(), most_entries);
         let mut codes = Vec::with_capacity(most_entries);
+        let keeps_order = places.iter().flatten().is_sorted();
         let mut entries: Vec<(u32, u32)> = Vec::new();
         for &row in rows {
-            entries.clear();
-            for (column, code) in self.coded_row(row) {
-                if let Some(place) = places[column] {
-                    entries.push((place, code as u32));
-                }
-            }
-            entries.sort_unstable_by_key(|&(column, _)| column);
-            for &(column, code) in &entries {
+            let kept = self
+                .coded_row(row)
+                .filter_map(|(column, code)| Some((places[column]?, code as u32)));
+            let push = |(column, code): (u32, u32)| {
                 graph.push_edge(column as usize);
                 codes.push(code);
+            };
+            if keeps_order {
+                kept.for_each(push);
+            } else {
+                entries.extend(kept);
+                entries.sort_unstable_by_key(|&(column, _)| column);
+                entries.drain(..).for_each(push);
             }
             graph.end_node();
         }
-        Self { graph, codes, dictionary: Arc::clone(&self.dictionary) }
+        Self::new(graph, codes, Arc::clone(&self.dictionary))
     }
 
     /// The transpose of a square matrix.
@@ -94,7 +125,7 @@ impl Sparse {
                 next_free[column] += 1;
             }
         }
-        Self { graph, codes, dictionary: Arc::clone(&self.dictionary) }
+        Self::new(graph, codes, Arc::clone(&self.dictionary))
     }
 }
 
@@ -140,7 +171,7 @@ impl SparseBuilder {
     }
 
     pub fn finish(self) -> Sparse {
-        Sparse { graph: self.graph, codes: self.codes, dictionary: self.dictionary.into() }
+        Sparse::new(self.graph, self.codes, self.dictionary.into())
     }
 
     fn code_of(&mut self, weight: &UBig) -> u32 {

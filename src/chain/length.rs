@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::TrapNames;
 use crate::budget::Budget;
 
 use crate::engine::exact::distribution::{self, Chance};
@@ -36,12 +37,12 @@ pub(super) fn check_order(order: usize) -> Result<()> {
 #[derive(Clone, Debug)]
 pub struct Length {
     pub(crate) time: HittingTime,
-    pub(crate) trap_names: Arc<[String]>,
+    pub(crate) trap_names: Arc<TrapNames>,
     pub(crate) budget: Budget,
 }
 
 impl Length {
-    pub(super) fn new(time: HittingTime, trap_names: Vec<String>, budget: &Budget) -> Self {
+    pub(super) fn new(time: HittingTime, trap_names: TrapNames, budget: &Budget) -> Self {
         Self { time, trap_names: trap_names.into(), budget: budget.clone() }
     }
 
@@ -91,7 +92,7 @@ impl Length {
         if self.time.is_finite() {
             return Ok(());
         }
-        Err(Error::MayNeverEnd { traps: self.trap_names.to_vec() })
+        Err(self.trap_names.may_never_end())
     }
 
     fn exact(&self, statistic: Statistic, task: &'static str) -> Result<Fraction> {

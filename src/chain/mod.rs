@@ -8,10 +8,12 @@ mod length;
 mod matrices;
 mod passage;
 mod states;
+mod trap_names;
 
 pub use figures::LengthFigures;
 pub use length::Length;
 pub use matrices::Matrix;
+pub(crate) use trap_names::TrapNames;
 
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -134,7 +136,7 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
             return Err(Error::NotAbsorbing { state: format!("{state:?}") });
         }
         let time = HittingTime::of(Arc::new(self.process.until_visit_to(end)));
-        Length::new(time, Vec::new(), &self.budget).given_finish()
+        Length::new(time, TrapNames::default(), &self.budget).given_finish()
     }
 
     fn index_of(&self, state: &S) -> Result<usize> {
@@ -146,8 +148,7 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
         indices.iter().map(|&index| self.states[index].clone()).collect()
     }
 
-    fn trap_names(&self) -> Vec<String> {
-        let traps = &self.process.until_absorbed().traps;
-        traps.iter().map(|&index| format!("{:?}", self.states[index])).collect()
+    fn trap_names(&self) -> TrapNames {
+        TrapNames::of(self.process.until_absorbed().traps.iter().map(|&index| &self.states[index]))
     }
 }

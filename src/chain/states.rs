@@ -67,7 +67,7 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     pub fn total_reward(&self, mut reward: impl FnMut(&S) -> Fraction) -> Result<Fraction> {
         let part = self.process.until_absorbed();
         if !part.traps.is_empty() {
-            return Err(Error::MayNeverEnd { traps: self.trap_names() });
+            return Err(self.trap_names().may_never_end());
         }
         let rewards: Vec<Fraction> =
             part.states.iter().map(|&state| reward(&self.states[state])).collect();

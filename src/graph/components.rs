@@ -40,6 +40,16 @@ impl Components {
         search.found
     }
 
+    /// The components whose nodes have `numbers`, under those numbers.
+    pub fn renumbered(&self, numbers: &[Option<u32>]) -> Self {
+        let mut kept = Self::default();
+        for members in self.members().filter(|members| numbers[members[0] as usize].is_some()) {
+            kept.nodes.extend(members.iter().filter_map(|&node| numbers[node as usize]));
+            kept.ends.push(kept.nodes.len() as u32);
+        }
+        kept
+    }
+
     /// The places of each component.
     pub fn ranges(&self) -> impl Iterator<Item = Range<usize>> {
         let mut first = 0;

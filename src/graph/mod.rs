@@ -50,6 +50,14 @@ impl Graph {
         self.targets[self.edges(node)].iter().map(|&target| target as usize)
     }
 
+    #[inline]
+    pub fn edge_between(&self, node: usize, target: usize) -> Option<usize> {
+        let edges = self.edges(node);
+        let offset =
+            self.targets[edges.clone()].iter().position(|&other| other as usize == target)?;
+        Some(edges.start + offset)
+    }
+
     /// The graph with every edge turned round. Each node's targets are in increasing order.
     pub fn reversed(&self) -> Self {
         // A counting sort of the edges by their targets.

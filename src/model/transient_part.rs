@@ -35,7 +35,8 @@ pub(crate) struct TransientPart {
 impl TransientPart {
     /// A root that is a trap still gets a row, which is empty.
     pub fn new(chain: &Transitions, roots: &[usize], target: &[bool]) -> Self {
-        let (reached, leads_to_target) = reached_and_leading(chain.graph(), roots, target);
+        let components = Components::reached(chain.graph(), roots.iter().copied(), target);
+        let (reached, leads_to_target) = reached_and_leading(chain.graph(), &components, target);
         let traps = marked(&reached).filter(|&state| !leads_to_target[state]).collect();
 
         let mut has_row: Vec<bool> =
@@ -56,10 +57,15 @@ impl TransientPart {
                 exits.push((row, into_target.map(|(_, weight)| weight).sum()));
             }
         }
+        let weights = Arc::new(chain.weights.renumbered(&states, &columns));
+        // A root that is a trap has lost its steps, and so may have left its component.
+        if roots.iter().all(|&root| leads_to_target[root]) {
+            weights.remember_components(components.renumbered(&columns));
+        }
         Self {
             start: roots.first().and_then(|root| states.binary_search(root).ok()),
             traps,
-            weights: Arc::new(chain.weights.renumbered(&states, &columns)),
+            weights,
             exits,
             totals: states.iter().map(|&state| chain.totals[state].clone()).collect(),
             states,
@@ -185,10 +191,14 @@ impl TransientPart {
 }
 
 /// Marks the states before the target that the roots lead to, and those that lead on to the target.
-fn reached_and_leading(graph: &Graph, roots: &[usize], target: &[bool]) -> (Vec<bool>, Vec<bool>) {
+fn reached_and_leading(
+    graph: &Graph,
+    components: &Components,
+    target: &[bool],
+) -> (Vec<bool>, Vec<bool>) {
     let mut reached = vec![false; graph.nodes()];
     let mut leading = target.to_vec();
-    for members in Components::reached(graph, roots.iter().copied(), target).members() {
+    for members in components.members() {
         let leads =
             members.iter().any(|&state| graph.targets(state as usize).any(|to| leading[to]));
         for &state in members {

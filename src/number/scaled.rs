@@ -26,6 +26,9 @@ impl Scaled {
     #[inline]
     fn of_words(words: &[Word]) -> Self {
         const RADIX: f64 = Word::MAX as f64 + 1.0;
+        if let &[word] = words {
+            return Self { mantissa: word as f64, exponent: 0 };
+        }
         let dropped = words.len().saturating_sub(3);
         let mantissa =
             words[dropped..].iter().rev().fold(0.0, |high, &word| high * RADIX + word as f64);

@@ -24,8 +24,8 @@ pub(crate) struct Meter {
     /// The work done since the latest progress report.
     unreported: AtomicU64,
     reporter: Option<Arc<Reporter>>,
-    /// Whether a refusal would only send the question down another route.
-    is_trial: bool,
+    /// The question's own limit. A trial has a lower `limit`, which is on its time alone.
+    whole_limit: u64,
 }
 
 impl Meter {
@@ -37,14 +37,15 @@ impl Meter {
             spent: AtomicU64::new(0),
             unreported: AtomicU64::new(0),
             reporter: Reporter::new(budget, task).map(Arc::new),
-            is_trial: false,
+            whole_limit: budget.limit(),
         }
     }
 
     /// Refuses a stage that would not fit in what is left.
     pub fn allow(&self, cost: Cost) -> Result<()> {
-        let needed = self.spent.load(Relaxed) as f64 + cost.units();
-        if needed > self.limit as f64 {
+        let spent = self.spent.load(Relaxed) as f64;
+        let needed = spent + cost.units();
+        if spent + cost.time > self.limit as f64 || needed > self.whole_limit as f64 {
             return Err(self.refusal(needed.ceil() as u128));
         }
         if let Some(reporter) = &self.reporter {
@@ -58,8 +59,9 @@ impl Meter {
         self.limit.saturating_sub(self.spent.load(Relaxed)) as f64
     }
 
+    /// Whether a refusal may only send the question down another route.
     pub(super) fn is_trial(&self) -> bool {
-        self.is_trial
+        self.limit < self.whole_limit
     }
 
     /// Allows a stage, and counts it as done.
@@ -103,7 +105,7 @@ impl Meter {
             spent: AtomicU64::new(spent),
             unreported: AtomicU64::new(0),
             reporter: self.reporter.clone(),
-            is_trial: self.is_trial,
+            whole_limit: self.whole_limit,
         }
     }
 
@@ -114,7 +116,7 @@ impl Meter {
         self.spend(time, branch.unreported.into_inner())
     }
 
-    /// Tries a route that may take `allowance` at most. `None` if it is refused.
+    /// Tries a route that may take `allowance` of time at most. `None` if it is refused.
     pub fn attempt<T>(
         &self,
         allowance: f64,
@@ -122,7 +124,7 @@ impl Meter {
     ) -> Result<Option<T>> {
         let spent = self.spent.load(Relaxed).min(self.limit);
         let limit = self.limit.min(spent.saturating_add(allowance as u64));
-        let branch = Self { is_trial: true, ..self.branch(spent, limit) };
+        let branch = self.branch(spent, limit);
         let answer = match route(&branch) {
             Ok(answer) => Some(answer),
             Err(error) if error.is_refusal() => None,

@@ -7,6 +7,7 @@ use num_traits::{One, Zero};
 
 use super::combination::Combination;
 use crate::budget::Budget;
+use crate::chain::TrapNames;
 use crate::engine::certified::quantiles::quantiles;
 use crate::engine::exact::distribution::Chance;
 use crate::error::{Error, Result};
@@ -24,7 +25,7 @@ use crate::work::{Monitor, Operation};
 pub struct RaceLength {
     lineup: Arc<Lineup>,
     unit: Unit,
-    trap_names: Arc<[String]>,
+    trap_names: Arc<TrapNames>,
     budget: Budget,
 }
 
@@ -38,7 +39,7 @@ impl RaceLength {
     pub(super) fn new(
         lineup: &Arc<Lineup>,
         unit: Unit,
-        trap_names: &Arc<[String]>,
+        trap_names: &Arc<TrapNames>,
         budget: &Budget,
     ) -> Self {
         Self {
@@ -104,7 +105,7 @@ impl RaceLength {
     pub(super) fn check_finite(&self) -> Result<()> {
         match self.lineup.sure_seat() {
             Some(_) => Ok(()),
-            None => Err(Error::MayNeverEnd { traps: self.trap_names.to_vec() }),
+            None => Err(self.trap_names.may_never_end()),
         }
     }
 

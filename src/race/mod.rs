@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::budget::Budget;
-use crate::chain::Length;
+use crate::chain::{Length, TrapNames};
 use crate::error::{Error, Result, check_count};
 use crate::figure::Figure;
 use crate::game::{MAX_PLAYERS, MatchRules, check_match_players};
@@ -37,7 +37,7 @@ use length::Unit;
 pub struct Race {
     pub(crate) lineup: Arc<Lineup>,
     /// The first seat's traps, to name if no seat surely finishes.
-    trap_names: Arc<[String]>,
+    trap_names: Arc<TrapNames>,
     pub(crate) budget: Budget,
 }
 

@@ -1,6 +1,7 @@
 //! The choice between iterating on a component and factoring it.
 
 use super::block::Block;
+use super::dense::DenseFactors;
 use super::krylov;
 use super::state_reduction::Factors;
 use crate::error::Result;
@@ -13,8 +14,52 @@ const FAILED: f64 = 100.0;
 /// Factors are modest if they take no more than so many updates for each entry.
 const MODEST: usize = 10_000;
 
+/// A component of at most so many states is factored at once, as a dense matrix.
+const SMALL: usize = 48;
+/// So is one that has at least one entry in so many, up to this size.
+const DENSE: usize = 4;
+const LARGEST_DENSE: usize = 400;
+
 #[derive(Debug)]
-pub struct Component {
+pub enum Component {
+    Small(DenseFactors),
+    Large(Box<LargeComponent>),
+}
+
+impl Component {
+    pub fn new(block: Block, is_narrow: bool, monitor: &dyn Monitor) -> Result<Self> {
+        let states = block.steps.rows();
+        let is_dense = states <= LARGEST_DENSE && states * states <= DENSE * block.steps.entries();
+        if states <= SMALL || is_dense {
+            monitor.record(Operation::FloatUpdate.times(states * block.steps.entries() / 4))?;
+            return Ok(Self::Small(DenseFactors::of(&block)));
+        }
+        let large = LargeComponent {
+            block,
+            is_narrow,
+            modest_factors: Memo::default(),
+            any_factors: Memo::default(),
+        };
+        Ok(Self::Large(large.into()))
+    }
+
+    /// Replaces `side` by the solution, to about so many `bits`.
+    pub fn solve(&self, side: &mut [f64], bits: usize, monitor: &dyn Monitor) -> Result<()> {
+        match self {
+            Self::Small(factors) => {
+                factors.solve(side);
+                monitor.record(
+                    Operation::FloatSweep { rows: side.len(), entries: side.len().pow(2) / 2 }
+                        .once(),
+                )
+            }
+            Self::Large(component) => component.solve(side, bits, monitor),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct LargeComponent {
     block: Block,
     /// Whether it is likely to fill in so little that iteration need not be tried.
     is_narrow: bool,
@@ -23,13 +68,9 @@ pub struct Component {
     any_factors: Memo<Factors>,
 }
 
-impl Component {
-    pub fn new(block: Block, is_narrow: bool) -> Self {
-        Self { block, is_narrow, modest_factors: Memo::default(), any_factors: Memo::default() }
-    }
-
-    /// Replaces `side` by the solution, to about so many `bits`, by the first of four ways that works.
-    pub fn solve(&self, side: &mut [f64], bits: usize, monitor: &dyn Monitor) -> Result<()> {
+impl LargeComponent {
+    /// Takes the first of four ways that works.
+    fn solve(&self, side: &mut [f64], bits: usize, monitor: &dyn Monitor) -> Result<()> {
         let block = &self.block;
         let may_be_fast = !self.is_narrow && self.modest_factors.get().is_none();
         if may_be_fast && krylov::solve(block, side, bits, SLOW, monitor)? {

@@ -3,8 +3,10 @@
 
 mod block;
 mod component;
+mod dense;
 mod krylov;
 mod proposer;
 mod state_reduction;
+mod vectors;
 
 pub use proposer::Proposer;

@@ -1,6 +1,7 @@
 //! Solves `(I - Q) x = side` in floats, by strongly connected components from the last to the first.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use dashu_int::{IBig, UBig};
 
@@ -19,8 +20,7 @@ const NARROW: usize = 40;
 /// Every equation is divided by its state's chance of moving.
 #[derive(Debug)]
 pub struct Proposer {
-    /// The row of each place.
-    rows: Vec<u32>,
+    order: Arc<Components>,
     /// The mean steps for which the piece stays in each place.
     stays: Vec<f64>,
     /// The steps between components.
@@ -38,11 +38,12 @@ impl Proposer {
         ])?;
         monitor.record(Operation::FloatSetup.times(size))?;
 
-        let order = Components::of(weights.graph());
+        let order = Arc::clone(weights.components());
         let mut builder = Builder {
             weights,
             totals,
             dictionary: weights.dictionary().iter().map(Scaled::of).collect(),
+            words: weights.short_dictionary(),
             places: order.places(),
             stays: Vec::with_capacity(totals.len()),
             outer: FloatRows::with_capacity(totals.len(), 0),
@@ -51,10 +52,10 @@ impl Proposer {
         for places in order.ranges() {
             match &order.nodes[places.clone()] {
                 &[row] => builder.add_single(row as usize),
-                rows => components.push((places, builder.add_component(rows))),
+                rows => components.push((places, builder.add_component(rows, monitor)?)),
             }
         }
-        Ok(Self { rows: order.nodes, stays: builder.stays, outer: builder.outer, components })
+        Ok(Self { order, stays: builder.stays, outer: builder.outer, components })
     }
 
     /// More than so many `bits` are of no use to the caller.
@@ -64,7 +65,7 @@ impl Proposer {
         )?;
         let mut x = vec![0.0; side.len()];
         let mut components = self.components.iter().peekable();
-        for (place, (&row, stay)) in self.rows.iter().zip(&self.stays).enumerate() {
+        for (place, (&row, stay)) in self.order.nodes.iter().zip(&self.stays).enumerate() {
             x[place] = side[row as usize] * stay + self.outer.dot(place, &x);
             if let Some((places, component)) =
                 components.next_if(|(places, _)| places.end == place + 1)
@@ -74,7 +75,7 @@ impl Proposer {
         }
 
         let mut by_row = vec![0.0; side.len()];
-        for (&row, value) in self.rows.iter().zip(x) {
+        for (&row, value) in self.order.nodes.iter().zip(x) {
             by_row[row as usize] = value;
         }
         Ok(by_row)
@@ -85,6 +86,7 @@ struct Builder<'a> {
     weights: &'a Sparse,
     totals: &'a [UBig],
     dictionary: Vec<Scaled>,
+    words: Option<Vec<i64>>,
     places: Vec<u32>,
     stays: Vec<f64>,
     outer: FloatRows,
@@ -99,7 +101,7 @@ impl Builder<'_> {
         self.outer.end_row();
     }
 
-    fn add_component(&mut self, rows: &[u32]) -> Component {
+    fn add_component(&mut self, rows: &[u32], monitor: &dyn Monitor) -> Result<Component> {
         let first = self.stays.len() as u32;
         let most_entries =
             rows.iter().map(|&row| self.weights.graph().edges(row as usize).len()).sum();
@@ -110,35 +112,41 @@ impl Builder<'_> {
         let mut rows_passed = 0;
         for row in rows.iter().map(|&row| row as usize) {
             let moving = self.begin_row(row);
-            // The weight that leaves is found in integers, since it may be a small difference.
-            let mut inside = UBig::ZERO;
-            for (to, code) in self.weights.coded_row(row) {
+            let mut exit = self.deficit(row).over(moving);
+            for (to, code) in self.weights.coded_row(row).filter(|&(to, _)| to != row) {
                 let chance = self.dictionary[code].over(moving);
-                let Some(place_within) = self.places[to].checked_sub(first) else {
-                    self.outer.push((self.places[to], chance));
-                    continue;
-                };
-                inside += &self.weights.dictionary()[code];
-                rows_passed += row.abs_diff(to).min(rows.len());
-                if to != row {
+                if let Some(place_within) = self.places[to].checked_sub(first) {
                     block.steps.push((place_within, chance));
+                    rows_passed += row.abs_diff(to).min(rows.len());
+                } else {
+                    self.outer.push((self.places[to], chance));
+                    exit += chance;
                 }
             }
-            let leaving = IBig::from(self.totals[row].clone()) - inside;
-            block.exits.push(Scaled::of_signed(&leaving).over(moving));
+            block.exits.push(exit);
             block.steps.end_row();
             self.outer.end_row();
         }
         let is_narrow = rows_passed <= NARROW * block.steps.entries();
-        Component::new(block, is_narrow)
+        Component::new(block, is_narrow, monitor)
+    }
+
+    /// What a row's weights lack of its total. It is found in integers, since it may be a small difference.
+    fn deficit(&self, row: usize) -> Scaled {
+        let codes = self.weights.coded_row(row).map(|(_, code)| code);
+        let sum: IBig = match &self.words {
+            Some(words) => codes.map(|code| i128::from(words[code])).sum::<i128>().into(),
+            None => codes.map(|code| &self.weights.dictionary()[code]).sum::<UBig>().into(),
+        };
+        Scaled::of_signed(&(&self.totals[row] - sum))
     }
 
     /// Returns the weight with which the row moves at all.
     #[inline]
     fn begin_row(&mut self, row: usize) -> Scaled {
         let total = &self.totals[row];
-        let moving = match self.weights.row(row).find(|&(to, _)| to == row) {
-            Some((_, staying)) => Scaled::of(&(total - staying)),
+        let moving = match self.weights.diagonal(row) {
+            Some(staying) => Scaled::of(&(total - staying)),
             None => Scaled::of(total),
         };
         self.stays.push(Scaled::of(total).over(moving));

@@ -25,19 +25,16 @@ impl Factors {
     pub fn of(block: &Block, most_updates: usize, monitor: &dyn Monitor) -> Result<Option<Self>> {
         let states = block.steps.rows();
         let mut chain = ReducedChain::of(block);
-        let mut queue: BinaryHeap<Reverse<(usize, usize)>> =
-            (0..states).map(|state| Reverse((chain.fill_bound(state), state))).collect();
+        let mut queue = Queue::new((0..states).map(|state| chain.fill_bound(state)).collect());
         let mut factors = Self::default();
         let mut updates = 0_usize;
         let mut announced = block.steps.entries();
-        while let Some(Reverse((queued_bound, state))) = queue.pop() {
+        while let Some((queued_bound, state)) = queue.pop() {
             // A bound that has grown is queued again, and one that has fallen was queued when it fell.
             let bound = chain.fill_bound(state);
-            if chain.is_eliminated[state] {
-                continue;
-            }
+
             if bound > queued_bound {
-                queue.push(Reverse((bound, state)));
+                queue.set(state, bound);
                 continue;
             }
             let left = states - factors.pivots.len();
@@ -70,6 +67,36 @@ impl Factors {
         }
         for (place, &(state, _)) in self.pivots.iter().enumerate().rev() {
             side[state] += self.upper.dot(place, side);
+        }
+    }
+}
+
+/// The states that are left, by the bound that each was last queued with.
+struct Queue {
+    heap: BinaryHeap<Reverse<(usize, usize)>>,
+    bounds: Vec<usize>,
+}
+
+impl Queue {
+    const TAKEN: usize = usize::MAX;
+
+    fn new(bounds: Vec<usize>) -> Self {
+        Self { heap: bounds.iter().copied().zip(0..).map(Reverse).collect(), bounds }
+    }
+
+    fn set(&mut self, state: usize, bound: usize) {
+        self.bounds[state] = bound;
+        self.heap.push(Reverse((bound, state)));
+    }
+
+    /// The least bound, and its state.
+    fn pop(&mut self) -> Option<(usize, usize)> {
+        loop {
+            let Reverse((bound, state)) = self.heap.pop()?;
+            if self.bounds[state] == bound {
+                self.bounds[state] = Self::TAKEN;
+                return Some((bound, state));
+            }
         }
     }
 }
@@ -116,18 +143,12 @@ impl ReducedChain {
     }
 
     /// Returns the number of updates.
-    fn eliminate(
-        &mut self,
-        pivot: usize,
-        factors: &mut Factors,
-        queue: &mut BinaryHeap<Reverse<(usize, usize)>>,
-    ) -> usize {
+    fn eliminate(&mut self, pivot: usize, factors: &mut Factors, queue: &mut Queue) -> usize {
         let mut steps = take(&mut self.steps[pivot]);
         let moving = self.exits[pivot] + steps.iter().map(|&(_, chance)| chance).sum::<f64>();
         self.exits[pivot] /= moving;
         self.is_eliminated[pivot] = true;
-        let bounds_before: Vec<usize> =
-            steps.iter().map(|&(to, _)| self.fill_bound(to as usize)).collect();
+
         for (to, chance) in &mut steps {
             *chance /= moving;
             self.pivot_chances[*to as usize] = *chance;
@@ -146,11 +167,11 @@ impl ReducedChain {
         factors.lower.end_row();
         factors.pivots.push((pivot, moving));
 
-        for (&(to, _), before) in steps.iter().zip(bounds_before) {
+        for &(to, _) in &steps {
             let to = to as usize;
             self.pivot_chances[to] = 0.0;
-            if self.fill_bound(to) < before {
-                queue.push(Reverse((self.fill_bound(to), to)));
+            if self.fill_bound(to) < queue.bounds[to] {
+                queue.set(to, self.fill_bound(to));
             }
         }
         updates

@@ -11,7 +11,7 @@ use dashu_int::{IBig, UBig};
 
 use crate::algebra::equations::{Equations, Question};
 use crate::error::Result;
-use crate::graph::Components;
+
 use crate::number::Fraction;
 use crate::work::{Monitor, Operation};
 
@@ -25,7 +25,7 @@ pub fn solve_by_components(
     let terms = rows + equations.weights.entries();
     monitor.announce(&[Operation::IntegerTerm { bits: 0, factor_bits: 0 }
         .times(terms.saturating_mul(question.solves))])?;
-    let components = Components::of(equations.weights.graph());
+    let components = equations.weights.components();
     let places = components.places();
 
     let mut fractions = Vec::new();

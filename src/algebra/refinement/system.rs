@@ -28,8 +28,7 @@ impl System {
             (0..totals.len()).map(|row| weights.graph().edges(row).len()).fold(0, usize::max);
         let product_bits = total_bits + CORRECTION_BITS + (longest_row + 1).bit_len();
         let fits = total_bits < i64::BITS as usize && product_bits < i128::BITS as usize - 1;
-        let words = weights.dictionary().iter().map(|weight| i64::try_from(weight).ok());
-        let words = if fits { words.collect() } else { None };
+        let words = weights.short_dictionary().filter(|_| fits);
         Self { weights: Arc::clone(weights), totals: Arc::clone(totals), total_bits, words }
     }
 

@@ -21,7 +21,7 @@ pub fn enclose(
     bits: usize,
     monitor: &dyn Solver,
 ) -> Result<Interval> {
-    let mut working_bits = bits + GUARD_BITS;
+    let mut working_bits = if statistic.order() == 0 { bits } else { bits + GUARD_BITS };
     loop {
         let Some(moments) = binomial_moments(&time.part, statistic.order(), working_bits, monitor)?
         else {
