@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use common::{Outcome, ReportFlags, STANDARD_INPUT, tell};
-use ladderchain::{ChainReader, Report};
+use ladderchain::{Budget, ChainReader, Report};
 
 /// Exact figures for an absorbing Markov chain.
 #[derive(Parser)]
@@ -28,8 +28,11 @@ struct Flags {
     output: ReportFlags,
 }
 
-fn run(flags: &Flags) -> Outcome {
-    let mut reader = ChainReader::new().normalize(flags.normalize).to(&flags.to);
+fn report(flags: &Flags, budget: &Budget) -> Outcome<Report> {
+    // The limit is on each figure. All of them need the chain, so a low limit does not refuse that.
+    let budget = budget.clone().with_limit(budget.limit().max(Budget::DEFAULT_LIMIT));
+    let mut reader =
+        ChainReader::new().with_budget(&budget).normalize(flags.normalize).to(&flags.to);
     if let Some(state) = &flags.from {
         reader = reader.start(state);
     }
@@ -39,10 +42,10 @@ fn run(flags: &Flags) -> Outcome {
         reader.read(&flags.file)?
     };
     tell(&flags.file, file.remarks());
-    let report = Report::of_chain_file(&file);
-    flags.output.write(report.source(flags.file.to_string_lossy()))
+    Ok(Report::of_chain_file(&file).source(flags.file.to_string_lossy()))
 }
 
 fn main() -> ExitCode {
-    common::exit(run(&Flags::parse()))
+    let flags = Flags::parse();
+    common::exit(flags.output.write(|budget| report(&flags, budget)))
 }

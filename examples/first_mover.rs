@@ -70,8 +70,9 @@ impl Column {
 
     fn one_player(&mut self, length: &Length, places: usize) -> Result<()> {
         self.heading("One player alone");
-        self.figure("mean turns", length.mean().and_then(|mean| Ok(mean.to_decimal(places)?)))?;
-        self.figure("standard deviation", length.standard_deviation(places))
+        let figures = length.figures();
+        self.figure("mean turns", figures.mean().and_then(|mean| mean.decimal(places)))?;
+        self.figure("standard deviation", figures.standard_deviation(places))
     }
 
     fn race(&mut self, race: &Race, places: usize, budget: &Budget) -> Result<()> {
@@ -108,7 +109,7 @@ impl Column {
         self.push("  seat 1 wins", with_error(&check.wins()[0], 6));
         match check.turns() {
             Some(turns) => self.push("  mean turns in all", with_error(turns, 3)),
-            None => self.push("  mean turns in all", "some never ended"),
+            None => self.push("  mean turns in all", "no estimate"),
         }
         Ok(())
     }

@@ -28,12 +28,7 @@ struct Flags {
     /// In a match, take turns to start
     #[arg(long)]
     alternate: bool,
-    /// Add a simulation of so many games
-    #[arg(long, value_name = "G", value_parser = whole::<u64>)]
-    games: Option<u64>,
-    /// The simulation's seed
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    seed: u64,
+
     #[command(flatten)]
     output: ReportFlags,
 }
@@ -61,13 +56,11 @@ fn run(flags: &Flags) -> Outcome {
         report = report
             .with_match(rules.with_equal_turns(flags.equal_turns).with_alternate(flags.alternate));
     }
-    if let Some(games) = flags.games {
-        report = report.with_simulation(games, flags.seed);
-    }
+
     if let Some(file) = &flags.game.file {
         report = report.source(file.to_string_lossy());
     }
-    flags.output.write(report)
+    flags.output.write(|_| Ok(report))
 }
 
 fn main() -> ExitCode {

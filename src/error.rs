@@ -115,6 +115,11 @@ pub enum Error {
         "the figure is between {lower} and {upper}, too near a rounding boundary to decide {places} places; ask for one place more"
     )]
     Undecided { lower: String, upper: String, places: usize },
+    /// Two figures agree to so many places, and their fractions are past the work limit.
+    #[error(
+        "the two figures agree to {places} places, and their fractions are past the work limit"
+    )]
+    TooClose { places: usize },
     /// A result failed its check modulo a prime that was not used to find it. No input should
     /// cause this: it is a fault in this crate, and worth reporting.
     #[error("a result failed its check modulo the prime {prime}; please report this fault")]
@@ -142,11 +147,17 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn on_line(self, line: usize) -> Self {
+        if self == Self::Cancelled {
+            return self;
+        }
         Self::OnLine { line, cause: Box::new(self) }
     }
 
     #[cfg(feature = "files")]
     pub(crate) fn in_file(self, path: &std::path::Path) -> Self {
+        if self == Self::Cancelled {
+            return self;
+        }
         Self::InFile { path: path.into(), cause: Box::new(self) }
     }
 

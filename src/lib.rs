@@ -24,9 +24,9 @@ mod simulate;
 mod threads;
 mod work;
 
-pub use analysis::{Change, Check, ChiSquare, Estimate, WhatIf};
+pub use analysis::{Change, Check, ChiSquare, Estimate, Walks, WhatIf};
 pub use budget::{Budget, Progress};
-pub use chain::{Chain, Length, LengthFigures, Matrix};
+pub use chain::{Chain, ChainFigures, Length, LengthFigures, Matrix};
 pub use error::{Error, Result};
 pub use figure::{Enclosure, Figure};
 pub use game::{Board, Die, EndRule, Game, MatchRules, Penalty, Rules};

@@ -31,6 +31,12 @@ pub(crate) enum Operation {
     Transition,
     /// Playing one roll, and looking up the state that it leads to in a hash table.
     HashedRoll,
+    /// Taking one transition from the caller's function.
+    ExploredStep,
+    /// One step of a simulated chain, among so many transitions.
+    WalkStep {
+        transitions: usize,
+    },
     /// Carrying one weight through one roll of a turn.
     WeightedRoll {
         bits: usize,
@@ -140,6 +146,7 @@ pub(crate) enum Operation {
     },
 
     StoredTransition,
+    StoredFigure,
     /// One multiplier of a factorisation.
     StoredMultiplier,
     StoredInteger {

@@ -4,14 +4,21 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use ladderchain::{Error, Format, Report, Section};
+use ladderchain::{Budget, Error, Format, Report, Section};
 
+use super::game_flags::whole;
 use super::output::{Outcome, print, warn};
 use super::work_flags::WorkFlags;
 
 /// How much of a report to compute, and how to write it.
 #[derive(clap::Args)]
 pub struct ReportFlags {
+    /// Add a simulation of so many games
+    #[arg(long, value_name = "G", value_parser = whole::<u64>)]
+    games: Option<u64>,
+    /// The simulation's seed
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
     /// List the distribution up to this turn
     #[arg(long, value_name = "T", default_value_t = 100)]
     turns: u64,
@@ -24,7 +31,7 @@ pub struct ReportFlags {
     /// Give proved digits alone wherever a fraction would cost more
     #[arg(long, conflicts_with = "exact")]
     no_fractions: bool,
-    /// Only these of length, distribution and squares, or for a game also race, match, simulation, jumps and what_if
+    /// Only these of length, distribution, squares and simulation, or for a game also race, match, jumps and what_if
     #[arg(long, value_name = "SECTION,...", value_delimiter = ',')]
     only: Option<Vec<Section>>,
     /// text, json, markdown, latex, csv, html or prism
@@ -38,7 +45,18 @@ pub struct ReportFlags {
 }
 
 impl ReportFlags {
-    pub fn write(&self, report: Report) -> Outcome {
+    /// Makes a report within the budget of the flags, and writes it.
+    pub fn write(&self, report: impl FnOnce(&Budget) -> Outcome<Report>) -> Outcome {
+        let report = |budget: Budget| -> Outcome<Report> {
+            Ok(self.shaped(report(&budget)?).with_budget(&budget))
+        };
+        let Some(folder) = &self.pictures else {
+            return print(&self.work.run(|budget| Ok(report(budget)?.render(self.format)?))?);
+        };
+        write_pictures(folder, self.work.run(|budget| Ok(report(budget)?.try_pictures()?))?)
+    }
+
+    fn shaped(&self, report: Report) -> Report {
         let mut report = report
             .turns(self.turns)
             .places(self.digits)
@@ -47,28 +65,26 @@ impl ReportFlags {
         if let Some(sections) = &self.only {
             report = report.only(sections.clone());
         }
-        let Some(folder) = &self.pictures else {
-            return print(
-                &self.work.run(|budget| Ok(report.with_budget(&budget).render(self.format)?))?,
-            );
-        };
-        for (name, picture) in
-            self.work.run(|budget| Ok(report.with_budget(&budget).try_pictures()?))?
-        {
-            let path = folder.join(name).with_extension("svg");
-            let in_file = |error: io::Error| format!("{}: {error}", path.display());
-            match picture {
-                Ok(svg) => {
-                    fs::create_dir_all(folder)
-                        .and_then(|()| fs::write(&path, svg))
-                        .map_err(in_file)?;
-                    print(&format!("{}\n", path.display()))?;
-                }
-                Err(refusal) => leave_out(&path, &refusal).map_err(in_file)?,
-            }
+        if let Some(games) = self.games {
+            report = report.with_simulation(games, self.seed);
         }
-        Ok(())
+        report
     }
+}
+
+fn write_pictures(folder: &Path, pictures: Vec<(&str, Result<String, Error>)>) -> Outcome {
+    for (name, picture) in pictures {
+        let path = folder.join(name).with_extension("svg");
+        let in_file = |error: io::Error| format!("{}: {error}", path.display());
+        match picture {
+            Ok(svg) => {
+                fs::create_dir_all(folder).and_then(|()| fs::write(&path, svg)).map_err(in_file)?;
+                print(&format!("{}\n", path.display()))?;
+            }
+            Err(refusal) => leave_out(&path, &refusal).map_err(in_file)?,
+        }
+    }
+    Ok(())
 }
 
 /// An earlier picture of that name is removed, since it would pass for this report's.

@@ -1,11 +1,12 @@
-//! A linear system, and what is asked of it. There are several routes to an answer.
+//! A linear system, with several routes to its solutions.
 
 use std::sync::{Arc, OnceLock};
 
+use dashu_int::UBig;
 use dashu_int::ops::BitTest;
-use dashu_int::{IBig, UBig};
 
 use super::linear::system::LinearSystem;
+use super::question::Question;
 use super::refinement::Prover;
 use super::sparse::{Sparse, SparseBuilder};
 use crate::error::Result;
@@ -23,22 +24,6 @@ pub(crate) struct Equations {
     modular: OnceLock<LinearSystem>,
     /// `None` if floats are of no use.
     prover: Memo<Option<Prover>>,
-}
-
-/// Asks for the entries `wanted` of each of `x[0], .., x[solves - 1]`, where `A x[0] = b` and
-/// `A x[k + 1] = diag(totals) x[k]`.
-#[derive(Clone, Copy)]
-pub(crate) struct Question<'a> {
-    pub b: &'a [IBig],
-    pub solves: usize,
-    pub wanted: &'a [usize],
-}
-
-impl<'a> Question<'a> {
-    /// Asks for the entries `wanted` of `x`, where `A x = b`.
-    pub fn once(b: &'a [IBig], wanted: &'a [usize]) -> Self {
-        Self { b, solves: 1, wanted }
-    }
 }
 
 /// A monitor that also chooses the route of each exact solve.

@@ -1,11 +1,14 @@
 //! The algebra with tiny primes, nearly all of which are unlucky; with bounds at their edges; and
 //! with bounds that are too small.
 
+use std::sync::Arc;
+
 use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
 use num_traits::One;
 use proptest::prelude::*;
 
+use super::linear::system::LinearSystem;
 use super::modular::montgomery::PrimeField;
 use super::modular::multimodular::Job;
 use super::modular::primes::WORD_PRIMES;
@@ -148,11 +151,12 @@ fn a_solution_is_never_wrong_for_a_bound_that_is_too_small() {
     let totals: Vec<UBig> = (0..ROWS).map(|i| UBig::from(1_000_003 + i * i)).collect();
     let b = vec![IBig::ONE; ROWS];
     let system = LinearSystem::new(sparse((0..ROWS).map(row)).into(), totals.clone().into());
-    let truth = system.solve_repeatedly(&b, 1, &[0, 7], &Unwatched).unwrap();
+    let question = Question::once(&b, &[0, 7]);
+    let truth = system.solve(question, &Unwatched).unwrap();
 
     let bound = CramerBound::of(&totals, &b);
     assert_small_bounds_are_caught(bound.determinant_bits, &truth, |determinant_bits| {
-        system.solve_within(CramerBound { determinant_bits, ..bound }, &b, 1, &[0, 7], &Unwatched)
+        system.solve_within(CramerBound { determinant_bits, ..bound }, question, &Unwatched)
     });
 }
 
@@ -220,15 +224,16 @@ proptest! {
         const SOLVES: usize = 3;
         let size = rows.len();
         let scaled = |&(to, weight): &(usize, u32)| (to % size, UBig::from(weight) << scale);
-        let weights = sparse(rows.iter().map(|(entries, ..)| entries.iter().map(scaled).collect()));
+        let weights = Arc::new(sparse(rows.iter().map(|(entries, ..)| entries.iter().map(scaled).collect())));
         let total = |i: usize| weights.row(i).map(|(_, weight)| weight).sum::<UBig>() + rows[i].1;
         let totals: Vec<UBig> = (0..size).map(total).collect();
         let side: Vec<IBig> = rows.iter().map(|&(.., side)| side.into()).collect();
 
-        let system = LinearSystem::new(weights.clone().into(), totals.clone().into());
+        let system = LinearSystem::new(weights.clone(), totals.clone().into());
         system.factor_with(&mut Primes::starting_at(least_prime).map(u64::from), &Unwatched).unwrap();
         let every_row: Vec<usize> = (0..size).collect();
-        let solutions = system.solve_repeatedly(&side, SOLVES, &every_row, &Unwatched).unwrap();
+        let question = Question { b: &side, solves: SOLVES, clock: &totals, wanted: &every_row };
+        let solutions = system.solve(question, &Unwatched).unwrap();
 
         let bound = CramerBound::of(&totals, &side);
         let mut b: Vec<Fraction> = side.into_iter().map(Fraction::integer).collect();

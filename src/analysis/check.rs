@@ -4,112 +4,13 @@ use std::fmt;
 
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
+use super::estimate::Estimate;
 use crate::engine::certified::race::survival_curve;
 use crate::error::{Error, Result};
-use crate::figure::Figure;
-use crate::number::Fraction;
+
 use crate::planner::Meter;
 use crate::race::Race;
 use crate::simulate::Tally;
-
-/// The normal quantile of a two-sided 95% interval.
-const Z_95: f64 = 1.959_963_984_540_054;
-
-/// The decimal places of a printed check.
-const PLACES: usize = 6;
-
-/// One simulated figure beside its exact value.
-#[derive(Clone, Debug)]
-pub struct Estimate {
-    value: Fraction,
-    exact: Figure,
-    /// The exact value as it is printed; `None` if its last digit cannot be decided.
-    exact_digits: Option<String>,
-    standard_error: f64,
-    z: f64,
-    interval: (f64, f64),
-}
-
-impl Estimate {
-    /// The share or the mean that was observed.
-    pub fn value(&self) -> &Fraction {
-        &self.value
-    }
-
-    /// The value that it estimates.
-    pub fn exact(&self) -> &Figure {
-        &self.exact
-    }
-
-    /// For a share, from the exact chance; for a mean, from the sample's variance.
-    pub fn standard_error(&self) -> f64 {
-        self.standard_error
-    }
-
-    /// By how many standard errors the estimate exceeds the exact value. Beyond ±4, doubt one of them.
-    pub fn z(&self) -> f64 {
-        self.z
-    }
-
-    /// A 95% confidence interval, from the sample alone: Wilson's for a share, the normal one for a mean.
-    pub fn interval(&self) -> (f64, f64) {
-        self.interval
-    }
-
-    /// The exact value to six places, if the work limit allowed them to be decided.
-    pub(crate) fn exact_digits(&self) -> Option<&str> {
-        self.exact_digits.as_deref()
-    }
-
-    /// `standard_error` is given the exact value.
-    fn new(
-        value: Fraction,
-        exact: Figure,
-        standard_error: impl Fn(f64) -> f64,
-        interval: (f64, f64),
-        meter: &Meter,
-    ) -> Result<Self> {
-        const FLOAT_RESOLUTION: f64 = 1e-15;
-        let truth = exact.to_f64_within(meter)?;
-        let exact_digits =
-            meter.attempt(f64::INFINITY, |meter| exact.decimal_within(PLACES, meter))?;
-        let standard_error = standard_error(truth);
-        let difference = value.to_f64() - truth;
-        // With no spread at all, only a real difference counts, not one of rounding.
-        let is_rounding = difference.abs() <= FLOAT_RESOLUTION * truth.abs().max(1.0);
-        let z = if is_rounding { 0.0 } else { difference / standard_error };
-        Ok(Self { value, exact, exact_digits, standard_error, z, interval })
-    }
-
-    fn share(count: u64, games: u64, exact: Figure, meter: &Meter) -> Result<Self> {
-        let standard_error =
-            |chance: f64| ((chance * (1.0 - chance)).max(0.0) / games as f64).sqrt();
-        let interval = wilson_interval(count as f64, games as f64);
-        Self::new(Fraction::new(count, games)?, exact, standard_error, interval, meter)
-    }
-
-    fn mean(tally: &Tally, exact: Figure, meter: &Meter) -> Result<Self> {
-        let value = Fraction::new(tally.turns(), tally.games())?;
-        let mean = value.to_f64();
-        let games = tally.games() as f64;
-        let mut sum_of_squares = 0.0;
-        for (ending, &count) in &tally.endings {
-            sum_of_squares += count as f64 * (ending.turns as f64 - mean).powi(2);
-        }
-        let standard_error = (sum_of_squares / (games - 1.0) / games).sqrt();
-        let interval = (mean - Z_95 * standard_error, mean + Z_95 * standard_error);
-        Self::new(value, exact, |_| standard_error, interval, meter)
-    }
-}
-
-fn wilson_interval(successes: f64, trials: f64) -> (f64, f64) {
-    let share = successes / trials;
-    let z_squared = Z_95 * Z_95;
-    let centre = (successes + z_squared / 2.0) / (trials + z_squared);
-    let radius =
-        Z_95 * (trials * share * (1.0 - share) + z_squared / 4.0).sqrt() / (trials + z_squared);
-    ((centre - radius).max(0.0), (centre + radius).min(1.0))
-}
 
 /// Pearson's test of the histogram of rounds against the exact distribution.
 ///
@@ -207,8 +108,10 @@ impl Tally {
 
         // Asked first, the turns make the one pass that serves every other figure.
         let has_mean = self.cut_off() == 0 && games > 1 && race.lineup.sure_seat().is_some();
+        let lengths: Vec<(u64, u64)> =
+            self.endings.iter().map(|(ending, &count)| (ending.turns, count)).collect();
         let turns =
-            if has_mean { Some(Estimate::mean(self, race.turns().mean()?, &meter)?) } else { None };
+            if has_mean { Estimate::mean(&lengths, race.turns().mean()?, &meter)? } else { None };
         let mut wins = Vec::new();
         for (count, exact) in self.wins().into_iter().zip(race.wins()) {
             wins.push(Estimate::share(count, games, exact, &meter)?);
@@ -230,7 +133,8 @@ impl Check {
         &self.ties
     }
 
-    /// The mean of all players' turns; `None` if it is infinite, a game was cut off, or there was only one.
+    /// The mean of all players' turns; `None` if it is infinite, a game was cut off, or the games
+    /// show no spread to judge a difference by.
     pub fn turns(&self) -> Option<&Estimate> {
         self.turns.as_ref()
     }
@@ -262,7 +166,10 @@ impl fmt::Display for Check {
             "", "simulated", "exact", "std. error", "z"
         )?;
         for (name, estimate) in self.rows() {
-            let Estimate { value, standard_error, z, interval: (low, high), .. } = estimate;
+            let value = estimate.value();
+            let standard_error = estimate.standard_error();
+            let z = estimate.z();
+            let (low, high) = estimate.interval();
             let exact = estimate.exact_digits().unwrap_or("undecided");
             write!(
                 f,

@@ -1,12 +1,13 @@
 //! The chains of one game from some squares, each built at most once.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::{rolls, turns};
 use crate::chain::{Chain, Length};
 use crate::error::Result;
+use crate::figure::Figure;
 use crate::game::{Game, RollsPerTurn, Turn};
-use crate::number::Fraction;
 use crate::planner::Meter;
 use crate::race::Race;
 use crate::threads::Memo;
@@ -21,8 +22,8 @@ pub(crate) struct GameChains {
     pub game: Game,
     roots: Vec<u32>,
     turns: Memo<Chain<u32>>,
-    rolls: Memo<Chain<Turn>>,
-    visits: Memo<Vec<(u32, Option<Fraction>)>>,
+
+    visits: Memo<Vec<(u32, Option<Figure>)>>,
 }
 
 impl GameChains {
@@ -33,7 +34,7 @@ impl GameChains {
             game: game.clone(),
             roots: roots.to_vec(),
             turns: Memo::default(),
-            rolls: Memo::default(),
+
             visits: Memo::default(),
         })
     }
@@ -51,38 +52,54 @@ impl GameChains {
     }
 
     /// The chain whose step is one roll. Where a turn is one roll, it is the same chain.
-    pub fn rolls(&self, meter: &Meter) -> Result<&Chain<Turn>> {
-        self.rolls.get_or_try(|| {
-            if self.turn_is_one_roll() {
-                return Ok(self.turns(meter)?.renamed(|&square| Turn::beginning_on(square)));
-            }
-            rolls::chain(self.game.mechanics(), &self.roots, meter)
-        })
+    pub fn rolls(&self, meter: &Meter) -> Result<Chain<Turn>> {
+        if self.turn_is_one_roll() {
+            return Ok(self.turns(meter)?.renamed(|&square| Turn::beginning_on(square)));
+        }
+        rolls::chain(self.game.mechanics(), &self.roots, meter)
     }
 
-    pub fn turn_is_one_roll(&self) -> bool {
+    /// The turns of the player on the first root.
+    ///
+    /// With no cap on its rolls a turn can end almost anywhere, so on a large board the chain of turns
+    /// is dense. The moments then come from the chain of rolls.
+    pub fn length(self: &Arc<Self>, meter: &Meter) -> Result<Length> {
+        const LARGE_BOARD: u32 = 300;
+        let game = self.game.mechanics();
+        if game.rolls_per_turn() != RollsPerTurn::Unbounded || game.board().goal() < LARGE_BOARD {
+            return Ok(self.turns(meter)?.length());
+        }
+        let chains = Arc::clone(self);
+        let length = self.length_by_rolls(meter)?;
+        Ok(length.with_deferred(move |meter| Ok(chains.turns(meter)?.length())))
+    }
+
+    /// The same length on the sparse chain of single rolls, which serves for its moments alone.
+    pub fn length_by_rolls(&self, meter: &Meter) -> Result<Length> {
+        if self.turn_is_one_roll() {
+            return Ok(self.turns(meter)?.length());
+        }
+        rolls::length(self.game.mechanics(), self.first_root(), self.game.budget(), meter)
+    }
+
+    fn turn_is_one_roll(&self) -> bool {
         self.game.mechanics().rolls_per_turn() == RollsPerTurn::One
     }
 
     /// The expected turns begun on each square; `None` for infinitely many.
-    pub fn visits(&self, meter: &Meter) -> Result<&[(u32, Option<Fraction>)]> {
-        let solve = || {
-            let chain = self.turns(meter)?;
-            Ok(chain.for_open_states(chain.finite_visits(meter)?))
-        };
-        self.visits.get_or_try(solve).map(Vec::as_slice)
+    pub fn visits(&self, meter: &Meter) -> Result<&[(u32, Option<Figure>)]> {
+        self.visits.get_or_try(|| Ok(self.turns(meter)?.figures().visits())).map(Vec::as_slice)
     }
 
     /// The expected rolls made at each point of a turn; `None` for infinitely many.
-    pub fn roll_visits(&self, meter: &Meter) -> Result<Vec<(Turn, Option<Fraction>)>> {
+    pub fn roll_visits(&self, meter: &Meter) -> Result<Vec<(Turn, Option<Figure>)>> {
         if self.turn_is_one_roll() {
             let visits = self.visits(meter)?.iter();
             return Ok(visits
                 .map(|(square, visits)| (Turn::beginning_on(*square), visits.clone()))
                 .collect());
         }
-        let chain = self.rolls(meter)?;
-        Ok(chain.for_open_states(chain.finite_visits(meter)?))
+        Ok(self.rolls(meter)?.figures().visits())
     }
 
     /// A race with a player on each of `squares`, which are roots.

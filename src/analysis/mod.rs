@@ -1,6 +1,7 @@
 //! A game as a chain, and the questions that cross the layers below.
 
 mod check;
+mod estimate;
 mod game_chains;
 mod head_start;
 mod pairs;
@@ -8,9 +9,12 @@ mod questions;
 mod rolls;
 mod simulation_work;
 mod turns;
+mod walks;
 mod what_if;
 
-pub use check::{Check, ChiSquare, Estimate};
+pub use check::{Check, ChiSquare};
+pub use estimate::Estimate;
 #[cfg(feature = "report")]
 pub(crate) use game_chains::{BUILDING, GameChains};
+pub use walks::Walks;
 pub use what_if::{Change, WhatIf};

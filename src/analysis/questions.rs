@@ -1,5 +1,7 @@
 //! The questions that a [`Game`] is asked first: its chain, its length and its races.
 
+use std::sync::Arc;
+
 use super::game_chains::{BUILDING, GameChains};
 use crate::chain::{Chain, Length};
 use crate::error::Result;
@@ -32,9 +34,11 @@ impl Game {
     /// The number of turns that one player needs from the start.
     ///
     /// # Errors
-    /// As [`chain`](Self::chain).
+    /// As [`chain`](Self::chain). Where only the lack of a cap on rolls makes that too large, the
+    /// moments still come, and it is the distribution that is refused.
     pub fn length(&self) -> Result<Length> {
-        Ok(self.chain()?.length())
+        let meter = Meter::new(self.budget(), BUILDING);
+        Arc::new(GameChains::new(self, &[self.board().start()])?).length(&meter)
     }
 
     /// A race of so many players, all on the start.

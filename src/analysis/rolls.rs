@@ -1,41 +1,56 @@
 //! Chains whose step is one roll. Their weights stay as small as the die's under any house rules.
 
-use dashu_int::UBig;
-
 use crate::algebra::Solver;
-use crate::chain::Chain;
+use crate::budget::Budget;
+use crate::chain::{Chain, Length, TrapNames};
 use crate::engine::exact::states::absorption;
 use crate::error::Result;
 use crate::game::{Mechanics, Roll, Turn};
-use crate::model::{Successors, explore};
+use crate::model::{HittingTime, Process, SizeLimit, Successors, TransientPart, explore};
 use crate::number::Fraction;
 use crate::work::Operation;
 
-/// A point of play. One that is stopped is absorbing.
+/// A point of play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 struct Point {
     turn: Turn,
-    is_stopped: bool,
+    stage: Stage,
 }
 
-/// The rolls that can follow a turn's beginning on any of `roots`, up to those that `stop`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Stage {
+    Rolling,
+    /// Rolling again, where the caller tells that apart.
+    MidTurn,
+    /// It is absorbing.
+    Stopped,
+}
+
+impl Stage {
+    fn stopped_if(is_stopped: bool) -> Self {
+        if is_stopped { Self::Stopped } else { Self::Rolling }
+    }
+}
+
+/// The rolls that can follow a turn's beginning on any of `roots`, each leading to its `stage`.
 fn chain_until(
     game: &Mechanics,
     roots: &[u32],
-    stop: fn(&Roll) -> bool,
+    stage: fn(&Roll) -> Stage,
     monitor: &dyn Solver,
 ) -> Result<Chain<Point>> {
     let die = game.die();
-    let beginning = |&square: &u32| Point { turn: Turn::beginning_on(square), is_stopped: false };
+    let beginning =
+        |&square: &u32| Point { turn: Turn::beginning_on(square), stage: Stage::Rolling };
     let roots: Vec<Point> = roots.iter().map(beginning).collect();
-    let space = explore(&roots, &mut |point, steps| {
-        if point.is_stopped {
+    let space = explore(&roots, SizeLimit::default(), &mut |point, steps| {
+        if point.stage == Stage::Stopped {
             return Ok(Successors::Absorbing);
         }
         monitor.record(Operation::HashedRoll.times(die.weights().len()))?;
         for (face, weight) in die.weights() {
             let roll = game.roll(point.turn, *face);
-            steps.push((Point { turn: roll.next, is_stopped: stop(&roll) }, weight.clone()));
+            steps.push((Point { turn: roll.next, stage: stage(&roll) }, weight.clone()));
         }
         Ok(Successors::Weighted { total: die.total().clone() })
     })?;
@@ -46,7 +61,28 @@ fn chain_until(
 
 /// Every roll of one player's game. It starts on the first root.
 pub(super) fn chain(game: &Mechanics, roots: &[u32], monitor: &dyn Solver) -> Result<Chain<Turn>> {
-    Ok(chain_until(game, roots, |roll| roll.wins, monitor)?.renamed(|point| point.turn))
+    Ok(chain_until(game, roots, |roll| Stage::stopped_if(roll.wins), monitor)?
+        .renamed(|point| point.turn))
+}
+
+/// The turns from `square`, counted on the sparse chain of single rolls: a roll that is not the first of its turn takes no time.
+pub(super) fn length(
+    game: &Mechanics,
+    square: u32,
+    budget: &Budget,
+    monitor: &dyn Solver,
+) -> Result<Length> {
+    let stage =
+        |roll: &Roll| if roll.again { Stage::MidTurn } else { Stage::stopped_if(roll.wins) };
+    let chain = chain_until(game, &[square], stage, monitor)?;
+    let points = chain.states();
+    let is_mid_turn = |state: usize| points[state].stage == Stage::MidTurn;
+    let Process { transitions, start, .. } = chain.process();
+    let part = TransientPart::new(transitions, &[*start], &transitions.absorbing)
+        .with_free_states(is_mid_turn);
+    let traps = part.traps.iter().filter(|&&state| !is_mid_turn(state));
+    let trap_names = TrapNames::of(traps.map(|&state| points[state].turn.square));
+    Ok(Length::new(HittingTime::of(part.into()), trap_names, budget))
 }
 
 /// The chance of each square that a turn from `square` ends on, however many rolls it takes.
@@ -55,15 +91,7 @@ pub(super) fn turn_ends(
     square: u32,
     monitor: &dyn Solver,
 ) -> Result<Vec<(u32, Fraction)>> {
-    let chain = chain_until(game, &[square], |roll| !roll.again, monitor)?;
+    let chain = chain_until(game, &[square], |roll| Stage::stopped_if(!roll.again), monitor)?;
     let ends = absorption(chain.process(), monitor)?;
     Ok(ends.into_iter().map(|(end, chance)| (chain.states()[end].turn.square, chance)).collect())
-}
-
-/// The chance that the next roll of `turn` is its last.
-pub(super) fn chance_of_ending(game: &Mechanics, turn: Turn) -> Fraction {
-    let die = game.die();
-    let ending = die.weights().iter().filter(|(face, _)| !game.roll(turn, *face).again);
-    let weight: UBig = ending.map(|(_, weight)| weight).sum();
-    Fraction::reduced(weight, die.total().clone())
 }

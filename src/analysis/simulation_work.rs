@@ -45,7 +45,7 @@ impl GameChains {
         let Some(chain) = routes::for_forecast(meter, |meter| self.rolls(meter))? else {
             return Ok(None);
         };
-        let root = |&square: &u32| index_of_root(chain, &Turn::beginning_on(square));
+        let root = |&square: &u32| index_of_root(&chain, &Turn::beginning_on(square));
         let roots: Vec<usize> = squares.iter().map(root).collect();
         let part = chain.process().until_absorbed_from(&roots);
         let Some(means) = forecast::estimated_means(&part) else { return Ok(None) };

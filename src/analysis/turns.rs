@@ -28,7 +28,16 @@ pub(super) fn chain(game: &Mechanics, roots: &[u32], monitor: &dyn Solver) -> Re
             RollsPerTurn::One => single_roll(game, square, ends, monitor)?,
             RollsPerTurn::Bounded => roll_by_roll(game, square, ends, monitor)?,
             RollsPerTurn::Unbounded => {
-                over_common_denominator(rolls::turn_ends(game, square, monitor)?, ends)?
+                let total =
+                    over_common_denominator(rolls::turn_ends(game, square, monitor)?, ends)?;
+                if square == roots[0] {
+                    // A turn from the average square has half as many ends, each half as long.
+                    let weights = ends.len() * ends.len() / 4;
+                    monitor.announce(&[
+                        Operation::StoredInteger { bits: total.bit_len() / 2 }.times(weights)
+                    ])?;
+                }
+                total
             }
         };
         Ok(Successors::Weighted { total })

@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use dashu_int::ops::BitTest;
+
 use super::game_chains::GameChains;
-use super::{head_start, rolls};
+use super::head_start;
 use crate::budget::Budget;
-use crate::engine::exact::{moments, states};
+
 use crate::error::Result;
 use crate::figure::Figure;
 use crate::game::{Board, Die, Game, Rules};
-use crate::model::HittingTime;
+
 use crate::number::Fraction;
 use crate::planner::Meter;
 use crate::work::{Monitor, Operation};
@@ -60,6 +62,9 @@ impl Game {
 }
 
 impl WhatIf {
+    pub(crate) const TAKEN: &str = "how often each jump is taken";
+    pub(crate) const WITHOUT_EACH_JUMP: &str = "the mean without each jump";
+
     pub(crate) fn of(chains: Arc<GameChains>) -> Self {
         Self { budget: chains.game.budget().clone(), chains }
     }
@@ -85,17 +90,24 @@ impl WhatIf {
     /// # Errors
     /// Only those of the budget.
     pub fn taken(&self) -> Result<Vec<(u32, Option<Fraction>)>> {
-        let meter = Meter::new(&self.budget, "how often each jump is taken");
+        let meter = Meter::new(&self.budget, Self::TAKEN);
+        let exact = |(from, times): (u32, Option<Figure>)| {
+            Ok((from, times.map(|times| times.exact_within(&meter)).transpose()?))
+        };
+        self.times_taken(&meter)?.into_iter().map(exact).collect()
+    }
+
+    /// As [`taken`](Self::taken), with nothing solved yet.
+    pub(crate) fn times_taken(&self, meter: &Meter) -> Result<Vec<(u32, Option<Figure>)>> {
         let game = self.game().mechanics();
         let die = game.die();
         // For each jump, the expected times of each roll that takes it.
-        let mut terms: BTreeMap<u32, Vec<Option<Fraction>>> =
+        let mut terms: BTreeMap<u32, Vec<Option<Figure>>> =
             game.board().jumps().map(|(from, _)| (from, Vec::new())).collect();
-        for (turn, visits) in self.chains.roll_visits(&meter)? {
-            let bits = visits.as_ref().map_or(0, |visits| visits.denom().bits() as usize);
+        for (turn, visits) in self.chains.roll_visits(meter)? {
             for (face, weight) in die.weights() {
                 for (from, _) in game.jumps_taken(&game.roll(turn, *face)) {
-                    meter.record(Operation::FractionTerm { bits }.once())?;
+                    meter.record(Operation::FractionTerm { bits: die.total().bit_len() }.once())?;
                     let chance = Fraction::reduced(weight.clone(), die.total().clone());
                     let times = visits.as_ref().map(|visits| visits * chance);
                     terms.entry(from).or_default().push(times);
@@ -110,13 +122,24 @@ impl WhatIf {
     /// # Errors
     /// Only those of the budget.
     pub fn without_each_jump(&self) -> Result<Vec<Change>> {
-        let meter = Meter::new(&self.budget, "the mean without each jump");
+        let meter = Meter::new(&self.budget, Self::WITHOUT_EACH_JUMP);
+        let means = self.ask_without_each_jump(&meter, Figure::exact_within)?;
+        let changes = self.game().board().jumps().zip(means);
+        Ok(changes.map(|((from, to), mean)| Change { from, to, mean }).collect())
+    }
+
+    /// Asks something of each finite mean of [`without_each_jump`](Self::without_each_jump).
+    pub(crate) fn ask_without_each_jump<T: Send>(
+        &self,
+        meter: &Meter,
+        ask: impl Fn(&Figure, &Meter) -> Result<T> + Sync,
+    ) -> Result<Vec<Option<T>>> {
         let board = self.game().board();
         let jumps: Vec<(u32, u32)> = board.jumps().collect();
-        meter.map_alike(&jumps, |&(from, to), meter| {
+        meter.map_alike(&jumps, |&(from, _), meter| {
             let mean =
-                self.mean_with(board.without_jump(from)?, self.game().rules().clone(), meter)?;
-            Ok(Change { from, to, mean })
+                self.mean_figure(board.without_jump(from)?, self.game().rules().clone(), meter)?;
+            mean.map(|mean| ask(&mean, meter)).transpose()
         })
     }
 
@@ -199,28 +222,22 @@ impl WhatIf {
         })
     }
 
-    /// The mean of a changed game; `None` if it is infinite, or if the rules refuse the game.
     fn mean_with(&self, board: Board, rules: Rules, meter: &Meter) -> Result<Option<Fraction>> {
+        self.mean_figure(board, rules, meter)?.map(|mean| mean.exact_within(meter)).transpose()
+    }
+
+    /// The mean of a changed game; `None` if it is infinite, or if the rules refuse the game.
+    fn mean_figure(&self, board: Board, rules: Rules, meter: &Meter) -> Result<Option<Figure>> {
         let square = self.chains.first_root();
         let Ok(chains) = Game::new(board, rules).and_then(|game| GameChains::new(&game, &[square]))
         else {
             return Ok(None);
         };
-        let chain = chains.rolls(meter)?;
-        let part = chain.process().until_absorbed();
-        meter.record(Operation::Transition.times(part.weights.entries()))?;
-        if !part.traps.is_empty() {
+        let length = chains.length_by_rolls(meter)?;
+        meter.record(Operation::Transition.times(length.transitions()))?;
+        if length.has_traps() {
             return Ok(None);
         }
-        if chains.turn_is_one_roll() {
-            return moments::mean(&HittingTime::of(Arc::clone(part)), meter).map(Some);
-        }
-
-        // The mean is the expected number of rolls that end a turn.
-        let ends_turn = |&state: &usize| {
-            rolls::chance_of_ending(chains.game.mechanics(), chain.states()[state])
-        };
-        let rewards: Vec<Fraction> = part.states.iter().map(ends_turn).collect();
-        states::total_reward(part, &rewards, meter).map(Some)
+        length.figures().mean().map(Some)
     }
 }

@@ -9,12 +9,15 @@ use nalgebra::DMatrix;
 use num_traits::{One, Zero};
 
 use super::Chain;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::model::{
     MAX_STATES, SizeLimit, Successors, Transitions, TransitionsBuilder, explore,
     over_common_denominator, over_own_sum,
 };
 use crate::number::Fraction;
+use crate::planner::Meter;
+use crate::work::{Monitor, Operation};
 
 /// The chances out of one state, each with the number of the state that it leads to.
 type Row = Vec<(usize, Fraction)>;
@@ -38,9 +41,50 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// or 128 MiB of transitions, so an endless chain is refused.
     pub fn from_fn<I: IntoIterator<Item = (S, Fraction)>>(
         start: S,
-        mut step: impl FnMut(&S) -> I,
+        step: impl FnMut(&S) -> I,
     ) -> Result<Self> {
-        let space = explore(&[start], &mut |state, weights| {
+        Self::explored(start, step, SizeLimit::default(), &mut |_| Ok(()))
+    }
+
+    /// As [`from_fn`](Self::from_fn), for up to 10 million states and 130 million transitions. The
+    /// building reports its progress and is held to `budget`, which the chain then keeps.
+    ///
+    /// # Errors
+    /// As [`from_fn`](Self::from_fn), with these larger limits, and those of the budget. The default
+    /// one allows about 15 million transitions.
+    ///
+    /// ```
+    /// use ladderchain::{Budget, Chain, Fraction};
+    ///
+    /// let half = Fraction::new(1, 2)?;
+    /// let step = |&n: &u32| if n == 9 { vec![] } else { vec![(n, half.clone()), (n + 1, half.clone())] };
+    /// let chain = Chain::from_fn_within(0, step, &Budget::new().with_limit(100_000_000_000))?;
+    /// assert_eq!(chain.length().mean()?, Fraction::from(18));
+    /// # Ok::<(), ladderchain::Error>(())
+    /// ```
+    pub fn from_fn_within<I: IntoIterator<Item = (S, Fraction)>>(
+        start: S,
+        step: impl FnMut(&S) -> I,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let meter = Meter::new(budget, "building the chain");
+        let mut stored = 0;
+        let mut count_row = |transitions: usize| {
+            stored += transitions + 1;
+            meter.announce(&[Operation::StoredTransition.times(stored)])?;
+            meter.record(Operation::ExploredStep.times(transitions + 1))
+        };
+        Ok(Self::explored(start, step, SizeLimit::large(), &mut count_row)?.with_budget(budget))
+    }
+
+    /// `count_row` hears how many transitions each state has.
+    fn explored<I: IntoIterator<Item = (S, Fraction)>>(
+        start: S,
+        mut step: impl FnMut(&S) -> I,
+        limit: SizeLimit,
+        count_row: &mut dyn FnMut(usize) -> Result<()>,
+    ) -> Result<Self> {
+        let space = explore(&[start], limit, &mut |state, weights| {
             let mut size = SizeLimit::default();
             let mut chances = Vec::new();
             for (next, chance) in step(state) {
@@ -48,6 +92,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
                 check_sign(state, &next, &chance)?;
                 chances.push((next, chance));
             }
+            count_row(chances.len())?;
             if chances.is_empty() {
                 return Ok(Successors::Absorbing);
             }

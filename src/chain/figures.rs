@@ -1,124 +1,192 @@
-//! The figures of a [`Length`], whose digits are cheap even where their fractions are not.
+//! The figures of each state of a [`Chain`], whose digits are cheap even where their fractions are not.
 
-use super::length::{Length, check_order};
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use super::Chain;
 use crate::engine::certified;
 use crate::engine::exact::moments::Statistic;
+use crate::engine::exact::{long_run, states};
 use crate::error::Result;
-use crate::figure::Figure;
-use crate::model::HittingTime;
+use crate::figure::{Figure, ListRoutes};
+use crate::graph::marked;
+use crate::model::{HittingTime, Process, Recurrence, TransientPart};
 use crate::number::{Fraction, Interval};
-use crate::planner::routes::{self, TwoRoutes};
+use crate::planner::routes::TwoRoutes;
 use crate::planner::{Meter, forecast};
+use crate::work::{Monitor, Operation};
 
-/// The questions of a [`Length`], each answered by a [`Figure`].
+/// The questions of a [`Chain`] about its states, each answered by a [`Figure`].
 ///
-/// A figure's digits are proposed in floats and proved in integers, so they take about as long as an
-/// ordinary numerical solve. Where floats fail, the fraction gives them.
+/// Nothing is solved until a figure is asked for its digits or its fraction. One solve then serves its whole list.
 ///
 /// ```
-/// use ladderchain::{Board, EndRule, Game, Rules};
+/// use ladderchain::Chain;
 ///
-/// let game = Game::new(Board::new(50_000, [(49_990, 17)])?, Rules::new(EndRule::Overshoot))?;
-/// let figures = game.length()?.figures();
-/// assert_eq!(figures.mean()?.decimal(3)?, "19997.394");
+/// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+/// let figures = Chain::from_weighted_edges("trial", counts)?.figures();
+/// let (end, chance) = &figures.absorption()[0];
+/// assert_eq!((*end, chance.percent(1)?.as_str()), ("paid", "62.5"));
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct LengthFigures {
-    length: Length,
+pub struct ChainFigures<S> {
+    chain: Chain<S>,
 }
 
-impl Length {
+impl<S: Clone + PartialEq + Debug> Chain<S> {
     /// The same questions with [`Figure`]s as their answers, for a chain whose fractions are too long.
-    pub fn figures(&self) -> LengthFigures {
-        LengthFigures { length: self.clone() }
+    pub fn figures(&self) -> ChainFigures<S> {
+        ChainFigures { chain: self.clone() }
+    }
+}
+
+impl<S: Clone + PartialEq + Debug> ChainFigures<S> {
+    /// As [`Chain::absorption`].
+    pub fn absorption(&self) -> Vec<(S, Figure)> {
+        self.chain.with_names(self.list(Quantity::Absorption))
     }
 
-    /// The pmf from turn 1 to `last`, correctly rounded, of a time that is not conditional.
-    #[cfg(feature = "report")]
-    pub(crate) fn pmf_decimals(&self, last: u64, places: usize) -> Result<Vec<String>> {
-        use crate::engine::exact::distribution::Chance;
-        use crate::figure::{Enclosure, bits_for};
-        /// With so many more, only a chance that is a tie needs its fraction.
-        const SPARE_BITS: usize = 32;
-        let meter = Meter::new(&self.budget, "the distribution");
-        let intervals = certified::pmf::pmf_through(
-            &self.time.part,
-            last,
-            bits_for(places) + SPARE_BITS,
-            &meter,
-        )?;
-        let decimal = |(turn, interval): (u64, &Interval)| match Enclosure::of(interval)
-            .common_rounding(places)
-        {
-            Some(digits) => Ok(digits),
-            None => Ok(routes::chance_at(&self.time, Chance::Pmf, turn, &meter)?.rounded(places)),
+    /// As [`Chain::visits`].
+    pub fn visits(&self) -> Vec<(S, Option<Figure>)> {
+        self.chain.for_open_states(self.list(Quantity::Visits))
+    }
+
+    /// As [`Chain::means`].
+    pub fn means(&self) -> Vec<(S, Option<Figure>)> {
+        self.chain.for_open_states(self.list(Quantity::Means))
+    }
+
+    /// As [`Chain::long_run`].
+    pub fn long_run(&self) -> Vec<(S, Figure)> {
+        self.chain.with_names(self.list(Quantity::LongRun))
+    }
+
+    /// As [`Chain::reach_chances`], at one solve for each state.
+    pub fn reach_chances(&self) -> Vec<(S, Figure)> {
+        self.chain.with_names(self.list(Quantity::Reach))
+    }
+
+    /// As [`Chain::reach_chance`].
+    ///
+    /// # Errors
+    /// [`Error::UnknownState`](crate::Error::UnknownState).
+    pub fn reach_chance(&self, state: &S) -> Result<Figure> {
+        Ok(self.chain.length_until(self.chain.index_of(state)?).figures().finish_chance())
+    }
+
+    /// As [`Chain::total_reward`]. The rewards may have either sign.
+    ///
+    /// # Errors
+    /// [`Error::MayNeverEnd`](crate::Error::MayNeverEnd) if a trap can be reached.
+    pub fn total_reward(&self, reward: impl FnMut(&S) -> Fraction) -> Result<Figure> {
+        let rewards = self.chain.rewards(reward)?;
+        Ok(Figure::new(
+            Reward { part: Arc::clone(self.chain.process.until_absorbed()), rewards },
+            &self.chain.budget,
+        ))
+    }
+
+    fn list(&self, quantity: Quantity) -> Vec<(usize, Figure)> {
+        let list = OfStates { process: Arc::clone(&self.chain.process), quantity };
+        let states = list.states();
+        let figures = Figure::list(list, states.len(), &self.chain.budget);
+        states.into_iter().zip(figures).collect()
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Quantity {
+    Absorption,
+    Visits,
+    Means,
+    LongRun,
+    Reach,
+}
+
+struct OfStates {
+    process: Arc<Process>,
+    quantity: Quantity,
+}
+
+impl OfStates {
+    /// Those that have a finite figure.
+    fn states(&self) -> Vec<usize> {
+        let process = &*self.process;
+        match self.quantity {
+            Quantity::Absorption => marked(&process.transitions.absorbing).collect(),
+            Quantity::Visits => process.until_recurrent().states.clone(),
+            Quantity::Means => states::sure_rows(process)
+                .into_iter()
+                .map(|row| process.until_absorbed().states[row])
+                .collect(),
+            Quantity::LongRun => Recurrence::of(process).states(),
+            Quantity::Reach => process.open_states(),
+        }
+    }
+
+    fn reach_chance(&self, state: usize, bits: usize, meter: &Meter) -> Result<Interval> {
+        meter.record(Operation::Transition.times(self.process.transitions.weights.entries()))?;
+        let time = HittingTime::of(self.process.until_visit_to(state).into());
+        certified::moments::enclose(&time, Statistic::FinishChance, bits, meter)
+    }
+}
+
+impl ListRoutes for OfStates {
+    fn exact(&self, meter: &Meter) -> Result<Vec<Fraction>> {
+        let process = &*self.process;
+        let by_state = match self.quantity {
+            Quantity::Absorption => states::absorption(process, meter)?,
+            Quantity::Visits => states::visits(process, &|_| true, meter)?,
+            Quantity::Means => states::means(process, meter)?,
+            Quantity::LongRun => long_run::long_run(process, meter)?,
+            Quantity::Reach => {
+                return meter.map_alike(&self.states(), |&state, meter| {
+                    states::reach_chance(process, state, meter)
+                });
+            }
         };
-        (1..).zip(&intervals).map(decimal).collect()
-    }
-}
-
-impl LengthFigures {
-    /// The chance of ever finishing.
-    pub fn finish_chance(&self) -> Figure {
-        self.figure(Statistic::FinishChance)
+        Ok(by_state.into_iter().map(|(_, value)| value).collect())
     }
 
-    /// `E[T]`.
-    ///
-    /// # Errors
-    /// [`Error::MayNeverEnd`](crate::Error::MayNeverEnd), naming the traps, if it is infinite.
-    pub fn mean(&self) -> Result<Figure> {
-        self.moment(1)
-    }
-
-    /// `E[T^order]`.
-    ///
-    /// # Errors
-    /// As [`mean`](Self::mean), or [`Error::OutOfRange`](crate::Error::OutOfRange) past order 1,000.
-    pub fn moment(&self, order: usize) -> Result<Figure> {
-        check_order(order)?;
-        self.length.check_finite()?;
-        Ok(self.figure(Statistic::Moment(order)))
-    }
-
-    /// `E[T^2] - E[T]^2`.
-    ///
-    /// # Errors
-    /// As [`mean`](Self::mean).
-    pub fn variance(&self) -> Result<Figure> {
-        self.length.check_finite()?;
-        Ok(self.figure(Statistic::Variance))
-    }
-
-    /// The square root of the variance to `places` places, correctly rounded.
-    ///
-    /// # Errors
-    /// As [`mean`](Self::mean) and [`Figure::decimal`].
-    pub fn standard_deviation(&self, places: usize) -> Result<String> {
-        self.variance()?.root(places)
-    }
-
-    fn figure(&self, statistic: Statistic) -> Figure {
-        Figure::new(OfTime { time: self.length.time.clone(), statistic }, &self.length.budget)
-    }
-}
-
-struct OfTime {
-    time: HittingTime,
-    statistic: Statistic,
-}
-
-impl TwoRoutes for OfTime {
-    fn exact(&self, meter: &Meter) -> Result<Fraction> {
-        self.statistic.exact(&self.time, meter)
-    }
-
-    fn certified(&self, bits: usize, meter: &Meter) -> Result<Interval> {
-        certified::moments::enclose(&self.time, self.statistic, bits, meter)
+    fn certified(&self, bits: usize, meter: &Meter) -> Result<Option<Vec<Interval>>> {
+        let process = &*self.process;
+        match self.quantity {
+            Quantity::Absorption => certified::states::absorption(process, bits, meter),
+            Quantity::Visits => certified::states::visits(process, &|_| true, bits, meter),
+            Quantity::Means => certified::states::means(process, bits, meter),
+            Quantity::LongRun => certified::states::long_run(process, bits, meter),
+            Quantity::Reach => meter
+                .map_alike(&self.states(), |&state, meter| self.reach_chance(state, bits, meter))
+                .map(Some),
+        }
     }
 
     fn certified_forecast(&self, bits: usize) -> f64 {
-        forecast::refinement(&self.time.part, self.statistic.order(), bits)
+        let part = self.process.until_recurrent();
+        let solves = if matches!(self.quantity, Quantity::Reach) { part.rows() } else { 1 };
+        solves as f64 * forecast::refinement(part, 1, bits)
+    }
+}
+
+struct Reward {
+    part: Arc<TransientPart>,
+    rewards: Vec<Fraction>,
+}
+
+impl TwoRoutes for Reward {
+    fn exact(&self, meter: &Meter) -> Result<Fraction> {
+        states::total_reward(&self.part, &self.rewards, meter)
+    }
+
+    fn certified(&self, bits: usize, meter: &Meter) -> Result<Interval> {
+        match certified::states::total_reward(&self.part, &self.rewards, bits, meter)? {
+            Some(interval) => Ok(interval),
+            None => Ok(Interval::of(&self.exact(meter)?, bits)),
+        }
+    }
+
+    fn certified_forecast(&self, bits: usize) -> f64 {
+        forecast::refinement(&self.part, 1, bits)
     }
 }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::TrapNames;
+use super::deferred::Deferred;
+use super::trap_names::TrapNames;
 use crate::budget::Budget;
 
 use crate::engine::exact::distribution::{self, Chance};
@@ -12,6 +13,9 @@ use crate::model::HittingTime;
 use crate::number::Fraction;
 use crate::planner::{Cheaper, Meter, forecast, routes};
 
+const DISTRIBUTION: &str = "the exact distribution";
+pub(super) const NO_SKEWNESS: Error =
+    Error::Undefined("a length that never varies has no skewness");
 const MAX_DELAY: u64 = 100_000;
 const MAX_ORDER: u64 = 1_000;
 
@@ -36,14 +40,41 @@ pub(super) fn check_order(order: usize) -> Result<()> {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Length {
-    pub(crate) time: HittingTime,
+    /// It serves the moments. The distribution needs [`Length::stepwise`].
+    pub(super) time: HittingTime,
+    /// It is there if some steps of `time` are free.
+    deferred: Option<Deferred>,
     pub(crate) trap_names: Arc<TrapNames>,
     pub(crate) budget: Budget,
 }
 
 impl Length {
-    pub(super) fn new(time: HittingTime, trap_names: TrapNames, budget: &Budget) -> Self {
-        Self { time, trap_names: trap_names.into(), budget: budget.clone() }
+    pub(crate) fn new(time: HittingTime, trap_names: TrapNames, budget: &Budget) -> Self {
+        Self { time, deferred: None, trap_names: trap_names.into(), budget: budget.clone() }
+    }
+
+    /// Says how to build the same length with no free steps, should a question need that.
+    pub(crate) fn with_deferred(
+        self,
+        build: impl Fn(&Meter) -> Result<Self> + Send + Sync + 'static,
+    ) -> Self {
+        Self { deferred: Some(Deferred::new(move |meter| build(meter)?.stepwise(meter))), ..self }
+    }
+
+    /// The same time, over a chain in which every step takes one turn.
+    pub(crate) fn stepwise(&self, meter: &Meter) -> Result<HittingTime> {
+        self.deferred.as_ref().map_or_else(|| Ok(self.time.clone()), |deferred| deferred.get(meter))
+    }
+
+    fn changed(
+        &self,
+        change: impl Fn(&HittingTime) -> HittingTime + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            time: change(&self.time),
+            deferred: self.deferred.clone().map(|deferred| deferred.map(change)),
+            ..self.clone()
+        }
     }
 
     /// Sets the work limit and progress callback.
@@ -70,7 +101,7 @@ impl Length {
                 "play never ends that way, so nothing can be given that it does",
             ));
         }
-        Ok(Self { time: self.time.given_finite(), ..self.clone() })
+        Ok(self.changed(HittingTime::given_finite))
     }
 
     /// The length for a player who first sits out `turns` turns: `T + turns`.
@@ -79,12 +110,21 @@ impl Length {
     /// [`Error::OutOfRange`] past 100,000 turns.
     pub fn delayed(&self, turns: u64) -> Result<Self> {
         in_range("a delay", turns, 0, MAX_DELAY)?;
-        Ok(Self { time: self.time.delayed(turns as usize), ..self.clone() })
+        Ok(self.changed(move |time| time.delayed(turns as usize)))
     }
 
     /// The fewest turns that can finish, or `None` if none can.
     pub fn shortest(&self) -> Option<u64> {
         self.time.part.shortest()
+    }
+
+    pub(crate) fn has_traps(&self) -> bool {
+        !self.time.part.traps.is_empty()
+    }
+
+    /// The transitions that a solve passes over.
+    pub(crate) fn transitions(&self) -> usize {
+        self.time.part.weights.entries()
     }
 
     /// Refuses a question that has no answer unless play surely ends.
@@ -151,7 +191,7 @@ impl Length {
         self.check_finite()?;
         match moments::signed_square_of_skewness(&self.time, &self.meter("the exact moments"))? {
             Some(square) => Ok(square.root_decimal(places)?),
-            None => Err(Error::Undefined("a length that never varies has no skewness")),
+            None => Err(NO_SKEWNESS),
         }
     }
 }
@@ -163,7 +203,8 @@ impl Length {
     /// # Errors
     /// Only those of the budget. With a d6 the answer has 0.78 digits for each turn.
     pub fn pmf(&self, turn: u64) -> Result<Fraction> {
-        routes::chance_at(&self.time, Chance::Pmf, turn, &self.meter("the exact distribution"))
+        let meter = self.meter(DISTRIBUTION);
+        routes::chance_at(&self.stepwise(&meter)?, Chance::Pmf, turn, &meter)
     }
 
     /// `P(T <= turn)`, at the cost of [`pmf`](Self::pmf).
@@ -171,7 +212,8 @@ impl Length {
     /// # Errors
     /// Only those of the budget.
     pub fn cdf(&self, turn: u64) -> Result<Fraction> {
-        routes::chance_at(&self.time, Chance::Cdf, turn, &self.meter("the exact distribution"))
+        let meter = self.meter(DISTRIBUTION);
+        routes::chance_at(&self.stepwise(&meter)?, Chance::Cdf, turn, &meter)
     }
 
     /// `P(T > turn)`, which includes the chance of never finishing.
@@ -187,11 +229,10 @@ impl Length {
     /// # Errors
     /// Only those of the budget. Time and memory grow with the square of `last`, as the answer does.
     pub fn pmf_through(&self, last: u64) -> Result<Vec<Fraction>> {
-        let chances =
-            distribution::pmf_through(&self.time, last, &self.meter("the exact distribution"));
-        chances.map_err(|error| {
-            Cheaper::EarlierTurn.suggest(error, || forecast::first_step(&self.time))
-        })
+        let meter = self.meter(DISTRIBUTION);
+        let time = self.stepwise(&meter)?;
+        let chances = distribution::pmf_through(&time, last, &meter);
+        chances.map_err(|error| Cheaper::EarlierTurn.suggest(error, || forecast::first_step(&time)))
     }
 
     /// The numerator and denominator of `sum of P(T = t) z^t`: coefficients from `z^0` up, in
@@ -200,7 +241,8 @@ impl Length {
     /// # Errors
     /// Only those of the budget. The cost grows with the cube of the number of states.
     pub fn generating_function(&self) -> Result<(Vec<Fraction>, Vec<Fraction>)> {
-        distribution::generating_function(&self.time, &self.meter("the generating function"))
+        let meter = self.meter("the generating function");
+        distribution::generating_function(&self.stepwise(&meter)?, &meter)
     }
 
     /// The least `t` with `P(T <= t) >= level`, compared exactly, or `None` if there is none.
@@ -218,7 +260,8 @@ impl Length {
     /// # Errors
     /// As [`quantile`](Self::quantile).
     pub fn quantiles(&self, levels: &[Fraction]) -> Result<Vec<Option<u64>>> {
-        routes::quantiles(&self.time, levels, &self.meter("a quantile"))
+        let meter = self.meter("a quantile");
+        routes::quantiles(&self.stepwise(&meter)?, levels, &meter)
     }
 
     /// The [`quantile`](Self::quantile) at level 1/2.
@@ -237,6 +280,7 @@ impl Length {
         if self.shortest().is_none() {
             return Ok(Vec::new());
         }
-        routes::modes(&self.time.given_finite(), &self.meter("the modes"))
+        let meter = self.meter("the modes");
+        routes::modes(&self.stepwise(&meter)?.given_finite(), &meter)
     }
 }

@@ -3,15 +3,18 @@
 //! Each question opens a meter, calls an engine, and puts the states' names on the answer.
 
 mod build;
+mod deferred;
 mod figures;
 mod length;
+mod length_figures;
 mod matrices;
 mod passage;
 mod states;
 mod trap_names;
 
-pub use figures::LengthFigures;
+pub use figures::ChainFigures;
 pub use length::Length;
+pub use length_figures::LengthFigures;
 pub use matrices::Matrix;
 pub(crate) use trap_names::TrapNames;
 
@@ -73,6 +76,10 @@ impl<S> Chain<S> {
         &self.states[self.process.start]
     }
 
+    pub(crate) fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
     pub(crate) fn process(&self) -> &Process {
         &self.process
     }
@@ -95,7 +102,7 @@ impl<S> Chain<S> {
         Self { states: Arc::clone(&self.states), process, budget: self.budget.clone() }
     }
 
-    fn meter(&self, task: &'static str) -> Meter {
+    pub(crate) fn meter(&self, task: &'static str) -> Meter {
         Meter::new(&self.budget, task)
     }
 }
@@ -135,8 +142,13 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
         if !self.process.transitions.absorbing[end] {
             return Err(Error::NotAbsorbing { state: format!("{state:?}") });
         }
-        let time = HittingTime::of(Arc::new(self.process.until_visit_to(end)));
-        Length::new(time, TrapNames::default(), &self.budget).given_finish()
+        self.length_until(end).given_finish()
+    }
+
+    /// The steps until the first visit to a state. Its traps are not named.
+    fn length_until(&self, state: usize) -> Length {
+        let time = HittingTime::of(Arc::new(self.process.until_visit_to(state)));
+        Length::new(time, TrapNames::default(), &self.budget)
     }
 
     fn index_of(&self, state: &S) -> Result<usize> {

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use super::Chain;
 use crate::engine::exact::states::{self, ByState};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::number::Fraction;
 use crate::planner::Meter;
 
@@ -40,7 +40,7 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     /// The chance that the piece is ever in `state`, at the start or later. It costs one sparse solve.
     ///
     /// # Errors
-    /// [`Error::UnknownState`].
+    /// [`Error::UnknownState`](crate::Error::UnknownState).
     pub fn reach_chance(&self, state: &S) -> Result<Fraction> {
         let meter = self.meter("the chance of reaching a state");
         states::reach_chance(&self.process, self.index_of(state)?, &meter)
@@ -63,15 +63,13 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     /// It costs one sparse solve.
     ///
     /// # Errors
-    /// [`Error::MayNeverEnd`] if a trap can be reached.
-    pub fn total_reward(&self, mut reward: impl FnMut(&S) -> Fraction) -> Result<Fraction> {
-        let part = self.process.until_absorbed();
-        if !part.traps.is_empty() {
-            return Err(self.trap_names().may_never_end());
-        }
-        let rewards: Vec<Fraction> =
-            part.states.iter().map(|&state| reward(&self.states[state])).collect();
-        states::total_reward(part, &rewards, &self.meter("the total reward"))
+    /// [`Error::MayNeverEnd`](crate::Error::MayNeverEnd) if a trap can be reached.
+    pub fn total_reward(&self, reward: impl FnMut(&S) -> Fraction) -> Result<Fraction> {
+        states::total_reward(
+            self.process.until_absorbed(),
+            &self.rewards(reward)?,
+            &self.meter("the total reward"),
+        )
     }
 
     /// Each state that the piece can be in after `steps` steps, with its chance.
@@ -87,12 +85,21 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
         states::visits(&self.process, &|_| true, meter)
     }
 
-    pub(crate) fn with_names(&self, values: ByState) -> Vec<(S, Fraction)> {
+    /// The reward of each row, in a chain with no traps.
+    pub(super) fn rewards(&self, mut reward: impl FnMut(&S) -> Fraction) -> Result<Vec<Fraction>> {
+        let part = self.process.until_absorbed();
+        if !part.traps.is_empty() {
+            return Err(self.trap_names().may_never_end());
+        }
+        Ok(part.states.iter().map(|&state| reward(&self.states[state])).collect())
+    }
+
+    pub(crate) fn with_names<T>(&self, values: Vec<(usize, T)>) -> Vec<(S, T)> {
         values.into_iter().map(|(state, value)| (self.states[state].clone(), value)).collect()
     }
 
     /// Every reachable state that is not absorbing, with its value if it has one.
-    pub(crate) fn for_open_states(&self, values: ByState) -> Vec<(S, Option<Fraction>)> {
+    pub(crate) fn for_open_states<T>(&self, values: Vec<(usize, T)>) -> Vec<(S, Option<T>)> {
         let mut values = values.into_iter().peekable();
         let entry = |state: usize| {
             let own = values.next_if(|&(other, _)| other == state);

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use dashu_int::UBig;
 
 use super::size_limit::SizeLimit;
-use super::transitions::{Transitions, TransitionsBuilder};
+use super::transitions::{Transitions, TransitionsBuilder, USUAL_TRANSITIONS};
 use crate::error::Result;
 
 /// The states that were found, and the chain over their numbers.
@@ -30,10 +30,17 @@ type SuccessorFunction<'a, S> = dyn FnMut(&S, &mut Vec<(S, UBig)>) -> Result<Suc
 /// All states that the `roots` lead to, in the order of a breadth-first search.
 pub(crate) fn explore<S: Clone + Eq + Hash>(
     roots: &[S],
+    size: SizeLimit,
     successors: &mut SuccessorFunction<S>,
 ) -> Result<StateSpace<S>> {
     let mut numbers: HashMap<S, usize> = HashMap::new();
-    breadth_first(roots, 0, |state, next| *numbers.entry(state.clone()).or_insert(next), successors)
+    breadth_first(
+        roots,
+        size,
+        0,
+        |state, next| *numbers.entry(state.clone()).or_insert(next),
+        successors,
+    )
 }
 
 /// As [`explore`], but faster, for states that are numbers from 0 to `last`.
@@ -46,12 +53,13 @@ pub(crate) fn explore_numbers(
     let room = numbers.len();
     let number =
         |&state: &u32, next: usize| *numbers[state as usize].get_or_insert(next as u32) as usize;
-    breadth_first(roots, room, number, successors)
+    breadth_first(roots, SizeLimit::default(), room, number, successors)
 }
 
 /// `number(state, next)` is the state's number, which is `next` if the state is new.
 fn breadth_first<S: Clone>(
     roots: &[S],
+    size: SizeLimit,
     room: usize,
     mut number: impl FnMut(&S, usize) -> usize,
     successors: &mut SuccessorFunction<S>,
@@ -68,7 +76,7 @@ fn breadth_first<S: Clone>(
         discover(root.clone(), &mut states);
     }
 
-    let mut builder = TransitionsBuilder::with_capacity(room);
+    let mut builder = TransitionsBuilder::within(size.emptied(), room, USUAL_TRANSITIONS * room);
     let mut steps = Vec::new();
     let mut entries = Vec::new();
     while let Some(state) = states.get(builder.states()) {
@@ -78,7 +86,7 @@ fn breadth_first<S: Clone>(
                 for (next, weight) in steps.drain(..) {
                     entries.push((discover(next, &mut states), weight));
                 }
-                SizeLimit::default().check_states(states.len())?;
+                size.check_states(states.len())?;
                 builder.push(&mut entries, total)?;
             }
         }

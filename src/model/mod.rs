@@ -7,15 +7,16 @@ mod explore;
 mod hitting_time;
 mod lineup;
 mod process;
+mod recurrence;
 mod size_limit;
 mod transient_part;
 mod transitions;
 
-pub(crate) use components::closed_classes;
 pub(crate) use explore::{Successors, explore, explore_numbers};
 pub(crate) use hitting_time::HittingTime;
 pub(crate) use lineup::{Lineup, RaceSum};
 pub(crate) use process::Process;
+pub(crate) use recurrence::Recurrence;
 pub(crate) use size_limit::{MAX_STATES, SizeLimit};
 pub(crate) use transient_part::TransientPart;
 pub(crate) use transitions::{

@@ -8,9 +8,9 @@ use crate::number::Fraction;
 
 pub(crate) const MAX_STATES: u64 = 1_000_000;
 const MAX_BYTES: u64 = 128 << 20;
-/// A file's own size bounds its chain, which so cannot be endless.
-const MAX_STATES_OF_FILE: u64 = 10_000_000;
-const MAX_BYTES_OF_FILE: u64 = 4 << 30;
+/// For a chain that cannot be endless, since a file or a work limit bounds it.
+const MAX_LARGE_STATES: u64 = 10_000_000;
+const MAX_LARGE_BYTES: u64 = 4 << 30;
 const MAX_ROW_BITS: u64 = 1 << 16;
 
 /// A transition and its copies in the solvers, beside the digits of its weight.
@@ -33,8 +33,8 @@ impl Default for SizeLimit {
 
 #[cfg_attr(not(feature = "files"), allow(dead_code, reason = "it counts files too"))]
 impl SizeLimit {
-    pub fn of_file() -> Self {
-        Self { bytes: 0, most_bytes: MAX_BYTES_OF_FILE, most_states: MAX_STATES_OF_FILE }
+    pub fn large() -> Self {
+        Self { bytes: 0, most_bytes: MAX_LARGE_BYTES, most_states: MAX_LARGE_STATES }
     }
 
     /// The same limits, with nothing counted.

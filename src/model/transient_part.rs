@@ -1,5 +1,6 @@
 //! The part of a chain that lies between some roots and a target.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -29,6 +30,9 @@ pub(crate) struct TransientPart {
     pub exits: Vec<(usize, UBig)>,
     /// The denominator of each row.
     pub totals: Arc<[UBig]>,
+    /// Marks the rows whose steps take no time, or is empty if all take some. Only the moments and
+    /// the shortest way allow for such rows.
+    is_free: Vec<bool>,
     pub cache: Cache,
 }
 
@@ -69,6 +73,7 @@ impl TransientPart {
             exits,
             totals: states.iter().map(|&state| chain.totals[state].clone()).collect(),
             states,
+            is_free: Vec::new(),
             cache: Cache::default(),
         }
     }
@@ -103,8 +108,30 @@ impl TransientPart {
             totals: std::iter::repeat_n(UBig::ONE, steps)
                 .chain(self.totals.iter().cloned())
                 .collect(),
+            is_free: if self.is_free.is_empty() {
+                Vec::new()
+            } else {
+                [vec![false; steps], self.is_free.clone()].concat()
+            },
             cache: Cache::default(),
         }
+    }
+
+    /// The same part, in which a step from any of these states takes no time.
+    pub fn with_free_states(self, is_free: impl Fn(usize) -> bool) -> Self {
+        Self { is_free: self.states.iter().map(|&state| is_free(state)).collect(), ..self }
+    }
+
+    /// The total of each row that takes time, and 0 for each other.
+    pub fn clock(&self) -> Cow<'_, [UBig]> {
+        if self.is_free.is_empty() {
+            return Cow::Borrowed(&self.totals);
+        }
+        self.totals
+            .iter()
+            .zip(&self.is_free)
+            .map(|(total, &is_free)| if is_free { UBig::ZERO } else { total.clone() })
+            .collect()
     }
 
     pub fn rows(&self) -> usize {
@@ -163,16 +190,22 @@ impl TransientPart {
         let mut distances: Vec<Option<u64>> = vec![None; self.rows()];
         distances[start] = Some(0);
         let mut pending = VecDeque::from([(start, 0)]);
+        let time_of = |row: usize| u64::from(self.is_free.get(row) != Some(&true));
         while let Some((row, distance)) = pending.pop_front() {
+            let further = distance + time_of(row);
             for next in self.weights.graph().targets(row) {
-                if distances[next].is_none() {
-                    distances[next] = Some(distance + 1);
-                    pending.push_back((next, distance + 1));
+                if distances[next].is_some_and(|known| known <= further) {
+                    continue;
+                }
+                distances[next] = Some(further);
+                if further == distance {
+                    pending.push_front((next, further));
+                } else {
+                    pending.push_back((next, further));
                 }
             }
         }
-        let nearest_exit = self.exits.iter().filter_map(|&(row, _)| distances[row]).min()?;
-        Some(nearest_exit + 1)
+        self.exits.iter().filter_map(|&(row, _)| Some(distances[row]? + time_of(row))).min()
     }
 
     /// Whether there is a last step on which the target can be reached.

@@ -9,6 +9,9 @@ use crate::error::Result;
 use crate::graph::Graph;
 use crate::number::{Fraction, lcm};
 
+/// The room that is made for each state.
+pub(super) const USUAL_TRANSITIONS: usize = 6;
+
 #[derive(Debug)]
 pub(crate) struct Transitions {
     pub weights: Sparse,
@@ -37,8 +40,7 @@ impl Transitions {
 
     /// The chain on a closed class, whose states are in increasing order.
     pub fn closed_part(&self, class: &[usize]) -> Result<Self> {
-        let mut builder =
-            TransitionsBuilder::within(SizeLimit::of_file(), class.len(), class.len());
+        let mut builder = TransitionsBuilder::within(SizeLimit::large(), class.len(), class.len());
         let place = |state: usize| class.binary_search(&state).expect("no step leaves the class");
         let mut entries = Vec::new();
         for &state in class {
@@ -52,7 +54,7 @@ impl Transitions {
     /// new last state, with the old start's row, if the old start is marked.
     pub fn with_ends(&self, is_end: &[bool], start: usize) -> Result<(Self, usize)> {
         let mut builder = TransitionsBuilder::within(
-            SizeLimit::of_file(),
+            SizeLimit::large(),
             self.states() + 1,
             self.weights.entries(),
         );
@@ -96,7 +98,6 @@ pub(crate) struct TransitionsBuilder {
 impl TransitionsBuilder {
     /// Makes room for so many states, with a few transitions each.
     pub fn with_capacity(states: usize) -> Self {
-        const USUAL_TRANSITIONS: usize = 6;
         Self::within(SizeLimit::default(), states, USUAL_TRANSITIONS * states)
     }
 

@@ -10,6 +10,7 @@ use crate::work::{EliminationSize, HadamardSize, Operation, Work};
 /// The units of work that a byte counts as.
 const BYTE: f64 = 40.0;
 const TRANSITION_BYTES: f64 = 8.0;
+const FIGURE_BYTES: f64 = 300.0;
 const MULTIPLIER_BYTES: f64 = 12.0;
 /// A fraction or an interval, beside its digits.
 const NUMBER_BYTES: f64 = 64.0;
@@ -18,6 +19,7 @@ const NUMBER_BYTES: f64 = 64.0;
 
 const TRANSITION: f64 = 30.0;
 const HASHED_ROLL: f64 = 100.0;
+const EXPLORED_STEP: f64 = 400.0;
 const WEIGHTED_ROLL: f64 = 60.0;
 /// A pass over a long integer that allocates its result, for each word.
 const ALLOCATED_WORD: f64 = 8.0;
@@ -98,6 +100,8 @@ const ROUNDED_MATCH_STEP_PRODUCTS: f64 = 2.5;
 
 // Simulation.
 
+const WALK_STEP: f64 = 30.0;
+const WALK_TRANSITION: f64 = 3.0;
 pub(super) const TABLE_ROLL: f64 = 0.5;
 pub(super) const SINGLE_ROLL: f64 = 20.0;
 /// Setting a game up, as a number of rolls.
@@ -132,6 +136,8 @@ pub(super) const ESTIMATE_LIMIT: f64 = 1e9;
 pub(super) const EXACT_TRIAL_SHARE: f64 = 0.25;
 /// The most that a report spends on a fraction that was not asked for.
 pub(super) const UNASKED_FRACTION: f64 = 1e9;
+/// The same where a long fraction would not be shown.
+pub(super) const UNSHOWN_FRACTION: f64 = 1e7;
 
 /// The work that stepping may do before a chain of at most so many rows is taken for slow.
 pub(super) const STEPPING_TRIAL: f64 = 2e8;
@@ -209,6 +215,8 @@ fn time(operation: Operation) -> f64 {
     match operation {
         Transition => TRANSITION,
         HashedRoll => HASHED_ROLL,
+        ExploredStep => EXPLORED_STEP,
+        WalkStep { transitions } => WALK_STEP + WALK_TRANSITION * transitions as f64,
         WeightedRoll { bits } => WEIGHTED_ROLL + ALLOCATED_WORD * words(bits),
 
         Elimination(size) => elimination(size),
@@ -279,7 +287,7 @@ fn time(operation: Operation) -> f64 {
         IntervalProduct { bits } => interval_product(bits),
         FractionTerm { bits } => FRACTION_TERM + FRACTION_TERM_WORD * words(bits),
 
-        StoredTransition | StoredMultiplier => 0.0,
+        StoredTransition | StoredFigure | StoredMultiplier => 0.0,
         StoredInteger { .. } | StoredFraction { .. } | StoredInterval { .. } => 0.0,
     }
 }
@@ -287,6 +295,7 @@ fn time(operation: Operation) -> f64 {
 fn bytes(operation: Operation) -> f64 {
     match operation {
         Operation::StoredTransition => TRANSITION_BYTES,
+        Operation::StoredFigure => FIGURE_BYTES,
         Operation::StoredMultiplier => MULTIPLIER_BYTES,
         Operation::StoredInteger { bits } => bits as f64 / 8.0,
         Operation::StoredFraction { bits } => NUMBER_BYTES + bits as f64 / 8.0,

@@ -9,8 +9,8 @@ use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
 
 use super::costs::{self, Cost};
-use crate::engine::certified::race;
 use crate::engine::certified::survival::{Outlook, Search};
+use crate::engine::certified::{pmf, race};
 use crate::engine::estimate::mean_steps;
 use crate::engine::exact::{distribution, moments};
 use crate::model::{HittingTime, Lineup, TransientPart};
@@ -116,19 +116,19 @@ fn magnitude(interval: &Interval) -> f64 {
     log2(&(&interval.high).unsigned_abs().max(UBig::ONE)) - interval.bits as f64
 }
 
-/// A whole pass over a race for so many bits, with the exact solves that it needs. It supposes
+/// A whole pass over a race for so many bits, with the solves that it needs. It supposes
 /// that each player's survival probability falls geometrically.
 pub fn certified_race(lineup: &Lineup, bits: usize, with_rounds: bool) -> f64 {
     let settings = race::settings(lineup, bits);
     let mut round = vec![settings.interval_work(lineup.players.len())];
-    let mut solves = Vec::new();
+    let mut solves = 0.0;
     let is_sure = lineup.sure_seat().is_some();
     for player in &lineup.players {
         round.push(step(&player.part, settings.bits).once());
         if with_rounds && player.is_finite() {
-            solves.extend(moments::work(&player.part, 1));
+            solves += refinement(&player.part, 1, settings.bits);
         } else if player.is_conditional {
-            solves.extend(moments::work(&player.part, 0));
+            solves += Cost::of(&moments::work(&player.part, 0)).units();
         }
     }
 
@@ -140,7 +140,7 @@ pub fn certified_race(lineup: &Lineup, bits: usize, with_rounds: bool) -> f64 {
         pace(seated).recip()
     };
     let rounds = costs::USUAL_MEANS_PER_BIT * bits as f64 / joint_rate;
-    rounds * Cost::of(&round).time + Cost::of(&solves).units() + nobody(lineup)
+    rounds * Cost::of(&round).time + solves + nobody(lineup, bits)
 }
 
 /// The binomial moments up to `order`, to so many bits, if the floats need no wide factorisation.
@@ -157,12 +157,17 @@ pub fn refinement(part: &TransientPart, order: usize, bits: usize) -> f64 {
     Cost::of(&work).units()
 }
 
-/// The exact chance that nobody finishes.
-pub fn nobody(lineup: &Lineup) -> f64 {
+/// The pmf in fixed point, up to turn `last`.
+pub fn pmf(part: &TransientPart, last: u64, bits: usize) -> f64 {
+    Cost::of(&[pmf::work(part, last, bits)]).units()
+}
+
+/// The chance that nobody finishes.
+pub fn nobody(lineup: &Lineup, bits: usize) -> f64 {
     if lineup.sure_seat().is_some() {
         return 0.0;
     }
-    lineup.players.iter().map(|player| Cost::of(&moments::work(&player.part, 0)).units()).sum()
+    lineup.players.iter().map(|player| refinement(&player.part, 0, bits)).sum()
 }
 
 /// One step of a part. Until its step matrix is built, its entries and longest total stand in.

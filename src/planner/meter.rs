@@ -60,7 +60,7 @@ impl Meter {
     }
 
     /// Whether a refusal may only send the question down another route.
-    pub(super) fn is_trial(&self) -> bool {
+    pub fn is_trial(&self) -> bool {
         self.limit < self.whole_limit
     }
 

@@ -52,26 +52,31 @@ pub fn cheaper_of_two(number: &dyn TwoRoutes, bits: usize, meter: &Meter) -> Res
 
 /// What is spent on a fraction for someone who asked only for digits.
 #[cfg(feature = "report")]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effort {
     Nothing,
+    Trifle,
     AboutASecond,
     UpToTheLimit,
 }
 
-/// The fraction, if it takes no more than `effort`.
 #[cfg(feature = "report")]
-pub fn fraction_for(
-    number: &dyn TwoRoutes,
-    effort: Effort,
-    meter: &Meter,
-) -> Result<Option<Fraction>> {
-    let allowance = match effort {
-        Effort::Nothing => 0.0,
-        Effort::UpToTheLimit => f64::INFINITY,
-        Effort::AboutASecond => super::costs::UNASKED_FRACTION,
-    };
-    meter.attempt(allowance, |meter| number.exact(meter))
+impl Effort {
+    /// What `route` finds, if it takes no more than this effort.
+    pub fn attempt<T>(
+        self,
+        meter: &Meter,
+        route: impl FnOnce(&Meter) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let allowance = match self {
+            Self::Nothing => 0.0,
+            Self::Trifle => super::costs::UNSHOWN_FRACTION,
+            Self::AboutASecond => super::costs::UNASKED_FRACTION,
+            Self::UpToTheLimit => f64::INFINITY,
+        };
+        // Short of the limit, it is a trial, and digits are the way out of a refusal.
+        meter.attempt(allowance.min(meter.left() - 1.0), route)
+    }
 }
 
 /// The quantiles of one player: by stepping, or by repeated squaring if that is long and the chain small.

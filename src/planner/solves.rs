@@ -26,7 +26,7 @@ impl Solver for Meter {
             self.allow(least_lifting)?;
         }
 
-        let Question { b, solves, wanted } = question;
+        let Question { b, solves, wanted, .. } = question;
         let lifting = Cost::of(&equations.modular().work(b, solves, wanted.len())).units();
         if lifting > WORTH_GUESSING {
             // Guessing never takes so much that lifting would no longer fit.
@@ -38,11 +38,6 @@ impl Solver for Meter {
                 return Ok(fractions);
             }
         }
-        Ok(equations
-            .modular()
-            .solve_repeatedly(b, solves, wanted, self)?
-            .into_iter()
-            .flatten()
-            .collect())
+        Ok(equations.modular().solve(question, self)?.into_iter().flatten().collect())
     }
 }

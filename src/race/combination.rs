@@ -75,7 +75,12 @@ impl TwoRoutes for Combination {
     }
 
     fn certified(&self, bits: usize, meter: &Meter) -> Result<Interval> {
-        let mut total = Interval::of(&self.exact_part(meter)?, certified::race::working_bits(bits));
+        let working_bits = certified::race::working_bits(bits);
+        let mut total = Interval::of(&self.constant.into(), working_bits);
+        if self.nobody != 0 {
+            total += &certified::race::nobody(&self.lineup, working_bits, meter)?
+                .scaled(&self.nobody.into());
+        }
         // The rounds are last in order. They are asked for first, since their pass finds all the others.
         for (&sum, &coefficient) in self.coefficients.iter().rev() {
             let bounds = certified::race::sum(&self.lineup, sum, bits, meter)?;
@@ -91,6 +96,6 @@ impl TwoRoutes for Combination {
             let with_rounds = self.coefficients.contains_key(&RaceSum::Rounds);
             return forecast::certified_race(&self.lineup, bits, with_rounds);
         }
-        if self.nobody == 0 { 0.0 } else { forecast::nobody(&self.lineup) }
+        if self.nobody == 0 { 0.0 } else { forecast::nobody(&self.lineup, bits) }
     }
 }

@@ -10,7 +10,7 @@ use crate::budget::Budget;
 use crate::chain::TrapNames;
 use crate::engine::certified::quantiles::quantiles;
 use crate::engine::exact::distribution::Chance;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::figure::Figure;
 use crate::model::{Lineup, RaceSum};
 use crate::number::Fraction;

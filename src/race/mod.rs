@@ -15,7 +15,8 @@ use crate::chain::{Length, TrapNames};
 use crate::error::{Error, Result, check_count};
 use crate::figure::Figure;
 use crate::game::{MAX_PLAYERS, MatchRules, check_match_players};
-use crate::model::{Lineup, RaceSum};
+use crate::model::{HittingTime, Lineup, RaceSum};
+use crate::planner::Meter;
 use combination::Combination;
 use length::Unit;
 
@@ -51,13 +52,18 @@ impl Race {
     pub fn new(players: impl IntoIterator<Item = Length>) -> Result<Self> {
         let players: Vec<Length> = players.into_iter().take(MAX_PLAYERS as usize + 1).collect();
         check_count("the number of players", players.len(), 1, MAX_PLAYERS)?;
-        if players.iter().any(|player| player.time.part.start.is_none()) {
+        let meter = Meter::new(&players[0].budget, "the players' chains");
+        let times = players
+            .iter()
+            .map(|player| player.stepwise(&meter))
+            .collect::<Result<Vec<HittingTime>>>()?;
+        if times.iter().any(|time| time.part.start.is_none()) {
             return Err(Error::Undefined("a player who starts in an absorbing state cannot race"));
         }
         Ok(Self {
             trap_names: Arc::clone(&players[0].trap_names),
             budget: players[0].budget.clone(),
-            lineup: Arc::new(Lineup::new(players.into_iter().map(|player| player.time))),
+            lineup: Arc::new(Lineup::new(times)),
         })
     }
 

@@ -23,3 +23,5 @@ pub use chains::{ChainFile, ChainReader};
 pub use games::GameFile;
 #[cfg(feature = "files")]
 pub use remark::{Remark, RemarkKind};
+#[cfg(feature = "files")]
+mod watched;

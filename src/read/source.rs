@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 /// The name of standard input.
 pub const STANDARD_INPUT: &str = "-";
 /// The most bytes of a file that is streamed.
-pub const MAX_STREAM: u64 = 1 << 30;
+pub const MAX_STREAM: u64 = 4 << 30;
 const MAX_LINE: u64 = MAX_TEXT;
 const NOT_TEXT: &str = "this is not UTF-8 text; save the file as UTF-8";
 

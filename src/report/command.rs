@@ -27,6 +27,10 @@ pub(super) fn of(request: &Request, output: &str) -> String {
             "chain"
         }
     };
+    if let Some(sample) = request.sample {
+        line.flag("games", sample.games);
+        line.flag("seed", sample.seed);
+    }
     line.flag_unless_default("turns", request.turns, Request::DEFAULT_TURNS);
     line.flag_unless_default("digits", request.places, Request::DEFAULT_PLACES);
     line.switch("exact", request.exact);
@@ -142,10 +146,6 @@ impl Arguments {
             self.flag("best-of", rules.games());
             self.switch("equal-turns", rules.equal_turns());
             self.switch("alternate", rules.alternate());
-        }
-        if let Some(sample) = request.sample {
-            self.flag("games", sample.games);
-            self.flag("seed", sample.seed);
         }
     }
 }

@@ -73,9 +73,10 @@ impl Report {
         Self { request: Request::new(Subject::Game(game.clone()), game.budget().clone()) }
     }
 
-    /// A report on a chain. The settings for players, matches and simulation do not apply.
+    /// A report on a chain. The settings for players and matches do not apply.
     pub fn of_chain<S: Display>(chain: &Chain<S>) -> Self {
-        Self { request: Request::new(Subject::Chain(chain.renamed(S::to_string)), Budget::new()) }
+        let subject = Subject::Chain(chain.renamed(S::to_string));
+        Self { request: Request::new(subject, chain.budget().clone()) }
     }
 
     /// A report on a chain from a file, with its remarks, and with the reader's settings in its command.
@@ -176,17 +177,17 @@ impl Report {
         };
         let study = Study::new(request, purpose)?;
         let command = command::of(request, &format!("--format {format}"));
-        let document = || -> Result<Document> {
-            Ok(Document::new(request, &command, Findings::of(&study, Audience::People)?))
+        let document = |audience: Audience| -> Result<Document> {
+            Ok(Document::new(request, &command, Findings::of(&study, audience)?))
         };
         Ok(match format {
             Format::Json => {
                 formats::json(request, &command, &Findings::of(&study, Audience::Programs)?)
             }
-            Format::Text => formats::text(&document()?),
-            Format::Markdown => formats::markdown(&document()?),
-            Format::Latex => formats::latex(&document()?),
-            Format::Csv => formats::csv(&document()?),
+            Format::Text => formats::text(&document(Audience::People)?),
+            Format::Markdown => formats::markdown(&document(Audience::People)?),
+            Format::Latex => formats::latex(&document(Audience::People)?),
+            Format::Csv => formats::csv(&document(Audience::Spreadsheets)?),
             Format::Html => {
                 let mut findings = Findings::of(&study, Audience::People)?;
                 let charts = charts::of(&study)?;

@@ -152,9 +152,10 @@ impl Request {
     pub fn check(&self) -> Result<()> {
         check_places(self.places)?;
         match &self.subject {
-            Subject::Game(game) => self.check_game(game),
-            Subject::Chain(_) => self.check_chain(),
+            Subject::Game(game) => self.check_game(game)?,
+            Subject::Chain(_) => self.check_chain()?,
         }
+        self.check_sample()
     }
 
     fn names(&self, section: Section) -> bool {
@@ -162,13 +163,13 @@ impl Request {
     }
 
     fn check_chain(&self) -> Result<()> {
-        use Section::{Jumps, Match, Race, Simulation, WhatIf};
-        for section in [Race, Match, Simulation, Jumps, WhatIf] {
+        use Section::{Jumps, Match, Race, WhatIf};
+        for section in [Race, Match, Jumps, WhatIf] {
             if self.names(section) {
                 return Err(Error::Unknown {
                     what: "section of a chain",
                     found: section.to_string(),
-                    expected: "length, distribution or squares",
+                    expected: "length, distribution, squares or simulation",
                 });
             }
         }
@@ -181,13 +182,17 @@ impl Request {
         if self.names(Section::Match) && self.match_rules.is_none() {
             return Err(Error::Undefined("the match section needs a number of games (--best-of)"));
         }
+        if self.wanted_match().is_some() {
+            check_match_players(self.players)?;
+        }
+        Ok(())
+    }
+
+    fn check_sample(&self) -> Result<()> {
         if self.names(Section::Simulation) && self.sample.is_none() {
             return Err(Error::Undefined(
                 "the simulation section needs a number of games (--games)",
             ));
-        }
-        if self.wanted_match().is_some() {
-            check_match_players(self.players)?;
         }
         if let Some(sample) = self.sample {
             in_range("the number of simulated games", sample.games, 1, u64::MAX)?;

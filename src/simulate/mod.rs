@@ -11,6 +11,7 @@ mod tally;
 pub use play::{Event, Outcome, Play};
 pub(crate) use setup::Setup;
 pub use setup::Simulation;
+pub(crate) use stream::{game_key, uniform_below};
 pub(crate) use table::has_table;
 #[cfg(feature = "files")]
 pub(crate) use tally::{Coverage, Ending};

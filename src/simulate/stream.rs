@@ -20,7 +20,7 @@ fn mix(z: u64) -> u64 {
 }
 
 #[inline(always)]
-pub(super) fn game_key(seed: u64, game: u64) -> u64 {
+pub(crate) fn game_key(seed: u64, game: u64) -> u64 {
     mix(mix(seed.wrapping_add(STEP)).wrapping_add(game.wrapping_mul(STEP)))
 }
 
@@ -134,22 +134,26 @@ impl Sampler {
         self.face(&next_digit(&mut cursor.word, blocks.base).into())
     }
 
-    /// Joins successive draws, the first highest, and keeps as many top bits as the total has,
-    /// until they make a number below it.
     fn wide_digit(&self, key: u64, seat: usize, block: u64) -> UBig {
         let (total, _) = &self.faces[self.faces.len() - 1];
-        let words = total.bit_len().div_ceil(64);
-        let spare_bits = 64 * words - total.bit_len();
-        let mut draws = (0..).map(|draw| word(key, seat, block, draw));
-        loop {
-            let mut digit = UBig::ZERO;
-            for word in draws.by_ref().take(words) {
-                digit = (digit << 64) + word;
-            }
-            digit >>= spare_bits;
-            if &digit < total {
-                return digit;
-            }
+        uniform_below(total, key, seat, block)
+    }
+}
+
+/// Joins successive draws, the first highest, and keeps as many top bits as `total` has, until they
+/// make a number below it.
+pub(crate) fn uniform_below(total: &UBig, key: u64, seat: usize, block: u64) -> UBig {
+    let words = total.bit_len().div_ceil(64);
+    let spare_bits = 64 * words - total.bit_len();
+    let mut draws = (0..).map(|draw| word(key, seat, block, draw));
+    loop {
+        let mut digit = UBig::ZERO;
+        for word in draws.by_ref().take(words) {
+            digit = (digit << 64) + word;
+        }
+        digit >>= spare_bits;
+        if &digit < total {
+            return digit;
         }
     }
 }

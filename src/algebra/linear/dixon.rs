@@ -13,13 +13,14 @@ use crate::work::{Monitor, Operation};
 pub type Digits = Vec<u64>;
 
 /// A sequence of systems with the matrix `A = diag(totals) - weights`: first `A x = b`, and then
-/// each with `diag(totals)` times the solution before it as its right side.
+/// each with `diag(clock)` times the solution before it as its right side.
 #[derive(Clone, Copy)]
 pub struct Problem<'a> {
     pub weights: &'a Sparse,
     pub totals: &'a [UBig],
     pub b: &'a [IBig],
     pub solves: usize,
+    pub clock: &'a [UBig],
     /// The entries of each solution that are asked for.
     pub wanted: &'a [usize],
 }
@@ -47,7 +48,8 @@ impl Problem<'_> {
         let convert = |n: &UBig| R::from_integer(n.as_ibig());
         let dictionary: Vec<R> = self.weights.dictionary().iter().map(convert).collect();
         let totals: Vec<R> = self.totals.iter().map(convert).collect();
-        let total_residues = self.total_residues(field);
+        let clock: Vec<R> = self.clock.iter().map(convert).collect();
+        let clock_residues = self.clock_residues(field);
 
         let mut residuals: Vec<Vec<R>> = vec![self.b.iter().map(R::from_integer).collect()];
         residuals.resize_with(self.solves, || vec![R::from_integer(&IBig::ZERO); rows]);
@@ -63,8 +65,8 @@ impl Problem<'_> {
                 if solve > 0 {
                     // `x` still holds the latest digit of the solution before.
                     for i in 0..rows {
-                        side[i] += field.mul(x[i], total_residues[i]);
-                        residual[i].add_product(&totals[i], x[i] as i64);
+                        side[i] += field.mul(x[i], clock_residues[i]);
+                        residual[i].add_product(&clock[i], x[i] as i64);
                     }
                 }
                 factors.solve(&side, &mut scratch, &mut x);
@@ -88,7 +90,7 @@ impl Problem<'_> {
     /// The wanted entries of each solution, modulo the prime of `factors`.
     pub fn solve_modulo(&self, factors: &Factors) -> Vec<Vec<u64>> {
         let field = factors.field;
-        let total_residues = self.total_residues(field);
+        let clock_residues = self.clock_residues(field);
         let mut side: Vec<u64> = self.b.iter().map(|entry| field.signed_residue(entry)).collect();
         let mut scratch = vec![0; side.len()];
         let mut x = vec![0; side.len()];
@@ -96,19 +98,16 @@ impl Problem<'_> {
         for _ in 0..self.solves {
             factors.solve(&side, &mut scratch, &mut x);
             solutions.push(self.wanted.iter().map(|&i| x[i]).collect());
-            for (i, &total) in total_residues.iter().enumerate() {
+            for (i, &total) in clock_residues.iter().enumerate() {
                 side[i] = field.mul(x[i], total);
             }
         }
         solutions
     }
 
-    /// The totals in Montgomery form; none if no solve follows the first.
-    fn total_residues(&self, field: PrimeField) -> Vec<u64> {
-        if self.solves == 1 {
-            return Vec::new();
-        }
-        self.totals.iter().map(|total| field.montgomery_form(field.residue(total))).collect()
+    /// The clock in Montgomery form.
+    fn clock_residues(&self, field: PrimeField) -> Vec<u64> {
+        self.clock.iter().map(|weight| field.montgomery_form(field.residue(weight))).collect()
     }
 }
 

@@ -1,6 +1,5 @@
 //! Exact solutions of sparse linear systems, by Dixon's method.
 
-pub mod by_components;
 pub mod dixon;
 pub mod elimination;
 pub mod pattern;

@@ -13,6 +13,7 @@ use crate::algebra::modular::montgomery::PrimeField;
 use crate::algebra::modular::primes::{Primes, WORD_PRIMES};
 use crate::algebra::modular::reconstruction::reconstruct_fractions;
 use crate::algebra::modular::witness::Witness;
+use crate::algebra::question::Question;
 use crate::algebra::size_bounds::CramerBound;
 use crate::algebra::sparse::Sparse;
 use crate::error::Result;
@@ -92,6 +93,16 @@ impl LinearSystem {
         self.permutation.as_ref().map_or(row, |permutation| permutation.new_numbers[row])
     }
 
+    /// A vector of the caller's, in the order of elimination.
+    fn ordered<'a, T: Clone>(&self, vector: &'a [T]) -> Cow<'a, [T]> {
+        match &self.permutation {
+            None => vector.into(),
+            Some(permutation) => {
+                permutation.old_numbers.iter().map(|&row| vector[row].clone()).collect()
+            }
+        }
+    }
+
     /// The work of one elimination.
     pub fn elimination_work(&self) -> [Work; 2] {
         let elimination = Operation::Elimination(self.pattern.size);
@@ -104,22 +115,15 @@ impl LinearSystem {
         self.factor_with(&mut large_primes(), monitor).map(drop)
     }
 
-    /// The entries `wanted` of each of `x[0], .., x[solves - 1]`, where `A x[0] = b` and
-    /// `A x[k + 1] = diag(totals) x[k]`.
-    pub fn solve_repeatedly(
-        &self,
-        b: &[IBig],
-        solves: usize,
-        wanted: &[usize],
-        monitor: &dyn Monitor,
-    ) -> Result<Vec<Vec<Fraction>>> {
-        let bound = CramerBound::of(&self.totals, b);
-        monitor.announce(&self.work_within(bound, solves, wanted.len()))?;
+    /// The wanted entries of each solve.
+    pub fn solve(&self, question: Question, monitor: &dyn Monitor) -> Result<Vec<Vec<Fraction>>> {
+        let bound = CramerBound::of(&self.totals, question.b);
+        monitor.announce(&self.work_within(bound, question.solves, question.wanted.len()))?;
         self.factor_with(&mut large_primes(), monitor)?;
-        self.solve_within(bound, b, solves, wanted, monitor)
+        self.solve_within(bound, question, monitor)
     }
 
-    /// What [`solve_repeatedly`](Self::solve_repeatedly) would announce.
+    /// What [`solve`](Self::solve) would announce.
     pub fn work(&self, b: &[IBig], solves: usize, wanted: usize) -> Vec<Work> {
         self.work_within(CramerBound::of(&self.totals, b), solves, wanted)
     }
@@ -188,25 +192,21 @@ impl LinearSystem {
     pub(in crate::algebra) fn solve_within(
         &self,
         bound: CramerBound,
-        b: &[IBig],
-        solves: usize,
-        wanted: &[usize],
+        question: Question,
         monitor: &dyn Monitor,
     ) -> Result<Vec<Vec<Fraction>>> {
         let Factorisation { for_lifting, for_checking } =
             self.factorisation.get().expect("the caller has factored it");
-        let b: Cow<[IBig]> = match &self.permutation {
-            None => b.into(),
-            Some(permutation) => {
-                permutation.old_numbers.iter().map(|&row| b[row].clone()).collect()
-            }
-        };
-        let wanted: Vec<usize> = wanted.iter().map(|&row| self.place_of(row)).collect();
+        let solves = question.solves;
+        let b = self.ordered(question.b);
+        let clock = if solves > 1 { self.ordered(question.clock) } else { Cow::default() };
+        let wanted: Vec<usize> = question.wanted.iter().map(|&row| self.place_of(row)).collect();
         let problem = Problem {
             weights: &self.weights,
             totals: &self.totals,
             b: &b,
             solves,
+            clock: &clock,
             wanted: &wanted,
         };
 

@@ -7,8 +7,8 @@ use dashu_int::{IBig, UBig};
 
 use super::residual::{Approximation, Propose};
 use super::system::System;
-use crate::algebra::equations::Question;
 use crate::algebra::floats::Proposer;
+use crate::algebra::question::Question;
 use crate::algebra::sparse::Sparse;
 use crate::error::Result;
 use crate::number::Interval;
@@ -122,7 +122,7 @@ impl Proof<'_> {
             }
             if later_solves > 0 {
                 self.record_numers(&x, question.b.len())?;
-                b = self.system.next_side(x.numers());
+                b = question.next_side(x.numers());
             }
         }
         Ok(Some(intervals))

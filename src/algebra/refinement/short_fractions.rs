@@ -6,8 +6,8 @@ use dashu_int::{IBig, UBig};
 
 use super::prover::Proof;
 use super::residual::Approximation;
-use crate::algebra::equations::Question;
 use crate::algebra::modular::reconstruction::reconstruct;
+use crate::algebra::question::Question;
 use crate::error::Result;
 use crate::number::Fraction;
 use crate::work::Operation;
@@ -35,7 +35,7 @@ impl Proof<'_> {
                 self.monitor.record(Operation::Reduction { bits: denom.bit_len() }.once())?;
                 fractions.push(Fraction::reduced(solution.numers[row].clone(), denom.clone()));
             }
-            b = self.system.next_side(solution.numers.into_iter());
+            b = question.next_side(solution.numers.into_iter());
         }
         Ok(Some(fractions))
     }

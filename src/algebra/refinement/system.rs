@@ -60,9 +60,4 @@ impl System {
         let total_bits = self.words.is_none().then_some(self.total_bits);
         Operation::Residual { rows: self.totals.len(), entries: self.weights.entries(), total_bits }
     }
-
-    /// The right side of the next solve.
-    pub fn next_side(&self, numers: impl Iterator<Item = IBig>) -> Vec<IBig> {
-        numers.zip(self.totals.iter()).map(|(numer, total)| numer * total).collect()
-    }
 }

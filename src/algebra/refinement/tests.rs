@@ -7,8 +7,8 @@ use dashu_int::{IBig, UBig};
 use super::prover::{Proof, norm_bits};
 use super::residual::Propose;
 use super::system::System;
-use crate::algebra::equations::Question;
 use crate::algebra::floats::Proposer;
+use crate::algebra::question::Question;
 use crate::algebra::sparse::{Sparse, SparseBuilder};
 use crate::number::Fraction;
 use crate::work::Unwatched;
@@ -36,7 +36,7 @@ fn answers(for_norm: &Propose, propose: &Propose) -> [bool; 2] {
     let expected = [Fraction::new(1, 9).unwrap(), Fraction::new(80, 27).unwrap()];
     let exits: Vec<IBig> = (0..8).map(|row| IBig::from(row == 7)).collect();
     let proof = Proof { system, propose, norm_bits, monitor: &Unwatched };
-    let question = Question { b: &exits, solves: 2, wanted: &[0] };
+    let question = Question { b: &exits, solves: 2, clock: &system.totals, wanted: &[0] };
     let intervals = proof.enclose(question, 100).unwrap();
     for (interval, value) in intervals.iter().flatten().zip(&expected) {
         assert!(&interval.lower() <= value && value <= &interval.upper());

@@ -8,4 +8,5 @@ pub mod pairs;
 pub mod pmf;
 pub mod quantiles;
 pub mod race;
+pub mod states;
 pub mod survival;

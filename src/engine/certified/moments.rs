@@ -60,7 +60,8 @@ fn binomial_moments(
     let start = part.start.expect("a start in the target has known moments");
 
     let (b, solves) = moment_problem(part, order);
-    let question = Question { b: &b, solves, wanted: &[start] };
+    let clock = part.clock();
+    let question = Question { b: &b, solves, clock: &clock, wanted: &[start] };
     let Some(intervals) = part.equations().enclose(question, bits, monitor)? else {
         return Ok(None);
     };

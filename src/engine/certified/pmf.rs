@@ -5,6 +5,7 @@
 use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
 
+use crate::engine::exact::distribution::Chance;
 use crate::error::Result;
 use crate::model::TransientPart;
 use crate::number::{Interval, longest_bits};
@@ -44,32 +45,73 @@ impl<'a> Pmf<'a> {
 
 fn step_work(part: &TransientPart, bits: usize) -> Work {
     const TERMS_PER_ROW: usize = 3;
-    let terms = part.weights.entries() + TERMS_PER_ROW * part.rows();
+    let terms = part.weights.entries() + TERMS_PER_ROW * part.rows().max(1);
     Operation::FixedPointTerm { bits: bits.max(longest_bits(&part.totals)) }.times(terms)
 }
 
-/// `P(T = t)` for each `t` from 1 to `last`, to about `2^-bits`.
-#[cfg_attr(not(feature = "report"), allow(dead_code, reason = "only a report lists the pmf"))]
+/// The work of stepping to turn `last`, for about so many bits.
+pub fn work(part: &TransientPart, last: u64, bits: usize) -> Work {
+    let step = step_work(part, working_bits(last, bits));
+    step.operation.times(step.times.saturating_mul(size_of_count(last)))
+}
+
+/// Enough for a sum of all the chances too.
+fn working_bits(last: u64, bits: usize) -> usize {
+    bits + 2 * last.bit_len()
+}
+
+/// Gives `P(T = t)` for each `t` from 0 to `last` in turn.
+fn each_chance(
+    part: &TransientPart,
+    last: u64,
+    bits: usize,
+    monitor: &dyn Monitor,
+    mut take: impl FnMut(Interval),
+) -> Result<()> {
+    monitor.announce(&[work(part, last, bits)])?;
+    let bits = working_bits(last, bits);
+    take(Interval::integer(part.start.is_none().into(), bits));
+    let step = step_work(part, bits);
+    let mut pmf = Pmf::on_first_turn(part, bits);
+    for _ in 0..last {
+        take(
+            part.start.map_or_else(
+                || Interval::integer(0, bits),
+                |start| pmf.bounds(&pmf.chances[start]),
+            ),
+        );
+        monitor.record(step)?;
+        pmf.advance();
+    }
+    Ok(())
+}
+
+/// `P(T = t)` for each `t` from 0 to `last`, to about `2^-bits`.
 pub fn pmf_through(
     part: &TransientPart,
     last: u64,
     bits: usize,
     monitor: &dyn Monitor,
 ) -> Result<Vec<Interval>> {
-    let bits = bits + last.bit_len();
-    let step = step_work(part, bits);
-    let turns = size_of_count(last);
-    let all_steps = step.operation.times(step.times.saturating_mul(turns));
-    monitor.announce(&[all_steps, Operation::StoredInterval { bits }.times(turns)])?;
-    let Some(start) = part.start else { return Ok(vec![Interval::integer(0, bits); turns]) };
+    monitor.announce(&[Operation::StoredInterval { bits }.times(size_of_count(last))])?;
+    let mut chances = Vec::new();
+    each_chance(part, last, bits, monitor, |chance| chances.push(chance))?;
+    Ok(chances)
+}
 
-    let mut pmf = Pmf::on_first_turn(part, bits);
-    let mut found = Vec::with_capacity(turns);
-    for _ in 0..last {
-        found.push(pmf.bounds(&pmf.chances[start]));
-        monitor.record(step)?;
-        pmf.advance();
-    }
+/// The pmf or the cdf on one turn, with no memory for earlier ones.
+pub fn chance_at(
+    part: &TransientPart,
+    chance: Chance,
+    turn: u64,
+    bits: usize,
+    monitor: &dyn Monitor,
+) -> Result<Interval> {
+    let mut found = Interval::integer(0, working_bits(turn, bits));
+    each_chance(part, turn, bits, monitor, |latest| match chance {
+        Chance::Pmf => found = latest,
+        Chance::Cdf => found += &latest,
+    })?;
     Ok(found)
 }
 

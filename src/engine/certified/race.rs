@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::moments::enclose;
 use super::survival::{Search, SearchMonitor, Settings, Survivals};
-use crate::engine::exact::moments::mean;
-use crate::engine::exact::race::nobody;
+use crate::algebra::Solver;
+use crate::engine::exact::moments::Statistic;
 use crate::error::Result;
 use crate::model::{Lineup, RaceSum};
 use crate::number::Interval;
@@ -57,7 +58,7 @@ fn all_sums(
     monitor: &dyn SearchMonitor,
 ) -> Result<BTreeMap<RaceSum, Interval>> {
     let working = working_bits(bits);
-    let nobody = Interval::of(&nobody(lineup, monitor)?, working);
+    let nobody = nobody(lineup, working, monitor)?;
     let pacemaker = if with_rounds { Pacemaker::quickest(lineup, working, monitor)? } else { None };
     let mut survivals = Survivals::new(&lineup.players, settings(lineup, bits), monitor)?;
     let mut sums = PartialSums::new(&lineup.seats, nobody, pacemaker);
@@ -72,6 +73,21 @@ fn all_sums(
     Ok(sums.with_tails())
 }
 
+/// The chance that nobody finishes, with exactly so many `bits`.
+pub fn nobody(lineup: &Lineup, bits: usize, monitor: &dyn Solver) -> Result<Interval> {
+    if lineup.sure_seat().is_some() {
+        return Ok(Interval::integer(0, bits));
+    }
+    let one = Interval::integer(1, bits);
+    let mut product = one.clone();
+    for &player in &lineup.seats {
+        let finishes = enclose(&lineup.players[player], Statistic::FinishChance, bits, monitor)?
+            .coarsened(bits);
+        product = &product * &(&one - &finishes).non_negative();
+    }
+    Ok(product)
+}
+
 /// A seat that surely finishes. The race lasts no longer than it does, which bounds the rounds.
 struct Pacemaker {
     seat: usize,
@@ -83,7 +99,9 @@ impl Pacemaker {
     fn quickest(lineup: &Lineup, bits: usize, monitor: &dyn SearchMonitor) -> Result<Option<Self>> {
         let mut candidates = Vec::new();
         for seat in (0..lineup.seats.len()).filter(|&seat| lineup.player_in(seat).is_finite()) {
-            let rest_of_mean = Interval::of(&mean(lineup.player_in(seat), monitor)?, bits);
+            let rest_of_mean =
+                enclose(lineup.player_in(seat), Statistic::Moment(1), bits, monitor)?
+                    .coarsened(bits);
             candidates.push(Self { seat, rest_of_mean });
         }
         Ok(candidates.into_iter().min_by(|a, b| a.rest_of_mean.high.cmp(&b.rest_of_mean.high)))
@@ -192,7 +210,7 @@ pub fn survival_curve(
     let settings = Settings { search: Search::Curve, bits: BITS, products_per_round: seats };
     let mut survivals = Survivals::new(&lineup.players, settings, monitor)?;
     let one = survivals.one.clone();
-    let floor = nobody(lineup, monitor)?.to_f64() + negligible.max(FLOAT_RESOLUTION);
+    let floor = nobody(lineup, BITS, monitor)?.upper().to_f64() + negligible.max(FLOAT_RESOLUTION);
 
     let mut curve = vec![1.0];
     while survivals.round < last && curve[curve.len() - 1] > floor {

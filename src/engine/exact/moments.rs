@@ -51,7 +51,7 @@ pub fn exit_weights(part: &TransientPart) -> Vec<IBig> {
 
 /// The right side whose solution is the mean number of steps among the rows.
 pub fn one_for_each_step(part: &TransientPart) -> Vec<IBig> {
-    part.totals.iter().cloned().map(IBig::from).collect()
+    part.clock().iter().cloned().map(IBig::from).collect()
 }
 
 /// The first right side, and the number of solves, that give the binomial moments up to `order`.
@@ -97,8 +97,10 @@ fn binomial_moments(
     }
     let start = part.start.expect("a start in the target has known moments");
     let (b, solves) = moment_problem(part, order);
-    let solutions =
-        monitor.solve(part.equations(), Question { b: &b, solves, wanted: &[start] })?;
+    let solutions = monitor.solve(
+        part.equations(),
+        Question { b: &b, solves, clock: &part.clock(), wanted: &[start] },
+    )?;
     let moments = from_order_zero(part, solutions, Fraction::one());
     lock(&part.cache.binomial_moments).clone_from(&moments);
     Ok(moments)

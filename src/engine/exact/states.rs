@@ -16,11 +16,22 @@ use crate::work::Operation;
 /// A state, and a figure for it.
 pub type ByState = Vec<(usize, Fraction)>;
 
+/// The rows of the states that are surely absorbed.
+pub fn sure_rows(process: &Process) -> Vec<usize> {
+    let part = process.until_absorbed();
+    let at_risk = process.at_risk(part);
+    (0..part.rows()).filter(|&row| !at_risk[part.states[row]]).collect()
+}
+
+/// The right side of the transposed system, whose solution is the start's row of `N` over the totals.
+pub fn entering(part: &TransientPart) -> Vec<IBig> {
+    (0..part.rows()).map(|row| IBig::from(part.start == Some(row))).collect()
+}
+
 /// `N 1`: the mean steps to absorption from each reachable state that surely gets there.
 pub fn means(process: &Process, monitor: &dyn Solver) -> Result<ByState> {
     let part = process.until_absorbed();
-    let at_risk = process.at_risk(part);
-    let rows: Vec<usize> = (0..part.rows()).filter(|&row| !at_risk[part.states[row]]).collect();
+    let rows = sure_rows(process);
     if rows.is_empty() {
         return Ok(Vec::new());
     }
@@ -39,10 +50,9 @@ pub fn visits(
     if rows.is_empty() {
         return Ok(Vec::new());
     }
-    let entering: Vec<IBig> =
-        (0..part.rows()).map(|row| IBig::from(part.start == Some(row))).collect();
-    // The transposed system gives each state's visits over its row's denominator.
-    let scaled = monitor.solve(part.transposed_equations(), Question::once(&entering, &rows))?;
+
+    let scaled =
+        monitor.solve(part.transposed_equations(), Question::once(&entering(part), &rows))?;
     let unscaled = |(row, visits): (usize, Fraction)| {
         (part.states[row], visits * Fraction::integer(part.totals[row].clone()))
     };
@@ -51,10 +61,13 @@ pub fn visits(
 
 /// The start's row of `N R`: the chance of ending in each absorbing state.
 pub fn absorption(process: &Process, monitor: &dyn Solver) -> Result<ByState> {
+    let visits = visits(process, &|state| borders_absorption(process, state), monitor)?;
+    Ok(absorption_from_visits(process, &visits))
+}
+
+pub fn borders_absorption(process: &Process, state: usize) -> bool {
     let chain = &process.transitions;
-    let borders_absorption =
-        |state: usize| chain.graph().targets(state).any(|to| chain.absorbing[to]);
-    Ok(absorption_from_visits(process, &visits(process, &borders_absorption, monitor)?))
+    chain.graph().targets(state).any(|to| chain.absorbing[to])
 }
 
 /// The same, given the visits to at least those states that have a step into an absorbing one.
@@ -83,6 +96,13 @@ pub fn total_reward(
     monitor: &dyn Solver,
 ) -> Result<Fraction> {
     let Some(start) = part.start else { return Ok(Fraction::zero()) };
+    let (b, common) = reward_side(part, rewards);
+    let scaled = monitor.solve(part.equations(), Question::once(&b, &[start]))?.swap_remove(0);
+    Ok(scaled * Fraction::coprime(1, common))
+}
+
+/// The right side for some rewards, times their common denominator, and that denominator.
+pub fn reward_side(part: &TransientPart, rewards: &[Fraction]) -> (Vec<IBig>, UBig) {
     let mut common = UBig::ONE;
     for reward in rewards {
         common = lcm(&common, &reward.denominator());
@@ -91,9 +111,7 @@ pub fn total_reward(
         let (numer, denom) = reward.parts();
         numer * (&common / denom) * total
     };
-    let b: Vec<IBig> = rewards.iter().zip(part.totals.iter()).map(weighted).collect();
-    let scaled = monitor.solve(part.equations(), Question::once(&b, &[start]))?.swap_remove(0);
-    Ok(scaled * Fraction::coprime(1, common))
+    (rewards.iter().zip(part.totals.iter()).map(weighted).collect(), common)
 }
 
 /// One column of `N`.

@@ -9,6 +9,7 @@ use super::labels::Labelled;
 use super::row_sums::{self, Policy};
 use super::steps::Steps;
 use super::{explicit, labels, matrix, matrix_market, row_lists, step_table};
+use crate::budget::Budget;
 use crate::chain::Chain;
 use crate::error::{Error, Result};
 use crate::model::SizeLimit;
@@ -16,6 +17,7 @@ use crate::number::excerpt;
 use crate::read::remark::{Remark, RemarkKind};
 use crate::read::source::{self, Stream};
 use crate::read::text::{check_size, unreadable};
+use crate::read::watched::Watched;
 
 /// Reads a chain as other tools save it: a matrix, a list of rows, a table of steps, the explicit
 /// files of PRISM or Storm, or Matrix Market. `docs/formats.md` shows each.
@@ -37,6 +39,7 @@ pub struct ChainReader {
     normalize: bool,
     start: Option<String>,
     ends: Vec<String>,
+    budget: Budget,
 }
 
 /// A chain that a [`ChainReader`] has read, and what was done to get it.
@@ -90,8 +93,14 @@ impl ChainReader {
         Self { ends: names.into_iter().map(Into::into).collect(), ..self }
     }
 
+    /// Sets the progress callback of the reading, which its size bounds, and the budget of the chain.
+    #[must_use]
+    pub fn with_budget(self, budget: &Budget) -> Self {
+        Self { budget: budget.clone(), ..self }
+    }
+
     /// Reads a file, and the `.lab` file beside an explicit one, in time proportional to its size.
-    /// A matrix or a list of rows may have 16 MiB. The other formats are streamed, up to 1 GiB.
+    /// A matrix or a list of rows may have 16 MiB. The other formats are streamed, up to 4 GiB.
     ///
     /// # Errors
     /// [`Error::InFile`] around the cause, such as
@@ -99,7 +108,10 @@ impl ChainReader {
     /// that where there is a line to blame.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<ChainFile> {
         let path = path.as_ref();
-        let read = source::open(path).and_then(|mut file| self.parse(path, &mut file, true));
+        let read = source::open(path).and_then(|mut file| {
+            let size = file.metadata().ok().map(|metadata| metadata.len());
+            self.parse(path, &mut Watched::new(&mut file, size, &self.budget), true)
+        });
         read.map_err(|error| error.in_file(path))
     }
 
@@ -109,6 +121,7 @@ impl ChainReader {
     /// As [`read`](Self::read).
     pub fn read_from(&self, name: impl AsRef<Path>, mut reader: impl Read) -> Result<ChainFile> {
         let name = name.as_ref();
+        let mut reader = Watched::new(&mut reader, None, &self.budget);
         self.parse(name, &mut reader, false).map_err(|error| error.in_file(name))
     }
 
@@ -116,7 +129,7 @@ impl ChainReader {
         let head = source::head(&mut *reader, Format::HEAD_BYTES)?;
         let format = Format::of(name, &head);
         let bytes = head.chain(reader);
-        let mut steps = Steps::new(SizeLimit::of_file());
+        let mut steps = Steps::new(SizeLimit::large());
         let states = match format {
             Format::Explicit => explicit::read(Stream::new(bytes), &mut steps)?,
             Format::MatrixMarket => matrix_market::read(Stream::new(bytes), &mut steps)?,
@@ -154,7 +167,11 @@ impl ChainReader {
                 format!("the start, `{start}`, is already absorbing; choose another with --from"),
             )?;
         }
-        Ok(ChainFile { chain, remarks: remarks.sorted(), ends: self.ends.clone() })
+        Ok(ChainFile {
+            chain: chain.with_budget(&self.budget),
+            remarks: remarks.sorted(),
+            ends: self.ends.clone(),
+        })
     }
 
     fn marked_ends(&self, states: &[String], labels: &Labelled) -> Result<Vec<bool>> {

@@ -72,7 +72,9 @@ impl Steps {
             self.size.check_states(state + 1)?;
             self.row_lines.resize(state + 1, None);
         }
-        self.row_lines[state].get_or_insert(u32::try_from(line).expect("a file has at most 1 GiB"));
+        self.row_lines[state].get_or_insert(
+            u32::try_from(line).expect("a file of 4 GiB has no step on so late a line"),
+        );
         Ok(())
     }
 

@@ -1,10 +1,12 @@
 //! The sections `jumps` and `what_if`.
 
 use super::field::{Field, Number};
-use super::recorder::{Recorder, values_of};
+use super::recorder::{Recorder, decided, values_of};
 use super::study::GameStudy;
 use crate::analysis::{Change, WhatIf};
 use crate::error::Result;
+use crate::figure::Figure;
+use crate::planner::Meter;
 use crate::planner::routes::Effort;
 
 pub struct JumpRow {
@@ -17,11 +19,22 @@ pub struct JumpRow {
 pub(super) fn jumps(recorder: &mut Recorder, study: &GameStudy) -> Result<Vec<JumpRow>> {
     let what_if = study.what_if();
     let jumps = study.game().board().jumps();
-    let times = what_if.taken().map(|times| values_of(&times));
-    let taken = recorder.column("jumps/taken", times, jumps.len())?;
-    let changes = what_if.without_each_jump();
-    let means = changes.map(|changes| changes.into_iter().map(|change| change.mean).collect());
-    let means_without = recorder.column("jumps/mean_without", means, jumps.len())?;
+    let count = jumps.len();
+    let times = what_if.times_taken(&Meter::new(&study.request.budget, WhatIf::TAKEN));
+    let times = times.map(|times| values_of(&times));
+    let taken = recorder.list("jumps/taken", WhatIf::TAKEN, times)?.or_refused(count);
+    let places = study.request.places;
+    let means_without = recorder
+        .list_by(
+            "jumps/mean_without",
+            WhatIf::WITHOUT_EACH_JUMP,
+            count,
+            |meter| what_if.ask_without_each_jump(meter, Figure::exact_within),
+            |meter| {
+                what_if.ask_without_each_jump(meter, |mean, meter| decided(mean, places, meter))
+            },
+        )?
+        .or_refused(count);
 
     let mut rows = Vec::new();
     for (((from, to), taken), mean_without) in jumps.zip(taken).zip(means_without) {

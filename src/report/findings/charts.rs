@@ -2,11 +2,14 @@
 //! from a fraction or a figure.
 
 use super::field::Note;
-pub use super::study::{BySquare, PairSquares};
+pub use super::shading::Shading;
+use super::states::{MEANS, VISITS};
+pub use super::study::PairSquares;
 use super::study::{GameStudy, Study};
 use crate::chain::{Chain, Length};
 use crate::engine::certified::race::survival_curve;
 use crate::error::{Error, Result};
+use crate::figure::Figure;
 use crate::game::{Board, EndRule, Game};
 use crate::model::Lineup;
 use crate::number::Fraction;
@@ -17,8 +20,8 @@ use crate::simulate::Tally;
 
 pub enum Chart<'a> {
     Board(&'a Board),
-    TurnsNeeded(&'a Board, &'a BySquare),
-    Visits(&'a Board, &'a BySquare),
+    TurnsNeeded(&'a Board, Shading),
+    Visits(&'a Board, Shading),
     Distribution(Curves),
     Seats(Vec<Seat>),
     Pairs(Pairs),
@@ -88,13 +91,15 @@ impl<'a> List<'a> {
         let drawable = meter.allow(Cost::of_drawing(board.goal()));
         self.add("board", &["board"], drawable.clone().map(|()| Chart::Board(board)))?;
         if self.request.wants(Section::Squares) {
-            let means = drawable.clone().and_then(|()| study.means());
+            let meter = |task: &'static str| Meter::new(&self.request.budget, task);
+            let means = drawable.clone().and_then(|()| Shading::of(study.means()?, &meter(MEANS)));
+            let visits = drawable.and_then(|()| Shading::of(study.visits()?, &meter(VISITS)));
             self.add(
                 "turns-needed",
                 &["turns-needed"],
                 means.map(|means| Chart::TurnsNeeded(board, means)),
             )?;
-            let visits = drawable.and_then(|()| study.visits());
+
             self.add("visits", &["visits"], visits.map(|visits| Chart::Visits(board, visits)))?;
         }
         if self.request.wants(Section::Distribution) {
@@ -154,7 +159,7 @@ impl Span {
     fn curve(&self, last: u64) -> Result<Curve> {
         let meter = Meter::new(&self.length.budget, "the distribution's curve");
         let survivals =
-            survival_curve(&Lineup::new([self.length.time.clone()]), last, 0.0, &meter)?;
+            survival_curve(&Lineup::new([self.length.stepwise(&meter)?]), last, 0.0, &meter)?;
         let mut cdf: Vec<f64> = survivals.iter().map(|survival| 1.0 - survival).collect();
         cdf.resize(last as usize + 1, cdf[cdf.len() - 1]);
         Ok(Curve { name: self.name.clone(), cdf })
@@ -171,8 +176,11 @@ impl Curves {
         let curves = spans.iter().map(|span| span.curve(last)).collect::<Result<_>>()?;
 
         let mut marks = Vec::new();
-        match own.length.mean() {
-            Ok(mean) => marks.push(Mark { turn: mean.to_f64(), label: format!("mean {mean:.2}") }),
+        let mark = |mean: Figure| {
+            Ok(Mark { turn: mean.to_f64()?, label: format!("mean {}", mean.decimal(2)?) })
+        };
+        match own.length.figures().mean().and_then(mark) {
+            Ok(mark) => marks.push(mark),
             Err(Error::MayNeverEnd { .. }) => {}
             Err(refusal) if refusal.is_refusal() => left_out.push("mean".into()),
             Err(error) => return Err(error),
@@ -202,12 +210,12 @@ impl SimulatedCurve {
 fn curves_of_game(study: &GameStudy) -> Result<Curves> {
     let game = study.game();
     let own_end = game.rules().end();
-    let mut spans = vec![Span::of(own_end.to_string(), study.chain()?.length())?];
+    let mut spans = vec![Span::of(own_end.to_string(), study.length()?.clone())?];
     let mut left_out = Vec::new();
     for &end in EndRule::ALL.iter().filter(|&&end| end != own_end) {
         let other = Game::new(game.board().clone(), game.rules().clone().with_end(end));
-        let chain = other.and_then(|other| study.chain_in(other));
-        match chain.and_then(|chain| Span::of(end.to_string(), chain.length())) {
+        let length = other.and_then(|other| study.length_in(other));
+        match length.and_then(|length| Span::of(end.to_string(), length)) {
             Ok(span) => spans.push(span),
             Err(Error::BouncePastZero { .. } | Error::EndlessTurn { .. }) => {}
             Err(refusal) if refusal.is_refusal() => left_out.push(end.to_string()),

@@ -2,12 +2,12 @@
 
 use super::field::{Field, Number};
 use super::recorder::Recorder;
+use super::study::GameStudy;
 use crate::chain::Length;
 use crate::error::Result;
 use crate::figure::Figure;
 use crate::number::Fraction;
 use crate::planner::routes::Effort;
-use crate::work::size_of_count;
 
 const LEVELS: [&str; 6] = ["0.025", "0.25", "0.5", "0.75", "0.9", "0.975"];
 
@@ -36,6 +36,12 @@ impl Traps {
             Self::States(states) => states.is_empty(),
         }
     }
+}
+
+pub(super) fn of_game(recorder: &mut Recorder, study: &GameStudy) -> Result<Summary> {
+    let game = study.game().mechanics();
+    let square = study.first_square();
+    summary(recorder, study.length()?, Traps::Squares(study.traps()?), game.shortest_game(square))
 }
 
 pub(super) fn summary(
@@ -97,26 +103,11 @@ pub(super) fn distribution(recorder: &mut Recorder, length: &Length) -> Result<D
     Ok(Distribution { modes, quantiles, pmf })
 }
 
-/// From turn 1 on: the fractions, or else proved digits if those are not wanted or are refused.
+/// From turn 1 on.
 fn pmf(recorder: &mut Recorder, length: &Length) -> Result<Field<Vec<Field<Number>>>> {
-    const PATH: &str = "distribution/pmf";
-    let request = recorder.request;
-    if request.fractions || request.exact {
-        match length.pmf_through(request.turns) {
-            Err(refusal) if request.tolerates(&refusal) => {}
-            from_turn_0 => {
-                let from_turn_1 =
-                    from_turn_0.map(|pmf| pmf.into_iter().skip(1).map(Some).collect());
-                return recorder.list(PATH, from_turn_1);
-            }
-        }
-    }
-    let digits = recorder
-        .charge_for_decimals(size_of_count(request.turns))
-        .and_then(|()| length.pmf_decimals(request.turns, request.places));
-    let fields =
-        |digits: Vec<String>| digits.into_iter().map(Number::certified).map(Field::Value).collect();
-    recorder.field(PATH, digits.map(fields))
+    let from_turn_0 = length.figures().pmf_through(recorder.request.turns);
+    let from_turn_1 = from_turn_0.map(|pmf| pmf.into_iter().skip(1).map(Some).collect());
+    recorder.list("distribution/pmf", "the distribution", from_turn_1)
 }
 
 fn quantiles(length: &Length) -> Result<Vec<Quantile>> {

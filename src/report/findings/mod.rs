@@ -6,6 +6,7 @@ mod field;
 pub mod length;
 pub mod race;
 mod recorder;
+mod shading;
 pub mod simulation;
 pub mod states;
 mod study;
@@ -20,6 +21,18 @@ use crate::error::Result;
 use length::Traps;
 use recorder::Recorder;
 
+/// In the order in which they are shown.
+const GAME_SECTIONS: [Section; 8] = [
+    Section::Length,
+    Section::Race,
+    Section::Match,
+    Section::Simulation,
+    Section::Distribution,
+    Section::Squares,
+    Section::Jumps,
+    Section::WhatIf,
+];
+
 pub struct Findings {
     /// In the order in which they are shown.
     pub sections: Vec<Finding>,
@@ -33,10 +46,13 @@ pub enum Finding {
     Race(Box<race::RaceChances>),
     Match(Box<race::MatchChances>),
     Simulation(Box<Field<simulation::Simulated>>),
+    Walks(Box<Field<simulation::Walked>>),
     Squares(Vec<states::SquareRow>),
     States(states::ChainStates),
     Jumps(Vec<changes::JumpRow>),
     WhatIf(Box<changes::BestChanges>),
+    /// A whole section is past a limit. A [`Note`] says which.
+    Refused(Section),
 }
 
 impl Findings {
@@ -53,36 +69,42 @@ impl Findings {
 fn of_game(recorder: &mut Recorder, study: &GameStudy) -> Result<Vec<Finding>> {
     let request = study.request;
     let mut sections = Vec::new();
-    if request.wants(Section::Length) {
-        let chain = study.chain()?;
-        let traps = Traps::Squares(chain.traps());
-        let shortest_rolls = study.game().mechanics().shortest_game(*chain.start());
-        let summary = length::summary(recorder, &chain.length(), traps, shortest_rolls)?;
-        sections.push(Finding::Length(summary.into()));
-    }
-    if request.wants(Section::Race) {
-        sections.push(Finding::Race(race::race_chances(recorder, study.race()?)?.into()));
-    }
-    if let Some(rules) = request.wanted_match() {
-        sections.push(Finding::Match(race::match_chances(recorder, study.race()?, rules)?.into()));
-    }
-    if let Some(sample) = request.wanted_sample() {
-        sections.push(Finding::Simulation(simulation::simulated(recorder, study, sample)?.into()));
-    }
-    if request.wants(Section::Distribution) {
-        sections
-            .push(Finding::Distribution(length::distribution(recorder, &study.chain()?.length())?));
-    }
-    if request.wants(Section::Squares) {
-        sections.push(Finding::Squares(states::squares(recorder, study)?));
-    }
-    if request.wants(Section::Jumps) {
-        sections.push(Finding::Jumps(changes::jumps(recorder, study)?));
-    }
-    if request.wants(Section::WhatIf) {
-        sections.push(Finding::WhatIf(changes::best_changes(recorder, &study.what_if())?.into()));
+    for section in GAME_SECTIONS.into_iter().filter(|&section| request.wants(section)) {
+        let found = section_of_game(recorder, study, section);
+        match recorder.field(&section.to_string(), found)? {
+            Field::Value(finding) => sections.extend(finding),
+            _ => sections.push(Finding::Refused(section)),
+        }
     }
     Ok(sections)
+}
+
+/// `None` if the request lacks the settings for it.
+fn section_of_game(
+    recorder: &mut Recorder,
+    study: &GameStudy,
+    section: Section,
+) -> Result<Option<Finding>> {
+    let request = study.request;
+    Ok(Some(match (section, request.match_rules, request.sample) {
+        (Section::Length, ..) => Finding::Length(length::of_game(recorder, study)?.into()),
+        (Section::Race, ..) => Finding::Race(race::race_chances(recorder, study.race()?)?.into()),
+        (Section::Match, Some(rules), _) => {
+            Finding::Match(race::match_chances(recorder, study.race()?, rules)?.into())
+        }
+        (Section::Simulation, _, Some(sample)) => {
+            Finding::Simulation(simulation::simulated(recorder, study, sample)?.into())
+        }
+        (Section::Distribution, ..) => {
+            Finding::Distribution(length::distribution(recorder, study.length()?)?)
+        }
+        (Section::Squares, ..) => Finding::Squares(states::squares(recorder, study)?),
+        (Section::Jumps, ..) => Finding::Jumps(changes::jumps(recorder, study)?),
+        (Section::WhatIf, ..) => {
+            Finding::WhatIf(changes::best_changes(recorder, &study.what_if())?.into())
+        }
+        (Section::Game | Section::Match | Section::Simulation, ..) => return Ok(None),
+    }))
 }
 
 fn of_chain(recorder: &mut Recorder, chain: &Chain<String>) -> Result<Vec<Finding>> {
@@ -95,6 +117,9 @@ fn of_chain(recorder: &mut Recorder, chain: &Chain<String>) -> Result<Vec<Findin
     }
     if request.wants(Section::Squares) {
         sections.push(Finding::States(states::chain_states(recorder, chain)?));
+    }
+    if let Some(sample) = request.wanted_sample() {
+        sections.push(Finding::Walks(simulation::walked(recorder, chain, sample)?.into()));
     }
     if request.wants(Section::Distribution) {
         sections.push(Finding::Distribution(length::distribution(recorder, &length)?));

@@ -106,7 +106,7 @@ impl Kindred {
         let mut chance =
             Chance { number: self.number(recorder, path, figure)?, percent: None, one_in: None };
         if let Some(number) = chance.number.value()
-            && recorder.audience == Audience::People
+            && recorder.audience != Audience::Programs
         {
             chance.percent =
                 Some(recorder.field(&format!("{path}/percent"), figure.percent(PLACES))?);

@@ -9,12 +9,19 @@ use crate::planner::costs::Cost;
 use crate::planner::routes::Effort;
 use crate::report::request::Request;
 
-/// Who reads a report. Programs get every fraction whole; people get percentages and odds.
+/// Who reads a report.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Audience {
+    /// They get percentages and odds, and the fractions that come cheap.
     People,
+    /// They get percentages and odds, and the size of every fraction.
+    Spreadsheets,
+    /// They get every fraction whole.
     Programs,
 }
+
+/// A value for each row of a table; `None` is infinite.
+pub type Column<T> = Vec<Option<T>>;
 
 pub struct Recorder<'a> {
     pub request: &'a Request,
@@ -53,8 +60,7 @@ impl<'a> Recorder<'a> {
         if self.request.exact {
             return Ok(self.exact(figure.exact()?));
         }
-        let effort = if self.request.fractions { effort } else { Effort::Nothing };
-        match figure.fraction_for(effort)? {
+        match figure.fraction_for(effort.min(self.most_effort()))? {
             Some(fraction) => Ok(self.exact(fraction)),
             None => Ok(Number::certified(figure.decimal(self.request.places)?)),
         }
@@ -65,31 +71,76 @@ impl<'a> Recorder<'a> {
         self.printing.charge(Cost::of_decimals(count, self.request.places))
     }
 
-    /// A field for each value, where `None` is infinite.
-    pub fn list(
-        &mut self,
-        path: &str,
-        values: Result<Vec<Option<Fraction>>>,
-    ) -> Result<Field<Vec<Field<Number>>>> {
-        let fields = values.and_then(|values| self.printable(values));
-        self.field(path, fields)
-    }
-
-    /// As [`list`](Self::list), with `count` refused fields in place of a refused list.
-    pub fn column(
-        &mut self,
-        path: &str,
-        values: Result<Vec<Option<Fraction>>>,
-        count: usize,
-    ) -> Result<Vec<Field<Number>>> {
-        match self.list(path, values)? {
-            Field::Value(fields) => Ok(fields),
-            _ => Ok(vec![Field::Refused; count]),
+    fn most_effort(&self) -> Effort {
+        match self.audience {
+            _ if !self.request.fractions => Effort::Nothing,
+            Audience::People => Effort::Trifle,
+            Audience::Spreadsheets | Audience::Programs => Effort::UpToTheLimit,
         }
     }
 
-    fn printable(&self, values: Vec<Option<Fraction>>) -> Result<Vec<Field<Number>>> {
-        self.charge_for_decimals(values.len())?;
+    /// A field for each figure. The work of all is one `task`.
+    pub fn list(
+        &mut self,
+        path: &str,
+        task: &'static str,
+        figures: Result<Column<Figure>>,
+    ) -> Result<Field<Vec<Field<Number>>>> {
+        let figures = match figures {
+            Ok(figures) => figures,
+            Err(error) => return self.field(path, Err(error)),
+        };
+        let places = self.request.places;
+        self.list_by(
+            path,
+            task,
+            figures.len(),
+            |meter| try_each(&figures, |figure| figure.exact_within(meter)),
+            |meter| try_each(&figures, |figure| decided(figure, places, meter)),
+        )
+    }
+
+    /// A field for each of `count` values: from their fractions, or else from proved digits if
+    /// those are not wanted or are refused.
+    pub fn list_by(
+        &mut self,
+        path: &str,
+        task: &'static str,
+        count: usize,
+        fractions: impl FnOnce(&Meter) -> Result<Column<Fraction>>,
+        digits: impl FnOnce(&Meter) -> Result<Column<Result<String>>>,
+    ) -> Result<Field<Vec<Field<Number>>>> {
+        let meter = || Meter::new(&self.request.budget, task);
+        let found = self.charge_for_decimals(count).and_then(|()| {
+            if self.request.exact {
+                return fractions(&meter()).map(Some);
+            }
+            self.most_effort().attempt(&meter(), fractions)
+        });
+        let fields = match found {
+            Ok(Some(fractions)) => self.printable(fractions),
+            Ok(None) => digits(&meter()).and_then(|digits| self.certified(path, digits)),
+            Err(error) => Err(error),
+        };
+        self.field(path, fields)
+    }
+
+    fn certified(
+        &mut self,
+        path: &str,
+        digits: Column<Result<String>>,
+    ) -> Result<Vec<Field<Number>>> {
+        let mut fields = Vec::with_capacity(digits.len());
+        for digits in digits {
+            fields.push(match digits {
+                Some(digits) => self.field(path, digits.map(Number::certified))?,
+                None => Field::Infinite,
+            });
+        }
+        Ok(fields)
+    }
+
+    fn printable(&self, values: Column<Fraction>) -> Result<Vec<Field<Number>>> {
         let keeps_fractions = self.can_show_fractions(&values)?;
         let field = |value: Option<Fraction>| match value {
             None => Field::Infinite,
@@ -114,7 +165,33 @@ impl<'a> Recorder<'a> {
     }
 }
 
-/// The values of a list of states, without the states.
-pub fn values_of<S, V: Clone + Into<Option<Fraction>>>(list: &[(S, V)]) -> Vec<Option<Fraction>> {
+fn try_each<T>(
+    figures: &[Option<Figure>],
+    ask: impl Fn(&Figure) -> Result<T>,
+) -> Result<Column<T>> {
+    figures.iter().map(|figure| figure.as_ref().map(&ask).transpose()).collect()
+}
+
+/// The digits of one entry of a list. The inner error is that of an entry on a rounding boundary,
+/// which leaves the others as they are.
+pub fn decided(figure: &Figure, places: usize, meter: &Meter) -> Result<Result<String>> {
+    match figure.decimal_within(places, meter) {
+        undecided @ Err(Error::Undecided { .. }) => Ok(undecided),
+        digits => digits.map(Ok),
+    }
+}
+
+/// The figures of a list of states, without the states.
+pub fn values_of<S, V: Clone + Into<Option<Figure>>>(list: &[(S, V)]) -> Column<Figure> {
     list.iter().map(|(_, value)| value.clone().into()).collect()
+}
+
+impl Field<Vec<Field<Number>>> {
+    /// The fields of a list, or `count` refused ones in place of a refused list.
+    pub(super) fn or_refused(self, count: usize) -> Vec<Field<Number>> {
+        match self {
+            Self::Value(fields) => fields,
+            _ => vec![Field::Refused; count],
+        }
+    }
 }

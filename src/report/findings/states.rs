@@ -1,13 +1,14 @@
 //! Figures for each square of a game or each state of a chain.
 
 use super::field::{Field, Number};
-use super::recorder::{Recorder, values_of};
+use super::recorder::{Column, Recorder, values_of};
 use super::study::GameStudy;
 use crate::chain::Chain;
-use crate::engine::exact::states::absorption_from_visits;
 use crate::error::Result;
-use crate::number::Fraction;
-use crate::planner::Meter;
+use crate::figure::Figure;
+
+pub(super) const MEANS: &str = "the mean from each state";
+pub(super) const VISITS: &str = "the expected visits";
 
 pub struct SquareRow {
     pub square: u32,
@@ -22,10 +23,13 @@ pub(super) fn squares(recorder: &mut Recorder, study: &GameStudy) -> Result<Vec<
     let chain = study.chain()?;
     let states = chain.process().open_states();
     let count = states.len();
-    let means = recorder.column("squares/mean", study.means().map(values_of), count)?;
-    let visits = recorder.column("squares/visits", study.visits().map(values_of), count)?;
-    let reach_chances = chain.reach_chances().map(|chances| values_of(&chances));
-    let reached = recorder.column("squares/reached", reach_chances, count)?;
+    let mut column = |path: &str, task: &'static str, figures: Column<Figure>| {
+        recorder.list(path, task, Ok(figures)).map(|list| list.or_refused(count))
+    };
+    let means = column("squares/mean", MEANS, values_of(study.means()?))?;
+    let visits = column("squares/visits", VISITS, values_of(study.visits()?))?;
+    let reach_chances = values_of(&chain.figures().reach_chances());
+    let reached = column("squares/reached", "the chance of reaching each state", reach_chances)?;
 
     let mut rows = Vec::with_capacity(count);
     for (((state, mean), visits), reached) in states.into_iter().zip(means).zip(visits).zip(reached)
@@ -48,33 +52,29 @@ pub struct StateRow {
 }
 
 pub(super) fn chain_states(recorder: &mut Recorder, chain: &Chain<String>) -> Result<ChainStates> {
-    let visits = chain.finite_visits(&Meter::new(&recorder.request.budget, "the expected visits"));
-    let absorption = match &visits {
-        Ok(visits) => Ok(chain.with_names(absorption_from_visits(chain.process(), visits))),
-        // It needs fewer of the visits, and may yet fit the limit.
-        Err(refusal) if refusal.is_refusal() => chain.absorption(),
-        Err(error) => Err(error.clone()),
-    };
+    let figures = chain.figures();
+    let absorbed =
+        state_rows(recorder, "absorbed", "the absorption chances", figures.absorption())?;
+    let visits = state_rows(recorder, "visits", VISITS, figures.visits())?;
     let has_loop =
         recorder.request.ends.is_empty() && !chain.process().until_absorbed().traps.is_empty();
-    Ok(ChainStates {
-        absorbed: state_rows(recorder, "absorbed", absorption)?,
-        visits: state_rows(recorder, "visits", visits.map(|visits| chain.for_open_states(visits)))?,
-        long_run: has_loop
-            .then(|| state_rows(recorder, "long_run", chain.long_run()))
-            .transpose()?,
-    })
+    let mut long_run = None;
+    if has_loop {
+        long_run = Some(state_rows(recorder, "long_run", "the long run", figures.long_run())?);
+    }
+    Ok(ChainStates { absorbed, visits, long_run })
 }
 
-fn state_rows<V: Into<Option<Fraction>>>(
+fn state_rows<V: Into<Option<Figure>>>(
     recorder: &mut Recorder,
     path: &str,
-    list: Result<Vec<(String, V)>>,
+    task: &'static str,
+    list: Vec<(String, V)>,
 ) -> Result<Field<Vec<StateRow>>> {
-    let states: Vec<String> = list.iter().flatten().map(|(state, _)| state.clone()).collect();
-    let values = list.map(|list| list.into_iter().map(|(_, value)| value.into()).collect());
+    let (states, figures): (Vec<String>, Column<Figure>) =
+        list.into_iter().map(|(state, figure)| (state, figure.into())).unzip();
     let rows = |values: Vec<Field<Number>>| {
         states.into_iter().zip(values).map(|(state, value)| StateRow { state, value }).collect()
     };
-    Ok(recorder.list(path, values)?.map(rows))
+    Ok(recorder.list(path, task, Ok(figures))?.map(rows))
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use crate::analysis::{BUILDING, GameChains, WhatIf};
 use crate::budget::Budget;
-use crate::chain::Chain;
+use crate::chain::{Chain, Length};
 use crate::error::Result;
+use crate::figure::Figure;
 use crate::game::Game;
-use crate::number::Fraction;
 use crate::planner::{Cheaper, Meter, forecast};
 use crate::race::Race;
 use crate::report::request::{Request, Sample, Section, Subject};
@@ -15,7 +15,7 @@ use crate::simulate::Tally;
 use crate::threads::Memo;
 
 /// A value for each square; `None` is infinite.
-pub type BySquare = [(u32, Option<Fraction>)];
+pub type BySquare = [(u32, Option<Figure>)];
 
 /// What a study is for, which decides the squares that its one chain must cover.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,7 +54,8 @@ pub struct GameStudy<'a> {
     /// Each seat's square.
     seats: Vec<u32>,
     chains: Arc<GameChains>,
-    means: Memo<Vec<(u32, Option<Fraction>)>>,
+    means: Memo<Vec<(u32, Option<Figure>)>>,
+    length: Memo<Length>,
     race: Memo<Race>,
 }
 
@@ -74,6 +75,7 @@ impl<'a> GameStudy<'a> {
             seats,
             chains: chains.into(),
             means: Memo::default(),
+            length: Memo::default(),
             race: Memo::default(),
         })
     }
@@ -82,15 +84,32 @@ impl<'a> GameStudy<'a> {
         &self.chains.game
     }
 
+    pub(super) fn first_square(&self) -> u32 {
+        self.seats[0]
+    }
+
+    /// The squares from which the first seat's player could never finish.
+    pub(super) fn traps(&self) -> Result<Vec<u32>> {
+        if !self.length()?.has_traps() {
+            return Ok(Vec::new());
+        }
+        Ok(self.chain()?.traps())
+    }
+
     /// The chain of the first seat's player.
     pub fn chain(&self) -> Result<&Chain<u32>> {
         self.chains.turns(&self.building_meter())
     }
 
-    /// The same player's chain in another game.
-    pub(super) fn chain_in(&self, game: Game) -> Result<Chain<u32>> {
+    /// The turns of the first seat's player.
+    pub(super) fn length(&self) -> Result<&Length> {
+        self.length.get_or_try(|| self.chains.length(&self.building_meter()))
+    }
+
+    /// The same in another game.
+    pub(super) fn length_in(&self, game: Game) -> Result<Length> {
         let chains = GameChains::new(&game.with_budget(&self.request.budget), &self.seats[..1])?;
-        chains.turns(&self.building_meter()).cloned()
+        Arc::new(chains).length(&self.building_meter())
     }
 
     /// The limit is on each field. Every field needs the chain, so a low limit does not refuse that.
@@ -101,11 +120,11 @@ impl<'a> GameStudy<'a> {
     }
 
     pub(super) fn means(&self) -> Result<&BySquare> {
-        self.means.get_or_try(|| self.chain()?.means()).map(Vec::as_slice)
+        self.means.get_or_try(|| Ok(self.chain()?.figures().means())).map(Vec::as_slice)
     }
 
     pub(super) fn visits(&self) -> Result<&BySquare> {
-        self.chains.visits(&Meter::new(&self.request.budget, "the expected visits"))
+        self.chains.visits(&self.building_meter())
     }
 
     pub(super) fn race(&self) -> Result<&Race> {

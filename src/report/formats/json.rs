@@ -8,7 +8,7 @@ use crate::report::command::VERSION;
 use crate::report::findings::changes::{BestChanges, HeadStart, JumpRow, NewDie, NewJump};
 use crate::report::findings::length::{Distribution, Quantile, Summary, Traps};
 use crate::report::findings::race::{Chance, MatchChances, RaceChances};
-use crate::report::findings::simulation::Simulated;
+use crate::report::findings::simulation::{Simulated, WalkCheck, Walked};
 use crate::report::findings::states::{SquareRow, StateRow};
 use crate::report::findings::{Field, Finding, Findings, Number};
 use crate::report::request::{Request, Subject};
@@ -45,6 +45,8 @@ fn add_section(report: &mut Value, finding: &Finding) {
         Finding::Race(chances) => report["race"] = race(chances),
         Finding::Match(chances) => report["match"] = best_of(chances),
         Finding::Simulation(found) => report["simulation"] = or_null(found, simulation),
+        Finding::Walks(found) => report["simulation"] = or_null(found, walks),
+        Finding::Refused(section) => report[section.to_string()] = Value::Null,
         Finding::Squares(rows) => report["squares"] = rows.iter().map(square).collect(),
         Finding::States(states) => {
             report["absorbed"] = or_null(&states.absorbed, |rows| rows.iter().map(state).collect());
@@ -159,6 +161,24 @@ fn simulation(found: &Simulated) -> Value {
         ("ties", tally.ties().into()),
         ("cut_off", tally.cut_off().into()),
         ("turns", turns),
+        ("check", or_null(&found.check, check)),
+    ])
+}
+
+fn walks(found: &Walked) -> Value {
+    let check = |check: &WalkCheck| {
+        let absorbed =
+            check.absorbed.iter().map(|(state, share)| (state.as_str(), estimate(share)));
+        object([
+            ("absorbed", absorbed.collect()),
+            ("steps", check.steps.as_ref().map(estimate).into()),
+        ])
+    };
+    object([
+        ("games", found.sample.games.into()),
+        ("seed", found.sample.seed.into()),
+        ("absorbed", found.walks.ends().into_iter().collect()),
+        ("trapped", found.walks.trapped().into()),
         ("check", or_null(&found.check, check)),
     ])
 }

@@ -1,9 +1,9 @@
 //! The tables about several players: a race, a match, and simulated games.
 
 use super::table::{Cell, Table};
-use crate::analysis::Check;
+use crate::analysis::Estimate;
 use crate::report::findings::race::{Chance, MatchChances, RaceChances};
-use crate::report::findings::simulation::Simulated;
+use crate::report::findings::simulation::{Simulated, Walked};
 use crate::report::findings::{Basis, Field};
 
 fn table_of_chances(title: String) -> Table {
@@ -77,13 +77,28 @@ pub(super) fn simulation(found: &Simulated) -> Vec<Table> {
         counts.push(label, [simulated(format!("{:.1}", fit.statistic))]);
         counts.push("its p-value", [simulated(format!("{:.3}", fit.p_value))]);
     }
-    vec![counts, comparison(check)]
+    vec![counts, comparison(check.rows())]
 }
 
-fn comparison(check: &Check) -> Table {
+pub(super) fn walks(found: &Walked) -> Vec<Table> {
+    let Walked { sample, walks, check } = found;
+    let title = format!("Simulation of {} walks, seed {}", sample.games, sample.seed);
+    let mut counts = Table::new(title, "count", &["value"]);
+    for (state, count) in walks.ends() {
+        counts.push(format!("ends in {state}"), [simulated(count)]);
+    }
+    counts.push("trapped", [simulated(walks.trapped())]);
+
+    let Some(check) = check.value() else { return vec![counts] };
+    let ends = check.absorbed.iter().map(|(state, share)| (format!("ends in {state}"), share));
+    let steps = check.steps.iter().map(|steps| ("steps of a walk that ends".to_owned(), steps));
+    vec![counts, comparison(ends.chain(steps).collect())]
+}
+
+fn comparison(estimates: Vec<(String, &Estimate)>) -> Table {
     let headings = ["estimate", "true value", "std. error", "z", "95% interval"];
     let mut table = Table::new("Simulation against the exact values", "figure", &headings);
-    for (label, estimate) in check.rows() {
+    for (label, estimate) in estimates {
         let (low, high) = estimate.interval();
         let truth = match estimate.exact_digits() {
             Some(digits) => Cell::figure(Basis::Certified, digits),

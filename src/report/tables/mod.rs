@@ -78,6 +78,8 @@ fn tables_of(finding: Finding, unit: &'static str) -> Vec<Table> {
         Finding::Simulation(simulated) => {
             simulated.value().map_or(Vec::new(), contests::simulation)
         }
+        Finding::Walks(walked) => walked.value().map_or(Vec::new(), contests::walks),
+        Finding::Refused(_) => Vec::new(),
         Finding::Squares(rows) => vec![one_player::squares(rows)],
         Finding::States(states) => one_player::states(states),
         Finding::Jumps(rows) => vec![one_player::jumps(rows)],

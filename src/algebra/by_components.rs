@@ -9,7 +9,8 @@ use std::ops::Range;
 use dashu_int::ops::{BitTest, DivRem, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
-use crate::algebra::equations::{Equations, Question};
+use crate::algebra::equations::Equations;
+use crate::algebra::question::Question;
 use crate::error::Result;
 
 use crate::number::Fraction;
@@ -58,7 +59,7 @@ pub fn solve_by_components(
         }
         if later_solves > 0 {
             monitor.record(Operation::Product { bits }.times(rows))?;
-            b = (0..rows).map(|row| solution.numer(row) * &equations.totals[row]).collect();
+            b = (0..rows).map(|row| solution.numer(row) * &question.clock[row]).collect();
         }
     }
     Ok(fractions)

@@ -1,16 +1,23 @@
 //! Numbers whose digits are cheap and whose fractions may be expensive.
 
-use std::fmt;
-use std::sync::Arc;
+mod arithmetic;
+mod list;
 
-use num_traits::One;
+pub(crate) use list::ListRoutes;
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::{Arc, Mutex};
+
+use num_traits::{One, Zero};
 
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::number::{Fraction, Interval, check_places};
 use crate::planner::routes::{self, Found, TwoRoutes};
 use crate::planner::{Cheaper, Meter};
-use crate::threads::Memo;
+use crate::threads::{Memo, lock};
 
 /// The bits that are added, try by try, while the two ends of an interval round differently.
 const EXTRA_BITS: [usize; 3] = [0, 64, 512];
@@ -34,6 +41,10 @@ const EXTRA_BITS: [usize; 3] = [0, 64, 512];
 pub struct Figure {
     number: Arc<Remembered>,
     budget: Budget,
+    /// The operations of arithmetic between it and the farthest figure that it rests on.
+    depth: usize,
+    /// Whether it was made from fractions alone, and so has no budget of the caller's.
+    is_constant: bool,
 }
 
 /// An interval that is proved to contain a [`Figure`].
@@ -92,7 +103,7 @@ impl View {
             Self::Percent => Some((value * Fraction::from(100)).rounded(places)),
             Self::OneIn if value.is_negative() => None,
             Self::OneIn => Some(Fraction::one().checked_div(value)?.rounded(places)),
-            Self::Root => value.root_decimal(places).ok(),
+            Self::Root => value.max(&Fraction::zero()).root_decimal(places).ok(),
         }
     }
 
@@ -108,8 +119,12 @@ impl View {
 
 impl Figure {
     pub(crate) fn new(number: impl TwoRoutes + 'static, budget: &Budget) -> Self {
-        let number = Remembered { routes: Box::new(number), fraction: Memo::default() };
-        Self { number: Arc::new(number), budget: budget.clone() }
+        let number = Remembered {
+            routes: Box::new(number),
+            fraction: Memo::default(),
+            interval: Mutex::default(),
+        };
+        Self { number: Arc::new(number), budget: budget.clone(), depth: 0, is_constant: false }
     }
 
     /// The figure with exactly `places` decimal places, rounded half to even from the true value.
@@ -170,6 +185,37 @@ impl Figure {
         }
     }
 
+    /// How this figure stands to another, or to a fraction. Digits decide, or else the fractions.
+    ///
+    /// # Errors
+    /// As [`to_f64`](Self::to_f64), and [`Error::TooClose`] if the two agree to over 150 places and
+    /// their fractions are past the work limit.
+    ///
+    /// ```
+    /// use ladderchain::{Board, EndRule, Fraction, Game, Rules};
+    ///
+    /// let seats = Game::new(Board::family(), Rules::new(EndRule::Overshoot))?.race(2)?.wins();
+    /// assert!(seats[0].compare(&seats[1])?.is_gt());
+    /// assert!((&seats[0] + &seats[1]).compare(Fraction::from(1))?.is_eq());
+    /// # Ok::<(), ladderchain::Error>(())
+    /// ```
+    pub fn compare(&self, other: impl Into<Self>) -> Result<Ordering> {
+        const FIRST_BITS: usize = 40;
+        const AGREED_PLACES: usize = 150;
+        let difference = self - other;
+        let meter = difference.digits_meter();
+        for extra in EXTRA_BITS {
+            let bounds = difference.bounds_within(FIRST_BITS + extra, &meter)?;
+            if !bounds.holds_zero() || bounds.lower == bounds.upper {
+                return Ok(bounds.lower.cmp(&Fraction::zero()));
+            }
+        }
+        match meter.attempt(f64::INFINITY, |meter| difference.exact_within(meter))? {
+            Some(value) => Ok(value.cmp(&Fraction::zero())),
+            None => Err(Error::TooClose { places: AGREED_PLACES }),
+        }
+    }
+
     /// The square root of a figure that is not negative.
     pub(crate) fn root(&self, places: usize) -> Result<String> {
         self.print(View::Root, places)
@@ -223,6 +269,14 @@ impl Figure {
         self.number.exact(meter)
     }
 
+    /// An enclosure about `2^-bits` wide, by the cheaper route.
+    fn bounds_within(&self, bits: usize, meter: &Meter) -> Result<Enclosure> {
+        Ok(match routes::cheaper_of_two(&*self.number, bits, meter)? {
+            Found::Exact(value) => Enclosure { lower: value.clone(), upper: value },
+            Found::Certified(interval) => Enclosure::of(&interval),
+        })
+    }
+
     pub(crate) fn decimal_within(&self, places: usize, meter: &Meter) -> Result<String> {
         self.digits(View::Plain, places, meter)
     }
@@ -238,7 +292,7 @@ impl Figure {
     /// The fraction, if it takes no more than this effort.
     #[cfg(feature = "report")]
     pub(crate) fn fraction_for(&self, effort: routes::Effort) -> Result<Option<Fraction>> {
-        routes::fraction_for(&*self.number, effort, &self.fraction_meter())
+        effort.attempt(&self.fraction_meter(), |meter| self.exact_within(meter))
     }
 }
 
@@ -249,10 +303,12 @@ pub(crate) fn bits_for(places: usize) -> usize {
     places * 10 / 3 + SPARE_BITS
 }
 
-/// A number that keeps its fraction once that is found.
+/// A number that keeps what is found of it.
 struct Remembered {
     routes: Box<dyn TwoRoutes>,
     fraction: Memo<Fraction>,
+    /// The latest, after the bits that were asked of it.
+    interval: Mutex<Option<(usize, Interval)>>,
 }
 
 impl TwoRoutes for Remembered {
@@ -261,11 +317,20 @@ impl TwoRoutes for Remembered {
     }
 
     fn certified(&self, bits: usize, meter: &Meter) -> Result<Interval> {
-        self.routes.certified(bits, meter)
+        if let Some((known_bits, interval)) = &*lock(&self.interval)
+            && *known_bits >= bits
+        {
+            return Ok(interval.clone());
+        }
+        let interval = self.routes.certified(bits, meter)?;
+        *lock(&self.interval) = Some((bits, interval.clone()));
+        Ok(interval)
     }
 
     fn certified_forecast(&self, bits: usize) -> f64 {
-        self.routes.certified_forecast(bits)
+        let is_known =
+            lock(&self.interval).as_ref().is_some_and(|&(known_bits, _)| known_bits >= bits);
+        if is_known { 0.0 } else { self.routes.certified_forecast(bits) }
     }
 }
 
@@ -285,7 +350,7 @@ impl TwoRoutes for Fraction {
 
 impl From<Fraction> for Figure {
     fn from(value: Fraction) -> Self {
-        Self::new(value, &Budget::new())
+        Self { is_constant: true, ..Self::new(value, &Budget::new()) }
     }
 }
 
@@ -294,3 +359,7 @@ impl fmt::Debug for Figure {
         f.debug_struct("Figure").field("budget", &self.budget).finish_non_exhaustive()
     }
 }
+
+// A panic in the middle of a question leaves nothing remembered.
+impl UnwindSafe for Figure {}
+impl RefUnwindSafe for Figure {}
