@@ -37,7 +37,8 @@ fn least_limit(chain: &Chain<String>) -> Result<u64> {
 }
 
 fn main() -> Result<()> {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<String> =
+        std::env::args().skip(1).filter(|word| word != "--bench").collect();
     let [file, label, question] = &arguments[..] else { return Ok(()) };
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global().expect("no pool is built yet");
     let file = ChainReader::new().to([label]).read(file)?;

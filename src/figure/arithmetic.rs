@@ -16,6 +16,7 @@ use crate::work::{Monitor, Operation};
 const MAX_DEPTH: usize = 200;
 /// The operands of a first try have so many bits more than are asked of the result.
 const GUARD_BITS: usize = 4;
+const BY_ZERO: Error = Error::Undefined("a figure is divided by 0");
 
 #[derive(Clone, Copy)]
 enum Operator {
@@ -35,9 +36,7 @@ impl Operator {
             Self::Add => Ok(left + right),
             Self::Sub => Ok(left - right),
             Self::Mul => Ok(left * right),
-            Self::Div => {
-                left.checked_div(right).ok_or(Error::Undefined("a figure is divided by 0"))
-            }
+            Self::Div => left.checked_div(right).ok_or(BY_ZERO),
         }
     }
 }
@@ -54,7 +53,7 @@ impl Expression {
         let left = self.left.bounds_within(bits, meter)?;
         let right = self.right.bounds_within(bits, meter)?;
         if matches!(self.operator, Operator::Div) && right.holds_zero() {
-            return Ok(None);
+            return if right.lower == right.upper { Err(BY_ZERO) } else { Ok(None) };
         }
         let mut corners = Vec::new();
         for left in left.ends() {

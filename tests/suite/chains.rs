@@ -10,7 +10,7 @@ use crate::naive::{self, Matrix, Q, q};
 use crate::random::config;
 
 /// Rows with a few entries each; some are absorbing, and some have weights past 64 bits.
-fn matrices() -> impl Strategy<Value = Matrix> {
+pub fn matrices() -> impl Strategy<Value = Matrix> {
     let entry = (0..100_usize, prop::sample::select(vec![1_u128, 1, 2, 5, 1 << 61, u128::MAX]));
     prop::collection::vec(prop::collection::vec(entry, 0..4), 1..9).prop_map(|rows| {
         let row = |(i, entries): (usize, &Vec<(usize, u128)>)| {

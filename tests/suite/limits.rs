@@ -158,21 +158,12 @@ fn a_raised_limit_gives_the_answer_with_progress_on_the_way() {
     assert!(0.0 < reports[0] && reports[0] < reports[reports.len() - 1]);
 }
 
-fn ruin(coins: u32) -> Chain<u32> {
-    let half = fraction("1/2");
-    let bet = |&now: &u32| match now {
-        0 => vec![],
-        _ if now == coins => vec![],
-        _ => vec![(now - 1, half.clone()), (now + 1, half.clone())],
-    };
-    Chain::from_fn(coins / 3, bet).unwrap()
-}
-
 #[test]
 fn progress_never_falls_back_from_one_stage_to_the_next_and_nears_its_end() {
     let (budget, reports) = watched();
-    let chance = ruin(30_000).with_budget(&budget).reach_chance(&30_000);
-    assert_eq!(chance, Ok(fraction("1/3")));
+    let board = Board::new(6_000, (2..600).map(|tens| (10 * tens, 10 * tens - 17))).unwrap();
+    let game = Game::new(board, Rules::new(EndRule::Bounce)).unwrap();
+    assert!(game.length().unwrap().with_budget(&budget).variance().unwrap().digits() > 1_000);
     let reports = reports.lock().unwrap();
     assert!(reports.len() > 20 && reports.is_sorted(), "{reports:?}");
     assert!(reports[0] < 0.2 && (0.6..=1.0).contains(&reports[reports.len() - 1]), "{reports:?}");
@@ -263,7 +254,7 @@ fn building_a_chain_is_under_the_games_budget() {
     let game = Game::new(board, Rules::new(EndRule::Bounce).with_again_on([6])).unwrap();
     assert!(refused(game.clone().with_budget(&Budget::new().with_limit(100_000)).chain()));
     let stop = Budget::new().on_progress(|_| ControlFlow::Break(()));
-    assert_eq!(game.clone().with_budget(&stop).length().unwrap_err(), Error::Cancelled);
+    assert_eq!(game.clone().with_budget(&stop).chain().unwrap_err(), Error::Cancelled);
     assert!(game.chain().is_ok());
 }
 

@@ -3,6 +3,7 @@
 #[cfg(feature = "files")]
 mod chain_files;
 mod chains;
+mod figures;
 #[cfg(feature = "files")]
 mod formats;
 mod games;

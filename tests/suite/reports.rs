@@ -205,7 +205,7 @@ fn a_chain_has_no_sections_of_a_game() {
     assert!(report.clone().only([Section::Squares]).render(Format::Text).is_ok());
     assert_eq!(
         report.only([Section::Length, Section::Race]).render(Format::Text).unwrap_err().to_string(),
-        "unknown section of a chain `race`; expected length, distribution or squares"
+        "unknown section of a chain `race`; expected length, distribution, squares or simulation"
     );
 }
 

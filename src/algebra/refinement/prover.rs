@@ -79,10 +79,12 @@ impl Proof<'_> {
         x.refine(accuracy, self.propose, self.monitor)
     }
 
-    /// A bound on the error of every entry, in its last places.
-    pub(super) fn radius(&self, x: &Approximation) -> UBig {
+    /// A bound on the error of every entry, in units so many bits finer than its last place.
+    pub(super) fn radius(&self, x: &Approximation, finer_bits: usize) -> UBig {
         match x.residual_exponent {
-            Some(exponent) => UBig::ONE << (exponent + self.norm_bits as isize).max(0) as usize,
+            Some(exponent) => {
+                UBig::ONE << (exponent + (self.norm_bits + finer_bits) as isize).max(0) as usize
+            }
             None => UBig::ZERO,
         }
     }
@@ -105,15 +107,17 @@ impl Proof<'_> {
             if !self.refine(&mut x, wanted as isize - shift as isize)? {
                 return Ok(None);
             }
-            radius = self.radius(&x) + (radius << (self.norm_bits + x.bits));
-            shift += x.bits;
+            // A short solution can be far nearer than its last place, which must then be a finer one.
+            let padding = wanted.saturating_sub(shift + x.bits);
+            radius = self.radius(&x, padding) + (radius << (self.norm_bits + x.bits + padding));
+            shift += x.bits + padding;
 
             self.monitor.announce(&[
                 Operation::StoredInterval { bits: shift }.times(question.wanted.len())
             ])?;
             self.record_numers(&x, question.wanted.len())?;
             for &row in question.wanted {
-                let middle = x.numer(row);
+                let middle = x.numer(row) << padding;
                 intervals.push(Interval {
                     low: &middle - &radius,
                     high: middle + &radius,
@@ -122,7 +126,7 @@ impl Proof<'_> {
             }
             if later_solves > 0 {
                 self.record_numers(&x, question.b.len())?;
-                b = question.next_side(x.numers());
+                b = question.next_side(x.numers().map(|numer| numer << padding));
             }
         }
         Ok(Some(intervals))

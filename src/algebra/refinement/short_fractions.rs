@@ -62,7 +62,7 @@ impl Proof<'_> {
 
     /// The fractions with the least common denominator that are near `x`, if that is short.
     fn guess(&self, x: &Approximation) -> Result<Option<Solution>> {
-        let radius_bits = self.radius(x).bit_len();
+        let radius_bits = self.radius(x, 0).bit_len();
         let Some(most_bits) = (x.bits.saturating_sub(radius_bits) / 2).checked_sub(SPARE_BITS)
         else {
             return Ok(None);
