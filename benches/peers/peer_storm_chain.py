@@ -55,7 +55,7 @@ def main(path: str, label: str, method: str) -> None:
     start = time.process_time()
     result = stormpy.model_checking(model, stormpy.parse_property('P=? [F "goal"]'), only_initial_states=True, environment=environment)
     seconds = time.process_time() - start
-    print(json.dumps({"seconds": seconds, "reading_seconds": reading, "value": str(result[model.initial_states[0]])}))
+    print(json.dumps({"seconds": seconds, "reading_seconds": reading, "value": str(result[model.initial_states[0]]).split()[0]}))
 
 
 if __name__ == "__main__":
