@@ -9,7 +9,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
-use ladderchain::{Board, EndRule, Figure, Fraction, Game, GameFile, MatchRules, Result, Rules};
+use ladderchain::{
+    Board, EndRule, Figure, Fraction, Game, GameFile, MatchRules, Meet, Result, Rules,
+};
 use rand::distr::{Distribution, Uniform};
 use rand::{SeedableRng, rngs::SmallRng};
 
@@ -94,6 +96,15 @@ fn certified(criterion: &mut Criterion) {
         decimals(&game(&family)?.race(2)?.match_of(MatchRules::best_of(99)?)?.wins())
     });
     task(criterion, "two-on-short-1000", 1, || decimals(&game(&large)?.race(2)?.wins()));
+    for players in [2, 3] {
+        task(criterion, &format!("meet-{players}"), 1, || {
+            let game = Game::new(
+                Board::milton_bradley(),
+                Rules::new(EndRule::Stay).with_meet(Meet::Bump),
+            )?;
+            game.race(players)?.wins().iter().map(|chance| chance.decimal(12)).collect()
+        });
+    }
 }
 
 /// The peer of the simulator: a loop over a jump table. Returns the first player's wins.

@@ -147,14 +147,10 @@ fn games_to_simulate(games: &[Game], players: usize) -> Result<Option<u64>> {
         .find(|&count| count as f64 * each < MOST_WORK))
 }
 
-fn race_of(length: &Length, players: usize) -> Result<Race> {
-    Race::new(vec![length.clone(); players])
-}
-
 fn fractions(games: &[Game], players: usize, budget: &Budget) -> Result<String> {
     let mut text = String::new();
     for game in games {
-        let race = race_of(&game.length()?.with_budget(budget), players)?;
+        let race = game.race(players)?.with_budget(budget);
         text += &format!("{}: {}\n", game.rules().end(), race.wins()[0].exact()?);
     }
     Ok(text)
@@ -167,8 +163,8 @@ fn screen(games: &[Game], players: usize, places: usize, budget: &Budget) -> Res
     for game in games {
         let end = game.rules().end();
         let length = game.length()?.with_budget(budget);
-        let race = race_of(&length, players)?;
-        let duel = if players == 2 { race.clone() } else { race_of(&length, 2)? };
+        let race = game.race(players)?.with_budget(budget);
+        let duel = if players == 2 { race.clone() } else { game.race(2)?.with_budget(budget) };
         answers.push(format!("{}% under {end}", race.wins()[0].percent(2)?));
 
         let mut column = Column::default();
@@ -200,11 +196,15 @@ fn board_line(game: &Game) -> String {
     let name = game.name().unwrap_or("unnamed").escape_debug();
     let board = game.board();
     let jumps = board.jumps().len();
+    let effects = match board.miss_squares().count() + board.again_squares().count() {
+        0 => String::new(),
+        count => format!(", {count} squares with effects"),
+    };
     // The end rule comes first in the rules, and heads a column instead.
     let rules = game.rules().to_string();
     let other_rules = rules.split_once(", ").map_or("", |(_, rest)| rest);
     format!(
-        "Board {name}: start {}, goal {}, {jumps} jumps; {other_rules}\n",
+        "Board {name}: start {}, goal {}, {jumps} jumps{effects}; {other_rules}\n",
         board.start(),
         board.goal()
     )

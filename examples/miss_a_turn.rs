@@ -1,5 +1,5 @@
-//! A game that the rules of this crate do not cover, as a chain over its own states: a track of 30
-//! squares, on three of which a player misses a turn.
+//! A small game written as a chain over its own states: a track of 30 squares, on three of which a
+//! player misses a turn. `Board::with_miss` gives the same figures.
 
 mod common;
 

@@ -4,10 +4,11 @@ mod common;
 
 use std::process::ExitCode;
 
-use ladderchain::{Board, EndRule, Fraction, Game, Result, Rules};
+use ladderchain::{Board, EndRule, Fraction, Game, Meet, Result, Rules};
 
 const PLACES: usize = 12;
 const MOST_PLAYERS: usize = 4;
+const MOST_WHO_MEET: usize = 3;
 
 fn game(board: Board, end: EndRule) -> Result<Game> {
     Game::new(board, Rules::new(end))
@@ -33,14 +34,15 @@ fn one_player_row(game: &Game) -> Result<String> {
     ]))
 }
 
-fn race_row(game: &Game, players: usize) -> Result<String> {
+/// A row with room for so many `seats`.
+fn race_row(rules: String, game: &Game, players: usize, seats: usize) -> Result<String> {
     let race = game.race(players)?;
     let turns = race.turns().mean()?.decimal(PLACES)?;
-    let mut cells = vec![game.rules().end().to_string(), players.to_string()];
+    let mut cells = vec![rules, players.to_string()];
     for chance in race.wins() {
         cells.push(chance.decimal(PLACES)?);
     }
-    cells.extend(vec![String::new(); MOST_PLAYERS - players]);
+    cells.extend(vec![String::new(); seats - players]);
     cells.extend([race.tie().decimal(PLACES)?, turns]);
     Ok(row(&cells))
 }
@@ -58,10 +60,35 @@ fn preset(name: &str, board: &Board) -> Result<String> {
         let game = game(board.clone(), end)?;
         alone += &one_player_row(&game)?;
         for players in 2..=MOST_PLAYERS {
-            races += &race_row(&game, players)?;
+            races += &race_row(end.to_string(), &game, players, MOST_PLAYERS)?;
         }
     }
     Ok(format!("## `{name}`\n\n```text\n{board}\n```\n\n{alone}\n{races}\n"))
+}
+
+/// The rows for up to so many players.
+fn meeting(most_players: usize) -> Result<String> {
+    let mut section = String::from(
+        "## Players who meet\n\n\
+         | Board and rules | Players | Seat 1 | Seat 2 | Seat 3 | Tie | Mean turns in all |\n\
+         |---|--:|--:|--:|--:|--:|--:|\n",
+    );
+    for (name, board) in Board::presets() {
+        for &end in EndRule::ALL {
+            for meet in [Meet::Bump, Meet::Swap] {
+                let game = Game::new(board.clone(), Rules::new(end).with_meet(meet))?;
+                for players in 2..=most_players {
+                    section += &race_row(
+                        format!("`{name}`, {end}, {meet}"),
+                        &game,
+                        players,
+                        MOST_WHO_MEET,
+                    )?;
+                }
+            }
+        }
+    }
+    Ok(section)
 }
 
 /// A figure that someone has published, and how this crate finds it.
@@ -179,7 +206,7 @@ fn published() -> Result<String> {
     Ok(section)
 }
 
-fn page() -> Result<String> {
+fn page(most_who_meet: usize) -> Result<String> {
     let presets =
         Board::presets().map(|(name, board)| preset(name, &board)).collect::<Result<String>>()?;
     Ok(format!(
@@ -187,18 +214,24 @@ fn page() -> Result<String> {
          Figures for the presets with a d6, from ladderchain {}. Every digit is proved, and decimals are rounded\n\
          half to even. A seat's figure is its chance of being first home, and a tie is a draw if the round is played out\n\
          ([rules](rules.md)). To cite a figure, give its board and end rule, and see [`CITATION.cff`](../CITATION.cff).\n\n\
-         This page is the output of `cargo run --example results > docs/results.md`.\n\n{presets}{}",
+         This page is the output of `cargo run --release --example results > docs/results.md`.\n\n{presets}{}\n{}",
         env!("CARGO_PKG_VERSION"),
+        meeting(most_who_meet)?,
         published()?
     ))
 }
 
 fn main() -> ExitCode {
-    common::exit(page().map_err(Into::into).and_then(|page| common::print(&page)))
+    common::exit(page(MOST_WHO_MEET).map_err(Into::into).and_then(|page| common::print(&page)))
 }
 
+/// The rows of three who meet take seconds each, and are left out.
 #[test]
 fn the_results_page_is_current() {
     let saved = include_str!("../docs/results.md").replace("\r\n", "\n");
-    assert!(page().unwrap() == saved, "run `cargo run --example results > docs/results.md`");
+    let is_quick = |line: &&str| !line.contains("bump | 3 |") && !line.contains("swap | 3 |");
+    assert!(
+        page(2).unwrap().lines().eq(saved.lines().filter(is_quick)),
+        "run `cargo run --release --example results > docs/results.md`"
+    );
 }

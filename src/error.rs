@@ -44,6 +44,18 @@ pub enum Error {
     /// Chained jumps lead round in a circle.
     #[error("chained jumps form a cycle through squares {}", listed(squares))]
     JumpCycle { squares: Vec<u32> },
+    /// A square with an effect is the goal, or is beyond it.
+    #[error("square {square} can have no effect, since it is not short of the goal, {goal}")]
+    EffectNotBeforeGoal { square: u32, goal: u32 },
+    /// A jump begins on a square with an effect.
+    #[error("square {square} can have no effect, since a jump begins there")]
+    EffectOnJump { square: u32 },
+    /// A square has two different effects.
+    #[error("square {square} has two effects")]
+    TwoEffects { square: u32 },
+    /// A square costs no turn, or too many.
+    #[error("the turns to miss on square {square} must be from 1 to {most}, not {turns}")]
+    TurnsToMiss { square: u32, turns: u32, most: u32 },
     /// A player's present square is at or past the goal.
     #[error("a player on square {square} is not short of the goal, {goal}")]
     SquareNotBeforeGoal { square: u32, goal: u32 },
@@ -71,7 +83,7 @@ pub enum Error {
     BouncePastZero { face: u32, goal: u32 },
     /// A player could be left rolling again for ever.
     #[error(
-        "a turn that reaches square {square} never ends: every face rolls again, and none can win"
+        "a turn that reaches square {square} never ends: every roll earns another, and none can win"
     )]
     EndlessTurn { square: u32 },
 
@@ -110,6 +122,10 @@ pub enum Error {
     /// one more than `limit` if the work was stopped there and its full size is not known.
     #[error("{task} would take {}; {instead}", work_past_limit(*needed, *limit))]
     TooCostly { task: &'static str, needed: u128, limit: u64, instead: &'static str },
+    /// Players who meet have more positions than any work limit allows. `states` is `u128::MAX`
+    /// if they are too many to count.
+    #[error("{players} players who meet have {} states, past the limit of {most}; simulate the game instead (--games)", count(*states))]
+    TooManyStates { players: usize, states: u128, most: u64 },
     /// A figure lies on, or too near, a rounding boundary, and its fraction is past the work limit.
     #[error(
         "the figure is between {lower} and {upper}, too near a rounding boundary to decide {places} places; ask for one place more"
@@ -168,7 +184,13 @@ impl Error {
 
     /// Whether a sound question was declined for its size, so that another route may yet answer it.
     pub(crate) fn is_refusal(&self) -> bool {
-        matches!(self, Self::TooCostly { .. } | Self::OutOfRange { .. } | Self::Undecided { .. })
+        matches!(
+            self,
+            Self::TooCostly { .. }
+                | Self::OutOfRange { .. }
+                | Self::TooManyStates { .. }
+                | Self::Undecided { .. }
+        )
     }
 }
 
@@ -206,6 +228,10 @@ fn out_of_range(found: u128, least: u64, most: u64) -> String {
     } else {
         format!("must be from {least} to {most}, not {found}")
     }
+}
+
+fn count(found: u128) -> String {
+    if found == UNCOUNTED { "over 10^38".into() } else { found.to_string() }
 }
 
 fn work_past_limit(needed: u128, limit: u64) -> String {

@@ -29,7 +29,7 @@ pub use budget::{Budget, Progress};
 pub use chain::{Chain, ChainFigures, Length, LengthFigures, Matrix};
 pub use error::{Error, Result};
 pub use figure::{Enclosure, Figure};
-pub use game::{Board, Die, EndRule, Game, MatchRules, Penalty, Rules};
+pub use game::{Board, Die, EndRule, Game, MatchRules, Meet, Penalty, Rules};
 pub use number::{Fraction, NumberError};
 pub use race::{Match, Race, RaceLength};
 #[cfg(feature = "files")]

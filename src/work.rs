@@ -121,6 +121,14 @@ pub(crate) enum Operation {
     Rescaling {
         bits: usize,
     },
+    /// A pass over one stage of a joint chain, whose states have up to so many moves.
+    JointSweep {
+        states: usize,
+        moves: usize,
+    },
+    Extrapolation {
+        states: usize,
+    },
     /// One step of the recurrence for a match, exactly.
     ExactMatchStep {
         games: usize,

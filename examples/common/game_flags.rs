@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use ladderchain::{Board, Die, EndRule, Fraction, Game, GameFile, Penalty, Rules};
+use ladderchain::{Board, Die, EndRule, Fraction, Game, GameFile, Meet, Penalty, Rules};
 
 use super::output::{Outcome, STANDARD_INPUT, tell};
 
@@ -36,7 +36,7 @@ pub struct GameFlags {
     /// d6 (the default), 2d6, faces such as 1,1,2, or chances such as 1:0.4,2:3/5
     #[arg(long, allow_hyphen_values = true)]
     die: Option<Die>,
-    /// Drop the file's house rules, before the next four flags add any
+    /// Drop the file's house rules and effects, before the flags below add any
     #[arg(long)]
     no_house_rules: bool,
     /// A jump that ends where another begins takes that one too
@@ -51,6 +51,15 @@ pub struct GameFlags {
     /// The most rolls in a turn, and what the last does if it would earn another
     #[arg(long, value_name = "ROLLS:stop|skip|undo|restart", value_parser = streak)]
     streak: Option<(u32, Penalty)>,
+    /// Squares that cost a turn, or so many
+    #[arg(long, value_name = "SQUARE[:TURNS],...", value_delimiter = ',', value_parser = miss)]
+    miss: Option<Vec<(u32, u32)>>,
+    /// Squares that give another roll
+    #[arg(long, value_name = "SQUARE,...", value_delimiter = ',', value_parser = whole::<u32>)]
+    again: Option<Vec<u32>>,
+    /// What happens to a piece that is landed on: it stays, goes to the start, or goes where the mover was
+    #[arg(long, value_name = "share|bump|swap")]
+    meet: Option<Meet>,
 }
 
 /// A whole number, which may be written like `1e6`.
@@ -63,6 +72,11 @@ pub fn whole<T: FromStr>(text: &str) -> Result<T, &'static str> {
 fn streak(text: &str) -> Result<(u32, Penalty), Box<dyn Error + Send + Sync>> {
     let (rolls, then) = text.split_once(':').ok_or("write a streak like 3:undo")?;
     Ok((rolls.trim().parse()?, then.parse()?))
+}
+
+fn miss(text: &str) -> Result<(u32, u32), &'static str> {
+    let (square, turns) = text.split_once(':').unwrap_or((text, "1"));
+    Ok((whole(square)?, whole(turns)?))
 }
 
 impl GameFlags {
@@ -90,6 +104,15 @@ impl GameFlags {
         }
         if let Some(die) = &self.die {
             file = file.with_die(die.clone());
+        }
+        if self.no_house_rules {
+            file = file.with_miss_squares([]).with_again_squares([]);
+        }
+        if let Some(squares) = &self.miss {
+            file = file.with_miss_squares(squares.clone());
+        }
+        if let Some(squares) = &self.again {
+            file = file.with_again_squares(squares.clone());
         }
         Ok(file.with_house_rules(|rules| self.house_rules(rules)).game()?)
     }
@@ -132,6 +155,9 @@ impl GameFlags {
         }
         if let Some((rolls, penalty)) = self.streak {
             rules = rules.with_streak(rolls, penalty);
+        }
+        if let Some(meet) = self.meet {
+            rules = rules.with_meet(meet);
         }
         rules
     }

@@ -96,7 +96,7 @@ impl Score {
     }
 }
 
-/// One roll in words. The last square named is where the piece ends.
+/// One roll in words.
 fn describe(event: &Event) -> String {
     match *event {
         Event::Roll { face, .. } => format!(" rolls {face}:"),
@@ -107,6 +107,9 @@ fn describe(event: &Event) -> String {
         Event::Stay { square } => format!(" stays on {square}"),
         Event::Streak { penalty, square } => format!(" (streak: {penalty}) ends on {square}"),
         Event::Win { .. } => ", home!".into(),
+        Event::Meet { seat, to, .. } => format!(", sends {} to {to}", NAMES[seat]),
+        Event::Miss { turns } => format!(", must miss {turns}"),
+        Event::Pass { seat } => format!("; {} misses a turn", NAMES[seat]),
         _ => String::new(),
     }
 }
@@ -154,11 +157,8 @@ impl Table<'_> {
     fn log_roll(&mut self, seat: usize, events: &[Event], play: &Play) -> Outcome {
         let mut words = NAMES[seat].to_owned();
         words.extend(events.iter().map(describe));
-        let chances = if play.rolls_again() {
-            "rolls again".into()
-        } else {
-            self.odds.line(&play.squares(), play.seat())?
-        };
+        let chances =
+            if play.rolls_again() { "rolls again".into() } else { self.odds.line(play)? };
         self.screen.log(format!("{words:45} {chances}"))
     }
 

@@ -81,7 +81,12 @@ impl Screen {
             grid += "\n";
         }
         grid += self.cell(0, squares).trim_end();
-        grid + "    R Red, B Blue, ^ ladder to, v snake to\n"
+        grid += "    R Red, B Blue, ^ ladder to, v snake to";
+        if self.board.miss_squares().next().is_some() || self.board.again_squares().next().is_some()
+        {
+            grid += ", m miss, a again";
+        }
+        grid + "\n"
     }
 
     /// All rows, or of a tall board, one behind each piece and a few ahead.
@@ -115,6 +120,8 @@ impl Screen {
         let jump = match self.board.jump(square) {
             Some(to) if to > square => format!("^{to}"),
             Some(to) => format!("v{to}"),
+            None if self.board.miss_squares().any(|(miss, _)| miss == square) => "m".into(),
+            None if self.board.again_squares().any(|again| again == square) => "a".into(),
             None => String::new(),
         };
         format!("{square:>digits$}{jump:room$}")

@@ -5,7 +5,7 @@ use std::fmt;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use super::estimate::Estimate;
-use crate::engine::certified::race::survival_curve;
+
 use crate::error::{Error, Result};
 
 use crate::planner::Meter;
@@ -34,8 +34,7 @@ impl ChiSquare {
         const NEGLIGIBLE_GAMES: f64 = 0.1;
         let games = tally.games() as f64;
         let histogram = tally.histogram();
-        let survivals = survival_curve(
-            &race.lineup,
+        let survivals = race.players.survival_curve(
             tally.coverage.setup.cap,
             NEGLIGIBLE_GAMES / games,
             meter,
@@ -99,7 +98,7 @@ impl Tally {
         if games == 0 {
             return Err(Error::Mismatch("a tally of no games cannot be checked"));
         }
-        if race.lineup.seats.len() as u64 != self.seats() {
+        if race.players.seats() as u64 != self.seats() {
             return Err(Error::Mismatch(
                 "the tally and the race differ in their number of players",
             ));
@@ -107,7 +106,7 @@ impl Tally {
         let meter = Meter::new(&race.budget, "the check of the simulation");
 
         // Asked first, the turns make the one pass that serves every other figure.
-        let has_mean = self.cut_off() == 0 && games > 1 && race.lineup.sure_seat().is_some();
+        let has_mean = self.cut_off() == 0 && games > 1 && race.players.surely_end(&meter)?;
         let lengths: Vec<(u64, u64)> =
             self.endings.iter().map(|(ending, &count)| (ending.turns, count)).collect();
         let turns =

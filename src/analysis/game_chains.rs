@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{rolls, turns};
+use super::{joint, rolls, turns};
 use crate::chain::{Chain, Length};
 use crate::error::Result;
 use crate::figure::Figure;
@@ -83,12 +83,19 @@ impl GameChains {
     }
 
     fn turn_is_one_roll(&self) -> bool {
-        self.game.mechanics().rolls_per_turn() == RollsPerTurn::One
+        self.game.mechanics().turn_is_one_roll()
     }
 
-    /// The expected turns begun on each square; `None` for infinitely many.
+    /// The expected turns begun on each square, missed ones too; `None` for infinitely many.
     pub fn visits(&self, meter: &Meter) -> Result<&[(u32, Option<Figure>)]> {
-        self.visits.get_or_try(|| Ok(self.turns(meter)?.figures().visits())).map(Vec::as_slice)
+        let by_square = || {
+            let by_place = self.turns(meter)?.figures().visits();
+            let total = |places: &[(u32, Option<Figure>)]| {
+                (places[0].0, places.iter().map(|(_, visits)| visits.clone()).sum())
+            };
+            Ok(by_place.chunk_by(|(a, _), (b, _)| a == b).map(total).collect())
+        };
+        self.visits.get_or_try(by_square).map(Vec::as_slice)
     }
 
     /// The expected rolls made at each point of a turn; `None` for infinitely many.
@@ -104,9 +111,19 @@ impl GameChains {
 
     /// A race with a player on each of `squares`, which are roots.
     pub fn race(&self, squares: &[u32], meter: &Meter) -> Result<Race> {
+        let pieces: Vec<Turn> = squares.iter().copied().map(Turn::beginning_on).collect();
+        self.race_of(&pieces, meter)
+    }
+
+    /// The same for pieces that may have turns to miss.
+    pub fn race_of(&self, pieces: &[Turn], meter: &Meter) -> Result<Race> {
+        if self.game.mechanics().players_interact(pieces.len()) {
+            let chain = joint::chain(self.game.mechanics(), pieces, meter)?;
+            return Ok(Race::of_joint_chain(chain, self.game.budget()));
+        }
         let chain = self.turns(meter)?;
         // Each square has a transient part of its own.
-        let distinct: BTreeSet<u32> = squares.iter().copied().collect();
+        let distinct: BTreeSet<u32> = pieces.iter().map(|piece| piece.square).collect();
         let entries = chain.process().transitions.weights.entries();
         let copied = entries.saturating_mul(distinct.len());
         meter.announce(&[
@@ -119,11 +136,15 @@ impl GameChains {
             meter.record(Operation::Transition.times(entries))?;
             lengths.insert(square, chain.starting_at_index(index_of_root(chain, &square)).length());
         }
-        Race::new(squares.iter().map(|square| lengths[square].clone()))
+        let length = |piece: &Turn| match piece.to_miss {
+            0 => Ok(lengths[&piece.square].clone()),
+            turns => lengths[&piece.square].delayed(turns.into()),
+        };
+        Race::new(pieces.iter().map(length).collect::<Result<Vec<Length>>>()?)
     }
 }
 
-/// The states of a game's chain are in order.
+/// The states of a game's chain are in order, and the first of those on one square is ready to roll.
 pub(super) fn index_of_root<S: Ord>(chain: &Chain<S>, root: &S) -> usize {
-    chain.states().binary_search(root).expect("every root is a state")
+    chain.states().partition_point(|state| state < root)
 }

@@ -4,6 +4,9 @@ mod check;
 mod estimate;
 mod game_chains;
 mod head_start;
+mod joint;
+#[cfg(feature = "report")]
+mod joint_turns;
 mod pairs;
 mod questions;
 mod rolls;
@@ -16,5 +19,7 @@ pub use check::{Check, ChiSquare};
 pub use estimate::Estimate;
 #[cfg(feature = "report")]
 pub(crate) use game_chains::{BUILDING, GameChains};
+#[cfg(feature = "report")]
+pub(crate) use joint_turns::JointTurns;
 pub use walks::Walks;
 pub use what_if::{Change, WhatIf};

@@ -1,11 +1,13 @@
 //! Who wins from each pair of squares.
 
 use super::game_chains::{GameChains, index_of_root};
+use super::joint;
 use crate::budget::Budget;
 use crate::engine::certified::pairs::first_wins;
+use crate::engine::joint::stored;
 use crate::error::Result;
 use crate::figure::{Enclosure, Figure, bits_for};
-use crate::game::Game;
+use crate::game::{Game, Turn};
 use crate::model::HittingTime;
 use crate::number::{Interval, check_places};
 use crate::planner::Meter;
@@ -76,6 +78,13 @@ impl GameChains {
         bits: usize,
         meter: &Meter,
     ) -> Result<Vec<Vec<Interval>>> {
+        if self.game.mechanics().players_interact(2) {
+            let roots: Vec<Turn> =
+                firsts.iter().chain(seconds).copied().map(Turn::beginning_on).collect();
+            let (track, places) = joint::track(self.game.mechanics(), &roots, meter)?;
+            let (firsts, seconds) = places.split_at(firsts.len());
+            return stored::first_wins(&track, firsts, seconds, bits, meter);
+        }
         let chain = self.turns(meter)?;
         let roots: Vec<usize> =
             firsts.iter().chain(seconds).map(|square| index_of_root(chain, square)).collect();

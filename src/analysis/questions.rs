@@ -3,15 +3,18 @@
 use std::sync::Arc;
 
 use super::game_chains::{BUILDING, GameChains};
-use crate::chain::{Chain, Length};
+use crate::chain::{Chain, Length, check_delay};
 use crate::error::Result;
-use crate::game::{Game, check_players};
+use crate::game::{Game, Turn, check_players};
 use crate::planner::Meter;
 use crate::race::Race;
 
 impl Game {
     /// The game as a chain whose states are the squares on which a turn can begin, in order, and
-    /// the goal, which alone is absorbing. One step is one turn.
+    /// the goal, which alone is absorbing. One step is one turn of a piece alone on the board.
+    ///
+    /// A square that costs turns is listed once for a piece that is ready to roll, and then once more
+    /// for each turn to miss.
     ///
     /// # Errors
     /// [`Error::OutOfRange`](crate::Error::OutOfRange) if the chain would pass 128 MiB, and those of
@@ -44,9 +47,13 @@ impl Game {
     /// A race of so many players, all on the start.
     ///
     /// # Errors
-    /// As [`chain`](Self::chain), or [`Error::OutOfRange`](crate::Error::OutOfRange) unless there are 1 to 1,000.
+    /// As [`chain`](Self::chain); [`Error::OutOfRange`](crate::Error::OutOfRange) unless there are 1 to 1,000;
+    /// [`Error::TooManyStates`](crate::Error::TooManyStates) for too many who [meet](crate::Meet), such as five on 100 squares.
     pub fn race(&self, players: usize) -> Result<Race> {
         check_players(players)?;
+        if self.mechanics().players_interact(players) {
+            return self.race_from(&vec![self.board().start(); players]);
+        }
         Race::new(vec![self.length()?; players])
     }
 
@@ -58,5 +65,30 @@ impl Game {
         check_players(squares.len())?;
         let meter = Meter::new(self.budget(), BUILDING);
         GameChains::new(self, squares)?.race(squares, &meter)
+    }
+
+    /// As [`race_from`](Self::race_from), where each of `pieces` is a square and the turns that its
+    /// player has still to miss. In the middle of a round, add one for each seat that has had its turn.
+    ///
+    /// # Errors
+    /// As [`race_from`](Self::race_from), or [`Error::OutOfRange`](crate::Error::OutOfRange) past 100,000 turns.
+    ///
+    /// ```
+    /// use ladderchain::{Board, EndRule, Game, Rules};
+    ///
+    /// let game = Game::new(Board::new(10, [])?, Rules::new(EndRule::Stay))?;
+    /// assert_eq!(game.race_waiting(&[(9, 1), (9, 0)])?.wins()[0].exact()?.to_string(), "5/11");
+    /// # Ok::<(), ladderchain::Error>(())
+    /// ```
+    pub fn race_waiting(&self, pieces: &[(u32, u32)]) -> Result<Race> {
+        check_players(pieces.len())?;
+        let mut squares = Vec::new();
+        let mut turns = Vec::new();
+        for &(square, to_miss) in pieces {
+            check_delay(to_miss.into())?;
+            squares.push(square);
+            turns.push(Turn::missing(square, to_miss));
+        }
+        GameChains::new(self, &squares)?.race_of(&turns, &Meter::new(self.budget(), BUILDING))
     }
 }

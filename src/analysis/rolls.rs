@@ -80,12 +80,13 @@ pub(super) fn length(
     let Process { transitions, start, .. } = chain.process();
     let part = TransientPart::new(transitions, &[*start], &transitions.absorbing)
         .with_free_states(is_mid_turn);
-    let traps = part.traps.iter().filter(|&&state| !is_mid_turn(state));
+    let traps =
+        part.traps.iter().filter(|&&state| !is_mid_turn(state) && points[state].turn.to_miss == 0);
     let trap_names = TrapNames::of(traps.map(|&state| points[state].turn.square));
     Ok(Length::new(HittingTime::of(part.into()), trap_names, budget))
 }
 
-/// The chance of each square that a turn from `square` ends on, however many rolls it takes.
+/// The chance of each place, by number, that a turn from `square` ends on, however many rolls it takes.
 pub(super) fn turn_ends(
     game: &Mechanics,
     square: u32,
@@ -93,5 +94,8 @@ pub(super) fn turn_ends(
 ) -> Result<Vec<(u32, Fraction)>> {
     let chain = chain_until(game, &[square], |roll| Stage::stopped_if(!roll.again), monitor)?;
     let ends = absorption(chain.process(), monitor)?;
-    Ok(ends.into_iter().map(|(end, chance)| (chain.states()[end].turn.square, chance)).collect())
+    Ok(ends
+        .into_iter()
+        .map(|(end, chance)| (game.place_number(chain.states()[end].turn), chance))
+        .collect())
 }

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::game::Turn;
 use crate::planner::forecast::{self, Pace};
 use crate::planner::{Meter, routes};
-use crate::simulate::{Setup, Simulation, has_table};
+use crate::simulate::{Setup, Simulation, has_table, pilot_rolls};
 
 impl Simulation {
     /// About how many [units of work](crate::Budget) one game takes, to help you choose their
@@ -32,13 +32,17 @@ impl Simulation {
 impl GameChains {
     /// The setup is of this game, with its seats on roots.
     pub(crate) fn work_per_game(&self, setup: &Setup, meter: &Meter) -> Result<f64> {
+        let seats = setup.squares.len();
+        if self.game.mechanics().players_interact(seats) {
+            return Ok(forecast::simulated_game(seats, pilot_rolls(setup), false));
+        }
         let rolls = match self.rolls_of_each_seat(&setup.squares, meter)? {
             Some(rolls) => rolls,
             // With no estimate, take a roll for each square.
             None => self.game.board().goal().into(),
         };
         let rolls = rolls.min(setup.cap as f64);
-        Ok(forecast::simulated_game(setup.squares.len(), rolls, has_table(self.game.mechanics())))
+        Ok(forecast::simulated_game(seats, rolls, has_table(setup)))
     }
 
     fn rolls_of_each_seat(&self, squares: &[u32], meter: &Meter) -> Result<Option<f64>> {

@@ -13,24 +13,33 @@ use crate::game::{Mechanics, RollsPerTurn, Turn};
 use crate::model::{Successors, explore_numbers, over_common_denominator};
 use crate::work::Operation;
 
-/// Squares that a turn can end on, with their weights.
+/// The numbers of the places that a turn can end on, with their weights.
 type Ends = Vec<(u32, UBig)>;
 
-/// The chain over every square that `roots` lead to, and the goal. It starts on the first root.
+/// The chain over every place that `roots` lead to, and the goal, each named by its square. It
+/// starts on the first root.
 pub(super) fn chain(game: &Mechanics, roots: &[u32], monitor: &dyn Solver) -> Result<Chain<u32>> {
-    let goal = game.board().goal();
+    let ready_on = |square: u32| game.place_number(Turn::beginning_on(square));
+    let goal = ready_on(game.board().goal());
+    let roots: Vec<u32> = roots.iter().copied().map(ready_on).chain([goal]).collect();
     let rolls_per_turn = game.rolls_per_turn();
-    let mut successors = |&square: &u32, ends: &mut Ends| {
-        if square == goal {
+    let mut successors = |&place: &u32, ends: &mut Ends| {
+        if place == goal {
             return Ok(Successors::Absorbing);
         }
+        let turn = game.numbered_place(place);
+        if turn.to_miss > 0 {
+            ends.push((game.place_number(turn.passed()), UBig::ONE));
+            return Ok(Successors::Weighted { total: UBig::ONE });
+        }
+        let square = turn.square;
         let total = match rolls_per_turn {
             RollsPerTurn::One => single_roll(game, square, ends, monitor)?,
             RollsPerTurn::Bounded => roll_by_roll(game, square, ends, monitor)?,
             RollsPerTurn::Unbounded => {
                 let total =
                     over_common_denominator(rolls::turn_ends(game, square, monitor)?, ends)?;
-                if square == roots[0] {
+                if place == roots[0] {
                     // A turn from the average square has half as many ends, each half as long.
                     let weights = ends.len() * ends.len() / 4;
                     monitor.announce(&[
@@ -42,9 +51,10 @@ pub(super) fn chain(game: &Mechanics, roots: &[u32], monitor: &dyn Solver) -> Re
         };
         Ok(Successors::Weighted { total })
     };
-    let space = explore_numbers(&[roots, &[goal]].concat(), goal, &mut successors)?.sorted();
+    let space = explore_numbers(&roots, goal, &mut successors)?.sorted();
     let start = space.index_of(&roots[0]);
-    Ok(Chain::from_parts(space.states, start, space.transitions))
+    let squares = space.states.into_iter().map(|place| game.numbered_place(place).square).collect();
+    Ok(Chain::from_parts(squares, start, space.transitions))
 }
 
 /// Appends the ends of a turn of one roll, and returns their total weight.
@@ -58,7 +68,7 @@ fn single_roll(
     monitor.record(Operation::Transition.times(die.weights().len()))?;
     for (face, weight) in die.weights() {
         let roll = game.roll(Turn::beginning_on(square), *face);
-        ends.push((roll.next.square, weight.clone()));
+        ends.push((game.place_number(roll.next), weight.clone()));
     }
     Ok(die.total().clone())
 }
@@ -89,7 +99,7 @@ fn roll_by_roll(
                 let sum = if roll.again {
                     rolling.entry(roll.next).or_default()
                 } else {
-                    ended.entry(roll.next.square).or_default()
+                    ended.entry(game.place_number(roll.next)).or_default()
                 };
                 *sum += &so_far * weight;
             }

@@ -144,7 +144,7 @@ impl WhatIf {
     }
 
     /// The mean with each possible new snake or ladder, in order of `from` and then `to`. Both ends
-    /// are on squares from 1 up where no jump begins.
+    /// are on squares from 1 up where no jump begins, and `from` has no effect.
     ///
     /// # Errors
     /// Only those of the budget; by default a board of 100 squares fits, and one of 1,000 does not.
@@ -212,7 +212,9 @@ impl WhatIf {
         meter.announce(&[Operation::Transition.times(least_transitions)])?;
 
         let mut jumps = Vec::new();
-        for &from in free.iter().filter(|&&from| from != board.goal()) {
+        for &from in
+            free.iter().filter(|&&from| from != board.goal() && board.effect(from).is_none())
+        {
             jumps.extend(free.iter().filter(|&&to| is_wanted(from, to)).map(|&to| (from, to)));
         }
         meter.map_alike(&jumps, |&(from, to), meter| {

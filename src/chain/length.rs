@@ -19,6 +19,10 @@ pub(super) const NO_SKEWNESS: Error =
 const MAX_DELAY: u64 = 100_000;
 const MAX_ORDER: u64 = 1_000;
 
+pub(crate) fn check_delay(turns: u64) -> Result<()> {
+    in_range("a delay", turns, 0, MAX_DELAY)
+}
+
 pub(super) fn check_order(order: usize) -> Result<()> {
     in_range("the order of a moment", order, 0, MAX_ORDER)
 }
@@ -109,7 +113,7 @@ impl Length {
     /// # Errors
     /// [`Error::OutOfRange`] past 100,000 turns.
     pub fn delayed(&self, turns: u64) -> Result<Self> {
-        in_range("a delay", turns, 0, MAX_DELAY)?;
+        check_delay(turns)?;
         Ok(self.changed(move |time| time.delayed(turns as usize)))
     }
 

@@ -14,6 +14,7 @@ mod trap_names;
 
 pub use figures::ChainFigures;
 pub use length::Length;
+pub(crate) use length::check_delay;
 pub use length_figures::LengthFigures;
 pub use matrices::Matrix;
 pub(crate) use trap_names::TrapNames;

@@ -7,6 +7,7 @@ use std::hash::Hash;
 use super::{Chain, Length};
 use crate::engine::exact::long_run::long_run;
 use crate::error::{Error, Result};
+use crate::graph::marked;
 use crate::number::Fraction;
 
 impl<S: Clone + Eq + Hash + Debug> Chain<S> {
@@ -27,9 +28,10 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// # Ok::<(), ladderchain::Error>(())
     /// ```
     pub fn first_passage(&self, targets: &[S]) -> Result<Length> {
-        let mut unseen: HashSet<&S> = targets.iter().collect();
-        let is_end: Vec<bool> = self.states.iter().map(|state| unseen.remove(state)).collect();
-        match targets.iter().find(|target| unseen.contains(target)) {
+        let wanted: HashSet<&S> = targets.iter().collect();
+        let is_end: Vec<bool> = self.states.iter().map(|state| wanted.contains(state)).collect();
+        let seen: HashSet<&S> = marked(&is_end).map(|state| &self.states[state]).collect();
+        match targets.iter().find(|target| !seen.contains(target)) {
             Some(state) => Err(Error::UnknownState { state: format!("{state:?}") }),
             None => Ok(self.with_ends(&is_end)?.length()),
         }

@@ -19,10 +19,31 @@ pub struct MatchQuestion<T> {
 
 #[derive(Clone, Debug)]
 pub enum SingleGames<T> {
-    /// Every game is alike. `wins` has each player's chance.
-    WithDraws { wins: [T; 2], draw: T },
+    /// Every game is alike.
+    WithDraws(DrawnGame<T>),
+    UnlikeWithDraws {
+        odd: DrawnGame<T>,
+        even: DrawnGame<T>,
+    },
     /// Each player's chance in the first, third and other odd games, and in the even ones.
-    Decisive { odd: [T; 2], even: [T; 2] },
+    Decisive {
+        odd: [T; 2],
+        even: [T; 2],
+    },
+}
+
+/// A game that can be drawn. `wins` has each player's chance.
+#[derive(Clone, Debug)]
+pub struct DrawnGame<T> {
+    pub wins: [T; 2],
+    pub draw: T,
+}
+
+impl<T> DrawnGame<T> {
+    /// A win, a draw and a loss of this player.
+    fn outcomes(&self, player: usize) -> [&T; 3] {
+        [&self.wins[player], &self.draw, &self.wins[1 - player]]
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +55,10 @@ pub enum MatchOutcome {
 impl<T> MatchQuestion<T> {
     pub fn chances(&self) -> Vec<&T> {
         match &self.single_games {
-            SingleGames::WithDraws { wins, draw } => wins.iter().chain([draw]).collect(),
+            SingleGames::WithDraws(game) => game.outcomes(0).into(),
+            SingleGames::UnlikeWithDraws { odd, even } => {
+                [odd.outcomes(0), even.outcomes(0)].concat()
+            }
             SingleGames::Decisive { odd, even } => odd.iter().chain(even).collect(),
         }
     }
@@ -43,9 +67,13 @@ impl<T> MatchQuestion<T> {
         let both = |[first, second]: &[T; 2]| -> Result<[U; 2]> {
             Ok([convert(first)?, convert(second)?])
         };
+        let drawn = |game: &DrawnGame<T>| -> Result<DrawnGame<U>> {
+            Ok(DrawnGame { wins: both(&game.wins)?, draw: convert(&game.draw)? })
+        };
         let single_games = match &self.single_games {
-            SingleGames::WithDraws { wins, draw } => {
-                SingleGames::WithDraws { wins: both(wins)?, draw: convert(draw)? }
+            SingleGames::WithDraws(game) => SingleGames::WithDraws(drawn(game)?),
+            SingleGames::UnlikeWithDraws { odd, even } => {
+                SingleGames::UnlikeWithDraws { odd: drawn(odd)?, even: drawn(even)? }
             }
             SingleGames::Decisive { odd, even } => {
                 SingleGames::Decisive { odd: both(odd)?, even: both(even)? }
@@ -80,19 +108,31 @@ impl MatchQuestion<UBig> {
             MatchOutcome::Drawn => 0,
         };
         let other = 1 - player;
-        let (quadratic, power) = match &self.single_games {
-            SingleGames::WithDraws { wins, draw } => {
-                ([wins[player].clone(), draw.clone(), wins[other].clone()], self.games)
+        let LowHalf { ahead, level, exponent } = match &self.single_games {
+            SingleGames::WithDraws(game) => low_half(
+                &game.outcomes(player).map(UBig::clone),
+                self.games,
+                rounding,
+                step,
+                monitor,
+            )?,
+            SingleGames::UnlikeWithDraws { odd, even } => {
+                let quadratics = [odd.outcomes(player), even.outcomes(player)];
+                low_half_of_product(quadratics, self.games, rounding, step, monitor)?
             }
             SingleGames::Decisive { odd, even } => {
                 let wins_both = &odd[player] * &even[player];
                 let wins_one = &odd[player] * &even[other] + &odd[other] * &even[player];
                 let loses_both = &odd[other] * &even[other];
-                ([wins_both, wins_one, loses_both], self.games / 2)
+                low_half(
+                    &[wins_both, wins_one, loses_both],
+                    self.games / 2,
+                    rounding,
+                    step,
+                    monitor,
+                )?
             }
         };
-        let LowHalf { ahead, level, exponent } =
-            low_half(&quadratic, power, rounding, step, monitor)?;
 
         let mantissa = match (outcome, &self.single_games) {
             (MatchOutcome::Drawn, _) => level,
@@ -193,6 +233,30 @@ fn low_half(
         exponent += excess;
     }
     Ok(LowHalf { ahead, level: latest, exponent })
+}
+
+/// The same for `m` factors that are the two quadratics in turn, multiplied out one by one.
+fn low_half_of_product(
+    quadratics: [[&UBig; 3]; 2],
+    m: usize,
+    rounding: Rounding,
+    step: Operation,
+    monitor: &dyn Monitor,
+) -> Result<LowHalf> {
+    monitor.announce(&[step.times(m * m)])?;
+    let mut product = vec![UBig::ZERO; m + 1];
+    product[0] = UBig::ONE;
+    let mut exponent = 0;
+    for quadratic in quadratics.iter().cycle().take(m) {
+        monitor.record(step.times(m))?;
+        let coefficient =
+            |k: usize| product[..=k].iter().rev().zip(quadratic).map(|(a, &b)| a * b).sum();
+        let whole: Vec<UBig> = (0..=m).map(coefficient).collect();
+        let excess = whole.iter().map(|n| rounding.excess(n)).fold(0, usize::max);
+        product = whole.iter().map(|n| rounding.shift(n, excess)).collect();
+        exponent += excess;
+    }
+    Ok(LowHalf { ahead: product[..m].iter().sum(), level: product[m].clone(), exponent })
 }
 
 #[cfg(test)]

@@ -6,4 +6,5 @@
 pub mod certified;
 pub mod estimate;
 pub mod exact;
+pub mod joint;
 pub mod majority;

@@ -3,17 +3,19 @@
 mod board;
 mod die;
 mod match_rules;
+mod places;
 mod presets;
 mod reachability;
 mod roll;
 mod rules;
 
 pub use board::Board;
+pub(crate) use board::Effect;
 pub use die::Die;
 pub use match_rules::MatchRules;
 pub(crate) use match_rules::{MAX_GAMES, MAX_PLAYERS, check_match_players, check_players};
 pub(crate) use roll::{Mechanics, Movement, Roll, RollsPerTurn, Turn};
-pub use rules::{EndRule, Penalty, Rules};
+pub use rules::{EndRule, Meet, Penalty, Rules};
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -91,7 +93,7 @@ impl Game {
     }
 
     /// The rolls of a game with the fewest turns, turn by turn, or `None` if the goal cannot be
-    /// reached. Takes time in proportion to squares times faces.
+    /// reached. A missed turn has no rolls. Takes time in proportion to squares times faces.
     ///
     /// ```
     /// use ladderchain::{EndRule, Game, Rules};

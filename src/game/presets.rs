@@ -1,5 +1,7 @@
 //! The boards that have names. `docs/results.md` credits their sources.
 
+use std::collections::BTreeMap;
+
 use super::board::Board;
 
 #[rustfmt::skip]
@@ -42,6 +44,6 @@ impl Board {
     }
 
     fn hundred(jumps: impl IntoIterator<Item = (u32, u32)>) -> Self {
-        Self { goal: 100, start: 0, jumps: jumps.into_iter().collect() }
+        Self { goal: 100, start: 0, jumps: jumps.into_iter().collect(), effects: BTreeMap::new() }
     }
 }

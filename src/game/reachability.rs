@@ -2,7 +2,7 @@
 //!
 //! A node of these searches is a [`Turn`], by its number.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use super::roll::{Mechanics, Turn};
 use crate::error::{Error, Result};
@@ -14,7 +14,8 @@ struct Edge {
     from: u32,
     to: u32,
     face: u32,
-    ends_turn: bool,
+    /// The turns that it ends: none, its own, or those that are then missed as well.
+    turns: u32,
 }
 
 impl Mechanics {
@@ -32,38 +33,43 @@ impl Mechanics {
         }
         path.reverse();
 
-        let turns = path.split_inclusive(|edge| edge.ends_turn);
-        Some(turns.map(|turn| turn.iter().map(|edge| edge.face).collect()).collect())
+        let mut turns = Vec::new();
+        for rolls in path.split_inclusive(|edge| edge.turns > 0) {
+            turns.push(rolls.iter().map(|edge| edge.face).collect());
+            let missed = rolls[rolls.len() - 1].turns - 1;
+            turns.extend((0..missed).map(|_| Vec::new()));
+        }
+        Some(turns)
     }
 
-    /// Breadth-first search in which only the end of a turn has a length. Gives the edge that
+    /// Dijkstra's search, in which only the end of a turn has a length. Gives the edge that
     /// first led to each node, or `None` if none leads to the goal.
     fn earliest_arrivals(&self, start: usize) -> Option<Vec<Option<Edge>>> {
         let goal = self.goal_node();
         let mut arrivals: Vec<Option<Edge>> = vec![None; goal + 1];
-        let setting_out = Edge { from: start as u32, to: start as u32, face: 0, ends_turn: true };
-        let mut this_turn = VecDeque::from([setting_out]);
-        let mut next_turn = VecDeque::new();
+        let setting_out = Edge { from: start as u32, to: start as u32, face: 0, turns: 0 };
+        let mut queues = BTreeMap::from([(0, VecDeque::from([setting_out]))]);
         while arrivals[goal].is_none() {
-            if this_turn.is_empty() {
-                std::mem::swap(&mut this_turn, &mut next_turn);
-            }
-            let arrival = this_turn.pop_front()?;
+            let mut earliest = queues.first_entry()?;
+            let turn: u32 = *earliest.key();
+            let Some(arrival) = earliest.get_mut().pop_front() else {
+                earliest.remove();
+                continue;
+            };
             let node = arrival.to as usize;
             if arrivals[node].is_some() {
                 continue;
             }
             arrivals[node] = Some(arrival);
             for edge in self.edges(node).filter(|edge| arrivals[edge.to as usize].is_none()) {
-                let queue = if edge.ends_turn { &mut next_turn } else { &mut this_turn };
-                queue.push_back(edge);
+                queues.entry(turn + edge.turns).or_default().push_back(edge);
             }
         }
         Some(arrivals)
     }
 
     /// For each square, whether a turn that begins there can lead to the goal.
-    pub fn can_finish(&self) -> Vec<bool> {
+    fn can_finish(&self) -> Vec<bool> {
         let leads_to_goal = self.graph().leading_to([self.goal_node()]);
         let squares = 0..=self.board().goal();
         squares.map(|square| leads_to_goal[self.first_node(square)]).collect()
@@ -72,12 +78,12 @@ impl Mechanics {
     /// For each square, whether a turn that begins there could come to roll again for ever.
     fn risks_endless_turn(&self) -> Vec<bool> {
         let squares = 0..=self.board().goal();
-        if !self.only_a_win_ends_a_turn() {
+        if !self.may_roll_for_ever() {
             return squares.map(|_| false).collect();
         }
         let graph = self.graph();
-        let leads_to_goal = graph.leading_to([self.goal_node()]);
-        let at_risk = graph.leading_to((0..graph.nodes()).filter(|&node| !leads_to_goal[node]));
+        let can_end = self.can_end_turn(&graph);
+        let at_risk = graph.leading_to((0..graph.nodes()).filter(|&node| !can_end[node]));
         squares.map(|square| at_risk[self.first_node(square)]).collect()
     }
 
@@ -93,16 +99,45 @@ impl Mechanics {
         if let Some(&square) = squares.iter().find(|&&square| square >= goal) {
             return Err(Error::SquareNotBeforeGoal { square, goal });
         }
-        if !self.only_a_win_ends_a_turn() {
+        if !self.may_roll_for_ever() {
             return Ok(());
         }
         let graph = self.graph();
         let reached = graph.reachable_from(squares.iter().map(|&square| self.first_node(square)));
-        let leads_to_goal = graph.leading_to([self.goal_node()]);
-        match (0..graph.nodes()).find(|&node| reached[node] && !leads_to_goal[node]) {
+        let can_end = self.can_end_turn(&graph);
+        match (0..graph.nodes()).find(|&node| reached[node] && !can_end[node]) {
             Some(node) => Err(Error::EndlessTurn { square: self.numbered_turn(node).square }),
             None => Ok(()),
         }
+    }
+
+    /// Marks the nodes from which some rolls end the turn.
+    fn can_end_turn(&self, graph: &Graph) -> Vec<bool> {
+        let ends =
+            |&node: &usize| node == self.goal_node() || self.edges(node).any(|edge| edge.turns > 0);
+        graph.leading_to((0..graph.nodes()).filter(ends))
+    }
+
+    /// For each square, whether a piece there is bound to lose, if all others are on such squares too.
+    ///
+    /// A piece that cannot finish by itself may yet be freed by another that lands on it.
+    pub fn hopeless_squares(&self, players: usize) -> Vec<bool> {
+        let can_finish = self.can_finish();
+        if !self.players_interact(players) {
+            return can_finish.iter().map(|&can_finish| !can_finish).collect();
+        }
+        let graph = self.graph();
+        let frees_another = |&node: &usize| {
+            let turn = self.numbered_turn(node);
+            let displaced = |face: u32| self.displaced(turn, &self.roll(turn, face));
+            // A turn that begins where another was under way may lead anywhere.
+            let is_free =
+                |piece: Turn| can_finish[piece.square as usize] || turn.counted_rolls() > 0;
+            self.die().faces().filter_map(displaced).any(is_free)
+        };
+        let hopes = (0..self.goal_node()).filter(frees_another).chain([self.goal_node()]);
+        let has_hope = graph.leading_to(hopes);
+        (0..=self.board().goal()).map(|square| !has_hope[self.first_node(square)]).collect()
     }
 
     fn first_node(&self, square: u32) -> usize {
@@ -126,7 +161,8 @@ impl Mechanics {
                 return None;
             }
             let to = self.turn_number(roll.next) as u32;
-            Some(Edge { from: node as u32, to, face, ends_turn: !roll.again })
+            let turns = if roll.again { 0 } else { 1 + roll.next.to_miss };
+            Some(Edge { from: node as u32, to, face, turns })
         })
     }
 

@@ -3,9 +3,10 @@
 //! The chains, the searches and the simulator all call [`Mechanics::roll`], and none of them reads
 //! a rule. What else they must know about the rules, they ask here too.
 
-use super::board::Board;
+use super::board::{Board, Effect};
 use super::die::Die;
-use super::rules::{EndRule, Penalty, Rules};
+use super::places::Places;
+use super::rules::{EndRule, Meet, Penalty, Rules};
 use crate::error::{Error, Result, in_range};
 
 /// The limit on squares times faces times the rolls of a streak.
@@ -18,12 +19,16 @@ pub(crate) struct Mechanics {
     rules: Rules,
     /// For each square, where a piece that lands on it comes to rest.
     resting: Vec<u32>,
+    places: Places,
+    has_again_squares: bool,
 }
 
 /// A turn in progress. It remembers only what the rules can still ask about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Turn {
     pub square: u32,
+    /// The turns that will pass with no roll, this one included.
+    pub to_miss: u32,
     /// The rolls made so far, if a streak counts them.
     rolls: u32,
     /// Where the turn began, if a streak can undo it; otherwise `square`.
@@ -33,7 +38,22 @@ pub(crate) struct Turn {
 impl Turn {
     /// A turn before its first roll.
     pub fn beginning_on(square: u32) -> Self {
-        Self { square, rolls: 0, origin: square }
+        Self::missing(square, 0)
+    }
+
+    /// The same for a piece that has so many turns to miss.
+    pub fn missing(square: u32, to_miss: u32) -> Self {
+        Self { square, to_miss, rolls: 0, origin: square }
+    }
+
+    /// The turn after one that is missed.
+    pub fn passed(self) -> Self {
+        Self::missing(self.square, self.to_miss - 1)
+    }
+
+    /// The rolls so far that the rules remember. With none, a turn could begin like this.
+    pub fn counted_rolls(self) -> u32 {
+        self.rolls
     }
 }
 
@@ -83,21 +103,28 @@ impl Roll {
 /// How many rolls a turn can take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RollsPerTurn {
-    /// Exactly one, so a [`Turn`] is no more than its square.
+    /// One, or none if the turn is missed.
     One,
     Bounded,
     Unbounded,
 }
 
 impl Mechanics {
-    /// Plays one roll.
+    /// Plays one roll. A turn that is missed passes, whatever the face.
     #[inline]
     pub fn roll(&self, turn: Turn, face: u32) -> Roll {
+        if turn.to_miss > 0 {
+            return Roll {
+                movement: Movement::None,
+                penalty: None,
+                wins: false,
+                again: false,
+                next: turn.passed(),
+            };
+        }
         let earns_another = self.earns_another_roll(face);
-        let penalty = match self.rules.streak() {
-            Some((rolls, penalty)) if earns_another && turn.rolls + 1 == rolls => Some(penalty),
-            _ => None,
-        };
+        let ending_streak = self.rules.streak().filter(|&(rolls, _)| turn.rolls + 1 == rolls);
+        let penalty = ending_streak.filter(|_| earns_another).map(|(_, penalty)| penalty);
         let movement = match penalty {
             None | Some(Penalty::Stop) => self.movement(turn.square, face),
             Some(Penalty::Skip | Penalty::Undo | Penalty::Restart) => Movement::None,
@@ -110,9 +137,28 @@ impl Mechanics {
         };
 
         let wins = square == self.board.goal();
-        let again = earns_another && penalty.is_none() && !wins;
-        let next = if again { self.continued(turn, square) } else { Turn::beginning_on(square) };
+        let (earns_another, to_miss) =
+            match movement.landing().and_then(|_| self.board.effect(square)) {
+                None => (earns_another, 0),
+                Some(Effect::Again) => (true, 0),
+                Some(Effect::Miss { turns }) => (false, turns),
+            };
+        let again = earns_another && ending_streak.is_none() && !wins;
+        let next =
+            if again { self.continued(turn, square) } else { Turn::missing(square, to_miss) };
         Roll { movement, penalty, wins, again, next }
+    }
+
+    /// The next turn of each other piece on the square where `roll` comes to rest, if it moves them.
+    #[inline]
+    pub fn displaced(&self, turn: Turn, roll: &Roll) -> Option<Turn> {
+        let is_safe = roll.wins || roll.next.square == self.board.start();
+        match self.rules.meet() {
+            _ if is_safe || roll.movement.landing().is_none() => None,
+            Meet::Share => None,
+            Meet::Bump => Some(Turn::beginning_on(self.board.start())),
+            Meet::Swap => Some(Turn::beginning_on(turn.square)),
+        }
     }
 
     /// Applies `enter_on` and the end rule. This is where a bounce is decided.
@@ -152,8 +198,8 @@ impl Mechanics {
         let rolls = turn.rolls + 1;
         match self.rules.streak() {
             None => Turn::beginning_on(square),
-            Some((_, Penalty::Undo)) => Turn { square, rolls, origin: turn.origin },
-            Some(_) => Turn { square, rolls, origin: square },
+            Some((_, Penalty::Undo)) => Turn { square, rolls, ..turn },
+            Some(_) => Turn { rolls, ..Turn::beginning_on(square) },
         }
     }
 
@@ -183,7 +229,9 @@ impl Mechanics {
         if rules.chained() {
             follow_chained_jumps(&board, &mut resting)?;
         }
-        Ok(Self { board, rules, resting })
+        let places = Places::of(&board)?;
+        let has_again_squares = board.again_squares().next().is_some();
+        Ok(Self { board, rules, resting, places, has_again_squares })
     }
 
     pub fn board(&self) -> &Board {
@@ -200,7 +248,7 @@ impl Mechanics {
     }
 
     pub fn rolls_per_turn(&self) -> RollsPerTurn {
-        if self.rules.again_on().is_empty() {
+        if self.rules.again_on().is_empty() && !self.has_again_squares {
             RollsPerTurn::One
         } else if self.rules.streak().is_some() {
             RollsPerTurn::Bounded
@@ -209,12 +257,36 @@ impl Mechanics {
         }
     }
 
-    pub fn only_a_win_ends_a_turn(&self) -> bool {
+    /// If not, every turn surely ends.
+    pub fn may_roll_for_ever(&self) -> bool {
+        let every_face_earns = || self.die().faces().all(|face| self.earns_another_roll(face));
         self.rolls_per_turn() == RollsPerTurn::Unbounded
-            && self.die().faces().all(|face| self.earns_another_roll(face))
+            && (self.has_again_squares || every_face_earns())
     }
 
-    /// Numbers turns from 0, square by square, leaving aside where each began.
+    /// Whether every turn is exactly one roll, so that a [`Turn`] is no more than its square.
+    pub fn turn_is_one_roll(&self) -> bool {
+        self.rolls_per_turn() == RollsPerTurn::One && self.board.miss_squares().next().is_none()
+    }
+
+    /// Whether so many players can move each other's pieces.
+    pub fn players_interact(&self, players: usize) -> bool {
+        players > 1 && self.rules.meet() != Meet::Share
+    }
+
+    /// The number of the place where `turn` begins. The goal's is the last.
+    #[inline]
+    pub fn place_number(&self, turn: Turn) -> u32 {
+        self.places.number(turn.square, turn.to_miss)
+    }
+
+    #[inline]
+    pub fn numbered_place(&self, number: u32) -> Turn {
+        let (square, to_miss) = self.places.place(number);
+        Turn::missing(square, to_miss)
+    }
+
+    /// Numbers turns from 0, square by square, leaving aside where each began and any turns to miss.
     pub fn turn_number(&self, turn: Turn) -> usize {
         (turn.square * phases(&self.rules) + turn.rolls) as usize
     }
@@ -223,7 +295,7 @@ impl Mechanics {
     pub fn numbered_turn(&self, number: usize) -> Turn {
         let phases = phases(&self.rules);
         let square = number as u32 / phases;
-        Turn { square, rolls: number as u32 % phases, origin: square }
+        Turn { rolls: number as u32 % phases, ..Turn::beginning_on(square) }
     }
 }
 

@@ -38,6 +38,28 @@ pub enum Penalty {
     Restart,
 }
 
+/// What happens to each piece on the square where another lands. The start and the goal are safe.
+///
+/// ```
+/// use ladderchain::{Board, EndRule, Game, Meet, Rules};
+///
+/// let game = Game::new(Board::milton_bradley(), Rules::new(EndRule::Stay).with_meet(Meet::Bump))?;
+/// assert_eq!(game.race(2)?.turns().mean()?.decimal(6)?, "55.588860");
+/// # Ok::<(), ladderchain::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Meet {
+    /// It stays.
+    #[default]
+    Share,
+    /// It goes to the start.
+    Bump,
+    /// It goes to the square that the mover's roll began on.
+    Swap,
+}
+
+named!(Meet, "way to meet", "share, bump or swap", Share "share", Bump "bump", Swap "swap");
 named!(EndRule, "end rule", "overshoot, bounce or stay", Overshoot "overshoot", Bounce "bounce", Stay "stay");
 named!(Penalty, "streak penalty", "stop, skip, undo or restart", Stop "stop", Skip "skip", Undo "undo", Restart "restart");
 
@@ -57,6 +79,7 @@ pub struct Rules {
     enter_on: Vec<u32>,
     again_on: Vec<u32>,
     streak: Option<(u32, Penalty)>,
+    meet: Meet,
 }
 
 impl Rules {
@@ -71,6 +94,7 @@ impl Rules {
             enter_on: Vec::new(),
             again_on: Vec::new(),
             streak: None,
+            meet: Meet::Share,
         }
     }
 
@@ -110,6 +134,12 @@ impl Rules {
         Self { streak: Some((rolls, then)), ..self }
     }
 
+    /// Sets what happens to a piece that is landed on.
+    #[must_use]
+    pub fn with_meet(self, meet: Meet) -> Self {
+        Self { meet, ..self }
+    }
+
     /// The end rule.
     pub fn end(&self) -> EndRule {
         self.end
@@ -138,6 +168,11 @@ impl Rules {
     /// The most rolls in a turn and the penalty, if there is such a cap.
     pub fn streak(&self) -> Option<(u32, Penalty)> {
         self.streak
+    }
+
+    /// What happens to a piece that is landed on.
+    pub fn meet(&self) -> Meet {
+        self.meet
     }
 
     /// The checks that need no board.
@@ -176,6 +211,9 @@ impl fmt::Display for Rules {
         }
         if let Some((rolls, then)) = self.streak {
             write!(f, ", streak of {rolls} then {then}")?;
+        }
+        if self.meet != Meet::Share {
+            write!(f, ", {} on meeting", self.meet)?;
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ mod cache;
 mod components;
 mod explore;
 mod hitting_time;
+mod joint;
 mod lineup;
 mod process;
 mod recurrence;
@@ -12,8 +13,9 @@ mod size_limit;
 mod transient_part;
 mod transitions;
 
-pub(crate) use explore::{Successors, explore, explore_numbers};
+pub(crate) use explore::{StateSpace, Successors, explore, explore_numbers};
 pub(crate) use hitting_time::HittingTime;
+pub(crate) use joint::{JointChain, Meeting, Move, Next, Track};
 pub(crate) use lineup::{Lineup, RaceSum};
 pub(crate) use process::Process;
 pub(crate) use recurrence::Recurrence;

@@ -9,6 +9,7 @@ pub(crate) enum Cheaper {
     FewerPlaces,
     EarlierTurn,
     FewerGames,
+    Simulation,
 }
 
 impl Cheaper {
@@ -33,6 +34,8 @@ impl Cheaper {
             (Self::EarlierTurn, false) => "ask for an earlier turn",
             (Self::FewerGames, true) => "ask for fewer games, or raise the work limit",
             (Self::FewerGames, false) => "ask for fewer games",
+            (Self::Simulation, true) => "simulate the game, or raise the work limit",
+            (Self::Simulation, false) => "simulate the game",
         }
     }
 }

@@ -98,6 +98,13 @@ const EXACT_MATCH_STEP: f64 = 300.0;
 const EXACT_MATCH_STEP_PRODUCTS: f64 = 16.0;
 const ROUNDED_MATCH_STEP_PRODUCTS: f64 = 2.5;
 
+// Players who meet.
+
+const JOINT_SWEEP: f64 = 2_000.0;
+const JOINT_STATE: f64 = 2.0;
+const JOINT_MOVE: f64 = 0.3;
+const EXTRAPOLATED_STATE: f64 = 6.0;
+
 // Simulation.
 
 const WALK_STEP: f64 = 30.0;
@@ -153,6 +160,10 @@ pub(super) const WORTH_GUESSING: f64 = 2e9;
 /// ...and this share of that work, but no more than this, goes to guessing it.
 pub(super) const GUESSING_SHARE: f64 = 0.125;
 pub(super) const GUESSING_LIMIT: f64 = 4e9;
+
+/// A joint chain of no more states is written out if its sweeps take this share of the limit.
+pub(super) const SMALL_JOINT_STATES: usize = 100_000;
+pub(super) const SWEEPING_SHARE: f64 = 0.25;
 
 // The rounds of a search, in means of the quickest player.
 
@@ -276,6 +287,10 @@ fn time(operation: Operation) -> f64 {
         Step { terms, bits } => STEP + terms as f64 * (STEP_TERM + STEP_TERM_WORD * words(bits)),
         FixedPointTerm { bits } => FIXED_POINT_TERM + FIXED_POINT_TERM_WORD * words(bits),
         Rescaling { bits } => RESCALING + ALLOCATED_WORD * words(bits),
+        JointSweep { states, moves } => {
+            JOINT_SWEEP + states as f64 * (JOINT_STATE + JOINT_MOVE * moves as f64)
+        }
+        Extrapolation { states } => EXTRAPOLATED_STATE * states as f64,
         ExactMatchStep { games, bits } => {
             let one_game = (words(bits) + 1.0).powf(SHORT_PRODUCT_EXPONENT);
             EXACT_MATCH_STEP + EXACT_MATCH_STEP_PRODUCTS * games as f64 * one_game

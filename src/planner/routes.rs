@@ -2,7 +2,8 @@
 
 use super::advice::Cheaper;
 use super::costs::{
-    Cost, ESTIMATE_LIMIT, EXACT_TRIAL_SHARE, SLOW_MODES_LIMIT, SMALL_CHAIN_ROWS, STEPPING_TRIAL,
+    Cost, ESTIMATE_LIMIT, EXACT_TRIAL_SHARE, SLOW_MODES_LIMIT, SMALL_CHAIN_ROWS,
+    SMALL_JOINT_STATES, STEPPING_TRIAL, SWEEPING_SHARE,
 };
 use super::forecast;
 use super::meter::Meter;
@@ -10,7 +11,7 @@ use crate::engine::certified;
 use crate::engine::exact::distribution::{self, Chance};
 
 use crate::error::Result;
-use crate::model::{HittingTime, Lineup};
+use crate::model::{HittingTime, JointChain, Lineup};
 use crate::number::{Fraction, Interval};
 
 /// A number that both engines can find.
@@ -135,4 +136,21 @@ pub fn chance_at(time: &HittingTime, chance: Chance, t: u64, meter: &Meter) -> R
         distribution::by_stepping(time, chance, t, meter)
     };
     found.map_err(|error| Cheaper::EarlierTurn.suggest(error, || forecast::first_step(time)))
+}
+
+/// A figure of players who meet: by sweeps, or else from their chain written out, which is the
+/// quicker if it is small and slow to end. `sweeps` gives `None` if it cannot tell.
+pub fn sweeping_or<T>(
+    chain: &JointChain,
+    meter: &Meter,
+    sweeps: impl FnOnce(&Meter) -> Result<Option<T>>,
+    stored: impl FnOnce(&Meter) -> Result<T>,
+) -> Result<T> {
+    let found = if chain.states() <= SMALL_JOINT_STATES {
+        meter.attempt(SWEEPING_SHARE * meter.left(), sweeps).map(Option::flatten)
+    } else {
+        sweeps(meter)
+    };
+    let answer = found.and_then(|found| found.map_or_else(|| stored(meter), Ok));
+    answer.map_err(|error| Cheaper::Simulation.suggest(error, || 0.0))
 }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use num_traits::{One, Zero};
 
 use super::combination::Combination;
+use super::players::Players;
 use crate::budget::Budget;
 use crate::chain::TrapNames;
-use crate::engine::certified::quantiles::quantiles;
+
 use crate::engine::exact::distribution::Chance;
 use crate::error::Result;
 use crate::figure::Figure;
@@ -23,7 +24,7 @@ use crate::work::{Monitor, Operation};
 /// Each question can fail as the race's [`Budget`] says.
 #[derive(Clone, Debug)]
 pub struct RaceLength {
-    lineup: Arc<Lineup>,
+    players: Players,
     unit: Unit,
     trap_names: Arc<TrapNames>,
     budget: Budget,
@@ -37,13 +38,13 @@ pub(super) enum Unit {
 
 impl RaceLength {
     pub(super) fn new(
-        lineup: &Arc<Lineup>,
+        players: &Players,
         unit: Unit,
         trap_names: &Arc<TrapNames>,
         budget: &Budget,
     ) -> Self {
         Self {
-            lineup: Arc::clone(lineup),
+            players: players.clone(),
             unit,
             trap_names: Arc::clone(trap_names),
             budget: budget.clone(),
@@ -53,11 +54,11 @@ impl RaceLength {
     /// The expected length.
     ///
     /// # Errors
-    /// [`Error::MayNeverEnd`] unless some player surely finishes.
+    /// [`Error::MayNeverEnd`] unless someone surely finishes.
     pub fn mean(&self) -> Result<Figure> {
         self.check_finite()?;
-        let seats = self.lineup.seats.len();
-        let mut mean = Combination::zero(&self.lineup);
+        let seats = self.players.seats();
+        let mut mean = Combination::zero(&self.players);
         match self.unit {
             Unit::Round => mean = mean.plus(1, RaceSum::Rounds),
             Unit::Turn => {
@@ -98,45 +99,51 @@ impl RaceLength {
     /// [`Error::Level`] unless the level is from 0 to 1.
     pub fn quantile(&self, level: &Fraction) -> Result<Option<u64>> {
         let meter = Meter::new(&self.budget, "a quantile");
-        let turns = quantiles(&self.lineup, std::slice::from_ref(level), &meter)?[0];
+        let turns = self.players.quantiles(std::slice::from_ref(level), &meter)?[0];
         Ok(turns.map(|turns| turns.div_ceil(self.turns_per_unit())))
     }
 
     pub(super) fn check_finite(&self) -> Result<()> {
-        match self.lineup.sure_seat() {
-            Some(_) => Ok(()),
-            None => Err(self.trap_names.may_never_end()),
-        }
+        let meter = Meter::new(&self.budget, "the search for traps");
+        if self.players.surely_end(&meter)? { Ok(()) } else { Err(self.trap_names.may_never_end()) }
     }
 
     fn turns_per_unit(&self) -> u64 {
         match self.unit {
             Unit::Turn => 1,
-            Unit::Round => self.lineup.seats.len() as u64,
+            Unit::Round => self.players.seats() as u64,
         }
     }
 
-    /// The chance that nobody has finished: the product of the seats' survival probabilities.
+    /// The chance that nobody has finished.
     fn survival(&self, length: u64, meter: &Meter) -> Result<Fraction> {
         let turns = length.saturating_mul(self.turns_per_unit());
-        let seats = self.lineup.seats.len() as u64;
-        // For each player and number of own turns, the seats that are so.
-        let mut multiplicities: BTreeMap<(usize, u64), usize> = BTreeMap::new();
-        for (seat, &player) in (0..).zip(&self.lineup.seats) {
-            let own_turns = turns / seats + u64::from(seat < turns % seats);
-            *multiplicities.entry((player, own_turns)).or_default() += 1;
+        match &self.players {
+            Players::Independent(lineup) => product_of_survivals(lineup, turns, meter),
+            Players::Meeting(race) => {
+                Ok(routes::chance_at(race.turns(meter)?, Chance::Cdf, turns, meter)?.complement())
+            }
         }
-
-        let mut product = Fraction::one();
-        for ((player, own_turns), count) in multiplicities {
-            let cdf =
-                routes::chance_at(&self.lineup.players[player], Chance::Cdf, own_turns, meter)?;
-            let bits = product.denom().bits() as usize + count * cdf.denom().bits() as usize;
-            let gcd = Operation::Gcd { bits }.once();
-            meter.announce(&[gcd])?;
-            meter.record(gcd)?;
-            product *= cdf.complement().pow(count);
-        }
-        Ok(product)
     }
+}
+
+fn product_of_survivals(lineup: &Lineup, turns: u64, meter: &Meter) -> Result<Fraction> {
+    let seats = lineup.seats.len() as u64;
+    // For each player and number of own turns, the seats that are so.
+    let mut multiplicities: BTreeMap<(usize, u64), usize> = BTreeMap::new();
+    for (seat, &player) in (0..).zip(&lineup.seats) {
+        let own_turns = turns / seats + u64::from(seat < turns % seats);
+        *multiplicities.entry((player, own_turns)).or_default() += 1;
+    }
+
+    let mut product = Fraction::one();
+    for ((player, own_turns), count) in multiplicities {
+        let cdf = routes::chance_at(&lineup.players[player], Chance::Cdf, own_turns, meter)?;
+        let bits = product.denom().bits() as usize + count * cdf.denom().bits() as usize;
+        let gcd = Operation::Gcd { bits }.once();
+        meter.announce(&[gcd])?;
+        meter.record(gcd)?;
+        product *= cdf.complement().pow(count);
+    }
+    Ok(product)
 }

@@ -6,13 +6,14 @@ use dashu_int::ops::BitTest;
 use num_traits::Zero;
 
 use super::combination::Combination;
+use super::players::Players;
 use crate::budget::Budget;
-use crate::engine::majority::{MatchOutcome, MatchQuestion, SingleGames};
+use crate::engine::majority::{DrawnGame, MatchOutcome, MatchQuestion, SingleGames};
 use crate::engine::{certified, exact};
 use crate::error::Result;
 use crate::figure::Figure;
 use crate::game::{MAX_GAMES, MatchRules};
-use crate::model::{Lineup, RaceSum};
+use crate::model::RaceSum;
 use crate::number::{Fraction, Interval};
 use crate::planner::Meter;
 use crate::planner::costs::Cost;
@@ -38,24 +39,39 @@ pub struct Match {
 }
 
 impl Match {
-    /// The lineup has two seats, and one of them surely finishes.
-    pub(super) fn new(lineup: &Arc<Lineup>, rules: MatchRules, budget: &Budget) -> Self {
-        let chance = |sum: RaceSum| Combination::zero(lineup).plus(1, sum);
-        let certain = Combination::zero(lineup).plus_constant(1);
-        let single_games = if rules.equal_turns() {
-            SingleGames::WithDraws {
-                wins: [RaceSum::Outright(0), RaceSum::Outright(1)].map(chance),
-                draw: certain.plus(-1, RaceSum::Outright(0)).plus(-1, RaceSum::Outright(1)),
+    /// There are two players, who surely end a game. If they meet and starts alternate, the even
+    /// games are those of the `exchanged` players.
+    pub(super) fn new(
+        players: &Players,
+        exchanged: Option<&Players>,
+        rules: MatchRules,
+        budget: &Budget,
+    ) -> Self {
+        let chance = |sum: RaceSum| Combination::zero(players).plus(1, sum);
+        let certain = |players: &Players| Combination::zero(players).plus_constant(1);
+        let with_draws = |players: &Players, seats: [usize; 2]| DrawnGame {
+            wins: seats.map(|seat| Combination::zero(players).plus(1, RaceSum::Outright(seat))),
+            draw: certain(players).plus(-1, RaceSum::Outright(0)).plus(-1, RaceSum::Outright(1)),
+        };
+        let odd = [RaceSum::Wins(0), RaceSum::Wins(1)].map(chance);
+        let single_games = match (rules.equal_turns(), exchanged) {
+            (true, None) => SingleGames::WithDraws(with_draws(players, [0, 1])),
+            (true, Some(exchanged)) => SingleGames::UnlikeWithDraws {
+                odd: with_draws(players, [0, 1]),
+                even: with_draws(exchanged, [1, 0]),
+            },
+            (false, Some(exchanged)) => {
+                let even =
+                    [1, 0].map(|seat| Combination::zero(exchanged).plus(1, RaceSum::Wins(seat)));
+                SingleGames::Decisive { odd, even }
             }
-        } else {
-            let odd = [RaceSum::Wins(0), RaceSum::Wins(1)].map(chance);
-            let even = if rules.alternate() {
+            (false, None) if rules.alternate() => {
                 // Moving second, the first player wins only by needing fewer turns.
-                [chance(RaceSum::Outright(0)), certain.plus(-1, RaceSum::Outright(0))]
-            } else {
-                odd.clone()
-            };
-            SingleGames::Decisive { odd, even }
+                let even =
+                    [chance(RaceSum::Outright(0)), certain(players).plus(-1, RaceSum::Outright(0))];
+                SingleGames::Decisive { odd, even }
+            }
+            (false, None) => SingleGames::Decisive { even: odd.clone(), odd },
         };
 
         let question = MatchQuestion { games: rules.games() as usize, single_games };

@@ -1,8 +1,10 @@
-//! The public face of several independent players, racing to finish first.
+//! The public face of several players, racing to finish first.
 
 mod combination;
+mod joint;
 mod length;
 mod matches;
+mod players;
 
 pub use length::RaceLength;
 pub use matches::Match;
@@ -15,12 +17,14 @@ use crate::chain::{Length, TrapNames};
 use crate::error::{Error, Result, check_count};
 use crate::figure::Figure;
 use crate::game::{MAX_PLAYERS, MatchRules, check_match_players};
-use crate::model::{HittingTime, Lineup, RaceSum};
+use crate::model::{HittingTime, JointChain, Lineup, RaceSum};
 use crate::planner::Meter;
 use combination::Combination;
+use joint::JointRace;
 use length::Unit;
+use players::Players;
 
-/// Players who take turns in order, do not interact, and try to finish first.
+/// Players who take turns in order, and try to finish first. In a game's race they may [meet](crate::Meet).
 ///
 /// Each answer is a [`Figure`], computed when its digits or its fraction are asked for. All
 /// figures of one race, and of its clones, share their work.
@@ -36,7 +40,7 @@ use length::Unit;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Race {
-    pub(crate) lineup: Arc<Lineup>,
+    pub(crate) players: Players,
     /// The first seat's traps, to name if no seat surely finishes.
     trap_names: Arc<TrapNames>,
     pub(crate) budget: Budget,
@@ -44,7 +48,7 @@ pub struct Race {
 
 impl Race {
     /// A race with one seat for each [`Length`], in order of play. They may come from different
-    /// squares, dice, boards or chains. It takes the budget of the first.
+    /// squares, dice, boards or chains, and never meet. It takes the budget of the first.
     ///
     /// # Errors
     /// [`Error::OutOfRange`] unless there are 1 to 1,000 players; [`Error::Undefined`] if one has
@@ -63,8 +67,15 @@ impl Race {
         Ok(Self {
             trap_names: Arc::clone(&players[0].trap_names),
             budget: players[0].budget.clone(),
-            lineup: Arc::new(Lineup::new(times)),
+            players: Players::Independent(Arc::new(Lineup::new(times))),
         })
+    }
+
+    pub(crate) fn of_joint_chain(chain: JointChain, budget: &Budget) -> Self {
+        let players = Players::Meeting(Arc::new(JointRace::new(chain)));
+        let trap_names =
+            TrapNames::of(std::iter::once(format_args!("some positions of all the pieces")));
+        Self { players, trap_names: trap_names.into(), budget: budget.clone() }
     }
 
     /// Sets the work limit and progress callback of the figures taken from here on.
@@ -98,7 +109,7 @@ impl Race {
     }
 
     /// The first seat's chance of winning less the second's (or less nothing, if it plays alone).
-    /// For two like players it equals [`tie`](Self::tie).
+    /// For two like players who do not meet it equals [`tie`](Self::tie).
     pub fn first_mover_advantage(&self) -> Figure {
         let mut advantage = self.zero().plus(1, RaceSum::Wins(0));
         if self.seats().len() > 1 {
@@ -109,12 +120,12 @@ impl Race {
 
     /// The number of rounds begun, up to and including the deciding one.
     pub fn rounds(&self) -> RaceLength {
-        RaceLength::new(&self.lineup, Unit::Round, &self.trap_names, &self.budget)
+        RaceLength::new(&self.players, Unit::Round, &self.trap_names, &self.budget)
     }
 
     /// The number of turns of all players, up to and including the first win.
     pub fn turns(&self) -> RaceLength {
-        RaceLength::new(&self.lineup, Unit::Turn, &self.trap_names, &self.budget)
+        RaceLength::new(&self.players, Unit::Turn, &self.trap_names, &self.budget)
     }
 
     /// A match of such races. The first seat's player starts the first game.
@@ -124,15 +135,19 @@ impl Race {
     pub fn match_of(&self, rules: MatchRules) -> Result<Match> {
         check_match_players(self.seats().len())?;
         self.rounds().check_finite()?;
-        Ok(Match::new(&self.lineup, rules, &self.budget))
+        let exchanged = self.players.exchanged().filter(|_| rules.alternate());
+        if let Some(players) = exchanged.clone() {
+            Self { players, ..self.clone() }.rounds().check_finite()?;
+        }
+        Ok(Match::new(&self.players, exchanged.as_ref(), rules, &self.budget))
     }
 
     fn seats(&self) -> Range<usize> {
-        0..self.lineup.seats.len()
+        0..self.players.seats()
     }
 
     fn zero(&self) -> Combination {
-        Combination::zero(&self.lineup)
+        Combination::zero(&self.players)
     }
 
     fn figure(&self, combination: Combination) -> Figure {

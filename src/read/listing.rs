@@ -4,7 +4,7 @@ use super::remark::Remarks;
 use super::text::{OnLine, unreadable};
 use super::vocabulary::{End, Kind};
 use crate::error::{Error, Result};
-use crate::game::Board;
+use crate::game::{Board, Effect};
 
 /// A board before it is checked. The goal and the start may yet be overridden.
 #[derive(Clone, Debug, Default)]
@@ -12,6 +12,7 @@ pub struct Listing {
     pub goal: Option<u32>,
     pub start: Option<u32>,
     pub jumps: Vec<ListedJump>,
+    pub effects: Vec<ListedEffect>,
     /// Each with its line.
     pub conditions: Vec<(Condition, usize)>,
     pub remarks: Remarks,
@@ -21,6 +22,13 @@ pub struct Listing {
 pub struct ListedJump {
     pub from: u32,
     pub to: u32,
+    pub line: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ListedEffect {
+    pub square: u32,
+    pub effect: Effect,
     pub line: Option<usize>,
 }
 
@@ -40,7 +48,7 @@ impl Listing {
     const DEFAULT_START: u32 = 0;
 
     pub fn not_empty(self) -> Result<Self> {
-        if self.jumps.is_empty() && self.goal.is_none() {
+        if self.jumps.is_empty() && self.effects.is_empty() && self.goal.is_none() {
             return Err(unreadable!(
                 "found no pair of squares, such as `4 -> 16`, and no line such as `goal 30`"
             ));
@@ -96,12 +104,15 @@ impl Listing {
         }
 
         let mut board = Board::new(goal, [])?.with_start(start)?;
+        let blamed = |added: Result<()>, line: Option<usize>| match line {
+            Some(line) => added.on_line(line),
+            None => added,
+        };
         for jump in &self.jumps {
-            let added = board.add(jump.from, jump.to);
-            match jump.line {
-                Some(line) => added.on_line(line)?,
-                None => added?,
-            }
+            blamed(board.add(jump.from, jump.to), jump.line)?;
+        }
+        for listed in &self.effects {
+            blamed(board.add_effect(listed.square, listed.effect), listed.line)?;
         }
         Ok(board)
     }

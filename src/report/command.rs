@@ -2,7 +2,7 @@
 
 use super::request::{Request, Subject};
 use crate::budget::Budget;
-use crate::game::{Board, Game};
+use crate::game::{Board, Game, Meet};
 use crate::read::{Remark, RemarkKind};
 
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -122,6 +122,9 @@ impl Arguments {
             self.flag("start", board.start());
         }
         self.rules(game, source);
+        let miss = |(square, turns): (u32, u32)| format!("{square}:{turns}");
+        self.list("miss", &board.miss_squares().map(miss).collect::<Vec<String>>());
+        self.list("again", &board.again_squares().collect::<Vec<u32>>());
     }
 
     fn rules(&mut self, game: &Game, source: BoardSource) {
@@ -135,6 +138,7 @@ impl Arguments {
         if let Some((rolls, penalty)) = rules.streak() {
             self.flag("streak", format!("{rolls}:{penalty}"));
         }
+        self.flag_unless_default("meet", rules.meet(), Meet::Share);
     }
 
     fn contest(&mut self, request: &Request) {

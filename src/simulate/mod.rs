@@ -8,6 +8,7 @@ mod stream;
 mod table;
 mod tally;
 
+pub(crate) use play::pilot_rolls;
 pub use play::{Event, Outcome, Play};
 pub(crate) use setup::Setup;
 pub use setup::Simulation;

@@ -7,7 +7,7 @@ use super::stream::{Cursor, Sampler, game_key};
 use crate::error::{Error, Result};
 use crate::game::{Movement, Penalty, Roll, Turn};
 
-/// Something that happens to the piece of the seat that is rolling.
+/// Something that a roll brings about. *The piece* is that of the seat that rolled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant says what its fields are")]
@@ -26,6 +26,12 @@ pub enum Event {
     Streak { penalty: Penalty, square: u32 },
     /// `seat` has reached the goal.
     Win { seat: usize },
+    /// The piece lands on that of `seat`, which is sent `from` that square `to` another.
+    Meet { seat: usize, from: u32, to: u32 },
+    /// The piece comes to rest on a square that costs so many `turns`.
+    Miss { turns: u32 },
+    /// The turn of `seat` comes, and passes with no roll.
+    Pass { seat: usize },
 }
 
 /// How a game ended.
@@ -50,14 +56,15 @@ pub enum Outcome {
 pub(super) struct Context {
     pub setup: Setup,
     pub sampler: Sampler,
-    /// For each square, whether the goal can be reached from it.
-    pub can_finish: Vec<bool>,
+    /// Nobody can finish once every piece is on one of the marked squares.
+    pub is_hopeless: Vec<bool>,
 }
 
 impl Context {
     pub fn new(setup: Setup) -> Self {
         let game = setup.game.mechanics();
-        Self { sampler: Sampler::of(game.die()), can_finish: game.can_finish(), setup }
+        let is_hopeless = game.hopeless_squares(setup.squares.len());
+        Self { sampler: Sampler::of(game.die()), is_hopeless, setup }
     }
 }
 
@@ -135,12 +142,19 @@ impl Play {
     pub(super) fn play_out(&mut self, number: u64) -> Outcome {
         self.begin(number);
         loop {
-            let face = self.next_face();
-            self.advance(face);
+            self.play_roll();
             if let Some(outcome) = self.outcome {
                 return outcome;
             }
         }
+    }
+
+    #[inline]
+    fn play_roll(&mut self) {
+        let face = self.next_face();
+        let mut untold = |_| {};
+        self.advance(face, &mut untold);
+        self.pass_missed_turns(&mut untold);
     }
 
     /// Makes the next roll of the seeded stream, and says what happened; nothing, once the game is over.
@@ -161,7 +175,7 @@ impl Play {
         Ok(self.narrate(face))
     }
 
-    /// The seat that rolls next.
+    /// The seat that rolls next. Turns that are missed have already passed.
     pub fn seat(&self) -> usize {
         self.seat
     }
@@ -181,6 +195,11 @@ impl Play {
         self.seats.iter().map(|seat| seat.turn.square).collect()
     }
 
+    /// The turns that each seat has still to miss.
+    pub fn turns_to_miss(&self) -> Vec<u32> {
+        self.seats.iter().map(|seat| seat.turn.to_miss).collect()
+    }
+
     /// How the game ended, once it has.
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome
@@ -190,28 +209,54 @@ impl Play {
         self.context.sampler.roll(self.key, self.seat, &mut self.seats[self.seat].cursor)
     }
 
-    fn advance(&mut self, face: u32) -> Roll {
+    /// Plays a roll, and tells of each piece that it meets.
+    #[inline]
+    fn advance(&mut self, face: u32, tell: &mut impl FnMut(Event)) -> Roll {
         let setup = &self.context.setup;
-        let turn = &mut self.seats[self.seat].turn;
-        let roll = setup.game.mechanics().roll(*turn, face);
-        *turn = roll.next;
+        let game = setup.game.mechanics();
+        let turn = self.seats[self.seat].turn;
+        let roll = game.roll(turn, face);
+        if let Some(displaced) = game.displaced(turn, &roll) {
+            for (seat, other) in self.seats.iter_mut().enumerate() {
+                if seat != self.seat && other.turn.square == roll.next.square {
+                    tell(Event::Meet { seat, from: other.turn.square, to: displaced.square });
+                    other.turn = displaced;
+                }
+            }
+        }
+        self.seats[self.seat].turn = roll.next;
         self.rolls_this_turn = if roll.again { self.rolls_this_turn + 1 } else { 0 };
         if self.rolls_this_turn == setup.cap {
             self.outcome = Some(Outcome::CutOff);
         } else if !roll.again {
-            self.seat += 1;
-            if self.seat == self.seats.len() {
-                self.end_round();
-            }
+            self.end_turn();
         }
         roll
     }
 
+    #[inline]
+    fn pass_missed_turns(&mut self, tell: &mut impl FnMut(Event)) {
+        while self.seats[self.seat].turn.to_miss > 0 && self.outcome.is_none() {
+            tell(Event::Pass { seat: self.seat });
+            let turn = &mut self.seats[self.seat].turn;
+            *turn = turn.passed();
+            self.end_turn();
+        }
+    }
+
+    #[inline]
+    fn end_turn(&mut self) {
+        self.seat += 1;
+        if self.seat == self.seats.len() {
+            self.end_round();
+        }
+    }
+
     fn end_round(&mut self) {
-        let Context { setup, can_finish, .. } = &*self.context;
+        let Context { setup, is_hopeless, .. } = &*self.context;
         let goal = setup.game.board().goal();
         let mut home = (0..self.seats.len()).filter(|&seat| self.seats[seat].turn.square == goal);
-        let all_trapped = || self.seats.iter().all(|seat| !can_finish[seat.turn.square as usize]);
+        let all_trapped = || self.seats.iter().all(|seat| is_hopeless[seat.turn.square as usize]);
         if let Some(seat) = home.next() {
             let tied = home.next().is_some();
             self.outcome = Some(Outcome::Won { seat, round: self.round, tied });
@@ -230,7 +275,8 @@ impl Play {
         }
         let seat = self.seat;
         let from = self.seats[seat].turn.square;
-        let roll = self.advance(face);
+        let mut meetings = Vec::new();
+        let roll = self.advance(face, &mut |event| meetings.push(event));
         let game = self.context.setup.game.mechanics();
         let square = roll.next.square;
 
@@ -250,6 +296,32 @@ impl Play {
         } else if let Some(penalty) = roll.penalty {
             events.push(Event::Streak { penalty, square });
         }
+        events.extend(meetings);
+        if roll.next.to_miss > 0 {
+            events.push(Event::Miss { turns: roll.next.to_miss });
+        }
+        self.pass_missed_turns(&mut |event| events.push(event));
         events
     }
+}
+
+/// About the rolls that each seat makes in a game, from a few games. One that is very long is
+/// taken to meet the cap.
+pub(crate) fn pilot_rolls(setup: &Setup) -> f64 {
+    const GAMES: u64 = 8;
+    const MOST_ROLLS: usize = 1_000_000;
+    let seats = setup.squares.len();
+    let mut play = Play::new(Arc::new(Context::new(setup.clone())));
+    let mut rolls = 0;
+    for number in 0..GAMES {
+        play.begin(number);
+        while play.outcome.is_none() {
+            if rolls > MOST_ROLLS {
+                return setup.cap as f64;
+            }
+            play.play_roll();
+            rolls += 1;
+        }
+    }
+    rolls as f64 / (GAMES as usize * seats) as f64
 }

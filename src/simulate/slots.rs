@@ -21,7 +21,7 @@ pub(super) fn play<S: State, R: FnMut(u64, Outcome)>(
     games: &[u64],
     mut record: R,
 ) {
-    let Context { setup, can_finish, .. } = table.context;
+    let Context { setup, is_hopeless, .. } = table.context;
     let goal = setup.game.board().goal() as usize;
     let mut first_keys = vec![0; games.len()];
     for (key, &game) in first_keys.iter_mut().zip(games) {
@@ -71,7 +71,7 @@ pub(super) fn play<S: State, R: FnMut(u64, Outcome)>(
         }
         if pass % PASSES_BETWEEN_TRAP_CHECKS == 0 {
             for slot in members(busy & !over) {
-                let all_trapped = seats.iter().all(|states| !can_finish[states[slot].into()]);
+                let all_trapped = seats.iter().all(|states| is_hopeless[states[slot].into()]);
                 over |= u64::from(all_trapped) << slot;
             }
         }

@@ -1,12 +1,13 @@
-//! The fast path, for games in which a turn is one roll of a small die.
+//! The fast path, for games in which a turn is one roll of a small die, and players do not interact.
 //!
 //! One look-up plays several rolls. States past the goal count the turns since finishing, so a
 //! whole block of rolls needs no test for the end. Many games go through each block side by side,
 //! which keeps the processor busy while each waits for its look-ups.
 
 use super::play::Context;
+use super::setup::Setup;
 use super::stream::{Blocks, word};
-use crate::game::{Mechanics, RollsPerTurn, Turn};
+use crate::game::Turn;
 
 /// The games played side by side, each in a *slot*.
 pub(super) const SLOTS: usize = 64;
@@ -41,13 +42,17 @@ pub(super) struct Table<'a, S> {
     rows: Vec<[S; BYTE_VALUES]>,
 }
 
-pub(crate) fn has_table(game: &Mechanics) -> bool {
-    shape(game).is_some()
+pub(crate) fn has_table(setup: &Setup) -> bool {
+    shape(setup).is_some()
 }
 
 /// The blocks of a game's die and the rolls that one look-up plays, if the game can have a table.
-fn shape(game: &Mechanics) -> Option<(Blocks, u32)> {
-    if game.rolls_per_turn() != RollsPerTurn::One || game.board().goal() > MAX_GOAL {
+fn shape(setup: &Setup) -> Option<(Blocks, u32)> {
+    let game = setup.game.mechanics();
+    if !game.turn_is_one_roll()
+        || game.players_interact(setup.squares.len())
+        || game.board().goal() > MAX_GOAL
+    {
         return None;
     }
     let blocks = Blocks::of(game.die())?;
@@ -60,7 +65,7 @@ impl<'a, S: State> Table<'a, S> {
     /// `None` if the game can have no table, or its states do not fit the type.
     pub fn new(context: &'a Context) -> Option<Self> {
         let game = context.setup.game.mechanics();
-        let (blocks, at_once) = shape(game)?;
+        let (blocks, at_once) = shape(&context.setup)?;
         let goal = game.board().goal() as usize;
         let last = goal + blocks.rolls as usize - 1;
         S::try_from(last).ok()?;

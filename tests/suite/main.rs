@@ -10,7 +10,9 @@ mod games;
 mod layers;
 mod limits;
 mod matches;
+mod meeting;
 mod naive;
+mod naive_table;
 mod numbers;
 #[cfg(feature = "report")]
 mod programs;

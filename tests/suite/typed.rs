@@ -154,7 +154,7 @@ fn doubtful_text_is_refused_with_its_line_and_cause() {
         ("[{from: 5, to: 23}, {more: [41, 9]}]", "line 1: `more` is no part of a board"),
         ("3 becomes 22\n27 1", "line 1: `3 becomes 22` could be a jump"),
         ("goal 5000\n3 becomes 2000\n27 1", "line 2: 2000 could be a year or a square"),
-        ("3 22\nmiss a turn: 7, 14", "line 2: `miss a turn: 7, 14` is no setting"),
+        ("3 22\nroll again: 6", "line 2: `roll again: 6` is no setting"),
         ("3 22\nskip = [\n7, 14]", "line 2: `skip = [` is no setting"),
         ("3 22\n7, 14 lose a turn", "line 2: `7, 14 lose a turn` is no setting"),
         ("3 22\nbonus = np.array([7, 14])", "line 2: `bonus = np.array([7, 14])` could be"),

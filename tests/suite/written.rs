@@ -24,7 +24,7 @@ const TITLES: [&str; 6] = [
 
 /// Lines that hold no jump and no step, and could be taken for one.
 const DOUBTFUL: [&str; 16] = [
-    "miss a turn: 7, 14",
+    "go back: 7, 14",
     "skip = [7, 14]",
     "bonus: 7, 14",
     "safe = (7, 14)",

@@ -48,7 +48,7 @@ pub fn quantiles(
     Ok(found)
 }
 
-pub(super) fn check_levels(levels: &[Fraction]) -> Result<()> {
+pub fn check_levels(levels: &[Fraction]) -> Result<()> {
     match levels.iter().find(|&level| level.is_negative() || *level > Fraction::one()) {
         Some(level) => Err(Error::Level { level: level.clone().into() }),
         None => Ok(()),

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use crate::error::Result;
-use crate::game::{Board, Die, EndRule, Game, Rules};
-use crate::read::listing::{ListedJump, Listing};
+use crate::game::{Board, Die, Effect, EndRule, Game, Rules};
+use crate::read::listing::{ListedEffect, ListedJump, Listing};
 use crate::read::remark::Remark;
 
 /// What a file says of a game, before it is checked, so that settings can still be overridden.
@@ -99,6 +99,25 @@ impl GameFile {
         self
     }
 
+    /// Overrides the squares that cost turns. Each comes with their number.
+    #[must_use]
+    pub fn with_miss_squares(mut self, squares: impl IntoIterator<Item = (u32, u32)>) -> Self {
+        self.listing.effects.retain(|listed| listed.effect == Effect::Again);
+        let effects = squares.into_iter().map(|(square, turns)| (square, Effect::Miss { turns }));
+        self.listing.effects.extend(effects.map(on_no_line));
+        self
+    }
+
+    /// Overrides the squares that give another roll.
+    #[must_use]
+    pub fn with_again_squares(mut self, squares: impl IntoIterator<Item = u32>) -> Self {
+        self.listing.effects.retain(|listed| listed.effect != Effect::Again);
+        self.listing
+            .effects
+            .extend(squares.into_iter().map(|square| on_no_line((square, Effect::Again))));
+        self
+    }
+
     /// Changes the file's house rules. The end rule and die that `change` sees and returns do not count.
     #[must_use]
     pub fn with_house_rules(mut self, change: impl FnOnce(Rules) -> Rules) -> Self {
@@ -131,7 +150,12 @@ impl From<&Board> for GameFile {
             goal: Some(board.goal()),
             start: Some(board.start()),
             jumps: board.jumps().map(|(from, to)| ListedJump { from, to, line: None }).collect(),
+            effects: board.effects().map(on_no_line).collect(),
             ..Listing::default()
         })
     }
+}
+
+fn on_no_line((square, effect): (u32, Effect)) -> ListedEffect {
+    ListedEffect { square, effect, line: None }
 }

@@ -3,9 +3,9 @@
 use super::game_file::{FileRules, GameFile};
 use super::tree::{Entry, Node, Value};
 use crate::error::{Error, Result};
-use crate::game::{Die, Penalty};
+use crate::game::{Die, Effect, Penalty};
 use crate::number::{Fraction, excerpt};
-use crate::read::listing::{Condition, Listing, in_order, no_partner};
+use crate::read::listing::{Condition, ListedEffect, Listing, in_order, no_partner};
 use crate::read::sheet::is_number;
 use crate::read::text::{OnLine, unreadable};
 use crate::read::vocabulary::{End, Kind, Label, Sense};
@@ -24,10 +24,10 @@ macro_rules! keys {
     };
 }
 
-pub const GAME: Keys =
-    keys!("name", "goal", "start", "jumps", "snakes", "chutes", "ladders" or "rules");
-pub const BOARD: Keys = keys!("goal", "start", "jumps", "snakes", "chutes" or "ladders");
-const RULES: Keys = keys!("end", "die", "chained", "enter_on", "again_on" or "streak");
+pub const GAME: Keys = keys!("name", "goal", "start", "jumps", "snakes", "chutes", "ladders", "miss", "again" or "rules");
+pub const BOARD: Keys =
+    keys!("goal", "start", "jumps", "snakes", "chutes", "ladders", "miss" or "again");
+const RULES: Keys = keys!("end", "die", "chained", "enter_on", "again_on", "streak" or "meet");
 const STREAK: Keys = keys!("rolls" or "then");
 
 impl Keys {
@@ -143,9 +143,31 @@ impl Reader {
             "goal" => file.listing.goal = Some(number(node)?),
             "start" => file.listing.start = Some(number(node)?),
             "rules" => file.rules = self.rules(node)?,
+            "miss" => self.effects(node, Effect::Miss { turns: 1 }, &mut file.listing)?,
+            "again" => self.effects(node, Effect::Again, &mut file.listing)?,
             list => self.jumps(node, Label::of(list).kind(), &mut file.listing)?,
         }
         Ok(())
+    }
+
+    /// Squares with the `usual` effect, or a map from squares to their turns to miss.
+    fn effects(&self, node: &Node, usual: Effect, listing: &mut Listing) -> Result<()> {
+        let mut add = |node: &Node, read: &dyn Fn() -> Result<(u32, Effect)>| {
+            let (square, effect) = self.at(node, read)?;
+            listing.effects.push(ListedEffect { square, effect, line: self.line(node) });
+            Ok(())
+        };
+        match &node.value {
+            Value::Null => Ok(()),
+            Value::Scalar(_) => add(node, &|| Ok((number(node)?, usual))),
+            Value::List(items) => {
+                items.iter().try_for_each(|item| add(item, &|| Ok((number(item)?, usual))))
+            }
+            Value::Map(_) if usual == Effect::Again => Err(unexpected("a list of squares", node)),
+            Value::Map(entries) => entries.iter().try_for_each(|Entry { key, node }| {
+                add(node, &|| Ok((whole_number(key)?, Effect::Miss { turns: number(node)? })))
+            }),
+        }
     }
 
     fn jumps(&self, node: &Node, kind: Option<Kind>, listing: &mut Listing) -> Result<()> {
@@ -251,6 +273,7 @@ impl Reader {
                 "chained" => rules.house = house.with_chained(truth(node)?),
                 "enter_on" => rules.house = house.with_enter_on(faces(node)?),
                 "again_on" => rules.house = house.with_again_on(faces(node)?),
+                "meet" => rules.house = house.with_meet(scalar(node)?.parse()?),
                 _ => {
                     if let Some((rolls, then)) = self.streak(node)? {
                         rules.house = house.with_streak(rolls, then);

@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::game::{Board, Die, Game, Rules};
+use crate::game::{Board, Die, Game, Meet, Rules};
 use crate::number::Fraction;
 
 /// A map with numbers as keys, written as text since not every format has others.
@@ -46,6 +46,9 @@ impl Serialize for Rules {
         if let Some((rolls, then)) = self.streak() {
             map.serialize_entry("streak", &Streak { rolls, then: then.to_string() })?;
         }
+        if self.meet() != Meet::Share {
+            map.serialize_entry("meet", &self.meet().to_string())?;
+        }
         map.end()
     }
 }
@@ -53,7 +56,16 @@ impl Serialize for Rules {
 fn board_entries<M: SerializeMap>(board: &Board, map: &mut M) -> Result<(), M::Error> {
     map.serialize_entry("goal", &board.goal())?;
     map.serialize_entry("start", &board.start())?;
-    map.serialize_entry("jumps", &ByNumber(board.jumps().collect()))
+    map.serialize_entry("jumps", &ByNumber(board.jumps().collect()))?;
+    let miss: Vec<(u32, u32)> = board.miss_squares().collect();
+    if !miss.is_empty() {
+        map.serialize_entry("miss", &ByNumber(miss))?;
+    }
+    let again: Vec<u32> = board.again_squares().collect();
+    if !again.is_empty() {
+        map.serialize_entry("again", &again)?;
+    }
+    Ok(())
 }
 
 impl Serialize for Board {

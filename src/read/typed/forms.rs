@@ -2,15 +2,19 @@
 //!
 //! The first form that fits is taken. `docs/formats.md` shows each to users.
 
+use super::effects;
 use super::runs::Run;
 use super::tokens::Token::{Bullet, Close, Equals, Joint as Join, Number, Odd, Open, Words};
 use super::tokens::{Bracket, Ending, Joint, Phrase, Token};
+use crate::game::Effect;
 use crate::read::vocabulary::{End, Label, Sense, is_year};
 
 /// What a whole line is.
 pub enum Line<'a> {
     /// Nothing, or a comment.
     Empty,
+    /// An effect, and its squares.
+    Effect(Effect, Vec<u32>),
     Rule,
     /// A pair whose second number is no square.
     Mistyped(&'a str),
@@ -26,8 +30,9 @@ pub enum Line<'a> {
 pub fn line<'a>(text: &str, tokens: &[Token<'a>]) -> Line<'a> {
     match tokens {
         [] => Line::Empty,
-        // bounce            die: 2d6            miss a turn: 7, 14
-        _ if states_rule(tokens) => Line::Rule,
+        // miss a turn: 7, 14                  bounce            die: 2d6
+        _ if states_rule(tokens) => effects::of(tokens)
+            .map_or(Line::Rule, |(effect, squares)| Line::Effect(effect, squares)),
 
         // 3
         [Number(count)] => Line::Count(*count),

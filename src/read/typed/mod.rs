@@ -5,6 +5,7 @@
 
 mod confidence;
 mod counts;
+mod effects;
 mod forms;
 mod lexer;
 mod lists;

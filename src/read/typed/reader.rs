@@ -13,8 +13,9 @@ use super::scopes::{Scopes, Topic};
 use super::titles::{Stray, Title};
 use super::tokens::{Ending, Joint, Phrase, Token, not_a_square};
 use crate::error::Result;
+use crate::game::Effect;
 use crate::number::excerpt;
-use crate::read::listing::{Condition, Listing, in_order, no_partner};
+use crate::read::listing::{Condition, ListedEffect, Listing, in_order, no_partner};
 use crate::read::text::{OnLine, unreadable};
 use crate::read::vocabulary::{End, Kind, Label, Sense};
 
@@ -99,6 +100,7 @@ impl Reader {
         match forms::line(text, tokens) {
             Line::Empty => self.read_comment(lexer.comment),
             _ if self.skipped_brackets > 0 => self.read_parts(text, tokens),
+            Line::Effect(effect, squares) => self.read_effect(effect, &squares),
             Line::Rule => Err(unreadable!(
                 "`{}` is no setting of a board, but seems to be a rule; give rules as flags or in a TOML file, or begin the line with `# `",
                 excerpt(text)
@@ -122,6 +124,20 @@ impl Reader {
             self.close_record()?;
             self.scopes.head(Topic::Jumps, label.kind_alone());
         }
+        Ok(())
+    }
+
+    fn read_effect(&mut self, effect: Effect, squares: &[u32]) -> Result<()> {
+        self.close_record()?;
+        self.lists.close();
+        // Numbers on the next line could be more of these squares, so they are no sure jump.
+        self.scopes.head(Topic::Unknown, None);
+        let line = Some(self.line);
+        self.listing.effects.extend(squares.iter().map(|&square| ListedEffect {
+            square,
+            effect,
+            line,
+        }));
         Ok(())
     }
 

@@ -70,10 +70,12 @@ fn of_game(recorder: &mut Recorder, study: &GameStudy) -> Result<Vec<Finding>> {
     let request = study.request;
     let mut sections = Vec::new();
     for section in GAME_SECTIONS.into_iter().filter(|&section| request.wants(section)) {
-        let found = section_of_game(recorder, study, section);
-        match recorder.field(&section.to_string(), found)? {
-            Field::Value(finding) => sections.extend(finding),
-            _ => sections.push(Finding::Refused(section)),
+        match section_of_game(recorder, study, section) {
+            Ok(finding) => sections.extend(finding),
+            Err(error) => {
+                recorder.refuse(&section.to_string(), error)?;
+                sections.push(Finding::Refused(section));
+            }
         }
     }
     Ok(sections)

@@ -43,12 +43,17 @@ impl<'a> Recorder<'a> {
             Ok(value) => Ok(Field::Value(value)),
             Err(Error::MayNeverEnd { .. }) => Ok(Field::Infinite),
             Err(Error::Undefined(_)) => Ok(Field::Undefined),
-            Err(refusal) if self.request.tolerates(&refusal) => {
-                self.notes.push(Note { path: path.into(), reason: refusal.to_string() });
-                Ok(Field::Refused)
-            }
-            Err(error) => Err(error),
+            Err(error) => self.refuse(path, error).map(|()| Field::Refused),
         }
+    }
+
+    /// Notes why something is missing, or gives back an error that ends the report.
+    pub fn refuse(&mut self, path: &str, error: Error) -> Result<()> {
+        if !self.request.tolerates(&error) {
+            return Err(error);
+        }
+        self.notes.push(Note { path: path.into(), reason: error.to_string() });
+        Ok(())
     }
 
     pub fn exact(&self, fraction: Fraction) -> Number {

@@ -2,7 +2,7 @@
 
 use super::field::{Field, Number};
 use super::recorder::{Column, Recorder, values_of};
-use super::study::GameStudy;
+use super::study::{GameStudy, when_ready};
 use crate::chain::Chain;
 use crate::error::Result;
 use crate::figure::Figure;
@@ -21,20 +21,20 @@ pub struct SquareRow {
 
 pub(super) fn squares(recorder: &mut Recorder, study: &GameStudy) -> Result<Vec<SquareRow>> {
     let chain = study.chain()?;
-    let states = chain.process().open_states();
-    let count = states.len();
+    let means = study.means()?;
+    let count = means.len();
     let mut column = |path: &str, task: &'static str, figures: Column<Figure>| {
         recorder.list(path, task, Ok(figures)).map(|list| list.or_refused(count))
     };
-    let means = column("squares/mean", MEANS, values_of(study.means()?))?;
+    let squares = means.iter().map(|&(square, _)| square);
+    let means = column("squares/mean", MEANS, values_of(means))?;
     let visits = column("squares/visits", VISITS, values_of(study.visits()?))?;
-    let reach_chances = values_of(&chain.figures().reach_chances());
+    let reach_chances = values_of(&when_ready(chain.figures().reach_chances()));
     let reached = column("squares/reached", "the chance of reaching each state", reach_chances)?;
 
     let mut rows = Vec::with_capacity(count);
-    for (((state, mean), visits), reached) in states.into_iter().zip(means).zip(visits).zip(reached)
-    {
-        rows.push(SquareRow { square: chain.states()[state], mean, visits, reached });
+    for (((square, mean), visits), reached) in squares.zip(means).zip(visits).zip(reached) {
+        rows.push(SquareRow { square, mean, visits, reached });
     }
     Ok(rows)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::analysis::{BUILDING, GameChains, WhatIf};
+use crate::analysis::{BUILDING, GameChains, JointTurns, WhatIf};
 use crate::budget::Budget;
 use crate::chain::{Chain, Length};
 use crate::error::Result;
@@ -16,6 +16,12 @@ use crate::threads::Memo;
 
 /// A value for each square; `None` is infinite.
 pub type BySquare = [(u32, Option<Figure>)];
+
+/// Of a square's figures, keeps that of a piece with no turn to miss.
+pub(super) fn when_ready<T>(mut by_place: Vec<(u32, T)>) -> Vec<(u32, T)> {
+    by_place.dedup_by_key(|&mut (square, _)| square);
+    by_place
+}
 
 /// What a study is for, which decides the squares that its one chain must cover.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,7 +99,9 @@ impl<'a> GameStudy<'a> {
         if !self.length()?.has_traps() {
             return Ok(Vec::new());
         }
-        Ok(self.chain()?.traps())
+        let mut traps = self.chain()?.traps();
+        traps.dedup();
+        Ok(traps)
     }
 
     /// The chain of the first seat's player.
@@ -120,7 +128,7 @@ impl<'a> GameStudy<'a> {
     }
 
     pub(super) fn means(&self) -> Result<&BySquare> {
-        self.means.get_or_try(|| Ok(self.chain()?.figures().means())).map(Vec::as_slice)
+        self.means.get_or_try(|| Ok(when_ready(self.chain()?.figures().means()))).map(Vec::as_slice)
     }
 
     pub(super) fn visits(&self) -> Result<&BySquare> {
@@ -129,6 +137,15 @@ impl<'a> GameStudy<'a> {
 
     pub(super) fn race(&self) -> Result<&Race> {
         self.race.get_or_try(|| self.chains.race(&self.seats, &self.building_meter()))
+    }
+
+    /// The joint chain of all seats, turn by turn, if they interact.
+    pub fn joint_chain(&self) -> Result<Option<JointTurns>> {
+        if !self.game().mechanics().players_interact(self.seats.len()) {
+            return Ok(None);
+        }
+        self.game().mechanics().check_squares(&self.seats)?;
+        JointTurns::of(self.game().mechanics(), &self.seats, &self.building_meter()).map(Some)
     }
 
     pub(super) fn what_if(&self) -> WhatIf {

@@ -14,8 +14,23 @@ pub fn prism(study: &Study, command: &str) -> Result<String> {
     Ok(match study {
         Study::Game(study) => {
             let game = study.game();
-            let chain = study.chain()?.renamed(|square| format!("square {square}"));
-            model(&chain, &format!("{}\nrules: {}{remarks}", game.board(), game.rules()), command)
+            let subject = format!("{}\nrules: {}{remarks}", game.board(), game.rules());
+            match study.joint_chain()? {
+                Some(joint) => {
+                    let subject = subject
+                        + "\nThis is the joint chain of all players, with a step for each turn.";
+                    let label = |&(seat, state): &(usize, usize)| {
+                        format!("\nlabel \"seat{}\" = s={state};\n", seat + 1)
+                    };
+                    model(&joint.chain, &subject, command)
+                        + &joint.wins.iter().map(label).collect::<String>()
+                }
+                None => model(
+                    &study.chain()?.renamed(|square| format!("square {square}")),
+                    &subject,
+                    command,
+                ),
+            }
         }
         Study::Chain { chain, .. } => {
             model(chain, &format!("a chain of {} states{remarks}", chain.states().len()), command)

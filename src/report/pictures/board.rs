@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use super::canvas::{Anchor, Canvas, Caption, MARGIN, Pen, Point, TOP, WIDTH, point};
 use super::colours::{INK, VERMILION, WHITE};
-use crate::game::Board;
+use crate::game::{Board, Effect};
 
 pub(super) fn plain(caption: &Caption, board: &Board) -> String {
     const CREAM: &str = "#f4efe0";
@@ -59,6 +59,7 @@ impl<'a> Layout<'a> {
     pub fn draw<'c>(&self, canvas: &mut Canvas, jump_opacity: f64, fill: &dyn Fn(u32) -> &'c str) {
         self.draw_squares(canvas, fill);
         self.draw_jumps(canvas, jump_opacity);
+        self.draw_effects(canvas);
         self.draw_numbers(canvas, fill);
         self.draw_legend(canvas);
     }
@@ -91,6 +92,22 @@ impl<'a> Layout<'a> {
             } else {
                 course.draw_snake(canvas, size, &style);
             }
+        }
+    }
+
+    fn draw_effects(&self, canvas: &mut Canvas) {
+        let size = (self.side * 0.24).clamp(6.0, 14.0);
+        let style = format!(
+            r#"fill="{INK}" stroke="{WHITE}" stroke-width="{:.1}" paint-order="stroke" font-style="italic""#,
+            size / 4.0
+        );
+        for (square, effect) in self.board.effects() {
+            let words = match effect {
+                Effect::Miss { turns } => format!("miss {turns}"),
+                Effect::Again => "again".into(),
+            };
+            let at = self.top_left(square).moved(self.side * 0.5, self.side * 0.9);
+            canvas.styled_text(at, size, Anchor::Middle, &style, &words);
         }
     }
 

@@ -38,6 +38,9 @@ fn of_game(game: &Game, present_squares: &[u32]) -> Table {
     );
     table.push("ladders", [Cell::words(or_none(board.listed_ladders()))]);
     table.push("snakes", [Cell::words(or_none(board.listed_snakes()))]);
+    for (effect, squares) in board.listed_effects() {
+        table.push(effect, [Cell::words(squares)]);
+    }
     table.push("rules", [Cell::words(format!("{} ({end})", game.rules()))]);
     if !present_squares.is_empty() {
         let squares: Vec<String> = present_squares.iter().map(u32::to_string).collect();

@@ -1,0 +1,85 @@
+//! A game in which players meet, as a joint chain.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dashu_int::UBig;
+
+use crate::error::Result;
+use crate::game::{Mechanics, Turn};
+use crate::model::{JointChain, Meeting, Move, Next, SizeLimit, Track};
+use crate::work::{Monitor, Operation};
+
+/// The chain of these pieces, in order of seat.
+pub(super) fn chain(
+    game: &Mechanics,
+    pieces: &[Turn],
+    monitor: &dyn Monitor,
+) -> Result<JointChain> {
+    let (track, places) = track(game, pieces, monitor)?;
+    JointChain::new(track.into(), places)
+}
+
+/// The track that covers all that the `roots` lead to, and the place of each root.
+pub(super) fn track(
+    game: &Mechanics,
+    roots: &[Turn],
+    monitor: &dyn Monitor,
+) -> Result<(Track, Vec<usize>)> {
+    let points = points(game, roots, monitor)?;
+    let numbers: BTreeMap<Turn, usize> = points.iter().copied().zip(0..).collect();
+
+    let places = &points[..points.partition_point(|turn| turn.counted_rolls() == 0)];
+    let first_place = |square: u32| {
+        let first = places.partition_point(|place| place.square < square);
+        places.get(first).filter(|place| place.square == square).map(|_| first)
+    };
+
+    let moves_from = |&turn: &Turn| {
+        let mut weights: BTreeMap<(Next, Option<Meeting>), UBig> = BTreeMap::new();
+        for (face, weight) in game.die().weights() {
+            let roll = game.roll(turn, *face);
+            let next = match (roll.wins, roll.again) {
+                (true, _) => Next::Wins,
+                (_, true) => Next::Rolls(numbers[&roll.next]),
+                _ => Next::Rests(numbers[&roll.next]),
+            };
+            let met = first_place(roll.next.square).zip(game.displaced(turn, &roll));
+            let meeting = met.map(|(place, piece)| Meeting { place, sends_to: numbers[&piece] });
+            *weights.entry((next, meeting)).or_default() += weight;
+        }
+        weights
+            .into_iter()
+            .map(|((next, meeting), weight)| Move { next, meeting, weight })
+            .collect()
+    };
+
+    let track = Track {
+        first_places: places.iter().filter_map(|place| first_place(place.square)).collect(),
+        moves: points.iter().map(moves_from).collect(),
+        total: game.die().total().clone(),
+    };
+    Ok((track, roots.iter().map(|root| numbers[root]).collect()))
+}
+
+/// Every point of a turn that a piece can come to, by its own rolls or by another's.
+/// In this order the places come first, and most rolls that earn another lead to a later point.
+pub(super) fn points(game: &Mechanics, roots: &[Turn], monitor: &dyn Monitor) -> Result<Vec<Turn>> {
+    let die = game.die();
+    let mut size = SizeLimit::default();
+    let mut seen = BTreeSet::new();
+    let mut unexplored = roots.to_vec();
+    while let Some(turn) = unexplored.pop() {
+        if !seen.insert(turn) {
+            continue;
+        }
+        size.add_row(die.weights().len(), die.total())?;
+        monitor.record(Operation::HashedRoll.times(2 * die.weights().len()))?;
+        for roll in die.faces().map(|face| game.roll(turn, face)).filter(|roll| !roll.wins) {
+            unexplored.push(roll.next);
+            unexplored.extend(game.displaced(turn, &roll));
+        }
+    }
+    let mut points: Vec<Turn> = seen.into_iter().collect();
+    points.sort_by_key(|turn| turn.counted_rolls());
+    Ok(points)
+}

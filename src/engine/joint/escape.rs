@@ -1,0 +1,176 @@
+//! Sweeps backward, which find the states where nobody can finish, and bound the time that any other takes.
+//!
+//! Neither depends on the seat, so one stage serves for all.
+
+use multiversion::multiversion;
+
+use super::tiles::{Occupants, Tile, WordTrack, add_multiple, map_each};
+use crate::error::Result;
+use crate::model::{JointChain, Next};
+use crate::work::{Monitor, Operation};
+
+/// The chance 1.
+const CERTAIN: i64 = 1 << 32;
+/// With every state's chance above this, a better bound would save less work than it takes.
+const GOOD_CHANCE: i64 = CERTAIN >> 10;
+
+#[derive(Debug)]
+pub struct Escape {
+    /// Marks the states of a stage from which nobody can finish. It is empty if none can be reached.
+    pub(super) traps: Vec<bool>,
+    /// From every state, the mean rolls until a win or a trap are below 2 to this power.
+    pub(super) mean_bits: usize,
+}
+
+impl Escape {
+    pub fn of(chain: &JointChain, track: &WordTrack, monitor: &dyn Monitor) -> Result<Self> {
+        let mut leaving = Chances::new(chain, track, CERTAIN, monitor);
+        leaving.spread()?;
+        let mut traps: Vec<bool> = leaving.values.iter().map(|&chance| chance == 0).collect();
+        leaving.make_certain(&traps);
+        let least = loop {
+            let least = leaving.values.iter().copied().fold(CERTAIN, i64::min) - leaving.rolls;
+            if least >= GOOD_CHANCE {
+                break least;
+            }
+            leaving.one_more_roll()?;
+        };
+        let mean = i128::from(leaving.rolls) * i128::from(CERTAIN) / i128::from(least);
+        drop(leaving);
+
+        if !traps.contains(&true) || !is_reached(chain, track, &traps, monitor)? {
+            traps = Vec::new();
+        }
+        Ok(Self { traps, mean_bits: mean.ilog2() as usize + 1 })
+    }
+
+    pub fn has_traps(&self) -> bool {
+        !self.traps.is_empty()
+    }
+}
+
+fn is_reached(
+    chain: &JointChain,
+    track: &WordTrack,
+    traps: &[bool],
+    monitor: &dyn Monitor,
+) -> Result<bool> {
+    let mut trapping = Chances::new(chain, track, 0, monitor);
+    trapping.make_certain(traps);
+    trapping.spread()?;
+    Ok(trapping.values[chain.start()] > 0)
+}
+
+/// For each state, the chance of an event within so many `rolls`. A value is 0 only if the chance
+/// is, and is too high by at most `rolls`.
+struct Chances<'a> {
+    chain: &'a JointChain,
+    track: &'a WordTrack,
+    /// The chance once a roll has won.
+    after_a_win: i64,
+    values: Vec<i64>,
+    spare: Vec<i64>,
+    rolls: i64,
+    monitor: &'a dyn Monitor,
+}
+
+impl<'a> Chances<'a> {
+    fn new(
+        chain: &'a JointChain,
+        track: &'a WordTrack,
+        after_a_win: i64,
+        monitor: &'a dyn Monitor,
+    ) -> Self {
+        let size = track.points() * chain.layouts();
+        Self {
+            chain,
+            track,
+            after_a_win,
+            values: vec![0; size],
+            spare: vec![0; size],
+            rolls: 0,
+            monitor,
+        }
+    }
+
+    /// No roll leads out of these states.
+    fn make_certain(&mut self, states: &[bool]) {
+        for (value, _) in self.values.iter_mut().zip(states).filter(|&(_, &is_marked)| is_marked) {
+            *value = CERTAIN;
+        }
+    }
+
+    /// Adds rolls until no more states gain a chance.
+    fn spread(&mut self) -> Result<()> {
+        let mut possible = 0;
+        loop {
+            self.one_more_roll()?;
+            let now_possible = self.values.iter().filter(|&&value| value > 0).count();
+            if now_possible == possible || now_possible == self.values.len() {
+                return Ok(());
+            }
+            possible = now_possible;
+        }
+    }
+
+    fn one_more_roll(&mut self) -> Result<()> {
+        let moves = self.chain.track.most_moves();
+        self.monitor.record(Operation::JointSweep { states: self.values.len(), moves }.once())?;
+        let others = self.chain.seats() as u32 - 1;
+        map_each(Tile::all_of(&mut self.spare, self.track.points()), |tile| {
+            let occupants = Occupants::of(self.track, tile, others);
+            pull_tile(self.track, tile, &occupants, &self.values, self.after_a_win);
+        })?;
+        std::mem::swap(&mut self.values, &mut self.spare);
+        self.rolls += 1;
+        Ok(())
+    }
+}
+
+/// Sets each state of the tile to the average of the `later` values of its successors.
+#[multiversion(targets("x86_64+avx2"))]
+fn pull_tile(
+    track: &WordTrack,
+    tile: &mut Tile,
+    occupants: &Occupants,
+    later: &[i64],
+    after_a_win: i64,
+) {
+    let places = track.places();
+    let layouts = later.len() / track.points();
+    let width = tile.width();
+    let first = tile.first_layout;
+    let mut resting = vec![0; places * width];
+    for (column, values) in later[first * places..].chunks(places).take(width).enumerate() {
+        for (row, &value) in resting.chunks_exact_mut(width).zip(values) {
+            row[column] = value;
+        }
+    }
+    let winning = vec![after_a_win; width];
+
+    for (sums, moves) in tile.rows.iter_mut().zip(&track.moves) {
+        sums.fill(0);
+        for step in moves {
+            let row = match step.next {
+                Next::Rolls(point) => &later[point * layouts + first..][..width],
+                Next::Rests(place) => &resting[place * width..][..width],
+                Next::Wins => &winning,
+            };
+            add_multiple(sums, step.weight, row);
+
+            let Some(meeting) = step.meeting else { continue };
+            for occupant in occupants.met_by(meeting) {
+                let layout = occupant.layout_after(meeting);
+                let value = match step.next {
+                    Next::Rolls(point) => later[point * layouts + layout],
+                    Next::Rests(place) => later[layout * places + place],
+                    Next::Wins => unreachable!("nobody is met on the goal"),
+                };
+                sums[occupant.column] += step.weight * (value - row[occupant.column]);
+            }
+        }
+        for sum in sums.iter_mut() {
+            *sum = track.quotient(*sum).max(i64::from(*sum > 0));
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! A stage cut into *tiles* of neighbouring columns, each small enough for a core's cache.
+
+use std::sync::Mutex;
+
+use crate::error::Result;
+use crate::model::{JointChain, Meeting, Move, Next, Track};
+use crate::threads::{lock, try_map};
+
+/// The columns of a tile.
+pub(super) const WIDTH: usize = 128;
+
+/// A track whose weights are machine words.
+#[derive(Debug)]
+pub struct WordTrack {
+    pub(super) first_places: Vec<usize>,
+    pub(super) moves: Vec<Vec<WordMove>>,
+    pub(super) total: i64,
+    reciprocal: i64,
+}
+
+#[derive(Debug)]
+pub(super) struct WordMove {
+    pub next: Next,
+    pub meeting: Option<Meeting>,
+    pub weight: i64,
+}
+
+impl WordTrack {
+    /// `None` if the remainders of so many states, each up to the total, would crowd a word.
+    pub fn of(chain: &JointChain) -> Option<Self> {
+        const MOST_TOTAL: i64 = 1 << 30;
+        const MOST_IN_REMAINDERS: i64 = 1 << 46;
+        let Track { first_places, moves, total } = &*chain.track;
+        let total = i64::try_from(total).ok().filter(|&total| total <= MOST_TOTAL)?;
+        if total * chain.states() as i64 > MOST_IN_REMAINDERS {
+            return None;
+        }
+        let in_words = |moves: &Vec<Move>| {
+            let weight = |weight| i64::try_from(weight).expect("no weight exceeds the total");
+            moves
+                .iter()
+                .map(|step| WordMove {
+                    next: step.next,
+                    meeting: step.meeting,
+                    weight: weight(&step.weight),
+                })
+                .collect()
+        };
+        Some(Self {
+            first_places: first_places.clone(),
+            moves: moves.iter().map(in_words).collect(),
+            total,
+            reciprocal: i64::MAX / total,
+        })
+    }
+
+    pub(super) fn places(&self) -> usize {
+        self.first_places.len()
+    }
+
+    pub(super) fn points(&self) -> usize {
+        self.moves.len()
+    }
+
+    /// Within 2 of `value / total`, and no more than that if the value is not negative.
+    #[inline(always)]
+    pub(super) fn quotient(&self, value: i64) -> i64 {
+        ((i128::from(value) * i128::from(self.reciprocal)) >> (i64::BITS - 1)) as i64
+    }
+}
+
+pub(super) struct Tile<'a> {
+    pub first_layout: usize,
+    /// For each point.
+    pub rows: Vec<&'a mut [i64]>,
+}
+
+impl<'a> Tile<'a> {
+    pub fn all_of(stage: &'a mut [i64], points: usize) -> Vec<Self> {
+        let layouts = stage.len() / points;
+        let empty = |first_layout: usize| Self { first_layout, rows: Vec::with_capacity(points) };
+        let mut tiles: Vec<Self> = (0..layouts).step_by(WIDTH).map(empty).collect();
+        for row in stage.chunks_mut(layouts) {
+            for (tile, part) in tiles.iter_mut().zip(row.chunks_mut(WIDTH)) {
+                tile.rows.push(part);
+            }
+        }
+        tiles
+    }
+
+    pub fn width(&self) -> usize {
+        self.rows[0].len()
+    }
+}
+
+/// Works on each item, on all threads if there are many.
+pub(super) fn map_each<T: Send, U: Send>(
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(&mut T) -> U + Sync,
+) -> Result<Vec<U>> {
+    const WORTH_SHARING: usize = 8;
+    let items: Vec<Mutex<T>> = items.into_iter().map(Mutex::new).collect();
+    try_map(&items, items.len() >= WORTH_SHARING, |item| Ok(work(&mut lock(item))))
+}
+
+/// The layouts of a tile that have a piece on each square.
+pub(super) struct Occupants {
+    /// Those of a square stand together, under the first place on it.
+    list: Vec<Occupant>,
+    /// Where those of each place begin.
+    starts: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Occupant {
+    pub column: usize,
+    /// The layout with 0 for each piece on the square, and the sum of those digits' values.
+    rest: usize,
+    stride: usize,
+}
+
+impl Occupant {
+    pub fn layout_after(&self, meeting: Meeting) -> usize {
+        self.rest + meeting.sends_to * self.stride
+    }
+}
+
+impl Occupants {
+    /// A layout has so many `pieces`.
+    pub fn of(track: &WordTrack, tile: &Tile, pieces: u32) -> Self {
+        let places = track.places();
+        let mut found: Vec<(usize, Occupant)> = Vec::with_capacity(tile.width() * pieces as usize);
+        for column in 0..tile.width() {
+            let layout = tile.first_layout + column;
+            let own = found.len();
+            for stride in (0..pieces).map(|digit| places.pow(digit)) {
+                let place = layout / stride % places;
+                let key = track.first_places[place];
+                let index =
+                    (own..found.len()).find(|&index| found[index].0 == key).unwrap_or_else(|| {
+                        found.push((key, Occupant { column, rest: layout, stride: 0 }));
+                        found.len() - 1
+                    });
+                found[index].1.rest -= place * stride;
+                found[index].1.stride += stride;
+            }
+        }
+
+        // A counting sort, which leaves each end at the beginning of its run.
+        let mut starts = vec![0; places + 1];
+        for &(key, _) in &found {
+            starts[key] += 1;
+        }
+        for place in 0..places {
+            starts[place + 1] += starts[place];
+        }
+        let mut list = vec![Occupant::default(); found.len()];
+        for (key, occupant) in found {
+            starts[key] -= 1;
+            list[starts[key]] = occupant;
+        }
+        Self { list, starts }
+    }
+
+    #[inline(always)]
+    pub fn met_by(&self, meeting: Meeting) -> &[Occupant] {
+        &self.list[self.starts[meeting.place]..self.starts[meeting.place + 1]]
+    }
+}
+
+/// Adds `weight` times each of `values`.
+#[inline(always)]
+pub(super) fn add_multiple(sums: &mut [i64], weight: i64, values: &[i64]) {
+    if weight == 1 {
+        sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
+    } else {
+        sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value);
+    }
+}
