@@ -101,7 +101,7 @@ const ROUNDED_MATCH_STEP_PRODUCTS: f64 = 2.5;
 // Players who meet.
 
 const JOINT_SWEEP: f64 = 2_000.0;
-const JOINT_STATE: f64 = 2.0;
+const JOINT_STATE: f64 = 3.0;
 const JOINT_MOVE: f64 = 0.3;
 const EXTRAPOLATED_STATE: f64 = 6.0;
 

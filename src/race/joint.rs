@@ -158,8 +158,7 @@ impl JointRace {
     pub fn quantiles(&self, levels: &[Fraction], meter: &Meter) -> Result<Vec<Option<u64>>> {
         let by_sweeps = |meter: &Meter| {
             let Some(course) = self.course(LEAST_BITS, meter)? else { return Ok(None) };
-            Ok(timed::quantiles(course, levels, meter)?
-                .map(|turns| turns.into_iter().map(Some).collect()))
+            timed::quantiles(course, levels, meter)
         };
         routes::sweeping_or(&self.chain, meter, by_sweeps, |meter| {
             routes::quantiles(self.turns(meter)?, levels, meter)

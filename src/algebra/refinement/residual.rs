@@ -75,11 +75,19 @@ impl<'a> Approximation<'a> {
         propose: &Propose,
         monitor: &dyn Monitor,
     ) -> Result<bool> {
+        /// No proposal in floats is better than this.
+        const FULL_GAIN: isize = 52;
+        let mut least_asked = LEAST_GAIN;
         while let Some(before) = self.accuracy().filter(|&accuracy| accuracy < wanted) {
             monitor.record(self.system.product_work().once())?;
-            self.round(propose, (wanted - before).max(LEAST_GAIN) as usize)?;
+            let asked = (wanted - before).max(least_asked);
+            self.round(propose, asked as usize)?;
             if self.accuracy().is_some_and(|accuracy| accuracy < wanted.min(before + LEAST_GAIN)) {
-                return Ok(false);
+                if asked >= FULL_GAIN {
+                    return Ok(false);
+                }
+                // A rough proposal may have left all its error in a few rows.
+                least_asked = FULL_GAIN;
             }
         }
         Ok(true)

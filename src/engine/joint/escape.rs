@@ -12,7 +12,7 @@ use crate::work::{Monitor, Operation};
 /// The chance 1.
 const CERTAIN: i64 = 1 << 32;
 /// With every state's chance above this, a better bound would save less work than it takes.
-const GOOD_CHANCE: i64 = CERTAIN >> 10;
+const GOOD_CHANCE: i64 = CERTAIN >> 6;
 
 #[derive(Debug)]
 pub struct Escape {
@@ -146,6 +146,7 @@ fn pull_tile(
             row[column] = value;
         }
     }
+    let divisor = track.divisor;
     let winning = vec![after_a_win; width];
 
     for (sums, moves) in tile.rows.iter_mut().zip(&track.moves) {
@@ -170,7 +171,7 @@ fn pull_tile(
             }
         }
         for sum in sums.iter_mut() {
-            *sum = track.quotient(*sum).max(i64::from(*sum > 0));
+            *sum = divisor.quotient(*sum).max(i64::from(*sum > 0));
         }
     }
 }

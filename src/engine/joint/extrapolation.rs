@@ -18,7 +18,7 @@ const MOST_SHIFT: f64 = 30.0;
 
 /// The memory, and the usual work, for so many bits.
 pub fn work(chain: &JointChain, bits: usize) -> [Work; 3] {
-    const ROUNDS_PER_BIT: usize = 2;
+    const ROUNDS_PER_BIT: usize = 3;
     let rounds = ROUNDS_PER_BIT * bits;
     let round = super::mass::round_work(chain);
     [

@@ -10,7 +10,6 @@ use crate::error::Result;
 use crate::model::Next;
 
 /// Mass for other tiles, each amount with its index.
-#[derive(Default)]
 struct Strays {
     rolling: Vec<(usize, i64)>,
     ended: Vec<(usize, i64)>,
@@ -53,22 +52,27 @@ fn push_tile(
     ended: &mut [i64],
     won: &mut [i64],
 ) -> Strays {
-    /// Rows a power of two apart would compete for the same lines of the cache.
-    const ROW: usize = WIDTH + 8;
+    const CACHE_LINE: usize = 8;
     let places = track.places();
     let width = tile.width();
-    let mut strays = Strays::default();
-    let mut resting = vec![0; places * ROW];
+    // Rows a power of two apart would compete for the same lines of the cache.
+    let pitch = width.next_multiple_of(CACHE_LINE) | CACHE_LINE;
+    let mut resting = vec![0; places * pitch];
+    let mut strays = Strays {
+        rolling: Vec::new(),
+        ended: Vec::with_capacity(occupants.count() * track.moves[0].len()),
+    };
+    let divisor = track.divisor;
     let shares = &mut [0; WIDTH][..width];
     for (point, moves) in track.moves.iter().enumerate() {
         for (share, mass) in shares.iter_mut().zip(tile.rows[point].iter_mut()) {
-            *share = track.quotient(*mass);
-            *mass -= *share * track.total;
+            *share = divisor.quotient(*mass);
+            *mass -= *share * divisor.total();
         }
         for step in moves {
             let row = match step.next {
                 Next::Rolls(point) => &mut *tile.rows[point],
-                Next::Rests(place) => &mut resting[place * ROW..][..width],
+                Next::Rests(place) => &mut resting[place * pitch..][..width],
                 Next::Wins => &mut *won,
             };
             add_multiple(row, step.weight, shares);
@@ -87,7 +91,7 @@ fn push_tile(
         }
     }
     for (column, ended) in ended.chunks_mut(places).take(width).enumerate() {
-        for (sum, row) in ended.iter_mut().zip(resting.as_chunks::<ROW>().0) {
+        for (sum, row) in ended.iter_mut().zip(resting.chunks_exact(pitch)) {
             *sum += row[column];
         }
     }

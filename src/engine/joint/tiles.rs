@@ -7,15 +7,16 @@ use crate::model::{JointChain, Meeting, Move, Next, Track};
 use crate::threads::{lock, try_map};
 
 /// The columns of a tile.
-pub(super) const WIDTH: usize = 128;
+pub(super) const WIDTH: usize = 256;
+/// The bits of a reciprocal.
+const RECIPROCAL_BITS: u32 = 30;
 
 /// A track whose weights are machine words.
 #[derive(Debug)]
 pub struct WordTrack {
     pub(super) first_places: Vec<usize>,
     pub(super) moves: Vec<Vec<WordMove>>,
-    pub(super) total: i64,
-    reciprocal: i64,
+    pub(super) divisor: Divisor,
 }
 
 #[derive(Debug)]
@@ -23,6 +24,39 @@ pub(super) struct WordMove {
     pub next: Next,
     pub meeting: Option<Meeting>,
     pub weight: i64,
+}
+
+/// The total of the weights, ready for a division that vector registers can do.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Divisor {
+    total: u32,
+    /// `2^(RECIPROCAL_BITS + shift) / total`, rounded down.
+    reciprocal: i32,
+    shift: u32,
+}
+
+impl Divisor {
+    fn new(total: u32) -> Self {
+        let shift = total.ilog2();
+        Self {
+            total,
+            reciprocal: ((1_u64 << (RECIPROCAL_BITS + shift)) / u64::from(total)) as i32,
+            shift,
+        }
+    }
+
+    #[inline(always)]
+    pub fn total(self) -> i64 {
+        self.total.into()
+    }
+
+    /// `value / total`, made smaller in size by at most a share of `2^-29`, and rounded down.
+    #[inline(always)]
+    pub fn quotient(self, value: i64) -> i64 {
+        let high = i64::from((value >> u32::BITS) as i32) * i64::from(self.reciprocal);
+        let low = u64::from(value as u32) * u64::from(self.reciprocal as u32);
+        ((high << (u32::BITS - RECIPROCAL_BITS)) + (low >> RECIPROCAL_BITS) as i64) >> self.shift
+    }
 }
 
 impl WordTrack {
@@ -49,8 +83,7 @@ impl WordTrack {
         Some(Self {
             first_places: first_places.clone(),
             moves: moves.iter().map(in_words).collect(),
-            total,
-            reciprocal: i64::MAX / total,
+            divisor: Divisor::new(total as u32),
         })
     }
 
@@ -60,12 +93,6 @@ impl WordTrack {
 
     pub(super) fn points(&self) -> usize {
         self.moves.len()
-    }
-
-    /// Within 2 of `value / total`, and no more than that if the value is not negative.
-    #[inline(always)]
-    pub(super) fn quotient(&self, value: i64) -> i64 {
-        ((i128::from(value) * i128::from(self.reciprocal)) >> (i64::BITS - 1)) as i64
     }
 }
 
@@ -134,7 +161,7 @@ impl Occupants {
             let layout = tile.first_layout + column;
             let own = found.len();
             for stride in (0..pieces).map(|digit| places.pow(digit)) {
-                let place = layout / stride % places;
+                let place = (layout as u32 / stride as u32 % places as u32) as usize;
                 let key = track.first_places[place];
                 let index =
                     (own..found.len()).find(|&index| found[index].0 == key).unwrap_or_else(|| {
@@ -160,6 +187,10 @@ impl Occupants {
             list[starts[key]] = occupant;
         }
         Self { list, starts }
+    }
+
+    pub fn count(&self) -> usize {
+        self.list.len()
     }
 
     #[inline(always)]

@@ -12,7 +12,7 @@ use crate::number::{Fraction, Interval};
 use crate::work::Monitor;
 
 /// A turn is swept again while more than this is left in it.
-const NEGLIGIBLE: i64 = 1 << (MASS_BITS - 30);
+const NEGLIGIBLE: i64 = 1 << (MASS_BITS - 28);
 
 struct Clock<'a> {
     course: Course<'a>,
@@ -35,9 +35,9 @@ impl<'a> Clock<'a> {
         (turns % self.course.chain.seats() as u64) as usize
     }
 
-    /// What the remainders of one stage can come to, or else a negligible mass.
+    /// More than the remainders of one stage can come to.
     fn floor(&self) -> i64 {
-        NEGLIGIBLE.max(2 * self.course.track.total * self.course.turn_stage(0).len() as i64)
+        NEGLIGIBLE + 2 * self.course.track.divisor.total() * self.course.turn_stage(0).len() as i64
     }
 
     /// Returns `false` once next to nothing is left in play.
@@ -58,31 +58,37 @@ impl<'a> Clock<'a> {
         Ok(self.stage(self.turns) > self.floor())
     }
 
+    fn greatest_finish_chance(&self) -> Fraction {
+        let most = self.won + sum(&self.mass.in_play);
+        Interval { low: most.into(), high: most.into(), bits: MASS_BITS }.upper()
+    }
+
     fn cdf(&self) -> Interval {
         Interval { low: self.won.into(), high: IBig::from(self.won) + self.late, bits: MASS_BITS }
     }
 }
 
-/// For each level, the least turns by which the race is decided with that chance. `None` if the bounds cannot tell.
+/// For each level, the least turns by which the race is decided with that chance, if there are any. `None` if the bounds cannot tell.
 pub fn quantiles(
     course: Course,
     levels: &[Fraction],
     monitor: &dyn Monitor,
-) -> Result<Option<Vec<u64>>> {
+) -> Result<Option<Vec<Option<u64>>>> {
     check_levels(levels)?;
     let mut order: Vec<usize> = (0..levels.len()).collect();
     order.sort_by_key(|&index| &levels[index]);
-    let mut found = vec![0; levels.len()];
+    let mut found = vec![None; levels.len()];
     let mut clock = Clock::new(course);
     let mut is_running = true;
     for index in order {
         while is_running && clock.cdf().upper() < levels[index] {
             is_running = clock.tick(monitor)?;
         }
-        if clock.cdf().lower() < levels[index] {
+        if clock.cdf().lower() >= levels[index] {
+            found[index] = Some(clock.turns);
+        } else if clock.greatest_finish_chance() >= levels[index] {
             return Ok(None);
         }
-        found[index] = clock.turns;
     }
     Ok(Some(found))
 }
