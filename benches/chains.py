@@ -38,8 +38,8 @@ class Chain:
     def ours(self, question: str) -> dict | None:
         return run(["cargo", "bench", "-q", "--bench", "solve_one", "--", self.path, self.label, question], None)
 
-    def peer(self, tool: str, *method: str) -> dict | None:
-        return run([peers_python(), "-B", f"benches/peers/peer_{tool}_chain.py", self.path, self.label, *method], PATIENCE)
+    def peer(self, tool: str, *method: str, patience: float | None = PATIENCE) -> dict | None:
+        return run([peers_python(), "-B", f"benches/peers/peer_{tool}_chain.py", self.path, self.label, *method], patience)
 
     def row(self, question: str, peer: tuple[str, ...] | None, target: float, tolerance: float) -> None:
         """`peer` is None if none finishes. Answers must agree to within `tolerance`."""

@@ -1,8 +1,8 @@
-"""usage: peer_storm_chain.py CHAIN.tra LABEL read|exact|sound|optimistic|interval
+"""usage: peer_storm_chain.py CHAIN.tra LABEL read|exact|sound|optimistic|interval|best
 
 Storm's chance of reaching LABEL in a chain in PRISM's explicit format. The three float methods give bounds at most 1e-13 apart,
 which do not allow for rounding. Seconds are the CPU time of the solve alone; reading the model is reported apart.
-`read` only reads it, in exact mode, and gives its number of states.
+`best` is the quickest of the three. `read` only reads it, in exact mode, and gives its number of states.
 """
 import json
 import sys
@@ -34,6 +34,19 @@ def as_drn(path: Path, label: str, exact: bool) -> str:
     return "\n".join(lines) + "\n"
 
 
+def solve(model: object, method: str) -> tuple[float, str]:
+    environment = environments.default(model)
+    if method != "exact":
+        solver, methods = environment.solver(), environments.NativeLinearEquationSolverMethod
+        solver.native().precision = stormpy.Rational(f"1/{10**13}")
+        if method != "sound":
+            solver.set_linear_equation_solver_type(environments.EquationSolverType.NATIVE)
+            solver.native().method = methods.OPTIMISTIC_VALUE_ITERATION if method == "optimistic" else methods.INTERVAL_ITERATION
+    start = time.process_time()
+    result = stormpy.model_checking(model, stormpy.parse_property('P=? [F "goal"]'), only_initial_states=True, environment=environment)
+    return time.process_time() - start, str(result[model.initial_states[0]]).split()[0]
+
+
 def main(path: str, label: str, method: str) -> None:
     exact = method in ("read", "exact")
     with tempfile.NamedTemporaryFile("w") as file:
@@ -45,17 +58,9 @@ def main(path: str, label: str, method: str) -> None:
     if method == "read":
         print(json.dumps({"seconds": reading, "value": str(model.nr_states)}))
         return
-    environment = environments.default(model)
-    if not exact:
-        solver, methods = environment.solver(), environments.NativeLinearEquationSolverMethod
-        solver.native().precision = stormpy.Rational(f"1/{10**13}")
-        if method != "sound":
-            solver.set_linear_equation_solver_type(environments.EquationSolverType.NATIVE)
-            solver.native().method = methods.OPTIMISTIC_VALUE_ITERATION if method == "optimistic" else methods.INTERVAL_ITERATION
-    start = time.process_time()
-    result = stormpy.model_checking(model, stormpy.parse_property('P=? [F "goal"]'), only_initial_states=True, environment=environment)
-    seconds = time.process_time() - start
-    print(json.dumps({"seconds": seconds, "reading_seconds": reading, "value": str(result[model.initial_states[0]]).split()[0]}))
+    methods = ["sound", "optimistic", "interval"] if method == "best" else [method]
+    seconds, value, method = min((*solve(model, method), method) for method in methods)
+    print(json.dumps({"seconds": seconds, "reading_seconds": reading, "value": value, "method": method}))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 //! Seeded play, roll by roll. It never sees a matrix, so it is an independent witness.
 
 mod play;
+mod roll_table;
 mod run;
 mod setup;
 mod slots;

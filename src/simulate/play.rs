@@ -1,4 +1,4 @@
-//! One game, roll by roll: for replays, for front ends, and for every rule that the table cannot play.
+//! One game, roll by roll: for replays, for front ends, and for every game that no table can play.
 
 use std::sync::Arc;
 
@@ -65,6 +65,23 @@ impl Context {
         let game = setup.game.mechanics();
         let is_hopeless = game.hopeless_squares(setup.squares.len());
         Self { sampler: Sampler::of(game.die()), is_hopeless, setup }
+    }
+
+    /// How the game has ended, if it has, with the pieces on these `squares` after a whole round.
+    #[inline(always)]
+    pub fn outcome(
+        &self,
+        round: u64,
+        mut squares: impl Iterator<Item = u32> + Clone,
+    ) -> Option<Outcome> {
+        let goal = self.setup.game.board().goal();
+        let mut later = squares.clone();
+        if let Some(seat) = later.position(|square| square == goal) {
+            return Some(Outcome::Won { seat, round, tied: later.any(|square| square == goal) });
+        }
+        let is_cut_off =
+            round == self.setup.cap || squares.all(|square| self.is_hopeless[square as usize]);
+        is_cut_off.then_some(Outcome::CutOff)
     }
 }
 
@@ -253,16 +270,9 @@ impl Play {
     }
 
     fn end_round(&mut self) {
-        let Context { setup, is_hopeless, .. } = &*self.context;
-        let goal = setup.game.board().goal();
-        let mut home = (0..self.seats.len()).filter(|&seat| self.seats[seat].turn.square == goal);
-        let all_trapped = || self.seats.iter().all(|seat| is_hopeless[seat.turn.square as usize]);
-        if let Some(seat) = home.next() {
-            let tied = home.next().is_some();
-            self.outcome = Some(Outcome::Won { seat, round: self.round, tied });
-        } else if self.round == setup.cap || all_trapped() {
-            self.outcome = Some(Outcome::CutOff);
-        } else {
+        self.outcome =
+            self.context.outcome(self.round, self.seats.iter().map(|seat| seat.turn.square));
+        if self.outcome.is_none() {
             self.round += 1;
         }
         self.seat = 0;

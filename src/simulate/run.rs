@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use super::play::{Context, Outcome, Play};
+use super::roll_table::RollTable;
 use super::setup::Simulation;
 use super::slots;
 use super::table::Table;
@@ -28,6 +29,7 @@ const PIECES_IN_A_WAVE: u64 = 1024;
 enum Engine<'a> {
     Narrow(Table<'a, u8>),
     Wide(Table<'a, u16>),
+    Rolls(RollTable<'a>),
     RollByRoll(Play),
 }
 
@@ -39,14 +41,15 @@ impl<'a> Engine<'a> {
         if let Some(table) = Table::new(context) {
             return Self::Wide(table);
         }
-        Self::RollByRoll(Play::new(Arc::clone(context)))
+        RollTable::new(context)
+            .map_or_else(|| Self::RollByRoll(Play::new(Arc::clone(context))), Self::Rolls)
     }
 
     /// The games between two reports of progress. A table needs many, to keep its slots busy.
     fn batch(&self) -> u64 {
         match self {
             Self::Narrow(_) | Self::Wide(_) => 4096,
-            Self::RollByRoll(_) => 16,
+            Self::Rolls(_) | Self::RollByRoll(_) => 16,
         }
     }
 
@@ -55,6 +58,7 @@ impl<'a> Engine<'a> {
         match self {
             Self::Narrow(table) => slots::play(table, numbers, record),
             Self::Wide(table) => slots::play(table, numbers, record),
+            Self::Rolls(table) => table.play(numbers, record),
             Self::RollByRoll(play) => {
                 let mut play = play.clone();
                 for &number in numbers {

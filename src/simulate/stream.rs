@@ -77,6 +77,21 @@ impl Blocks {
         word.wrapping_mul(self.span) >= self.least_rest
     }
 
+    /// A seat's next digit.
+    #[inline(always)]
+    pub fn digit(self, key: u64, seat: usize, cursor: &mut Cursor) -> u64 {
+        if cursor.rolls_left == 0 {
+            let block = cursor.next_block;
+            *cursor = Cursor {
+                next_block: block + 1,
+                word: self.fair_word(key, seat, block),
+                rolls_left: self.rolls,
+            };
+        }
+        cursor.rolls_left -= 1;
+        next_digit(&mut cursor.word, self.base)
+    }
+
     /// The block's first unbiased word.
     pub fn fair_word(self, key: u64, seat: usize, block: u64) -> u64 {
         let mut draws = (0..).map(|draw| word(key, seat, block, draw));
@@ -118,20 +133,11 @@ impl Sampler {
     }
 
     pub fn roll(&self, key: u64, seat: usize, cursor: &mut Cursor) -> u32 {
-        let block = cursor.next_block;
-        let Some(blocks) = self.blocks else {
-            cursor.next_block += 1;
-            return self.face(&self.wide_digit(key, seat, block));
-        };
-        if cursor.rolls_left == 0 {
-            *cursor = Cursor {
-                next_block: block + 1,
-                word: blocks.fair_word(key, seat, block),
-                rolls_left: blocks.rolls,
-            };
+        if let Some(blocks) = self.blocks {
+            return self.face(&blocks.digit(key, seat, cursor).into());
         }
-        cursor.rolls_left -= 1;
-        self.face(&next_digit(&mut cursor.word, blocks.base).into())
+        cursor.next_block += 1;
+        self.face(&self.wide_digit(key, seat, cursor.next_block - 1))
     }
 
     fn wide_digit(&self, key: u64, seat: usize, block: u64) -> UBig {

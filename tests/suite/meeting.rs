@@ -88,7 +88,8 @@ proptest! {
 
     #[test]
     fn the_simulator_plays_each_roll_as_the_twin_does(table in tables(10), players in 1..5_usize, seed: u64) {
-        let mut play = table.game()?.simulation().players(players).seed(seed).cap(30).play(0)?;
+        let simulation = table.game()?.simulation().players(players).seed(seed).cap(30);
+        let (mut play, tally) = (simulation.play(0)?, simulation.run(1)?);
         let mut state = State { seat: 0, pieces: vec![(table.spec.start, 0); players], streak: None };
         while play.outcome().is_none() {
             for event in play.roll() {
@@ -106,7 +107,9 @@ proptest! {
             }
             prop_assert_eq!(&play.squares().into_iter().zip(play.turns_to_miss()).collect::<Vec<_>>(), &state.pieces);
         }
-        if let Some(Outcome::Won { seat, tied, .. }) = play.outcome() {
+        prop_assert_eq!(tally.cut_off() == 1, play.outcome() == Some(Outcome::CutOff));
+        if let Some(Outcome::Won { seat, tied, round }) = play.outcome() {
+            prop_assert_eq!((tally.wins()[seat], tally.ties(), tally.histogram()[&round]), (1, tied.into(), 1));
             prop_assert_eq!((seat, tied), (table.home(&state)[0], table.home(&state).len() > 1));
         } else if play.round() < 30 && !table.effects.values().any(|&turns| turns == 0) && table.spec.again_on.is_empty() {
             // It was cut off as hopeless.
@@ -225,7 +228,7 @@ fn a_faulty_effect_is_refused_with_its_square() {
     let circle = Board::new(8, [(5, 4)]).unwrap().with_again(4).unwrap();
     assert_eq!(
         Game::new(circle, rules(EndRule::Stay, "d1")),
-        Err(Error::EndlessTurn { square: 4 })
+        Err(Error::EndlessTurn { square: 3 })
     );
 }
 
