@@ -1,10 +1,6 @@
 //! A small game written as a chain over its own states: a track of 30 squares, on three of which a
 //! player misses a turn. `Board::with_miss` gives the same figures.
 
-mod common;
-
-use std::process::ExitCode;
-
 use ladderchain::{Chain, Fraction, Race};
 
 const GOAL: u32 = 30;
@@ -25,7 +21,7 @@ fn landing(square: u32) -> State {
     }
 }
 
-fn run() -> common::Outcome {
+fn main() -> ladderchain::Result<()> {
     let sixth = Fraction::new(1, 6)?;
     let chain = Chain::from_fn(State::Ready(0), |&state| match state {
         State::Ready(square) => {
@@ -41,11 +37,8 @@ fn run() -> common::Outcome {
         _ => Fraction::from(0),
     })?;
     let first = Race::new([length.clone(), length])?.wins()[0].decimal(12)?;
-    common::print(&format!("mean turns         {mean:.12}\n"))?;
-    common::print(&format!("turns missed       {missed:.12}\n"))?;
-    common::print(&format!("first of two wins  {first}\n"))
-}
-
-fn main() -> ExitCode {
-    common::exit(run())
+    println!("mean turns         {mean:.12}");
+    println!("turns missed       {missed:.12}");
+    println!("first of two wins  {first}");
+    Ok(())
 }

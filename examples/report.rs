@@ -1,68 +1,13 @@
-//! Everything about one game, in any format. `docs/formats.md` lists the sections and their fields.
+//! `ladderchain report`, with nothing to install. `--help` lists its flags.
 
+#[path = "../src/bin/ladderchain/report.rs"]
+mod command;
+#[allow(dead_code, unused_imports, reason = "each command uses a part")]
+#[path = "../src/bin/ladderchain/common/mod.rs"]
 mod common;
 
-use std::process::ExitCode;
-
 use clap::Parser;
-use common::{GameFlags, Outcome, ReportFlags, whole};
-use ladderchain::{EndRule, MatchRules, Report};
 
-/// Exact figures for a game of Snakes and Ladders.
-#[derive(Parser)]
-struct Flags {
-    #[command(flatten)]
-    game: GameFlags,
-    /// The number of players [default: 2]
-    #[arg(long, value_name = "N")]
-    players: Option<usize>,
-    /// Each seat's present square; one-player sections use the first
-    #[arg(long, value_name = "SQUARE,...", value_delimiter = ',', value_parser = whole::<u32>)]
-    from: Option<Vec<u32>>,
-    /// Add a match of so many games, every one played
-    #[arg(long, value_name = "N")]
-    best_of: Option<u32>,
-    /// In a match, play out the deciding round, so that a game can be drawn
-    #[arg(long)]
-    equal_turns: bool,
-    /// In a match, take turns to start
-    #[arg(long)]
-    alternate: bool,
-
-    #[command(flatten)]
-    output: ReportFlags,
-}
-
-fn run(flags: &Flags) -> Outcome {
-    let file = flags.game.read()?;
-    let remarks = file.remarks();
-    let mut report = Report::of_game(&flags.game.game(file, EndRule::Overshoot)?).remarks(&remarks);
-    if let Some(players) = flags.players {
-        report = report.players(players);
-    }
-    if let Some(squares) = &flags.from {
-        let seats = squares.len();
-        if let Some(players) = flags.players
-            && players != seats
-        {
-            return Err(
-                format!("--from seats {seats} players, but --players says {players}").into()
-            );
-        }
-        report = report.squares(squares);
-    }
-    if let Some(games) = flags.best_of {
-        let rules = MatchRules::best_of(games)?;
-        report = report
-            .with_match(rules.with_equal_turns(flags.equal_turns).with_alternate(flags.alternate));
-    }
-
-    if let Some(file) = &flags.game.file {
-        report = report.source(file.to_string_lossy());
-    }
-    flags.output.write(|_| Ok(report))
-}
-
-fn main() -> ExitCode {
-    common::exit(run(&Flags::parse()))
+fn main() -> std::process::ExitCode {
+    common::exit(command::run(&command::Flags::parse()))
 }

@@ -1,9 +1,5 @@
 //! Prints `docs/results.md`. A test fails when that page is stale.
 
-mod common;
-
-use std::process::ExitCode;
-
 use ladderchain::{Board, EndRule, Fraction, Game, Meet, Result, Rules};
 
 const PLACES: usize = 12;
@@ -221,8 +217,9 @@ fn page(most_who_meet: usize) -> Result<String> {
     ))
 }
 
-fn main() -> ExitCode {
-    common::exit(page(MOST_WHO_MEET).map_err(Into::into).and_then(|page| common::print(&page)))
+fn main() -> Result<()> {
+    print!("{}", page(MOST_WHO_MEET)?);
+    Ok(())
 }
 
 /// The rows of three who meet take seconds each, and are left out.

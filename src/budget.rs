@@ -31,6 +31,17 @@ pub struct Budget {
 }
 
 /// How far a long computation has come.
+///
+/// ```
+/// # use ladderchain::*;
+/// let budget = Budget::new().on_progress(|Progress { task, done, .. }| {
+///     eprintln!("{task}: {:.0}%", 100.0 * done);
+///     std::ops::ControlFlow::Continue(())
+/// });
+/// let game = Game::new(Board::milton_bradley(), Rules::new(EndRule::Stay))?;
+/// assert_eq!(game.with_budget(&budget).race(2)?.wins()[0].percent(2)?, "50.79");
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Progress {

@@ -5,9 +5,18 @@ use crate::number::{Fraction, NumberError};
 /// A result whose error is this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why an input was refused or a question has no answer. Each variant names the culprit.
+/// Why an input was refused or a question has no answer. Each variant names the culprit, and
+/// [`kind`](Self::kind) sorts them for a program.
 ///
 /// States of a [`Chain`](crate::Chain) are named by their `Debug` text.
+///
+/// ```
+/// # use ladderchain::*;
+/// let error = Board::new(10, [(3, 12)]).unwrap_err();
+/// assert_eq!(error, Error::JumpOffBoard { from: 3, to: 12, goal: 10 });
+/// assert_eq!(error.to_string(), "the jump 3 -> 12 leaves the board, whose goal is 10");
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message says what its fields are")]
@@ -161,7 +170,52 @@ pub enum Error {
     InFile { path: std::path::PathBuf, cause: Box<Error> },
 }
 
+/// What a program should make of an [`Error`].
+///
+/// ```
+/// use ladderchain::{Board, Budget, EndRule, ErrorKind, Game, Rules};
+///
+/// assert_eq!("goal 10, 3:12".parse::<Board>().unwrap_err().kind(), ErrorKind::BadInput);
+/// let game = Game::new(Board::family(), Rules::new(EndRule::Stay))?;
+/// let hurried = game.length()?.with_budget(&Budget::new().with_limit(10));
+/// assert_eq!(hurried.mean().unwrap_err().kind(), ErrorKind::TooCostly);
+/// # Ok::<(), ladderchain::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A board, a rule, a file or an argument is faulty, or outside its stated range.
+    BadInput,
+    /// The input is sound, but the figure does not exist, as the mean of a game that may never end does not.
+    NoAnswer,
+    /// The question is sound, but past the work limit, or its chain is too large.
+    TooCostly,
+    /// The progress callback asked to stop.
+    Cancelled,
+    /// A file could not be opened or read.
+    Io,
+    /// This crate is at fault.
+    Internal,
+}
+
 impl Error {
+    /// Which of a few kinds this is, whatever file and line it lies in.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::OnLine { cause, .. } | Self::InFile { cause, .. } => cause.kind(),
+            Self::MayNeverEnd { .. } | Self::Undefined(_) => ErrorKind::NoAnswer,
+            Self::TooCostly { .. }
+            | Self::TooManyStates { .. }
+            | Self::Undecided { .. }
+            | Self::TooClose { .. }
+            | Self::OutOfRange { found: UNCOUNTED, .. } => ErrorKind::TooCostly,
+            Self::Cancelled => ErrorKind::Cancelled,
+            Self::Io { .. } => ErrorKind::Io,
+            Self::CheckFailed { .. } => ErrorKind::Internal,
+            _ => ErrorKind::BadInput,
+        }
+    }
+
     pub(crate) fn on_line(self, line: usize) -> Self {
         if self == Self::Cancelled {
             return self;

@@ -1,4 +1,7 @@
-#![doc = include_str!("../README.md")]
+#![doc = include_str!("../docs/front-page.md")]
+#![doc = concat!("<div style=\"max-width:36em\">", include_str!("../docs/pictures/turns-needed.svg"), include_str!("../docs/pictures/pmf.svg"), "</div>")]
+#![doc = "<style>.docblock svg{max-width:100%;height:auto}</style>"]
+#![cfg_attr(not(feature = "report"), allow(rustdoc::broken_intra_doc_links))]
 #![forbid(unsafe_code)]
 #![deny(missing_docs, missing_debug_implementations)]
 
@@ -20,6 +23,8 @@ mod race;
 mod read;
 #[cfg(feature = "report")]
 mod report;
+#[cfg(feature = "files")]
+mod serial;
 mod simulate;
 mod threads;
 mod work;
@@ -27,7 +32,7 @@ mod work;
 pub use analysis::{Change, Check, ChiSquare, Estimate, Walks, WhatIf};
 pub use budget::{Budget, Progress};
 pub use chain::{Chain, ChainFigures, Length, LengthFigures, Matrix};
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result};
 pub use figure::{Enclosure, Figure};
 pub use game::{Board, Die, EndRule, Game, MatchRules, Meet, Penalty, Rules};
 pub use number::{Fraction, NumberError};
@@ -43,3 +48,7 @@ pub use {nalgebra, num_bigint, num_rational, num_traits};
 #[cfg(all(doctest, feature = "report"))]
 #[doc = include_str!("../docs/guide.md")]
 struct Guide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

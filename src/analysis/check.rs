@@ -16,6 +16,15 @@ use crate::simulate::Tally;
 ///
 /// Neighbouring rounds are pooled until each bin expects at least 10 games. The last bin takes all
 /// longer games and those cut off.
+///
+/// ```
+/// # use ladderchain::*;
+/// // From every square, one face in six wins.
+/// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+/// let check = game.simulation().players(2).run(10_000)?.check_against(&game.race(2)?)?;
+/// assert!(check.histogram().is_some_and(|fit| fit.p_value > 0.001));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ChiSquare {
@@ -77,6 +86,16 @@ impl ChiSquare {
 }
 
 /// How well a [`Tally`] agrees with a [`Race`]. `Display` prints it as a table.
+///
+/// ```
+/// # use ladderchain::*;
+/// // From every square, one face in six wins.
+/// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+/// let check = game.simulation().players(2).run(10_000)?.check_against(&game.race(2)?)?;
+/// assert_eq!(check.ties().exact().exact()?.to_string(), "1/11");
+/// assert!(check.ties().z().abs() < 4.0);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Check {
     wins: Vec<Estimate>,
@@ -93,6 +112,16 @@ impl Tally {
     ///
     /// # Errors
     /// [`Error::Mismatch`] if there are no games or the numbers of players differ, and those of the race's budget.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// let check = game.simulation().players(2).run(10_000)?.check_against(&game.race(2)?)?;
+    /// assert_eq!(check.wins()[0].exact().exact()?.to_string(), "6/11");
+    /// assert!(check.wins()[0].z().abs() < 4.0);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn check_against(&self, race: &Race) -> Result<Check> {
         let games = self.games();
         if games == 0 {

@@ -17,6 +17,17 @@ const FEW: f64 = 100.0;
 const PLACES: usize = 6;
 
 /// One simulated figure beside its exact value.
+///
+/// ```
+/// # use ladderchain::*;
+/// // From every square, one face in six wins.
+/// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+/// let check = game.simulation().players(2).run(10_000)?.check_against(&game.race(2)?)?;
+/// let first = &check.wins()[0];
+/// assert_eq!(first.exact().exact()?.to_string(), "6/11");
+/// assert_eq!(format!("{:.4}", first.standard_error()), "0.0050");
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Estimate {
     value: Fraction,

@@ -20,6 +20,14 @@ impl Game {
     /// [`Error::OutOfRange`](crate::Error::OutOfRange) if the chain would pass 128 MiB, and those of
     /// the game's [budget](Self::with_budget), since a turn with no cap on its rolls is a solve of
     /// its own. By default both take far larger boards than 1,000 squares.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// assert_eq!(game.chain()?.states(), [0, 1, 2, 3, 4, 5, 6]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn chain(&self) -> Result<Chain<u32>> {
         self.chain_from(self.board().start())
     }
@@ -29,6 +37,14 @@ impl Game {
     /// # Errors
     /// As [`chain`](Self::chain), [`Error::SquareNotBeforeGoal`](crate::Error::SquareNotBeforeGoal),
     /// or [`Error::EndlessTurn`](crate::Error::EndlessTurn).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// assert_eq!(game.chain_from(4)?.states(), [4, 5, 6]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn chain_from(&self, square: u32) -> Result<Chain<u32>> {
         let meter = Meter::new(self.budget(), BUILDING);
         GameChains::new(self, &[square])?.turns(&meter).cloned()
@@ -39,6 +55,14 @@ impl Game {
     /// # Errors
     /// As [`chain`](Self::chain). Where only the lack of a cap on rolls makes that too large, the
     /// moments still come, and it is the distribution that is refused.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// assert_eq!(game.length()?.mean()?.to_string(), "6");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn length(&self) -> Result<Length> {
         let meter = Meter::new(self.budget(), BUILDING);
         Arc::new(GameChains::new(self, &[self.board().start()])?).length(&meter)
@@ -49,6 +73,14 @@ impl Game {
     /// # Errors
     /// As [`chain`](Self::chain); [`Error::OutOfRange`](crate::Error::OutOfRange) unless there are 1 to 1,000;
     /// [`Error::TooManyStates`](crate::Error::TooManyStates) for too many who [meet](crate::Meet), such as five on 100 squares.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// assert_eq!(game.race(2)?.wins()[0].exact()?.to_string(), "6/11");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn race(&self, players: usize) -> Result<Race> {
         check_players(players)?;
         if self.mechanics().players_interact(players) {
@@ -61,6 +93,13 @@ impl Game {
     ///
     /// # Errors
     /// As [`race`](Self::race) and [`chain_from`](Self::chain_from).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let game = Game::new(Board::milton_bradley(), Rules::new(EndRule::Bounce))?;
+    /// assert_eq!(game.race_from(&[69, 79])?.wins()[0].percent(2)?, "51.07");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn race_from(&self, squares: &[u32]) -> Result<Race> {
         check_players(squares.len())?;
         let meter = Meter::new(self.budget(), BUILDING);

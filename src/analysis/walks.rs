@@ -49,6 +49,14 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     /// # Errors
     /// [`Error::OutOfRange`](crate::Error::OutOfRange) for no games, and those of the budget, which
     /// by default allows about 200 million steps.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// assert_eq!(funnel.simulate(1_000, 0)?.trapped(), 0);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn simulate(&self, games: u64, seed: u64) -> Result<Walks<S>> {
         in_range("the number of simulated games", games, 1, u64::MAX)?;
         let process = self.process();
@@ -152,6 +160,15 @@ impl<S: Clone + PartialEq + Debug> Walks<S> {
     ///
     /// # Errors
     /// Only those of the chain's budget.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// let (end, share) = funnel.simulate(1_000, 0)?.absorption()?.remove(0);
+    /// assert_eq!((end, share.exact().exact()?), ("paid", Fraction::new(5, 8)?));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn absorption(&self) -> Result<Vec<(S, Estimate)>> {
         let meter = self.chain.meter("the check of the simulation");
         let states = crate::graph::marked(&self.chain.process().transitions.absorbing);
@@ -167,6 +184,15 @@ impl<S: Clone + PartialEq + Debug> Walks<S> {
     ///
     /// # Errors
     /// Only those of the chain's budget.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// let steps = funnel.simulate(1_000, 0)?.mean()?.expect("the walks differ");
+    /// assert_eq!(steps.exact().exact()?.to_string(), "5/4");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn mean(&self) -> Result<Option<Estimate>> {
         if self.counts.lengths.is_empty() {
             return Ok(None);

@@ -42,6 +42,15 @@ pub struct WhatIf {
 }
 
 /// A jump, and the mean length of the game when it is added or taken away.
+///
+/// ```
+/// # use ladderchain::*;
+/// // A die with one face, and a ladder from 1 to 3.
+/// let game = Game::new(Board::new(5, [(1, 3)])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
+/// let Change { from, to, mean, .. } = game.what_if().without_each_jump()?.remove(0);
+/// assert_eq!((from, to, mean), (1, 3, Some(Fraction::from(5))));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Change {
@@ -55,6 +64,14 @@ pub struct Change {
 
 impl Game {
     /// Questions about changes to this game, for a player on the start.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // A die with one face, and a ladder from 1 to 3.
+    /// let game = Game::new(Board::new(5, [(1, 3)])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
+    /// assert_eq!(game.what_if().without_each_jump()?[0].mean, Some(Fraction::from(5)));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn what_if(&self) -> WhatIf {
         let chains = GameChains::new(self, &[self.board().start()]);
         WhatIf::of(Arc::new(chains.expect("a game's start has been checked")))
@@ -80,6 +97,14 @@ impl WhatIf {
     /// # Errors
     /// [`Error::SquareNotBeforeGoal`](crate::Error::SquareNotBeforeGoal) or
     /// [`Error::EndlessTurn`](crate::Error::EndlessTurn).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // A die with one face, and a ladder from 1 to 3.
+    /// let game = Game::new(Board::new(5, [(1, 3)])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
+    /// assert_eq!(game.what_if().starting_at(2)?.taken()?, [(1, Some(Fraction::from(0)))]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn starting_at(self, square: u32) -> Result<Self> {
         Ok(Self { chains: Arc::new(GameChains::new(self.game(), &[square])?), ..self })
     }
@@ -89,6 +114,14 @@ impl WhatIf {
     ///
     /// # Errors
     /// Only those of the budget.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // A die with one face, and a ladder from 1 to 3.
+    /// let game = Game::new(Board::new(5, [(1, 3)])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
+    /// assert_eq!(game.what_if().taken()?, [(1, Some(Fraction::from(1)))]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn taken(&self) -> Result<Vec<(u32, Option<Fraction>)>> {
         let meter = Meter::new(&self.budget, Self::TAKEN);
         let exact = |(from, times): (u32, Option<Figure>)| {
@@ -121,6 +154,14 @@ impl WhatIf {
     ///
     /// # Errors
     /// Only those of the budget.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // A die with one face, and a ladder from 1 to 3.
+    /// let game = Game::new(Board::new(5, [(1, 3)])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
+    /// assert_eq!(game.what_if().without_each_jump()?[0].mean, Some(Fraction::from(5)));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn without_each_jump(&self) -> Result<Vec<Change>> {
         let meter = Meter::new(&self.budget, Self::WITHOUT_EACH_JUMP);
         let means = self.ask_without_each_jump(&meter, Figure::exact_within)?;
@@ -148,6 +189,14 @@ impl WhatIf {
     ///
     /// # Errors
     /// Only those of the budget; by default a board of 100 squares fits, and one of 1,000 does not.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // A die with one face, and a ladder from 1 to 3.
+    /// let game = Game::new(Board::new(5, [(1, 3)])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
+    /// assert_eq!(game.what_if().new_jumps()?.len(), 9);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn new_jumps(&self) -> Result<Vec<Change>> {
         self.with_each_new_jump(|from, to| from != to)
     }
@@ -156,6 +205,14 @@ impl WhatIf {
     ///
     /// # Errors
     /// As [`new_jumps`](Self::new_jumps).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // A die with one face, and a ladder from 1 to 3.
+    /// let game = Game::new(Board::new(5, [(1, 3)])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
+    /// assert_eq!(game.what_if().worst_ladder()?.map(|ladder| (ladder.from, ladder.to)), Some((2, 3)));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn worst_ladder(&self) -> Result<Option<Change>> {
         let ladders = self.with_each_new_jump(|from, to| from < to)?;
         let finite = ladders.into_iter().filter(|change| change.mean.is_some());
@@ -167,6 +224,14 @@ impl WhatIf {
     ///
     /// # Errors
     /// As [`new_jumps`](Self::new_jumps).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // A die with one face, and a ladder from 1 to 3.
+    /// let game = Game::new(Board::new(5, [(1, 3)])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
+    /// assert_eq!(game.what_if().best_snake()?.map(|snake| (snake.from, snake.to)), Some((3, 2)));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn best_snake(&self) -> Result<Option<Change>> {
         let snakes = self.with_each_new_jump(|from, to| from > to)?;
         let finite = snakes.into_iter().filter(|change| change.mean.is_some());
@@ -177,6 +242,13 @@ impl WhatIf {
     ///
     /// # Errors
     /// Only those of the budget.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let game = Game::new(Board::milton_bradley(), Rules::new(EndRule::Stay))?;
+    /// assert_eq!(game.what_if().best_die()?.map(|(sides, _)| sides), Some(15));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn best_die(&self) -> Result<Option<(u32, Fraction)>> {
         let meter = Meter::new(&self.budget, "the best die");
         let sides: Vec<u32> = SIDES.collect();
@@ -193,6 +265,15 @@ impl WhatIf {
     ///
     /// # Errors
     /// Only those of the budget.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// let (square, first_wins) = game.what_if().head_start()?.expect("some square is free");
+    /// assert_eq!((square, first_wins.exact()?), (0, Fraction::new(6, 11)?));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn head_start(&self) -> Result<Option<(u32, Figure)>> {
         head_start::fairest(self.game(), self.chains.first_root(), &self.budget)
     }

@@ -107,6 +107,13 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     ///
     /// # Errors
     /// As [`from_fn`](Self::from_fn), and [`Error::UnknownState`] if no edge names `start`.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let chain = Chain::from_edges("well", [("well", "well", "90%".parse()?), ("well", "ill", "0.1".parse()?)])?;
+    /// assert_eq!(chain.length().mean()?.to_string(), "10");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn from_edges(start: S, edges: impl IntoIterator<Item = (S, S, Fraction)>) -> Result<Self> {
         Self::of_edges(start, edges, Numbers::Chances)
     }
@@ -174,6 +181,14 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// # Errors
     /// [`Error::MatrixShape`], [`Error::RepeatedState`], [`Error::NegativeChance`], or
     /// [`Error::RowSum`], which says if the matrix looks transposed.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let thirds = nalgebra::DMatrix::from_row_slice(2, 2, &[2, 1, 0, 3]);
+    /// let chain = Chain::from_matrix(['a', 'b'], &thirds.map(|n| Fraction::from(n) / Fraction::from(3)))?;
+    /// assert_eq!(chain.length().mean()?.to_string(), "3");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn from_matrix(
         states: impl IntoIterator<Item = S>,
         matrix: &DMatrix<Fraction>,

@@ -36,6 +36,14 @@ pub struct ChainFigures<S> {
 
 impl<S: Clone + PartialEq + Debug> Chain<S> {
     /// The same questions with [`Figure`]s as their answers, for a chain whose fractions are too long.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// assert_eq!(funnel.figures().reach_chance(&"left")?.percent(1)?, "37.5");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn figures(&self) -> ChainFigures<S> {
         ChainFigures { chain: self.clone() }
     }
@@ -43,26 +51,69 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
 
 impl<S: Clone + PartialEq + Debug> ChainFigures<S> {
     /// As [`Chain::absorption`].
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// let (end, chance) = &funnel.figures().absorption()[1];
+    /// assert_eq!((*end, chance.decimal(3)?), ("left", "0.375".into()));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn absorption(&self) -> Vec<(S, Figure)> {
         self.chain.with_names(self.list(Quantity::Absorption))
     }
 
     /// As [`Chain::visits`].
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// let (_, visits) = funnel.figures().visits().remove(0);
+    /// assert_eq!(visits.expect("it is finite").decimal(2)?, "1.25");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn visits(&self) -> Vec<(S, Option<Figure>)> {
         self.chain.for_open_states(self.list(Quantity::Visits))
     }
 
     /// As [`Chain::means`].
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// let (_, mean) = funnel.figures().means().remove(0);
+    /// assert_eq!(mean.expect("it is finite").decimal(2)?, "1.25");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn means(&self) -> Vec<(S, Option<Figure>)> {
         self.chain.for_open_states(self.list(Quantity::Means))
     }
 
     /// As [`Chain::long_run`].
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let days = [("dry", "dry", 3), ("dry", "wet", 1), ("wet", "dry", 1), ("wet", "wet", 1)];
+    /// let weather = Chain::from_weighted_edges("dry", days)?;
+    /// assert_eq!(weather.figures().long_run()[1].1.percent(1)?, "33.3");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn long_run(&self) -> Vec<(S, Figure)> {
         self.chain.with_names(self.list(Quantity::LongRun))
     }
 
     /// As [`Chain::reach_chances`], at one solve for each state.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let steps = [("play", "play", 2), ("play", "won", 1), ("play", "stuck", 1), ("stuck", "lost", 1), ("lost", "stuck", 1)];
+    /// let chain = Chain::from_weighted_edges("play", steps)?;
+    /// assert_eq!(chain.figures().reach_chances()[1].1.decimal(1)?, "0.5");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn reach_chances(&self) -> Vec<(S, Figure)> {
         self.chain.with_names(self.list(Quantity::Reach))
     }
@@ -71,6 +122,14 @@ impl<S: Clone + PartialEq + Debug> ChainFigures<S> {
     ///
     /// # Errors
     /// [`Error::UnknownState`](crate::Error::UnknownState).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// assert_eq!(funnel.figures().reach_chance(&"paid")?.decimal(3)?, "0.625");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn reach_chance(&self, state: &S) -> Result<Figure> {
         Ok(self.chain.length_until(self.chain.index_of(state)?).figures().finish_chance())
     }
@@ -79,6 +138,14 @@ impl<S: Clone + PartialEq + Debug> ChainFigures<S> {
     ///
     /// # Errors
     /// [`Error::MayNeverEnd`](crate::Error::MayNeverEnd) if a trap can be reached.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// assert_eq!(funnel.figures().total_reward(|_| Fraction::from(-8))?.decimal(1)?, "-10.0");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn total_reward(&self, reward: impl FnMut(&S) -> Fraction) -> Result<Figure> {
         let rewards = self.chain.rewards(reward)?;
         Ok(Figure::new(

@@ -23,7 +23,7 @@ pub(crate) fn check_delay(turns: u64) -> Result<()> {
     in_range("a delay", turns, 0, MAX_DELAY)
 }
 
-pub(super) fn check_order(order: usize) -> Result<()> {
+pub(crate) fn check_order(order: usize) -> Result<()> {
     in_range("the order of a moment", order, 0, MAX_ORDER)
 }
 
@@ -53,7 +53,11 @@ pub struct Length {
 }
 
 impl Length {
-    pub(crate) fn new(time: HittingTime, trap_names: TrapNames, budget: &Budget) -> Self {
+    pub(crate) fn new(
+        time: HittingTime,
+        trap_names: impl Into<Arc<TrapNames>>,
+        budget: &Budget,
+    ) -> Self {
         Self { time, deferred: None, trap_names: trap_names.into(), budget: budget.clone() }
     }
 
@@ -91,6 +95,14 @@ impl Length {
     ///
     /// # Errors
     /// Only those of the budget. The cost is at most one sparse solve.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let steps = [("play", "play", 2), ("play", "won", 1), ("play", "stuck", 1), ("stuck", "lost", 1), ("lost", "stuck", 1)];
+    /// let chain = Chain::from_weighted_edges("play", steps)?;
+    /// assert_eq!(chain.length().finish_chance()?.to_string(), "1/2");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn finish_chance(&self) -> Result<Fraction> {
         self.exact(Statistic::FinishChance, "the chance of finishing")
     }
@@ -99,6 +111,14 @@ impl Length {
     ///
     /// # Errors
     /// [`Error::Undefined`] if none does.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let steps = [("play", "play", 2), ("play", "won", 1), ("play", "stuck", 1), ("stuck", "lost", 1), ("lost", "stuck", 1)];
+    /// let chain = Chain::from_weighted_edges("play", steps)?;
+    /// assert_eq!(chain.length().given_finish()?.mean()?.to_string(), "2");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn given_finish(&self) -> Result<Self> {
         if self.shortest().is_none() {
             return Err(Error::Undefined(
@@ -112,12 +132,26 @@ impl Length {
     ///
     /// # Errors
     /// [`Error::OutOfRange`] past 100,000 turns.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().delayed(3)?.mean()?.to_string(), "5");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn delayed(&self, turns: u64) -> Result<Self> {
         check_delay(turns)?;
         Ok(self.changed(move |time| time.delayed(turns as usize)))
     }
 
     /// The fewest turns that can finish, or `None` if none can.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().shortest(), Some(1));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn shortest(&self) -> Option<u64> {
         self.time.part.shortest()
     }
@@ -155,6 +189,13 @@ impl Length {
     /// # Errors
     /// [`Error::MayNeverEnd`], naming the traps, if it is infinite; see
     /// [`given_finish`](Self::given_finish).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().mean()?.to_string(), "2");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn mean(&self) -> Result<Fraction> {
         self.check_finite()?;
         self.exact(Statistic::Moment(1), "the exact mean")
@@ -164,6 +205,13 @@ impl Length {
     ///
     /// # Errors
     /// [`Error::MayNeverEnd`], or [`Error::OutOfRange`] past order 1,000.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().moment(3)?.to_string(), "26");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn moment(&self, order: usize) -> Result<Fraction> {
         check_order(order)?;
         self.check_finite()?;
@@ -174,6 +222,13 @@ impl Length {
     ///
     /// # Errors
     /// [`Error::MayNeverEnd`].
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().variance()?.to_string(), "2");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn variance(&self) -> Result<Fraction> {
         self.check_finite()?;
         self.exact(Statistic::Variance, "the exact moments")
@@ -183,6 +238,13 @@ impl Length {
     ///
     /// # Errors
     /// [`Error::MayNeverEnd`], or [`Error::Number`] past [`Fraction::MAX_PLACES`].
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().standard_deviation(4)?, "1.4142");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn standard_deviation(&self, places: usize) -> Result<String> {
         Ok(self.variance()?.root_decimal(places)?)
     }
@@ -191,6 +253,13 @@ impl Length {
     ///
     /// # Errors
     /// As [`standard_deviation`](Self::standard_deviation), and [`Error::Undefined`] if the variance is 0.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().skewness(4)?, "2.1213");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn skewness(&self, places: usize) -> Result<String> {
         self.check_finite()?;
         match moments::signed_square_of_skewness(&self.time, &self.meter("the exact moments"))? {
@@ -206,6 +275,13 @@ impl Length {
     ///
     /// # Errors
     /// Only those of the budget. With a d6 the answer has 0.78 digits for each turn.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().pmf(3)?.to_string(), "1/8");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn pmf(&self, turn: u64) -> Result<Fraction> {
         let meter = self.meter(DISTRIBUTION);
         routes::chance_at(&self.stepwise(&meter)?, Chance::Pmf, turn, &meter)
@@ -215,6 +291,13 @@ impl Length {
     ///
     /// # Errors
     /// Only those of the budget.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().cdf(3)?.to_string(), "7/8");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn cdf(&self, turn: u64) -> Result<Fraction> {
         let meter = self.meter(DISTRIBUTION);
         routes::chance_at(&self.stepwise(&meter)?, Chance::Cdf, turn, &meter)
@@ -224,6 +307,13 @@ impl Length {
     ///
     /// # Errors
     /// Only those of the budget.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().survival(4)?.to_string(), "1/16");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn survival(&self, turn: u64) -> Result<Fraction> {
         Ok(self.cdf(turn)?.complement())
     }
@@ -232,6 +322,13 @@ impl Length {
     ///
     /// # Errors
     /// Only those of the budget. Time and memory grow with the square of `last`, as the answer does.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(format!("{:?}", tosses.length().pmf_through(3)?), "[0, 1/2, 1/4, 1/8]");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn pmf_through(&self, last: u64) -> Result<Vec<Fraction>> {
         let meter = self.meter(DISTRIBUTION);
         let time = self.stepwise(&meter)?;
@@ -244,6 +341,13 @@ impl Length {
     ///
     /// # Errors
     /// Only those of the budget. The cost grows with the cube of the number of states.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(format!("{:?}", tosses.length().generating_function()?), "([0, 1/2], [1, -1/2])");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn generating_function(&self) -> Result<(Vec<Fraction>, Vec<Fraction>)> {
         let meter = self.meter("the generating function");
         distribution::generating_function(&self.stepwise(&meter)?, &meter)
@@ -255,6 +359,13 @@ impl Length {
     /// [`Error::Level`] unless the level is from 0 to 1. Up to 150 states the cost grows with the
     /// answer's logarithm. Past that it grows with the answer, so an astronomical one is refused, at
     /// once, with [`Error::TooCostly`].
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().quantile(&"0.9".parse()?)?, Some(4));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn quantile(&self, level: &Fraction) -> Result<Option<u64>> {
         Ok(self.quantiles(std::slice::from_ref(level))?[0])
     }
@@ -263,6 +374,13 @@ impl Length {
     ///
     /// # Errors
     /// As [`quantile`](Self::quantile).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().quantiles(&["0.75".parse()?, "1".parse()?])?, [Some(2), None]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn quantiles(&self, levels: &[Fraction]) -> Result<Vec<Option<u64>>> {
         let meter = self.meter("a quantile");
         routes::quantiles(&self.stepwise(&meter)?, levels, &meter)
@@ -272,6 +390,13 @@ impl Length {
     ///
     /// # Errors
     /// As [`quantile`](Self::quantile).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().median()?, Some(1));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn median(&self) -> Result<Option<u64>> {
         self.quantile(&Fraction::new(1, 2)?)
     }
@@ -280,6 +405,13 @@ impl Length {
     ///
     /// # Errors
     /// Only those of the budget. It steps until the chance still to come is below the best seen.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().modes()?, [1]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn modes(&self) -> Result<Vec<u64>> {
         if self.shortest().is_none() {
             return Ok(Vec::new());

@@ -36,6 +36,13 @@ pub struct LengthFigures {
 
 impl Length {
     /// The same questions with [`Figure`]s as their answers, for a chain whose fractions are too long.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().figures().mean()?.decimal(3)?, "2.000");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn figures(&self) -> LengthFigures {
         LengthFigures { length: self.clone() }
     }
@@ -43,6 +50,14 @@ impl Length {
 
 impl LengthFigures {
     /// The chance of ever finishing.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let steps = [("play", "play", 2), ("play", "won", 1), ("play", "stuck", 1), ("stuck", "lost", 1), ("lost", "stuck", 1)];
+    /// let chain = Chain::from_weighted_edges("play", steps)?;
+    /// assert_eq!(chain.length().figures().finish_chance().percent(0)?, "50");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn finish_chance(&self) -> Figure {
         self.figure(Statistic::FinishChance)
     }
@@ -51,6 +66,13 @@ impl LengthFigures {
     ///
     /// # Errors
     /// [`Error::MayNeverEnd`], naming the traps, if it is infinite.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().figures().mean()?.exact()?.to_string(), "2");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn mean(&self) -> Result<Figure> {
         self.moment(1)
     }
@@ -59,6 +81,13 @@ impl LengthFigures {
     ///
     /// # Errors
     /// As [`mean`](Self::mean), or [`Error::OutOfRange`] past order 1,000.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().figures().moment(3)?.decimal(1)?, "26.0");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn moment(&self, order: usize) -> Result<Figure> {
         check_order(order)?;
         self.length.check_finite()?;
@@ -69,6 +98,13 @@ impl LengthFigures {
     ///
     /// # Errors
     /// As [`mean`](Self::mean).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().figures().variance()?.decimal(1)?, "2.0");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn variance(&self) -> Result<Figure> {
         self.length.check_finite()?;
         Ok(self.figure(Statistic::Variance))
@@ -78,6 +114,13 @@ impl LengthFigures {
     ///
     /// # Errors
     /// As [`mean`](Self::mean) and [`Figure::decimal`].
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().figures().standard_deviation(4)?, "1.4142");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn standard_deviation(&self, places: usize) -> Result<String> {
         self.variance()?.root(places)
     }
@@ -86,29 +129,49 @@ impl LengthFigures {
     ///
     /// # Errors
     /// As [`standard_deviation`](Self::standard_deviation), and [`Error::Undefined`] if the variance is 0.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().figures().skewness(4)?, "2.1213");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn skewness(&self, places: usize) -> Result<String> {
-        let [third, variance, mean] = [self.moment(3)?, self.variance()?, self.mean()?];
-        let third_central = third - (&variance * Fraction::from(3) + &mean * &mean) * mean;
-        let square = &third_central * &third_central / (&variance * &variance * &variance);
-        let size = square.root(places).map_err(|error| {
-            if matches!(error, Error::Undefined(_)) { NO_SKEWNESS } else { error }
-        })?;
-        let rounds_to_zero = size.chars().all(|digit| matches!(digit, '0' | '.'));
-        let is_negative = !rounds_to_zero && third_central.compare(Fraction::zero())?.is_lt();
-        Ok(if is_negative { format!("-{size}") } else { size })
+        skewness([self.moment(3)?, self.variance()?, self.mean()?], places)
     }
 
     /// `P(T = turn)`. Its digits take time in proportion to `turn`.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().figures().pmf(100).scientific(3)?, "7.89e-31");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn pmf(&self, turn: u64) -> Figure {
         self.chance(Chance::Pmf, turn)
     }
 
     /// `P(T <= turn)`, at the cost of [`pmf`](Self::pmf).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().figures().cdf(3).percent(1)?, "87.5");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn cdf(&self, turn: u64) -> Figure {
         self.chance(Chance::Cdf, turn)
     }
 
     /// `P(T > turn)`, which includes the chance of never finishing.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().figures().survival(4).one_in(0)?, "16");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn survival(&self, turn: u64) -> Figure {
         Figure::from(Fraction::one()) - self.cdf(turn)
     }
@@ -117,6 +180,13 @@ impl LengthFigures {
     ///
     /// # Errors
     /// [`Error::TooCostly`] if the list itself is past the work limit.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let tosses = Chain::from_weighted_edges("tails", [("tails", "tails", 1), ("tails", "heads", 1)])?;
+    /// assert_eq!(tosses.length().figures().pmf_through(3)?[3].decimal(3)?, "0.125");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn pmf_through(&self, last: u64) -> Result<Vec<Figure>> {
         let count = size_of_count(last).saturating_add(1);
         let budget = &self.length.budget;
@@ -145,6 +215,18 @@ impl LengthFigures {
     fn figure(&self, statistic: Statistic) -> Figure {
         Figure::new(OfTime { time: self.length.time.clone(), statistic }, &self.length.budget)
     }
+}
+
+/// The skewness from the third moment, the variance and the mean.
+pub(crate) fn skewness([third, variance, mean]: [Figure; 3], places: usize) -> Result<String> {
+    let third_central = third - (&variance * Fraction::from(3) + &mean * &mean) * mean;
+    let square = &third_central * &third_central / (&variance * &variance * &variance);
+    let size = square
+        .root(places)
+        .map_err(|error| if matches!(error, Error::Undefined(_)) { NO_SKEWNESS } else { error })?;
+    let rounds_to_zero = size.chars().all(|digit| matches!(digit, '0' | '.'));
+    let is_negative = !rounds_to_zero && third_central.compare(Fraction::zero())?.is_lt();
+    Ok(if is_negative { format!("-{size}") } else { size })
 }
 
 /// A length's chain of steps, with its condition left aside.

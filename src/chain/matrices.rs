@@ -11,6 +11,16 @@ use crate::number::{Fraction, product_bits};
 use crate::work::{Monitor, Operation};
 
 /// An exact matrix with the state of each row and column.
+///
+/// ```
+/// # use ladderchain::*;
+/// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+/// let funnel = Chain::from_weighted_edges("trial", counts)?;
+/// let r = funnel.r()?;
+/// assert_eq!((r.rows(), r.columns()), (&["trial"][..], &["paid", "left"][..]));
+/// assert_eq!(r.to_f64()[(0, 0)], 0.5);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Matrix<S> {
     rows: Vec<S>,
@@ -46,6 +56,14 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     /// # Errors
     /// [`Error::TooCostly`](crate::Error::TooCostly) if it is too large to hold densely, which by
     /// default is past about 1,900 states. No other question needs it.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// assert_eq!(funnel.matrix()?.exact()[(0, 2)].to_string(), "3/10");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn matrix(&self) -> Result<Matrix<S>> {
         let all: Vec<usize> = (0..self.states.len()).collect();
         self.block(&all, &all)
@@ -55,6 +73,14 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     ///
     /// # Errors
     /// As [`matrix`](Self::matrix).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// assert_eq!(funnel.q()?.exact()[(0, 0)].to_string(), "1/5");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn q(&self) -> Result<Matrix<S>> {
         let (_, others) = self.absorbing_and_others();
         self.block(&others, &others)
@@ -64,6 +90,14 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     ///
     /// # Errors
     /// As [`matrix`](Self::matrix).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// assert_eq!(funnel.r()?.exact()[(0, 0)].to_string(), "1/2");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn r(&self) -> Result<Matrix<S>> {
         let (absorbing, others) = self.absorbing_and_others();
         self.block(&others, &absorbing)
@@ -74,6 +108,14 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     ///
     /// # Errors
     /// Only those of the budget. It costs a solve for each state; [`visits`](Self::visits) gives one row.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// assert_eq!(funnel.fundamental()?.exact()[(0, 0)].to_string(), "5/4");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn fundamental(&self) -> Result<Matrix<S>> {
         let meter = self.meter("the fundamental matrix");
         let part = self.process.all_transient();

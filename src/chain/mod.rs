@@ -14,8 +14,9 @@ mod trap_names;
 
 pub use figures::ChainFigures;
 pub use length::Length;
-pub(crate) use length::check_delay;
+pub(crate) use length::{check_delay, check_order};
 pub use length_figures::LengthFigures;
+pub(crate) use length_figures::skewness;
 pub use matrices::Matrix;
 pub(crate) use trap_names::TrapNames;
 
@@ -113,22 +114,54 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     ///
     /// # Errors
     /// [`Error::UnknownState`].
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let days = [("dry", "dry", 3), ("dry", "wet", 1), ("wet", "dry", 1), ("wet", "wet", 1)];
+    /// let weather = Chain::from_weighted_edges("dry", days)?;
+    /// assert_eq!(weather.starting_at(&"wet")?.first_passage(&["dry"])?.mean()?.to_string(), "2");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn starting_at(&self, state: &S) -> Result<Self> {
         Ok(self.starting_at_index(self.index_of(state)?))
     }
 
     /// The absorbing states.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// assert_eq!(funnel.absorbing(), ["paid", "left"]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn absorbing(&self) -> Vec<S> {
         let indices: Vec<usize> = marked(&self.process.transitions.absorbing).collect();
         self.named(&indices)
     }
 
     /// The states that the piece can reach and from which it can never be absorbed.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let steps = [("play", "play", 2), ("play", "won", 1), ("play", "stuck", 1), ("stuck", "lost", 1), ("lost", "stuck", 1)];
+    /// let chain = Chain::from_weighted_edges("play", steps)?;
+    /// assert_eq!(chain.traps(), ["stuck", "lost"]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn traps(&self) -> Vec<S> {
         self.named(&self.process.until_absorbed().traps)
     }
 
     /// The number of steps until the piece is absorbed.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// assert_eq!(funnel.length().mean()?.to_string(), "5/4");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn length(&self) -> Length {
         let time = HittingTime::of(Arc::clone(self.process.until_absorbed()));
         Length::new(time, self.trap_names(), &self.budget)
@@ -138,6 +171,14 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     ///
     /// # Errors
     /// [`Error::UnknownState`], [`Error::NotAbsorbing`], or [`Error::Undefined`] if it never ends there.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// assert_eq!(funnel.length_given(&"paid")?.pmf(1)?.to_string(), "4/5");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn length_given(&self, state: &S) -> Result<Length> {
         let end = self.index_of(state)?;
         if !self.process.transitions.absorbing[end] {

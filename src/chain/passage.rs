@@ -43,6 +43,14 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     ///
     /// # Errors
     /// Only those of the budget. It costs one solve for each closed loop, and one more to enter them.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let days = [("dry", "dry", 3), ("dry", "wet", 1), ("wet", "dry", 1), ("wet", "wet", 1)];
+    /// let weather = Chain::from_weighted_edges("dry", days)?;
+    /// assert_eq!(weather.long_run()?, [("dry", Fraction::new(2, 3)?), ("wet", Fraction::new(1, 3)?)]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn long_run(&self) -> Result<Vec<(S, Fraction)>> {
         Ok(self.with_names(long_run(&self.process, &self.meter("the long run"))?))
     }

@@ -13,6 +13,14 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     ///
     /// # Errors
     /// Only those of the budget.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// assert_eq!(funnel.absorption()?, [("paid", Fraction::new(5, 8)?), ("left", Fraction::new(3, 8)?)]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn absorption(&self) -> Result<Vec<(S, Fraction)>> {
         let meter = self.meter("the absorption chances");
         Ok(self.with_names(states::absorption(&self.process, &meter)?))
@@ -23,6 +31,14 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     ///
     /// # Errors
     /// Only those of the budget. It costs one sparse solve and a fraction for each state.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// assert_eq!(funnel.visits()?, [("trial", Some(Fraction::new(5, 4)?))]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn visits(&self) -> Result<Vec<(S, Option<Fraction>)>> {
         Ok(self.for_open_states(self.finite_visits(&self.meter("the expected visits"))?))
     }
@@ -32,6 +48,14 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     ///
     /// # Errors
     /// Only those of the budget. It costs one sparse solve and a fraction for each state.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// assert_eq!(funnel.means()?, [("trial", Some(Fraction::new(5, 4)?))]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn means(&self) -> Result<Vec<(S, Option<Fraction>)>> {
         let meter = self.meter("the mean from every state");
         Ok(self.for_open_states(states::means(&self.process, &meter)?))
@@ -41,6 +65,14 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     ///
     /// # Errors
     /// [`Error::UnknownState`](crate::Error::UnknownState).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// assert_eq!(funnel.reach_chance(&"paid")?.to_string(), "5/8");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn reach_chance(&self, state: &S) -> Result<Fraction> {
         let meter = self.meter("the chance of reaching a state");
         states::reach_chance(&self.process, self.index_of(state)?, &meter)
@@ -50,6 +82,14 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     ///
     /// # Errors
     /// Only those of the budget.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let steps = [("play", "play", 2), ("play", "won", 1), ("play", "stuck", 1), ("stuck", "lost", 1), ("lost", "stuck", 1)];
+    /// let chain = Chain::from_weighted_edges("play", steps)?;
+    /// assert_eq!(chain.reach_chances()?[1], ("stuck", Fraction::new(1, 2)?));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn reach_chances(&self) -> Result<Vec<(S, Fraction)>> {
         let meter = self.meter("the chance of reaching every state");
         let process = self.process();
@@ -64,6 +104,15 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     ///
     /// # Errors
     /// [`Error::MayNeverEnd`](crate::Error::MayNeverEnd) if a trap can be reached.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// let cost_of_a_month = |_: &&str| Fraction::from(8);
+    /// assert_eq!(funnel.total_reward(cost_of_a_month)?.to_string(), "10");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn total_reward(&self, reward: impl FnMut(&S) -> Fraction) -> Result<Fraction> {
         states::total_reward(
             self.process.until_absorbed(),
@@ -76,6 +125,14 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     ///
     /// # Errors
     /// Only those of the budget. The cost grows with the square of `steps`.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
+    /// assert_eq!(funnel.after(2)?[0], ("trial", Fraction::new(1, 25)?));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn after(&self, steps: u64) -> Result<Vec<(S, Fraction)>> {
         let meter = self.meter("the piece's position");
         Ok(self.with_names(states::distribution_after(&self.process, steps, &meter)?))

@@ -8,3 +8,5 @@ pub mod estimate;
 pub mod exact;
 pub mod joint;
 pub mod majority;
+#[cfg(feature = "report")]
+pub mod sketch;

@@ -154,7 +154,19 @@ macro_rules! operators {
         impl<T: Into<Figure>> $trait<T> for &Figure {
             type Output = Figure;
             fn $method(self, other: T) -> Figure {
-                self.clone().$method(other)
+                self.clone().$method(other) } }
+
+        impl $trait<Figure> for Fraction {
+            type Output = Figure;
+            fn $method(self, other: Figure) -> Figure {
+                Figure::from(self).$method(other)
+            }
+        }
+
+        impl $trait<&Figure> for Fraction {
+            type Output = Figure;
+            fn $method(self, other: &Figure) -> Figure {
+                Figure::from(self).$method(other)
             }
         }
     )*};

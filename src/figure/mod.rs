@@ -1,8 +1,10 @@
 //! Numbers whose digits are cheap and whose fractions may be expensive.
 
 mod arithmetic;
+mod enclosure;
 mod list;
 
+pub use enclosure::Enclosure;
 pub(crate) use list::ListRoutes;
 
 use std::cmp::Ordering;
@@ -10,14 +12,15 @@ use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, Mutex};
 
-use num_traits::{One, Zero};
+use num_traits::Zero;
 
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::number::{Fraction, Interval, check_places};
+use crate::number::{Fraction, Interval, check_places, check_significant};
 use crate::planner::routes::{self, Found, TwoRoutes};
 use crate::planner::{Cheaper, Meter};
 use crate::threads::{Memo, lock};
+use enclosure::View;
 
 /// The bits that are added, try by try, while the two ends of an interval round differently.
 const EXTRA_BITS: [usize; 3] = [0, 64, 512];
@@ -27,6 +30,9 @@ const EXTRA_BITS: [usize; 3] = [0, 64, 512];
 /// [`decimal`](Self::decimal) takes the cheaper of two routes, the fraction or a proved
 /// [`Enclosure`]; both give the same digits. Nothing is computed until it is asked for.
 ///
+/// `+`, `-`, `*` and `/` take figures and [`Fraction`]s, and give figures whose digits are proved too.
+/// With serde, a figure is written as its decimal to 12 places.
+///
 /// ```
 /// use ladderchain::{Board, EndRule, Game, Rules};
 ///
@@ -35,6 +41,10 @@ const EXTRA_BITS: [usize; 3] = [0, 64, 512];
 /// assert_eq!(first.decimal(12)?, "0.505224500866");
 /// assert_eq!(first.percent(2)?, "50.52");
 /// assert!(first.exact()?.digits() > 4_000);
+///
+/// // What does the ladder from 42 to 61 do for the first seat?
+/// let without = Game::new(game.board().without_jump(42)?, game.rules().clone())?;
+/// assert_eq!((first - &without.race(2)?.wins()[0]).scientific(2)?, "1.3e-3");
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
 #[derive(Clone)]
@@ -45,76 +55,6 @@ pub struct Figure {
     depth: usize,
     /// Whether it was made from fractions alone, and so has no budget of the caller's.
     is_constant: bool,
-}
-
-/// An interval that is proved to contain a [`Figure`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Enclosure {
-    lower: Fraction,
-    upper: Fraction,
-}
-
-impl Enclosure {
-    pub(crate) fn of(interval: &Interval) -> Self {
-        Self { lower: interval.lower(), upper: interval.upper() }
-    }
-
-    /// The figure is at least this.
-    pub fn lower(&self) -> &Fraction {
-        &self.lower
-    }
-
-    /// The figure is at most this.
-    pub fn upper(&self) -> &Fraction {
-        &self.upper
-    }
-
-    /// The digits that both ends round to, if they agree. Then so does every number between them.
-    pub(crate) fn common_rounding(&self, places: usize) -> Option<String> {
-        View::Plain.rounding(self, places)
-    }
-
-    /// The error for ends that do not agree. They are moved outward before they are rounded, so
-    /// that the interval in the message is still proved.
-    fn undecided(&self, places: usize) -> Error {
-        const MORE_PLACES: usize = 20;
-        let shown = places + MORE_PLACES;
-        let margin = Fraction::one() / Fraction::from(10).pow(shown);
-        let lower = (&self.lower - &margin).rounded(shown);
-        let upper = (&self.upper + &margin).rounded(shown);
-        Error::Undecided { lower, upper, places }
-    }
-}
-
-/// What is printed of a figure. Each is monotone wherever it is defined.
-#[derive(Clone, Copy)]
-enum View {
-    Plain,
-    Percent,
-    OneIn,
-    Root,
-}
-
-impl View {
-    /// `None` where it is not defined.
-    fn rounded(self, value: &Fraction, places: usize) -> Option<String> {
-        match self {
-            Self::Plain => Some(value.rounded(places)),
-            Self::Percent => Some((value * Fraction::from(100)).rounded(places)),
-            Self::OneIn if value.is_negative() => None,
-            Self::OneIn => Some(Fraction::one().checked_div(value)?.rounded(places)),
-            Self::Root => value.max(&Fraction::zero()).root_decimal(places).ok(),
-        }
-    }
-
-    fn rounding(self, bounds: &Enclosure, places: usize) -> Option<String> {
-        let lower = self.rounded(&bounds.lower, places)?;
-        (lower == self.rounded(&bounds.upper, places)?).then_some(lower)
-    }
-
-    fn exact_rounding(self, value: &Fraction, places: usize) -> Result<String> {
-        self.rounded(value, places).ok_or(Error::Undefined("only a positive chance is 1 in N"))
-    }
 }
 
 impl Figure {
@@ -133,14 +73,69 @@ impl Figure {
     /// [`Error::TooCostly`] if both routes are past the work limit; [`Error::Undecided`] if the
     /// value is on a rounding boundary and its fraction is; [`Error::Number`] past
     /// [`Fraction::MAX_PLACES`].
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// let chance = &game.race(2)?.wins()[0];
+    /// assert_eq!(chance.decimal(4)?, "0.5455");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn decimal(&self, places: usize) -> Result<String> {
         self.print(View::Plain, places)
+    }
+
+    /// The figure to so many significant digits, with an exponent, correctly rounded however small it is.
+    ///
+    /// # Errors
+    /// As [`decimal`](Self::decimal) and [`Fraction::to_scientific`]. Only its fraction can show that a figure is 0.
+    ///
+    /// ```
+    /// use ladderchain::{Board, EndRule, Game, Rules};
+    ///
+    /// let game = Game::new(Board::new(132, [])?, Rules::new(EndRule::Overshoot))?;
+    /// let all_sixes = game.length()?.figures().pmf(22);
+    /// assert_eq!(all_sixes.decimal(12)?, "0.000000000000");
+    /// assert_eq!(all_sixes.scientific(3)?, "7.60e-18");
+    /// # Ok::<(), ladderchain::Error>(())
+    /// ```
+    pub fn scientific(&self, digits: usize) -> Result<String> {
+        check_significant(digits)?;
+        self.print(View::Scientific, digits)
+    }
+
+    /// The same with no exponent.
+    ///
+    /// # Errors
+    /// As [`scientific`](Self::scientific).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// let chance = &game.race(2)?.wins()[0];
+    /// assert_eq!((chance / Fraction::from(1_000)).significant(2)?, "0.00055");
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn significant(&self, digits: usize) -> Result<String> {
+        check_significant(digits)?;
+        self.print(View::Significant, digits)
     }
 
     /// One hundred times the figure, correctly rounded, without a percent sign.
     ///
     /// # Errors
     /// As [`decimal`](Self::decimal).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// let chance = &game.race(2)?.wins()[0];
+    /// assert_eq!(chance.percent(1)?, "54.5");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn percent(&self, places: usize) -> Result<String> {
         self.print(View::Percent, places)
     }
@@ -149,6 +144,15 @@ impl Figure {
     ///
     /// # Errors
     /// As [`decimal`](Self::decimal), and [`Error::Undefined`] unless the figure is positive.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// let chance = &game.race(2)?.wins()[0];
+    /// assert_eq!(chance.one_in(2)?, "1.83");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn one_in(&self, places: usize) -> Result<String> {
         self.print(View::OneIn, places)
     }
@@ -157,6 +161,15 @@ impl Figure {
     ///
     /// # Errors
     /// [`Error::TooCostly`] if both routes are past the work limit.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// let chance = &game.race(2)?.wins()[0];
+    /// assert!((chance.to_f64()? - 6.0 / 11.0).abs() < 1e-15);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn to_f64(&self) -> Result<f64> {
         self.to_f64_within(&self.digits_meter())
     }
@@ -165,6 +178,15 @@ impl Figure {
     ///
     /// # Errors
     /// [`Error::TooCostly`], before the long work starts, if it is past the work limit.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// let chance = &game.race(2)?.wins()[0];
+    /// assert_eq!(chance.exact()?.to_string(), "6/11");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn exact(&self) -> Result<Fraction> {
         const USUAL_PLACES: usize = 12;
         let usual_decimal = || self.number.certified_forecast(bits_for(USUAL_PLACES));
@@ -177,6 +199,15 @@ impl Figure {
     /// # Errors
     /// [`Error::TooCostly`] if proving so many places is past the work limit;
     /// [`Error::Number`] past [`Fraction::MAX_PLACES`].
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// let chance = &game.race(2)?.wins()[0];
+    /// assert_eq!(chance.enclosure(20)?.lower().to_decimal(6)?, "0.545455");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn enclosure(&self, places: usize) -> Result<Enclosure> {
         check_places(places)?;
         match self.number.certified(bits_for(places), &self.digits_meter()) {
@@ -229,13 +260,14 @@ impl Figure {
 
     /// Narrows the interval until its ends round alike. If they never do, the fraction decides.
     fn digits(&self, view: View, places: usize, meter: &Meter) -> Result<String> {
+        let is_relative = matches!(view, View::Scientific | View::Significant);
+        let bits = bits_for(places) + if is_relative { self.leading_zero_bits(meter)? } else { 0 };
         let mut narrowest = None;
         for extra in EXTRA_BITS {
-            let bounds =
-                match routes::cheaper_of_two(&*self.number, bits_for(places) + extra, meter)? {
-                    Found::Exact(value) => return view.exact_rounding(&value, places),
-                    Found::Certified(interval) => Enclosure::of(&interval),
-                };
+            let bounds = match routes::cheaper_of_two(&*self.number, bits + extra, meter)? {
+                Found::Exact(value) => return view.exact_rounding(&value, places),
+                Found::Certified(interval) => Enclosure::of(&interval),
+            };
             if let Some(digits) = view.rounding(&bounds, places) {
                 return Ok(digits);
             }
@@ -244,6 +276,26 @@ impl Figure {
         match meter.attempt(f64::INFINITY, |meter| self.exact_within(meter))? {
             Some(value) => view.exact_rounding(&value, places),
             None => Err(narrowest.expect("some precision was tried").undecided(places)),
+        }
+    }
+
+    /// Narrows the interval until it leaves 0 behind, or the fraction is found.
+    fn leading_zero_bits(&self, meter: &Meter) -> Result<usize> {
+        const FIRST_BITS: usize = 64;
+        const GROWTH: usize = 4;
+        /// A figure that is below 2 to the minus this power may well be 0.
+        const SUSPECT_BITS: usize = FIRST_BITS * GROWTH * GROWTH;
+        let mut bits = FIRST_BITS;
+        loop {
+            let bounds = self.bounds_within(bits, meter)?;
+            if !bounds.holds_zero() || bounds.lower == bounds.upper {
+                let least = bounds.lower.abs().min(bounds.upper.abs());
+                return Ok(least.denom().bits().saturating_sub(least.numer().bits()) as usize + 1);
+            }
+            if bits == SUSPECT_BITS {
+                meter.attempt(meter.left() / 2.0, |meter| self.exact_within(meter))?;
+            }
+            bits = bits.saturating_mul(GROWTH);
         }
     }
 
@@ -279,6 +331,15 @@ impl Figure {
 
     pub(crate) fn decimal_within(&self, places: usize, meter: &Meter) -> Result<String> {
         self.digits(View::Plain, places, meter)
+    }
+
+    #[cfg(feature = "report")]
+    pub(crate) fn scientific_for(
+        &self,
+        digits: usize,
+        effort: routes::Effort,
+    ) -> Result<Option<String>> {
+        effort.attempt(&self.digits_meter(), |meter| self.digits(View::Scientific, digits, meter))
     }
 
     pub(crate) fn to_f64_within(&self, meter: &Meter) -> Result<f64> {

@@ -14,6 +14,15 @@ pub(crate) fn check_match_players(players: usize) -> Result<()> {
 }
 
 /// How a match is played: the number of games, who starts them, and whether one can be drawn.
+///
+/// ```
+/// # use ladderchain::*;
+/// // From every square, one face in six wins.
+/// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+/// let rules = MatchRules::best_of(2)?.with_alternate(true);
+/// assert_eq!(game.race(2)?.match_of(rules)?.drawn().exact()?.to_string(), "61/121");
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MatchRules {
     games: u32,

@@ -8,6 +8,14 @@ use crate::error::{Error, Result, in_range};
 use crate::named::named;
 
 /// What a roll that would pass the goal does.
+///
+/// ```
+/// # use ladderchain::*;
+/// let from_five = |end| Game::new(Board::new(6, [])?, Rules::new(end))?.chain_from(5)?.length().mean();
+/// assert_eq!(from_five(EndRule::Overshoot)?.to_string(), "1");
+/// assert_eq!(from_five(EndRule::Stay)?.to_string(), "6");
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum EndRule {
@@ -25,6 +33,14 @@ impl EndRule {
 }
 
 /// What the last roll of a streak does. The turn ends in every case.
+///
+/// ```
+/// # use ladderchain::*;
+/// let rules = Rules::new(EndRule::Stay).with_again_on([6]).with_streak(2, Penalty::Skip);
+/// let game = Game::new(Board::new(12, [])?, rules)?;
+/// assert_eq!(game.shortest_game().map(|turns| turns.len()), Some(2));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Penalty {

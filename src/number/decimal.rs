@@ -13,6 +13,12 @@ impl Fraction {
     ///
     /// # Errors
     /// [`NumberError::TooManyPlaces`] past [`MAX_PLACES`](Self::MAX_PLACES).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// assert_eq!(Fraction::new(1, 8)?.to_decimal(2)?, "0.12");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn to_decimal(&self, places: usize) -> Result<String, NumberError> {
         check_places(places)?;
         Ok(self.rounded(places))

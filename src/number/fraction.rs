@@ -1,7 +1,6 @@
 //! The [`Fraction`] type: construction, conversion, order and printing.
 
 use std::cmp::Ordering;
-
 use std::hash::{Hash, Hasher};
 
 use dashu_int::ops::{BitTest, Gcd, UnsignedAbs};
@@ -31,6 +30,12 @@ use super::integers::{magnitude, signed, to_public};
 pub struct Fraction(BigRational);
 
 /// Why a number could not be read, made or printed.
+///
+/// ```
+/// # use ladderchain::*;
+/// assert_eq!(Fraction::new(1, 0), Err(NumberError::ZeroDenominator));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum NumberError {
@@ -51,6 +56,9 @@ pub enum NumberError {
     /// This many decimal places are more than [`Fraction::MAX_PLACES`].
     #[error("{0} decimal places are past the limit of {limit}", limit = Fraction::MAX_PLACES)]
     TooManyPlaces(usize),
+    /// No significant digit was asked for.
+    #[error("a number needs at least one significant digit")]
+    NoDigits,
 }
 
 impl Fraction {
@@ -84,6 +92,12 @@ impl Fraction {
     }
 
     /// The number of decimal digits in the longer of the numerator and the denominator.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// assert_eq!(Fraction::new(22, 700)?.digits(), 3);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn digits(&self) -> usize {
         let (numer, denom) = self.parts();
         numer.unsigned_abs().max(denom).ilog(&UBig::from(10_u8)) + 1

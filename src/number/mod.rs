@@ -7,6 +7,7 @@ mod integers;
 mod interval;
 mod parse;
 mod scaled;
+mod significant;
 
 pub(crate) use decimal::check_places;
 pub use fraction::{Fraction, NumberError};
@@ -14,3 +15,4 @@ pub(crate) use integers::{lcm, log2, longest_bits, magnitude_bits, power_bits, p
 pub(crate) use interval::Interval;
 pub(crate) use parse::excerpt;
 pub(crate) use scaled::Scaled;
+pub(crate) use significant::{Significant, check_significant};

@@ -83,11 +83,27 @@ impl Match {
     }
 
     /// Each player's chance of winning more games than the other.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// assert_eq!(game.race(2)?.match_of(MatchRules::best_of(2)?)?.wins()[0].exact()?.to_string(), "36/121");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn wins(&self) -> [Figure; 2] {
         [0, 1].map(|player| self.figure(MatchOutcome::WonBy(player)))
     }
 
     /// The chance that both win equally many.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// assert_eq!(game.race(2)?.match_of(MatchRules::best_of(2)?)?.drawn().exact()?.to_string(), "60/121");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn drawn(&self) -> Figure {
         if self.can_be_drawn { self.figure(MatchOutcome::Drawn) } else { Fraction::zero().into() }
     }

@@ -53,6 +53,15 @@ impl Race {
     /// # Errors
     /// [`Error::OutOfRange`] unless there are 1 to 1,000 players; [`Error::Undefined`] if one has
     /// finished before the race begins.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// let player = game.length()?;
+    /// assert_eq!(Race::new([player.delayed(1)?, player])?.wins()[0].exact()?.to_string(), "5/11");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn new(players: impl IntoIterator<Item = Length>) -> Result<Self> {
         let players: Vec<Length> = players.into_iter().take(MAX_PLAYERS as usize + 1).collect();
         check_count("the number of players", players.len(), 1, MAX_PLAYERS)?;
@@ -85,16 +94,40 @@ impl Race {
     }
 
     /// For each seat, the chance that it reaches the goal first. With [`nobody`](Self::nobody) they sum to 1.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// assert_eq!(game.race(2)?.wins()[1].exact()?.to_string(), "5/11");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn wins(&self) -> Vec<Figure> {
         self.seats().map(|seat| self.figure(self.zero().plus(1, RaceSum::Wins(seat)))).collect()
     }
 
     /// For each seat, the chance that it alone finishes in the deciding round, when that round is played out.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// assert_eq!(game.race(2)?.outright()[0].exact()?.to_string(), "5/11");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn outright(&self) -> Vec<Figure> {
         self.seats().map(|seat| self.figure(self.zero().plus(1, RaceSum::Outright(seat)))).collect()
     }
 
     /// The chance that several finish in the deciding round: a draw under equal turns.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// assert_eq!(game.race(2)?.tie().exact()?.to_string(), "1/11");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn tie(&self) -> Figure {
         let mut tie = self.zero().plus_constant(1).plus_nobody(-1);
         for seat in self.seats() {
@@ -104,12 +137,28 @@ impl Race {
     }
 
     /// The chance that nobody ever finishes.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// let steps = [("play", "play", 2), ("play", "won", 1), ("play", "stuck", 1), ("stuck", "lost", 1), ("lost", "stuck", 1)];
+    /// let chain = Chain::from_weighted_edges("play", steps)?;
+    /// assert_eq!(Race::new([chain.length(), chain.length()])?.nobody().exact()?.to_string(), "1/4");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn nobody(&self) -> Figure {
         self.figure(self.zero().plus_nobody(1))
     }
 
     /// The first seat's chance of winning less the second's (or less nothing, if it plays alone).
     /// For two like players who do not meet it equals [`tie`](Self::tie).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// assert_eq!(game.race(2)?.first_mover_advantage().exact()?.to_string(), "1/11");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn first_mover_advantage(&self) -> Figure {
         let mut advantage = self.zero().plus(1, RaceSum::Wins(0));
         if self.seats().len() > 1 {
@@ -119,11 +168,27 @@ impl Race {
     }
 
     /// The number of rounds begun, up to and including the deciding one.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// assert_eq!(game.race(2)?.rounds().mean()?.exact()?.to_string(), "36/11");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn rounds(&self) -> RaceLength {
         RaceLength::new(&self.players, Unit::Round, &self.trap_names, &self.budget)
     }
 
     /// The number of turns of all players, up to and including the first win.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// assert_eq!(game.race(2)?.turns().mean()?.exact()?.to_string(), "6");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn turns(&self) -> RaceLength {
         RaceLength::new(&self.players, Unit::Turn, &self.trap_names, &self.budget)
     }
@@ -132,6 +197,14 @@ impl Race {
     ///
     /// # Errors
     /// [`Error::OutOfRange`] unless there are two players; [`Error::MayNeverEnd`] if a game may never end.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// assert_eq!(game.race(2)?.match_of(MatchRules::best_of(3)?)?.wins()[0].exact()?.to_string(), "756/1331");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn match_of(&self, rules: MatchRules) -> Result<Match> {
         check_match_players(self.seats().len())?;
         self.rounds().check_finite()?;

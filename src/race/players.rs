@@ -42,6 +42,14 @@ impl Players {
         Some(Self::Meeting(Arc::new(JointRace::new(JointChain { starts, ..race.chain.clone() }))))
     }
 
+    /// Independent players whose race lasts as many turns: these, or one who stands for all who meet.
+    pub(super) fn lineup(&self, meter: &Meter) -> Result<Arc<Lineup>> {
+        match self {
+            Self::Independent(lineup) => Ok(Arc::clone(lineup)),
+            Self::Meeting(race) => Ok(Arc::new(Lineup::new([race.turns(meter)?.clone()]))),
+        }
+    }
+
     pub fn surely_end(&self, meter: &Meter) -> Result<bool> {
         match self {
             Self::Independent(lineup) => Ok(lineup.sure_seat().is_some()),

@@ -12,7 +12,7 @@ pub(super) const GENERATOR: &str = concat!("ladderchain ", env!("CARGO_PKG_VERSI
 pub(super) fn of(request: &Request, output: &str) -> String {
     let mut line = Arguments::default();
     let source = request.source.as_deref();
-    let example = match &request.subject {
+    let subcommand = match &request.subject {
         Subject::Game(game) => {
             line.game(game, source.unwrap_or("game.json"));
             line.contest(request);
@@ -31,15 +31,18 @@ pub(super) fn of(request: &Request, output: &str) -> String {
         line.flag("games", sample.games);
         line.flag("seed", sample.seed);
     }
-    line.flag_unless_default("turns", request.turns, Request::DEFAULT_TURNS);
+    if let Some(turns) = request.turns {
+        line.flag("turns", turns);
+    }
     line.flag_unless_default("digits", request.places, Request::DEFAULT_PLACES);
     line.switch("exact", request.exact);
+    line.switch("full", request.full);
     line.switch("no-fractions", !request.fractions && !request.exact);
     if let Some(only) = &request.only {
         line.list("only", only);
     }
     line.flag_unless_default("work-limit", request.budget.limit(), Budget::DEFAULT_LIMIT);
-    format!("cargo run --release --example {example} -- {} {output}", line.words.join(" "))
+    format!("ladderchain {subcommand} {} {output}", line.words.join(" "))
 }
 
 /// How a command gives its board.
@@ -68,7 +71,9 @@ struct Arguments {
 
 impl Arguments {
     fn positional(&mut self, value: &str) {
-        self.words.push(quoted(value));
+        let looks_like_a_flag = value.starts_with('-') && value != "-";
+        let folder = if looks_like_a_flag { "./" } else { "" };
+        self.words.push(quoted(&format!("{folder}{value}")));
     }
 
     fn flag(&mut self, name: &str, value: impl ToString) {

@@ -26,10 +26,18 @@ use request::{Request, Sample, Subject};
 use tables::Document;
 
 /// A form that a [`Report`] can take.
+///
+/// ```
+/// # use ladderchain::*;
+/// // From every square, one face in six wins.
+/// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+/// assert!(Report::of_game(&game).render(Format::Json)?.contains(r#""exact": "6/11""#));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
-    /// Aligned columns for a terminal.
+    /// About two screens of a terminal, unless it is [`full`](Report::full).
     Text,
     /// The keys of `docs/formats.md`, with every fraction that is known.
     Json,
@@ -47,7 +55,7 @@ pub enum Format {
 
 named!(Format, "format", "text, json, markdown, latex, csv, html or prism", Text "text", Json "json", Markdown "markdown", Latex "latex", Csv "csv", Html "html", Prism "prism");
 
-/// A write-up of a game or a chain that carries what a reader needs to trust it: the board, the
+/// A write-up of a game or a chain. It opens with the answer in words, and carries what a reader needs to trust it: the board, the
 /// rules, the crate's version, the command that reproduces it, and whether each figure is exact,
 /// certified or simulated.
 ///
@@ -114,7 +122,7 @@ impl Report {
     /// Lists the distribution up to this turn.
     #[must_use]
     pub fn turns(self, turns: u64) -> Self {
-        Self { request: Request { turns, ..self.request } }
+        Self { request: Request { turns: Some(turns), ..self.request } }
     }
 
     /// Prints decimals to so many places.
@@ -134,6 +142,13 @@ impl Report {
     #[must_use]
     pub fn fractions(self, fractions: bool) -> Self {
         Self { request: Request { fractions, ..self.request } }
+    }
+
+    /// Sets whether [`Format::Text`] has its long tables, as every other format does. By default it
+    /// leaves them out, unless sections are named with [`only`](Self::only).
+    #[must_use]
+    pub fn full(self, full: bool) -> Self {
+        Self { request: Request { full, ..self.request } }
     }
 
     /// Computes nothing but these sections, beside the statement of the game.
@@ -166,8 +181,18 @@ impl Report {
     /// A setting that the game cannot take, such as a square past the goal or a match of three;
     /// [`Error::Cancelled`](crate::Error::Cancelled); and under [`exact`](Self::exact),
     /// [`Error::TooCostly`](crate::Error::TooCostly).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// let text = Report::of_game(&game).render(Format::Text)?;
+    /// assert!(text.contains("One player alone needs 6.0 turns on average."));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn render(&self, format: Format) -> Result<String> {
-        let request = &self.request;
+        let is_brief = format == Format::Text && !self.request.full && self.request.only.is_none();
+        let request = &Request { is_brief, ..self.request.clone() };
         let purpose = match format {
             Format::Prism => Purpose::Export,
             Format::Html => Purpose::FiguresAndPictures,
@@ -200,11 +225,21 @@ impl Report {
     }
 
     /// The pictures of the chosen sections, each as a name and an SVG image that stands alone:
-    /// `board`, `turns-needed`, `visits`, `pmf`, `cdf`, `seats` and `pairs`.
+    /// `board`, `turns-needed`, `visits`, `pmf`, `cdf`, `seats` and `pairs`; for a chain, `states` if
+    /// it is small, and `pmf` and `cdf`, or `long-run` if it never ends.
     ///
     /// # Errors
     /// As [`render`](Self::render). A picture past the work limit is left out, as a field is;
     /// [`try_pictures`](Self::try_pictures) says which and why.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // From every square, one face in six wins.
+    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+    /// let (name, svg) = &Report::of_game(&game).pictures()?[0];
+    /// assert!(*name == "board" && svg.starts_with("<svg"));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn pictures(&self) -> Result<Vec<(&'static str, String)>> {
         self.try_pictures().map(only_drawn)
     }

@@ -9,6 +9,15 @@ use crate::number::check_places;
 use crate::read::Remark;
 
 /// A part of a [`Report`](super::Report). `docs/formats.md` lists the fields of each.
+///
+/// ```
+/// # use ladderchain::*;
+/// // From every square, one face in six wins.
+/// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+/// let text = Report::of_game(&game).only([Section::Race]).render(Format::Text)?;
+/// assert!(text.contains("exact, 6/11") && !text.contains("variance"));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Section {
@@ -76,13 +85,18 @@ pub(super) struct Request {
     pub squares: Vec<u32>,
     pub match_rules: Option<MatchRules>,
     pub sample: Option<Sample>,
-    pub turns: u64,
+    /// The last turn of the pmf, if one was asked for.
+    pub turns: Option<u64>,
     pub places: usize,
     /// Whether every fraction is demanded.
     pub exact: bool,
     /// Whether a fraction is sought where digits would cost less.
     pub fractions: bool,
     pub only: Option<Vec<Section>>,
+    /// Whether text is to have its long tables.
+    pub full: bool,
+    /// Whether long tables are being left out.
+    pub is_brief: bool,
     pub source: Option<String>,
     /// What the reader of that file said.
     pub remarks: Vec<Remark>,
@@ -95,6 +109,7 @@ impl Request {
     pub const DEFAULT_PLAYERS: usize = 2;
     pub const DEFAULT_TURNS: u64 = 100;
     pub const DEFAULT_PLACES: usize = 12;
+    pub const MOST_BRIEF_ROWS: usize = 16;
 
     pub fn new(subject: Subject, budget: Budget) -> Self {
         Self {
@@ -103,11 +118,13 @@ impl Request {
             squares: Vec::new(),
             match_rules: None,
             sample: None,
-            turns: Self::DEFAULT_TURNS,
+            turns: None,
             places: Self::DEFAULT_PLACES,
             exact: false,
             fractions: true,
             only: None,
+            full: false,
+            is_brief: false,
             source: None,
             remarks: Vec::new(),
             ends: Vec::new(),
@@ -118,8 +135,22 @@ impl Request {
     pub fn wants(&self, section: Section) -> bool {
         match &self.only {
             Some(only) => only.contains(&section),
-            None => section != Section::WhatIf,
+            None => {
+                let is_long = matches!(section, Section::Squares | Section::Jumps)
+                    && matches!(self.subject, Subject::Game(_));
+                section != Section::WhatIf && !(is_long && self.is_brief)
+            }
         }
+    }
+
+    /// The last turn of the pmf, if that is wanted.
+    pub fn wanted_turns(&self) -> Option<u64> {
+        self.turns.or((!self.is_brief).then_some(Self::DEFAULT_TURNS))
+    }
+
+    /// Whether a table of so many rows is wanted whole.
+    pub fn has_room_for(&self, rows: usize) -> bool {
+        !self.is_brief || rows <= Self::MOST_BRIEF_ROWS
     }
 
     pub fn wanted_match(&self) -> Option<MatchRules> {

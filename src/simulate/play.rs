@@ -8,6 +8,14 @@ use crate::error::{Error, Result};
 use crate::game::{Movement, Penalty, Roll, Turn};
 
 /// Something that a roll brings about. *The piece* is that of the seat that rolled.
+///
+/// ```
+/// # use ladderchain::*;
+/// // A die with one face takes three turns to reach square 3.
+/// let game = Game::new(Board::new(3, [])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
+/// assert_eq!(game.simulation().play(0)?.roll(), [Event::Roll { seat: 0, face: 1 }, Event::Move { from: 0, to: 1 }]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant says what its fields are")]
@@ -35,6 +43,16 @@ pub enum Event {
 }
 
 /// How a game ended.
+///
+/// ```
+/// # use ladderchain::*;
+/// // A die with one face takes three turns to reach square 3.
+/// let game = Game::new(Board::new(3, [])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
+/// let mut play = game.simulation().squares(&[2]).play(0)?;
+/// play.roll();
+/// assert_eq!(play.outcome(), Some(Outcome::Won { seat: 0, round: 1, tied: false }));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Outcome {

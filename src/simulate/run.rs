@@ -83,6 +83,14 @@ impl Simulation {
     /// cap is from 1 to 2^32 - 1; [`Error::SquareNotBeforeGoal`](crate::Error::SquareNotBeforeGoal) or
     /// [`Error::EndlessTurn`](crate::Error::EndlessTurn) for a player's square;
     /// [`Error::Cancelled`](crate::Error::Cancelled).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // A die with one face takes three turns to reach square 3.
+    /// let game = Game::new(Board::new(3, [])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
+    /// assert_eq!(game.simulation().players(2).run(10)?.wins(), [10, 0]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn run(&self, games: u64) -> Result<Tally> {
         self.run_range(0..games)
     }
@@ -91,6 +99,14 @@ impl Simulation {
     ///
     /// # Errors
     /// As [`run`](Self::run).
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // A die with one face takes three turns to reach square 3.
+    /// let game = Game::new(Board::new(3, [])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
+    /// assert_eq!(game.simulation().players(2).run_range(40..50)?.games(), 10);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn run_range(&self, games: Range<u64>) -> Result<Tally> {
         let context = Arc::new(Context::new(self.setup()?));
         let engine = Engine::new(&context);
@@ -116,6 +132,15 @@ impl Simulation {
     /// # Errors
     /// As [`run`](Self::run), and [`Error::OutOfRange`](crate::Error::OutOfRange) unless there are
     /// two players and the games' numbers fit 64 bits.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // A die with one face takes three turns to reach square 3.
+    /// let game = Game::new(Board::new(3, [])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
+    /// let rules = MatchRules::best_of(2)?.with_alternate(true);
+    /// assert_eq!(game.simulation().players(2).run_matches(rules, 0..10)?.drawn(), 10);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn run_matches(&self, rules: MatchRules, matches: Range<u64>) -> Result<MatchTally> {
         let setup = self.setup()?;
         let games = u64::from(rules.games());

@@ -61,6 +61,15 @@ pub(crate) struct Ending {
 }
 
 /// The counts of some simulated games. With the `files` feature it has serde, to travel between machines.
+///
+/// ```
+/// # use ladderchain::*;
+/// // A die with one face takes three turns to reach square 3.
+/// let game = Game::new(Board::new(3, [])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
+/// let tally = game.simulation().players(2).run(10)?;
+/// assert_eq!((tally.wins(), tally.ties(), tally.turns()), (vec![10, 0], 10, 50));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tally {
     pub(crate) coverage: Coverage,
@@ -105,6 +114,14 @@ impl Tally {
     }
 
     /// For each number of rounds that occurred, the games decided in that round.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // A die with one face takes three turns to reach square 3.
+    /// let game = Game::new(Board::new(3, [])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
+    /// assert_eq!(game.simulation().players(2).run(10)?.histogram()[&3], 10);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn histogram(&self) -> BTreeMap<u64, u64> {
         let mut histogram = BTreeMap::new();
         for (ending, count) in &self.endings {
@@ -118,6 +135,16 @@ impl Tally {
     ///
     /// # Errors
     /// [`Error::Mismatch`] if the simulations differ or a game is in both; nothing is then changed.
+    ///
+    /// ```
+    /// # use ladderchain::*;
+    /// // A die with one face takes three turns to reach square 3.
+    /// let game = Game::new(Board::new(3, [])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
+    /// let mut tally = game.simulation().run(4)?;
+    /// tally.merge(&game.simulation().run_range(4..10)?)?;
+    /// assert_eq!(tally, game.simulation().run(10)?);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn merge(&mut self, other: &Self) -> Result<()> {
         self.coverage.merge(&other.coverage)?;
         for (&ending, count) in &other.endings {
@@ -132,6 +159,14 @@ impl Tally {
 }
 
 /// The counts of some simulated matches.
+///
+/// ```
+/// # use ladderchain::*;
+/// // A die with one face takes three turns to reach square 3.
+/// let game = Game::new(Board::new(3, [])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
+/// assert_eq!(game.simulation().players(2).run_matches(MatchRules::best_of(3)?, 0..10)?.wins(), [10, 0]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MatchTally {
     pub(super) coverage: Coverage,

@@ -24,6 +24,10 @@ pub fn assert_figure(figure: &Figure, expected: &Q, places: usize) {
     assert!(bounds.lower().as_ref() <= expected && expected <= bounds.upper().as_ref());
     assert!((bounds.upper() - bounds.lower()).to_f64() < 10_f64.powi(-(places as i32)));
     assert_eq!(figure.decimal(places).unwrap(), naive::decimal(expected, places));
+    assert_eq!(
+        figure.scientific(places + 1).ok(),
+        Fraction::from(expected.clone()).to_scientific(places + 1).ok()
+    );
     assert_eq!(figure.exact().unwrap().as_ref(), expected);
 }
 

@@ -27,7 +27,7 @@ fn each_sample_of_a_game_has_the_stated_jumps() {
         for name in [info[1], "-"] {
             let game = GameFile::from_bytes(name, text.as_bytes()).and_then(GameFile::game);
             assert_eq!(
-                game.map(|game| game.board().clone()),
+                game.and_then(|game| Board::new(game.board().goal(), game.board().jumps())),
                 Board::new(100, [(5, 23), (41, 9)]),
                 "{text}"
             );
@@ -40,7 +40,7 @@ fn each_line_that_is_said_to_be_refused_is() {
     let (_, table) = section("## Games").split_once("These are refused:").unwrap();
     let rows = table.trim_start().lines().skip(2).take_while(|row| row.starts_with('|'));
     let lines: Vec<&str> = rows.map(|row| row.split('`').nth(1).unwrap()).collect();
-    assert_eq!(lines.len(), 7);
+    assert_eq!(lines.len(), 8);
     for line in lines {
         for (text, place) in
             [(format!("{line}\n5 23"), "line 1"), (format!("5 23\n{line}"), "line 2")]

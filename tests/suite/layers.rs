@@ -5,9 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The top modules. Each may use those before it, and no other.
-const LAYERS: [&str; 19] = [
+const LAYERS: [&str; 20] = [
     "number", "error", "named", "graph", "threads", "work", "budget", "game", "algebra", "model",
-    "engine", "planner", "figure", "chain", "race", "simulate", "analysis", "read", "report",
+    "engine", "planner", "figure", "chain", "race", "simulate", "analysis", "read", "serial",
+    "report",
 ];
 
 /// Layers that must not know of some that lie below them.
@@ -26,6 +27,9 @@ fn sources() -> BTreeMap<PathBuf, String> {
     let mut found = BTreeMap::new();
     let mut pending = vec![root.clone()];
     while let Some(path) = pending.pop() {
+        if path.ends_with("bin") {
+            continue;
+        }
         if path.is_dir() {
             pending.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
         } else if !path.ends_with("tests.rs") && !path.ends_with("lib.rs") {

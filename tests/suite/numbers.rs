@@ -101,3 +101,26 @@ fn a_fraction_of_200_000_digits_needs_no_more_than_a_small_stack() {
     };
     std::thread::Builder::new().stack_size(2 << 20).spawn(work).unwrap().join().unwrap();
 }
+
+#[test]
+fn significant_digits_are_rounded_half_to_even() {
+    for (value, digits, scientific, positional) in [
+        ("4e-18", 3, "4.00e-18", "0.00000000000000000400"),
+        ("-2/3", 1, "-7e-1", "-0.7"),
+        ("125", 2, "1.2e2", "120"),
+        ("135", 2, "1.4e2", "140"),
+        ("9.995", 3, "1.00e1", "10.0"),
+        ("0.09996", 3, "1.00e-1", "0.100"),
+        ("1000", 5, "1.0000e3", "1000.0"),
+        ("0", 2, "0.0e0", "0.0"),
+    ] {
+        let value = fraction(value);
+        assert_eq!(
+            [value.to_scientific(digits).unwrap(), value.to_significant(digits).unwrap()],
+            [scientific, positional]
+        );
+        assert_eq!(format!("{value:.*e}", digits - 1), scientific);
+        assert_eq!(ladderchain::Figure::from(value).significant(digits).unwrap(), positional);
+    }
+    assert!(fraction("1").to_scientific(0).is_err());
+}

@@ -20,7 +20,8 @@ const MATRIX: &str = ",trial,paid,left,stuck,lost\n\
 static EXAMPLES: LazyLock<PathBuf> = LazyLock::new(|| {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(ROOT).args(["build", "--message-format", "json"]);
-    for example in ["chain", "first_mover", "miss_a_turn", "play", "report"] {
+    for example in ["chain", "classroom", "design", "first_mover", "miss_a_turn", "play", "report"]
+    {
         cargo.args(["--example", example]);
     }
     if !cfg!(debug_assertions) {
@@ -169,8 +170,7 @@ fn the_command_of_a_normalized_chain_reproduces_its_report() {
     let report = |line: &str| serde_json::from_str::<Value>(&folder.pipe(line, "").stdout).unwrap();
     let first = report("chain m.csv --normalize --format json");
     let command = first["about"]["command"].as_str().unwrap();
-    let (_, line) = command.split_once("--example ").unwrap();
-    assert_eq!(report(&line.replace(" -- ", " ")), first);
+    assert_eq!(report(command.strip_prefix("ladderchain ").unwrap()), first);
     assert_eq!(first["length"]["mean"]["exact"], "4/3");
     assert_eq!(first["remarks"][0]["lines"], serde_json::json!([2]));
 }
@@ -240,7 +240,11 @@ fn traps_house_rules_and_whole_fractions_print_as_before() {
 fn the_short_programs_print_as_before() {
     let folder = Folder::new("short");
     assert_snapshot("first_mover.text", &folder.output("first_mover"));
-    assert_snapshot("miss_a_turn.text", &folder.output("miss_a_turn"));
+    for example in ["classroom", "design", "miss_a_turn"] {
+        assert_snapshot(&format!("{example}.text"), &folder.output(example));
+    }
+    let lone_flag = folder.pipe("report --equal-turns --only game", "");
+    assert!(lone_flag.status == Some(0) && lone_flag.stderr.contains("without --best-of"));
     assert_eq!(
         folder.output("first_mover --board 'goal 10, 9:2' --end bounce --exact"),
         "bounce: 1371882/2590969\n"
@@ -256,6 +260,12 @@ fn a_piped_game_plays_as_before() {
     let silent = folder.pipe(&format!("{line} --silent --best-of 9 --no-equal-turns"), "");
     assert_eq!([whole.status, stopped.status, silent.status], [Some(0); 3]);
     assert_snapshot("play.text", &[whole.stdout, stopped.stdout, silent.stdout].join("\n"));
+}
+
+#[test]
+fn a_piped_game_tells_of_bumps_and_missed_turns() {
+    let line = "play --board 'goal 12' --die d3 --meet bump --miss 5:2 --again 7 --seed 1 --delay 0 --players 0";
+    assert_snapshot("play-bump.text", &Folder::new("play-bump").output(line));
 }
 
 #[test]
@@ -314,7 +324,8 @@ fn the_printed_command_reproduces_its_report() {
     let saved = fs::read_to_string(Path::new(ROOT).join("tests/data/saved-game.toml")).unwrap();
     let folder = Folder::new("reproduce")
         .with("my matrix.csv", MATRIX)
-        .with("large.toml", &large)
+        .with("-m.csv", MATRIX)
+        .with("large.toml", &format!("miss = [5]\n{large}"))
         .with("saved.toml", &saved);
     for line in [
         "report milton-bradley --end stay --goal 110 --start 1 --players 3 --only length,race",
@@ -323,11 +334,13 @@ fn the_printed_command_reproduces_its_report() {
         "report --board 'goal 9, 7:2' --die 1:0.4,2:3/5 --from 3,0 --best-of 4 --alternate \
             --equal-turns --games 100 --seed 5 --exact --work-limit 1e9",
         "chain 'my matrix.csv' --from stuck --turns 2 --digits 3",
+        "chain ./-m.csv --games 10 --seed 3",
+        "report large.toml --miss 7:2 --again 9 --only length",
+        "report --board 'goal 9, 7:2' --meet swap --miss 3 --only race",
     ] {
         let first = folder.json(line);
         let command = first["about"]["command"].as_str().unwrap();
-        let command = command.strip_prefix("cargo run --release --example ").unwrap();
-        let second = folder.output(&command.replacen(" -- ", " ", 1));
+        let second = folder.output(command.strip_prefix("ladderchain ").unwrap());
         assert_eq!(serde_json::from_str::<Value>(&second).unwrap(), first, "{line}");
     }
 }

@@ -76,6 +76,28 @@ fn check_race(specs: &[&Spec]) -> Result<(), TestCaseError> {
     prop_assert_eq!(Q::from(race.turns().pmf(4)?), &decided[4] - &decided[3]);
     prop_assert_eq!(Q::from(race.rounds().pmf(3)?), &decided[3 * k] - &decided[2 * k]);
     prop_assert!(race.rounds().pmf(0)?.is_zero());
+    let pmf: Vec<Q> =
+        (0..=5 * k).map(|turns| &decided[turns] - &decided[turns.saturating_sub(1)]).collect();
+    prop_assert_eq!(
+        &race.turns().pmf_through(5 * k as u64)?.into_iter().map(Q::from).collect::<Vec<Q>>(),
+        &pmf
+    );
+    prop_assert_eq!(
+        race.turns().shortest()?.filter(|&turns| turns <= 5 * k as u64),
+        pmf.iter().position(|p| !p.is_zero()).map(|turns| turns as u64)
+    );
+    // The race as one chain is a second way to each figure, and the twin's mean vouches for it.
+    for (length, mean) in [
+        (race.rounds(), truth.length.as_ref().map(|means| &means.0)),
+        (race.turns(), truth.length.as_ref().map(|means| &means.1)),
+    ] {
+        let whole = length.to_length()?;
+        prop_assert_eq!(&whole.mean().ok().map(Q::from), &mean.cloned());
+        prop_assert_eq!((length.modes()?, length.shortest()?), (whole.modes()?, whole.shortest()));
+        if mean.is_some() {
+            check(&length.variance()?, whole.variance()?.as_ref())?;
+        }
+    }
     for level in [decided[4].clone(), (&decided[5 * k] + &decided[2]) / q(2, 1)] {
         let turns = decided.iter().position(|chance| *chance >= level).unwrap();
         prop_assert_eq!(race.turns().quantile(&level.clone().into())?, Some(turns as u64));

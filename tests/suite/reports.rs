@@ -43,7 +43,7 @@ fn the_json_has_every_promised_key() {
     let paths = "length/finish/exact length/variance/exact length/standard_deviation/decimal length/shortest length/shortest_rolls/0/0 length/traps \
         distribution/pmf/1/exact distribution/modes/0 distribution/quantiles/0.975 squares/8/mean/exact squares/8/visits/exact squares/8/reached/exact \
         race/outright/1/exact race/tie/exact race/nobody/exact race/turns/exact race/advantage/exact match/wins/1/exact match/drawn/exact \
-        simulation/games simulation/seed simulation/wins/1 simulation/ties simulation/cut_off simulation/turns simulation/check/wins/0/z \
+        race/round_quantiles/0.9 simulation/games simulation/seed simulation/wins/1 simulation/ties simulation/cut_off simulation/turns simulation/check/wins/0/z \
         jumps/9/to jumps/9/taken/exact jumps/9/mean_without/exact what_if/best_die/sides what_if/best_die/mean/exact what_if/worst_ladder/from \
         what_if/best_snake/to what_if/best_snake/mean/exact what_if/head_start/square what_if/head_start/first_wins/exact notes about/version about/command";
     for path in paths.split_whitespace() {
@@ -73,7 +73,10 @@ fn every_format_states_the_game_the_version_the_command_and_each_basis() {
             ("games cut off", "simulated"),
             ("snakes", "9 to 2"),
         ] {
-            let line = page.lines().find(|line| line.contains(figure)).unwrap();
+            let line = page
+                .lines()
+                .find(|line| line.contains(figure) && !line.starts_with("<text"))
+                .unwrap();
             assert!(line.contains(basis), "{format}: {line}");
         }
     }
@@ -277,4 +280,108 @@ fn a_crowd_gets_certified_digits_for_every_seat() {
     let total: f64 =
         chances.map(|chance| chance["decimal"].as_str().unwrap().parse::<f64>().unwrap()).sum();
     approx::assert_abs_diff_eq!(total, 1.0, epsilon = 1e-9);
+}
+
+#[test]
+fn every_document_for_people_opens_with_the_answer() {
+    let report = Report::of_game(&small()).only([Section::Length, Section::Race]);
+    for format in [Format::Text, Format::Markdown, Format::Latex, Format::Html] {
+        let page = report.render(format).unwrap().replace("{}", "").replace(r"\%", "%");
+        let at = |text: &str| page.find(text).unwrap_or_else(|| panic!("{format} lacks {text}"));
+        assert!(
+            at("needs 9.9 turns on average") < at("Seat 1 is favoured: it wins 52.95% of games")
+        );
+        assert!(at("nine in ten by round") < at("The game") && at("The game") < at("variance"));
+        assert!(
+            format != Format::Html || (at("The game") < at("<svg") && at("<svg") < at("variance"))
+        );
+    }
+}
+
+#[test]
+fn text_is_short_unless_its_long_tables_are_asked_for() {
+    let many_jumps = Board::new(900, (1..200).map(|i| (4 * i, 4 * i + 1))).unwrap();
+    let report =
+        Report::of_game(&Game::new(many_jumps, rules(EndRule::Stay, "d6")).unwrap()).players(40);
+    let brief = report.render(Format::Text).unwrap();
+    assert!(
+        brief.lines().count() < 70 && brief.len() < 5_000 && brief.contains("add --full"),
+        "{brief}"
+    );
+    let small = Report::of_game(&small());
+    assert!(small.clone().full(true).render(Format::Text).unwrap().contains("\nJumps\n"));
+    assert!(small.turns(3).render(Format::Text).unwrap().contains("on each turn"));
+}
+
+#[test]
+fn a_tiny_chance_is_not_shown_to_people_as_zero() {
+    let report = Report::of_chain(
+        &Chain::from_weighted_edges("a", [("a", "b", 1), ("a", "c", 249_999_999_999_999_999_u64)])
+            .unwrap(),
+    );
+    assert!(report.render(Format::Text).unwrap().contains("4.000e-18"));
+    assert_eq!(json_of(report)["absorbed"]["b"]["decimal"], "0.000000000000");
+}
+
+#[test]
+fn every_chain_has_a_picture_of_its_distribution() {
+    let names = |edges: &[(u8, u8, u64)]| -> Vec<&str> {
+        let pictures = Report::of_chain(&Chain::from_weighted_edges(0, edges.to_vec()).unwrap())
+            .pictures()
+            .unwrap();
+        assert!(pictures.iter().all(|(_, svg)| !svg.contains("NaN")));
+        pictures.into_iter().map(|(name, _)| name).collect()
+    };
+    assert_eq!(names(&[(0, 0, 999_999_999), (0, 1, 1)]), ["states", "pmf", "cdf"]);
+    assert_eq!(names(&[(0, 0, 1)]), ["states", "long-run"]);
+    assert_eq!(
+        names(&(0..30).map(|state| (state, (state + 1) % 30, 1)).collect::<Vec<_>>()),
+        ["long-run"]
+    );
+}
+
+#[test]
+fn unusual_names_stay_text_and_stay_readable() {
+    let page = |name: &str, format| {
+        Report::of_chain(&Chain::from_weighted_edges(name, [(name, "ends", 1)]).unwrap())
+            .render(format)
+            .unwrap()
+    };
+    assert!(
+        page("a;=1+1;", Format::Csv).contains("a;'=1+1;")
+            && !page("a;=1+1;", Format::Csv).contains(";=")
+    );
+    assert!(
+        page("＝1+1", Format::Csv).contains(",'＝1+1")
+            && !page("\u{1b}=1", Format::Csv).contains('\u{1b}')
+    );
+    assert!(page("https://www.a_b.org", Format::Markdown).contains(r"https\://www\.a\_b.org"));
+    assert!(page("Dvořák", Format::Latex).contains(r"Dvo\v{r}ák"));
+    assert!(
+        page("中文中文中文", Format::Text).contains("\n  from 中文中文中文  to ends")
+            && page("中文中文中文", Format::Text).contains("\n  states             2")
+    );
+    let dashed = Report::of_chain(&Chain::from_csv("1").unwrap())
+        .source("-m.csv")
+        .render(Format::Prism)
+        .unwrap();
+    assert!(dashed.contains("chain ./-m.csv") && dashed.contains("s : [0..1]"));
+}
+
+#[test]
+fn results_are_written_with_serde() {
+    let game = game("goal 6", rules(EndRule::Stay, "d6"));
+    let race = game.race(2).unwrap();
+    assert_eq!(json!(race)["wins"], json!(["0.545454545455", "0.454545454545"]));
+    assert_eq!(json!(race.rounds())["median"], 2);
+    assert_eq!(json!(game.length().unwrap())["variance"], "30.000000000000");
+    assert_eq!(json!(game.chain().unwrap().r().unwrap())["entries"][0], json!(["1/6"]));
+    assert!(
+        json!(crate::game("goal 9", rules(EndRule::Stay, "2,4")).length().unwrap())["mean"]
+            .is_null()
+    );
+    assert!(
+        serde_json::to_string(&game.race(2).unwrap().with_budget(&Budget::new().with_limit(1)))
+            .is_err()
+    );
 }

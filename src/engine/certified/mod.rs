@@ -8,5 +8,6 @@ pub mod pairs;
 pub mod pmf;
 pub mod quantiles;
 pub mod race;
+pub mod race_length;
 pub mod states;
 pub mod survival;

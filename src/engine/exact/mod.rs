@@ -4,5 +4,7 @@ pub mod distribution;
 pub mod long_run;
 pub mod matches;
 pub mod moments;
+pub mod product;
 pub mod race;
+pub mod race_length;
 pub mod states;

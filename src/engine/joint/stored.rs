@@ -46,6 +46,13 @@ impl Position {
         }
     }
 
+    /// Orders positions by their leading piece, then by the next, and so on.
+    fn progress(&self) -> (bool, Vec<usize>) {
+        let mut pieces = self.pieces().to_vec();
+        pieces.sort_unstable_by(|a, b| b.cmp(a));
+        (self.winner().is_some(), pieces)
+    }
+
     pub fn winner(&self) -> Option<usize> {
         match self {
             Self::Open { .. } => None,
@@ -129,8 +136,15 @@ impl ByRolls {
     pub fn of(chain: &JointChain, monitor: &dyn Monitor) -> Result<Self> {
         let track = &chain.track;
         let space = rolls_from(track, &[Position::at_start(&chain.starts)], monitor)?;
-        let part = TransientPart::new(&space.transitions, &[0], &space.transitions.absorbing);
-        let positions = part.states.iter().map(|&state| space.states[state].clone()).collect();
+        // Elimination fills in far less if most steps lead a little way forward, as on a board.
+        let mut order: Vec<usize> = (0..space.states.len()).collect();
+        order.sort_by_cached_key(|&state| space.states[state].progress());
+        let start =
+            order.iter().position(|&state| state == 0).expect("every state is in the order");
+        let chain = space.transitions.reordered(&order);
+        let part = TransientPart::new(&chain, &[start], &chain.absorbing);
+        let positions =
+            part.states.iter().map(|&state| space.states[order[state]].clone()).collect();
         Ok(Self { part, positions, track: Arc::clone(track) })
     }
 

@@ -43,6 +43,15 @@ pub struct ChainReader {
 }
 
 /// A chain that a [`ChainReader`] has read, and what was done to get it.
+///
+/// ```
+/// # use ladderchain::*;
+/// let counts = "from,to,count\ntrial,trial,20\ntrial,paid,50\ntrial,left,30\n";
+/// let file = ChainReader::new().normalize(true).read_from("funnel.csv", counts.as_bytes())?;
+/// assert_eq!(file.chain().length().mean()?.to_string(), "5/4");
+/// assert!(file.remarks().iter().any(|remark| remark.kind() == RemarkKind::Normalized));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct ChainFile {
     chain: Chain<String>,

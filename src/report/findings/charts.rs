@@ -1,22 +1,20 @@
 //! The figures that the pictures show. Floats place the marks; every number that is printed comes
 //! from a fraction or a figure.
 
+use super::curves::curves_of_game;
+pub use super::curves::{Curves, Mark};
 use super::field::Note;
 pub use super::shading::Shading;
 use super::states::{MEANS, VISITS};
 pub use super::study::PairSquares;
 use super::study::{GameStudy, Study};
-use crate::chain::{Chain, Length};
-use crate::engine::certified::race::survival_curve;
-use crate::error::{Error, Result};
+use crate::chain::Chain;
+use crate::error::Result;
 use crate::figure::Figure;
-use crate::game::{Board, EndRule, Game};
-use crate::model::Lineup;
-use crate::number::Fraction;
+use crate::game::Board;
 use crate::planner::Meter;
 use crate::planner::costs::Cost;
 use crate::report::request::{Request, Section};
-use crate::simulate::Tally;
 
 pub enum Chart<'a> {
     Board(&'a Board),
@@ -25,6 +23,8 @@ pub enum Chart<'a> {
     Distribution(Curves),
     Seats(Vec<Seat>),
     Pairs(Pairs),
+    States(&'a Chain<String>),
+    LongRun(Vec<Share>),
 }
 
 /// A chart that is wanted, or the refusal of it.
@@ -76,13 +76,21 @@ impl<'a> List<'a> {
         self.add("distribution", &["pmf", "cdf"], curves.map(Chart::Distribution))
     }
 
-    fn add_chain(&mut self, chain: &Chain<String>) -> Result<()> {
-        let has_ended = chain.absorbing().contains(chain.start());
-        if has_ended || !self.request.wants(Section::Distribution) {
+    fn add_chain(&mut self, chain: &'a Chain<String>) -> Result<()> {
+        const MOST_STATES: usize = 12;
+        const MOST_TRANSITIONS: usize = 40;
+        if chain.states().len() <= MOST_STATES
+            && chain.process().transitions.weights.entries() <= MOST_TRANSITIONS
+        {
+            self.add("states", &["states"], Ok(Chart::States(chain)))?;
+        }
+        if !self.request.wants(Section::Distribution) {
             return Ok(());
         }
-        let own = Span::of("exact".into(), chain.length());
-        self.add_distribution(own.and_then(|own| Curves::of(&[own], Vec::new(), None)))
+        if chain.length().shortest().is_none_or(|steps| steps == 0) {
+            return self.add("long-run", &["long-run"], greatest_shares(chain).map(Chart::LongRun));
+        }
+        self.add_distribution(Curves::of_chain(chain))
     }
 
     fn add_game(&mut self, study: &'a GameStudy) -> Result<()> {
@@ -113,120 +121,24 @@ impl<'a> List<'a> {
     }
 }
 
-/// Distributions from turn 0 to one last turn.
-pub struct Curves {
-    /// The first is the subject's own.
-    pub curves: Vec<Curve>,
-    /// The subject's mean and median, where they exist.
-    pub marks: Vec<Mark>,
-    pub simulated: Option<SimulatedCurve>,
-    /// The names of the curves and marks that are past a limit.
-    pub left_out: Vec<String>,
+/// A state's share of the long run.
+pub struct Share {
+    pub state: String,
+    pub share: f64,
+    pub percent: String,
 }
 
-pub struct Curve {
-    pub name: String,
-    pub cdf: Vec<f64>,
-}
-
-pub struct Mark {
-    pub turn: f64,
-    pub label: String,
-}
-
-pub struct SimulatedCurve {
-    pub games: u64,
-    pub cdf: Vec<f64>,
-}
-
-/// A length, and the turn by which nearly all games that end have ended.
-struct Span {
-    name: String,
-    length: Length,
-    nearly_all: u64,
-}
-
-impl Span {
-    fn of(name: String, length: Length) -> Result<Self> {
-        let mut nearly_all = 0;
-        if length.shortest().is_some() {
-            let quantile = length.given_finish()?.quantile(&Fraction::new(98, 100)?)?;
-            nearly_all = quantile.expect("a game that surely ends reaches every level below 1");
-        }
-        Ok(Self { name, length, nearly_all })
+fn greatest_shares(chain: &Chain<String>) -> Result<Vec<Share>> {
+    const MOST_BARS: usize = 20;
+    let mut shares = Vec::new();
+    for (state, figure) in chain.figures().long_run() {
+        shares.push((figure.to_f64()?, state, figure));
     }
-
-    fn curve(&self, last: u64) -> Result<Curve> {
-        let meter = Meter::new(&self.length.budget, "the distribution's curve");
-        let survivals =
-            survival_curve(&Lineup::new([self.length.stepwise(&meter)?]), last, 0.0, &meter)?;
-        let mut cdf: Vec<f64> = survivals.iter().map(|survival| 1.0 - survival).collect();
-        cdf.resize(last as usize + 1, cdf[cdf.len() - 1]);
-        Ok(Curve { name: self.name.clone(), cdf })
-    }
-}
-
-impl Curves {
-    fn of(spans: &[Span], mut left_out: Vec<String>, tally: Option<Tally>) -> Result<Self> {
-        const FEWEST_TURNS: u64 = 4;
-        let own = &spans[0];
-        let longest = spans.iter().map(|span| span.nearly_all).fold(0, u64::max);
-        // A far slower end rule must not squeeze the subject into a corner.
-        let last = longest.min(2 * own.nearly_all).max(FEWEST_TURNS) + 1;
-        let curves = spans.iter().map(|span| span.curve(last)).collect::<Result<_>>()?;
-
-        let mut marks = Vec::new();
-        let mark = |mean: Figure| {
-            Ok(Mark { turn: mean.to_f64()?, label: format!("mean {}", mean.decimal(2)?) })
-        };
-        match own.length.figures().mean().and_then(mark) {
-            Ok(mark) => marks.push(mark),
-            Err(Error::MayNeverEnd { .. }) => {}
-            Err(refusal) if refusal.is_refusal() => left_out.push("mean".into()),
-            Err(error) => return Err(error),
-        }
-        if let Some(median) = own.length.median()? {
-            marks.push(Mark { turn: median as f64, label: format!("median {median}") });
-        }
-        let simulated = tally.map(|tally| SimulatedCurve::of(&tally, last));
-        Ok(Self { curves, marks, simulated, left_out })
-    }
-}
-
-impl SimulatedCurve {
-    fn of(tally: &Tally, last: u64) -> Self {
-        let histogram = tally.histogram();
-        let mut ended = 0;
-        let mut cdf = Vec::new();
-        for turn in 0..=last {
-            ended += histogram.get(&turn).unwrap_or(&0);
-            cdf.push(ended as f64 / tally.games() as f64);
-        }
-        Self { games: tally.games(), cdf }
-    }
-}
-
-/// The game's own end rule, the others that its board allows, and one simulated player.
-fn curves_of_game(study: &GameStudy) -> Result<Curves> {
-    let game = study.game();
-    let own_end = game.rules().end();
-    let mut spans = vec![Span::of(own_end.to_string(), study.length()?.clone())?];
-    let mut left_out = Vec::new();
-    for &end in EndRule::ALL.iter().filter(|&&end| end != own_end) {
-        let other = Game::new(game.board().clone(), game.rules().clone().with_end(end));
-        let length = other.and_then(|other| study.length_in(other));
-        match length.and_then(|length| Span::of(end.to_string(), length)) {
-            Ok(span) => spans.push(span),
-            Err(Error::BouncePastZero { .. } | Error::EndlessTurn { .. }) => {}
-            Err(refusal) if refusal.is_refusal() => left_out.push(end.to_string()),
-            Err(error) => return Err(error),
-        }
-    }
-    let mut tally = None;
-    if let Some(sample) = study.request.wanted_sample() {
-        tally = Some(study.simulate(1, sample)?);
-    }
-    Curves::of(&spans, left_out, tally)
+    shares.sort_by(|(a, ..), (b, ..)| b.total_cmp(a));
+    let share = |(share, state, figure): (f64, String, Figure)| {
+        Ok(Share { state, share, percent: figure.percent(2)? })
+    };
+    shares.into_iter().take(MOST_BARS).map(share).collect()
 }
 
 /// One seat's chance of being first home.

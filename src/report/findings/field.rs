@@ -43,11 +43,13 @@ impl<T> Field<T> {
 pub struct Number {
     pub decimal: String,
     pub fraction: Option<Fraction>,
+    /// For people, its first digits with an exponent, if it is not 0 but rounds to 0.
+    pub tiny: Option<String>,
 }
 
 impl Number {
     pub fn certified(decimal: String) -> Self {
-        Self { decimal, fraction: None }
+        Self { decimal, fraction: None, tiny: None }
     }
 
     pub fn basis(&self) -> Basis {
@@ -82,4 +84,14 @@ impl Basis {
 pub struct Note {
     pub path: String,
     pub reason: String,
+}
+
+/// The place of the chance whose decimal is above every other's, if all are known and one is.
+pub fn sole_greatest<'a>(chances: impl Iterator<Item = &'a Field<Number>>) -> Option<usize> {
+    // Chances have one whole digit and the same places, so their texts are in their order.
+    let decimals: Vec<&str> =
+        chances.map(|chance| Some(&chance.value()?.decimal[..])).collect::<Option<_>>()?;
+    let greatest = decimals.iter().max()?;
+    let mut places = (0..decimals.len()).filter(|&place| decimals[place] == *greatest);
+    places.next().filter(|_| places.next().is_none())
 }

@@ -22,6 +22,9 @@ pub struct Summary {
     pub traps: Traps,
     /// It is there only if there are traps.
     pub mean_given_finish: Option<Field<Number>>,
+    /// For the headline.
+    pub brief_mean: Option<String>,
+    pub finish_percent: Option<String>,
 }
 
 pub enum Traps {
@@ -51,10 +54,11 @@ pub(super) fn summary(
     shortest_rolls: Option<Vec<Vec<u32>>>,
 ) -> Result<Summary> {
     let figures = length.figures();
+    let finish_chance = figures.finish_chance();
     let number = |recorder: &Recorder, figure: Result<Figure>| {
         recorder.number(&figure?, Effort::UpToTheLimit)
     };
-    let finish = recorder.field("length/finish", number(recorder, Ok(figures.finish_chance())))?;
+    let finish = recorder.field("length/finish", recorder.small_chance(&finish_chance))?;
     // The variance is asked for first, since its solve yields the mean as well.
     let variance = number(recorder, figures.variance());
     let root = match &variance {
@@ -73,6 +77,8 @@ pub(super) fn summary(
     }
     let shortest = Field::or_undefined(length.shortest());
     Ok(Summary {
+        brief_mean: recorder.brief(&mean, || figures.mean()?.decimal(1))?,
+        finish_percent: recorder.brief(&finish, || finish_chance.percent(2))?,
         finish,
         mean,
         variance,
@@ -98,21 +104,25 @@ pub struct Quantile {
 
 pub(super) fn distribution(recorder: &mut Recorder, length: &Length) -> Result<Distribution> {
     let modes = recorder.field("distribution/modes", length.modes())?;
-    let quantiles = recorder.field("distribution/quantiles", quantiles(length))?;
+    let quantiles =
+        recorder.field("distribution/quantiles", quantiles(|levels| length.quantiles(levels)))?;
     let pmf = pmf(recorder, length)?;
     Ok(Distribution { modes, quantiles, pmf })
 }
 
 /// From turn 1 on.
 fn pmf(recorder: &mut Recorder, length: &Length) -> Result<Field<Vec<Field<Number>>>> {
-    let from_turn_0 = length.figures().pmf_through(recorder.request.turns);
+    let Some(last) = recorder.request.wanted_turns() else { return Ok(Field::Undefined) };
+    let from_turn_0 = length.figures().pmf_through(last);
     let from_turn_1 = from_turn_0.map(|pmf| pmf.into_iter().skip(1).map(Some).collect());
     recorder.list("distribution/pmf", "the distribution", from_turn_1)
 }
 
-fn quantiles(length: &Length) -> Result<Vec<Quantile>> {
+pub(super) fn quantiles(
+    find: impl FnOnce(&[Fraction]) -> Result<Vec<Option<u64>>>,
+) -> Result<Vec<Quantile>> {
     let levels: [Fraction; 6] = LEVELS.map(|level| level.parse().expect("each level is a decimal"));
-    let turns = length.quantiles(&levels)?;
+    let turns = find(&levels)?;
     let quantile = |(level, turn)| Quantile { level, turn: Field::or_undefined(turn) };
     Ok(LEVELS.into_iter().zip(turns).map(quantile).collect())
 }

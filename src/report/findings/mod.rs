@@ -2,6 +2,7 @@
 
 pub mod changes;
 pub mod charts;
+mod curves;
 mod field;
 pub mod length;
 pub mod race;
@@ -11,7 +12,7 @@ pub mod simulation;
 pub mod states;
 mod study;
 
-pub use field::{Basis, Field, Note, Number};
+pub use field::{Basis, Field, Note, Number, sole_greatest};
 pub use recorder::Audience;
 pub use study::{GameStudy, Purpose, Study};
 

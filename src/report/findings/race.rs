@@ -1,6 +1,7 @@
 //! The sections `race` and `match`.
 
 use super::field::{Field, Number};
+use super::length::{Quantile, quantiles};
 use super::recorder::{Audience, Recorder};
 use crate::error::{Error, Result};
 use crate::figure::Figure;
@@ -22,6 +23,7 @@ pub struct RaceChances {
     pub nobody: Chance,
     /// The mean turns of all players.
     pub turns: Field<Number>,
+    pub round_quantiles: Field<Vec<Quantile>>,
     /// It is there only for two players.
     pub advantage: Option<Field<Number>>,
 }
@@ -43,7 +45,9 @@ pub(super) fn race_chances(recorder: &mut Recorder, race: &Race) -> Result<RaceC
         advantage =
             Some(seats.number(recorder, "race/advantage", &race.first_mover_advantage())?);
     }
-    Ok(RaceChances { wins, outright, tie, nobody, turns, advantage })
+    let round_quantiles = quantiles(|levels| race.rounds().quantiles(levels));
+    let round_quantiles = recorder.field("race/round_quantiles", round_quantiles)?;
+    Ok(RaceChances { wins, outright, tie, nobody, turns, round_quantiles, advantage })
 }
 
 pub struct MatchChances {

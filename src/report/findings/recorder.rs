@@ -1,13 +1,18 @@
 //! Turns answers and refusals into fields.
 
+use num_traits::Zero;
+
 use super::field::{Field, Note, Number};
 use crate::error::{Error, Result};
 use crate::figure::Figure;
-use crate::number::Fraction;
+use crate::number::{Fraction, Significant};
 use crate::planner::Meter;
 use crate::planner::costs::Cost;
 use crate::planner::routes::Effort;
 use crate::report::request::Request;
+
+/// The significant digits of a figure that rounds to 0.
+const TINY_DIGITS: usize = 4;
 
 /// Who reads a report.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +62,40 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn exact(&self, fraction: Fraction) -> Number {
-        Number { decimal: fraction.rounded(self.request.places), fraction: Some(fraction) }
+        let mut number = Number::certified(fraction.rounded(self.request.places));
+        if self.hides(&number) && !fraction.is_zero() {
+            number.tiny = Some(Significant::of(&fraction, TINY_DIGITS).scientific());
+        }
+        Number { fraction: Some(fraction), ..number }
+    }
+
+    /// Whether people would see nothing but zeros.
+    fn hides(&self, number: &Number) -> bool {
+        self.audience == Audience::People && number.rounds_to_zero()
+    }
+
+    /// As [`number`](Self::number), for a chance that is worth a second's work to tell from 0.
+    pub fn small_chance(&self, figure: &Figure) -> Result<Number> {
+        let mut number = self.number(figure, Effort::UpToTheLimit)?;
+        if self.hides(&number) && number.fraction.is_none() {
+            number.tiny = figure.scientific_for(TINY_DIGITS, Effort::AboutASecond)?;
+        }
+        Ok(number)
+    }
+
+    /// A few digits for the headline, of a figure whose field has a value.
+    pub fn brief<T>(
+        &self,
+        field: &Field<T>,
+        digits: impl FnOnce() -> Result<String>,
+    ) -> Result<Option<String>> {
+        if self.audience != Audience::People || field.value().is_none() {
+            return Ok(None);
+        }
+        match digits() {
+            Err(refusal) if refusal.is_refusal() => Ok(None),
+            digits => digits.map(Some),
+        }
     }
 
     /// The figure's decimal, with its fraction if that is demanded or takes no more than `effort`.

@@ -1,6 +1,6 @@
 //! Figures for each square of a game or each state of a chain.
 
-use super::field::{Field, Number};
+use super::field::{Field, Number, sole_greatest};
 use super::recorder::{Column, Recorder, values_of};
 use super::study::{GameStudy, when_ready};
 use crate::chain::Chain;
@@ -44,6 +44,8 @@ pub struct ChainStates {
     pub visits: Field<Vec<StateRow>>,
     /// It is there only if the chain, with its own ends, can enter a closed loop.
     pub long_run: Option<Field<Vec<StateRow>>>,
+    /// For the headline: the likeliest of several ends, or the state with most of the long run, and its percentage.
+    pub likeliest: Option<(String, String)>,
 }
 
 pub struct StateRow {
@@ -53,16 +55,36 @@ pub struct StateRow {
 
 pub(super) fn chain_states(recorder: &mut Recorder, chain: &Chain<String>) -> Result<ChainStates> {
     let figures = chain.figures();
-    let absorbed =
-        state_rows(recorder, "absorbed", "the absorption chances", figures.absorption())?;
-    let visits = state_rows(recorder, "visits", VISITS, figures.visits())?;
-    let has_loop =
-        recorder.request.ends.is_empty() && !chain.process().until_absorbed().traps.is_empty();
-    let mut long_run = None;
-    if has_loop {
-        long_run = Some(state_rows(recorder, "long_run", "the long run", figures.long_run())?);
+    let request = recorder.request;
+    let ends = figures.absorption();
+    let absorbed = state_rows(recorder, "absorbed", "the absorption chances", ends.clone())?;
+    let mut likeliest = if ends.len() > 1 { greatest(recorder, &absorbed, &ends)? } else { None };
+    let mut visits = Field::Undefined;
+    if request.has_room_for(chain.states().len()) {
+        visits = state_rows(recorder, "visits", VISITS, figures.visits())?;
     }
-    Ok(ChainStates { absorbed, visits, long_run })
+    let mut long_run = None;
+    if request.ends.is_empty() && chain.length().has_traps() {
+        let shares = figures.long_run();
+        let rows = state_rows(recorder, "long_run", "the long run", shares.clone())?;
+        if ends.is_empty() {
+            likeliest = greatest(recorder, &rows, &shares)?;
+        }
+        long_run = Some(rows);
+    }
+    Ok(ChainStates { absorbed, visits, long_run, likeliest })
+}
+
+/// The state whose decimal is above all others, and its percentage.
+fn greatest(
+    recorder: &Recorder,
+    rows: &Field<Vec<StateRow>>,
+    figures: &[(String, Figure)],
+) -> Result<Option<(String, String)>> {
+    let numbers = rows.value().into_iter().flatten().map(|row| &row.value);
+    let Some(index) = sole_greatest(numbers) else { return Ok(None) };
+    let (state, figure) = &figures[index];
+    Ok(recorder.brief(rows, || figure.percent(2))?.map(|percent| (state.clone(), percent)))
 }
 
 fn state_rows<V: Into<Option<Figure>>>(

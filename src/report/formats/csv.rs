@@ -1,6 +1,9 @@
 //! One record for each figure.
 
+use unicode_width::UnicodeWidthChar;
+
 use crate::report::command::GENERATOR;
+use crate::report::escape::one_line;
 use crate::report::findings::Basis;
 use crate::report::tables::{Cell, Document};
 
@@ -35,11 +38,21 @@ fn digits_and_fraction(cell: &Cell, is_wanted_whole: bool) -> [String; 2] {
     [fraction.digits().to_string(), shown]
 }
 
-/// Puts an apostrophe before text that a spreadsheet would run as a formula.
+/// Puts an apostrophe before text that a spreadsheet would run as a formula, also after a
+/// semicolon, which in many countries begins a new cell.
 fn inert(text: &str) -> String {
+    let cells: Vec<String> = one_line(text).split(';').map(inert_cell).collect();
+    cells.join(";")
+}
+
+fn inert_cell(text: &str) -> String {
+    const SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
     let is_decimal =
         |text: &str| text.chars().all(|letter| letter.is_ascii_digit() || letter == '.');
     let is_signed_number = text.strip_prefix(['-', '+']).is_some_and(is_decimal);
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && !is_signed_number;
+    let first_mark = text
+        .chars()
+        .find(|&letter| letter != '"' && !letter.is_whitespace() && letter.width() != Some(0));
+    let is_formula = first_mark.is_some_and(|mark| SIGNS.contains(&mark)) && !is_signed_number;
     if is_formula { format!("'{text}") } else { text.into() }
 }

@@ -2,7 +2,7 @@
 
 use crate::report::command::GENERATOR;
 use crate::report::escape::xml;
-use crate::report::tables::{Document, Grid, LEGEND, LongFraction};
+use crate::report::tables::{Document, Grid, LEGEND, LongFraction, Table};
 
 const HEAD: &str = r#"<!DOCTYPE html>
 <html lang="en">
@@ -12,33 +12,45 @@ const HEAD: &str = r#"<!DOCTYPE html>
 
 const STYLE: &str = "\
 body{font:16px/1.45 system-ui,sans-serif;color:#1a1a1a;background:#fff;max-width:62rem;margin:2rem auto;padding:0 1rem}\
-h2{margin-top:2rem;font-size:1.2rem}\
-div{overflow:auto;max-height:32rem}\
+h1{font-size:1.7rem;line-height:1.2;overflow-wrap:anywhere}\
+h2{margin:2rem 0 .5rem;font-size:1.2rem}\
+.answer{font-size:1.15rem;max-width:45rem;overflow-wrap:anywhere}\
+div{overflow:auto}\
+details div{max-height:32rem}\
+summary{cursor:pointer;color:#005a8c}\
 table{border-collapse:collapse;font-variant-numeric:tabular-nums}\
 th,td{padding:.15rem .7rem;border-bottom:1px solid #ddd;text-align:left;vertical-align:top}\
 th{position:sticky;top:0;background:#f2f2f2}\
 .n{text-align:right}\
 pre{white-space:pre-wrap;overflow-wrap:anywhere;background:#f2f2f2;padding:.7rem}\
-figure{margin:2rem 0}\
+.pictures{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(28rem,100%),1fr));gap:1rem;margin:2rem 0}\
+figure{margin:0;break-inside:avoid}\
 svg{max-width:100%;height:auto}\
-@media print{div{max-height:none}}";
+@media(max-width:30rem){body{margin:1rem auto;padding:0 .5rem}table{font-size:.8rem}th,td{padding:.15rem .3rem}}\
+@media print{body{font-size:10pt;margin:0}h2{break-after:avoid}tr{break-inside:avoid}th{position:static}\
+div,details div{overflow:visible;max-height:none}td{overflow-wrap:anywhere}.pictures{grid-template-columns:1fr 1fr}}";
+
+/// A table with more rows is folded.
+const MOST_OPEN_ROWS: usize = 20;
+/// So is one with more text, such as the jumps of a large board.
+const MOST_OPEN_BYTES: usize = 4_000;
 
 /// Each picture is a name and its SVG.
 pub fn html(document: &Document, pictures: &[(&str, String)]) -> String {
     let title = xml(&document.title);
     let mut lines =
         vec![format!("{HEAD}\n<title>{title}</title>\n<style>{STYLE}</style>\n<h1>{title}</h1>")];
-    for table in &document.tables {
-        lines.push(format!("<h2>{}</h2>", xml(&table.title)));
-        lines.push(format!("<div><table>\n{}\n</table></div>", rows(&table.grid())));
+    if !document.headline.is_empty() {
+        lines.push(format!(r#"<p class="answer">{}</p>"#, xml(&document.headline.join(" "))));
     }
-
+    let (subject, figures) = document.tables.split_at(1);
+    lines.extend(subject.iter().map(section));
     if !pictures.is_empty() {
-        lines.push("<h2>Pictures</h2>".into());
+        let figures: Vec<String> =
+            pictures.iter().map(|(_, svg)| format!("<figure>{svg}</figure>")).collect();
+        lines.push(format!("<section class=\"pictures\">\n{}\n</section>", figures.join("\n")));
     }
-    for (_, svg) in pictures {
-        lines.push(format!("<figure>{svg}</figure>"));
-    }
+    lines.extend(figures.iter().map(section));
 
     let fractions = document.long_fractions();
     if !fractions.is_empty() {
@@ -54,6 +66,16 @@ pub fn html(document: &Document, pictures: &[(&str, String)]) -> String {
     lines.push(format!("<p>{LEGEND} Made by {GENERATOR}. To reproduce:</p>"));
     lines.push(format!("<pre>{}</pre>\n</html>\n", xml(&document.command)));
     lines.join("\n")
+}
+
+fn section(table: &Table) -> String {
+    let grid = table.grid();
+    let mut body = format!("<div><table>\n{}\n</table></div>", rows(&grid));
+    let bytes: usize = grid.body.iter().flatten().map(String::len).sum();
+    if grid.body.len() > MOST_OPEN_ROWS || bytes > MOST_OPEN_BYTES {
+        body = format!("<details><summary>{} rows</summary>{body}</details>", grid.body.len());
+    }
+    format!("<h2>{}</h2>\n{body}", xml(&table.title))
 }
 
 fn rows(grid: &Grid) -> String {

@@ -2,8 +2,6 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::analysis::{Check, ChiSquare, Estimate};
-use crate::read::Remark;
 use crate::report::command::VERSION;
 use crate::report::findings::changes::{BestChanges, HeadStart, JumpRow, NewDie, NewJump};
 use crate::report::findings::length::{Distribution, Quantile, Summary, Traps};
@@ -25,17 +23,9 @@ pub fn json(request: &Request, command: &str, findings: &Findings) -> String {
     }
     report["notes"] =
         findings.notes.iter().map(|note| (note.path.as_str(), note.reason.as_str())).collect();
-    report["remarks"] = request.remarks.iter().map(remark).collect();
+    report["remarks"] = json!(request.remarks);
     report["about"] = object([("version", VERSION.into()), ("command", command.into())]);
     format!("{report:#}\n")
-}
-
-fn remark(remark: &Remark) -> Value {
-    object([
-        ("kind", remark.kind().to_string().into()),
-        ("lines", remark.lines().into()),
-        ("message", remark.message().into()),
-    ])
 }
 
 fn add_section(report: &mut Value, finding: &Finding) {
@@ -112,15 +102,16 @@ fn length(summary: &Summary) -> Value {
     section
 }
 
-fn distribution(found: &Distribution) -> Value {
+fn quantiles(found: &Field<Vec<Quantile>>) -> Value {
     let quantile = |quantile: &Quantile| (quantile.level, count(&quantile.turn));
+    or_null(found, |quantiles| quantiles.iter().map(quantile).collect())
+}
+
+fn distribution(found: &Distribution) -> Value {
     object([
         ("pmf", or_null(&found.pmf, |pmf| pmf.iter().map(figure).collect())),
         ("modes", or_null(&found.modes, |modes| json!(modes))),
-        (
-            "quantiles",
-            or_null(&found.quantiles, |quantiles| quantiles.iter().map(quantile).collect()),
-        ),
+        ("quantiles", quantiles(&found.quantiles)),
     ])
 }
 
@@ -131,6 +122,7 @@ fn race(race: &RaceChances) -> Value {
         ("tie", chance(&race.tie)),
         ("nobody", chance(&race.nobody)),
         ("turns", figure(&race.turns)),
+        ("round_quantiles", quantiles(&race.round_quantiles)),
     ]);
     if let Some(advantage) = &race.advantage {
         section["advantage"] = figure(advantage);
@@ -161,18 +153,14 @@ fn simulation(found: &Simulated) -> Value {
         ("ties", tally.ties().into()),
         ("cut_off", tally.cut_off().into()),
         ("turns", turns),
-        ("check", or_null(&found.check, check)),
+        ("check", json!(found.check.value())),
     ])
 }
 
 fn walks(found: &Walked) -> Value {
     let check = |check: &WalkCheck| {
-        let absorbed =
-            check.absorbed.iter().map(|(state, share)| (state.as_str(), estimate(share)));
-        object([
-            ("absorbed", absorbed.collect()),
-            ("steps", check.steps.as_ref().map(estimate).into()),
-        ])
+        let absorbed = check.absorbed.iter().map(|(state, share)| (state.as_str(), json!(share)));
+        object([("absorbed", absorbed.collect()), ("steps", json!(check.steps))])
     };
     object([
         ("games", found.sample.games.into()),
@@ -180,33 +168,6 @@ fn walks(found: &Walked) -> Value {
         ("absorbed", found.walks.ends().into_iter().collect()),
         ("trapped", found.walks.trapped().into()),
         ("check", or_null(&found.check, check)),
-    ])
-}
-
-fn check(check: &Check) -> Value {
-    object([
-        ("wins", check.wins().iter().map(estimate).collect()),
-        ("ties", estimate(check.ties())),
-        ("turns", check.turns().map(estimate).into()),
-        ("histogram", check.histogram().map(chi_square).into()),
-    ])
-}
-
-fn estimate(estimate: &Estimate) -> Value {
-    let (low, high) = estimate.interval();
-    object([
-        ("estimate", estimate.value().to_f64().into()),
-        ("standard_error", estimate.standard_error().into()),
-        ("z", estimate.z().into()),
-        ("interval", vec![low, high].into()),
-    ])
-}
-
-fn chi_square(fit: ChiSquare) -> Value {
-    object([
-        ("statistic", fit.statistic.into()),
-        ("degrees_of_freedom", fit.degrees_of_freedom.into()),
-        ("p_value", fit.p_value.into()),
     ])
 }
 

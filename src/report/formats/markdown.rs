@@ -6,6 +6,9 @@ use crate::report::tables::{Document, Grid, LEGEND, LongFraction};
 
 pub fn markdown(document: &Document) -> String {
     let mut blocks = vec![format!("# {}", escape(&document.title))];
+    if !document.headline.is_empty() {
+        blocks.push(escape(&document.headline.join(" ")));
+    }
     for table in &document.tables {
         blocks.push(format!("## {}", escape(&table.title)));
         blocks.push(pipe_table(&table.grid()));
@@ -46,8 +49,12 @@ fn code_block(text: &str) -> String {
 fn escape(text: &str) -> String {
     const SPECIAL: &str = r"\`*_[]<>|&#~$!@";
     let mut escaped = String::new();
-    for letter in one_line(text).chars() {
-        if SPECIAL.contains(letter) {
+    let text = one_line(text);
+    for (at, letter) in text.char_indices() {
+        // An address would become a link, with the backslashes in it.
+        let begins_address =
+            text[at..].starts_with("://") || (letter == '.' && text[..at].ends_with("www"));
+        if SPECIAL.contains(letter) || begins_address {
             escaped.push('\\');
         }
         escaped.push(letter);

@@ -44,11 +44,14 @@ fn model(chain: &Chain<String>, subject: &str, command: &str) -> String {
     lines.push(comment(command));
     lines.push(comment(r#"The mean is R{"turns"}=? [F "goal"]."#));
 
+    lines.push(comment("For the fraction, or if a number here has over 308 digits, run PRISM with -exact or Storm with --exact."));
+
     let states = chain.states();
     let process = chain.process();
     lines.push(format!(
         "dtmc\n\nmodule chain\n  s : [0..{}] init {};",
-        states.len() - 1,
+        // PRISM refuses a range of one value.
+        (states.len() - 1).max(1),
         process.start
     ));
     for (state, name) in states.iter().enumerate() {
@@ -58,12 +61,25 @@ fn model(chain: &Chain<String>, subject: &str, command: &str) -> String {
     }
     lines.push("endmodule\n".into());
 
-    let absorbed: Vec<String> =
-        marked(&process.transitions.absorbing).map(|state| format!("s={state}")).collect();
-    let goal = if absorbed.is_empty() { "false".into() } else { absorbed.join(" | ") };
+    let absorbing: Vec<usize> = marked(&process.transitions.absorbing).collect();
+    let runs: Vec<&[usize]> = absorbing.chunk_by(|&a, &b| a + 1 == b).collect();
+    let goal = any_of(&runs);
     lines.push(format!("label \"goal\" = {goal};\n"));
     lines.push(format!("rewards \"turns\"\n  !({goal}) : 1;\nendrewards\n"));
     lines.join("\n")
+}
+
+/// The condition that the state is in one of these runs. It is a balanced tree, since PRISM parses a long list by recursion.
+fn any_of(runs: &[&[usize]]) -> String {
+    match runs {
+        [] | [[]] => "false".into(),
+        [[state]] => format!("s={state}"),
+        [[first, .., last]] => format!("s>={first} & s<={last}"),
+        _ => {
+            let (earlier, later) = runs.split_at(runs.len() / 2);
+            format!("({}) | ({})", any_of(earlier), any_of(later))
+        }
+    }
 }
 
 /// Storm's parser takes only ASCII, even in a comment.

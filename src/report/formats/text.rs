@@ -1,14 +1,27 @@
 //! Aligned columns for a terminal.
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::report::command::GENERATOR;
 use crate::report::escape::one_line;
 use crate::report::tables::{Document, Grid, LEGEND, LongFraction};
 
+/// In a brief report, a list is cut at the first comma past so many bytes.
+const LONGEST_BRIEF_CELL: usize = 200;
+
 pub fn text(document: &Document) -> String {
     let mut lines = vec![one_line(&document.title)];
+    if !document.headline.is_empty() {
+        lines.push(String::new());
+    }
+    lines.extend(document.headline.iter().map(|sentence| one_line(sentence)));
     for table in &document.tables {
+        let mut grid = table.grid();
+        if document.omission.is_some() {
+            grid.body.iter_mut().flatten().for_each(shorten);
+        }
         lines.push(format!("\n{}", one_line(&table.title)));
-        lines.extend(aligned(&table.grid()));
+        lines.extend(aligned(&grid));
     }
 
     let fractions = document.long_fractions();
@@ -19,23 +32,33 @@ pub fn text(document: &Document) -> String {
         lines.push(format!("  {}\n  {}", one_line(&fraction.place), fraction.digits));
     }
 
-    lines.push(format!("\n{}", LEGEND.replace(". A", ".\nA")));
+    lines.push(String::new());
+    lines.extend(document.omission.map(String::from));
+    lines.push(LEGEND.replace(". A", ".\nA"));
     lines.push(format!("Made by {GENERATOR}. To reproduce:\n  {}\n", one_line(&document.command)));
     lines.join("\n")
 }
 
+fn shorten(list: &mut String) {
+    let cuts: Vec<usize> =
+        list.match_indices(", ").map(|(at, _)| at).filter(|&at| at > LONGEST_BRIEF_CELL).collect();
+    if let [first, _, _, ..] = cuts[..] {
+        list.replace_range(first.., &format!(" and {} more", cuts.len()));
+    }
+}
+
 fn aligned(grid: &Grid) -> Vec<String> {
     let width = |column: usize| {
-        let widths = grid.lines().map(|line| line[column].chars().count());
+        let widths = grid.lines().map(|line| one_line(&line[column]).width());
         widths.filter(|&width| width <= Grid::LONGEST_ALIGNED).fold(0, usize::max)
     };
     let widths: Vec<usize> = (0..grid.columns()).map(width).collect();
     let is_numeric = grid.numeric_columns();
 
     let padded = |(column, cell): (usize, &String)| {
-        let width = widths[column];
         let cell = one_line(cell);
-        if is_numeric[column] { format!("  {cell:>width$}") } else { format!("  {cell:width$}") }
+        let padding = " ".repeat(widths[column].saturating_sub(cell.width()));
+        if is_numeric[column] { format!("  {padding}{cell}") } else { format!("  {cell}{padding}") }
     };
     let line = |cells: &Vec<String>| {
         let line: String = cells.iter().enumerate().map(padded).collect();

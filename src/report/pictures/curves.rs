@@ -31,13 +31,14 @@ struct Sample {
 
 impl Function {
     /// At most `count` samples. One that stands for several turns of a pmf is their average.
-    fn samples(self, cdf: &[f64], count: usize) -> Vec<Sample> {
+    fn samples(self, cdf: &[f64], turns_per_entry: u64, count: usize) -> Vec<Sample> {
         let stride = (cdf.len() - 1).div_ceil(count);
-        let sample = |turn: usize| match self {
-            Self::Cdf => Sample { turn: turn as f64, chance: cdf[turn] },
+        let turns = |entries: usize| entries as f64 * turns_per_entry as f64;
+        let sample = |entry: usize| match self {
+            Self::Cdf => Sample { turn: turns(entry), chance: cdf[entry] },
             Self::Pmf => Sample {
-                turn: turn as f64 - (stride - 1) as f64 / 2.0,
-                chance: (cdf[turn] - cdf[turn - stride]) / stride as f64,
+                turn: turns(entry) - (turns(stride) - 1.0) / 2.0,
+                chance: (cdf[entry] - cdf[entry - stride]) / turns(stride),
             },
         };
         (stride..cdf.len()).step_by(stride).map(sample).collect()
@@ -53,7 +54,7 @@ impl Function {
     /// The top of the vertical axis.
     fn ceiling<'a>(self, samples: impl Iterator<Item = &'a Sample>) -> f64 {
         const HEADROOM: f64 = 1.08;
-        const LEAST_PEAK: f64 = 1e-12;
+        const LEAST_PEAK: f64 = 1e-24;
         match self {
             Self::Pmf => HEADROOM * samples.map(|sample| sample.chance).fold(LEAST_PEAK, f64::max),
             Self::Cdf => 1.0,
@@ -74,13 +75,13 @@ pub(super) fn draw(caption: &Caption, chart: &Curves, function: Function) -> Str
     let lines: Vec<Vec<Sample>> = chart
         .curves
         .iter()
-        .map(|curve| function.samples(&curve.cdf, MOST_POINTS_IN_A_LINE))
+        .map(|curve| function.samples(&curve.cdf, chart.stride, MOST_POINTS_IN_A_LINE))
         .collect();
     let dots = match &chart.simulated {
-        Some(simulated) => function.samples(&simulated.cdf, MOST_DOTS),
+        Some(simulated) => function.samples(&simulated.cdf, chart.stride, MOST_DOTS),
         None => Vec::new(),
     };
-    let last_turn = (chart.curves[0].cdf.len() - 1) as f64;
+    let last_turn = (chart.curves[0].cdf.len() - 1) as f64 * chart.stride as f64;
     let ceiling = function.ceiling(lines.iter().flatten().chain(&dots));
     let plot = Plot {
         x: Axis {
@@ -121,10 +122,14 @@ pub(super) fn draw(caption: &Caption, chart: &Curves, function: Function) -> Str
 }
 
 fn remark(chart: &Curves) -> String {
-    let basis =
-        if chart.simulated.is_some() { "lines certified, dots simulated" } else { "certified" };
+    let lines = if chart.stride == 1 { "certified" } else { "estimated" };
+    let basis = if chart.simulated.is_some() {
+        format!("lines {lines}, dots simulated")
+    } else {
+        lines.into()
+    };
     if chart.left_out.is_empty() {
-        return basis.into();
+        return basis;
     }
     format!("past the work limit: {}; {basis}", chart.left_out.join(", "))
 }

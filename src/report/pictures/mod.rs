@@ -2,6 +2,7 @@
 
 mod board;
 mod canvas;
+mod chain;
 mod colours;
 mod curves;
 mod heat_map;
@@ -53,6 +54,8 @@ fn images(caption: &Caption, chart: &Chart) -> Vec<String> {
                 curves::draw(caption, curves, Function::Cdf),
             ]
         }
+        Chart::States(chain) => vec![chain::states(caption, chain)],
+        Chart::LongRun(shares) => vec![chain::long_run(caption, shares)],
         Chart::Seats(seats) => vec![race::seats(caption, seats)],
         Chart::Pairs(pairs) => vec![race::pairs(caption, pairs)],
     }

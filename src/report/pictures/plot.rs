@@ -38,7 +38,7 @@ impl Axis<'_> {
     fn step(&self) -> f64 {
         let finest = match self.ticks {
             Ticks::Whole => 1.0,
-            Ticks::Any => 1e-15,
+            Ticks::Any => 1e-30,
         };
         let least = ((self.values.end - self.values.start) / 10.0).max(finest);
         let decade = 10_f64.powf(least.log10().floor());
@@ -49,13 +49,18 @@ impl Axis<'_> {
     fn ticks(&self) -> Vec<Tick> {
         /// Keeps a tick that lies on the end of the axis, however the division rounds.
         const SLACK: f64 = 1e-9;
+        const LONGEST_LABEL: usize = 8;
         let step = self.step();
         let places = (-step.log10().floor()).max(0.0) as usize;
         let first = (self.values.start / step).ceil() as i64;
         let last = (self.values.end / step + SLACK).floor() as i64;
         let tick = |multiple: i64| {
             let value = multiple as f64 * step;
-            Tick { pixel: self.pixel(value), label: format!("{value:.places$}") }
+            let mut label = format!("{value:.places$}");
+            if label.len() > LONGEST_LABEL && self.values.start == 0.0 {
+                label = if multiple == 0 { "0".into() } else { format!("{value:.1e}") };
+            }
+            Tick { pixel: self.pixel(value), label }
         };
         (first..=last).map(tick).collect()
     }

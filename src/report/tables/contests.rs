@@ -1,5 +1,6 @@
 //! The tables about several players: a race, a match, and simulated games.
 
+use super::one_player::push_quantiles;
 use super::table::{Cell, Table};
 use crate::analysis::Estimate;
 use crate::report::findings::race::{Chance, MatchChances, RaceChances};
@@ -37,7 +38,9 @@ pub(super) fn race(race: RaceChances) -> Vec<Table> {
     if let Some(advantage) = race.advantage {
         others.push("first-mover advantage", [Cell::field(advantage)]);
     }
-    vec![chances, others]
+    let mut rounds = Table::new("Quantiles of the race", "figure", &["round"]);
+    push_quantiles(&mut rounds, race.round_quantiles);
+    vec![chances, others, rounds]
 }
 
 pub(super) fn best_of(contest: MatchChances) -> Table {

@@ -1,6 +1,7 @@
 //! Findings as tables, which every format for people lays out in its own way.
 
 mod contests;
+mod headline;
 mod one_player;
 mod subject;
 mod table;
@@ -8,15 +9,19 @@ mod table;
 pub use table::{Cell, Grid, Table};
 
 use super::findings::{Finding, Findings, Note};
-use super::request::Request;
+use super::request::{Request, Subject};
 
 pub const LEGEND: &str = "An exact figure is a fraction, shown whole or by its number of digits. \
 A certified one is proved to every place shown. Decimals are rounded half to even.";
 
 pub struct Document {
     pub title: String,
+    /// The answer, in sentences.
+    pub headline: Vec<String>,
+    /// What a brief report leaves out, and how to get it.
+    pub omission: Option<&'static str>,
     pub command: String,
-    /// None is empty.
+    /// The first states the subject. None is empty.
     pub tables: Vec<Table>,
     /// Whether long fractions are printed whole.
     pub has_whole_fractions: bool,
@@ -35,14 +40,28 @@ impl LongFraction {
 
 impl Document {
     pub fn new(request: &Request, command: &str, findings: Findings) -> Self {
+        let headline = headline::of(request, &findings);
         let mut tables = vec![subject::table(request), subject::remarks(&request.remarks)];
         for finding in findings.sections {
             tables.extend(tables_of(finding, request.subject.unit()));
         }
         tables.push(notes(findings.notes));
         tables.retain(|table| !table.rows.is_empty());
+        for table in tables.iter_mut().filter(|table| !request.has_room_for(table.rows.len())) {
+            table.shorten(Request::MOST_BRIEF_ROWS / 2);
+        }
+        let omission = match request.subject {
+            Subject::Game(_) => {
+                "Long tables are left out: add --full, or --only distribution, squares or jumps."
+            }
+            Subject::Chain(_) => {
+                "Long tables are left out: add --full, or --only distribution or squares."
+            }
+        };
         Self {
             title: request.subject.title(),
+            headline,
+            omission: request.is_brief.then_some(omission),
             command: command.into(),
             tables,
             has_whole_fractions: request.exact,

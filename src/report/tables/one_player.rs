@@ -3,7 +3,7 @@
 use super::table::{Cell, Table};
 use crate::error::listed;
 use crate::report::findings::changes::{BestChanges, HeadStart, JumpRow, NewDie, NewJump};
-use crate::report::findings::length::{Distribution, Summary, Traps};
+use crate::report::findings::length::{Distribution, Quantile, Summary, Traps};
 use crate::report::findings::states::{ChainStates, SquareRow, StateRow};
 use crate::report::findings::{Basis, Field};
 
@@ -49,11 +49,7 @@ pub(super) fn distribution(distribution: Distribution, unit: &'static str) -> Ve
     };
     let mut summary = Table::new("Modes and quantiles", "figure", &[unit]);
     summary.push("likeliest", [Cell::of(distribution.modes, modes)]);
-    if let Field::Value(quantiles) = distribution.quantiles {
-        for quantile in quantiles {
-            summary.push(format!("quantile {}", quantile.level), [count(quantile.turn)]);
-        }
-    }
+    push_quantiles(&mut summary, distribution.quantiles);
 
     let mut pmf = Table::new(format!("Chance of finishing on each {unit}"), unit, &["chance"]);
     if let Field::Value(chances) = distribution.pmf {
@@ -62,6 +58,14 @@ pub(super) fn distribution(distribution: Distribution, unit: &'static str) -> Ve
         }
     }
     vec![summary, pmf]
+}
+
+pub(super) fn push_quantiles(table: &mut Table, quantiles: Field<Vec<Quantile>>) {
+    if let Field::Value(quantiles) = quantiles {
+        for quantile in quantiles {
+            table.push(format!("quantile {}", quantile.level), [count(quantile.turn)]);
+        }
+    }
 }
 
 pub(super) fn squares(rows: Vec<SquareRow>) -> Table {

@@ -10,7 +10,7 @@ use crate::report::request::{Request, Subject};
 pub(super) fn table(request: &Request) -> Table {
     match &request.subject {
         Subject::Game(game) => of_game(game, &request.squares),
-        Subject::Chain(chain) => of_chain(chain),
+        Subject::Chain(chain) => of_chain(chain, request),
     }
 }
 
@@ -49,7 +49,7 @@ fn of_game(game: &Game, present_squares: &[u32]) -> Table {
     table
 }
 
-fn of_chain(chain: &Chain<String>) -> Table {
+fn of_chain(chain: &Chain<String>, request: &Request) -> Table {
     /// A chain with more transitions is stated by its file alone.
     const MOST_LISTED: usize = 200;
     let states = chain.states();
@@ -59,7 +59,9 @@ fn of_chain(chain: &Chain<String>) -> Table {
     table.push("absorbing", [Cell::words(listed(&chain.absorbing()))]);
 
     let transitions = &chain.process().transitions;
-    if transitions.weights.entries() > MOST_LISTED {
+    if transitions.weights.entries() > MOST_LISTED
+        || !request.has_room_for(table.rows.len() + states.len())
+    {
         return table;
     }
     for from in (0..states.len()).filter(|&from| !transitions.absorbing[from]) {

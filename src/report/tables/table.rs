@@ -24,7 +24,11 @@ impl Cell {
     }
 
     pub fn number(number: Number) -> Self {
-        Self { basis: Some(number.basis()), text: number.decimal, fraction: number.fraction }
+        Self {
+            basis: Some(number.basis()),
+            text: number.tiny.unwrap_or(number.decimal),
+            fraction: number.fraction,
+        }
     }
 
     /// The cell of a field's value, or words for why there is none.
@@ -92,6 +96,13 @@ impl Table {
         self.rows.push(Row { label: label.to_string(), cells: cells.into() });
     }
 
+    /// Keeps so many rows, and says how many more there were.
+    pub fn shorten(&mut self, kept: usize) {
+        let more = self.rows.len() - kept;
+        self.rows.truncate(kept);
+        self.push(format!("and {more} more"), []);
+    }
+
     /// The table as text. A column of figures is followed by one that gives their basis.
     pub fn grid(&self) -> Grid {
         let blank = Cell::default();
@@ -140,7 +151,7 @@ impl Grid {
     pub fn numeric_columns(&self) -> Vec<bool> {
         let is_number = |text: &str| {
             text.len() <= Self::LONGEST_ALIGNED
-                && text.chars().all(|letter| letter.is_ascii_digit() || ".-+%".contains(letter))
+                && text.chars().all(|letter| letter.is_ascii_digit() || ".-+%e".contains(letter))
         };
         let is_numeric = |column: usize| {
             let numbers = self.body.iter().filter(|line| is_number(&line[column])).count();

@@ -1,45 +1,49 @@
 //! Red against Blue in the terminal, with each side's true chance of winning after every turn.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod keys;
 mod odds;
 mod screen;
 
 use std::cmp::Ordering;
 use std::hash::{BuildHasher, RandomState};
-use std::process::ExitCode;
 use std::time::Duration;
 
+use crate::common::{GameFlags, Outcome, print};
 use clap::Parser;
-use common::{GameFlags, Outcome};
 use keys::Choice;
 use ladderchain::{EndRule, Event, MatchRules, Play};
 use odds::Odds;
 use screen::{NAMES, Screen};
 
+const EXAMPLES: &str = "\
+Examples:
+  ladderchain play
+  ladderchain play milton-bradley --players 2 --meet bump
+  ladderchain play --players 0 --silent --best-of 99";
+
 /// Play or watch Snakes and Ladders. The end rule is bounce unless one is given.
 #[derive(Parser)]
-struct Flags {
+#[command(after_help = EXAMPLES)]
+pub struct Flags {
     #[command(flatten)]
     game: GameFlags,
     /// People playing: with 1 you are Red, and with 0 you watch
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(0..=2))]
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(0..=2), help_heading = "The table")]
     players: u8,
     /// The pause before each of the computer's rolls
-    #[arg(long, value_name = "MS", default_value_t = 600)]
+    #[arg(long, value_name = "MS", default_value_t = 600, help_heading = "The table")]
     delay: u32,
     /// Roll for both sides, and announce only the winner
-    #[arg(long)]
+    #[arg(long, help_heading = "The table")]
     silent: bool,
     /// Play so many games, every one of them
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = 1, help_heading = "The table")]
     best_of: u32,
     /// Repeat the games of an earlier run [default: a new seed]
-    #[arg(long, value_name = "S")]
+    #[arg(long, value_name = "S", help_heading = "The table")]
     seed: Option<u64>,
     /// The first home wins at once, so Blue gets no last turn and there is no draw
-    #[arg(long)]
+    #[arg(long, help_heading = "The table")]
     no_equal_turns: bool,
 }
 
@@ -180,7 +184,7 @@ fn new_seed() -> u64 {
     RandomState::new().hash_one(()) % 1_000_000
 }
 
-fn run(flags: &Flags) -> Outcome {
+pub fn run(flags: &Flags) -> Outcome {
     let game = flags.game.game(flags.game.read()?, EndRule::Bounce)?;
     let games = MatchRules::best_of(flags.best_of)?.games();
     let seed = flags.seed.unwrap_or_else(new_seed);
@@ -192,11 +196,11 @@ fn run(flags: &Flags) -> Outcome {
     let mut score = Score::default();
     for index in 0..games {
         let Some(ending) = table.play_game(simulation.play(index.into())?)? else {
-            return common::print(&format!("Stopped. Repeat this game with --seed {seed}.\n"));
+            return print(&format!("Stopped. Repeat this game with --seed {seed}.\n"));
         };
         let verdict = ending.verdict();
         if games == 1 {
-            return common::print(&format!("{verdict} (seed {seed}).\n"));
+            return print(&format!("{verdict} (seed {seed}).\n"));
         }
         score.add(ending);
         if !flags.silent {
@@ -207,9 +211,5 @@ fn run(flags: &Flags) -> Outcome {
             ))?;
         }
     }
-    common::print(&format!("{} (seed {seed}).\n", score.verdict()))
-}
-
-fn main() -> ExitCode {
-    common::exit(run(&Flags::parse()))
+    print(&format!("{} (seed {seed}).\n", score.verdict()))
 }

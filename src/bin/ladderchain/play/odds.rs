@@ -1,6 +1,6 @@
 //! Each side's true chance from the present position.
 
-use ladderchain::{Budget, Error, Figure, Fraction, Game, Play, Result};
+use ladderchain::{Budget, ErrorKind, Figure, Fraction, Game, Play, Result};
 
 /// About half a second, so that play does not stall.
 const WORK_LIMIT: u64 = 500_000_000;
@@ -34,12 +34,9 @@ impl Odds {
     /// The chances in words, when a turn is about to begin.
     pub fn line(&self, play: &Play) -> Result<String> {
         match self.percentages(play) {
-            Err(
-                Error::TooCostly { .. }
-                | Error::OutOfRange { .. }
-                | Error::TooManyStates { .. }
-                | Error::Undecided { .. },
-            ) => Ok("(chances too slow to compute)".into()),
+            Err(error) if error.kind() == ErrorKind::TooCostly => {
+                Ok("(chances too slow to compute)".into())
+            }
             line => line,
         }
     }

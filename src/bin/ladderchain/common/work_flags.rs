@@ -16,10 +16,10 @@ const BAR_DELAY: Duration = Duration::from_millis(300);
 #[derive(clap::Args)]
 pub struct WorkFlags {
     /// The most work for one figure, in units of about a nanosecond
-    #[arg(long, value_name = "UNITS", default_value = "1e10", value_parser = units)]
+    #[arg(long, value_name = "UNITS", default_value = "1e10", value_parser = units, help_heading = "Work")]
     work_limit: u64,
     /// Threads to use [default: one for each core]
-    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(1..=256))]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(1..=256), help_heading = "Work")]
     threads: Option<u16>,
 }
 

@@ -19,46 +19,46 @@ pub struct GameFlags {
     #[arg(value_name = "FILE | PRESET")]
     pub file: Option<PathBuf>,
     /// A board typed out in place of a file, such as 'goal 30, 3:22, 27:1'
-    #[arg(long, value_name = "PAIRS", conflicts_with = "file")]
+    #[arg(long, value_name = "PAIRS", conflicts_with = "file", help_heading = "The board")]
     board: Option<String>,
     /// The game's name
-    #[arg(long)]
+    #[arg(long, help_heading = "The board")]
     name: Option<String>,
     /// The last square [default: 100]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help_heading = "The board")]
     goal: Option<u32>,
     /// The square that pieces start on [default: 0]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help_heading = "The board")]
     start: Option<u32>,
     /// What a roll past the goal does
-    #[arg(long, value_name = "overshoot|bounce|stay")]
+    #[arg(long, value_name = "overshoot|bounce|stay", help_heading = "The rules")]
     pub end: Option<EndRule>,
     /// d6 (the default), 2d6, faces such as 1,1,2, or chances such as 1:0.4,2:3/5
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true, help_heading = "The rules")]
     die: Option<Die>,
-    /// Drop the file's house rules and effects, before the flags below add any
-    #[arg(long)]
+    /// Drop the file's house rules and effects, before any flag adds one
+    #[arg(long, help_heading = "The rules")]
     no_house_rules: bool,
     /// A jump that ends where another begins takes that one too
-    #[arg(long)]
+    #[arg(long, help_heading = "The rules")]
     chained: bool,
     /// Only these faces move a piece off the start
-    #[arg(long, value_name = "FACE,...", value_delimiter = ',', value_parser = whole::<u32>)]
+    #[arg(long, value_name = "FACE,...", value_delimiter = ',', value_parser = whole::<u32>, help_heading = "The rules")]
     enter_on: Option<Vec<u32>>,
     /// These faces earn another roll
-    #[arg(long, value_name = "FACE,...", value_delimiter = ',', value_parser = whole::<u32>)]
+    #[arg(long, value_name = "FACE,...", value_delimiter = ',', value_parser = whole::<u32>, help_heading = "The rules")]
     again_on: Option<Vec<u32>>,
     /// The most rolls in a turn, and what the last does if it would earn another
-    #[arg(long, value_name = "ROLLS:stop|skip|undo|restart", value_parser = streak)]
+    #[arg(long, value_name = "ROLLS:stop|skip|undo|restart", value_parser = streak, help_heading = "The rules")]
     streak: Option<(u32, Penalty)>,
     /// Squares that cost a turn, or so many
-    #[arg(long, value_name = "SQUARE[:TURNS],...", value_delimiter = ',', value_parser = miss)]
+    #[arg(long, value_name = "SQUARE[:TURNS],...", value_delimiter = ',', value_parser = miss, help_heading = "The board")]
     miss: Option<Vec<(u32, u32)>>,
     /// Squares that give another roll
-    #[arg(long, value_name = "SQUARE,...", value_delimiter = ',', value_parser = whole::<u32>)]
+    #[arg(long, value_name = "SQUARE,...", value_delimiter = ',', value_parser = whole::<u32>, help_heading = "The board")]
     again: Option<Vec<u32>>,
     /// What happens to a piece that is landed on: it stays, goes to the start, or goes where the mover was
-    #[arg(long, value_name = "share|bump|swap")]
+    #[arg(long, value_name = "share|bump|swap", help_heading = "The rules")]
     meet: Option<Meet>,
 }
 

@@ -14,31 +14,34 @@ use super::work_flags::WorkFlags;
 #[derive(clap::Args)]
 pub struct ReportFlags {
     /// Add a simulation of so many games
-    #[arg(long, value_name = "G", value_parser = whole::<u64>)]
+    #[arg(long, value_name = "G", value_parser = whole::<u64>, help_heading = "Simulation")]
     games: Option<u64>,
     /// The simulation's seed
-    #[arg(long, value_name = "S", default_value_t = 0)]
+    #[arg(long, value_name = "S", default_value_t = 0, help_heading = "Simulation")]
     seed: u64,
-    /// List the distribution up to this turn
-    #[arg(long, value_name = "T", default_value_t = 100)]
-    turns: u64,
+    /// List the distribution up to this turn [default: 100]
+    #[arg(long, value_name = "T", help_heading = "The report")]
+    turns: Option<u64>,
     /// Decimal places
-    #[arg(long, value_name = "D", default_value_t = 12)]
+    #[arg(long, value_name = "D", default_value_t = 12, help_heading = "The report")]
     digits: usize,
     /// Find every fraction, even a slow one, and print it whole
-    #[arg(long)]
+    #[arg(long, help_heading = "The report")]
     exact: bool,
     /// Give proved digits alone wherever a fraction would cost more
-    #[arg(long, conflicts_with = "exact")]
+    #[arg(long, conflicts_with = "exact", help_heading = "The report")]
     no_fractions: bool,
     /// Only these of length, distribution, squares and simulation, or for a game also race, match, jumps and what_if
-    #[arg(long, value_name = "SECTION,...", value_delimiter = ',')]
+    #[arg(long, value_name = "SECTION,...", value_delimiter = ',', help_heading = "The report")]
     only: Option<Vec<Section>>,
+    /// Give text its long tables, which every other format has
+    #[arg(long, help_heading = "The report")]
+    full: bool,
     /// text, json, markdown, latex, csv, html or prism
-    #[arg(long, default_value = "text")]
+    #[arg(long, default_value = "text", help_heading = "The report")]
     format: Format,
     /// Write the pictures into this folder as SVG, in place of the report
-    #[arg(long, value_name = "FOLDER", conflicts_with = "format")]
+    #[arg(long, value_name = "FOLDER", conflicts_with = "format", help_heading = "The report")]
     pictures: Option<PathBuf>,
     #[command(flatten)]
     work: WorkFlags,
@@ -58,10 +61,13 @@ impl ReportFlags {
 
     fn shaped(&self, report: Report) -> Report {
         let mut report = report
-            .turns(self.turns)
+            .full(self.full)
             .places(self.digits)
             .exact(self.exact)
             .fractions(!self.no_fractions);
+        if let Some(turns) = self.turns {
+            report = report.turns(turns);
+        }
         if let Some(sections) = &self.only {
             report = report.only(sections.clone());
         }

@@ -1,4 +1,4 @@
-//! How the examples print and fail.
+//! How the commands print and fail.
 
 use std::error::Error;
 use std::io::{self, ErrorKind, Write};

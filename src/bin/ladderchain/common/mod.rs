@@ -1,0 +1,11 @@
+//! What the commands share: their flags, a progress bar, and how they print and fail.
+
+mod game_flags;
+mod output;
+mod report_flags;
+mod work_flags;
+
+pub use game_flags::{GameFlags, whole};
+pub use output::{Outcome, STANDARD_INPUT, exit, print, tell, warn};
+pub use report_flags::ReportFlags;
+pub use work_flags::WorkFlags;

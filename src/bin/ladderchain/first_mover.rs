@@ -1,0 +1,252 @@
+//! How much is it worth to go first? One screen, with the end rules side by side.
+
+use crate::common::{GameFlags, Outcome, WorkFlags, print};
+use clap::Parser;
+use ladderchain::{
+    Budget, EndRule, Error, Estimate, Fraction, Game, Length, MatchRules, Race, Result,
+};
+
+const SEED: u64 = 0;
+const MATCH_LENGTHS: [u32; 3] = [3, 5, 99];
+
+const EXAMPLES: &str = "\
+Examples:
+  ladderchain first-mover
+  ladderchain first-mover milton-bradley --end stay --players 4
+  ladderchain first-mover --board 'goal 30, 3:22, 27:1' --meet bump";
+
+/// The exact first-player advantage, under overshoot and bounce unless an end rule is given.
+#[derive(Parser)]
+#[command(after_help = EXAMPLES)]
+pub struct Flags {
+    #[command(flatten)]
+    game: GameFlags,
+    /// The number of players
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u16).range(2..=1000), help_heading = "The question")]
+    players: u16,
+    /// Decimal places
+    #[arg(long, value_name = "D", default_value_t = 12, help_heading = "The question")]
+    digits: usize,
+    /// Print the first player's chance as a whole fraction, and nothing else
+    #[arg(long, help_heading = "The question")]
+    exact: bool,
+    #[command(flatten)]
+    work: WorkFlags,
+}
+
+/// A row with no text is a heading.
+struct Row {
+    label: String,
+    text: String,
+}
+
+/// One end rule's figures.
+#[derive(Default)]
+struct Column {
+    rows: Vec<Row>,
+    /// The first figure that was past the work limit.
+    refusal: Option<Error>,
+}
+
+impl Column {
+    fn push(&mut self, label: &str, text: impl ToString) {
+        self.rows.push(Row { label: label.into(), text: text.to_string() });
+    }
+
+    fn heading(&mut self, label: &str) {
+        self.push(label, "");
+    }
+
+    fn figure(&mut self, label: &str, figure: Result<String>) -> Result<()> {
+        let text = match figure {
+            Ok(digits) => digits,
+            Err(Error::MayNeverEnd { .. }) => "may never end".into(),
+            Err(refusal @ Error::TooCostly { .. }) => {
+                self.refusal.get_or_insert(refusal);
+                "past the limit".into()
+            }
+            Err(error) => return Err(error),
+        };
+        self.push(&format!("  {label}"), text);
+        Ok(())
+    }
+
+    fn one_player(&mut self, length: &Length, places: usize) -> Result<()> {
+        self.heading("One player alone");
+        let figures = length.figures();
+        self.figure("mean turns", figures.mean().and_then(|mean| mean.decimal(places)))?;
+        self.figure("standard deviation", figures.standard_deviation(places))
+    }
+
+    fn race(&mut self, race: &Race, places: usize, budget: &Budget) -> Result<()> {
+        // The pass that finds the turns yields the chances as well.
+        let turns = race.turns().mean().and_then(|turns| turns.decimal(places));
+        let wins = race.wins();
+        self.heading(&format!("{} players", wins.len()));
+        for (seat, chance) in (1..).zip(&wins) {
+            self.figure(&format!("seat {seat} wins"), chance.decimal(places))?;
+        }
+        self.figure(
+            "advantage of seat 1 over seat 2",
+            race.first_mover_advantage().decimal(places),
+        )?;
+        self.figure("draw, if the round is played out", race.tie().decimal(places))?;
+        self.figure("mean turns in all", turns)?;
+        self.figure("seat 1's chance as a fraction", size_of_fraction(race, budget))
+    }
+
+    fn matches(&mut self, duel: &Race, places: usize) -> Result<()> {
+        self.heading("The starter's chance in a match of two");
+        for games in MATCH_LENGTHS {
+            let contest = duel.match_of(MatchRules::best_of(games)?);
+            let chance = contest.and_then(|contest| contest.wins()[0].decimal(places));
+            self.figure(&format!("best of {games}"), chance)?;
+        }
+        Ok(())
+    }
+
+    fn simulation(&mut self, game: &Game, race: &Race, games: u64) -> Result<()> {
+        let tally = game.simulation().players(race.wins().len()).seed(SEED).run(games)?;
+        let check = tally.check_against(race)?;
+        self.heading(&format!("{games} simulated games, seed {SEED}"));
+        self.push("  seat 1 wins", with_error(&check.wins()[0], 6));
+        match check.turns() {
+            Some(turns) => self.push("  mean turns in all", with_error(turns, 3)),
+            None => self.push("  mean turns in all", "no estimate"),
+        }
+        Ok(())
+    }
+}
+
+/// The size is a curiosity, so it gets only a tenth of the work limit.
+fn size_of_fraction(race: &Race, budget: &Budget) -> Result<String> {
+    let small_budget = budget.clone().with_limit(budget.limit() / 10);
+    match race.clone().with_budget(&small_budget).wins()[0].exact() {
+        Ok(chance) => Ok(format!("{} digits", chance.digits())),
+        Err(Error::TooCostly { .. } | Error::OutOfRange { .. }) => Ok("not computed".into()),
+        Err(error) => Err(error),
+    }
+}
+
+fn with_error(estimate: &Estimate, places: usize) -> String {
+    let value = estimate.value();
+    let error = estimate.standard_error();
+    format!("{value:.places$} ± {error:.places$} (z {:+.1})", estimate.z())
+}
+
+/// A million, or as many as fit in a few seconds; `None` if single games are very long.
+fn games_to_simulate(games: &[Game], players: usize) -> Result<Option<u64>> {
+    const MOST_WORK: f64 = 3e9;
+    const MOST_WORK_PER_PLAYER: f64 = 5e4;
+    let mut each: f64 = 0.0;
+    for game in games {
+        each = each.max(game.simulation().players(players).work_per_game()?);
+    }
+    if each >= MOST_WORK_PER_PLAYER * players as f64 {
+        return Ok(None);
+    }
+    Ok([1_000_000, 100_000, 10_000, 1_000]
+        .into_iter()
+        .find(|&count| count as f64 * each < MOST_WORK))
+}
+
+fn fractions(games: &[Game], players: usize, budget: &Budget) -> Result<String> {
+    let mut text = String::new();
+    for game in games {
+        let race = game.race(players)?.with_budget(budget);
+        text += &format!("{}: {}\n", game.rules().end(), race.wins()[0].exact()?);
+    }
+    Ok(text)
+}
+
+fn screen(games: &[Game], players: usize, places: usize, budget: &Budget) -> Result<String> {
+    let simulated = games_to_simulate(games, players)?;
+    let mut answers = Vec::new();
+    let mut columns = Vec::new();
+    for game in games {
+        let end = game.rules().end();
+        let length = game.length()?.with_budget(budget);
+        let race = game.race(players)?.with_budget(budget);
+        let duel = if players == 2 { race.clone() } else { game.race(2)?.with_budget(budget) };
+        answers.push(format!("{}% under {end}", race.wins()[0].percent(2)?));
+
+        let mut column = Column::default();
+        column.push("", end);
+        column.one_player(&length, places)?;
+        column.race(&race, places, budget)?;
+        column.matches(&duel, places)?;
+        if let Some(count) = simulated {
+            column.simulation(game, &race, count)?;
+        }
+        columns.push(column);
+    }
+
+    let mut text = format!("The first of {players} players wins {}.\n", answers.join(" and "));
+    text += &format!("An even share would be {:.2}%.\n\n", Fraction::new(100, players)?);
+    text += &board_line(&games[0]);
+    text += &side_by_side(&columns);
+    text += "\nEvery digit that is not simulated is proved. --exact prints the fraction whole.\n";
+    if let Some(refusal) = columns.iter().find_map(|column| column.refusal.as_ref()) {
+        text += &format!("Past the limit: {refusal} (--work-limit).\n");
+    }
+    if simulated.is_none() {
+        text += "These games are too long to simulate.\n";
+    }
+    Ok(text)
+}
+
+fn board_line(game: &Game) -> String {
+    let name = game.name().unwrap_or("unnamed").escape_debug();
+    let board = game.board();
+    let jumps = board.jumps().len();
+    let effects = match board.miss_squares().count() + board.again_squares().count() {
+        0 => String::new(),
+        count => format!(", {count} squares with effects"),
+    };
+    // The end rule comes first in the rules, and heads a column instead.
+    let rules = game.rules().to_string();
+    let other_rules = rules.split_once(", ").map_or("", |(_, rest)| rest);
+    format!(
+        "Board {name}: start {}, goal {}, {jumps} jumps{effects}; {other_rules}\n",
+        board.start(),
+        board.goal()
+    )
+}
+
+fn side_by_side(columns: &[Column]) -> String {
+    let mut text = String::new();
+    for (index, row) in columns[0].rows.iter().enumerate() {
+        let mut line = format!("{:34}", row.label);
+        for column in columns {
+            line += &format!("  {:>28}", column.rows[index].text);
+        }
+        text += line.trim_end();
+        text += "\n";
+    }
+    text
+}
+
+pub fn run(flags: &Flags) -> Outcome {
+    // The two are the same game if an end rule is given, and bounce does not fit every die.
+    let file = flags.game.read()?;
+    let mut games = vec![flags.game.game(file.clone(), EndRule::Overshoot)?];
+    let mut note = String::new();
+    match flags.game.game(file, EndRule::Bounce) {
+        Ok(bounce) if bounce == games[0] => {}
+        Ok(bounce) => games.push(bounce),
+        Err(reason) => note = format!("Bounce is left out: {reason}.\n"),
+    }
+
+    let players = usize::from(flags.players);
+    let text = flags.work.run(|budget| {
+        // The limit is on each figure. All of them need the chain, so a low limit does not refuse that.
+        let for_chains = budget.clone().with_limit(budget.limit().max(Budget::DEFAULT_LIMIT));
+        let games: Vec<Game> =
+            games.into_iter().map(|game| game.with_budget(&for_chains)).collect();
+        if flags.exact {
+            return Ok(fractions(&games, players, &budget)?);
+        }
+        Ok(screen(&games, players, flags.digits, &budget)? + &note)
+    })?;
+    print(&text)
+}

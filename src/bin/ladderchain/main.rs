@@ -1,0 +1,49 @@
+//! The `ladderchain` command. The examples of the same names run the same modules.
+
+mod chain;
+mod common;
+mod first_mover;
+mod play;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
+
+const EXAMPLES: &str = "\
+Examples:
+  ladderchain first-mover
+  ladderchain report milton-bradley --end stay --players 3
+  ladderchain chain funnel.csv --normalize
+  ladderchain completions bash > ~/.local/share/bash-completion/completions/ladderchain";
+
+/// Exact analysis of Snakes and Ladders, and of any Markov chain.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+enum Command {
+    FirstMover(first_mover::Flags),
+    Report(report::Flags),
+    Chain(chain::Flags),
+    Play(play::Flags),
+    /// Print completions for a shell
+    Completions {
+        shell: Shell,
+    },
+}
+
+fn completions(shell: Shell) -> common::Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), env!("CARGO_BIN_NAME"), &mut script);
+    common::print(&String::from_utf8(script)?)
+}
+
+fn main() -> ExitCode {
+    common::exit(match Command::parse() {
+        Command::FirstMover(flags) => first_mover::run(&flags),
+        Command::Report(flags) => report::run(&flags),
+        Command::Chain(flags) => chain::run(&flags),
+        Command::Play(flags) => play::run(&flags),
+        Command::Completions { shell } => completions(shell),
+    })
+}

@@ -1,0 +1,107 @@
+//! Significant digits, with and without an exponent.
+
+use std::fmt;
+
+use dashu_int::UBig;
+use num_traits::Zero;
+
+use super::decimal::check_places;
+use super::fraction::{Fraction, NumberError};
+
+/// A number rounded to `d.dd.. * 10^exponent`.
+pub(crate) struct Significant {
+    sign: &'static str,
+    digits: String,
+    exponent: isize,
+}
+
+impl Significant {
+    /// `count` is at least 1.
+    pub fn of(value: &Fraction, count: usize) -> Self {
+        if value.is_zero() {
+            return Self { sign: "", digits: "0".repeat(count), exponent: 0 };
+        }
+        let ten = UBig::from(10_u8);
+        let (numer, denom) = value.magnitudes();
+        let mut exponent = numer.ilog(&ten) as isize - denom.ilog(&ten) as isize;
+        let power = Fraction::integer(ten.pow(exponent.unsigned_abs()));
+        let mut mantissa = if exponent < 0 { value.abs() * power } else { value.abs() / power };
+        if mantissa < Fraction::from(1) {
+            mantissa *= Fraction::from(10);
+            exponent -= 1;
+        }
+
+        let mut digits = mantissa.rounded(count - 1).replace('.', "");
+        // It was rounded up to 10.
+        if digits.len() > count {
+            digits.pop();
+            exponent += 1;
+        }
+        Self { sign: if value.is_negative() { "-" } else { "" }, digits, exponent }
+    }
+
+    pub fn scientific(&self) -> String {
+        format!("{}{}e{}", self.sign, with_point(&self.digits, 1), self.exponent)
+    }
+
+    pub fn positional(&self) -> String {
+        let leading_zeros = "0".repeat(self.exponent.min(0).unsigned_abs());
+        let whole_digits = self.exponent.max(0) as usize + 1;
+        let trailing_zeros = "0".repeat(whole_digits.saturating_sub(self.digits.len()));
+        let digits = leading_zeros + &self.digits + &trailing_zeros;
+        format!("{}{}", self.sign, with_point(&digits, whole_digits))
+    }
+}
+
+fn with_point(digits: &str, whole_digits: usize) -> String {
+    match digits.split_at(whole_digits) {
+        (whole, "") => whole.into(),
+        (whole, places) => format!("{whole}.{places}"),
+    }
+}
+
+pub(crate) fn check_significant(digits: usize) -> Result<(), NumberError> {
+    if digits == 0 { Err(NumberError::NoDigits) } else { check_places(digits) }
+}
+
+impl Fraction {
+    /// The number to so many significant digits, with an exponent, rounded half to even.
+    ///
+    /// # Errors
+    /// [`NumberError::NoDigits`], or [`NumberError::TooManyPlaces`] past [`MAX_PLACES`](Self::MAX_PLACES).
+    ///
+    /// ```
+    /// let chance: ladderchain::Fraction = "1/46656".parse()?;
+    /// assert_eq!(chance.to_scientific(3)?, "2.14e-5");
+    /// assert_eq!(format!("{chance:.2e}"), "2.14e-5");
+    /// # Ok::<(), ladderchain::Error>(())
+    /// ```
+    pub fn to_scientific(&self, digits: usize) -> Result<String, NumberError> {
+        check_significant(digits)?;
+        Ok(Significant::of(self, digits).scientific())
+    }
+
+    /// The same with no exponent.
+    ///
+    /// # Errors
+    /// As [`to_scientific`](Self::to_scientific).
+    ///
+    /// ```
+    /// assert_eq!(ladderchain::Fraction::new(1, 46_656)?.to_significant(3)?, "0.0000214");
+    /// # Ok::<(), ladderchain::Error>(())
+    /// ```
+    pub fn to_significant(&self, digits: usize) -> Result<String, NumberError> {
+        check_significant(digits)?;
+        Ok(Significant::of(self, digits).positional())
+    }
+}
+
+/// The precision is the places after the point, as for a float: 12, unless it is given.
+impl fmt::LowerExp for Fraction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const USUAL_PLACES: usize = 12;
+        let text =
+            Significant::of(&self.abs(), f.precision().unwrap_or(USUAL_PLACES) + 1).scientific();
+        f.pad_integral(!self.is_negative(), "", &text)
+    }
+}

@@ -1,0 +1,151 @@
+//! The distributions that the pictures of the pmf and the cdf show.
+
+use super::study::GameStudy;
+use crate::chain::{Chain, Length};
+use crate::engine::certified::race::survival_curve;
+use crate::engine::sketch::strided_cdf;
+use crate::error::{Error, Result};
+use crate::figure::Figure;
+use crate::game::{EndRule, Game};
+use crate::model::Lineup;
+use crate::number::Fraction;
+use crate::planner::Meter;
+use crate::simulate::Tally;
+
+/// Distributions from turn 0 to one last turn.
+pub struct Curves {
+    /// The first is the subject's own.
+    pub curves: Vec<Curve>,
+    /// The turns between two entries of a cdf. If they are several, the curves are estimates in floats.
+    pub stride: u64,
+    /// The subject's mean and median, where they exist.
+    pub marks: Vec<Mark>,
+    pub simulated: Option<SimulatedCurve>,
+    /// The names of the curves and marks that are past a limit.
+    pub left_out: Vec<String>,
+}
+
+pub struct Curve {
+    pub name: String,
+    pub cdf: Vec<f64>,
+}
+
+pub struct Mark {
+    pub turn: f64,
+    pub label: String,
+}
+
+pub struct SimulatedCurve {
+    pub games: u64,
+    pub cdf: Vec<f64>,
+}
+
+/// A length, and the turn by which nearly all games that end have ended.
+struct Span {
+    name: String,
+    length: Length,
+    nearly_all: u64,
+}
+
+impl Span {
+    fn of(name: String, length: Length) -> Result<Self> {
+        let mut nearly_all = 0;
+        if length.shortest().is_some() {
+            let quantile = length.given_finish()?.quantile(&Fraction::new(98, 100)?)?;
+            nearly_all = quantile.expect("a game that surely ends reaches every level below 1");
+        }
+        Ok(Self { name, length, nearly_all })
+    }
+
+    fn curve(&self, last: u64, stride: u64) -> Result<Curve> {
+        let meter = Meter::new(&self.length.budget, "the distribution's curve");
+        let time = self.length.stepwise(&meter)?;
+        if stride > 1 {
+            return Ok(Curve {
+                name: self.name.clone(),
+                cdf: strided_cdf(&time.part, stride, last / stride),
+            });
+        }
+        let survivals = survival_curve(&Lineup::new([time]), last, 0.0, &meter)?;
+        let mut cdf: Vec<f64> = survivals.iter().map(|survival| 1.0 - survival).collect();
+        cdf.resize(last as usize + 1, cdf[cdf.len() - 1]);
+        Ok(Curve { name: self.name.clone(), cdf })
+    }
+}
+
+impl Curves {
+    pub(super) fn of_chain(chain: &Chain<String>) -> Result<Self> {
+        Self::of(&[Span::of("exact".into(), chain.length())?], Vec::new(), None)
+    }
+
+    fn of(spans: &[Span], mut left_out: Vec<String>, tally: Option<Tally>) -> Result<Self> {
+        const FEWEST_TURNS: u64 = 4;
+        /// A small chain that lasts longer is sampled at so many points.
+        const MOST_STEPS: u64 = 100_000;
+        const SAMPLES: u64 = 500;
+        const MOST_SAMPLED_TRANSITIONS: usize = 300;
+        let own = &spans[0];
+        let longest = spans.iter().map(|span| span.nearly_all).fold(0, u64::max);
+        // A far slower end rule must not squeeze the subject into a corner.
+        let last =
+            longest.min(own.nearly_all.saturating_mul(2)).max(FEWEST_TURNS).saturating_add(1);
+        let is_small =
+            spans.iter().all(|span| span.length.transitions() <= MOST_SAMPLED_TRANSITIONS);
+        let stride = if is_small && last > MOST_STEPS { last / SAMPLES } else { 1 };
+        let curves = spans.iter().map(|span| span.curve(last, stride)).collect::<Result<_>>()?;
+
+        let mut marks = Vec::new();
+        let mark = |mean: Figure| {
+            Ok(Mark { turn: mean.to_f64()?, label: format!("mean {}", mean.decimal(2)?) })
+        };
+        match own.length.figures().mean().and_then(mark) {
+            Ok(mark) => marks.push(mark),
+            Err(Error::MayNeverEnd { .. }) => {}
+            Err(refusal) if refusal.is_refusal() => left_out.push("mean".into()),
+            Err(error) => return Err(error),
+        }
+        if let Some(median) = own.length.median()? {
+            marks.push(Mark { turn: median as f64, label: format!("median {median}") });
+        }
+        let simulated = tally.map(|tally| SimulatedCurve::of(&tally, last, stride));
+        Ok(Self { curves, stride, marks, simulated, left_out })
+    }
+}
+
+impl SimulatedCurve {
+    fn of(tally: &Tally, last: u64, stride: u64) -> Self {
+        let mut histogram = tally.histogram().into_iter().peekable();
+        let mut ended = 0;
+        let mut cdf = Vec::new();
+        for sample in 0..=last / stride {
+            while let Some((_, count)) = histogram.next_if(|&(turn, _)| turn <= sample * stride) {
+                ended += count;
+            }
+            cdf.push(ended as f64 / tally.games() as f64);
+        }
+        Self { games: tally.games(), cdf }
+    }
+}
+
+/// The game's own end rule, the others that its board allows, and one simulated player.
+pub(super) fn curves_of_game(study: &GameStudy) -> Result<Curves> {
+    let game = study.game();
+    let own_end = game.rules().end();
+    let mut spans = vec![Span::of(own_end.to_string(), study.length()?.clone())?];
+    let mut left_out = Vec::new();
+    for &end in EndRule::ALL.iter().filter(|&&end| end != own_end) {
+        let other = Game::new(game.board().clone(), game.rules().clone().with_end(end));
+        let length = other.and_then(|other| study.length_in(other));
+        match length.and_then(|length| Span::of(end.to_string(), length)) {
+            Ok(span) => spans.push(span),
+            Err(Error::BouncePastZero { .. } | Error::EndlessTurn { .. }) => {}
+            Err(refusal) if refusal.is_refusal() => left_out.push(end.to_string()),
+            Err(error) => return Err(error),
+        }
+    }
+    let mut tally = None;
+    if let Some(sample) = study.request.wanted_sample() {
+        tally = Some(study.simulate(1, sample)?);
+    }
+    Curves::of(&spans, left_out, tally)
+}
