@@ -78,6 +78,7 @@ impl<S> Chain<S> {
         &self.states[self.process.start]
     }
 
+    #[cfg(feature = "report")]
     pub(crate) fn budget(&self) -> &Budget {
         &self.budget
     }
