@@ -124,7 +124,10 @@ impl Mechanics {
         }
         let earns_another = self.earns_another_roll(face);
         let ending_streak = self.rules.streak().filter(|&(rolls, _)| turn.rolls + 1 == rolls);
-        let penalty = ending_streak.filter(|_| earns_another).map(|(_, penalty)| penalty);
+        let penalty = match ending_streak {
+            Some((_, penalty)) if earns_another => Some(penalty),
+            _ => None,
+        };
         let movement = match penalty {
             None | Some(Penalty::Stop) => self.movement(turn.square, face),
             Some(Penalty::Skip | Penalty::Undo | Penalty::Restart) => Movement::None,

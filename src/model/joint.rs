@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, in_range};
 
 const MAX_STATES: u64 = 1_000_000_000;
+/// Only a track of one place has room for more, within that many states.
+const MAX_PLAYERS: u64 = 30;
 
 /// The *points* at which a piece can be about to roll, and its moves from each.
 ///
@@ -81,6 +83,7 @@ impl JointChain {
         if states > MAX_STATES.into() {
             return Err(Error::TooManyStates { players, states, most: MAX_STATES });
         }
+        in_range("the number of players who meet", players, 2, MAX_PLAYERS)?;
         Ok(Self { track, starts })
     }
 

@@ -208,7 +208,7 @@ impl Race {
     pub fn match_of(&self, rules: MatchRules) -> Result<Match> {
         check_match_players(self.seats().len())?;
         self.rounds().check_finite()?;
-        let exchanged = self.players.exchanged().filter(|_| rules.alternate());
+        let exchanged = if rules.alternate() { self.players.exchanged() } else { None };
         if let Some(players) = exchanged.clone() {
             Self { players, ..self.clone() }.rounds().check_finite()?;
         }

@@ -333,23 +333,24 @@ impl Play {
     }
 }
 
-/// About the rolls that each seat makes in a game, from a few games. One that is very long is
-/// taken to meet the cap.
+/// About the rolls that each seat makes in a game, from the first games. One that is very long is
+/// taken to meet the cap. There are enough that a rare game of that kind is seen.
 pub(crate) fn pilot_rolls(setup: &Setup) -> f64 {
-    const GAMES: u64 = 8;
-    const MOST_ROLLS: usize = 1_000_000;
-    let seats = setup.squares.len();
+    const MOST_GAMES: u64 = 10_000;
+    const MOST_ROLLS: u64 = 500_000;
+    let seats = setup.squares.len() as u64;
     let mut play = Play::new(Arc::new(Context::new(setup.clone())));
+    let mut games = 0;
     let mut rolls = 0;
-    for number in 0..GAMES {
-        play.begin(number);
-        while play.outcome.is_none() {
-            if rolls > MOST_ROLLS {
-                return setup.cap as f64;
-            }
+    while games < MOST_GAMES && rolls < MOST_ROLLS {
+        play.begin(games);
+        let mut own_rolls = 0;
+        while play.outcome.is_none() && own_rolls < MOST_ROLLS {
             play.play_roll();
-            rolls += 1;
+            own_rolls += 1;
         }
+        games += 1;
+        rolls += if play.outcome.is_some() { own_rolls } else { own_rolls.max(setup.cap * seats) };
     }
-    rolls as f64 / (GAMES as usize * seats) as f64
+    rolls as f64 / (games * seats) as f64
 }

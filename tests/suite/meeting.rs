@@ -290,3 +290,14 @@ fn the_rules_travel_through_files_reports_and_exports() {
             && model.contains("label \"seat2\"")
     );
 }
+
+#[test]
+fn a_rare_endless_game_is_forecast_and_a_crowd_on_one_square_is_refused() {
+    let bump = |board, end, die| game(board, rules(end, die).with_meet(Meet::Bump));
+    let circling = bump("goal 8, 7:2, 2:1\nroll again squares: 1", EndRule::Bounce, "1,2");
+    assert!(circling.simulation().squares(&[2, 6]).work_per_game().unwrap() > 1e5);
+    assert!(matches!(
+        bump("goal 1", EndRule::Stay, "0,1").race(1_000),
+        Err(Error::OutOfRange { .. })
+    ));
+}

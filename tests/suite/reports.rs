@@ -385,3 +385,16 @@ fn results_are_written_with_serde() {
             .is_err()
     );
 }
+
+#[test]
+fn the_headline_claims_no_agreement_that_was_not_tested() {
+    let text = |report: Report| {
+        report.with_simulation(10, 0).only([Section::Simulation]).render(Format::Text).unwrap()
+    };
+    assert!(text(Report::of_game(&small())).contains("shares agree"));
+    assert!(
+        text(Report::of_game(&game("goal 9", rules(EndRule::Stay, "2,4"))))
+            .contains("10 had no winner")
+    );
+    assert!(!text(Report::of_chain(&Chain::from_csv("0,1\n1,0").unwrap())).contains("agree"));
+}

@@ -104,15 +104,23 @@ impl Mass {
         let [stage, next] = self.in_play.get_disjoint_mut(stages).expect("there are several seats");
         let won = sweep(course.track, seats as u32 - 1, stage, next)?;
         self.count(Some(RaceSum::Wins(seat)), sum(&won));
-        self.close_round(course, seat, won)
+        self.close_round(course, seat, won, monitor)
     }
 
     /// Lets the later seats move, to see whether the winner stays alone. Pieces that have moved
     /// no longer matter, and they are the last digits of a layout.
-    fn close_round(&mut self, course: Course, winner: usize, mut alone: Vec<i64>) -> Result<()> {
+    fn close_round(
+        &mut self,
+        course: Course,
+        winner: usize,
+        mut alone: Vec<i64>,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
         let places = course.track.places();
         for pieces in (1..course.chain.seats() - winner).rev() {
             let stage = &mut self.in_play[course.closing_stage(winner, pieces)];
+            let moves = course.chain.track.most_moves();
+            monitor.record(Operation::JointSweep { states: stage.len(), moves }.once())?;
             let layouts = places.pow(pieces as u32);
             for (mass, alike) in stage.iter_mut().zip(alone.chunks(alone.len() / layouts)) {
                 *mass += sum(alike);

@@ -92,6 +92,7 @@ pub fn sole_greatest<'a>(chances: impl Iterator<Item = &'a Field<Number>>) -> Op
     let decimals: Vec<&str> =
         chances.map(|chance| Some(&chance.value()?.decimal[..])).collect::<Option<_>>()?;
     let greatest = decimals.iter().max()?;
-    let mut places = (0..decimals.len()).filter(|&place| decimals[place] == *greatest);
-    places.next().filter(|_| places.next().is_none())
+    let places: Vec<usize> =
+        (0..decimals.len()).filter(|&place| decimals[place] == *greatest).collect();
+    if let [sole] = places[..] { Some(sole) } else { None }
 }

@@ -1,8 +1,10 @@
 //! The answer in a few plain sentences. Each is left out if its figures are.
 
+use crate::analysis::Estimate;
 use crate::error::listed;
 use crate::report::findings::length::{Quantile, Summary, Traps};
 use crate::report::findings::race::{Chance, MatchChances, RaceChances};
+use crate::report::findings::simulation::{Simulated, Walked};
 use crate::report::findings::states::ChainStates;
 use crate::report::findings::{Field, Finding, Findings, sole_greatest};
 use crate::report::request::{Request, Subject};
@@ -26,7 +28,9 @@ pub(super) fn of(request: &Request, findings: &Findings) -> Vec<String> {
             Finding::Race(race) => sentences.extend(contest(race)),
             Finding::Match(chances) => sentences.extend(best_of(chances)),
             Finding::States(states) => sentences.extend(likeliest(states)),
-            _ => sentences.extend(disagreement(finding)),
+            Finding::Simulation(found) => sentences.extend(found.value().and_then(simulation)),
+            Finding::Walks(found) => sentences.extend(found.value().and_then(walks)),
+            _ => {}
         }
     }
     sentences.extend(match &request.remarks[..] {
@@ -104,21 +108,28 @@ fn contest(race: &RaceChances) -> Vec<String> {
         1 => "one-player games".into(),
         players => format!("games of {players} players"),
     };
-    let is_possible = race.nobody.number.value().is_some_and(|nobody| !nobody.rounds_to_zero());
-    let nobody = percent(&race.nobody)
-        .filter(|_| is_possible)
-        .map(|percent| format!("In {percent}% of them nobody finishes."));
-    [spread(&race.round_quantiles, &games, "round"), favourite(&race.wins), nobody]
-        .into_iter()
-        .flatten()
-        .collect()
+    let sentences = [
+        spread(&race.round_quantiles, &games, "round"),
+        favourite(&race.wins),
+        nobody(&race.nobody),
+    ];
+    sentences.into_iter().flatten().collect()
+}
+
+fn nobody(chance: &Chance) -> Option<String> {
+    if chance.number.value()?.rounds_to_zero() {
+        return None;
+    }
+    Some(format!("In {}% of games nobody finishes.", percent(chance)?))
 }
 
 fn favourite(wins: &[Chance]) -> Option<String> {
+    if wins.len() == 1 {
+        return None;
+    }
     let percents: Vec<&String> = wins.iter().map(percent).collect::<Option<_>>()?;
     let decimal = |seat: usize| wins[seat].number.value().map(|number| &number.decimal);
-    let worst =
-        (0..wins.len()).rev().min_by_key(|&seat| decimal(seat)).filter(|_| wins.len() > 1)?;
+    let worst = (0..wins.len()).rev().min_by_key(|&seat| decimal(seat))?;
     Some(match sole_greatest(wins.iter().map(|chance| &chance.number)) {
         Some(best) => format!(
             "Seat {} is favoured: it wins {}% of games, against {}% for seat {}.",
@@ -151,24 +162,21 @@ fn likeliest(states: &ChainStates) -> Option<String> {
     })
 }
 
-fn disagreement(finding: &Finding) -> Option<String> {
-    let estimates: Vec<_> = match finding {
-        Finding::Simulation(found) => {
-            found.value()?.check.value()?.rows().into_iter().map(|(_, estimate)| estimate).collect()
-        }
-        Finding::Walks(found) => {
-            let check = found.value()?.check.value()?;
-            check.absorbed.iter().map(|(_, share)| share).chain(&check.steps).collect()
-        }
-        _ => return None,
-    };
-    let agrees = estimates.iter().all(|estimate| estimate.z().abs() <= DOUBTFUL_Z);
-    Some(
-        if agrees {
-            "The simulation agrees."
-        } else {
-            "The simulation is over four standard errors from a true value."
-        }
-        .into(),
-    )
+/// Only the shares are judged, since rare long games can hide the spread of a mean.
+fn verdict<'a>(shares: impl Iterator<Item = &'a Estimate>) -> Option<String> {
+    let worst = shares.map(|share| share.z().abs()).reduce(f64::max)?;
+    let verdict =
+        if worst <= DOUBTFUL_Z { "agree with" } else { "are over four standard errors from" };
+    Some(format!("The simulated shares {verdict} the true chances."))
+}
+
+fn simulation(found: &Simulated) -> Option<String> {
+    match found.tally.cut_off() {
+        0 => verdict(found.check.value()?.wins().iter()),
+        count => Some(format!("Of the simulated games, {count} had no winner or were cut off.")),
+    }
+}
+
+fn walks(found: &Walked) -> Option<String> {
+    verdict(found.check.value()?.absorbed.iter().map(|(_, share)| share))
 }
