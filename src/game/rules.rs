@@ -7,7 +7,7 @@ use super::die::Die;
 use crate::error::{Error, Result, in_range};
 use crate::named::named;
 
-/// What a roll that would pass the goal does.
+/// What a roll that would pass the goal does. `Bounce` and `Stay` both need an exact landing.
 ///
 /// ```
 /// # use ladderchain::*;

@@ -536,3 +536,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_lone_third_column_holds_the_weights() {
+    let text = "From,To,Customers\nTrial,Trial,20\nTrial,Paid,80\n";
+    let file = ChainReader::new().normalize(true).read_from("m.csv", text.as_bytes()).unwrap();
+    assert_eq!(file.chain().length().mean().unwrap().to_string(), "5/4");
+    assert_eq!(
+        file.remarks()[0].to_string(),
+        "line 1: took the column `Customers` for the weight of each step"
+    );
+}

@@ -70,7 +70,8 @@ impl Header {
         };
         let weight = first(&|role| role == Role::Chance)
             .or(first(&|role| role == Role::Count))
-            .or(first(&|role| matches!(role, Role::Foreign(_))));
+            .or(first(&|role| matches!(role, Role::Foreign(_))))
+            .or_else(|| third_column(row));
         let state = first(&|role| role == Role::State);
         let from = first(&|role| role == Role::From).or(state)?;
         let to = first(&|role| role == Role::To).or(state)?;
@@ -92,6 +93,10 @@ impl Header {
                         "`{name}` is a second column for one end of a step; keep one `from` and one `to`"
                     ));
                 }
+                None if column == weight => remarks.assume(
+                    [names.line],
+                    format!("took the column `{name}` for the weight of each step"),
+                )?,
                 _ if [from, to, weight].contains(&column) => {}
                 _ => remarks.skip_named(names.line, "column", name)?,
             }
@@ -103,6 +108,14 @@ impl Header {
         let names = Row::new(names.line, (0..=last_named).map(|column| names.cell(column)));
         Ok(Self { from, to, weight, names })
     }
+}
+
+/// The last column of a header such as `from,to,customers`.
+fn third_column(header: &Row) -> Option<usize> {
+    let cells: Vec<(usize, &str)> = header.filled().collect();
+    let [(_, from), (_, to), (column, name)] = cells[..] else { return None };
+    let names_both_ends = from.eq_ignore_ascii_case("from") && to.eq_ignore_ascii_case("to");
+    (names_both_ends && role(name).is_none()).then_some(column)
 }
 
 /// The separator with which a text begins as a table of steps.
