@@ -1,5 +1,6 @@
 //! A game in which players meet, as a joint chain.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_int::UBig;
@@ -53,7 +54,11 @@ pub(super) fn track(
             .collect()
     };
 
+    let mut order: Vec<usize> = (0..points.len()).collect();
+    order.sort_by_key(|&point| (points[point].square, Reverse(points[point].to_miss)));
+
     let track = Track {
+        order,
         first_places: places.iter().filter_map(|place| first_place(place.square)).collect(),
         moves: points.iter().map(moves_from).collect(),
         total: game.die().total().clone(),

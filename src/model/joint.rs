@@ -19,6 +19,8 @@ pub(crate) struct Track {
     pub first_places: Vec<usize>,
     /// For each point.
     pub moves: Vec<Vec<Move>>,
+    /// The points in order of square, so that few moves lead to an earlier one.
+    pub order: Vec<usize>,
     /// What the weights of each point's moves sum to.
     pub total: UBig,
 }

@@ -18,7 +18,7 @@ use crate::threads::{Memo, lock};
 use crate::work::Monitor;
 
 /// Any question takes about as many sweeps as these bits do.
-const LEAST_BITS: usize = 16;
+const LEAST_BITS: usize = 32;
 /// An interval may be so many bits wider than was asked, since it has a radius on each side.
 const SLACK_BITS: usize = 2;
 
@@ -28,7 +28,7 @@ pub(crate) struct JointRace {
     /// `None` if the die's weights are too long for sweeps.
     track: Option<WordTrack>,
     escape: Memo<Escape>,
-    /// It is kept so that more digits cost only the rounds that they add.
+    /// It is kept so that more digits cost only the passes that they add.
     mass: Mutex<Option<Mass>>,
     /// Under `None` is the chance that nobody finishes.
     enclosed_sums: Mutex<BTreeMap<Option<RaceSum>, Interval>>,

@@ -118,7 +118,7 @@ impl<'a> Chances<'a> {
         self.monitor.record(Operation::JointSweep { states: self.values.len(), moves }.once())?;
         let others = self.chain.seats() as u32 - 1;
         map_each(Tile::all_of(&mut self.spare, self.track.points()), |tile| {
-            let occupants = Occupants::of(self.track, tile, others);
+            let occupants = Occupants::of(self.track, tile.layouts(), others);
             pull_tile(self.track, tile, &occupants, &self.values, self.after_a_win);
         })?;
         std::mem::swap(&mut self.values, &mut self.spare);
@@ -174,4 +174,10 @@ fn pull_tile(
             *sum = divisor.quotient(*sum).max(i64::from(*sum > 0));
         }
     }
+}
+
+/// Empties the `masses` that are marked as `traps`, and returns what they held.
+pub(super) fn take_trapped(masses: &mut [i64], traps: &[bool]) -> i64 {
+    let trapped = masses.iter_mut().zip(traps).filter(|&(_, &is_trap)| is_trap);
+    trapped.map(|(mass, _)| std::mem::take(mass)).sum()
 }

@@ -5,25 +5,25 @@
 
 use std::collections::BTreeMap;
 
-use super::mass::{Course, MASS_BITS, Mass, size};
+use super::mass::{Course, MASS_BITS, Mass, pass_work, size};
+use super::tiles::Occupants;
 use crate::error::Result;
 use crate::model::{JointChain, RaceSum};
 use crate::number::Interval;
 use crate::work::{Monitor, Operation, Work};
 
-/// The rounds from one extrapolation to the next.
-const CYCLE: usize = 8;
+/// The passes from one extrapolation to the next.
+const CYCLE: usize = 4;
 /// The most bits by which the unit grows at one time.
 const MOST_SHIFT: f64 = 30.0;
 
 /// The memory, and the usual work, for so many bits.
 pub fn work(chain: &JointChain, bits: usize) -> [Work; 3] {
-    const ROUNDS_PER_BIT: usize = 3;
-    let rounds = ROUNDS_PER_BIT * bits;
-    let round = super::mass::round_work(chain);
+    // A pass gains about a bit.
+    let pass = pass_work(chain);
     [
-        round.operation.times(round.times * rounds),
-        Operation::Extrapolation { states: chain.states() }.times(rounds / CYCLE),
+        pass.operation.times(pass.times * bits),
+        Operation::Extrapolation { states: chain.states() }.times(bits / CYCLE),
         Operation::StoredInteger { bits: i64::BITS as usize }.times(2 * chain.states()),
     ]
 }
@@ -37,14 +37,16 @@ pub fn settle(
     monitor: &dyn Monitor,
 ) -> Result<BTreeMap<Option<RaceSum>, Interval>> {
     let wanted = bits + if with_rounds { course.escape.mean_bits } else { 0 };
+    let others = course.chain.seats() as u32 - 1;
+    let occupants = Occupants::of(course.track, 0..course.chain.layouts(), others);
     let mut earlier = Vec::new();
     while mass.settled_bits() < wanted {
         for _ in 1..CYCLE {
-            mass.play_round(course, monitor)?;
+            mass.play_pass(course, &occupants, monitor)?;
         }
         earlier.clone_from(&mass.in_play);
         let earlier_counts = mass.counts.clone();
-        mass.play_round(course, monitor)?;
+        mass.play_pass(course, &occupants, monitor)?;
 
         monitor.record(Operation::Extrapolation { states: earlier.len() }.once())?;
         let step = Step::best(&mass.in_play, &earlier);

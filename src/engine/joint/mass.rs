@@ -1,20 +1,28 @@
 //! The chance of a race as whole units of mass, pushed forward until next to none is left in play.
+//!
+//! The first seat's piece is the *leader*. Its place is the top digit of every stage, which cuts
+//! the other seats' stages into slabs. A *pass* plays the slabs in order of square, as Gauss–Seidel
+//! does, so it carries mass through many rounds, until the leader falls back.
 
 use std::collections::BTreeMap;
+use std::iter::repeat_n;
 use std::ops::Range;
 
 use dashu_int::IBig;
 
-use super::escape::Escape;
-use super::push::sweep;
-use super::tiles::WordTrack;
+use super::escape::{Escape, take_trapped};
+use super::push::{Slab, sweep, sweep_column, sweep_row};
+use super::tiles::{Occupants, WordTrack, add_multiple};
 use crate::error::Result;
-use crate::model::{JointChain, RaceSum};
+use crate::model::{JointChain, RaceSum, Track};
 use crate::number::Interval;
 use crate::work::{Monitor, Operation, Work};
 
 /// The mass in play is kept near 2 to this power, which leaves a word room for its sums.
 pub(super) const MASS_BITS: usize = 60;
+
+/// A leader that waits for an exact roll gets no further, so a pass ends with more turns near the goal.
+const EXTRA_TURNS: usize = 2;
 
 /// What every sweep reads.
 #[derive(Clone, Copy)]
@@ -30,7 +38,7 @@ impl Course<'_> {
     }
 
     /// The stage of each seat's turn comes first.
-    pub(super) fn turn_stage(&self, seat: usize) -> Range<usize> {
+    fn turn_stage(&self, seat: usize) -> Range<usize> {
         let size = self.stage_size(self.chain.seats());
         seat * size..(seat + 1) * size
     }
@@ -49,16 +57,21 @@ impl Course<'_> {
     }
 }
 
-/// The work of one round.
-pub fn round_work(chain: &JointChain) -> Work {
-    turn_sweep(chain).times(chain.seats())
+/// The leader's points, in the order in which a pass plays them.
+fn schedule(track: &Track) -> impl Iterator<Item = usize> {
+    let near_goal = track.places().saturating_sub(track.most_moves());
+    let first_near =
+        track.order.iter().position(|&point| (near_goal..track.places()).contains(&point));
+    let last_stretch = &track.order[first_near.expect("there is a place")..];
+    track.order.iter().chain(repeat_n(last_stretch, EXTRA_TURNS).flatten()).copied()
 }
 
-fn turn_sweep(chain: &JointChain) -> Operation {
-    Operation::JointSweep {
-        states: chain.states() / chain.seats(),
-        moves: chain.track.most_moves(),
-    }
+/// The work of one pass.
+pub fn pass_work(chain: &JointChain) -> Work {
+    let moves = chain.track.most_moves();
+    let slabs = schedule(&chain.track).filter(|&point| point < chain.track.places()).count();
+    let states = chain.layouts() / chain.track.places() * chain.track.points();
+    Operation::JointSweep { states, moves }.times(slabs * chain.seats())
 }
 
 /// Each figure of the race is its count, plus the same figure for the mass that is still in play.
@@ -79,32 +92,59 @@ impl Mass {
         Self { in_play, counts: BTreeMap::new(), unit_bits: MASS_BITS }
     }
 
-    pub(super) fn play_round(&mut self, course: Course, monitor: &dyn Monitor) -> Result<()> {
-        let first_stage = |mass: &Self| sum(&mass.in_play[course.turn_stage(0)]);
-        let before = first_stage(self);
-        self.play_turn(course, 0, monitor)?;
-        self.count(Some(RaceSum::Rounds), before - first_stage(self));
-        for seat in 1..course.chain.seats() {
-            self.play_turn(course, seat, monitor)?;
+    /// The `occupants` are those of all layouts.
+    pub(super) fn play_pass(
+        &mut self,
+        course: Course,
+        occupants: &Occupants,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
+        let seats = course.chain.seats();
+        let places = course.track.places();
+        let slab_sweep = pass_work(course.chain).operation;
+        // For each seat, by the layout of the pieces that are not its own or the leader.
+        let mut won = vec![vec![0; course.chain.layouts() / places]; seats];
+        won[0] = vec![0; course.chain.layouts()];
+        for point in schedule(&course.chain.track) {
+            if point < places {
+                monitor.record(slab_sweep.times(seats))?;
+                for (seat, won) in won.iter_mut().enumerate().skip(1) {
+                    add_multiple(won, 1, &self.play_slab(course, seat, point)?);
+                }
+            }
+            let [stage, next] = self.stages_from(course, 0);
+            let rounds = sweep_row(course.track, point, occupants, stage, next, &mut won[0]);
+            self.count(Some(RaceSum::Rounds), rounds);
+        }
+        for (seat, won) in won.into_iter().enumerate() {
+            self.count(Some(RaceSum::Wins(seat)), sum(&won));
+            self.close_round(course, seat, won, monitor)?;
         }
         self.remove_trapped(course);
         Ok(())
     }
 
-    /// A roll that earns another and leads to an earlier point, or meets a piece, waits for the next sweep.
-    pub(super) fn play_turn(
-        &mut self,
-        course: Course,
-        seat: usize,
-        monitor: &dyn Monitor,
-    ) -> Result<()> {
-        monitor.record(turn_sweep(course.chain).once())?;
+    /// A later seat's turn, with the leader on this `place`. A roll that earns another and leads
+    /// to an earlier point, or meets a piece, waits for the next pass.
+    fn play_slab(&mut self, course: Course, seat: usize, place: usize) -> Result<Vec<i64>> {
         let seats = course.chain.seats();
-        let stages = [seat, (seat + 1) % seats].map(|seat| course.turn_stage(seat));
-        let [stage, next] = self.in_play.get_disjoint_mut(stages).expect("there are several seats");
-        let won = sweep(course.track, seats as u32 - 1, stage, next)?;
-        self.count(Some(RaceSum::Wins(seat)), sum(&won));
-        self.close_round(course, seat, won, monitor)
+        let places = course.track.places();
+        let [stage, mut next] = self.stages_from(course, seat);
+        if seats == 2 {
+            return Ok(vec![sweep_column(course.track, place, stage, next)]);
+        }
+        if seat == seats - 1 {
+            // The leader's rows are its slabs, and only those of places can begin a turn.
+            next = &mut next[..places * course.chain.layouts()];
+        }
+        sweep(course.track, seats as u32 - 1, Slab { index: place, count: places }, stage, next)
+    }
+
+    /// The stages of this seat and the next.
+    fn stages_from(&mut self, course: Course, seat: usize) -> [&mut [i64]; 2] {
+        let next = (seat + 1) % course.chain.seats();
+        let stages = [seat, next].map(|seat| course.turn_stage(seat));
+        self.in_play.get_disjoint_mut(stages).expect("there are several seats")
     }
 
     /// Lets the later seats move, to see whether the winner stays alone. Pieces that have moved
@@ -126,20 +166,24 @@ impl Mass {
                 *mass += sum(alike);
             }
             alone = vec![0; layouts];
-            sweep(course.track, pieces as u32 - 1, stage, &mut alone)?;
+            sweep(course.track, pieces as u32 - 1, Slab::WHOLE, stage, &mut alone)?;
         }
         self.count(Some(RaceSum::Outright(winner)), sum(&alone));
         Ok(())
     }
 
-    pub(super) fn remove_trapped(&mut self, course: Course) {
-        let mut trapped = 0;
-        for seat in 0..course.chain.seats() {
+    fn remove_trapped(&mut self, course: Course) {
+        let traps = &course.escape.traps;
+        let places = course.track.places();
+        let mut trapped = take_trapped(&mut self.in_play[course.turn_stage(0)], traps);
+        for seat in 1..course.chain.seats() {
+            // The traps are numbered in order of play, where the leader's digit has this value.
+            let run = places.pow(seat as u32 - 1);
             let stage = &mut self.in_play[course.turn_stage(seat)];
-            for (mass, _) in
-                stage.iter_mut().zip(&course.escape.traps).filter(|&(_, &is_trap)| is_trap)
-            {
-                trapped += std::mem::take(mass);
+            let slab_size = stage.len() / places;
+            for (index, traps) in traps.chunks(run).enumerate() {
+                let first = index % places * slab_size + index / places * run;
+                trapped += take_trapped(&mut stage[first..][..run], traps);
             }
         }
         self.count(None, trapped);
@@ -149,7 +193,7 @@ impl Mass {
         *self.counts.entry(sum).or_default() += amount;
     }
 
-    /// Proved bounds on every sum, after at least one round. Those on the rounds hold if no trap can be reached.
+    /// Proved bounds on every sum, after at least one pass. Those on the rounds hold if no trap can be reached.
     pub fn bounds(&self, escape: &Escape) -> BTreeMap<Option<RaceSum>, Interval> {
         let in_play = IBig::from(size(&self.in_play));
         let bounds = |(&sum, count): (&Option<RaceSum>, &IBig)| {

@@ -9,35 +9,60 @@ use super::tiles::{Occupants, Tile, WIDTH, WordTrack, add_multiple, map_each};
 use crate::error::Result;
 use crate::model::Next;
 
-/// Mass for other tiles, each amount with its index.
-struct Strays {
-    rolling: Vec<(usize, i64)>,
-    ended: Vec<(usize, i64)>,
+/// One of the equal parts in which a stage is kept, each with all the rows and some of the layouts.
+#[derive(Clone, Copy)]
+pub(super) struct Slab {
+    pub index: usize,
+    pub count: usize,
 }
 
-/// Adds the mass of turns that end to `ended`, at `layout * places + place`, and returns the mass
-/// that wins from each layout. A layout has so many `others`.
+impl Slab {
+    pub const WHOLE: Self = Self { index: 0, count: 1 };
+
+    fn of(self, masses: &mut [i64]) -> &mut [i64] {
+        let size = masses.len() / self.count;
+        &mut masses[self.index * size..][..size]
+    }
+}
+
+/// Mass whose move has met a piece, and so belongs to another layout.
+struct Stray {
+    next: Next,
+    layout: u32,
+    amount: i64,
+}
+
+/// Sweeps a slab of the `stage`, whose layouts have so many `others`, and returns the mass that
+/// wins from each column. Turns that end go to a slab of `ended`, at `column * places + place`.
 pub(super) fn sweep(
     track: &WordTrack,
     others: u32,
+    slab: Slab,
     stage: &mut [i64],
     ended: &mut [i64],
 ) -> Result<Vec<i64>> {
-    let layouts = stage.len() / track.points();
-    let mut won = vec![0; layouts];
-    let tiles = Tile::all_of(stage, track.points());
-    let parts =
-        tiles.into_iter().zip(ended.chunks_mut(WIDTH * track.places())).zip(won.chunks_mut(WIDTH));
+    let places = track.places();
+    let columns = slab.of(stage).len() / track.points();
+    let mut won = vec![0; columns];
+    let tiles = Tile::all_of(slab.of(stage), track.points());
+    let ended_parts = slab.of(ended).chunks_mut(WIDTH * places);
+    let parts = tiles.into_iter().zip(ended_parts).zip(won.chunks_mut(WIDTH));
     let strays = map_each(parts, |((tile, ended), won)| {
-        let occupants = Occupants::of(track, tile, others);
-        push_tile(track, tile, &occupants, layouts, ended, won)
+        tile.first_layout += slab.index * columns;
+        let occupants = Occupants::of(track, tile.layouts(), others);
+        push_tile(track, tile, &occupants, ended, won)
     })?;
-    for strays in strays {
-        for (index, amount) in strays.rolling {
-            stage[index] += amount;
-        }
-        for (index, amount) in strays.ended {
-            ended[index] += amount;
+
+    let ended_size = ended.len() / slab.count;
+    for Stray { next, layout, amount } in strays.into_iter().flatten() {
+        let index = (layout / columns as u32) as usize;
+        let column = layout as usize - index * columns;
+        match next {
+            Next::Rolls(point) => {
+                stage[(index * track.points() + point) * columns + column] += amount
+            }
+            Next::Rests(place) => ended[index * ended_size + column * places + place] += amount,
+            Next::Wins => unreachable!("nobody is met on the goal"),
         }
     }
     Ok(won)
@@ -48,27 +73,19 @@ fn push_tile(
     track: &WordTrack,
     tile: &mut Tile,
     occupants: &Occupants,
-    layouts: usize,
     ended: &mut [i64],
     won: &mut [i64],
-) -> Strays {
+) -> Vec<Stray> {
     const CACHE_LINE: usize = 8;
     let places = track.places();
     let width = tile.width();
     // Rows a power of two apart would compete for the same lines of the cache.
     let pitch = width.next_multiple_of(CACHE_LINE) | CACHE_LINE;
     let mut resting = vec![0; places * pitch];
-    let mut strays = Strays {
-        rolling: Vec::new(),
-        ended: Vec::with_capacity(occupants.count() * track.moves[0].len()),
-    };
-    let divisor = track.divisor;
+    let mut strays = Vec::with_capacity(occupants.count() * track.moves[0].len());
     let shares = &mut [0; WIDTH][..width];
     for (point, moves) in track.moves.iter().enumerate() {
-        for (share, mass) in shares.iter_mut().zip(tile.rows[point].iter_mut()) {
-            *share = divisor.quotient(*mass);
-            *mass -= *share * divisor.total();
-        }
+        track.divisor.take_shares(tile.rows[point], shares);
         for step in moves {
             let row = match step.next {
                 Next::Rolls(point) => &mut *tile.rows[point],
@@ -81,12 +98,8 @@ fn push_tile(
             for occupant in occupants.met_by(meeting) {
                 let amount = step.weight * shares[occupant.column];
                 row[occupant.column] -= amount;
-                let layout = occupant.layout_after(meeting);
-                match step.next {
-                    Next::Rolls(point) => strays.rolling.push((point * layouts + layout, amount)),
-                    Next::Rests(place) => strays.ended.push((layout * places + place, amount)),
-                    Next::Wins => unreachable!("nobody is met on the goal"),
-                }
+                let layout = occupant.layout_after(meeting) as u32;
+                strays.push(Stray { next: step.next, layout, amount });
             }
         }
     }
@@ -96,4 +109,67 @@ fn push_tile(
         }
     }
     strays
+}
+
+/// As [`sweep`] for two players, whose slab is the one column in which the other is on the place `other`.
+pub(super) fn sweep_column(
+    track: &WordTrack,
+    other: usize,
+    stage: &mut [i64],
+    ended: &mut [i64],
+) -> i64 {
+    let square = track.first_places[other];
+    let mut won = 0;
+    for (point, moves) in track.moves.iter().enumerate() {
+        let share = track.divisor.take_share(&mut stage[other * track.points() + point]);
+        for step in moves {
+            let meeting = step.meeting.filter(|meeting| meeting.place == square);
+            let other = meeting.map_or(other, |meeting| meeting.sends_to);
+            let mass = match step.next {
+                Next::Rolls(point) => &mut stage[other * track.points() + point],
+                Next::Rests(place) => &mut ended[other * track.places() + place],
+                Next::Wins => &mut won,
+            };
+            *mass += step.weight * share;
+        }
+    }
+    won
+}
+
+/// Sweeps the row of one `point` in a whole `stage`, given the `occupants` of all its layouts.
+/// A turn that ends goes to the slab of `ended` for its place, at its layout.
+/// Returns the mass of all turns that end or win.
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn sweep_row(
+    track: &WordTrack,
+    point: usize,
+    occupants: &Occupants,
+    stage: &mut [i64],
+    ended: &mut [i64],
+    won: &mut [i64],
+) -> i64 {
+    let layouts = won.len();
+    let slab_size = ended.len() / track.places();
+    let mut shares = vec![0; layouts];
+    track.divisor.take_shares(&mut stage[point * layouts..][..layouts], &mut shares);
+    let mut ending_weight = 0;
+    for step in &track.moves[point] {
+        let row = match step.next {
+            Next::Rolls(point) => &mut stage[point * layouts..][..layouts],
+            Next::Rests(place) => &mut ended[place * slab_size..][..layouts],
+            Next::Wins => &mut *won,
+        };
+        add_multiple(row, step.weight, &shares);
+        if !matches!(step.next, Next::Rolls(_)) {
+            ending_weight += step.weight;
+        }
+
+        let Some(meeting) = step.meeting else { continue };
+        for occupant in occupants.met_by(meeting) {
+            let amount = step.weight * shares[occupant.column];
+            row[occupant.column] -= amount;
+            row[occupant.layout_after(meeting)] += amount;
+        }
+    }
+    ending_weight * shares.iter().sum::<i64>()
 }

@@ -1,5 +1,6 @@
 //! A stage cut into *tiles* of neighbouring columns, each small enough for a core's cache.
 
+use std::ops::Range;
 use std::sync::Mutex;
 
 use crate::error::Result;
@@ -45,6 +46,21 @@ impl Divisor {
         }
     }
 
+    /// Takes `total` equal shares out of the `mass`, leaves it the remainder, and returns one share.
+    #[inline(always)]
+    pub fn take_share(self, mass: &mut i64) -> i64 {
+        let share = self.quotient(*mass);
+        *mass -= share * self.total();
+        share
+    }
+
+    #[inline(always)]
+    pub fn take_shares(self, masses: &mut [i64], shares: &mut [i64]) {
+        for (share, mass) in shares.iter_mut().zip(masses) {
+            *share = self.take_share(mass);
+        }
+    }
+
     #[inline(always)]
     pub fn total(self) -> i64 {
         self.total.into()
@@ -64,7 +80,7 @@ impl WordTrack {
     pub fn of(chain: &JointChain) -> Option<Self> {
         const MOST_TOTAL: i64 = 1 << 30;
         const MOST_IN_REMAINDERS: i64 = 1 << 46;
-        let Track { first_places, moves, total } = &*chain.track;
+        let Track { first_places, moves, total, .. } = &*chain.track;
         let total = i64::try_from(total).ok().filter(|&total| total <= MOST_TOTAL)?;
         if total * chain.states() as i64 > MOST_IN_REMAINDERS {
             return None;
@@ -118,6 +134,10 @@ impl<'a> Tile<'a> {
     pub fn width(&self) -> usize {
         self.rows[0].len()
     }
+
+    pub fn layouts(&self) -> Range<usize> {
+        self.first_layout..self.first_layout + self.width()
+    }
 }
 
 /// Works on each item, on all threads if there are many.
@@ -130,7 +150,7 @@ pub(super) fn map_each<T: Send, U: Send>(
     try_map(&items, items.len() >= WORTH_SHARING, |item| Ok(work(&mut lock(item))))
 }
 
-/// The layouts of a tile that have a piece on each square.
+/// Those of some neighbouring layouts that have a piece on each square.
 pub(super) struct Occupants {
     /// Those of a square stand together, under the first place on it.
     list: Vec<Occupant>,
@@ -154,11 +174,10 @@ impl Occupant {
 
 impl Occupants {
     /// A layout has so many `pieces`.
-    pub fn of(track: &WordTrack, tile: &Tile, pieces: u32) -> Self {
+    pub fn of(track: &WordTrack, layouts: Range<usize>, pieces: u32) -> Self {
         let places = track.places();
-        let mut found: Vec<(usize, Occupant)> = Vec::with_capacity(tile.width() * pieces as usize);
-        for column in 0..tile.width() {
-            let layout = tile.first_layout + column;
+        let mut found: Vec<(usize, Occupant)> = Vec::with_capacity(layouts.len() * pieces as usize);
+        for (column, layout) in layouts.enumerate() {
             let own = found.len();
             for stride in (0..pieces).map(|digit| places.pow(digit)) {
                 let place = (layout as u32 / stride as u32 % places as u32) as usize;

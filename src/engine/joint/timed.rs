@@ -5,18 +5,22 @@
 
 use dashu_int::IBig;
 
-use super::mass::{Course, MASS_BITS, Mass, sum};
+use super::escape::take_trapped;
+use super::mass::{Course, MASS_BITS, sum};
+use super::push::{Slab, sweep};
 use crate::engine::certified::quantiles::check_levels;
 use crate::error::Result;
 use crate::number::{Fraction, Interval};
-use crate::work::Monitor;
+use crate::work::{Monitor, Operation};
 
 /// A turn is swept again while more than this is left in it.
 const NEGLIGIBLE: i64 = 1 << (MASS_BITS - 28);
 
 struct Clock<'a> {
     course: Course<'a>,
-    mass: Mass,
+    /// The stage of the turn that is next, and that of the one after. The seat does not matter.
+    due: Vec<i64>,
+    later: Vec<i64>,
     turns: u64,
     won: i64,
     late: i64,
@@ -24,42 +28,39 @@ struct Clock<'a> {
 
 impl<'a> Clock<'a> {
     fn new(course: Course<'a>) -> Self {
-        Self { course, mass: Mass::at_start(course), turns: 0, won: 0, late: 0 }
-    }
-
-    fn stage(&self, turns: u64) -> i64 {
-        sum(&self.mass.in_play[self.course.turn_stage(self.seat_after(turns))])
-    }
-
-    fn seat_after(&self, turns: u64) -> usize {
-        (turns % self.course.chain.seats() as u64) as usize
+        let size = course.track.points() * course.chain.layouts();
+        let mut due = vec![0; size];
+        due[course.chain.start()] = 1 << MASS_BITS;
+        Self { course, due, later: vec![0; size], turns: 0, won: 0, late: 0 }
     }
 
     /// More than the remainders of one stage can come to.
     fn floor(&self) -> i64 {
-        NEGLIGIBLE + 2 * self.course.track.divisor.total() * self.course.turn_stage(0).len() as i64
+        NEGLIGIBLE + 2 * self.course.track.divisor.total() * self.due.len() as i64
     }
 
     /// Returns `false` once next to nothing is left in play.
     fn tick(&mut self, monitor: &dyn Monitor) -> Result<bool> {
-        let in_both = |clock: &Self| clock.stage(clock.turns) + clock.stage(clock.turns + 1);
-        let before = in_both(self);
+        let Course { chain, track, escape } = self.course;
+        let others = chain.seats() as u32 - 1;
         let left = loop {
-            self.mass.play_turn(self.course, self.seat_after(self.turns), monitor)?;
-            let left = self.stage(self.turns);
+            let moves = chain.track.most_moves();
+            monitor.record(Operation::JointSweep { states: self.due.len(), moves }.once())?;
+            self.won += sum(&sweep(track, others, Slab::WHOLE, &mut self.due, &mut self.later)?);
+            let left = sum(&self.due);
             if left <= self.floor() {
                 break left;
             }
         };
-        self.won += before - in_both(self);
         self.late = self.late.saturating_add(left);
         self.turns += 1;
-        self.mass.remove_trapped(self.course);
-        Ok(self.stage(self.turns) > self.floor())
+        std::mem::swap(&mut self.due, &mut self.later);
+        take_trapped(&mut self.due, &escape.traps);
+        Ok(sum(&self.due) > self.floor())
     }
 
     fn greatest_finish_chance(&self) -> Fraction {
-        let most = self.won + sum(&self.mass.in_play);
+        let most = self.won + sum(&self.due) + sum(&self.later);
         Interval { low: most.into(), high: most.into(), bits: MASS_BITS }.upper()
     }
 
@@ -108,7 +109,7 @@ pub fn survival_curve(
         for _ in 0..course.chain.seats() {
             is_running = clock.tick(monitor)?;
         }
-        is_running &= clock.stage(clock.turns) as f64 > negligible * unit;
+        is_running &= sum(&clock.due) as f64 > negligible * unit;
         curve.push(1.0 - clock.won as f64 / unit);
     }
     Ok(curve)
