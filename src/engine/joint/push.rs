@@ -118,19 +118,23 @@ pub(super) fn sweep_column(
     stage: &mut [i64],
     ended: &mut [i64],
 ) -> i64 {
+    let points = track.points();
+    let places = track.places();
     let square = track.first_places[other];
     let mut won = 0;
     for (point, moves) in track.moves.iter().enumerate() {
-        let share = track.divisor.take_share(&mut stage[other * track.points() + point]);
+        let share = track.divisor.take_share(&mut stage[other * points + point]);
         for step in moves {
-            let meeting = step.meeting.filter(|meeting| meeting.place == square);
-            let other = meeting.map_or(other, |meeting| meeting.sends_to);
-            let mass = match step.next {
-                Next::Rolls(point) => &mut stage[other * track.points() + point],
-                Next::Rests(place) => &mut ended[other * track.places() + place],
-                Next::Wins => &mut won,
+            let amount = step.weight * share;
+            let other = match step.meeting {
+                Some(meeting) if meeting.place == square => meeting.sends_to,
+                _ => other,
             };
-            *mass += step.weight * share;
+            match step.next {
+                Next::Rests(place) => ended[other * places + place] += amount,
+                Next::Rolls(point) => stage[other * points + point] += amount,
+                Next::Wins => won += amount,
+            }
         }
     }
     won
