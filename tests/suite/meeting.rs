@@ -6,7 +6,7 @@ use ladderchain::{
 };
 use proptest::prelude::*;
 
-use crate::naive::{self, Q, q};
+use crate::naive::{self, Q, Spec, q};
 use crate::naive_table::{State, Table};
 use crate::races::check;
 use crate::random::{config, specs};
@@ -66,6 +66,17 @@ proptest! {
             let between = (&cdf[0] + &cdf[1]) / Fraction::from(2);
             prop_assert_eq!([race.turns().quantile(&between)?, race.turns().quantile(&cdf[1])?], [Some(4); 2]);
         }
+    }
+
+    #[test]
+    fn a_trap_depends_on_whose_piece_is_where(table in tables(7), squares in prop::collection::vec(0..7_u32, 2..4)) {
+        // With one face, pieces often bump each other for ever, but not if they change seats.
+        let spec = Spec { die: [(1, 1)].into(), enter_on: vec![], again_on: vec![], streak: None, ..table.spec };
+        let table = Table { spec, meet: Meet::Bump, ..table };
+        let pieces: Vec<(u32, u32)> = squares.into_iter().map(|square| (square % table.spec.goal, 0)).collect();
+        let Ok(race) = table.game().and_then(|game| game.race_waiting(&pieces)) else { return Ok(()) };
+        let Some(truth) = table.race(&pieces) else { return Ok(()) };
+        check(&race.nobody(), &(Q::one() - truth.wins.iter().sum::<Q>()))?;
     }
 
     #[test]

@@ -4,6 +4,7 @@
 //! turn make a *stage*: an array with a row for each point of the mover, and a column for each
 //! *layout* of the other pieces, whose digits are their places in order of play. When the turn ends,
 //! the mover's place becomes the last digit, and the first digit is the next mover's point.
+//! `mass` moves one digit of the later seats' stages to the top, to play them in another order.
 
 pub mod escape;
 pub mod extrapolation;
