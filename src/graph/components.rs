@@ -50,6 +50,11 @@ impl Components {
         kept
     }
 
+    /// Whether each node is a component by itself.
+    pub fn are_single(&self) -> bool {
+        self.ends.len() == self.nodes.len()
+    }
+
     /// The places of each component.
     pub fn ranges(&self) -> impl Iterator<Item = Range<usize>> {
         let mut first = 0;

@@ -50,11 +50,11 @@ impl Graph {
         self.targets[self.edges(node)].iter().map(|&target| target as usize)
     }
 
+    /// The node's targets must be in increasing order.
     #[inline]
     pub fn edge_between(&self, node: usize, target: usize) -> Option<usize> {
         let edges = self.edges(node);
-        let offset =
-            self.targets[edges.clone()].iter().position(|&other| other as usize == target)?;
+        let offset = self.targets[edges.clone()].binary_search(&(target as u32)).ok()?;
         Some(edges.start + offset)
     }
 

@@ -155,6 +155,8 @@ pub(super) const SLOW_MODES_LIMIT: f64 = 1e9;
 /// least this much.
 pub(super) const ELIMINATION_SHARE: f64 = 0.5;
 pub(super) const WORTH_ELIMINATING: f64 = 1e6;
+/// What is added to that share for each row and entry of a triangular system.
+pub(super) const TRIANGLE_TERM: f64 = 2.0 * INTEGER_TERM;
 /// Where lifting to Cramer's bound would take more than this, the fraction may be much shorter...
 pub(super) const WORTH_GUESSING: f64 = 2e9;
 /// ...and this share of that work, but no more than this, goes to guessing it.

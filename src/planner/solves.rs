@@ -4,7 +4,8 @@
 //! solution's true size asks, which is not known beforehand, so each gets a share of lifting's work.
 
 use super::costs::{
-    Cost, ELIMINATION_SHARE, GUESSING_LIMIT, GUESSING_SHARE, WORTH_ELIMINATING, WORTH_GUESSING,
+    Cost, ELIMINATION_SHARE, GUESSING_LIMIT, GUESSING_SHARE, TRIANGLE_TERM, WORTH_ELIMINATING,
+    WORTH_GUESSING,
 };
 use super::meter::Meter;
 use crate::algebra::{Equations, Question, Solver, solve_by_components};
@@ -14,7 +15,7 @@ use crate::number::Fraction;
 impl Solver for Meter {
     fn solve(&self, equations: &Equations, question: Question) -> Result<Vec<Fraction>> {
         let least_lifting = Cost::of(&equations.least_lifting_work(question));
-        let allowance = ELIMINATION_SHARE * least_lifting.units();
+        let allowance = ELIMINATION_SHARE * least_lifting.units() + triangle_allowance(equations);
         let by_components = |meter: &Meter| solve_by_components(equations, question, meter);
         if allowance >= WORTH_ELIMINATING
             && let Some(fractions) = self.attempt(allowance, by_components)?
@@ -40,4 +41,13 @@ impl Solver for Meter {
         }
         Ok(equations.modular().solve(question, self)?.into_iter().flatten().collect())
     }
+}
+
+/// A triangular system with short fractions is solved sooner than lifting would have factored it.
+fn triangle_allowance(equations: &Equations) -> f64 {
+    let weights = &equations.weights;
+    if !weights.components().are_single() {
+        return 0.0;
+    }
+    TRIANGLE_TERM * (weights.rows() + weights.entries()) as f64
 }

@@ -46,7 +46,7 @@ impl Proposer {
             words: weights.short_dictionary(),
             places: order.places(),
             stays: Vec::with_capacity(totals.len()),
-            outer: FloatRows::with_capacity(totals.len(), 0),
+            outer: FloatRows::with_capacity(totals.len(), weights.entries()),
         };
         let mut components = Vec::new();
         for places in order.ranges() {
@@ -136,7 +136,7 @@ impl Builder<'_> {
         let codes = self.weights.coded_row(row).map(|(_, code)| code);
         let sum: IBig = match &self.words {
             Some(words) => codes.map(|code| i128::from(words[code])).sum::<i128>().into(),
-            None => codes.map(|code| &self.weights.dictionary()[code]).sum::<UBig>().into(),
+            None => codes.fold(IBig::ZERO, |sum, code| sum + &self.weights.dictionary()[code]),
         };
         Scaled::of_signed(&(&self.totals[row] - sum))
     }

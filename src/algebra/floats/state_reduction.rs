@@ -111,9 +111,9 @@ struct ReducedChain {
     is_eliminated: Vec<bool>,
     /// The pivot's chance of a step to each state; 0 between pivots.
     pivot_chances: Vec<f64>,
-    /// For each state, the latest substitution that found a step to it already there.
+    /// For each state, the latest filling that found a step to it already there.
     last_seen: Vec<usize>,
-    substitutions: usize,
+    fillings: usize,
 }
 
 impl ReducedChain {
@@ -133,7 +133,7 @@ impl ReducedChain {
             is_eliminated: vec![false; states],
             pivot_chances: vec![0.0; states],
             last_seen: vec![0; states],
-            substitutions: 0,
+            fillings: 0,
         }
     }
 
@@ -184,19 +184,33 @@ impl ReducedChain {
         let (_, share) = steps.swap_remove(place.expect("a source has a step to the pivot"));
         self.exits[state] += share * self.exits[pivot];
 
-        self.substitutions += 1;
-        self.last_seen[state] = self.substitutions;
+        let mut found = usize::from(self.pivot_chances[state] != 0.0);
         for (to, chance) in steps.iter_mut() {
-            *chance += share * self.pivot_chances[*to as usize];
-            self.last_seen[*to as usize] = self.substitutions;
+            let onward = self.pivot_chances[*to as usize];
+            *chance += share * onward;
+            found += usize::from(onward != 0.0);
+        }
+        // Late in the elimination, most states already have all of the pivot's steps.
+        if found < pivot_steps.len() {
+            self.fill_in(state, share, pivot_steps);
+        }
+        share
+    }
+
+    /// Gives a state its `share` of those of the pivot's steps that it lacks.
+    fn fill_in(&mut self, state: usize, share: f64, pivot_steps: &[Entry]) {
+        let steps = &mut self.steps[state];
+        self.fillings += 1;
+        self.last_seen[state] = self.fillings;
+        for &(to, _) in steps.iter() {
+            self.last_seen[to as usize] = self.fillings;
         }
         for &(to, chance) in pivot_steps {
-            if self.last_seen[to as usize] != self.substitutions {
+            if self.last_seen[to as usize] != self.fillings {
                 steps.push((to, share * chance));
                 self.sources[to as usize].push(state as u32);
                 self.live_sources[to as usize] += 1;
             }
         }
-        share
     }
 }

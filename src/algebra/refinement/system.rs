@@ -1,9 +1,10 @@
 //! Exact products with the matrix `A = diag(totals) - weights`.
 
+use std::iter::repeat;
 use std::sync::Arc;
 
 use dashu_int::ops::BitTest;
-use dashu_int::{IBig, UBig};
+use dashu_int::{IBig, UBig, Word};
 
 use crate::algebra::sparse::Sparse;
 use crate::number::longest_bits;
@@ -38,10 +39,16 @@ impl System {
         &x[row] * &self.totals[row] - onward
     }
 
-    /// The same for a correction.
+    /// The same for a correction. The sum is kept in two's complement, so that no term allocates.
     pub fn correction_product(&self, row: usize, x: &[i64]) -> IBig {
-        let onward: IBig =
-            self.weights.row(row).map(|(to, weight)| IBig::from(x[to]) * weight).sum();
+        let lengths = self.weights.row(row).map(|(_, weight)| weight.as_words().len());
+        let mut low_words: Vec<Word> = vec![0; lengths.fold(0, usize::max)];
+        let mut high = 0_i128;
+        for (to, weight) in self.weights.row(row) {
+            high += add_product(&mut low_words, x[to], weight.as_words());
+        }
+        let low_bits = low_words.len() * Word::BITS as usize;
+        let onward = (IBig::from(high) << low_bits) + UBig::from_words(&low_words);
         IBig::from(x[row]) * &self.totals[row] - onward
     }
 
@@ -60,4 +67,15 @@ impl System {
         let total_bits = self.words.is_none().then_some(self.total_bits);
         Operation::Residual { rows: self.totals.len(), entries: self.weights.entries(), total_bits }
     }
+}
+
+/// Adds an entry of a correction times the `words` to a `sum` that is no shorter. Returns the carry.
+fn add_product(sum: &mut [Word], entry: i64, words: &[Word]) -> i128 {
+    let mut carry = 0_i128;
+    for (sum, &word) in sum.iter_mut().zip(words.iter().chain(repeat(&0))) {
+        carry += i128::from(*sum) + i128::from(entry) * i128::from(word);
+        *sum = carry as Word;
+        carry >>= Word::BITS;
+    }
+    carry
 }

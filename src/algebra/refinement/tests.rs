@@ -82,3 +82,19 @@ fn an_iteration_that_has_stalled_proves_nothing() {
     let one_sweep = |side: &[f64], _: usize| Ok(side.to_vec());
     assert_eq!(answers(&one_sweep, &one_sweep), [false; 2]);
 }
+
+#[test]
+fn a_product_with_long_weights_equals_the_plain_one() {
+    const MOST: i64 = 1 << super::system::CORRECTION_BITS;
+    let long = [1, 64, 65, 192, 700].map(|bits| (UBig::ONE << bits) - UBig::ONE);
+    let mut weights = SparseBuilder::with_capacity(5, 15);
+    for row in 0..5 {
+        weights.push_row(&mut long.iter().take(row + 1).rev().cloned().enumerate().collect());
+    }
+    let system = System::new(&Arc::new(weights.finish()), &vec![UBig::ONE << 701; 5].into());
+    for x in [[MOST; 5], [-MOST; 5], [1, -1, 0, MOST, -7], [-1, MOST - 1, 3, -MOST, 0]] {
+        for row in 0..5 {
+            assert_eq!(system.correction_product(row, &x), system.product(row, &x.map(IBig::from)));
+        }
+    }
+}
