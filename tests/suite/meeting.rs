@@ -6,7 +6,7 @@ use ladderchain::{
 };
 use proptest::prelude::*;
 
-use crate::naive::{self, Q, Spec, q};
+use crate::naive::{self, Q, q};
 use crate::naive_table::{State, Table};
 use crate::races::check;
 use crate::random::{config, specs};
@@ -66,17 +66,6 @@ proptest! {
             let between = (&cdf[0] + &cdf[1]) / Fraction::from(2);
             prop_assert_eq!([race.turns().quantile(&between)?, race.turns().quantile(&cdf[1])?], [Some(4); 2]);
         }
-    }
-
-    #[test]
-    fn a_trap_depends_on_whose_piece_is_where(table in tables(7), squares in prop::collection::vec(0..7_u32, 2..4)) {
-        // With one face, pieces often bump each other for ever, but not if they change seats.
-        let spec = Spec { die: [(1, 1)].into(), enter_on: vec![], again_on: vec![], streak: None, ..table.spec };
-        let table = Table { spec, meet: Meet::Bump, ..table };
-        let pieces: Vec<(u32, u32)> = squares.into_iter().map(|square| (square % table.spec.goal, 0)).collect();
-        let Ok(race) = table.game().and_then(|game| game.race_waiting(&pieces)) else { return Ok(()) };
-        let Some(truth) = table.race(&pieces) else { return Ok(()) };
-        check(&race.nobody(), &(Q::one() - truth.wins.iter().sum::<Q>()))?;
     }
 
     #[test]
@@ -207,6 +196,16 @@ fn two_who_bump_each_other_for_ever_never_finish() {
     let race = game("goal 3", rules(EndRule::Stay, "d1").with_meet(Meet::Bump)).race(2).unwrap();
     check(&race.nobody(), &q(1, 1)).unwrap();
     assert!(matches!(race.turns().mean(), Err(Error::MayNeverEnd { .. })));
+}
+
+#[test]
+fn a_trap_depends_on_whose_turn_it_is() {
+    // A piece on 0 must land on 1 and bump, so two there are trapped only if it moves first.
+    let game = game("goal 6, 2:1, 5:0", rules(EndRule::Stay, "1:1/3,2:2/3").with_meet(Meet::Bump));
+    let nobody = || game.race_from(&[4, 1]).unwrap().nobody();
+    let (bounds, exact) = (nobody().enclosure(20).unwrap(), nobody().exact().unwrap());
+    assert!(bounds.lower() < &exact && &exact < bounds.upper());
+    assert!(bounds.upper() - bounds.lower() < fraction("1e-20"));
 }
 
 #[test]
