@@ -52,7 +52,7 @@ impl Problem<'_> {
         let clock_residues = self.clock_residues(field);
 
         let mut residuals: Vec<Vec<R>> = vec![self.b.iter().map(R::from_integer).collect()];
-        residuals.resize_with(self.solves, || vec![R::from_integer(&IBig::ZERO); rows]);
+        residuals.resize_with(self.solves, || vec![R::default(); rows]);
         let mut solutions = vec![vec![Digits::new(); self.wanted.len()]; self.solves];
         let mut side = vec![0; rows];
         let mut scratch = vec![0; rows];
@@ -70,21 +70,34 @@ impl Problem<'_> {
                     }
                 }
                 factors.solve(&side, &mut scratch, &mut x);
-
-                // The residual becomes `(residual - A x) / p`.
-                for (i, entry) in residual.iter_mut().enumerate() {
-                    entry.add_product(&totals[i], -(x[i] as i64));
-                    for (j, code) in self.weights.coded_row(i) {
-                        entry.add_product(&dictionary[code], x[j] as i64);
-                    }
-                    entry.divide_exactly(field);
-                }
+                self.carry(residual, &totals, &dictionary, &x, field);
                 for (digits, &i) in solutions[solve].iter_mut().zip(self.wanted) {
                     digits.push(x[i]);
                 }
             }
         }
         Ok(solutions)
+    }
+
+    /// Turns the residual into `(residual - A x) / p`. Inlined, its loop would run out of registers.
+    #[inline(never)]
+    fn carry<R: Residual>(
+        &self,
+        residual: &mut [R],
+        totals: &[R],
+        dictionary: &[R],
+        x: &[u64],
+        field: PrimeField,
+    ) {
+        for (i, entry) in residual.iter_mut().enumerate() {
+            let mut sum = std::mem::take(entry);
+            sum.add_product(&totals[i], -(x[i] as i64));
+            for (j, code) in self.weights.coded_row(i) {
+                sum.add_product(&dictionary[code], x[j] as i64);
+            }
+            sum.divide_exactly(field);
+            *entry = sum;
+        }
     }
 
     /// The wanted entries of each solution, modulo the prime of `factors`.
@@ -112,7 +125,7 @@ impl Problem<'_> {
 }
 
 /// An entry of `(b - A x) / p^k`, for the `k` digits of `x` found so far.
-pub trait Residual: Clone {
+pub trait Residual: Clone + Default {
     fn from_integer(n: &IBig) -> Self;
     /// Writes a number below 2^62 that is congruent to each entry.
     fn congruent_words(entries: &[Self], field: PrimeField, words: &mut [u64]);

@@ -23,7 +23,9 @@ pub struct Factors {
     pub field: PrimeField,
     /// From the last row to the first.
     rows: Vec<Row>,
-    /// What the ranges of the rows refer to.
+    /// In the same order.
+    feedback: Vec<Feedback>,
+    /// What the ranges of both refer to.
     entries: Vec<Entry>,
 }
 
@@ -34,12 +36,13 @@ struct Row {
     off_diagonal: Range<usize>,
     /// Where its entries to the right of the diagonal begin.
     first_later: usize,
-    feedback: Option<Feedback>,
+    is_feedback: bool,
 }
 
 /// What the elimination of a feedback unknown leaves.
 #[derive(Debug)]
 struct Feedback {
+    unknown: usize,
     /// This unknown in terms of the earlier feedback unknowns.
     earlier: Range<usize>,
     /// Its coefficient in each live row.
@@ -65,7 +68,8 @@ impl Factors {
                 monitor.record(Operation::Elimination(done).once())?;
             }
         }
-        Ok(Some(Self { field, rows, entries: elimination.entries }))
+        let Elimination { feedback, entries, .. } = elimination;
+        Ok(Some(Self { field, rows, feedback, entries }))
     }
 
     /// Solves for a right side of words below 2^63. `scratch` and `x` have one word for each row.
@@ -75,11 +79,13 @@ impl Factors {
         let own_term = |i: usize, row: &Row| u128::from(b[i]) * u128::from(row.pivot_inverse);
 
         // Each unknown as if the earlier feedback unknowns were zero.
+        let mut unreached = self.feedback.iter();
         for (i, row) in last_to_first() {
             let later = &self.entries[row.first_later..row.off_diagonal.end];
             let value = field.dot(own_term(i, row), later, scratch);
             scratch[i] = value;
-            if let Some(feedback) = &row.feedback {
+            if row.is_feedback {
+                let feedback = unreached.next().expect("each such row left one");
                 x[i] = value;
                 for entry in &self.entries[feedback.users.clone()] {
                     let user = entry.index as usize;
@@ -89,16 +95,14 @@ impl Factors {
         }
 
         // The feedback unknowns, each from those before it.
-        for (i, row) in last_to_first().rev() {
-            if let Some(feedback) = &row.feedback {
-                let earlier = &self.entries[feedback.earlier.clone()];
-                x[i] = field.add(x[i], field.dot(0, earlier, x));
-            }
+        for Feedback { unknown, earlier, .. } in self.feedback.iter().rev() {
+            let from_earlier = field.dot(0, &self.entries[earlier.clone()], x);
+            x[*unknown] = field.add(x[*unknown], from_earlier);
         }
 
         // The others, by back substitution.
         for (i, row) in last_to_first() {
-            if row.feedback.is_none() {
+            if !row.is_feedback {
                 x[i] = field.dot(own_term(i, row), &self.entries[row.off_diagonal.clone()], x);
             }
         }
@@ -113,6 +117,7 @@ struct Elimination<'a> {
     /// The residue of each code of the matrix.
     dictionary: Vec<u64>,
     front: Front,
+    feedback: Vec<Feedback>,
     entries: Vec<Entry>,
     /// The latest pivot of a row that is not feedback, and its inverse. On a board nearly all such
     /// pivots are the die's total.
@@ -129,6 +134,7 @@ impl<'a> Elimination<'a> {
             field,
             dictionary: weights.dictionary().iter().map(residue).collect(),
             front: Front::new(weights.rows(), field),
+            feedback: Vec::new(),
             entries: Vec::with_capacity(weights.entries() + pattern.fill),
             usual_pivot: None,
             unrecorded: EliminationSize::default(),
@@ -167,12 +173,19 @@ impl<'a> Elimination<'a> {
             entry.value = field.mul(entry.value, pivot_inverse);
         }
 
-        let feedback = own_slot
-            .map(|slot| self.front.eliminate(slot as usize, &coefficients, &mut self.entries));
+        if let Some(slot) = own_slot {
+            let feedback = self.front.eliminate(slot as usize, &coefficients, &mut self.entries);
+            self.feedback.push(feedback);
+        }
         if self.pattern.first_user[i].is_some() {
             self.front.keep(i, coefficients);
         }
-        Some(Row { pivot_inverse, off_diagonal, first_later: first + earlier, feedback })
+        Some(Row {
+            pivot_inverse,
+            off_diagonal,
+            first_later: first + earlier,
+            is_feedback: own_slot.is_some(),
+        })
     }
 
     /// Appends the row's entries off the diagonal, and returns the one on it.
@@ -274,7 +287,7 @@ impl Front {
     /// Replaces the unknown in `slot` by `pivot_row` throughout the front, and appends the
     /// multipliers to `entries`. The last slot takes its place, as it already has in `pivot_row`.
     fn eliminate(&mut self, slot: usize, pivot_row: &[u64], entries: &mut Vec<Entry>) -> Feedback {
-        self.active.swap_remove(slot);
+        let unknown = self.active.swap_remove(slot) as usize;
         if let Some(&moved) = self.active.get(slot) {
             self.slot_of[moved as usize] = Some(slot as u32);
         }
@@ -296,7 +309,7 @@ impl Front {
                 entries.push(Entry { index: user, value: multiplier });
             }
         }
-        Feedback { earlier: first..first_user, users: first_user..entries.len() }
+        Feedback { unknown, earlier: first..first_user, users: first_user..entries.len() }
     }
 }
 
