@@ -1,11 +1,11 @@
 //! Finds the chance that a chain reaches a label, on one thread, and prints JSON for `benches/compare`.
 //!
-//! The arguments are the file, the label, and `digits`, `exact` or `forecast`. The seconds are the
+//! The arguments are the file, the label, and `digits` or `exact`. The seconds are the
 //! median of several solves with nothing remembered. They leave out reading the file.
 
 use std::time::Instant;
 
-use ladderchain::{Budget, Chain, ChainReader, Error, Result};
+use ladderchain::{Chain, ChainReader, Result};
 use serde_json::json;
 
 const PLACES: usize = 12;
@@ -25,17 +25,6 @@ fn fraction(chain: &Chain<String>) -> Result<String> {
     Ok(chain.length().finish_chance()?.to_string())
 }
 
-/// The least work limit that lets the digits through, to within a tenth.
-fn least_limit(chain: &Chain<String>) -> Result<u64> {
-    let mut limit = 100_000;
-    loop {
-        match digits(&afresh(chain)?.with_budget(&Budget::new().with_limit(limit))) {
-            Err(Error::TooCostly { needed, .. }) => limit = (needed as u64).max(limit + limit / 10),
-            answer => return answer.map(|_| limit),
-        }
-    }
-}
-
 fn main() -> Result<()> {
     let arguments: Vec<String> =
         std::env::args().skip(1).filter(|word| word != "--bench").collect();
@@ -53,7 +42,6 @@ fn main() -> Result<()> {
         times.push(start.elapsed().as_secs_f64());
     }
     times.sort_by(f64::total_cmp);
-    let limit = (question == "forecast").then(|| least_limit(file.chain())).transpose()?;
-    println!("{}", json!({ "seconds": times[RUNS / 2], "value": value, "limit": limit }));
+    println!("{}", json!({ "seconds": times[RUNS / 2], "value": value }));
     Ok(())
 }

@@ -157,6 +157,11 @@ pub(crate) enum Operation {
     StoredFigure,
     /// One multiplier of a factorisation.
     StoredMultiplier,
+    /// A system under refinement: its matrix in integers and in floats, and the vectors of a round.
+    StoredSystem {
+        rows: usize,
+        entries: usize,
+    },
     StoredInteger {
         bits: usize,
     },

@@ -12,6 +12,8 @@ const BYTE: f64 = 40.0;
 const TRANSITION_BYTES: f64 = 8.0;
 const FIGURE_BYTES: f64 = 300.0;
 const MULTIPLIER_BYTES: f64 = 12.0;
+const SYSTEM_ROW_BYTES: f64 = 128.0;
+const SYSTEM_ENTRY_BYTES: f64 = 20.0;
 /// A fraction or an interval, beside its digits.
 const NUMBER_BYTES: f64 = 64.0;
 
@@ -50,7 +52,7 @@ const FLOAT_SETUP: f64 = 50.0;
 const FLOAT_UPDATE: f64 = 1.5;
 const FLOAT_SWEEP_ENTRY: f64 = 1.5;
 const FLOAT_SWEEP_ROW: f64 = 8.0;
-const RESIDUAL_ROW: f64 = 35.0;
+const RESIDUAL_ROW: f64 = 60.0;
 const RESIDUAL_ENTRY: f64 = 3.0;
 /// The bits that a round of refinement usually gains, and the sweeps that its proposal takes.
 pub(super) const BITS_PER_ROUND: usize = 32;
@@ -304,7 +306,7 @@ fn time(operation: Operation) -> f64 {
         IntervalProduct { bits } => interval_product(bits),
         FractionTerm { bits } => FRACTION_TERM + FRACTION_TERM_WORD * words(bits),
 
-        StoredTransition | StoredFigure | StoredMultiplier => 0.0,
+        StoredTransition | StoredFigure | StoredMultiplier | StoredSystem { .. } => 0.0,
         StoredInteger { .. } | StoredFraction { .. } | StoredInterval { .. } => 0.0,
     }
 }
@@ -314,6 +316,9 @@ fn bytes(operation: Operation) -> f64 {
         Operation::StoredTransition => TRANSITION_BYTES,
         Operation::StoredFigure => FIGURE_BYTES,
         Operation::StoredMultiplier => MULTIPLIER_BYTES,
+        Operation::StoredSystem { rows, entries } => {
+            SYSTEM_ROW_BYTES * rows as f64 + SYSTEM_ENTRY_BYTES * entries as f64
+        }
         Operation::StoredInteger { bits } => bits as f64 / 8.0,
         Operation::StoredFraction { bits } => NUMBER_BYTES + bits as f64 / 8.0,
         Operation::StoredInterval { bits } => NUMBER_BYTES + 2.0 * bits as f64 / 8.0,

@@ -135,6 +135,17 @@ fn a_long_ruin_has_the_textbooks_figures_at_the_cost_of_their_size() {
 }
 
 #[test]
+fn the_memory_of_proved_digits_counts_against_the_limit() {
+    // 60,000 rows take over 10 MB, which counts as 400 million units. Their time is a tenth of that.
+    let digits = |limit: u64| {
+        let chain = ruin(60_000).with_budget(&Budget::new().with_limit(limit));
+        chain.length().figures().mean()?.decimal(3)
+    };
+    assert!(matches!(digits(200_000_000), Err(Error::TooCostly { .. })));
+    assert_eq!(digits(600_000_000).unwrap(), "800000000.000");
+}
+
+#[test]
 fn a_wide_chain_that_mixes_fast_has_the_digits_of_its_fractions() {
     let step = |&at: &u32| match at {
         0 => vec![],

@@ -34,7 +34,7 @@ impl Proposer {
         let size = weights.entries() + weights.rows();
         monitor.announce(&[
             Operation::FloatSetup.times(size),
-            Operation::StoredMultiplier.times(size),
+            Operation::StoredSystem { rows: weights.rows(), entries: weights.entries() }.once(),
         ])?;
         monitor.record(Operation::FloatSetup.times(size))?;
 
