@@ -38,7 +38,7 @@ fn main() -> Result<()> {
         HEAP.reset_peak_usage();
         let held_before = HEAP.current_usage();
         let start = Instant::now();
-        solve(file.chain(), limit)?;
+        solve(file.chain(), u64::MAX)?;
         runs.push((start.elapsed(), HEAP.peak_usage() - held_before));
     }
     runs.sort();
