@@ -27,9 +27,3 @@ pub(super) fn recurrent(graph: &Graph) -> Vec<bool> {
     }
     is_recurrent
 }
-
-/// Whether no edge lies on a cycle.
-pub(super) fn is_acyclic(graph: &Graph) -> bool {
-    let places = Components::of(graph).places();
-    (0..graph.nodes()).all(|node| graph.targets(node).all(|next| places[next] < places[node]))
-}

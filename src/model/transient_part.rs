@@ -7,7 +7,6 @@ use std::sync::Arc;
 use dashu_int::UBig;
 
 use super::cache::Cache;
-use super::components::is_acyclic;
 use super::transitions::Transitions;
 use crate::algebra::{Equations, Sparse, SparseBuilder};
 use crate::graph::{Components, Graph, marked};
@@ -210,7 +209,8 @@ impl TransientPart {
 
     /// Whether there is a last step on which the target can be reached.
     pub fn is_bounded(&self) -> bool {
-        is_acyclic(self.weights.graph())
+        let has_loop = |row: usize| self.weights.diagonal(row).is_some();
+        self.weights.components().are_single() && !(0..self.rows()).any(has_loop)
     }
 
     /// Whether the two have one matrix and one start, whatever chains they come from.
