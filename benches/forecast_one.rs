@@ -1,22 +1,27 @@
 //! Prints the forecast for twelve places of the chance that a chain reaches a label, beside the real
 //! time and memory on one thread. The arguments are the file and the label.
 
+mod limit;
+
 use std::time::Instant;
 
-use ladderchain::{Budget, Chain, ChainReader, Error, Result};
+use ladderchain::{Budget, Chain, ChainReader, Result};
 use peak_alloc::PeakAlloc;
+
+use crate::limit::least_limit;
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
 
 const PLACES: usize = 12;
 const RUNS: usize = 5;
+const FIRST_LIMIT: u64 = 100_000;
 /// The units of work that `docs/limits.md` counts for a byte.
 const BYTE: f64 = 40.0;
 
-fn solve(chain: &Chain<String>, limit: u64) -> Result<String> {
-    let length = chain.clone().with_budget(&Budget::new().with_limit(limit)).length();
-    length.figures().finish_chance().decimal(PLACES)
+fn solve(chain: &Chain<String>, budget: &Budget) -> Result<()> {
+    let length = chain.clone().with_budget(budget).length();
+    length.figures().finish_chance().decimal(PLACES).map(drop)
 }
 
 fn main() -> Result<()> {
@@ -27,18 +32,16 @@ fn main() -> Result<()> {
     // A chain that is read anew remembers nothing.
     let read = || ChainReader::new().to([label]).read(file);
 
-    let mut limit = 100_000;
-    while let Err(Error::TooCostly { needed, .. }) = solve(read()?.chain(), limit) {
-        limit = (needed as u64).max(limit + limit / 10);
-    }
+    let limit = least_limit(FIRST_LIMIT, |budget| solve(read()?.chain(), budget))?;
 
+    let unlimited = Budget::new().with_limit(u64::MAX);
     let mut runs = Vec::new();
     for _ in 0..RUNS {
         let file = read()?;
         HEAP.reset_peak_usage();
         let held_before = HEAP.current_usage();
         let start = Instant::now();
-        solve(file.chain(), u64::MAX)?;
+        solve(file.chain(), &unlimited)?;
         runs.push((start.elapsed(), HEAP.peak_usage() - held_before));
     }
     runs.sort();

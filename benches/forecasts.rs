@@ -4,14 +4,19 @@
 //! A task's forecast is the least work limit that lets it through. A unit of work is meant to be a
 //! nanosecond on one core.
 
+mod limit;
+
 use std::path::Path;
 use std::time::Instant;
 
 use ladderchain::{
-    Board, Budget, EndRule, Error, Game, GameFile, Length, MatchRules, Race, Result, Rules,
+    Board, Budget, EndRule, Game, GameFile, Length, MatchRules, Race, Result, Rules,
 };
 
+use crate::limit::least_limit;
+
 const RUNS: usize = 5;
+const FIRST_LIMIT: u64 = 1_000_000;
 
 struct Task {
     name: &'static str,
@@ -130,17 +135,6 @@ fn race(players: usize, budget: &Budget) -> Result<Race> {
     Ok(game("family")?.race(players)?.with_budget(budget))
 }
 
-/// Raises the limit as each refusal asks, and by a tenth at the least.
-fn least_limit(task: &Task) -> Result<u64> {
-    let mut limit = 1_000_000;
-    loop {
-        match (task.ask)(&Budget::new().with_limit(limit)) {
-            Err(Error::TooCostly { needed, .. }) => limit = (needed as u64).max(limit + limit / 10),
-            answer => return answer.map(|()| limit),
-        }
-    }
-}
-
 fn median_seconds(work: impl Fn() -> Result<()>) -> Result<f64> {
     let mut times = Vec::new();
     for _ in 0..RUNS {
@@ -163,7 +157,7 @@ fn main() -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global().expect("no pool is built yet");
     println!("| Task | Rests on | Forecast, ms | Real, ms | Ratio |\n|---|---|--:|--:|--:|");
     for task in &TASKS {
-        let limit = least_limit(task)?;
+        let limit = least_limit(FIRST_LIMIT, task.ask)?;
         let budget = Budget::new().with_limit(limit);
         print_row(task.name, task.constants, limit as f64, median_seconds(|| (task.ask)(&budget))?);
     }
