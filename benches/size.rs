@@ -35,10 +35,11 @@ fn main() -> Result<()> {
         let chance = &chance;
         (1..=faces).map(move |face| (goal.min(square + face), chance.clone()))
     };
+    let budget = Budget::new().with_limit(u64::MAX).with_memory_limit(u64::MAX);
     let begun = Instant::now();
-    let chain = Chain::from_fn_within(0, step, &Budget::new().with_limit(u64::MAX))?;
+    let chain = Chain::within(&budget, || Chain::from_fn(0, step))?;
     show("built", begun);
-    let mean = chain.length().figures().mean()?.decimal(12)?;
+    let mean = chain.length().mean()?.decimal(12)?;
     show(&format!("mean {mean}"), begun);
     Ok(())
 }

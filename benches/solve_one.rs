@@ -18,11 +18,11 @@ fn afresh(chain: &Chain<String>) -> Result<Chain<String>> {
 }
 
 fn digits(chain: &Chain<String>) -> Result<String> {
-    chain.length().figures().finish_chance().decimal(PLACES)
+    chain.length().finish_chance()?.decimal(PLACES)
 }
 
 fn fraction(chain: &Chain<String>) -> Result<String> {
-    Ok(chain.length().finish_chance()?.to_string())
+    Ok(chain.length().finish_chance()?.exact()?.to_string())
 }
 
 fn main() -> Result<()> {

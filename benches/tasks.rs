@@ -60,10 +60,14 @@ fn decimals(figures: &[Figure]) -> Result<Vec<String>> {
 fn exact(criterion: &mut Criterion) {
     for name in ["family", "short-1000", "far-1000", "short-10000", "far-10000"] {
         let board = board(name);
-        task(criterion, &format!("mean-{name}"), 1, || Ok(vec![game(&board)?.length()?.mean()?]));
+        task(criterion, &format!("mean-{name}"), 1, || {
+            Ok(vec![game(&board)?.length()?.mean()?.exact()?])
+        });
     }
     let family = Board::family();
-    task(criterion, "pmf", 1, || Ok(game(&family)?.length()?.pmf_through(1000)?.split_off(1)));
+    task(criterion, "pmf", 1, || {
+        game(&family)?.length()?.pmf_through(1000)?[1..].iter().map(Figure::exact).collect()
+    });
     for threads in [1, 2] {
         task(criterion, "first-mover", threads, || {
             Ok(vec![game(&family)?.race(2)?.wins()[0].exact()?])
@@ -82,8 +86,9 @@ fn exact(criterion: &mut Criterion) {
                 .into_iter()
                 .flatten()
                 .filter_map(|change| change.mean);
-            let head_start = what_if.head_start()?.map(|(_, chance)| chance.exact()).transpose()?;
-            Ok(jumps.chain(what_if.best_die()?.map(|(_, mean)| mean)).chain(head_start).collect())
+            let head_start = what_if.head_start()?.map(|(_, chance)| chance);
+            let figures = jumps.chain(what_if.best_die()?.map(|(_, mean)| mean)).chain(head_start);
+            figures.map(|figure| figure.exact()).collect()
         });
     }
 }

@@ -84,7 +84,7 @@ fn solve<const PLAYERS: usize>() -> Result<()> {
 
     println!("{PLAYERS} players, {} states", chain.states().len());
     let mut lines = Vec::new();
-    for (end, chance) in chain.figures().absorption() {
+    for (end, chance) in chain.absorption() {
         let outcome = match end {
             State::Won { seat } => format!("seat {} wins", seat + 1),
             _ => "the game is drawn".into(),

@@ -22,11 +22,11 @@ fn one_player_row(game: &Game) -> Result<String> {
     let length = game.length()?;
     Ok(row(&[
         game.rules().end().to_string(),
-        length.mean()?.to_decimal(PLACES)?,
-        length.standard_deviation(PLACES)?,
+        length.mean()?.decimal(PLACES)?,
+        length.standard_deviation()?.decimal(PLACES)?,
         or_none(length.median()?),
         or_none(length.modes()?.first().copied()),
-        or_none(length.shortest()),
+        or_none(length.minimum()),
     ]))
 }
 

@@ -1,6 +1,6 @@
 //! Everything that the crate can refuse.
 
-use crate::number::{Fraction, NumberError};
+use crate::number::{Fraction, NumberError, printable};
 
 /// A result whose error is this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -96,15 +96,9 @@ pub enum Error {
     )]
     EndlessTurn { square: u32 },
 
-    /// The chances out of a state do not sum to exactly 1.
-    #[error("the row of state {state} sums to {sum}, not 1{}", hint(*transposed))]
-    RowSum { state: String, sum: Box<Fraction>, transposed: bool },
-    /// So many `rows` of a file do not sum to 1, and that of `state` misses by the most.
-    #[error(
-        "the row of state {state} sums to {sum}, not 1{}{}; for counts, percentages or a rounded table, --normalize divides each row by its sum",
-        worst_of(*rows), hint(*transposed)
-    )]
-    RowSums { state: String, sum: Box<Fraction>, rows: usize, transposed: bool },
+    /// The chances out of so many `rows` do not sum to 1, and those of `state` miss by the most.
+    #[error("the row of state {state} sums to {sum}, not 1{}{}", worst_of(*rows), hint(*transposed))]
+    RowSum { state: String, sum: Box<Fraction>, rows: usize, transposed: bool },
     /// A matrix has not one row and one column for each state.
     #[error("a matrix of {rows} rows and {columns} columns does not fit {states} states")]
     MatrixShape { rows: usize, columns: usize, states: usize },
@@ -124,16 +118,20 @@ pub enum Error {
     /// The figure does not exist, for the reason given.
     #[error("{0}")]
     Undefined(&'static str),
+    /// A fraction was asked of a figure such as a standard deviation.
+    #[error("the figure rests on a square root that is not a fraction; ask for its digits")]
+    Irrational,
+
     /// A quantile's level is not a probability.
     #[error("a quantile's level must be from 0 to 1, not {level}")]
     Level { level: Box<Fraction> },
-    /// The work is past the limit of the [`Budget`](crate::Budget). `needed` is the forecast, or
-    /// one more than `limit` if the work was stopped there and its full size is not known.
-    #[error("{task} would take {}; {instead}", work_past_limit(*needed, *limit))]
-    TooCostly { task: &'static str, needed: u128, limit: u64, instead: &'static str },
+    /// The work or the memory is past its limit in the [`Budget`](crate::Budget). `needed` is an
+    /// estimate of the work, or one more than `limit` if its size is not known.
+    #[error("{task} would take {}", past_limits([*needed, *limit], [*memory_needed, *memory_limit]))]
+    TooCostly { task: &'static str, needed: u64, limit: u64, memory_needed: u64, memory_limit: u64 },
     /// Players who meet have more positions than any work limit allows. `states` is `u128::MAX`
     /// if they are too many to count.
-    #[error("{players} players who meet have {} states, past the limit of {most}; simulate the game instead (--games)", count(*states))]
+    #[error("{players} players who meet have {} states, past the limit of {most}; simulate the game instead", count(*states))]
     TooManyStates { players: usize, states: u128, most: u64 },
     /// A figure lies on, or too near, a rounding boundary, and its fraction is past the work limit.
     #[error(
@@ -145,10 +143,13 @@ pub enum Error {
         "the two figures agree to {places} places, and their fractions are past the work limit"
     )]
     TooClose { places: usize },
-    /// A result failed its check modulo a prime that was not used to find it. No input should
-    /// cause this: it is a fault in this crate, and worth reporting.
-    #[error("a result failed its check modulo the prime {prime}; please report this fault")]
-    CheckFailed { prime: u64 },
+    /// A result failed the check that stands between it and its digits. No input should cause
+    /// this: it is a fault in this crate, and worth reporting.
+    #[error("a result failed {check}; please report this fault")]
+    CheckFailed { check: &'static str },
+    /// The timeout of the [`Budget`](crate::Budget) ran out.
+    #[error("the timeout of {timeout:?} ran out")]
+    TimedOut { timeout: std::time::Duration },
     /// The progress callback asked to stop.
     #[error("cancelled")]
     Cancelled,
@@ -166,7 +167,7 @@ pub enum Error {
     #[error("line {line}: {cause}")]
     OnLine { line: usize, cause: Box<Error> },
     /// The cause lies in this file.
-    #[error("{}: {cause}", path.display())]
+    #[error("{}: {cause}", printable(&path.to_string_lossy()))]
     InFile { path: std::path::PathBuf, cause: Box<Error> },
 }
 
@@ -178,7 +179,7 @@ pub enum Error {
 /// assert_eq!("goal 10, 3:12".parse::<Board>().unwrap_err().kind(), ErrorKind::BadInput);
 /// let game = Game::new(Board::family(), Rules::new(EndRule::Stay))?;
 /// let hurried = game.length()?.with_budget(&Budget::new().with_limit(10));
-/// assert_eq!(hurried.mean().unwrap_err().kind(), ErrorKind::TooCostly);
+/// assert_eq!(hurried.mean()?.decimal(3).unwrap_err().kind(), ErrorKind::TooCostly);
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -188,9 +189,9 @@ pub enum ErrorKind {
     BadInput,
     /// The input is sound, but the figure does not exist, as the mean of a game that may never end does not.
     NoAnswer,
-    /// The question is sound, but past the work limit, or its chain is too large.
+    /// The question is sound, but past a limit on its work or its size.
     TooCostly,
-    /// The progress callback asked to stop.
+    /// The progress callback asked to stop, or the timeout ran out.
     Cancelled,
     /// A file could not be opened or read.
     Io,
@@ -203,13 +204,13 @@ impl Error {
     pub fn kind(&self) -> ErrorKind {
         match self {
             Self::OnLine { cause, .. } | Self::InFile { cause, .. } => cause.kind(),
-            Self::MayNeverEnd { .. } | Self::Undefined(_) => ErrorKind::NoAnswer,
+            Self::MayNeverEnd { .. } | Self::Undefined(_) | Self::Irrational => ErrorKind::NoAnswer,
             Self::TooCostly { .. }
             | Self::TooManyStates { .. }
             | Self::Undecided { .. }
             | Self::TooClose { .. }
             | Self::OutOfRange { found: UNCOUNTED, .. } => ErrorKind::TooCostly,
-            Self::Cancelled => ErrorKind::Cancelled,
+            Self::Cancelled | Self::TimedOut { .. } => ErrorKind::Cancelled,
             Self::Io { .. } => ErrorKind::Io,
             Self::CheckFailed { .. } => ErrorKind::Internal,
             _ => ErrorKind::BadInput,
@@ -217,7 +218,7 @@ impl Error {
     }
 
     pub(crate) fn on_line(self, line: usize) -> Self {
-        if self == Self::Cancelled {
+        if self.kind() == ErrorKind::Cancelled {
             return self;
         }
         Self::OnLine { line, cause: Box::new(self) }
@@ -225,7 +226,7 @@ impl Error {
 
     #[cfg(feature = "files")]
     pub(crate) fn in_file(self, path: &std::path::Path) -> Self {
-        if self == Self::Cancelled {
+        if self.kind() == ErrorKind::Cancelled {
             return self;
         }
         Self::InFile { path: path.into(), cause: Box::new(self) }
@@ -244,6 +245,8 @@ impl Error {
                 | Self::OutOfRange { .. }
                 | Self::TooManyStates { .. }
                 | Self::Undecided { .. }
+                | Self::TooClose { .. }
+                | Self::Irrational
         )
     }
 }
@@ -288,14 +291,26 @@ fn count(found: u128) -> String {
     if found == UNCOUNTED { "over 10^38".into() } else { found.to_string() }
 }
 
-fn work_past_limit(needed: u128, limit: u64) -> String {
-    let was_stopped = needed == u128::from(limit) + 1;
-    let limit = limit as f64;
-    if was_stopped {
-        format!("an unknown amount of work, past the limit of {limit:.1e}")
-    } else {
-        format!("about {:.1e} units of work, past the limit of {limit:.1e}", needed as f64)
+/// Each pair is what is needed, and the limit.
+fn past_limits([work, limit]: [u64; 2], [memory, memory_limit]: [u64; 2]) -> String {
+    const MEGABYTE: u64 = 1_000_000;
+    let mut parts = Vec::new();
+    if work == u64::MAX {
+        parts.push("more work than any limit allows".into());
+    } else if work > limit {
+        let amount = if work - limit == 1 {
+            "an unknown amount".into()
+        } else {
+            format!("about {:.1e} units", work as f64)
+        };
+        parts.push(format!("{amount} of work, past the limit of {:.1e}", limit as f64));
     }
+    if memory > memory_limit {
+        let megabytes = memory.div_ceil(MEGABYTE);
+        let limit = memory_limit as f64 / MEGABYTE as f64;
+        parts.push(format!("{megabytes} MB of memory or more, past the limit of {limit} MB"));
+    }
+    parts.join(", and ")
 }
 
 /// The first few items, and how many more there are.

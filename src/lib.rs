@@ -14,11 +14,11 @@ mod error;
 mod figure;
 mod game;
 mod graph;
+mod length;
 mod model;
 mod named;
 mod number;
-#[cfg_attr(not(feature = "report"), allow(dead_code, reason = "it prices reports too"))]
-mod planner;
+mod proof;
 mod race;
 mod read;
 #[cfg(feature = "report")]
@@ -27,16 +27,16 @@ mod report;
 mod serial;
 mod simulate;
 mod threads;
-mod work;
 
 pub use analysis::{Change, Check, ChiSquare, Estimate, Walks, WhatIf};
 pub use budget::{Budget, Progress};
-pub use chain::{Chain, ChainFigures, Length, LengthFigures, Matrix};
+pub use chain::{Chain, Key, Matrix, Targets};
 pub use error::{Error, ErrorKind, Result};
 pub use figure::{Enclosure, Figure};
-pub use game::{Board, Die, EndRule, Game, MatchRules, Meet, Penalty, Rules};
-pub use number::{Fraction, NumberError};
-pub use race::{Match, Race, RaceLength};
+pub use game::{Board, Die, EndRule, Game, MatchRules, Meet, Penalty, Place, Rules};
+pub use length::Length;
+pub use number::{Fraction, Number, NumberError};
+pub use race::{Match, Race};
 #[cfg(feature = "files")]
 pub use read::{ChainFile, ChainReader, GameFile, Remark, RemarkKind};
 #[cfg(feature = "report")]

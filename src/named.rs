@@ -14,7 +14,7 @@ macro_rules! named {
             type Err = $crate::Error;
 
             fn from_str(text: &str) -> $crate::Result<Self> {
-                match text.trim().to_lowercase().as_str() {
+                match text.trim().to_lowercase().replace('-', "_").as_str() {
                     $($name => Ok(Self::$Variant),)*
                     _ => Err($crate::Error::Unknown { what: $what, found: $crate::number::excerpt(text), expected: $expected }),
                 }

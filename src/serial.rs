@@ -1,23 +1,63 @@
 //! serde's `Serialize` for results. Those that are computed on demand are computed here, within their budgets.
 
 use std::fmt::Debug;
+use std::hash::Hash;
 
 use serde::ser::{Error, Serialize, SerializeStruct, Serializer};
 
 use crate::analysis::{Change, Check, ChiSquare, Estimate, Walks};
-use crate::chain::{Length, Matrix};
+use crate::chain::Matrix;
 use crate::error::{ErrorKind, Result};
-use crate::figure::{Enclosure, Figure};
-use crate::race::{Match, Race, RaceLength};
+use crate::figure::{Enclosure, Figure, USUAL_PLACES};
+use crate::game::Place;
+use crate::length::Length;
+use crate::race::{Match, Race};
 use crate::read::Remark;
 use crate::simulate::MatchTally;
 
-const PLACES: usize = 12;
+/// A figure, which is written as its decimal to 12 places, in text. A `Figure` itself has no one
+/// right form: a program asks for its `decimal` or its `exact` fraction.
+struct Decimal(Figure);
 
-/// Writes the decimal to 12 places, as text.
-impl Serialize for Figure {
+impl Serialize for Decimal {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.decimal(PLACES).map_err(S::Error::custom)?)
+        serializer.serialize_str(&self.0.decimal(USUAL_PLACES).map_err(S::Error::custom)?)
+    }
+}
+
+fn decimals(figures: impl IntoIterator<Item = Figure>) -> Vec<Decimal> {
+    figures.into_iter().map(Decimal).collect()
+}
+
+/// Writes the square, or its text if there are turns to miss.
+impl Serialize for Place {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.to_miss == 0 {
+            serializer.serialize_u32(self.square)
+        } else {
+            serializer.collect_str(self)
+        }
+    }
+}
+
+/// Writes the fields `finish`, `mean`, `variance` and `shortest`. Those of a race are `mean`, `median` and `finish`.
+impl Serialize for Length {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let finish = existing(self.finish_chance())?.map(Decimal);
+        let mean = existing(self.mean())?.map(Decimal);
+        let mut fields =
+            serializer.serialize_struct("Length", if self.is_of_race() { 3 } else { 4 })?;
+        if self.is_of_race() {
+            fields.serialize_field("mean", &mean)?;
+            fields.serialize_field("median", &existing(self.median())?.flatten())?;
+            fields.serialize_field("finish", &finish)?;
+        } else {
+            fields.serialize_field("finish", &finish)?;
+            fields.serialize_field("mean", &mean)?;
+            fields.serialize_field("variance", &existing(self.variance())?.map(Decimal))?;
+            fields.serialize_field("shortest", &existing(self.minimum())?.flatten())?;
+        }
+        fields.end()
     }
 }
 
@@ -32,7 +72,7 @@ fn existing<T, E: Error>(answer: Result<T>) -> Result<Option<T>, E> {
 macro_rules! fields {
     ($($Type:ident$(<$State:ident>)? |$own:ident| { $($field:ident: $value:expr),* $(,)? })*) => {$(
         #[doc = concat!("Writes the fields", $(" `", stringify!($field), "`",)* ".")]
-        impl$(<$State: Clone + PartialEq + Debug + Serialize>)? Serialize for $Type$(<$State>)? {
+        impl$(<$State: Clone + Eq + Hash + Debug + Serialize>)? Serialize for $Type$(<$State>)? {
             fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
                 let $own = self;
                 let mut fields = serializer.serialize_struct(stringify!($Type), [$(stringify!($field)),*].len())?;
@@ -45,16 +85,14 @@ macro_rules! fields {
 
 fields! {
     Enclosure |bounds| { lower: bounds.lower(), upper: bounds.upper() }
-    Length |length| {
-        finish: length.figures().finish_chance(),
-        mean: existing(length.figures().mean())?,
-        variance: existing(length.figures().variance())?,
-        shortest: length.shortest(),
+    Race |race| {
+        wins: decimals(race.wins()),
+        outright: decimals(race.outright()),
+        tie: Decimal(race.tie()),
+        nobody: Decimal(race.nobody()),
     }
-    Race |race| { wins: race.wins(), outright: race.outright(), tie: race.tie(), nobody: race.nobody() }
-    RaceLength |length| { mean: existing(length.mean())?, median: existing(length.median())?.flatten(), finish: length.finish_chance() }
-    Match |contest| { wins: contest.wins(), drawn: contest.drawn() }
-    Change |change| { from: change.from, to: change.to, mean: change.mean }
+    Match |contest| { wins: contest.wins().map(Decimal), drawn: Decimal(contest.drawn()) }
+    Change |change| { from: change.from, to: change.to, mean: existing(change.mean.as_ref().map(Figure::exact).transpose())?.flatten() }
     Matrix<S> |matrix| {
         rows: matrix.rows(),
         columns: matrix.columns(),

@@ -18,6 +18,14 @@ pub(crate) fn join<A: Send, B: Send>(
     (first(), second())
 }
 
+/// The threads that share work.
+pub(crate) fn thread_count() -> usize {
+    #[cfg(feature = "parallel")]
+    return rayon::current_num_threads();
+    #[cfg(not(feature = "parallel"))]
+    1
+}
+
 /// Maps `items` in order, on all threads if `in_parallel`.
 pub(crate) fn try_map<T: Sync, U: Send>(
     items: &[T],
@@ -58,6 +66,12 @@ pub(crate) struct Memo<T>(OnceLock<T>);
 impl<T> Default for Memo<T> {
     fn default() -> Self {
         Self(OnceLock::new())
+    }
+}
+
+impl<T> From<T> for Memo<T> {
+    fn from(value: T) -> Self {
+        Self(value.into())
     }
 }
 

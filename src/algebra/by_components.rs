@@ -9,24 +9,24 @@ use std::ops::Range;
 use dashu_int::ops::{BitTest, DivRem, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
-use crate::algebra::equations::Equations;
 use crate::algebra::question::Question;
+use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
+use crate::graph::Sparse;
 
 use crate::number::Fraction;
-use crate::work::{Monitor, Operation};
 
 /// The wanted entries of each solve in turn.
 pub fn solve_by_components(
-    equations: &Equations,
+    weights: &Sparse,
+    totals: &[UBig],
     question: Question,
-    monitor: &dyn Monitor,
+    meter: &Meter,
 ) -> Result<Vec<Fraction>> {
-    let rows = equations.totals.len();
-    let terms = rows + equations.weights.entries();
-    monitor.announce(&[Operation::IntegerTerm { bits: 0, factor_bits: 0 }
-        .times(terms.saturating_mul(question.solves))])?;
-    let components = equations.weights.components();
+    let rows = totals.len();
+    let terms = rows + weights.entries();
+    meter.expect(Work::CALL * terms * question.solves, integer_bytes(3 * rows, 0))?;
+    let components = weights.components();
     let places = components.places();
 
     let mut fractions = Vec::new();
@@ -35,12 +35,13 @@ pub fn solve_by_components(
     for later_solves in (0..question.solves).rev() {
         let mut solution = Solution::new(rows);
         let mut solve = Solve {
-            equations,
+            weights,
+            totals,
             b: &b,
             rows: &components.nodes,
             places: &places,
             x: &mut solution,
-            monitor,
+            meter,
         };
         for component in components.ranges() {
             solve.component(component)?;
@@ -49,16 +50,13 @@ pub fn solve_by_components(
         denom *= solution.denom();
         let bits = denom.bit_len();
         let wanted = question.wanted.len();
-        monitor.announce(&[
-            Operation::Reduction { bits }.times(wanted),
-            Operation::StoredFraction { bits: 2 * bits }.times(wanted),
-        ])?;
+        meter.expect(Work::gcd(bits) * wanted, integer_bytes(2 * wanted + 2 * rows, bits))?;
         for &row in question.wanted {
-            monitor.record(Operation::Reduction { bits }.once())?;
+            meter.spend(Work::gcd(bits))?;
             fractions.push(Fraction::reduced(solution.numer(row).clone(), denom.clone()));
         }
         if later_solves > 0 {
-            monitor.record(Operation::Product { bits }.times(rows))?;
+            meter.spend(Work::product(bits, 0) * rows)?;
             b = (0..rows).map(|row| solution.numer(row) * &question.clock[row]).collect();
         }
     }
@@ -162,13 +160,14 @@ impl Equation {
 }
 
 struct Solve<'a> {
-    equations: &'a Equations,
+    weights: &'a Sparse,
+    totals: &'a [UBig],
     b: &'a [IBig],
     /// The row in each place, and the place of each row.
     rows: &'a [u32],
     places: &'a [u32],
     x: &'a mut Solution,
-    monitor: &'a dyn Monitor,
+    meter: &'a Meter,
 }
 
 impl Solve<'_> {
@@ -181,8 +180,8 @@ impl Solve<'_> {
         let denom_of_sides = self.x.denom().clone();
         for (place, equation) in places.zip(triangle).rev() {
             let bits = self.x.denom().bit_len();
-            let term = Operation::IntegerTerm { bits, factor_bits: equation.diagonal.bit_len() };
-            self.monitor.record(term.times(equation.steps.len() + 2))?;
+            let term = Work::product(bits, equation.diagonal.bit_len());
+            self.meter.spend(term * (equation.steps.len() + 2))?;
 
             let mut numer = equation.side * (self.x.denom() / &denom_of_sides);
             for (&to, weight) in &equation.steps {
@@ -207,19 +206,15 @@ impl Solve<'_> {
                 equation.reduce();
 
                 let touched = equation.steps.len() + pivot.steps.len() + 2;
-                self.monitor.record(
-                    Operation::EliminatedTerm { bits: equation.diagonal.bit_len() }.times(touched),
-                )?;
+                self.meter.spend(Work::gcd(equation.diagonal.bit_len()) * touched / 2)?;
                 terms += touched;
             }
 
             // The rows to come will hardly be cheaper than this one.
             let bits = equation.diagonal.bit_len();
             stored_terms += equation.steps.len() + 2;
-            self.monitor.announce(&[
-                Operation::EliminatedTerm { bits }.times(terms * (places.end - place) / 2),
-                Operation::StoredFraction { bits }.times(stored_terms),
-            ])?;
+            let work = Work::gcd(bits) * terms * (places.end - place) / 4;
+            self.meter.expect(work, integer_bytes(4 * stored_terms, bits))?;
             triangle.push(equation);
         }
         Ok(triangle)
@@ -229,17 +224,13 @@ impl Solve<'_> {
     fn equation(&mut self, place: usize, first: usize) -> Result<Equation> {
         let row = self.rows[place] as usize;
         let mut equation = Equation {
-            diagonal: self.equations.totals[row].clone(),
+            diagonal: self.totals[row].clone(),
             side: &self.b[row] * self.x.denom(),
             steps: BTreeMap::new(),
         };
-        let term = Operation::IntegerTerm {
-            bits: self.x.denom().bit_len(),
-            factor_bits: equation.diagonal.bit_len(),
-        };
-        self.monitor.record(term.times(self.equations.weights.graph().edges(row).len() + 1))?;
-
-        for (to, weight) in self.equations.weights.row(row) {
+        let term = Work::product(self.x.denom().bit_len(), equation.diagonal.bit_len());
+        self.meter.spend(term * (self.weights.graph().edges(row).len() + 1))?;
+        for (to, weight) in self.weights.row(row) {
             let place_of_target = self.places[to] as usize;
             if to == row {
                 equation.diagonal -= weight;
@@ -260,11 +251,9 @@ impl Solve<'_> {
         }
         // No later entry will be shorter.
         let bits = self.x.denom().bit_len();
-        let share_left = (self.rows.len() - place) as f64 / self.rows.len() as f64;
-        let terms_left = share_left * (self.rows.len() + self.equations.weights.entries()) as f64;
-        self.monitor.announce(&[
-            Operation::IntegerTerm { bits, factor_bits: 0 }.times(terms_left as usize),
-            Operation::StoredInteger { bits }.times(self.rows.len() + denoms_before),
-        ])
+        let terms = self.rows.len() + self.weights.entries();
+        let work =
+            Work::product(bits, 0) * terms * (self.rows.len() - place) / self.rows.len() as u64;
+        self.meter.expect(work, integer_bytes(2 * self.rows.len() + denoms_before, bits))
     }
 }

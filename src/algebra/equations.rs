@@ -1,18 +1,20 @@
 //! A linear system, with several routes to its solutions.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::linear::system::LinearSystem;
+use super::by_components::solve_by_components;
+use super::linear::system::{LinearSystem, lifting_step};
 use super::question::Question;
-use super::refinement::Prover;
-use super::sparse::{Sparse, SparseBuilder};
+use super::refinement::{Proof, Prover};
+use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
-use crate::number::{Fraction, Interval, longest_bits};
+use crate::graph::{Sparse, SparseBuilder};
+use crate::number::{Fraction, longest_bits};
+use crate::proof::Interval;
 use crate::threads::Memo;
-use crate::work::{Monitor, Operation, Work};
 
 /// The matrix `A = diag(totals) - weights`, with what each route has found out about it.
 ///
@@ -21,20 +23,14 @@ use crate::work::{Monitor, Operation, Work};
 pub(crate) struct Equations {
     pub weights: Arc<Sparse>,
     pub totals: Arc<[UBig]>,
-    modular: OnceLock<LinearSystem>,
+    modular: Memo<LinearSystem>,
     /// `None` if floats are of no use.
     prover: Memo<Option<Prover>>,
 }
 
-/// A monitor that also chooses the route of each exact solve.
-pub(crate) trait Solver: Monitor {
-    /// The wanted entries of each solve in turn.
-    fn solve(&self, equations: &Equations, question: Question) -> Result<Vec<Fraction>>;
-}
-
 impl Equations {
     pub fn new(weights: Arc<Sparse>, totals: Arc<[UBig]>) -> Self {
-        Self { weights, totals, modular: OnceLock::new(), prover: Memo::default() }
+        Self { weights, totals, modular: Memo::default(), prover: Memo::default() }
     }
 
     pub fn transposed(&self) -> Self {
@@ -42,13 +38,14 @@ impl Equations {
     }
 
     /// The same equations, times powers of 2 that give their totals about one length. `None` if they have it.
-    pub fn balanced(&self) -> Option<Self> {
+    pub fn balanced(&self, meter: &Meter) -> Result<Option<Self>> {
         const TOLERATED_BITS: usize = 12;
         let longest = longest_bits(&self.totals);
         let shift = |total: &UBig| longest - total.bit_len();
         if self.totals.iter().all(|total| shift(total) <= TOLERATED_BITS) {
-            return None;
+            return Ok(None);
         }
+        meter.reserve(integer_bytes(2 * (self.totals.len() + self.weights.entries()), longest))?;
         let mut weights = SparseBuilder::with_capacity(self.totals.len(), self.weights.entries());
         let mut entries = Vec::new();
         for (row, total) in self.totals.iter().enumerate() {
@@ -56,54 +53,91 @@ impl Equations {
             weights.push_row(&mut entries);
         }
         let totals = self.totals.iter().map(|total| total << shift(total)).collect();
-        Some(Self::new(Arc::new(weights.finish()), totals))
+        Ok(Some(Self::new(Arc::new(weights.finish()), totals)))
     }
 
     /// The route of p-adic lifting.
-    pub fn modular(&self) -> &LinearSystem {
-        self.modular
-            .get_or_init(|| LinearSystem::new(Arc::clone(&self.weights), Arc::clone(&self.totals)))
+    pub fn modular(&self, meter: &Meter) -> Result<&LinearSystem> {
+        self.modular.get_or_try(|| {
+            LinearSystem::new(Arc::clone(&self.weights), Arc::clone(&self.totals), meter)
+        })
+    }
+
+    /// The wanted entries of each solve in turn.
+    ///
+    /// Lifting always works, at a cost that Cramer's bound sets. The two other routes cost what the
+    /// solution's true size asks, which is not known beforehand, so each gets a share of lifting's work.
+    pub fn solve(&self, question: Question, meter: &Meter) -> Result<Vec<Fraction>> {
+        const WORTH_ELIMINATING: Work = Work(1_000_000);
+        const WORTH_GUESSING: Work = Work(2_000_000_000);
+        const MOST_GUESSING: Work = Work(4_000_000_000);
+
+        let least_lifting = self.least_lifting_work(question);
+        let mut allowance = least_lifting / 2;
+        if self.weights.components().are_single() {
+            // A triangular system with short fractions is solved sooner than lifting would factor it.
+            allowance = allowance + Work::CALL * 2 * (self.weights.rows() + self.weights.entries());
+        }
+        let by_components =
+            |meter: &Meter| solve_by_components(&self.weights, &self.totals, question, meter);
+        if allowance >= WORTH_ELIMINATING
+            && let Some(fractions) = meter.attempt(allowance, by_components)?
+        {
+            return Ok(fractions);
+        }
+
+        // Nobody hears the estimate of a short attempt, so it need not be made in full.
+        if meter.is_attempt() && meter.left() < WORTH_GUESSING {
+            meter.expect(least_lifting, 0)?;
+        }
+        let lifting = self.modular(meter)?.work(question);
+        if lifting > WORTH_GUESSING {
+            // Guessing never takes so much that lifting would no longer fit.
+            let spare = meter.left().0.checked_sub(lifting.0).map_or(meter.left(), Work);
+            let guess =
+                |meter: &Meter| self.with_proof(meter, |proof| proof.short_fractions(question));
+            let allowance = (lifting / 8).min(MOST_GUESSING).min(spare / 2);
+            if let Some(fractions) = meter.attempt(allowance, guess)?.flatten() {
+                return Ok(fractions);
+            }
+        }
+        Ok(self.modular(meter)?.solve(question, meter)?.into_iter().flatten().collect())
     }
 
     /// What lifting would take if nothing filled in. That is known without ordering the rows.
-    pub fn least_lifting_work(&self, question: Question) -> [Work; 1] {
+    fn least_lifting_work(&self, question: Question) -> Work {
         const BITS_PER_STEP: usize = 62;
-        let rows = self.totals.len();
         let determinant_bits: usize = self.totals.iter().map(|total| total.bit_len() - 1).sum();
-        let steps = (2 * determinant_bits / BITS_PER_STEP)
-            .saturating_mul(question.solves.saturating_pow(2));
-        [Operation::LiftingStep {
-            rows,
-            entries: self.weights.entries(),
-            fill: 0,
-            residual_bits: None,
-        }
-        .times(steps)]
+        let steps = 2 * determinant_bits / BITS_PER_STEP;
+        lifting_step(&self.weights, 0, None) * steps * question.solves.saturating_pow(2)
     }
 
     /// Proved intervals about `2^-bits` wide, or `None` if refinement stalls.
-    pub fn enclose(
+    pub fn refine(
         &self,
         question: Question,
         bits: usize,
-        monitor: &dyn Monitor,
+        meter: &Meter,
     ) -> Result<Option<Vec<Interval>>> {
-        let Some(prover) = self.prover(monitor)? else { return Ok(None) };
-        prover.with_proposals(monitor, |proof| proof.enclose(question, bits))
+        self.with_proof(meter, |proof| proof.enclose(question, bits))
     }
 
-    /// The fractions, guessed from proved digits and checked, or `None` if refinement stalls. Nothing
-    /// bounds the work but their size, which is not known beforehand, and the `monitor`.
-    pub fn short_fractions(
+    /// The same, from the fractions if refinement stalls.
+    pub fn enclose(&self, question: Question, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
+        if let Some(intervals) = self.refine(question, bits, meter)? {
+            return Ok(intervals);
+        }
+        Ok(self.solve(question, meter)?.iter().map(|value| Interval::of(value, bits)).collect())
+    }
+
+    fn with_proof<T>(
         &self,
-        question: Question,
-        monitor: &dyn Monitor,
-    ) -> Result<Option<Vec<Fraction>>> {
-        let Some(prover) = self.prover(monitor)? else { return Ok(None) };
-        prover.with_proposals(monitor, |proof| proof.short_fractions(question))
-    }
-
-    fn prover(&self, monitor: &dyn Monitor) -> Result<Option<&Prover>> {
-        Ok(self.prover.get_or_try(|| Prover::new(&self.weights, &self.totals, monitor))?.as_ref())
+        meter: &Meter,
+        job: impl FnOnce(&Proof) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        match self.prover.get_or_try(|| Prover::new(&self.weights, &self.totals, meter))? {
+            Some(prover) => prover.with_proposals(meter, job),
+            None => Ok(None),
+        }
     }
 }

@@ -2,16 +2,17 @@
 
 use dashu_int::UBig;
 
-use super::sparse::Sparse;
+use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
-use crate::work::{Monitor, Operation};
+use crate::graph::Sparse;
+use crate::proof::Interval;
 
 /// Dense rows of numbers in units of `2^-bits`. Each is at most its true value.
 pub(crate) struct RoundedDown {
     rows: Vec<Vec<UBig>>,
     bits: usize,
     /// The true values of a row exceed these by at most so many units, all together.
-    pub deficit: UBig,
+    deficit: UBig,
 }
 
 impl RoundedDown {
@@ -34,16 +35,19 @@ impl RoundedDown {
         Self { rows: vec![row], bits, deficit: UBig::ZERO }
     }
 
-    pub fn entry(&self, row: usize, column: usize) -> &UBig {
-        &self.rows[row][column]
+    /// Bounds on an entry.
+    pub fn entry(&self, row: usize, column: usize) -> Interval {
+        let shortfall = Interval::point(self.deficit.clone(), self.bits);
+        Interval::point(self.rows[row][column].clone(), self.bits).widened(&shortfall)
     }
 
     /// The deficits add up, since no row sums to more than 1, and each entry loses one unit more.
-    pub fn times(&self, matrix: &Self, monitor: &dyn Monitor) -> Result<Self> {
+    pub fn times(&self, matrix: &Self, meter: &Meter) -> Result<Self> {
         let size = matrix.rows.len();
+        meter.room_for(integer_bytes(self.rows.len() * size, self.bits))?;
         let mut rows = Vec::with_capacity(self.rows.len());
         for row in &self.rows {
-            monitor.record(Operation::FixedPointTerm { bits: self.bits }.times(size * size))?;
+            meter.spend(Work::product(self.bits, self.bits) * size * size)?;
             let mut sums = vec![UBig::ZERO; size];
             for (factor, other) in
                 row.iter().zip(&matrix.rows).filter(|(factor, _)| !factor.is_zero())

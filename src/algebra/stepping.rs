@@ -1,12 +1,14 @@
 //! Repeated products of a matrix and a vector, exactly or in fixed point with a proved error.
 
+use std::sync::Arc;
+
 use dashu_int::ops::BitTest;
 use dashu_int::{DoubleWord, IBig, Sign, UBig, Word};
 
-use super::sparse::{Sparse, merge_columns};
+use crate::budget::{Meter, Work, integer_bytes, size_of_count};
 use crate::error::Result;
+use crate::graph::{Sparse, merge_columns};
 use crate::number::{lcm, power_bits};
-use crate::work::{Monitor, Operation, Work, size_of_count};
 
 const WORD_BITS: usize = Word::BITS as usize;
 
@@ -18,6 +20,8 @@ const WORD_BITS: usize = Word::BITS as usize;
 pub(crate) struct StepMatrix {
     /// The common denominator.
     pub base: UBig,
+    /// Whether the entries were rounded down, and so are not the true ones.
+    is_rounded: bool,
     /// Row by row, with those of weight ±1 first.
     terms: Vec<Term>,
     rows: Vec<Row>,
@@ -48,41 +52,65 @@ impl Term {
 
 impl StepMatrix {
     /// The matrix `weights[i][j] / totals[i]`.
-    pub fn new(weights: &Sparse, totals: &[UBig], monitor: &dyn Monitor) -> Result<Self> {
-        Self::over_common_denominator(weights, totals, |row, _| row, monitor)
+    pub fn new(weights: &Sparse, totals: &[UBig], meter: &Meter) -> Result<Self> {
+        Self::over(
+            common_denominator(totals, usize::MAX, meter)?,
+            weights,
+            &|row, _| &totals[row],
+            meter,
+        )
     }
 
     /// The transpose of that matrix.
-    pub fn transposed(weights: &Sparse, totals: &[UBig], monitor: &dyn Monitor) -> Result<Self> {
-        Self::over_common_denominator(&weights.transposed(), totals, |_, column| column, monitor)
+    pub fn transposed(weights: &Sparse, totals: &[UBig], meter: &Meter) -> Result<Self> {
+        let base = common_denominator(totals, usize::MAX, meter)?;
+        Self::over(base, &weights.transposed(), &|_, column| &totals[column], meter)
     }
 
-    /// `total_of` says which of the totals the entry in a row and a column is over.
-    fn over_common_denominator(
+    /// The same matrix, if its common denominator is short. Otherwise its entries are rounded down, so
+    /// finely that a row loses less than `2^-precision`.
+    pub fn within(
+        precision: usize,
         weights: &Sparse,
         totals: &[UBig],
-        total_of: fn(usize, usize) -> usize,
-        monitor: &dyn Monitor,
+        meter: &Meter,
     ) -> Result<Self> {
-        let mut base = UBig::ONE;
-        for total in totals {
-            if *total != base {
-                monitor.record(Operation::Rescaling { bits: base.bit_len() }.once())?;
-                base = lcm(&base, total);
-            }
+        let bits = precision + totals.len().bit_len();
+        let mut base = common_denominator(totals, bits, meter)?;
+        let is_rounded = base.bit_len() > bits;
+        if is_rounded {
+            base = UBig::ONE << bits;
         }
-        let bits = base.bit_len();
-        let rescaling = Operation::Rescaling { bits }.times(weights.entries());
-        monitor
-            .announce(&[rescaling, Operation::StoredInteger { bits }.times(weights.entries())])?;
-        monitor.record(rescaling)?;
+        Ok(Self { is_rounded, ..Self::over(base, weights, &|row, _| &totals[row], meter)? })
+    }
 
-        let factors: Vec<UBig> = totals.iter().map(|total| &base / total).collect();
-        let mut matrix = Self { base, terms: Vec::new(), rows: Vec::with_capacity(totals.len()) };
+    pub fn is_rounded(&self) -> bool {
+        self.is_rounded
+    }
+
+    /// `total_of` gives the total that the entry in a row and a column is over.
+    fn over<'a>(
+        base: UBig,
+        weights: &Sparse,
+        total_of: &dyn Fn(usize, usize) -> &'a UBig,
+        meter: &Meter,
+    ) -> Result<Self> {
+        let bits = base.bit_len();
+        let terms = bits.div_ceil(WORD_BITS).saturating_mul(weights.entries()) + weights.rows();
+        let bytes = (terms as u64).saturating_mul(2 * size_of::<Term>() as u64);
+        meter.charge(Work::product(bits, 0) * 2 * weights.entries(), bytes)?;
+        meter.reserve(bytes)?;
+        let mut matrix = Self {
+            base,
+            is_rounded: false,
+            terms: Vec::new(),
+            rows: Vec::with_capacity(weights.rows()),
+        };
         let mut previous = Vec::new();
         for row in 0..weights.rows() {
-            let rescaled = |(column, weight): (usize, &UBig)| {
-                (column, IBig::from(weight * &factors[total_of(row, column)]))
+            let rescaled = |(column, weight): (usize, &UBig)| match total_of(row, column) {
+                total if *total == matrix.base => (column, IBig::from(weight.clone())),
+                total => (column, IBig::from(weight * &matrix.base / total)),
             };
             let entries: Vec<(usize, IBig)> = weights.row(row).map(rescaled).collect();
             matrix.push_row(&entries, previous);
@@ -115,22 +143,30 @@ impl StepMatrix {
         self.rows.push(Row { terms: self.terms.len() - first, is_difference });
     }
 
-    /// One step from numbers of `bits` bits.
-    pub fn step_from(&self, bits: usize) -> Operation {
-        let terms = self.terms.len() + self.rows.len();
-        Operation::Step { terms, bits: bits.saturating_add(self.base.bit_len()) }
+    /// The work of one step from numbers of `bits` bits.
+    fn step_work(&self, bits: usize) -> Work {
+        let words = bits.saturating_add(self.base.bit_len()) / WORD_BITS;
+        Work::CALL + Work::words(self.terms.len() + self.rows.len()) * (words + 3) * 3 / 5
     }
 
-    /// A stepper's two vectors, when their numbers have `bits` bits.
-    pub fn vectors(&self, bits: usize) -> Work {
-        Operation::StoredInteger { bits }.times(2 * self.rows.len())
+    /// The bytes of a stepper's two vectors, when their numbers have `bits` bits.
+    pub fn vector_bytes(&self, bits: usize) -> u64 {
+        integer_bytes(4 * self.rows.len(), bits.saturating_add(self.base.bit_len()))
     }
 
-    /// The work of so many steps with nothing truncated.
-    pub fn exact_work(&self, steps: u64) -> [Work; 2] {
-        let steps = size_of_count(steps);
-        let bits = power_bits(&self.base, steps);
-        [self.step_from(bits / 2).times(steps), self.vectors(bits)]
+    /// The bits of the numbers after so many steps with nothing truncated.
+    pub fn bits_after(&self, steps: u64) -> usize {
+        power_bits(&self.base, size_of_count(steps))
+    }
+
+    /// The work of those steps.
+    pub fn exact_work(&self, steps: u64) -> Work {
+        self.step_work(self.bits_after(steps) / 2) * size_of_count(steps)
+    }
+
+    /// Refuses those steps if they are out of reach.
+    pub fn expect_exact(&self, steps: u64, meter: &Meter) -> Result<()> {
+        meter.expect(self.exact_work(steps), self.vector_bytes(self.bits_after(steps)))
     }
 
     /// Sets `product` to the matrix times `vector`. Each number has `width` words.
@@ -163,6 +199,18 @@ impl StepMatrix {
             }
         }
     }
+}
+
+/// The least common multiple of the totals, or of the first few if that has over `most_bits`.
+fn common_denominator(totals: &[UBig], most_bits: usize, meter: &Meter) -> Result<UBig> {
+    let mut base = UBig::ONE;
+    for total in totals {
+        if *total != base && base.bit_len() <= most_bits {
+            meter.spend(Work::product(base.bit_len(), total.bit_len()) * 2)?;
+            base = lcm(&base, total);
+        }
+    }
+    Ok(base)
 }
 
 /// Adds or subtracts two numbers in one pass. To subtract is to add the complement and 1.
@@ -199,9 +247,9 @@ fn add_product(sum: &mut [Word], source: &[Word], term: &Term) {
 ///
 /// With a precision, low words are truncated whenever the denominator can spare them. A truncation
 /// moves each number by at most `2^-precision`, and a step of a matrix whose rows sum to at most 1
-/// enlarges no error.
-pub(crate) struct Stepper<'a> {
-    matrix: &'a StepMatrix,
+/// enlarges no error. A step of a rounded matrix counts as one truncation more.
+pub(crate) struct Stepper {
+    matrix: Arc<StepMatrix>,
     precision: Option<usize>,
     truncations: u64,
     denominator: UBig,
@@ -211,11 +259,11 @@ pub(crate) struct Stepper<'a> {
     scratch: Vec<Word>,
 }
 
-impl<'a> Stepper<'a> {
+impl Stepper {
     /// Starts from 1 in `row` and 0 in the others.
-    pub fn exact(matrix: &'a StepMatrix, row: usize) -> Self {
+    pub fn exact(matrix: &Arc<StepMatrix>, row: usize) -> Self {
         Self {
-            matrix,
+            matrix: Arc::clone(matrix),
             precision: None,
             truncations: 0,
             denominator: UBig::ONE,
@@ -225,15 +273,15 @@ impl<'a> Stepper<'a> {
         }
     }
 
-    /// The same, but keeps only so many bits.
-    pub fn truncating(matrix: &'a StepMatrix, row: usize, precision: usize) -> Self {
+    /// The same, but keeps only so many bits. A rounded matrix must be within that precision.
+    pub fn truncating(matrix: &Arc<StepMatrix>, row: usize, precision: usize) -> Self {
         Self { precision: Some(precision), ..Self::exact(matrix, row) }
     }
 
     /// What the next step takes.
-    pub fn next_step(&self) -> Operation {
+    pub fn next_step(&self) -> Work {
         let bits = self.denominator.bit_len();
-        self.matrix.step_from(self.precision.map_or(bits, |precision| bits.min(precision)))
+        self.matrix.step_work(self.precision.map_or(bits, |precision| bits.min(precision)))
     }
 
     pub fn step(&mut self) {
@@ -241,7 +289,7 @@ impl<'a> Stepper<'a> {
             Some(precision) => self.denominator.bit_len().saturating_sub(precision + 1) / WORD_BITS,
             None => 0,
         };
-        self.truncations += u64::from(dropped_words > 0);
+        self.truncations += u64::from(dropped_words > 0) + u64::from(self.matrix.is_rounded);
         self.denominator >>= dropped_words * WORD_BITS;
         self.denominator *= &self.matrix.base;
         let width = self.denominator.as_words().len();

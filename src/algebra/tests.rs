@@ -13,15 +13,16 @@ use super::modular::montgomery::PrimeField;
 use super::modular::multimodular::Job;
 use super::modular::primes::WORD_PRIMES;
 use super::modular::reconstruction::reconstruct_fractions;
-use super::modular::witness::Witness;
 use super::series::berlekamp_massey::{self, minimal_polynomial};
 use super::series::product_sum::ProductSums;
 use super::series::schur_cohn::SquareSum;
-use super::size_bounds::{CramerBound, FractionBounds};
 use super::*;
+use crate::budget::Meter;
 use crate::error::{Error, Result};
+use crate::graph::{Sparse, SparseBuilder};
 use crate::number::Fraction;
-use crate::work::Unwatched;
+use crate::proof::Witness;
+use crate::proof::size_bounds::{CramerBound, FractionBounds};
 
 fn config() -> ProptestConfig {
     ProptestConfig {
@@ -44,7 +45,7 @@ fn geometric(parts: &[Part], base: u32, primes: &mut Primes) -> Series {
     for t in 0..2 * parts.len() + DELAY {
         terms.push(parts.iter().map(|&(weight, root)| IBig::from(root).pow(t) * weight).sum());
     }
-    Series::fit(terms, base.into(), primes, &Unwatched).unwrap()
+    Series::fit(terms, base.into(), primes, &Meter::unlimited()).unwrap()
 }
 
 /// The sum over `t` of the product of such series, one geometric series at a time.
@@ -126,7 +127,8 @@ fn a_recurrence_is_not_cut_short_by_primes_that_all_lower_its_degree() {
     let terms: Vec<IBig> = (0..4).map(|t| IBig::from((&gap + 1_u8).pow(t) - 1_u8)).collect();
     let base = &gap + 2_u8;
     let job = berlekamp_massey::job(2, &base);
-    let found = minimal_polynomial(&terms, &base, job, &mut Primes::starting_at(3), &Unwatched);
+    let found =
+        minimal_polynomial(&terms, &base, job, &mut Primes::starting_at(3), &Meter::unlimited());
     assert_eq!(found.unwrap(), [(&gap + 1_u8).into(), -IBig::from(base), IBig::ONE]);
 }
 
@@ -136,7 +138,7 @@ fn a_recurrence_is_right_even_if_its_bound_is_too_small() {
     let root = IBig::from(5).pow(500);
     let terms: Vec<IBig> = (0..2).map(|t| root.pow(t)).collect();
     let job = Job { bits: 10, ..berlekamp_massey::job(1, &base) };
-    let found = minimal_polynomial(&terms, &base, job, &mut Primes::large(), &Unwatched);
+    let found = minimal_polynomial(&terms, &base, job, &mut Primes::large(), &Meter::unlimited());
     assert_eq!(found.unwrap(), [-root, IBig::ONE]);
 }
 
@@ -150,13 +152,22 @@ fn a_solution_is_never_wrong_for_a_bound_that_is_too_small() {
     };
     let totals: Vec<UBig> = (0..ROWS).map(|i| UBig::from(1_000_003 + i * i)).collect();
     let b = vec![IBig::ONE; ROWS];
-    let system = LinearSystem::new(sparse((0..ROWS).map(row)).into(), totals.clone().into());
+    let system = LinearSystem::new(
+        sparse((0..ROWS).map(row)).into(),
+        totals.clone().into(),
+        &Meter::unlimited(),
+    )
+    .unwrap();
     let question = Question::once(&b, &[0, 7]);
-    let truth = system.solve(question, &Unwatched).unwrap();
+    let truth = system.solve(question, &Meter::unlimited()).unwrap();
 
     let bound = CramerBound::of(&totals, &b);
     assert_small_bounds_are_caught(bound.determinant_bits, &truth, |determinant_bits| {
-        system.solve_within(CramerBound { determinant_bits, ..bound }, question, &Unwatched)
+        system.solve_within(
+            CramerBound { determinant_bits, ..bound },
+            question,
+            &Meter::unlimited(),
+        )
     });
 }
 
@@ -165,7 +176,7 @@ fn a_sum_of_squares_is_never_wrong_for_a_bound_that_is_too_small() {
     let parts = small_roots(12);
     let sum = SquareSum::of(&geometric(&parts, WIDE_BASE, &mut Primes::large()));
     assert_small_bounds_are_caught(sum.job.bits, &by_roots(&[&parts, &parts], WIDE_BASE), |bits| {
-        sum.evaluate(Job { bits, ..sum.job }, &mut Primes::large(), &Unwatched)
+        sum.evaluate(Job { bits, ..sum.job }, &mut Primes::large(), &Meter::unlimited())
     });
 }
 
@@ -173,10 +184,10 @@ fn a_sum_of_squares_is_never_wrong_for_a_bound_that_is_too_small() {
 fn a_sum_of_products_is_never_wrong_for_either_bound_being_too_small() {
     let series = geometric(&small_roots(6), WIDE_BASE, &mut Primes::large());
     let lists = [vec![&series; 3]];
-    let sums = ProductSums::new(&lists, &Unwatched).unwrap();
+    let sums = ProductSums::new(&lists, &Meter::unlimited()).unwrap();
     let job = sums.hadamard_job();
     let bounds = sums.tail_bounds(1);
-    let tails = |job, bounds| sums.tails(job, bounds, &mut Primes::large(), &Unwatched);
+    let tails = |job, bounds| sums.tails(job, bounds, &mut Primes::large(), &Meter::unlimited());
     let truth = tails(job, bounds).unwrap();
 
     assert_small_bounds_are_caught(job.bits, &truth, |bits| tails(Job { bits, ..job }, bounds));
@@ -197,7 +208,8 @@ fn the_bound_on_a_denominator_holds_and_wastes_little() {
         let series = factors.iter().map(|parts| geometric(parts, WIDE_BASE, &mut Primes::large()));
         let series: Vec<Series> = series.collect();
         let lists = [series.iter().collect()];
-        let bound = ProductSums::new(&lists, &Unwatched).unwrap().tail_bounds(1).denom_bits;
+        let bound =
+            ProductSums::new(&lists, &Meter::unlimited()).unwrap().tail_bounds(1).denom_bits;
         assert!(truth <= bound && bound <= truth * 6 / 5 + 1_000, "{truth} bits, bound {bound}");
     }
 }
@@ -206,7 +218,7 @@ fn the_bound_on_a_denominator_holds_and_wastes_little() {
 fn running_out_of_primes_is_a_refusal() {
     let series = geometric(&[(1, 2), (1, 3)], 7, &mut Primes::large());
     let last_few = &mut Primes::starting_at((1 << 29) - 50);
-    let error = sum_of_squares(&series, last_few, &Unwatched).unwrap_err();
+    let error = sum_of_squares(&series, last_few, &Meter::unlimited()).unwrap_err();
     assert!(error.is_refusal());
     assert_eq!(error.to_string(), "the bits of an exact answer would pass the limit of 96000000");
 }
@@ -229,11 +241,11 @@ proptest! {
         let totals: Vec<UBig> = (0..size).map(total).collect();
         let side: Vec<IBig> = rows.iter().map(|&(.., side)| side.into()).collect();
 
-        let system = LinearSystem::new(weights.clone(), totals.clone().into());
-        system.factor_with(&mut Primes::starting_at(least_prime).map(u64::from), &Unwatched).unwrap();
+        let system = LinearSystem::new(weights.clone(), totals.clone().into(), &Meter::unlimited()).unwrap();
+        system.factor_with(&mut Primes::starting_at(least_prime).map(u64::from), &Meter::unlimited()).unwrap();
         let every_row: Vec<usize> = (0..size).collect();
         let question = Question { b: &side, solves: SOLVES, clock: &totals, wanted: &every_row };
-        let solutions = system.solve(question, &Unwatched).unwrap();
+        let solutions = system.solve(question, &Meter::unlimited()).unwrap();
 
         let bound = CramerBound::of(&totals, &side);
         let mut b: Vec<Fraction> = side.into_iter().map(Fraction::integer).collect();
@@ -258,13 +270,13 @@ proptest! {
         let primes = || Primes::starting_at(least_prime);
         let a = geometric(&first, 13, &mut primes());
         let b = geometric(&second, 13, &mut primes());
-        let sum = |factors: Vec<&Series>| sums_of_products(&[factors], 1, &mut primes(), &Unwatched).unwrap().remove(0);
+        let sum = |factors: Vec<&Series>| sums_of_products(&[factors], 1, &mut primes(), &Meter::unlimited()).unwrap().remove(0);
         prop_assert_eq!(sum(vec![&a, &b]), by_roots(&[&first, &second], 13));
         prop_assert_eq!(sum(vec![&a, &a, &a]), by_roots(&[&first, &first, &first], 13));
         prop_assert_eq!(sum(vec![&b, &a, &b, &a]), by_roots(&[&second, &first, &second, &first], 13));
         let squares = by_roots(&[&first, &first], 13);
         prop_assume!(squares <= Fraction::one());
-        prop_assert_eq!(sum_of_squares(&a, &mut primes(), &Unwatched).unwrap(), squares);
+        prop_assert_eq!(sum_of_squares(&a, &mut primes(), &Meter::unlimited()).unwrap(), squares);
     }
 
     #[test]
@@ -290,9 +302,9 @@ proptest! {
         let prime = WORD_PRIMES[0];
         let field = PrimeField::new(prime);
         let inverse = UBig::from(modular::montgomery::modular_inverse(&denom % prime, prime).unwrap());
-        let witness = Witness { field, residues: vec![field.signed_residue(&(&numer * inverse))] };
+        let witness = Witness { prime, residues: vec![field.signed_residue(&(&numer * inverse))] };
 
-        let found = reconstruct_fractions(&|_| residue.clone(), &modulus, bounds, &witness, &Unwatched);
+        let found = reconstruct_fractions(&|_| residue.clone(), &modulus, bounds, &witness, &Meter::unlimited());
         prop_assert_eq!(found.unwrap(), [Fraction::reduced(numer, denom)]);
     }
 }
@@ -306,7 +318,9 @@ fn a_stepper_is_never_further_from_the_truth_than_its_truncations_allow() {
     let rows = [vec![(0, 3_u8), (1, 4)], vec![(0, 6), (2, 1)], vec![(2, 1)]];
     let weights =
         sparse(rows.map(|row| row.into_iter().map(|(to, weight)| (to, weight.into())).collect()));
-    let matrix = StepMatrix::new(&weights, &[7_u8, 8, 1].map(UBig::from), &Unwatched).unwrap();
+    let matrix = Arc::new(
+        StepMatrix::new(&weights, &[7_u8, 8, 1].map(UBig::from), &Meter::unlimited()).unwrap(),
+    );
     let mut exact = Stepper::exact(&matrix, 2);
     let mut rough = Stepper::truncating(&matrix, 2, 10);
     for _ in 0..200 {
@@ -322,12 +336,20 @@ fn a_stepper_is_never_further_from_the_truth_than_its_truncations_allow() {
 
 #[test]
 fn a_stepper_keeps_its_precision_and_at_most_a_word_more() {
-    // One state, which is left with the chance 1 / base. The wide base is truncated at every step.
+    // One state, which is left with the chance 1 / base. The wide base is rounded, or truncated at every step.
     for base in [7, u64::MAX - 58] {
         let weights =
             sparse([vec![(0, UBig::from(base - 1)), (1, UBig::ONE)], vec![(1, UBig::ONE)]]);
-        let matrix = StepMatrix::new(&weights, &[base.into(), UBig::ONE], &Unwatched).unwrap();
         for precision in 1..70 {
+            let matrix = Arc::new(
+                StepMatrix::within(
+                    precision,
+                    &weights,
+                    &[base.into(), UBig::ONE],
+                    &Meter::unlimited(),
+                )
+                .unwrap(),
+            );
             let mut stepper = Stepper::truncating(&matrix, 1, precision);
             let mut survival = Fraction::one();
             for _ in 0..60 {
@@ -335,9 +357,9 @@ fn a_stepper_keeps_its_precision_and_at_most_a_word_more() {
                 survival *= Fraction::new(base - 1, base).unwrap();
                 let allowed = Fraction::reduced(stepper.truncations(), UBig::ONE << precision);
                 assert!((survival.complement() - value(&stepper)).abs() <= allowed);
-                let kept = (stepper.denominator() / base).bit_len();
+                let kept = (stepper.denominator() / &matrix.base).bit_len();
                 assert!(kept <= precision + 64);
-                assert!(stepper.truncations() == 0 || kept > precision);
+                assert!(matrix.is_rounded() || stepper.truncations() == 0 || kept > precision);
             }
         }
     }

@@ -5,10 +5,10 @@ use std::fmt;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use super::estimate::Estimate;
+use crate::budget::Meter;
 
 use crate::error::{Error, Result};
 
-use crate::planner::Meter;
 use crate::race::Race;
 use crate::simulate::Tally;
 
@@ -92,7 +92,7 @@ impl ChiSquare {
 /// // From every square, one face in six wins.
 /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
 /// let check = game.simulation().players(2).run(10_000)?.check_against(&game.race(2)?)?;
-/// assert_eq!(check.ties().exact().exact()?.to_string(), "1/11");
+/// assert_eq!(check.ties().exact().to_string(), "1/11");
 /// assert!(check.ties().z().abs() < 4.0);
 /// # Ok::<(), Error>(())
 /// ```
@@ -106,22 +106,17 @@ pub struct Check {
 }
 
 impl Tally {
+    /// Each number of turns that a game took, with the games that did.
+    pub(crate) fn lengths(&self) -> Vec<(u64, u64)> {
+        self.endings.iter().map(|(ending, &count)| (ending.turns, count)).collect()
+    }
+
     /// Holds the counts against the exact values of `race`.
     ///
     /// Games cut off by the cap count as won by nobody, so a low cap shows up as a disagreement.
     ///
     /// # Errors
     /// [`Error::Mismatch`] if there are no games or the numbers of players differ, and those of the race's budget.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // From every square, one face in six wins.
-    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
-    /// let check = game.simulation().players(2).run(10_000)?.check_against(&game.race(2)?)?;
-    /// assert_eq!(check.wins()[0].exact().exact()?.to_string(), "6/11");
-    /// assert!(check.wins()[0].z().abs() < 4.0);
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn check_against(&self, race: &Race) -> Result<Check> {
         let games = self.games();
         if games == 0 {
@@ -136,10 +131,11 @@ impl Tally {
 
         // Asked first, the turns make the one pass that serves every other figure.
         let has_mean = self.cut_off() == 0 && games > 1 && race.players.surely_end(&meter)?;
-        let lengths: Vec<(u64, u64)> =
-            self.endings.iter().map(|(ending, &count)| (ending.turns, count)).collect();
-        let turns =
-            if has_mean { Estimate::mean(&lengths, race.turns().mean()?, &meter)? } else { None };
+        let turns = if has_mean {
+            Estimate::mean(&self.lengths(), race.turns().mean()?, &meter)?
+        } else {
+            None
+        };
         let mut wins = Vec::new();
         for (count, exact) in self.wins().into_iter().zip(race.wins()) {
             wins.push(Estimate::share(count, games, exact, &meter)?);

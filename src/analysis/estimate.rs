@@ -2,10 +2,10 @@
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
+use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::figure::Figure;
 use crate::number::Fraction;
-use crate::planner::Meter;
 
 /// The normal quantile of a two-sided 95% interval.
 const Z_95: f64 = 1.959_963_984_540_054;
@@ -24,7 +24,7 @@ const PLACES: usize = 6;
 /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
 /// let check = game.simulation().players(2).run(10_000)?.check_against(&game.race(2)?)?;
 /// let first = &check.wins()[0];
-/// assert_eq!(first.exact().exact()?.to_string(), "6/11");
+/// assert_eq!(first.exact().to_string(), "6/11");
 /// assert_eq!(format!("{:.4}", first.standard_error()), "0.0050");
 /// # Ok::<(), Error>(())
 /// ```
@@ -82,9 +82,8 @@ impl Estimate {
         meter: &Meter,
     ) -> Result<Self> {
         const FLOAT_RESOLUTION: f64 = 1e-15;
-        let truth = exact.to_f64_within(meter)?;
-        let exact_digits =
-            meter.attempt(f64::INFINITY, |meter| exact.decimal_within(PLACES, meter))?;
+        let truth = exact.approximation(meter)?;
+        let exact_digits = meter.attempt(Work::ALL, |meter| exact.decimal_within(PLACES, meter))?;
         let standard_error = standard_error(truth);
         let difference = value.to_f64() - truth;
         // With no spread at all, only a real difference counts, not one of rounding.
@@ -96,7 +95,7 @@ impl Estimate {
     pub(super) fn share(count: u64, games: u64, exact: Figure, meter: &Meter) -> Result<Self> {
         let trials = games as f64;
         let standard_error = |chance: f64| ((chance * (1.0 - chance)).max(0.0) / trials).sqrt();
-        let chance = exact.to_f64_within(meter)?.clamp(0.0, 1.0);
+        let chance = exact.approximation(meter)?.clamp(0.0, 1.0);
         let interval = wilson_interval(count as f64, trials);
         let mut estimate =
             Self::new(Fraction::new(count, games)?, exact, standard_error, interval, meter)?;
@@ -112,21 +111,10 @@ impl Estimate {
         exact: Figure,
         meter: &Meter,
     ) -> Result<Option<Self>> {
-        let games: u64 = lengths.iter().map(|&(_, count)| count).sum();
-        if games < 2 {
-            return Ok(None);
-        }
-        let total: u128 =
-            lengths.iter().map(|&(length, count)| u128::from(length) * u128::from(count)).sum();
-        let value = Fraction::new(total, games)?;
+        let Some((value, standard_error)) = sample_mean(lengths) else { return Ok(None) };
         let mean = value.to_f64();
-        let games = games as f64;
-        let sum_of_squares: f64 = lengths
-            .iter()
-            .map(|&(length, count)| count as f64 * (length as f64 - mean).powi(2))
-            .sum();
-        let standard_error = (sum_of_squares / (games - 1.0) / games).sqrt();
-        let interval = (mean - Z_95 * standard_error, mean + Z_95 * standard_error);
+        let games = lengths.iter().map(|&(_, count)| count as f64).sum::<f64>();
+        let interval = normal_interval(mean, standard_error);
         let mut estimate = Self::new(value, exact, |_| standard_error, interval, meter)?;
         if !estimate.z.is_finite() {
             return Ok(None);
@@ -136,6 +124,19 @@ impl Estimate {
         }
         Ok(Some(estimate))
     }
+}
+
+/// The mean and its standard error, where each of `lengths` comes with the games that had it. `None` for fewer than two.
+pub(crate) fn sample_mean(lengths: &[(u64, u64)]) -> Option<(Fraction, f64)> {
+    let games: u64 = lengths.iter().map(|&(_, count)| count).sum();
+    let total: u128 =
+        lengths.iter().map(|&(length, count)| u128::from(length) * u128::from(count)).sum();
+    let value = Fraction::new(total, games).ok().filter(|_| games > 1)?;
+    let mean = value.to_f64();
+    let games = games as f64;
+    let sum_of_squares: f64 =
+        lengths.iter().map(|&(length, count)| count as f64 * (length as f64 - mean).powi(2)).sum();
+    Some((value, (sum_of_squares / (games - 1.0) / games).sqrt()))
 }
 
 /// Twice the log-likelihood ratio of a binomial count.
@@ -154,11 +155,15 @@ fn normal_deviate(t: f64, degrees_of_freedom: f64) -> f64 {
     Normal::standard().inverse_cdf(student.cdf(-t.abs()).max(f64::MIN_POSITIVE)).copysign(t)
 }
 
-fn wilson_interval(successes: f64, trials: f64) -> (f64, f64) {
+pub(crate) fn wilson_interval(successes: f64, trials: f64) -> (f64, f64) {
     let share = successes / trials;
     let z_squared = Z_95 * Z_95;
     let centre = (successes + z_squared / 2.0) / (trials + z_squared);
     let radius =
         Z_95 * (trials * share * (1.0 - share) + z_squared / 4.0).sqrt() / (trials + z_squared);
     ((centre - radius).max(0.0), (centre + radius).min(1.0))
+}
+
+pub(crate) fn normal_interval(mean: f64, standard_error: f64) -> (f64, f64) {
+    (mean - Z_95 * standard_error, mean + Z_95 * standard_error)
 }

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{joint, rolls, turns};
-use crate::chain::{Chain, Length};
+use crate::budget::{Meter, Work};
+use crate::chain::{Chain, Key};
 use crate::error::Result;
 use crate::figure::Figure;
-use crate::game::{Game, RollsPerTurn, Turn};
-use crate::planner::Meter;
+use crate::game::{Game, Place, RollsPerTurn, Turn};
+use crate::length::Length;
 use crate::race::Race;
 use crate::threads::Memo;
-use crate::work::{Monitor, Operation};
 
 /// The task of building a chain, in progress reports and refusals.
 pub(crate) const BUILDING: &str = "the game's chain";
@@ -21,7 +21,7 @@ pub(crate) const BUILDING: &str = "the game's chain";
 pub(crate) struct GameChains {
     pub game: Game,
     roots: Vec<u32>,
-    turns: Memo<Chain<u32>>,
+    turns: Memo<Chain<Place>>,
 
     visits: Memo<Vec<(u32, Option<Figure>)>>,
 }
@@ -44,7 +44,7 @@ impl GameChains {
     }
 
     /// The chain whose step is one turn.
-    pub fn turns(&self, meter: &Meter) -> Result<&Chain<u32>> {
+    pub fn turns(&self, meter: &Meter) -> Result<&Chain<Place>> {
         self.turns.get_or_try(|| {
             let chain = turns::chain(self.game.mechanics(), &self.roots, meter)?;
             Ok(chain.with_budget(self.game.budget()))
@@ -54,7 +54,9 @@ impl GameChains {
     /// The chain whose step is one roll. Where a turn is one roll, it is the same chain.
     pub fn rolls(&self, meter: &Meter) -> Result<Chain<Turn>> {
         if self.turn_is_one_roll() {
-            return Ok(self.turns(meter)?.renamed(|&square| Turn::beginning_on(square)));
+            return Ok(self
+                .turns(meter)?
+                .renamed(|place| Turn::missing(place.square, place.to_miss)));
         }
         rolls::chain(self.game.mechanics(), &self.roots, meter)
     }
@@ -89,11 +91,11 @@ impl GameChains {
     /// The expected turns begun on each square, missed ones too; `None` for infinitely many.
     pub fn visits(&self, meter: &Meter) -> Result<&[(u32, Option<Figure>)]> {
         let by_square = || {
-            let by_place = self.turns(meter)?.figures().visits();
-            let total = |places: &[(u32, Option<Figure>)]| {
-                (places[0].0, places.iter().map(|(_, visits)| visits.clone()).sum())
+            let by_place = self.turns(meter)?.visits()?;
+            let total = |places: &[(Place, Option<Figure>)]| {
+                (places[0].0.square, places.iter().map(|(_, visits)| visits.clone()).sum())
             };
-            Ok(by_place.chunk_by(|(a, _), (b, _)| a == b).map(total).collect())
+            Ok(by_place.chunk_by(|(a, _), (b, _)| a.square == b.square).map(total).collect())
         };
         self.visits.get_or_try(by_square).map(Vec::as_slice)
     }
@@ -106,7 +108,7 @@ impl GameChains {
                 .map(|(square, visits)| (Turn::beginning_on(*square), visits.clone()))
                 .collect());
         }
-        Ok(self.rolls(meter)?.figures().visits())
+        self.rolls(meter)?.with_budget(self.game.budget()).visits()
     }
 
     /// A race with a player on each of `squares`, which are roots.
@@ -124,17 +126,13 @@ impl GameChains {
         let chain = self.turns(meter)?;
         // Each square has a transient part of its own.
         let distinct: BTreeSet<u32> = pieces.iter().map(|piece| piece.square).collect();
-        let entries = chain.process().transitions.weights.entries();
-        let copied = entries.saturating_mul(distinct.len());
-        meter.announce(&[
-            Operation::Transition.times(copied),
-            Operation::StoredTransition.times(copied),
-        ])?;
-
+        let copying = Work::CALL * chain.process().transitions.weights.entries() / 2;
+        let bytes = chain.process().until_absorbed().bytes();
+        meter.charge(copying * (distinct.len() - 1), 0)?;
+        meter.reserve(bytes.saturating_mul(distinct.len() as u64 - 1))?;
         let mut lengths: BTreeMap<u32, Length> = BTreeMap::new();
         for square in distinct {
-            meter.record(Operation::Transition.times(entries))?;
-            lengths.insert(square, chain.starting_at_index(index_of_root(chain, &square)).length());
+            lengths.insert(square, chain.starting_at_index(index_of_root(chain, square)).length());
         }
         let length = |piece: &Turn| match piece.to_miss {
             0 => Ok(lengths[&piece.square].clone()),
@@ -144,7 +142,14 @@ impl GameChains {
     }
 }
 
-/// The states of a game's chain are in order, and the first of those on one square is ready to roll.
-pub(super) fn index_of_root<S: Ord>(chain: &Chain<S>, root: &S) -> usize {
-    chain.states().partition_point(|state| state < root)
+/// The state of a piece that is ready to roll from a root. The states of a game's chain are in order.
+pub(super) fn index_of_root(chain: &Chain<Place>, root: u32) -> usize {
+    chain.states().partition_point(|place| place.square < root)
+}
+
+/// As a target, a square stands for every place on it. As a start, it is that of a piece that is ready to roll.
+impl Key<Place> for u32 {
+    fn of(place: &Place) -> &u32 {
+        &place.square
+    }
 }

@@ -3,12 +3,12 @@
 use num_traits::Zero;
 
 use super::game_chains::GameChains;
-use crate::budget::Budget;
+use crate::budget::{Budget, Meter};
 use crate::error::Result;
 use crate::figure::Figure;
 use crate::game::Game;
-use crate::number::{Fraction, Interval};
-use crate::planner::Meter;
+use crate::number::Fraction;
+use crate::proof::Interval;
 
 /// Intervals of these precisions rule out nearly every square; fractions decide among any that are left.
 const PRECISIONS: [usize; 2] = [32, 200];

@@ -4,19 +4,16 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_int::UBig;
+use dashu_int::ops::BitTest;
 
+use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
 use crate::game::{Mechanics, Turn};
-use crate::model::{JointChain, Meeting, Move, Next, SizeLimit, Track};
-use crate::work::{Monitor, Operation};
+use crate::model::{JointChain, Meeting, Move, Next, Track};
 
 /// The chain of these pieces, in order of seat.
-pub(super) fn chain(
-    game: &Mechanics,
-    pieces: &[Turn],
-    monitor: &dyn Monitor,
-) -> Result<JointChain> {
-    let (track, places) = track(game, pieces, monitor)?;
+pub(super) fn chain(game: &Mechanics, pieces: &[Turn], meter: &Meter) -> Result<JointChain> {
+    let (track, places) = track(game, pieces, meter)?;
     JointChain::new(track.into(), places)
 }
 
@@ -24,9 +21,9 @@ pub(super) fn chain(
 pub(super) fn track(
     game: &Mechanics,
     roots: &[Turn],
-    monitor: &dyn Monitor,
+    meter: &Meter,
 ) -> Result<(Track, Vec<usize>)> {
-    let points = points(game, roots, monitor)?;
+    let points = points(game, roots, meter)?;
     let numbers: BTreeMap<Turn, usize> = points.iter().copied().zip(0..).collect();
 
     let places = &points[..points.partition_point(|turn| turn.counted_rolls() == 0)];
@@ -68,17 +65,17 @@ pub(super) fn track(
 
 /// Every point of a turn that a piece can come to, by its own rolls or by another's.
 /// In this order the places come first, and most rolls that earn another lead to a later point.
-pub(super) fn points(game: &Mechanics, roots: &[Turn], monitor: &dyn Monitor) -> Result<Vec<Turn>> {
+pub(super) fn points(game: &Mechanics, roots: &[Turn], meter: &Meter) -> Result<Vec<Turn>> {
     let die = game.die();
-    let mut size = SizeLimit::default();
+
     let mut seen = BTreeSet::new();
     let mut unexplored = roots.to_vec();
     while let Some(turn) = unexplored.pop() {
         if !seen.insert(turn) {
             continue;
         }
-        size.add_row(die.weights().len(), die.total())?;
-        monitor.record(Operation::HashedRoll.times(2 * die.weights().len()))?;
+        meter.spend(Work::CALL * 4 * die.weights().len())?;
+        meter.reserve(integer_bytes(4 * die.weights().len(), die.total().bit_len()))?;
         for roll in die.faces().map(|face| game.roll(turn, face)).filter(|roll| !roll.wins) {
             unexplored.push(roll.next);
             unexplored.extend(game.displaced(turn, &roll));

@@ -1,17 +1,17 @@
 //! The joint chain with names for its states, for export.
 
 use super::joint;
+use crate::budget::Meter;
 use crate::chain::Chain;
 use crate::engine::joint::stored::{Position, by_turns};
 use crate::error::Result;
 use crate::game::{Mechanics, Turn};
-use crate::planner::Meter;
 
 /// The joint chain written out, with a step for each turn.
 pub(crate) struct JointTurns {
     pub chain: Chain<String>,
-    /// Each seat that can win, with the state in which it has.
-    pub wins: Vec<(usize, usize)>,
+    /// For each seat, the state in which it has won, if it can.
+    pub wins: Vec<Option<usize>>,
 }
 
 impl JointTurns {
@@ -19,10 +19,7 @@ impl JointTurns {
         let pieces: Vec<Turn> = squares.iter().copied().map(Turn::beginning_on).collect();
         let space = by_turns(&joint::chain(game, &pieces, meter)?, meter)?;
         let points = joint::points(game, &pieces, meter)?;
-        let piece = |&place: &usize| match points[place] {
-            Turn { square, to_miss: 0, .. } => square.to_string(),
-            Turn { square, to_miss, .. } => format!("{square} with {to_miss} to miss"),
-        };
+        let piece = |&place: &usize| points[place].place().to_string();
         let name = |position: &Position| match position {
             Position::Open { seat, pieces } => {
                 let mut pieces: Vec<String> = pieces.iter().map(piece).collect();
@@ -33,12 +30,9 @@ impl JointTurns {
                 format!("seat {} has won", winner + 1)
             }
         };
-        let wins = space
-            .states
-            .iter()
-            .zip(0..)
-            .filter_map(|(position, state)| Some((position.winner()?, state)))
-            .collect();
+        let has_won =
+            |seat: usize| space.states.iter().position(|position| position.winner() == Some(seat));
+        let wins = (0..squares.len()).map(has_won).collect();
         let names = space.states.iter().map(name).collect();
         Ok(Self { chain: Chain::from_parts(names, 0, space.transitions), wins })
     }

@@ -10,13 +10,15 @@ mod joint_turns;
 mod pairs;
 mod questions;
 mod rolls;
-mod simulation_work;
+
 mod turns;
 mod walks;
 mod what_if;
 
 pub use check::{Check, ChiSquare};
 pub use estimate::Estimate;
+#[cfg(feature = "report")]
+pub(crate) use estimate::{normal_interval, sample_mean, wilson_interval};
 #[cfg(feature = "report")]
 pub(crate) use game_chains::{BUILDING, GameChains};
 #[cfg(feature = "report")]

@@ -2,15 +2,15 @@
 
 use super::game_chains::{GameChains, index_of_root};
 use super::joint;
-use crate::budget::Budget;
+use crate::budget::{Budget, Meter};
 use crate::engine::certified::pairs::first_wins;
 use crate::engine::joint::stored;
 use crate::error::Result;
 use crate::figure::{Enclosure, Figure, bits_for};
 use crate::game::{Game, Turn};
 use crate::model::HittingTime;
-use crate::number::{Interval, check_places};
-use crate::planner::Meter;
+use crate::number::check_places;
+use crate::proof::Interval;
 
 impl Game {
     /// For each pair of `squares`, the chance that the player on the first, who is to move, beats
@@ -87,7 +87,7 @@ impl GameChains {
         }
         let chain = self.turns(meter)?;
         let roots: Vec<usize> =
-            firsts.iter().chain(seconds).map(|square| index_of_root(chain, square)).collect();
+            firsts.iter().chain(seconds).map(|&square| index_of_root(chain, square)).collect();
         let time = HittingTime::of(chain.process().until_absorbed_from(&roots));
         let rows: Vec<usize> = roots.iter().map(|&state| time.part.row_of(state)).collect();
         let (first_rows, second_rows) = rows.split_at(firsts.len());

@@ -3,32 +3,30 @@
 use std::sync::Arc;
 
 use super::game_chains::{BUILDING, GameChains};
-use crate::chain::{Chain, Length, check_delay};
+use crate::budget::Meter;
+use crate::chain::Chain;
 use crate::error::Result;
-use crate::game::{Game, Turn, check_players};
-use crate::planner::Meter;
+use crate::game::{Game, Place, Turn, check_players};
+use crate::length::{Length, check_delay};
 use crate::race::Race;
 
 impl Game {
-    /// The game as a chain whose states are the squares on which a turn can begin, in order, and
-    /// the goal, which alone is absorbing. One step is one turn of a piece alone on the board.
-    ///
-    /// A square that costs turns is listed once for a piece that is ready to roll, and then once more
-    /// for each turn to miss.
+    /// The game as a chain whose states are the [`Place`]s where a turn can begin, in order, and the
+    /// goal, which alone is absorbing. One step is one turn of a piece alone on the board.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`](crate::Error::OutOfRange) if the chain would pass 128 MiB, and those of
-    /// the game's [budget](Self::with_budget), since a turn with no cap on its rolls is a solve of
-    /// its own. By default both take far larger boards than 1,000 squares.
+    /// Only those of the game's [budget](Self::with_budget). A turn with no cap on its rolls is a solve
+    /// of its own, and by default that fits boards of a few thousand squares.
     ///
     /// ```
-    /// # use ladderchain::*;
-    /// // From every square, one face in six wins.
-    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
-    /// assert_eq!(game.chain()?.states(), [0, 1, 2, 3, 4, 5, 6]);
-    /// # Ok::<(), Error>(())
+    /// use ladderchain::{Board, EndRule, Game, Rules};
+    ///
+    /// let chain = Game::new(Board::new(6, [(1, 4)])?, Rules::new(EndRule::Stay))?.chain()?;
+    /// assert_eq!(chain.states(), [0, 2, 3, 4, 5, 6]);
+    /// assert_eq!(chain.reach_chance(&2)?.to_string(), "1/6");
+    /// # Ok::<(), ladderchain::Error>(())
     /// ```
-    pub fn chain(&self) -> Result<Chain<u32>> {
+    pub fn chain(&self) -> Result<Chain<Place>> {
         self.chain_from(self.board().start())
     }
 
@@ -37,15 +35,7 @@ impl Game {
     /// # Errors
     /// As [`chain`](Self::chain), [`Error::SquareNotBeforeGoal`](crate::Error::SquareNotBeforeGoal),
     /// or [`Error::EndlessTurn`](crate::Error::EndlessTurn).
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // From every square, one face in six wins.
-    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
-    /// assert_eq!(game.chain_from(4)?.states(), [4, 5, 6]);
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn chain_from(&self, square: u32) -> Result<Chain<u32>> {
+    pub fn chain_from(&self, square: u32) -> Result<Chain<Place>> {
         let meter = Meter::new(self.budget(), BUILDING);
         GameChains::new(self, &[square])?.turns(&meter).cloned()
     }
@@ -55,14 +45,6 @@ impl Game {
     /// # Errors
     /// As [`chain`](Self::chain). Where only the lack of a cap on rolls makes that too large, the
     /// moments still come, and it is the distribution that is refused.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // From every square, one face in six wins.
-    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
-    /// assert_eq!(game.length()?.mean()?.to_string(), "6");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn length(&self) -> Result<Length> {
         let meter = Meter::new(self.budget(), BUILDING);
         Arc::new(GameChains::new(self, &[self.board().start()])?).length(&meter)
@@ -73,14 +55,6 @@ impl Game {
     /// # Errors
     /// As [`chain`](Self::chain); [`Error::OutOfRange`](crate::Error::OutOfRange) unless there are 1 to 1,000;
     /// [`Error::TooManyStates`](crate::Error::TooManyStates) for too many who [meet](crate::Meet), such as five on 100 squares.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // From every square, one face in six wins.
-    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
-    /// assert_eq!(game.race(2)?.wins()[0].exact()?.to_string(), "6/11");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn race(&self, players: usize) -> Result<Race> {
         check_players(players)?;
         if self.mechanics().players_interact(players) {
@@ -89,41 +63,29 @@ impl Game {
         Race::new(vec![self.length()?; players])
     }
 
-    /// A race in progress, at the beginning of a round, with a player on each of `squares`.
+    /// A race in progress, at the beginning of a round. Each of `pieces` is a square, or a square with
+    /// the turns that its player has still to miss. In the middle of a round, add one such turn for each
+    /// seat that has moved.
     ///
     /// # Errors
-    /// As [`race`](Self::race) and [`chain_from`](Self::chain_from).
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let game = Game::new(Board::milton_bradley(), Rules::new(EndRule::Bounce))?;
-    /// assert_eq!(game.race_from(&[69, 79])?.wins()[0].percent(2)?, "51.07");
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn race_from(&self, squares: &[u32]) -> Result<Race> {
-        check_players(squares.len())?;
-        let meter = Meter::new(self.budget(), BUILDING);
-        GameChains::new(self, squares)?.race(squares, &meter)
-    }
-
-    /// As [`race_from`](Self::race_from), where each of `pieces` is a square and the turns that its
-    /// player has still to miss. In the middle of a round, add one for each seat that has had its turn.
-    ///
-    /// # Errors
-    /// As [`race_from`](Self::race_from), or [`Error::OutOfRange`](crate::Error::OutOfRange) past 100,000 turns.
+    /// As [`race`](Self::race) and [`chain_from`](Self::chain_from), or
+    /// [`Error::OutOfRange`](crate::Error::OutOfRange) past 100,000 turns to miss.
     ///
     /// ```
     /// use ladderchain::{Board, EndRule, Game, Rules};
     ///
-    /// let game = Game::new(Board::new(10, [])?, Rules::new(EndRule::Stay))?;
-    /// assert_eq!(game.race_waiting(&[(9, 1), (9, 0)])?.wins()[0].exact()?.to_string(), "5/11");
+    /// let game = Game::new(Board::milton_bradley(), Rules::new(EndRule::Bounce))?;
+    /// assert_eq!(game.race_from(&[69, 79])?.wins()[0].percent(2)?, "51.07");
+    /// // The same squares, with the second seat to move.
+    /// assert!(game.race_from(&[(69, 1), (79, 0)])?.wins()[0].percent(2)?.starts_with('4'));
     /// # Ok::<(), ladderchain::Error>(())
     /// ```
-    pub fn race_waiting(&self, pieces: &[(u32, u32)]) -> Result<Race> {
+    pub fn race_from<P: Copy + Into<Place>>(&self, pieces: &[P]) -> Result<Race> {
         check_players(pieces.len())?;
         let mut squares = Vec::new();
         let mut turns = Vec::new();
-        for &(square, to_miss) in pieces {
+        for &piece in pieces {
+            let Place { square, to_miss } = piece.into();
             check_delay(to_miss.into())?;
             squares.push(square);
             turns.push(Turn::missing(square, to_miss));

@@ -1,14 +1,13 @@
 //! Chains whose step is one roll. Their weights stay as small as the die's under any house rules.
 
-use crate::algebra::Solver;
-use crate::budget::Budget;
-use crate::chain::{Chain, Length, TrapNames};
+use crate::budget::{Budget, Meter, Work};
+use crate::chain::Chain;
 use crate::engine::exact::states::absorption;
 use crate::error::Result;
 use crate::game::{Mechanics, Roll, Turn};
-use crate::model::{HittingTime, Process, SizeLimit, Successors, TransientPart, explore};
+use crate::length::{Length, TrapNames};
+use crate::model::{HittingTime, Process, Successors, TransientPart, explore};
 use crate::number::Fraction;
-use crate::work::Operation;
 
 /// A point of play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -37,17 +36,17 @@ fn chain_until(
     game: &Mechanics,
     roots: &[u32],
     stage: fn(&Roll) -> Stage,
-    monitor: &dyn Solver,
+    meter: &Meter,
 ) -> Result<Chain<Point>> {
     let die = game.die();
     let beginning =
         |&square: &u32| Point { turn: Turn::beginning_on(square), stage: Stage::Rolling };
     let roots: Vec<Point> = roots.iter().map(beginning).collect();
-    let space = explore(&roots, SizeLimit::default(), &mut |point, steps| {
+    let space = explore(&roots, meter, &mut |point, steps| {
         if point.stage == Stage::Stopped {
             return Ok(Successors::Absorbing);
         }
-        monitor.record(Operation::HashedRoll.times(die.weights().len()))?;
+        meter.spend(Work::CALL * 2 * die.weights().len())?;
         for (face, weight) in die.weights() {
             let roll = game.roll(point.turn, *face);
             steps.push((Point { turn: roll.next, stage: stage(&roll) }, weight.clone()));
@@ -60,8 +59,8 @@ fn chain_until(
 }
 
 /// Every roll of one player's game. It starts on the first root.
-pub(super) fn chain(game: &Mechanics, roots: &[u32], monitor: &dyn Solver) -> Result<Chain<Turn>> {
-    Ok(chain_until(game, roots, |roll| Stage::stopped_if(roll.wins), monitor)?
+pub(super) fn chain(game: &Mechanics, roots: &[u32], meter: &Meter) -> Result<Chain<Turn>> {
+    Ok(chain_until(game, roots, |roll| Stage::stopped_if(roll.wins), meter)?
         .renamed(|point| point.turn))
 }
 
@@ -70,30 +69,29 @@ pub(super) fn length(
     game: &Mechanics,
     square: u32,
     budget: &Budget,
-    monitor: &dyn Solver,
+    meter: &Meter,
 ) -> Result<Length> {
     let stage =
         |roll: &Roll| if roll.again { Stage::MidTurn } else { Stage::stopped_if(roll.wins) };
-    let chain = chain_until(game, &[square], stage, monitor)?;
+    let chain = chain_until(game, &[square], stage, meter)?;
     let points = chain.states();
     let is_mid_turn = |state: usize| points[state].stage == Stage::MidTurn;
     let Process { transitions, start, .. } = chain.process();
     let part = TransientPart::new(transitions, &[*start], &transitions.absorbing)
         .with_free_states(is_mid_turn);
-    let traps =
-        part.traps.iter().filter(|&&state| !is_mid_turn(state) && points[state].turn.to_miss == 0);
-    let trap_names = TrapNames::of(traps.map(|&state| points[state].turn.square));
-    Ok(Length::new(HittingTime::of(part.into()), trap_names, budget))
+    let traps = part.traps.iter().filter(|&&state| !is_mid_turn(state));
+    let trap_names = TrapNames::of(traps.map(|&state| points[state].turn.place()));
+    Ok(Length::new(HittingTime::of(part.into()), trap_names, &budget.about(transitions.bytes)))
 }
 
 /// The chance of each place, by number, that a turn from `square` ends on, however many rolls it takes.
 pub(super) fn turn_ends(
     game: &Mechanics,
     square: u32,
-    monitor: &dyn Solver,
+    meter: &Meter,
 ) -> Result<Vec<(u32, Fraction)>> {
-    let chain = chain_until(game, &[square], |roll| Stage::stopped_if(!roll.again), monitor)?;
-    let ends = absorption(chain.process(), monitor)?;
+    let chain = chain_until(game, &[square], |roll| Stage::stopped_if(!roll.again), meter)?;
+    let ends = absorption(chain.process(), meter)?;
     Ok(ends
         .into_iter()
         .map(|(end, chance)| (game.place_number(chain.states()[end].turn), chance))

@@ -6,19 +6,17 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
 use super::rolls;
-use crate::algebra::Solver;
+use crate::budget::{Meter, Work, integer_bytes};
 use crate::chain::Chain;
 use crate::error::Result;
-use crate::game::{Mechanics, RollsPerTurn, Turn};
+use crate::game::{Mechanics, Place, RollsPerTurn, Turn};
 use crate::model::{Successors, explore_numbers, over_common_denominator};
-use crate::work::Operation;
 
 /// The numbers of the places that a turn can end on, with their weights.
 type Ends = Vec<(u32, UBig)>;
 
-/// The chain over every place that `roots` lead to, and the goal, each named by its square. It
-/// starts on the first root.
-pub(super) fn chain(game: &Mechanics, roots: &[u32], monitor: &dyn Solver) -> Result<Chain<u32>> {
+/// The chain over every place that `roots` lead to, and the goal. It starts on the first root.
+pub(super) fn chain(game: &Mechanics, roots: &[u32], meter: &Meter) -> Result<Chain<Place>> {
     let ready_on = |square: u32| game.place_number(Turn::beginning_on(square));
     let goal = ready_on(game.board().goal());
     let roots: Vec<u32> = roots.iter().copied().map(ready_on).chain([goal]).collect();
@@ -34,38 +32,34 @@ pub(super) fn chain(game: &Mechanics, roots: &[u32], monitor: &dyn Solver) -> Re
         }
         let square = turn.square;
         let total = match rolls_per_turn {
-            RollsPerTurn::One => single_roll(game, square, ends, monitor)?,
-            RollsPerTurn::Bounded => roll_by_roll(game, square, ends, monitor)?,
+            RollsPerTurn::One => single_roll(game, square, ends, meter)?,
+            RollsPerTurn::Bounded => roll_by_roll(game, square, ends, meter)?,
             RollsPerTurn::Unbounded => {
-                let total =
-                    over_common_denominator(rolls::turn_ends(game, square, monitor)?, ends)?;
+                let total = over_common_denominator(
+                    meter.scoped(|| rolls::turn_ends(game, square, meter))?,
+                    ends,
+                    meter,
+                )?;
                 if place == roots[0] {
                     // A turn from the average square has half as many ends, each half as long.
                     let weights = ends.len() * ends.len() / 4;
-                    monitor.announce(&[
-                        Operation::StoredInteger { bits: total.bit_len() / 2 }.times(weights)
-                    ])?;
+                    meter.room_for(integer_bytes(weights, total.bit_len() / 2))?;
                 }
                 total
             }
         };
         Ok(Successors::Weighted { total })
     };
-    let space = explore_numbers(&roots, goal, &mut successors)?.sorted();
+    let space = explore_numbers(&roots, goal, meter, &mut successors)?.sorted();
     let start = space.index_of(&roots[0]);
-    let squares = space.states.into_iter().map(|place| game.numbered_place(place).square).collect();
-    Ok(Chain::from_parts(squares, start, space.transitions))
+    let places = space.states.into_iter().map(|place| game.numbered_place(place).place()).collect();
+    Ok(Chain::from_parts(places, start, space.transitions))
 }
 
 /// Appends the ends of a turn of one roll, and returns their total weight.
-fn single_roll(
-    game: &Mechanics,
-    square: u32,
-    ends: &mut Ends,
-    monitor: &dyn Solver,
-) -> Result<UBig> {
+fn single_roll(game: &Mechanics, square: u32, ends: &mut Ends, meter: &Meter) -> Result<UBig> {
     let die = game.die();
-    monitor.record(Operation::Transition.times(die.weights().len()))?;
+    meter.spend(Work::CALL * die.weights().len() / 2)?;
     for (face, weight) in die.weights() {
         let roll = game.roll(Turn::beginning_on(square), *face);
         ends.push((game.place_number(roll.next), weight.clone()));
@@ -75,12 +69,7 @@ fn single_roll(
 
 /// The same for a turn of a bounded number of rolls. All weights are kept over the die's total to
 /// the power of the rolls made.
-fn roll_by_roll(
-    game: &Mechanics,
-    square: u32,
-    ends: &mut Ends,
-    monitor: &dyn Solver,
-) -> Result<UBig> {
+fn roll_by_roll(game: &Mechanics, square: u32, ends: &mut Ends, meter: &Meter) -> Result<UBig> {
     let die = game.die();
     let mut rolling = BTreeMap::from([(Turn::beginning_on(square), UBig::ONE)]);
     let mut ended: BTreeMap<u32, UBig> = BTreeMap::new();
@@ -88,7 +77,7 @@ fn roll_by_roll(
     while !rolling.is_empty() {
         total *= die.total();
         let weights = rolling.len() * die.weights().len() + ended.len();
-        monitor.record(Operation::WeightedRoll { bits: total.bit_len() }.times(weights))?;
+        meter.spend(Work::product(total.bit_len(), die.total().bit_len()) * 2 * weights)?;
 
         for weight in ended.values_mut() {
             *weight *= die.total();

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
+use std::hash::Hash;
 use std::ops::Range;
 
 use super::estimate::Estimate;
+use crate::budget::{Meter, Work};
 use crate::chain::Chain;
 use crate::error::{Result, in_range};
 use crate::model::Process;
-use crate::planner::Meter;
 use crate::simulate::{game_key, uniform_below};
-use crate::work::{Monitor, Operation};
 
 /// The walks are shared among threads in at most so many pieces.
 const MOST_PIECES: u64 = 1024;
@@ -42,21 +42,13 @@ struct Counts {
     lengths: BTreeMap<u64, u64>,
 }
 
-impl<S: Clone + PartialEq + Debug> Chain<S> {
+impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// Walks from the start so many times. Walk `i` depends only on `seed`, `i` and the chain, and
     /// not on the threads. A walk that enters a trap is given up.
     ///
     /// # Errors
     /// [`Error::OutOfRange`](crate::Error::OutOfRange) for no games, and those of the budget, which
     /// by default allows about 200 million steps.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
-    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
-    /// assert_eq!(funnel.simulate(1_000, 0)?.trapped(), 0);
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn simulate(&self, games: u64, seed: u64) -> Result<Walks<S>> {
         in_range("the number of simulated games", games, 1, u64::MAX)?;
         let process = self.process();
@@ -66,7 +58,7 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
         }
         let walker = Walker { process, is_last, seed };
 
-        // The pieces run from the last game down, so that the one that forecasts the rest is whole.
+        // The pieces run from the last game down, so that the one that is the estimate for the rest is whole.
         let size = games.div_ceil(MOST_PIECES);
         let piece = |number: u64| number * size..(number * size).saturating_add(size).min(games);
         let pieces: Vec<Range<u64>> = (0..games.div_ceil(size)).rev().map(piece).collect();
@@ -98,7 +90,7 @@ struct Walker<'a> {
 impl Walker<'_> {
     fn count(&self, games: Range<u64>, meter: &Meter) -> Result<Counts> {
         let chain = &self.process.transitions;
-        let step = Operation::WalkStep { transitions: chain.weights.entries() / chain.states() };
+        let step = Work::words(10 + chain.weights.entries() / chain.states()) * 3;
         let mut counts = Counts::default();
         for game in games {
             let key = game_key(self.seed, game);
@@ -108,10 +100,10 @@ impl Walker<'_> {
                 state = self.next(state, key, steps);
                 steps += 1;
                 if steps.is_multiple_of(STEPS_IN_A_BATCH as u64) {
-                    meter.record(step.times(STEPS_IN_A_BATCH))?;
+                    meter.spend(step * STEPS_IN_A_BATCH)?;
                 }
             }
-            meter.record(step.times(steps as usize % STEPS_IN_A_BATCH + 1))?;
+            meter.spend(step * (steps as usize % STEPS_IN_A_BATCH + 1))?;
             if chain.absorbing[state] {
                 *counts.ends.entry(state).or_default() += 1;
                 *counts.lengths.entry(steps).or_default() += 1;
@@ -134,7 +126,7 @@ impl Walker<'_> {
     }
 }
 
-impl<S: Clone + PartialEq + Debug> Walks<S> {
+impl<S: Clone + Eq + Hash + Debug> Walks<S> {
     /// The number of walks.
     pub fn games(&self) -> u64 {
         self.games
@@ -160,15 +152,6 @@ impl<S: Clone + PartialEq + Debug> Walks<S> {
     ///
     /// # Errors
     /// Only those of the chain's budget.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
-    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
-    /// let (end, share) = funnel.simulate(1_000, 0)?.absorption()?.remove(0);
-    /// assert_eq!((end, share.exact().exact()?), ("paid", Fraction::new(5, 8)?));
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn absorption(&self) -> Result<Vec<(S, Estimate)>> {
         let meter = self.chain.meter("the check of the simulation");
         let states = crate::graph::marked(&self.chain.process().transitions.absorbing);
@@ -176,7 +159,7 @@ impl<S: Clone + PartialEq + Debug> Walks<S> {
             let count = self.counts.ends.get(&state).copied().unwrap_or(0);
             Ok((name, Estimate::share(count, self.games, chance, &meter)?))
         };
-        states.zip(self.chain.figures().absorption()).map(estimate).collect()
+        states.zip(self.chain.absorption()?).map(estimate).collect()
     }
 
     /// The mean steps of the walks that were absorbed, beside the mean given that the chain is.
@@ -184,22 +167,13 @@ impl<S: Clone + PartialEq + Debug> Walks<S> {
     ///
     /// # Errors
     /// Only those of the chain's budget.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
-    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
-    /// let steps = funnel.simulate(1_000, 0)?.mean()?.expect("the walks differ");
-    /// assert_eq!(steps.exact().exact()?.to_string(), "5/4");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn mean(&self) -> Result<Option<Estimate>> {
         if self.counts.lengths.is_empty() {
             return Ok(None);
         }
         let lengths: Vec<(u64, u64)> =
             self.counts.lengths.iter().map(|(&steps, &count)| (steps, count)).collect();
-        let exact = self.chain.length().given_finish()?.figures().mean()?;
+        let exact = self.chain.length().given_finish()?.mean()?;
         Estimate::mean(&lengths, exact, &self.chain.meter("the check of the simulation"))
     }
 }

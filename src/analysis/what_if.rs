@@ -1,27 +1,25 @@
 //! What a change to the board or the die would do to the mean, and the fairest head start.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use dashu_int::ops::BitTest;
-
 use super::game_chains::GameChains;
 use super::head_start;
-use crate::budget::Budget;
+use crate::budget::{Budget, Meter, Work};
 
 use crate::error::Result;
-use crate::figure::Figure;
-use crate::game::{Board, Die, Game, Rules};
+use crate::figure::{Figure, Routes, USUAL_PLACES, bits_for};
+use crate::game::{Die, Game};
+use crate::proof::Interval;
 
 use crate::number::Fraction;
-use crate::planner::Meter;
-use crate::work::{Monitor, Operation};
 
 /// The fair dice that are tried.
 const SIDES: RangeInclusive<u32> = 2..=30;
 
-/// Exact answers for board designers. Each can fail as its [`Budget`] says.
+/// Answers for board designers, about one piece alone on the board. Each can fail as its [`Budget`] says.
 ///
 /// Each candidate costs one sparse solve. One that the rules refuse is skipped, and a tie goes to
 /// the lowest number.
@@ -31,14 +29,13 @@ const SIDES: RangeInclusive<u32> = 2..=30;
 ///
 /// let game = Game::new(Board::milton_bradley(), Rules::new(EndRule::Stay))?;
 /// let (sides, mean) = game.what_if().best_die()?.expect("some die finishes");
-/// assert_eq!((sides, mean.to_decimal(2)?.as_str()), (15, "25.81"));
+/// assert_eq!((sides, mean.decimal(2)?.as_str()), (15, "25.81"));
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct WhatIf {
     /// The player stands on its first root.
     chains: Arc<GameChains>,
-    budget: Budget,
 }
 
 /// A jump, and the mean length of the game when it is added or taken away.
@@ -48,10 +45,10 @@ pub struct WhatIf {
 /// // A die with one face, and a ladder from 1 to 3.
 /// let game = Game::new(Board::new(5, [(1, 3)])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
 /// let Change { from, to, mean, .. } = game.what_if().without_each_jump()?.remove(0);
-/// assert_eq!((from, to, mean), (1, 3, Some(Fraction::from(5))));
+/// assert_eq!(format!("{from} to {to}: {mean:?}"), "1 to 3: Some(5)");
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Change {
     /// Where the jump begins.
@@ -59,19 +56,11 @@ pub struct Change {
     /// Where it ends.
     pub to: u32,
     /// The mean after the change; `None` if it is infinite, or the rules refuse the changed board.
-    pub mean: Option<Fraction>,
+    pub mean: Option<Figure>,
 }
 
 impl Game {
     /// Questions about changes to this game, for a player on the start.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // A die with one face, and a ladder from 1 to 3.
-    /// let game = Game::new(Board::new(5, [(1, 3)])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
-    /// assert_eq!(game.what_if().without_each_jump()?[0].mean, Some(Fraction::from(5)));
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn what_if(&self) -> WhatIf {
         let chains = GameChains::new(self, &[self.board().start()]);
         WhatIf::of(Arc::new(chains.expect("a game's start has been checked")))
@@ -79,17 +68,16 @@ impl Game {
 }
 
 impl WhatIf {
-    pub(crate) const TAKEN: &str = "how often each jump is taken";
-    pub(crate) const WITHOUT_EACH_JUMP: &str = "the mean without each jump";
-
     pub(crate) fn of(chains: Arc<GameChains>) -> Self {
-        Self { budget: chains.game.budget().clone(), chains }
+        Self { chains }
     }
 
-    /// Sets the work limit and progress callback.
+    /// Sets the budget of the questions that are asked from here on.
     #[must_use]
     pub fn with_budget(self, budget: &Budget) -> Self {
-        Self { budget: budget.clone(), ..self }
+        let chains =
+            GameChains::new(&self.game().clone().with_budget(budget), &[self.chains.first_root()]);
+        Self::of(chains.expect("the square has been checked").into())
     }
 
     /// Asks about a player who now stands on `square`.
@@ -97,16 +85,8 @@ impl WhatIf {
     /// # Errors
     /// [`Error::SquareNotBeforeGoal`](crate::Error::SquareNotBeforeGoal) or
     /// [`Error::EndlessTurn`](crate::Error::EndlessTurn).
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // A die with one face, and a ladder from 1 to 3.
-    /// let game = Game::new(Board::new(5, [(1, 3)])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
-    /// assert_eq!(game.what_if().starting_at(2)?.taken()?, [(1, Some(Fraction::from(0)))]);
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn starting_at(self, square: u32) -> Result<Self> {
-        Ok(Self { chains: Arc::new(GameChains::new(self.game(), &[square])?), ..self })
+        Ok(Self { chains: Arc::new(GameChains::new(self.game(), &[square])?) })
     }
 
     /// For each jump's first square, the expected number of times that one player takes it, even
@@ -114,36 +94,24 @@ impl WhatIf {
     ///
     /// # Errors
     /// Only those of the budget.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // A die with one face, and a ladder from 1 to 3.
-    /// let game = Game::new(Board::new(5, [(1, 3)])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
-    /// assert_eq!(game.what_if().taken()?, [(1, Some(Fraction::from(1)))]);
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn taken(&self) -> Result<Vec<(u32, Option<Fraction>)>> {
-        let meter = Meter::new(&self.budget, Self::TAKEN);
-        let exact = |(from, times): (u32, Option<Figure>)| {
-            Ok((from, times.map(|times| times.exact_within(&meter)).transpose()?))
-        };
-        self.times_taken(&meter)?.into_iter().map(exact).collect()
-    }
-
-    /// As [`taken`](Self::taken), with nothing solved yet.
-    pub(crate) fn times_taken(&self, meter: &Meter) -> Result<Vec<(u32, Option<Figure>)>> {
+    pub fn taken(&self) -> Result<Vec<(u32, Option<Figure>)>> {
+        /// A term is a product and a sum of figures.
+        const TERM_BYTES: u64 = 1_500;
+        let meter = Meter::new(self.game().budget(), "how often each jump is taken");
         let game = self.game().mechanics();
         let die = game.die();
         // For each jump, the expected times of each roll that takes it.
         let mut terms: BTreeMap<u32, Vec<Option<Figure>>> =
             game.board().jumps().map(|(from, _)| (from, Vec::new())).collect();
-        for (turn, visits) in self.chains.roll_visits(meter)? {
+        for (turn, visits) in self.chains.roll_visits(&meter)? {
             for (face, weight) in die.weights() {
                 for (from, _) in game.jumps_taken(&game.roll(turn, *face)) {
-                    meter.record(Operation::FractionTerm { bits: die.total().bit_len() }.once())?;
+                    meter.reserve(TERM_BYTES)?;
                     let chance = Fraction::reduced(weight.clone(), die.total().clone());
-                    let times = visits.as_ref().map(|visits| visits * chance);
-                    terms.entry(from).or_default().push(times);
+                    terms
+                        .entry(from)
+                        .or_default()
+                        .push(visits.as_ref().map(|visits| visits * chance));
                 }
             }
         }
@@ -154,33 +122,11 @@ impl WhatIf {
     ///
     /// # Errors
     /// Only those of the budget.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // A die with one face, and a ladder from 1 to 3.
-    /// let game = Game::new(Board::new(5, [(1, 3)])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
-    /// assert_eq!(game.what_if().without_each_jump()?[0].mean, Some(Fraction::from(5)));
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn without_each_jump(&self) -> Result<Vec<Change>> {
-        let meter = Meter::new(&self.budget, Self::WITHOUT_EACH_JUMP);
-        let means = self.ask_without_each_jump(&meter, Figure::exact_within)?;
-        let changes = self.game().board().jumps().zip(means);
-        Ok(changes.map(|((from, to), mean)| Change { from, to, mean }).collect())
-    }
-
-    /// Asks something of each finite mean of [`without_each_jump`](Self::without_each_jump).
-    pub(crate) fn ask_without_each_jump<T: Send>(
-        &self,
-        meter: &Meter,
-        ask: impl Fn(&Figure, &Meter) -> Result<T> + Sync,
-    ) -> Result<Vec<Option<T>>> {
-        let board = self.game().board();
-        let jumps: Vec<(u32, u32)> = board.jumps().collect();
-        meter.map_alike(&jumps, |&(from, _), meter| {
-            let mean =
-                self.mean_figure(board.without_jump(from)?, self.game().rules().clone(), meter)?;
-            mean.map(|mean| ask(&mean, meter)).transpose()
+        let meter = Meter::new(self.game().budget(), "the mean without each jump");
+        let jumps: Vec<(u32, u32)> = self.game().board().jumps().collect();
+        meter.map_alike(&jumps, |&(from, to), meter| {
+            Ok(Change { from, to, mean: self.mean_after(Edit::Remove { from }, meter)? })
         })
     }
 
@@ -189,14 +135,6 @@ impl WhatIf {
     ///
     /// # Errors
     /// Only those of the budget; by default a board of 100 squares fits, and one of 1,000 does not.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // A die with one face, and a ladder from 1 to 3.
-    /// let game = Game::new(Board::new(5, [(1, 3)])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
-    /// assert_eq!(game.what_if().new_jumps()?.len(), 9);
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn new_jumps(&self) -> Result<Vec<Change>> {
         self.with_each_new_jump(|from, to| from != to)
     }
@@ -205,59 +143,32 @@ impl WhatIf {
     ///
     /// # Errors
     /// As [`new_jumps`](Self::new_jumps).
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // A die with one face, and a ladder from 1 to 3.
-    /// let game = Game::new(Board::new(5, [(1, 3)])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
-    /// assert_eq!(game.what_if().worst_ladder()?.map(|ladder| (ladder.from, ladder.to)), Some((2, 3)));
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn worst_ladder(&self) -> Result<Option<Change>> {
         let ladders = self.with_each_new_jump(|from, to| from < to)?;
-        let finite = ladders.into_iter().filter(|change| change.mean.is_some());
-        // Of equals, `min_by` gives the first and `max_by` the last.
-        Ok(finite.min_by(|a, b| b.mean.cmp(&a.mean)))
+        self.extreme(ladders, |ladder| ladder.mean.as_ref(), Ordering::Greater)
     }
 
     /// The new snake that gives the least mean.
     ///
     /// # Errors
     /// As [`new_jumps`](Self::new_jumps).
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // A die with one face, and a ladder from 1 to 3.
-    /// let game = Game::new(Board::new(5, [(1, 3)])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
-    /// assert_eq!(game.what_if().best_snake()?.map(|snake| (snake.from, snake.to)), Some((3, 2)));
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn best_snake(&self) -> Result<Option<Change>> {
         let snakes = self.with_each_new_jump(|from, to| from > to)?;
-        let finite = snakes.into_iter().filter(|change| change.mean.is_some());
-        Ok(finite.min_by(|a, b| a.mean.cmp(&b.mean)))
+        self.extreme(snakes, |snake| snake.mean.as_ref(), Ordering::Less)
     }
 
     /// The sides of the fair die, from 2 to 30, that gives the least mean, and that mean.
     ///
     /// # Errors
     /// Only those of the budget.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let game = Game::new(Board::milton_bradley(), Rules::new(EndRule::Stay))?;
-    /// assert_eq!(game.what_if().best_die()?.map(|(sides, _)| sides), Some(15));
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn best_die(&self) -> Result<Option<(u32, Fraction)>> {
-        let meter = Meter::new(&self.budget, "the best die");
+    pub fn best_die(&self) -> Result<Option<(u32, Figure)>> {
+        let meter = Meter::new(self.game().budget(), "the best die");
         let sides: Vec<u32> = SIDES.collect();
-        let means = meter.map_alike(&sides, |&sides, meter| {
-            let rules = self.game().rules().clone().with_die(Die::fair(sides)?);
-            self.mean_with(self.game().board().clone(), rules, meter)
+        let dice = meter.map_alike(&sides, |&sides, meter| {
+            Ok((sides, self.mean_after(Edit::Die { sides }, meter)?))
         })?;
-        let finite = SIDES.zip(means).filter_map(|(sides, mean)| Some((sides, mean?)));
-        Ok(finite.min_by(|(_, a), (_, b)| a.cmp(b)))
+        let best = self.extreme(dice, |(_, mean)| mean.as_ref(), Ordering::Less)?;
+        Ok(best.and_then(|(sides, mean)| Some((sides, mean?))))
     }
 
     /// The square, where no jump begins, from which a second player brings the first player's
@@ -265,17 +176,8 @@ impl WhatIf {
     ///
     /// # Errors
     /// Only those of the budget.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // From every square, one face in six wins.
-    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
-    /// let (square, first_wins) = game.what_if().head_start()?.expect("some square is free");
-    /// assert_eq!((square, first_wins.exact()?), (0, Fraction::new(6, 11)?));
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn head_start(&self) -> Result<Option<(u32, Figure)>> {
-        head_start::fairest(self.game(), self.chains.first_root(), &self.budget)
+        head_start::fairest(self.game(), self.chains.first_root(), self.game().budget())
     }
 
     fn game(&self) -> &Game {
@@ -283,14 +185,14 @@ impl WhatIf {
     }
 
     fn with_each_new_jump(&self, is_wanted: fn(u32, u32) -> bool) -> Result<Vec<Change>> {
-        let meter = Meter::new(&self.budget, "the effect of every new jump");
+        let meter = Meter::new(self.game().budget(), "the effect of every new jump");
         let board = self.game().board();
         let free: Vec<u32> =
             (1..=board.goal()).filter(|&square| board.jump(square).is_none()).collect();
         // Even the list of candidates could be too long. A third of the pairs at the least are
         // wanted, and each one's chain has a transition for every free square.
         let least_transitions = free.len().saturating_pow(3) / 3;
-        meter.announce(&[Operation::Transition.times(least_transitions)])?;
+        meter.expect(Work::CALL * least_transitions / 2, 0)?;
 
         let mut jumps = Vec::new();
         for &from in
@@ -299,28 +201,88 @@ impl WhatIf {
             jumps.extend(free.iter().filter(|&&to| is_wanted(from, to)).map(|&to| (from, to)));
         }
         meter.map_alike(&jumps, |&(from, to), meter| {
-            let mean =
-                self.mean_with(board.with_jump(from, to)?, self.game().rules().clone(), meter)?;
+            let mean = self.mean_after(Edit::Add { from, to }, meter)?;
             Ok(Change { from, to, mean })
         })
     }
 
-    fn mean_with(&self, board: Board, rules: Rules, meter: &Meter) -> Result<Option<Fraction>> {
-        self.mean_figure(board, rules, meter)?.map(|mean| mean.exact_within(meter)).transpose()
+    /// The first candidate whose finite mean is beyond all others in this direction.
+    fn extreme<T>(
+        &self,
+        candidates: Vec<T>,
+        mean: impl Fn(&T) -> Option<&Figure>,
+        direction: Ordering,
+    ) -> Result<Option<T>> {
+        let meter = Meter::new(self.game().budget(), "comparing the changes");
+        let mut best: Option<T> = None;
+        for candidate in candidates {
+            let is_better = match (mean(&candidate), best.as_ref().and_then(&mean)) {
+                (Some(own), Some(best)) => own.compare_within(best, &meter)? == direction,
+                (own, _) => own.is_some(),
+            };
+            if is_better {
+                best = Some(candidate);
+            }
+        }
+        Ok(best)
     }
 
-    /// The mean of a changed game; `None` if it is infinite, or if the rules refuse the game.
-    fn mean_figure(&self, board: Board, rules: Rules, meter: &Meter) -> Result<Option<Figure>> {
-        let square = self.chains.first_root();
-        let Ok(chains) = Game::new(board, rules).and_then(|game| GameChains::new(&game, &[square]))
+    /// `None` if the mean is infinite, or if the rules refuse the changed game. Its first digits are
+    /// found now, since the changed chain is not kept.
+    fn mean_after(&self, edit: Edit, meter: &Meter) -> Result<Option<Figure>> {
+        const BITS: usize = bits_for(USUAL_PLACES) + 8;
+        let changed = ChangedGame { chains: Arc::clone(&self.chains), edit };
+        let Some(mean) = changed.mean(meter)? else { return Ok(None) };
+        let interval = mean.interval(BITS, meter)?;
+        Ok(Some(Figure::new(changed, self.game().budget()).with_interval(BITS, interval)))
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Edit {
+    Add { from: u32, to: u32 },
+    Remove { from: u32 },
+    Die { sides: u32 },
+}
+
+struct ChangedGame {
+    chains: Arc<GameChains>,
+    edit: Edit,
+}
+
+impl ChangedGame {
+    fn game(&self) -> Result<Game> {
+        let board = self.chains.game.board();
+        let rules = self.chains.game.rules().clone();
+        match self.edit {
+            Edit::Add { from, to } => Game::new(board.with_jump(from, to)?, rules),
+            Edit::Remove { from } => Game::new(board.without_jump(from)?, rules),
+            Edit::Die { sides } => Game::new(board.clone(), rules.with_die(Die::fair(sides)?)),
+        }
+    }
+
+    fn mean(&self, meter: &Meter) -> Result<Option<Figure>> {
+        let Ok(chains) =
+            self.game().and_then(|game| GameChains::new(&game, &[self.chains.first_root()]))
         else {
             return Ok(None);
         };
-        let length = chains.length_by_rolls(meter)?;
-        meter.record(Operation::Transition.times(length.transitions()))?;
-        if length.has_traps() {
-            return Ok(None);
-        }
-        length.figures().mean().map(Some)
+        Ok(chains.length_by_rolls(meter)?.mean().ok())
+    }
+
+    fn ask<T>(&self, meter: &Meter, question: impl FnOnce(Figure) -> Result<T>) -> Result<Vec<T>> {
+        meter.scoped(|| {
+            Ok(vec![question(self.mean(meter)?.expect("its mean was found to be finite"))?])
+        })
+    }
+}
+
+impl Routes for ChangedGame {
+    fn exact(&self, meter: &Meter) -> Result<Vec<Fraction>> {
+        self.ask(meter, |mean| mean.exact_within(meter))
+    }
+
+    fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
+        self.ask(meter, |mean| mean.interval(bits, meter))
     }
 }

@@ -1,5 +1,6 @@
 //! The ways to describe a chain, and the check that each row sums to 1.
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -8,28 +9,53 @@ use dashu_int::UBig;
 use nalgebra::DMatrix;
 use num_traits::{One, Zero};
 
-use super::Chain;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use super::{Chain, keys};
+use crate::budget::{Budget, Meter, integer_bytes};
+use crate::error::{Error, Result, in_range};
 use crate::model::{
-    MAX_STATES, SizeLimit, Successors, Transitions, TransitionsBuilder, explore,
+    EXPLORED_STEP, Successors, Transitions, TransitionsBuilder, explore, is_rounding,
     over_common_denominator, over_own_sum,
 };
-use crate::number::Fraction;
-use crate::planner::Meter;
-use crate::work::{Monitor, Operation};
+use crate::number::{Fraction, Number};
+
+const TASK: &str = "building the chain";
+
+thread_local! {
+    /// The budget of the innermost [`Chain::within`].
+    static BUDGET: RefCell<Budget> = RefCell::default();
+}
 
 /// The chances out of one state, each with the number of the state that it leads to.
 type Row = Vec<(usize, Fraction)>;
 
 /// What the numbers of a row are.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Numbers {
+enum Meaning {
     Chances,
     /// They are divided by their sum, and a row of zeros is absorbing.
     Weights,
 }
 
+/// # Making a chain
+///
+/// A chance is any [`Number`]. A row of [`Fraction`]s must sum to exactly 1. An `f64` is its
+/// shortest decimal, so `0.1` is 1/10, and a row of floats that misses 1 only by their rounding is
+/// divided by its sum: that is by at most 10^-12, and a thousandth of the chance of leaving the state.
+///
+/// ```
+/// use ladderchain::{Chain, nalgebra::DMatrix};
+///
+/// let illness = Chain::from_edges("well", [("well", "well", 0.9), ("well", "ill", 0.1)])?;
+/// assert_eq!(illness.length().mean()?.to_string(), "10");
+///
+/// let third = 1.0 / 3.0;
+/// let floats = DMatrix::from_row_slice(3, 3, &[third, third, third, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0]);
+/// assert_eq!(Chain::from_matrix(['a', 'b', 'c'], &floats)?.length().mean()?.to_string(), "3/2");
+///
+/// let counts = DMatrix::from_row_slice(2, 2, &[9, 3, 0, 0]);
+/// assert_eq!(Chain::from_weighted_matrix(["open", "closed"], &counts)?.length().mean()?.to_string(), "4");
+/// # Ok::<(), ladderchain::Error>(())
+/// ```
 impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// The chain of all states that `step` leads to from `start`, in the order that they are found.
     ///
@@ -37,85 +63,55 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// state with an empty list is absorbing.
     ///
     /// # Errors
-    /// [`Error::RowSum`], [`Error::NegativeChance`], or [`Error::OutOfRange`] past a million states
-    /// or 128 MiB of transitions, so an endless chain is refused.
-    pub fn from_fn<I: IntoIterator<Item = (S, Fraction)>>(
-        start: S,
-        step: impl FnMut(&S) -> I,
-    ) -> Result<Self> {
-        Self::explored(start, step, SizeLimit::default(), &mut |_| Ok(()))
-    }
-
-    /// As [`from_fn`](Self::from_fn), for up to 10 million states and 130 million transitions. The
-    /// building reports its progress and is held to `budget`, which the chain then keeps.
-    ///
-    /// # Errors
-    /// As [`from_fn`](Self::from_fn), with these larger limits, and those of the budget. The default
-    /// one allows about 15 million transitions.
-    ///
-    /// ```
-    /// use ladderchain::{Budget, Chain, Fraction};
-    ///
-    /// let half = Fraction::new(1, 2)?;
-    /// let step = |&n: &u32| if n == 9 { vec![] } else { vec![(n, half.clone()), (n + 1, half.clone())] };
-    /// let chain = Chain::from_fn_within(0, step, &Budget::new().with_limit(100_000_000_000))?;
-    /// assert_eq!(chain.length().mean()?, Fraction::from(18));
-    /// # Ok::<(), ladderchain::Error>(())
-    /// ```
-    pub fn from_fn_within<I: IntoIterator<Item = (S, Fraction)>>(
-        start: S,
-        step: impl FnMut(&S) -> I,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let meter = Meter::new(budget, "building the chain");
-        let mut stored = 0;
-        let mut count_row = |transitions: usize| {
-            stored += transitions + 1;
-            meter.announce(&[Operation::StoredTransition.times(stored)])?;
-            meter.record(Operation::ExploredStep.times(transitions + 1))
-        };
-        Ok(Self::explored(start, step, SizeLimit::large(), &mut count_row)?.with_budget(budget))
-    }
-
-    /// `count_row` hears how many transitions each state has.
-    fn explored<I: IntoIterator<Item = (S, Fraction)>>(
+    /// [`Error::RowSum`], [`Error::NegativeChance`], or [`Error::Number`] for a float that is not finite.
+    /// [`Error::TooCostly`] past the default budget, which allows a few million states, so an endless
+    /// chain is refused. [`within`](Self::within) sets another.
+    pub fn from_fn<N: Number, I: IntoIterator<Item = (S, N)>>(
         start: S,
         mut step: impl FnMut(&S) -> I,
-        limit: SizeLimit,
-        count_row: &mut dyn FnMut(usize) -> Result<()>,
     ) -> Result<Self> {
-        let space = explore(&[start], limit, &mut |state, weights| {
-            let mut size = SizeLimit::default();
+        let budget = BUDGET.with_borrow(Budget::clone);
+        let meter = Meter::new(&budget, TASK);
+        let mut unexplored = HashSet::new();
+        let space = explore(&[start], &meter, &mut |state, weights| {
             let mut chances = Vec::new();
-            for (next, chance) in step(state) {
-                size.add_chance(&chance)?;
-                check_sign(state, &next, &chance)?;
-                chances.push((next, chance));
+            let mut is_absorbing = true;
+            let mut bytes = 0;
+            for (next, number) in step(state) {
+                let chance = checked_chance(state, &next, number, &meter)?;
+                is_absorbing = false;
+                bytes += step_bytes::<S>(&chance);
+                meter.room_for(bytes)?;
+                if !chance.is_zero() {
+                    chances.push((next, chance));
+                } else if unexplored.insert(next) {
+                    meter.reserve(step_bytes::<S>(&chance))?;
+                }
             }
-            count_row(chances.len())?;
-            if chances.is_empty() {
+            if is_absorbing {
                 return Ok(Successors::Absorbing);
             }
-            // A state that has no chance is not explored.
-            chances.retain(|(_, chance)| !chance.is_zero());
-            Ok(Successors::Weighted { total: over_common_denominator(chances, weights)? })
+            let total = over_common_denominator(chances, weights, &meter)?;
+            Ok(Successors::Weighted { total: row_total::<N, S>(state, weights, total) })
         })?;
-        Self::checked(space.states, space.transitions)
+        if !unexplored.is_empty() {
+            for state in &space.states {
+                unexplored.remove(state);
+            }
+        }
+        let chain = Self::checked(space.states, space.transitions)?.with_budget(&budget);
+        Ok(Self { has_unexplored: !unexplored.is_empty(), ..chain })
     }
 
     /// The chain with the given `(from, to, chance)` edges. A state with no edge out is absorbing.
     ///
     /// # Errors
     /// As [`from_fn`](Self::from_fn), and [`Error::UnknownState`] if no edge names `start`.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let chain = Chain::from_edges("well", [("well", "well", "90%".parse()?), ("well", "ill", "0.1".parse()?)])?;
-    /// assert_eq!(chain.length().mean()?.to_string(), "10");
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn from_edges(start: S, edges: impl IntoIterator<Item = (S, S, Fraction)>) -> Result<Self> {
-        Self::of_edges(start, edges, Numbers::Chances)
+    pub fn from_edges<N: Number>(
+        start: S,
+        edges: impl IntoIterator<Item = (S, S, N)>,
+    ) -> Result<Self> {
+        Self::of_edges(start, edges, Meaning::Chances)
     }
 
     /// As [`from_edges`](Self::from_edges), with counts or any other weights. Those out of a state
@@ -123,77 +119,24 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     ///
     /// # Errors
     /// As [`from_edges`](Self::from_edges), but never [`Error::RowSum`].
-    ///
-    /// ```
-    /// use ladderchain::{Chain, Fraction};
-    ///
-    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
-    /// let chain = Chain::from_weighted_edges("trial", counts)?;
-    /// assert_eq!(chain.reach_chance(&"paid")?, Fraction::new(5, 8)?);
-    /// # Ok::<(), ladderchain::Error>(())
-    /// ```
-    pub fn from_weighted_edges<W: Into<Fraction>>(
+    pub fn from_weighted_edges<N: Number>(
         start: S,
-        edges: impl IntoIterator<Item = (S, S, W)>,
+        edges: impl IntoIterator<Item = (S, S, N)>,
     ) -> Result<Self> {
-        let edges = edges.into_iter().map(|(from, to, weight)| (from, to, weight.into()));
-        Self::of_edges(start, edges, Numbers::Weights)
-    }
-
-    fn of_edges(
-        start: S,
-        edges: impl IntoIterator<Item = (S, S, Fraction)>,
-        meaning: Numbers,
-    ) -> Result<Self> {
-        let mut states = vec![start.clone()];
-        let mut numbers = HashMap::from([(start, 0)]);
-        let mut rows = vec![Row::new()];
-        let mut size = SizeLimit::default();
-        let mut names_start = false;
-        for (from, to, chance) in edges {
-            size.add_chance(&chance)?;
-            let [from, to] = [from, to].map(|state| {
-                *numbers.entry(state).or_insert_with_key(|state| {
-                    states.push(state.clone());
-                    states.len() - 1
-                })
-            });
-            size.check_states(states.len())?;
-            names_start |= from == 0 || to == 0;
-            rows.resize_with(states.len(), Row::new);
-            rows[from].push((to, chance));
-        }
-        if !names_start {
-            return Err(Error::UnknownState { state: format!("{:?}", states[0]) });
-        }
-
-        for (state, row) in rows.iter_mut().enumerate() {
-            if row.is_empty() {
-                row.push((state, Fraction::one()));
-            }
-        }
-        Self::of_rows(states, rows, meaning)
+        Self::of_edges(start, edges, Meaning::Weights)
     }
 
     /// The chain whose chance of going from the `i`-th state to the `j`-th is `matrix[(i, j)]`.
     /// It starts in the first state.
     ///
     /// # Errors
-    /// [`Error::MatrixShape`], [`Error::RepeatedState`], [`Error::NegativeChance`], or
-    /// [`Error::RowSum`], which says if the matrix looks transposed.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let thirds = nalgebra::DMatrix::from_row_slice(2, 2, &[2, 1, 0, 3]);
-    /// let chain = Chain::from_matrix(['a', 'b'], &thirds.map(|n| Fraction::from(n) / Fraction::from(3)))?;
-    /// assert_eq!(chain.length().mean()?.to_string(), "3");
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn from_matrix(
+    /// As [`from_fn`](Self::from_fn), [`Error::MatrixShape`] or [`Error::RepeatedState`].
+    /// [`Error::RowSum`] says if the matrix looks transposed.
+    pub fn from_matrix<N: Number + Clone>(
         states: impl IntoIterator<Item = S>,
-        matrix: &DMatrix<Fraction>,
+        matrix: &DMatrix<N>,
     ) -> Result<Self> {
-        Self::of_matrix(states, matrix, Numbers::Chances)
+        Self::of_matrix(states, matrix, Meaning::Chances)
     }
 
     /// As [`from_matrix`](Self::from_matrix), with counts or any other weights. Each row is divided
@@ -201,74 +144,135 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     ///
     /// # Errors
     /// As [`from_matrix`](Self::from_matrix), but never [`Error::RowSum`].
-    ///
-    /// ```
-    /// use ladderchain::{Chain, Fraction, nalgebra::DMatrix};
-    ///
-    /// let counts = DMatrix::from_row_slice(2, 2, &[9, 3, 0, 0]);
-    /// let chain = Chain::from_weighted_matrix(["open", "closed"], &counts)?;
-    /// assert_eq!(chain.length().mean()?, Fraction::from(4));
-    /// # Ok::<(), ladderchain::Error>(())
-    /// ```
-    pub fn from_weighted_matrix<W: Clone + Into<Fraction>>(
+    pub fn from_weighted_matrix<N: Number + Clone>(
         states: impl IntoIterator<Item = S>,
-        matrix: &DMatrix<W>,
+        matrix: &DMatrix<N>,
     ) -> Result<Self> {
-        Self::of_matrix(states, matrix, Numbers::Weights)
+        Self::of_matrix(states, matrix, Meaning::Weights)
     }
 
-    fn of_matrix<W: Clone + Into<Fraction>>(
-        states: impl IntoIterator<Item = S>,
-        matrix: &DMatrix<W>,
-        meaning: Numbers,
+    /// Runs `make`, which calls any of the ways to make a chain. The making is held to `budget`,
+    /// which the chain then keeps.
+    ///
+    /// # Errors
+    /// Those of `make`.
+    ///
+    /// ```
+    /// use ladderchain::{Budget, Chain, ErrorKind};
+    ///
+    /// let budget = Budget::new().with_memory_limit(1_000_000);
+    /// let endless = Chain::within(&budget, || Chain::from_fn(0_u64, |&n| [(n + 1, 1)]));
+    /// assert_eq!(endless.unwrap_err().kind(), ErrorKind::TooCostly);
+    /// ```
+    pub fn within(budget: &Budget, make: impl FnOnce() -> Result<Self>) -> Result<Self> {
+        /// Puts the earlier budget back, even after a panic.
+        struct Restore(Budget);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                BUDGET.set(self.0.clone());
+            }
+        }
+        let _restore = Restore(BUDGET.replace(budget.clone()));
+        make()
+    }
+
+    fn of_edges<N: Number>(
+        start: S,
+        edges: impl IntoIterator<Item = (S, S, N)>,
+        meaning: Meaning,
     ) -> Result<Self> {
-        let states: Vec<S> = states.into_iter().take(MAX_STATES as usize + 1).collect();
+        let meter = BUDGET.with_borrow(|budget| Meter::new(budget, TASK));
+        let mut states = vec![start.clone()];
+        let mut numbers = HashMap::from([(start, 0)]);
+        let mut rows = vec![Row::new()];
+        let mut names_start = false;
+        for (from, to, number) in edges {
+            let chance = checked_chance(&from, &to, number, &meter)?;
+            meter.reserve(step_bytes::<S>(&chance))?;
+            let [from, to] = [from, to].map(|state| {
+                *numbers.entry(state).or_insert_with_key(|state| {
+                    states.push(state.clone());
+                    states.len() - 1
+                })
+            });
+            names_start |= from == 0 || to == 0;
+            rows.resize_with(states.len(), Row::new);
+            rows[from].push((to, chance));
+        }
+        if !names_start {
+            return Err(keys::unknown(&states[0]));
+        }
+        for (state, row) in rows.iter_mut().enumerate() {
+            if row.is_empty() {
+                row.push((state, Fraction::one()));
+            }
+        }
+        Self::of_rows::<N>(states, rows.into_iter().map(Ok), meaning, &meter)
+    }
+
+    fn of_matrix<N: Number + Clone>(
+        states: impl IntoIterator<Item = S>,
+        matrix: &DMatrix<N>,
+        meaning: Meaning,
+    ) -> Result<Self> {
+        /// So many states too many are counted, so that an endless list is refused.
+        const MOST_SPARE: usize = 1_000_000;
+        let meter = BUDGET.with_borrow(|budget| Meter::new(budget, TASK));
         let (rows, columns) = matrix.shape();
+        let states: Vec<S> = states.into_iter().take(rows.min(columns) + MOST_SPARE).collect();
         if rows != states.len() || columns != states.len() {
             return Err(Error::MatrixShape { rows, columns, states: states.len() });
         }
-        let row = |i: usize| {
-            let entries =
-                (0..columns).map(|j| -> (usize, Fraction) { (j, matrix[(i, j)].clone().into()) });
-            entries.filter(|(_, number)| !number.is_zero()).collect()
-        };
-        Self::of_rows(states, (0..rows).map(row).collect(), meaning)
-    }
-
-    /// The chain with a row for each state, which starts in the first.
-    fn of_rows(states: Vec<S>, rows: Vec<Row>, meaning: Numbers) -> Result<Self> {
-        SizeLimit::default().check_states(states.len())?;
+        in_range("the number of states", rows, 1, u32::MAX.into())?;
         let mut seen = HashSet::new();
         if let Some(state) = states.iter().find(|&state| !seen.insert(state)) {
             return Err(Error::RepeatedState { state: format!("{state:?}") });
         }
-
-        let mut builder = TransitionsBuilder::with_capacity(states.len());
-        let mut weights = Vec::new();
-        for (from, mut row) in states.iter().zip(rows) {
-            for (to, chance) in &row {
-                check_sign(from, &states[*to], chance)?;
-            }
-            row.retain(|(_, chance)| !chance.is_zero());
-            let total = over_common_denominator(row, &mut weights)?;
-            match meaning {
-                Numbers::Chances => builder.push(&mut weights, total)?,
-                Numbers::Weights if weights.is_empty() => builder.push_absorbing()?,
-                Numbers::Weights => {
-                    let sum = over_own_sum(&mut weights);
-                    builder.push(&mut weights, sum)?;
-                }
-            }
-        }
-        Self::checked(states, builder.finish())
+        let entry = |i: usize, j: usize| {
+            Ok((j, checked_chance(&states[i], &states[j], matrix[(i, j)].clone(), &meter)?))
+        };
+        let row = |i: usize| (0..columns).map(|j| entry(i, j)).collect();
+        Self::of_rows::<N>(states.clone(), (0..rows).map(row), meaning, &meter)
     }
 
-    /// Refuses a row that does not sum to 1, and makes each state that only leads to itself absorbing.
+    /// The chain with a row for each state, which starts in the first.
+    fn of_rows<N: Number>(
+        states: Vec<S>,
+        rows: impl Iterator<Item = Result<Row>>,
+        meaning: Meaning,
+        meter: &Meter,
+    ) -> Result<Self> {
+        let mut builder = TransitionsBuilder::new(states.len(), states.len(), meter)?;
+        let mut weights = Vec::new();
+        for (state, row) in rows.enumerate() {
+            let mut row = row?;
+            row.retain(|(_, chance)| !chance.is_zero());
+            let total = over_common_denominator(row, &mut weights, meter)?;
+            let total = match meaning {
+                Meaning::Chances => row_total::<N, usize>(&state, &mut weights, total),
+                Meaning::Weights if weights.is_empty() => {
+                    builder.push_absorbing()?;
+                    continue;
+                }
+                Meaning::Weights => over_own_sum(&mut weights),
+            };
+            builder.push(&mut weights, total)?;
+        }
+        let chain = Self::checked(states, builder.finish()?)?;
+        Ok(BUDGET.with_borrow(|budget| chain.with_budget(budget)))
+    }
+
+    /// Refuses rows that do not sum to 1, and makes each state that only leads to itself absorbing.
     pub(crate) fn checked(states: Vec<S>, mut transitions: Transitions) -> Result<Self> {
-        if let Some(state) = first_faulty_row(&transitions) {
+        let faulty = faulty_rows(&transitions);
+        // Of equal misses, the first is named.
+        if let Some((state, sum)) =
+            faulty.iter().rev().max_by_key(|(_, sum)| sum.complement().abs())
+        {
             return Err(Error::RowSum {
-                state: format!("{:?}", states[state]),
-                sum: Box::new(transitions.chances(state).map(|(_, chance)| chance).sum()),
+                state: format!("{:?}", states[*state]),
+                sum: sum.clone().into(),
+                rows: faulty.len(),
                 transposed: columns_sum_to_one(&transitions),
             });
         }
@@ -280,33 +284,47 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     }
 }
 
-fn check_sign<S: Debug>(from: &S, to: &S, chance: &Fraction) -> Result<()> {
+fn checked_chance<S: Debug>(
+    from: &S,
+    to: &S,
+    number: impl Number,
+    meter: &Meter,
+) -> Result<Fraction> {
+    meter.spend(EXPLORED_STEP)?;
+    let chance = number.into_fraction()?;
     if chance.is_negative() {
         let of = format!("the step from {from:?} to {to:?}");
-        return Err(Error::NegativeChance { of, chance: chance.clone().into() });
+        return Err(Error::NegativeChance { of, chance: chance.into() });
     }
-    Ok(())
+    Ok(chance)
 }
 
-fn first_faulty_row(transitions: &Transitions) -> Option<usize> {
-    let sum = |state: usize| transitions.weights.row(state).map(|(_, weight)| weight).sum::<UBig>();
-    (0..transitions.states()).find(|&state| sum(state) != transitions.totals[state])
+/// The memory of a step that waits in a list, with room to grow, and of a new state at its end.
+fn step_bytes<S>(chance: &Fraction) -> u64 {
+    integer_bytes(10, 0) + 4 * size_of::<S>() as u64 + chance.bits() as u64 / 4
+}
+
+/// What a row's weights are over: their own sum, if they are floats that miss the `total` by rounding.
+fn row_total<N: Number, S: PartialEq>(state: &S, weights: &mut [(S, UBig)], total: UBig) -> UBig {
+    if N::IS_FLOAT && is_rounding(state, weights, &total) { over_own_sum(weights) } else { total }
+}
+
+/// The rows that do not sum to 1, with their sums.
+fn faulty_rows(transitions: &Transitions) -> Vec<(usize, Fraction)> {
+    let fault = |(state, total): (usize, &UBig)| {
+        let sum: UBig = transitions.weights.row(state).map(|(_, weight)| weight).sum();
+        (sum != *total).then(|| (state, Fraction::reduced(sum, total.clone())))
+    };
+    transitions.totals.iter().enumerate().filter_map(fault).collect()
 }
 
 fn columns_sum_to_one(transitions: &Transitions) -> bool {
-    /// Far more than the rounding error of any column, so the float test rejects none that sums to 1.
-    const TOLERANCE: f64 = 1e-6;
-    let mut columns = vec![Vec::new(); transitions.states()];
+    const TOLERANCE: f64 = 1e-9;
+    let mut sums = vec![0.0; transitions.states()];
     for state in 0..transitions.states() {
         for (to, chance) in transitions.chances(state) {
-            columns[to].push(chance);
+            sums[to] += chance.to_f64();
         }
     }
-    // The float test keeps the exact one off a column that would be slow to add up.
-    let is_near_one = |column: &Vec<Fraction>| {
-        let sum: f64 = column.iter().map(Fraction::to_f64).sum();
-        (sum - 1.0).abs() < TOLERANCE
-    };
-    columns.iter().all(is_near_one)
-        && columns.iter().all(|column| column.iter().sum::<Fraction>().is_one())
+    sums.iter().all(|sum: &f64| (sum - 1.0).abs() < TOLERANCE)
 }

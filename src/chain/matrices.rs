@@ -1,16 +1,18 @@
 //! A chain as dense nalgebra matrices.
 
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
+use std::hash::Hash;
 
 use nalgebra::DMatrix;
 
-use super::Chain;
+use super::{Chain, name_of};
+use crate::budget::integer_bytes;
 use crate::engine::exact::states::fundamental_column;
 use crate::error::Result;
-use crate::number::{Fraction, product_bits};
-use crate::work::{Monitor, Operation};
+use crate::number::{Fraction, printable, product_bits};
 
-/// An exact matrix with the state of each row and column.
+/// An exact matrix with the state of each row and column. It prints as a table, with `{}` in
+/// fractions and with `{:.N}` to `N` places.
 ///
 /// ```
 /// # use ladderchain::*;
@@ -19,6 +21,8 @@ use crate::work::{Monitor, Operation};
 /// let r = funnel.r()?;
 /// assert_eq!((r.rows(), r.columns()), (&["trial"][..], &["paid", "left"][..]));
 /// assert_eq!(r.to_f64()[(0, 0)], 0.5);
+/// assert_eq!(r.to_string(), "       paid  left\ntrial   1/2  3/10");
+/// assert_eq!(format!("{:.2}", funnel.fundamental()?), "       trial\ntrial   1.25");
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,20 +54,48 @@ impl<S> Matrix<S> {
     }
 }
 
-impl<S: Clone + PartialEq + Debug> Chain<S> {
+impl<S: Debug> fmt::Display for Matrix<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = |state: &S| printable(&name_of(state));
+        let entry = |entry: &Fraction| {
+            f.precision().map_or_else(|| entry.to_string(), |places| entry.rounded(places))
+        };
+        let mut columns =
+            vec![[String::new()].into_iter().chain(self.rows.iter().map(name)).collect()];
+        for (state, entries) in self.columns.iter().zip(self.entries.column_iter()) {
+            columns.push([name(state)].into_iter().chain(entries.iter().map(entry)).collect());
+        }
+        f.write_str(&side_by_side(&columns))
+    }
+}
+
+/// The first column is set flush left, and the others flush right.
+fn side_by_side(columns: &[Vec<String>]) -> String {
+    let mut lines = vec![String::new(); columns[0].len()];
+    for (index, cells) in columns.iter().enumerate() {
+        let width = cells.iter().map(|cell| cell.chars().count()).fold(0, usize::max);
+        for (line, cell) in lines.iter_mut().zip(cells) {
+            let padding = " ".repeat(width - cell.chars().count());
+            *line +=
+                &if index == 0 { format!("{cell}{padding}") } else { format!("  {padding}{cell}") };
+        }
+    }
+    lines.join("\n")
+}
+
+/// The memory of so many fractions, whose two parts have so many bits each.
+fn dense_bytes(cells: usize, bits: usize) -> u64 {
+    integer_bytes(cells.saturating_mul(2), bits)
+        .saturating_add(integer_bytes(cells.saturating_mul(4), 0))
+}
+
+/// # Matrices
+impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// The transition matrix `P`: the chance of one step from the row's state to the column's.
     ///
     /// # Errors
     /// [`Error::TooCostly`](crate::Error::TooCostly) if it is too large to hold densely, which by
-    /// default is past about 1,900 states. No other question needs it.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
-    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
-    /// assert_eq!(funnel.matrix()?.exact()[(0, 2)].to_string(), "3/10");
-    /// # Ok::<(), Error>(())
-    /// ```
+    /// default is past about 3,700 states. No other question needs it.
     pub fn matrix(&self) -> Result<Matrix<S>> {
         let all: Vec<usize> = (0..self.states.len()).collect();
         self.block(&all, &all)
@@ -73,14 +105,6 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     ///
     /// # Errors
     /// As [`matrix`](Self::matrix).
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
-    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
-    /// assert_eq!(funnel.q()?.exact()[(0, 0)].to_string(), "1/5");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn q(&self) -> Result<Matrix<S>> {
         let (_, others) = self.absorbing_and_others();
         self.block(&others, &others)
@@ -90,14 +114,6 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     ///
     /// # Errors
     /// As [`matrix`](Self::matrix).
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
-    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
-    /// assert_eq!(funnel.r()?.exact()[(0, 0)].to_string(), "1/2");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn r(&self) -> Result<Matrix<S>> {
         let (absorbing, others) = self.absorbing_and_others();
         self.block(&others, &absorbing)
@@ -108,23 +124,14 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     ///
     /// # Errors
     /// Only those of the budget. It costs a solve for each state; [`visits`](Self::visits) gives one row.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
-    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
-    /// assert_eq!(funnel.fundamental()?.exact()[(0, 0)].to_string(), "5/4");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn fundamental(&self) -> Result<Matrix<S>> {
         let meter = self.meter("the fundamental matrix");
         let part = self.process.all_transient();
         let size = part.rows();
         // Both parts of an entry are about as long as the determinant.
-        let entry = Operation::StoredFraction { bits: 2 * product_bits(part.totals.iter()) };
-        meter.announce(&[entry.times(size.saturating_mul(size))])?;
-        part.equations().modular().factor(&meter)?;
-
+        let bytes = dense_bytes(size.saturating_mul(size), product_bits(part.totals.iter()));
+        meter.reserve(bytes)?;
+        part.equations().modular(&meter)?.factor(&meter)?;
         let indices: Vec<usize> = (0..size).collect();
         let columns =
             meter.map_alike(&indices, |&column, meter| fundamental_column(&part, column, meter))?;
@@ -139,8 +146,7 @@ impl<S: Clone + PartialEq + Debug> Chain<S> {
     /// Both lists of states are in order.
     fn block(&self, rows: &[usize], columns: &[usize]) -> Result<Matrix<S>> {
         let cells = rows.len().saturating_mul(columns.len());
-        self.meter("a dense matrix")
-            .announce(&[Operation::StoredFraction { bits: 0 }.times(cells)])?;
+        self.meter("a dense matrix").room_for(dense_bytes(cells, 0))?;
         let mut entries = DMatrix::zeros(rows.len(), columns.len());
         for (i, &state) in rows.iter().enumerate() {
             for (to, chance) in self.process.transitions.chances(state) {

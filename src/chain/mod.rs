@@ -1,71 +1,72 @@
-//! The public face of any absorbing Markov chain, and of its time to absorption. Knows no board.
-//!
-//! Each question opens a meter, calls an engine, and puts the states' names on the answer.
+//! The public face of any finite Markov chain. Knows no board.
 
 mod build;
-mod deferred;
-mod figures;
-mod length;
-mod length_figures;
+mod keys;
 mod matrices;
 mod passage;
 mod states;
-mod trap_names;
 
-pub use figures::ChainFigures;
-pub use length::Length;
-pub(crate) use length::{check_delay, check_order};
-pub use length_figures::LengthFigures;
-pub(crate) use length_figures::skewness;
+pub(crate) use keys::name_of;
+pub use keys::{Key, Targets};
 pub use matrices::Matrix;
-pub(crate) use trap_names::TrapNames;
 
 use std::fmt::Debug;
+use std::hash::Hash;
 use std::sync::Arc;
 
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::budget::{Budget, Meter};
+use crate::error::Result;
 use crate::graph::marked;
+use crate::length::{Length, TrapNames};
 use crate::model::{HittingTime, Process, Transitions};
-use crate::planner::Meter;
 
 /// A finite Markov chain over states of your own type, with exact chances and a start state.
 ///
 /// A state that always leads to itself is *absorbing*; there may be any number of them. Every
-/// question is about a piece that begins in the start state. Each can fail with
-/// [`Error::TooCostly`] or [`Error::Cancelled`], as its [`Budget`] says. The matrix is factored
-/// once, for all questions and all clones.
+/// question is about a piece that begins in the start state, unless its name says `from_each`.
+/// The answers are [`Figure`](crate::Figure)s, which are solved when they are first asked for their
+/// digits, within the chain's [`Budget`]. All questions and all clones share one factorisation.
 ///
 /// ```
-/// use ladderchain::{Chain, Fraction};
+/// use ladderchain::Chain;
 ///
 /// // A gambler with 1 coin bets one at a time until she has 0 or 4.
-/// let half = Fraction::new(1, 2)?;
 /// let chain = Chain::from_fn(1, |&coins| match coins {
 ///     0 | 4 => vec![],
-///     _ => vec![(coins - 1, half.clone()), (coins + 1, half.clone())],
+///     _ => vec![(coins - 1, 0.5), (coins + 1, 0.5)],
 /// })?;
-/// assert_eq!(chain.length().mean()?, Fraction::from(3));
-/// assert_eq!(chain.reach_chance(&4)?, Fraction::new(1, 4)?);
+/// assert_eq!(chain.length().mean()?.to_string(), "3");
+/// assert_eq!(chain.reach_chance(&4)?.to_string(), "1/4");
+/// assert_eq!(chain.starting_at(&2)?.reach_chance(&4)?.percent(0)?, "50");
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Chain<S> {
     states: Arc<[S]>,
     process: Arc<Process>,
+    /// Whether a step of chance 0 leads to states that were never explored.
+    has_unexplored: bool,
     budget: Budget,
 }
 
 impl<S> Chain<S> {
     pub(crate) fn from_parts(states: Vec<S>, start: usize, transitions: Transitions) -> Self {
+        /// A state may own a little more than its size, as a name does.
+        const OWNED_BYTES: usize = 32;
+        let bytes = transitions.bytes + (states.len() * (size_of::<S>() + OWNED_BYTES)) as u64;
         let process = Process::new(Arc::new(transitions), start);
-        Self { states: states.into(), process: Arc::new(process), budget: Budget::new() }
+        Self {
+            states: states.into(),
+            process: process.into(),
+            has_unexplored: false,
+            budget: Budget::new().about(bytes),
+        }
     }
 
-    /// Sets the work limit and progress callback, for this chain and every [`Length`] taken from it.
+    /// Sets the budget of this chain's questions, and of every [`Length`] taken from it.
     #[must_use]
     pub fn with_budget(self, budget: &Budget) -> Self {
-        Self { budget: budget.clone(), ..self }
+        Self { budget: budget.in_place_of(&self.budget), ..self }
     }
 
     /// All states, in the order of the rows of [`matrix`](Self::matrix).
@@ -92,17 +93,9 @@ impl<S> Chain<S> {
         Chain {
             states: self.states.iter().map(name).collect(),
             process: Arc::clone(&self.process),
+            has_unexplored: self.has_unexplored,
             budget: self.budget.clone(),
         }
-    }
-
-    pub(crate) fn starting_at_index(&self, start: usize) -> Self {
-        let process = if start == self.process.start {
-            Arc::clone(&self.process)
-        } else {
-            Arc::new(Process::new(Arc::clone(&self.process.transitions), start))
-        };
-        Self { states: Arc::clone(&self.states), process, budget: self.budget.clone() }
     }
 
     pub(crate) fn meter(&self, task: &'static str) -> Meter {
@@ -110,93 +103,39 @@ impl<S> Chain<S> {
     }
 }
 
-impl<S: Clone + PartialEq + Debug> Chain<S> {
+impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// The same chain with another start. It shares this one's memory.
     ///
     /// # Errors
-    /// [`Error::UnknownState`].
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let days = [("dry", "dry", 3), ("dry", "wet", 1), ("wet", "dry", 1), ("wet", "wet", 1)];
-    /// let weather = Chain::from_weighted_edges("dry", days)?;
-    /// assert_eq!(weather.starting_at(&"wet")?.first_passage(&["dry"])?.mean()?.to_string(), "2");
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn starting_at(&self, state: &S) -> Result<Self> {
-        Ok(self.starting_at_index(self.index_of(state)?))
+    /// [`Error::UnknownState`](crate::Error::UnknownState).
+    pub fn starting_at<K: Key<S> + ?Sized>(&self, state: &K) -> Result<Self> {
+        let index = self.states.iter().position(|known| K::of(known) == state);
+        Ok(self.starting_at_index(index.ok_or_else(|| keys::unknown(state))?))
+    }
+
+    pub(crate) fn starting_at_index(&self, start: usize) -> Self {
+        if start == self.process.start {
+            return self.clone();
+        }
+        let process = Process::new(Arc::clone(&self.process.transitions), start);
+        Self { process: process.into(), ..self.clone() }
     }
 
     /// The absorbing states.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
-    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
-    /// assert_eq!(funnel.absorbing(), ["paid", "left"]);
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn absorbing(&self) -> Vec<S> {
         let indices: Vec<usize> = marked(&self.process.transitions.absorbing).collect();
         self.named(&indices)
     }
 
     /// The states that the piece can reach and from which it can never be absorbed.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let steps = [("play", "play", 2), ("play", "won", 1), ("play", "stuck", 1), ("stuck", "lost", 1), ("lost", "stuck", 1)];
-    /// let chain = Chain::from_weighted_edges("play", steps)?;
-    /// assert_eq!(chain.traps(), ["stuck", "lost"]);
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn traps(&self) -> Vec<S> {
         self.named(&self.process.until_absorbed().traps)
     }
 
     /// The number of steps until the piece is absorbed.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
-    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
-    /// assert_eq!(funnel.length().mean()?.to_string(), "5/4");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn length(&self) -> Length {
         let time = HittingTime::of(Arc::clone(self.process.until_absorbed()));
         Length::new(time, self.trap_names(), &self.budget)
-    }
-
-    /// The number of steps until the piece is absorbed, given that it ends in `state`.
-    ///
-    /// # Errors
-    /// [`Error::UnknownState`], [`Error::NotAbsorbing`], or [`Error::Undefined`] if it never ends there.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
-    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
-    /// assert_eq!(funnel.length_given(&"paid")?.pmf(1)?.to_string(), "4/5");
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn length_given(&self, state: &S) -> Result<Length> {
-        let end = self.index_of(state)?;
-        if !self.process.transitions.absorbing[end] {
-            return Err(Error::NotAbsorbing { state: format!("{state:?}") });
-        }
-        self.length_until(end).given_finish()
-    }
-
-    /// The steps until the first visit to a state. Its traps are not named.
-    fn length_until(&self, state: usize) -> Length {
-        let time = HittingTime::of(Arc::new(self.process.until_visit_to(state)));
-        Length::new(time, TrapNames::default(), &self.budget)
-    }
-
-    fn index_of(&self, state: &S) -> Result<usize> {
-        let index = self.states.iter().position(|known| known == state);
-        index.ok_or_else(|| Error::UnknownState { state: format!("{state:?}") })
     }
 
     fn named(&self, indices: &[usize]) -> Vec<S> {

@@ -1,65 +1,82 @@
-//! First passage, return and the long run: the questions that need no absorbing state.
+//! Questions about a set of targets: whether the piece gets there, and when.
 
-use std::collections::HashSet;
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use super::{Chain, Length};
-use crate::engine::exact::long_run::long_run;
+use super::{Chain, Targets};
 use crate::error::{Error, Result};
+use crate::figure::Figure;
 use crate::graph::marked;
-use crate::number::Fraction;
+use crate::length::{Length, TrapNames, finish_chance};
+use crate::model::HittingTime;
 
+/// # Targets
+///
+/// A target that the chain does not have is [`Error::UnknownState`]. But if a closure gave a step
+/// of chance 0 to a state that nothing else leads to, such a target is simply never reached, so
+/// that a sweep over a chance works at 0 and 1 too.
+///
+/// ```
+/// use ladderchain::Chain;
+///
+/// let days = [("dry", "dry", 3), ("dry", "wet", 1), ("wet", "dry", 1), ("wet", "wet", 1)];
+/// let weather = Chain::from_weighted_edges("dry", days)?;
+/// assert_eq!(weather.reach_chance("wet")?.to_string(), "1");
+/// assert_eq!(weather.first_passage("wet")?.mean()?.to_string(), "4");
+/// assert_eq!(weather.first_passage("dry")?.mean()?.to_string(), "3/2");
+/// # Ok::<(), ladderchain::Error>(())
+/// ```
 impl<S: Clone + Eq + Hash + Debug> Chain<S> {
+    /// The chance that the piece is ever in one of `targets`, at the start or later. It costs one sparse solve.
+    ///
+    /// # Errors
+    /// [`Error::UnknownState`], and those of the budget.
+    pub fn reach_chance<Form>(&self, targets: impl Targets<S, Form>) -> Result<Figure> {
+        Ok(finish_chance(&self.time_until(&self.marks(targets)?)?, &self.budget))
+    }
+
     /// The number of steps until the piece first enters one of `targets`. If it starts in one, that
     /// is the time to return. Any other absorbing state is a trap.
     ///
     /// # Errors
-    /// [`Error::UnknownState`].
+    /// [`Error::UnknownState`], and those of the budget.
+    pub fn first_passage<Form>(&self, targets: impl Targets<S, Form>) -> Result<Length> {
+        Ok(self.with_ends(&self.marks(targets)?)?.length())
+    }
+
+    /// The number of steps until the piece is absorbed, given that it ends in one of `targets`.
     ///
-    /// ```
-    /// use ladderchain::{Chain, Fraction};
-    ///
-    /// let days = [("dry", "dry", 3), ("dry", "wet", 1), ("wet", "dry", 1), ("wet", "wet", 1)];
-    /// let weather = Chain::from_weighted_edges("dry", days)?;
-    /// assert_eq!(weather.first_passage(&["wet"])?.mean()?, Fraction::from(4));
-    /// assert_eq!(weather.first_passage(&["dry"])?.mean()?, Fraction::new(3, 2)?);
-    /// assert_eq!(weather.long_run()?[1], ("wet", Fraction::new(1, 3)?));
-    /// # Ok::<(), ladderchain::Error>(())
-    /// ```
-    pub fn first_passage(&self, targets: &[S]) -> Result<Length> {
-        let wanted: HashSet<&S> = targets.iter().collect();
-        let is_end: Vec<bool> = self.states.iter().map(|state| wanted.contains(state)).collect();
-        let seen: HashSet<&S> = marked(&is_end).map(|state| &self.states[state]).collect();
-        match targets.iter().find(|target| !seen.contains(target)) {
-            Some(state) => Err(Error::UnknownState { state: format!("{state:?}") }),
-            None => Ok(self.with_ends(&is_end)?.length()),
+    /// # Errors
+    /// [`Error::UnknownState`], [`Error::NotAbsorbing`], or [`Error::Undefined`] if it never ends there.
+    pub fn length_given<Form>(&self, targets: impl Targets<S, Form>) -> Result<Length> {
+        let is_end = self.marks(targets)?;
+        if let Some(state) =
+            marked(&is_end).find(|&state| !self.process.transitions.absorbing[state])
+        {
+            return Err(Error::NotAbsorbing { state: format!("{:?}", self.states[state]) });
+        }
+        Length::new(self.time_until(&is_end)?, TrapNames::default(), &self.budget).given_finish()
+    }
+
+    fn marks<Form>(&self, targets: impl Targets<S, Form>) -> Result<Vec<bool>> {
+        let marks = targets.marks(&self.states);
+        match marks.unknown {
+            Some(error) if !self.has_unexplored => Err(error),
+            _ => Ok(marks.is_target),
         }
     }
 
-    /// For each recurrent state that can be reached, the share of all time that is spent there in
-    /// the long run. For an irreducible chain it is the stationary distribution, and for an absorbing
-    /// one the chance of each end.
-    ///
-    /// # Errors
-    /// Only those of the budget. It costs one solve for each closed loop, and one more to enter them.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let days = [("dry", "dry", 3), ("dry", "wet", 1), ("wet", "dry", 1), ("wet", "wet", 1)];
-    /// let weather = Chain::from_weighted_edges("dry", days)?;
-    /// assert_eq!(weather.long_run()?, [("dry", Fraction::new(2, 3)?), ("wet", Fraction::new(1, 3)?)]);
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn long_run(&self) -> Result<Vec<(S, Fraction)>> {
-        Ok(self.with_names(long_run(&self.process, &self.meter("the long run"))?))
+    fn time_until(&self, is_target: &[bool]) -> Result<HittingTime> {
+        let part = self.process.until_visit_to(is_target, &self.meter("the way to the targets"))?;
+        Ok(HittingTime::of(part.into()))
     }
 
     /// The chain in which the marked states, and no others, are absorbing. If the start is one of
     /// them, the piece sets out from a copy of it, which is the last state and has the same name.
     pub(crate) fn with_ends(&self, is_end: &[bool]) -> Result<Self> {
-        let (transitions, start) =
-            self.process.transitions.with_ends(is_end, self.process.start)?;
+        let meter = self.meter("the chain with new ends");
+        let (transitions, start) = meter
+            .scoped(|| self.process.transitions.with_ends(is_end, self.process.start, &meter))?;
         let mut states = self.states.to_vec();
         states.resize(transitions.states(), self.start().clone());
         Ok(Self::from_parts(states, start, transitions).with_budget(&self.budget))

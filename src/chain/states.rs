@@ -1,167 +1,221 @@
-//! Questions about each state: visits, hitting chances, absorption, means and rewards.
+//! Questions with a figure for each state, and rewards. One solve serves a whole list.
 
 use std::fmt::Debug;
+use std::hash::Hash;
+use std::sync::Arc;
 
 use super::Chain;
-use crate::engine::exact::states::{self, ByState};
+use crate::budget::Meter;
+use crate::engine::certified;
+use crate::engine::exact::moments::{Statistic, hitting_chance};
+use crate::engine::exact::{long_run, states};
 use crate::error::Result;
-use crate::number::Fraction;
-use crate::planner::Meter;
+use crate::figure::{Figure, Routes};
+use crate::graph::marked;
+use crate::model::{HittingTime, Process, Recurrence, TransientPart};
+use crate::number::{Fraction, Number};
+use crate::proof::Interval;
 
-impl<S: Clone + PartialEq + Debug> Chain<S> {
-    /// For each absorbing state, the chance of ending there. It costs as much as [`visits`](Self::visits).
+/// # Each state
+///
+/// ```
+/// use ladderchain::Chain;
+///
+/// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
+/// let funnel = Chain::from_weighted_edges("trial", counts)?;
+/// assert_eq!(format!("{:?}", funnel.absorption()?), r#"[("paid", 5/8), ("left", 3/8)]"#);
+/// assert_eq!(format!("{:?}", funnel.visits()?), r#"[("trial", Some(5/4))]"#);
+/// assert_eq!(format!("{:.2?}", funnel.after(2)?[0].1), "0.04");
+/// assert_eq!(funnel.total_reward(|_| 8)?.to_string(), "10");
+/// # Ok::<(), ladderchain::Error>(())
+/// ```
+impl<S: Clone + Eq + Hash + Debug> Chain<S> {
+    /// For each absorbing state, the chance of ending there.
     ///
     /// # Errors
-    /// Only those of the budget.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
-    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
-    /// assert_eq!(funnel.absorption()?, [("paid", Fraction::new(5, 8)?), ("left", Fraction::new(3, 8)?)]);
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn absorption(&self) -> Result<Vec<(S, Fraction)>> {
-        let meter = self.meter("the absorption chances");
-        Ok(self.with_names(states::absorption(&self.process, &meter)?))
+    /// Only those of the budget. It costs one sparse solve.
+    pub fn absorption(&self) -> Result<Vec<(S, Figure)>> {
+        let ends = marked(&self.process.transitions.absorbing).collect();
+        Ok(self.with_names(self.list(Quantity::Absorption, ends)?))
     }
 
     /// For each reachable state that is not absorbing, the expected number of steps begun there:
     /// the start's row of the fundamental matrix. It is `None`, for infinite, inside a closed loop.
     ///
     /// # Errors
-    /// Only those of the budget. It costs one sparse solve and a fraction for each state.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
-    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
-    /// assert_eq!(funnel.visits()?, [("trial", Some(Fraction::new(5, 4)?))]);
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn visits(&self) -> Result<Vec<(S, Option<Fraction>)>> {
-        Ok(self.for_open_states(self.finite_visits(&self.meter("the expected visits"))?))
+    /// Only those of the budget. It costs one sparse solve.
+    pub fn visits(&self) -> Result<Vec<(S, Option<Figure>)>> {
+        let transient = self.process.until_recurrent().states.clone();
+        Ok(self.for_open_states(self.list(Quantity::Visits, transient)?))
     }
 
-    /// For each reachable state that is not absorbing, the expected steps to absorption from there.
+    /// For each reachable state that is not absorbing, the expected steps from there to absorption.
     /// It is `None`, for infinite, wherever a trap can be reached.
     ///
     /// # Errors
-    /// Only those of the budget. It costs one sparse solve and a fraction for each state.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
-    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
-    /// assert_eq!(funnel.means()?, [("trial", Some(Fraction::new(5, 4)?))]);
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn means(&self) -> Result<Vec<(S, Option<Fraction>)>> {
-        let meter = self.meter("the mean from every state");
-        Ok(self.for_open_states(states::means(&self.process, &meter)?))
+    /// Only those of the budget. It costs one sparse solve.
+    #[doc(alias = "means")]
+    pub fn means_from_each(&self) -> Result<Vec<(S, Option<Figure>)>> {
+        let part = self.process.until_absorbed();
+        let sure =
+            states::sure_rows(&self.process).into_iter().map(|row| part.states[row]).collect();
+        Ok(self.for_open_states(self.list(Quantity::Means, sure)?))
     }
 
-    /// The chance that the piece is ever in `state`, at the start or later. It costs one sparse solve.
+    /// For each reachable state that is not absorbing, the chance of ever getting there from the start.
     ///
     /// # Errors
-    /// [`Error::UnknownState`](crate::Error::UnknownState).
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
-    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
-    /// assert_eq!(funnel.reach_chance(&"paid")?.to_string(), "5/8");
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn reach_chance(&self, state: &S) -> Result<Fraction> {
-        let meter = self.meter("the chance of reaching a state");
-        states::reach_chance(&self.process, self.index_of(state)?, &meter)
+    /// Only those of the budget. It costs one sparse solve for each state.
+    pub fn reach_chances(&self) -> Result<Vec<(S, Figure)>> {
+        Ok(self.with_names(self.list(Quantity::Reach, self.process.open_states())?))
     }
 
-    /// [`reach_chance`](Self::reach_chance) for each reachable state that is not absorbing, at one solve each.
+    /// For each recurrent state that can be reached, the share of all time that is spent there in
+    /// the long run. For an irreducible chain it is the stationary distribution, and for an absorbing
+    /// one the chance of each end.
     ///
     /// # Errors
-    /// Only those of the budget.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let steps = [("play", "play", 2), ("play", "won", 1), ("play", "stuck", 1), ("stuck", "lost", 1), ("lost", "stuck", 1)];
-    /// let chain = Chain::from_weighted_edges("play", steps)?;
-    /// assert_eq!(chain.reach_chances()?[1], ("stuck", Fraction::new(1, 2)?));
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn reach_chances(&self) -> Result<Vec<(S, Fraction)>> {
-        let meter = self.meter("the chance of reaching every state");
-        let process = self.process();
-        let open = process.open_states();
-        let chances =
-            meter.map_alike(&open, |&state, meter| states::reach_chance(process, state, meter))?;
-        Ok(self.named(&open).into_iter().zip(chances).collect())
-    }
-
-    /// The expected sum of `reward(state)` over every step begun before absorption.
-    /// It costs one sparse solve.
-    ///
-    /// # Errors
-    /// [`Error::MayNeverEnd`](crate::Error::MayNeverEnd) if a trap can be reached.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
-    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
-    /// let cost_of_a_month = |_: &&str| Fraction::from(8);
-    /// assert_eq!(funnel.total_reward(cost_of_a_month)?.to_string(), "10");
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn total_reward(&self, reward: impl FnMut(&S) -> Fraction) -> Result<Fraction> {
-        states::total_reward(
-            self.process.until_absorbed(),
-            &self.rewards(reward)?,
-            &self.meter("the total reward"),
-        )
+    /// Only those of the budget. It costs one solve for each closed loop, and one more to enter them.
+    pub fn long_run(&self) -> Result<Vec<(S, Figure)>> {
+        Ok(self.with_names(self.list(Quantity::LongRun, Recurrence::of(&self.process).states())?))
     }
 
     /// Each state that the piece can be in after `steps` steps, with its chance.
     ///
     /// # Errors
-    /// Only those of the budget. The cost grows with the square of `steps`.
+    /// Only those of the budget. The cost of digits grows with `steps`, and that of fractions with its square.
+    pub fn after(&self, steps: u64) -> Result<Vec<(S, Figure)>> {
+        let possible = self.process.states_after(steps, &self.meter("the piece's position"))?;
+        Ok(self.with_names(self.list(Quantity::After { steps }, possible)?))
+    }
+
+    /// The expected sum of `reward(state)` over every step begun before absorption. The rewards may
+    /// have either sign. It costs one sparse solve.
     ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let counts = [("trial", "trial", 20), ("trial", "paid", 50), ("trial", "left", 30)];
-    /// let funnel = Chain::from_weighted_edges("trial", counts)?;
-    /// assert_eq!(funnel.after(2)?[0], ("trial", Fraction::new(1, 25)?));
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn after(&self, steps: u64) -> Result<Vec<(S, Fraction)>> {
-        let meter = self.meter("the piece's position");
-        Ok(self.with_names(states::distribution_after(&self.process, steps, &meter)?))
+    /// # Errors
+    /// [`Error::MayNeverEnd`](crate::Error::MayNeverEnd) if a trap can be reached, and
+    /// [`Error::Number`](crate::Error::Number) for a float that is not finite.
+    pub fn total_reward<N: Number>(&self, mut reward: impl FnMut(&S) -> N) -> Result<Figure> {
+        self.length().check_finite()?;
+        let part = Arc::clone(self.process.until_absorbed());
+        let rewards = part.states.iter().map(|&state| reward(&self.states[state]).into_fraction());
+        let rewards = rewards.collect::<Result<_, _>>()?;
+        Ok(Figure::new(Reward { part, rewards }, &self.budget))
     }
 
-    pub(crate) fn finite_visits(&self, meter: &Meter) -> Result<ByState> {
-        states::visits(&self.process, &|_| true, meter)
-    }
-
-    /// The reward of each row, in a chain with no traps.
-    pub(super) fn rewards(&self, mut reward: impl FnMut(&S) -> Fraction) -> Result<Vec<Fraction>> {
-        let part = self.process.until_absorbed();
-        if !part.traps.is_empty() {
-            return Err(self.trap_names().may_never_end());
-        }
-        Ok(part.states.iter().map(|&state| reward(&self.states[state])).collect())
+    /// The `states` are those that the quantity has a finite figure for.
+    fn list(&self, quantity: Quantity, states: Vec<usize>) -> Result<Vec<(usize, Figure)>> {
+        /// A figure, its interval and a copy of its state.
+        const FIGURE_BYTES: u64 = 200;
+        self.meter("a figure for each state").room_for(FIGURE_BYTES * states.len() as u64)?;
+        let routes =
+            OfStates { process: Arc::clone(&self.process), quantity, states: states.clone() };
+        let figures = Figure::list(routes, states.len(), &self.budget);
+        Ok(states.into_iter().zip(figures).collect())
     }
 
     pub(crate) fn with_names<T>(&self, values: Vec<(usize, T)>) -> Vec<(S, T)> {
         values.into_iter().map(|(state, value)| (self.states[state].clone(), value)).collect()
     }
 
-    /// Every reachable state that is not absorbing, with its value if it has one.
-    pub(crate) fn for_open_states<T>(&self, values: Vec<(usize, T)>) -> Vec<(S, Option<T>)> {
-        let mut values = values.into_iter().peekable();
+    /// Every reachable state that is not absorbing, with its figure if it has one.
+    fn for_open_states(&self, figures: Vec<(usize, Figure)>) -> Vec<(S, Option<Figure>)> {
+        let mut figures = figures.into_iter().peekable();
         let entry = |state: usize| {
-            let own = values.next_if(|&(other, _)| other == state);
-            (self.states[state].clone(), own.map(|(_, value)| value))
+            let own = figures.next_if(|&(other, _)| other == state);
+            (self.states[state].clone(), own.map(|(_, figure)| figure))
         };
         self.process.open_states().into_iter().map(entry).collect()
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Quantity {
+    Absorption,
+    Visits,
+    Means,
+    LongRun,
+    Reach,
+    After { steps: u64 },
+}
+
+struct OfStates {
+    process: Arc<Process>,
+    quantity: Quantity,
+    states: Vec<usize>,
+}
+
+impl OfStates {
+    /// Asks something of the way to each state.
+    fn for_each_target<T: Send>(
+        &self,
+        meter: &Meter,
+        ask: impl Fn(TransientPart, &Meter) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        meter.map_alike(&self.states, |&state, meter| {
+            let mut is_target = vec![false; self.process.transitions.states()];
+            is_target[state] = true;
+            ask(self.process.until_visit_to(&is_target, meter)?, meter)
+        })
+    }
+}
+
+fn without_states<T>(by_state: Vec<(usize, T)>) -> Vec<T> {
+    by_state.into_iter().map(|(_, value)| value).collect()
+}
+
+impl Routes for OfStates {
+    fn exact(&self, meter: &Meter) -> Result<Vec<Fraction>> {
+        let process = &*self.process;
+        match self.quantity {
+            Quantity::Absorption => states::absorption(process, meter).map(without_states),
+            Quantity::Visits => states::visits(process, &|_| true, meter).map(without_states),
+            Quantity::Means => states::means(process, meter).map(without_states),
+            Quantity::LongRun => long_run::long_run(process, meter).map(without_states),
+            Quantity::Reach => {
+                self.for_each_target(meter, |part, meter| hitting_chance(&part, meter))
+            }
+            Quantity::After { steps } => {
+                states::distribution_after(process, steps, &self.states, meter)
+            }
+        }
+    }
+
+    fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
+        let process = &*self.process;
+        match self.quantity {
+            Quantity::Absorption => certified::states::absorption(process, bits, meter),
+            Quantity::Visits => {
+                certified::states::visits(process, &|_| true, bits, meter).map(without_states)
+            }
+            Quantity::Means => certified::states::means(process, bits, meter),
+            Quantity::LongRun => certified::states::long_run(process, bits, meter),
+            Quantity::Reach => self.for_each_target(meter, |part, meter| {
+                certified::moments::enclose(
+                    &HittingTime::of(part.into()),
+                    Statistic::FinishChance,
+                    bits,
+                    meter,
+                )
+            }),
+            Quantity::After { steps } => {
+                certified::states::distribution_after(process, steps, &self.states, bits, meter)
+            }
+        }
+    }
+}
+
+struct Reward {
+    part: Arc<TransientPart>,
+    rewards: Vec<Fraction>,
+}
+
+impl Routes for Reward {
+    fn exact(&self, meter: &Meter) -> Result<Vec<Fraction>> {
+        Ok(vec![states::total_reward(&self.part, &self.rewards, meter)?])
+    }
+
+    fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
+        Ok(vec![certified::states::total_reward(&self.part, &self.rewards, bits, meter)?])
     }
 }

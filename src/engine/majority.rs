@@ -7,8 +7,8 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
+use crate::budget::{Meter, Work};
 use crate::error::Result;
-use crate::work::{Monitor, Operation};
 
 /// A match between two players, with the chances of its games as values of some type.
 #[derive(Clone, Debug)]
@@ -95,13 +95,13 @@ pub struct Scaled {
 
 impl MatchQuestion<UBig> {
     /// The sum, over the ways to an outcome, of the product of the games' weights. An odd number of
-    /// decisive games cannot be drawn, and that is not to be asked.
+    /// decisive games cannot be drawn, and that is not to be asked. `step` is the work for one game.
     pub fn weight_of(
         &self,
         outcome: MatchOutcome,
         rounding: Rounding,
-        step: Operation,
-        monitor: &dyn Monitor,
+        step: Work,
+        meter: &Meter,
     ) -> Result<Scaled> {
         let player = match outcome {
             MatchOutcome::WonBy(player) => player,
@@ -114,23 +114,17 @@ impl MatchQuestion<UBig> {
                 self.games,
                 rounding,
                 step,
-                monitor,
+                meter,
             )?,
             SingleGames::UnlikeWithDraws { odd, even } => {
                 let quadratics = [odd.outcomes(player), even.outcomes(player)];
-                low_half_of_product(quadratics, self.games, rounding, step, monitor)?
+                low_half_of_product(quadratics, self.games, rounding, step, meter)?
             }
             SingleGames::Decisive { odd, even } => {
                 let wins_both = &odd[player] * &even[player];
                 let wins_one = &odd[player] * &even[other] + &odd[other] * &even[player];
                 let loses_both = &odd[other] * &even[other];
-                low_half(
-                    &[wins_both, wins_one, loses_both],
-                    self.games / 2,
-                    rounding,
-                    step,
-                    monitor,
-                )?
+                low_half(&[wins_both, wins_one, loses_both], self.games / 2, rounding, step, meter)?
             }
         };
 
@@ -209,8 +203,8 @@ fn low_half(
     [f0, f1, f2]: &[UBig; 3],
     m: usize,
     rounding: Rounding,
-    step: Operation,
-    monitor: &dyn Monitor,
+    step: Work,
+    meter: &Meter,
 ) -> Result<LowHalf> {
     if f0.is_zero() {
         let Scaled { mantissa, exponent } = rounding.power(f1, m);
@@ -220,7 +214,7 @@ fn low_half(
     let mut previous = UBig::ZERO;
     let mut ahead = UBig::ZERO;
     for k in 1..=m {
-        monitor.record(step.once())?;
+        meter.spend(step)?;
         let from_latest = f1 * (m - k + 1) * &latest;
         let from_previous = f2 * (2 * m - k + 2) * previous;
         let next = rounding.divide(from_latest + from_previous, &(f0 * k));
@@ -240,15 +234,15 @@ fn low_half_of_product(
     quadratics: [[&UBig; 3]; 2],
     m: usize,
     rounding: Rounding,
-    step: Operation,
-    monitor: &dyn Monitor,
+    step: Work,
+    meter: &Meter,
 ) -> Result<LowHalf> {
-    monitor.announce(&[step.times(m * m)])?;
+    meter.expect(step * m * m, 0)?;
     let mut product = vec![UBig::ZERO; m + 1];
     product[0] = UBig::ONE;
     let mut exponent = 0;
     for quadratic in quadratics.iter().cycle().take(m) {
-        monitor.record(step.times(m))?;
+        meter.spend(step * m)?;
         let coefficient =
             |k: usize| product[..=k].iter().rev().zip(quadratic).map(|(a, &b)| a * b).sum();
         let whole: Vec<UBig> = (0..=m).map(coefficient).collect();
@@ -262,11 +256,10 @@ fn low_half_of_product(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::work::Unwatched;
 
     #[test]
     fn coarse_roundings_enclose_the_coefficients_of_the_power() {
-        let step = Operation::RoundedMatchStep { bits: 0 };
+        let step = Work::CALL;
         for f in [[3, 5, 7], [90, 1, 2], [1, 0, 77], [0, 11, 4]] {
             let f = f.map(|n: u8| UBig::from(n));
             let mut power = vec![UBig::ONE];
@@ -275,7 +268,7 @@ mod tests {
                 power = (0..=2 * m).map(|k| (0..3).filter_map(|i| term(k, i)).sum()).collect();
                 let truth = [power[..m].iter().sum(), power[m].clone()];
                 let found = |rounding: Rounding| {
-                    let half = low_half(&f, m, rounding, step, &Unwatched).unwrap();
+                    let half = low_half(&f, m, rounding, step, &Meter::unlimited()).unwrap();
                     [half.ahead, half.level].map(|n| n << half.exponent)
                 };
                 assert_eq!(found(Rounding::Exact), truth);

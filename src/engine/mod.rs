@@ -1,12 +1,12 @@
-//! The algorithms that turn a model into numbers.
-//!
-//! Each tells a [`Monitor`](crate::work::Monitor) the sizes of what it does. None knows a budget
-//! or chooses between routes.
+//! The algorithms that turn a model into numbers: `exact` finds fractions, `certified` finds proved
+//! intervals, and `joint` does both for players who meet. Each counts its work on a meter.
 
 pub mod certified;
-pub mod estimate;
+mod combination;
 pub mod exact;
 pub mod joint;
 pub mod majority;
-#[cfg(feature = "report")]
-pub mod sketch;
+mod players;
+
+pub(crate) use combination::Combination;
+pub(crate) use players::Players;

@@ -1,22 +1,24 @@
-//! Sums, differences, products and quotients of figures, which are figures too.
+//! Sums, differences, products, quotients, powers and roots of figures, which are figures too.
 
-use std::iter::Sum;
-use std::ops::{Add, Div, Mul, Neg, Sub};
+use std::collections::VecDeque;
+use std::iter::{Product, Sum};
+use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use num_traits::Zero;
+use dashu_int::ops::SquareRoot;
 
-use super::{EXTRA_BITS, Enclosure, Figure};
+use super::digits::EXTRA_BITS;
+use super::source::{Routes, Source};
+use super::{Figure, List};
+use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::{Error, Result};
-use crate::number::{Fraction, Interval};
-use crate::planner::Meter;
-use crate::planner::routes::TwoRoutes;
-use crate::work::{Monitor, Operation};
+use crate::number::{Fraction, magnitude_bits};
+use crate::proof::Interval;
 
 /// An expression is evaluated by recursion, so its depth has a limit.
 const MAX_DEPTH: usize = 200;
 /// The operands of a first try have so many bits more than are asked of the result.
 const GUARD_BITS: usize = 4;
-const BY_ZERO: Error = Error::Undefined("a figure is divided by 0");
 
 #[derive(Clone, Copy)]
 enum Operator {
@@ -24,184 +26,210 @@ enum Operator {
     Sub,
     Mul,
     Div,
+    /// The square root of the left operand, which is also the right.
+    Root,
 }
 
 impl Operator {
-    fn apply(self, left: &Fraction, right: &Fraction, meter: &Meter) -> Result<Fraction> {
-        let length = |value: &Fraction| (value.numer().bits() + value.denom().bits()) as usize;
-        let work = Operation::Reduction { bits: (length(left) + length(right)) / 2 }.once();
-        meter.announce(&[work])?;
-        meter.record(work)?;
+    fn exact(self, left: &Fraction, right: &Fraction) -> Result<Fraction> {
         match self {
             Self::Add => Ok(left + right),
             Self::Sub => Ok(left - right),
             Self::Mul => Ok(left * right),
-            Self::Div => left.checked_div(right).ok_or(BY_ZERO),
+            Self::Div => {
+                left.checked_div(right).ok_or(Error::Undefined("a figure is divided by 0"))
+            }
+            Self::Root if left.is_negative() => Err(NO_ROOT),
+            Self::Root => {
+                let (numer, denom) = left.magnitudes();
+                let root = Fraction::reduced(numer.sqrt(), denom.sqrt());
+                if root.pow(2) == *left { Ok(root) } else { Err(Error::Irrational) }
+            }
+        }
+    }
+
+    /// `None` if it may be undefined.
+    fn certified(self, left: &Interval, right: &Interval) -> Option<Interval> {
+        match self {
+            Self::Add => Some(left + right),
+            Self::Sub => Some(left - right),
+            Self::Mul => Some(left * right),
+            Self::Div => left.checked_div(right),
+            Self::Root => Interval::integer(0, 0).is_at_most(left).then(|| left.clone().sqrt()),
         }
     }
 }
+
+const NO_ROOT: Error = Error::Undefined("a negative figure has no square root");
 
 struct Expression {
     left: Figure,
     operator: Operator,
     right: Figure,
+    /// It grows with each try that was too wide, so that nested expressions do not repeat those.
+    guard_bits: AtomicUsize,
 }
 
-impl Expression {
-    /// Each operator is monotone in each operand, so its extremes are at the corners. `None` if the divisor may be 0.
-    fn corners(&self, bits: usize, meter: &Meter) -> Result<Option<Vec<Fraction>>> {
-        let left = self.left.bounds_within(bits, meter)?;
-        let right = self.right.bounds_within(bits, meter)?;
-        if matches!(self.operator, Operator::Div) && right.holds_zero() {
-            return if right.lower == right.upper { Err(BY_ZERO) } else { Ok(None) };
-        }
-        let mut corners = Vec::new();
-        for left in left.ends() {
-            for right in right.ends() {
-                corners.push(self.operator.apply(left, right, meter)?);
-            }
-        }
-        Ok(Some(corners))
-    }
-}
-
-impl TwoRoutes for Expression {
-    fn exact(&self, meter: &Meter) -> Result<Fraction> {
-        self.operator.apply(
-            &self.left.exact_within(meter)?,
-            &self.right.exact_within(meter)?,
-            meter,
-        )
+impl Routes for Expression {
+    fn exact(&self, meter: &Meter) -> Result<Vec<Fraction>> {
+        let left = self.left.exact_within(meter)?;
+        let right = self.right.exact_within(meter)?;
+        let bits = left.bits() + right.bits();
+        let gcds = Work::gcd(left.bits().min(right.bits()) / 2) * 2;
+        meter
+            .charge(gcds + Work::product(left.bits(), right.bits()) * 8, integer_bytes(4, bits))?;
+        Ok(vec![self.operator.exact(&left, &right)?])
     }
 
-    fn certified(&self, bits: usize, meter: &Meter) -> Result<Interval> {
-        let mut working_bits = bits + GUARD_BITS;
+    fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
         let mut extra_bits = EXTRA_BITS.into_iter().skip(1);
         loop {
-            let Some(mut corners) = self.corners(working_bits, meter)? else {
-                let Some(extra) = extra_bits.next() else {
-                    return Ok(Interval::of(&self.exact(meter)?, bits));
-                };
-                working_bits += extra;
-                continue;
+            let working_bits = bits + self.guard_bits.load(Relaxed);
+            let left = self.left.interval(working_bits, meter)?.with_bits(working_bits);
+            let right = self.right.interval(working_bits, meter)?.with_bits(working_bits);
+            let longest =
+                magnitude_bits(left.high()).max(magnitude_bits(right.high())).max(working_bits);
+            meter.charge(Work::product(longest, longest) * 8, integer_bytes(16, longest))?;
+            let more_bits = match self.operator.certified(&left, &right) {
+                Some(interval) => match interval.excess_over(bits) {
+                    0 => return Ok(vec![interval]),
+                    excess => excess + GUARD_BITS,
+                },
+                None => match extra_bits.next() {
+                    Some(extra) => extra,
+                    None => return Ok(vec![Interval::of(&self.exact(meter)?[0], bits)]),
+                },
             };
-            corners.sort();
-            let interval = Interval::between(&corners[0], &corners[corners.len() - 1], bits + 2);
-            match interval.width_bits().saturating_sub(3) {
-                0 => return Ok(interval),
-                excess => working_bits += excess + GUARD_BITS,
-            }
+            self.guard_bits.store(working_bits + more_bits - bits, Relaxed);
         }
-    }
-
-    /// Each operand chooses its own route.
-    fn certified_forecast(&self, _: usize) -> f64 {
-        0.0
-    }
-}
-
-impl Enclosure {
-    pub(super) fn holds_zero(&self) -> bool {
-        self.lower <= Fraction::zero() && Fraction::zero() <= self.upper
-    }
-
-    fn ends(&self) -> impl Iterator<Item = &Fraction> {
-        std::iter::once(&self.lower).chain((self.upper != self.lower).then_some(&self.upper))
     }
 }
 
 /// Stands for an expression that is past [`MAX_DEPTH`].
 struct TooDeep;
 
-impl TwoRoutes for TooDeep {
-    fn exact(&self, _: &Meter) -> Result<Fraction> {
+impl TooDeep {
+    fn refusal<T>() -> Result<T> {
         Err(Error::past_limit("the depth of an expression of figures", 0, MAX_DEPTH as u64))
     }
+}
 
-    fn certified(&self, bits: usize, meter: &Meter) -> Result<Interval> {
-        Ok(Interval::of(&self.exact(meter)?, bits))
+impl Routes for TooDeep {
+    fn exact(&self, _: &Meter) -> Result<Vec<Fraction>> {
+        Self::refusal()
     }
 
-    fn certified_forecast(&self, _: usize) -> f64 {
-        0.0
+    fn certified(&self, _: usize, _: &Meter) -> Result<Vec<Interval>> {
+        Self::refusal()
     }
 }
 
 impl Figure {
+    /// The figure to a power.
+    #[must_use]
+    pub fn pow(&self, exponent: u32) -> Self {
+        match exponent {
+            0 => 1.into(),
+            1 => self.clone(),
+            _ if exponent.is_multiple_of(2) => (self * self).pow(exponent / 2),
+            _ => self * self.pow(exponent - 1),
+        }
+    }
+
+    /// The square root. Its digits are [`Error::Undefined`] if the figure is negative, and it has a
+    /// fraction only if the figure is the square of one.
+    #[must_use]
+    pub fn sqrt(&self) -> Self {
+        self.clone().joined(Operator::Root, self.clone())
+    }
+
     /// It has the budget of the left operand, unless that is only a fraction.
     fn joined(self, operator: Operator, right: Self) -> Self {
-        let budget = if self.is_constant { right.budget.clone() } else { self.budget.clone() };
-        let depth = self.depth.max(right.depth) + 1;
-        let is_constant = self.is_constant && right.is_constant;
-        let figure = if depth > MAX_DEPTH {
-            Self::new(TooDeep, &budget)
+        let budget = self.list.budget.as_ref().or(right.list.budget.as_ref()).cloned();
+        let depth = self.list.depth.max(right.list.depth) + 1;
+        let source = if depth > MAX_DEPTH {
+            Source::new(TooDeep, 1)
         } else {
-            Self::new(Expression { left: self, operator, right }, &budget)
+            Source::new(
+                Expression { left: self, operator, right, guard_bits: GUARD_BITS.into() },
+                1,
+            )
         };
-        Self { depth, is_constant, ..figure }
+        Self { list: List { source, budget, depth }.into(), index: 0 }
+    }
+
+    /// Joins in pairs, so that a long sum or product is not a deep one.
+    fn joined_in_pairs(figures: impl Iterator<Item = Self>, operator: Operator) -> Option<Self> {
+        let mut operands: VecDeque<Self> = figures.collect();
+        loop {
+            let first = operands.pop_front()?;
+            match operands.pop_front() {
+                Some(second) => operands.push_back(first.joined(operator, second)),
+                None => return Some(first),
+            }
+        }
     }
 }
 
-macro_rules! operators {
-    ($($trait:ident $method:ident),*) => {$(
-        impl<T: Into<Figure>> $trait<T> for Figure {
+macro_rules! operator {
+    ($Op:ident $op:ident, $Assign:ident $assign:ident) => {
+        operator!($Op $op for Figure; i32, Fraction, &Fraction);
+        operator!($Op $op for &Figure; i32, Fraction, &Fraction);
+
+        impl<T: Into<Figure>> $Assign<T> for Figure {
+            fn $assign(&mut self, right: T) {
+                *self = (&*self).$op(right);
+            }
+        }
+    };
+    ($Op:ident $op:ident for $Figure:ty; $($Left:ty),*) => {
+        impl<T: Into<Figure>> $Op<T> for $Figure {
             type Output = Figure;
-            fn $method(self, other: T) -> Figure {
-                self.joined(Operator::$trait, other.into())
+
+            fn $op(self, right: T) -> Figure {
+                Figure::from(self).joined(Operator::$Op, right.into())
             }
         }
 
-        impl<T: Into<Figure>> $trait<T> for &Figure {
+        $(impl $Op<$Figure> for $Left {
             type Output = Figure;
-            fn $method(self, other: T) -> Figure {
-                self.clone().$method(other) } }
 
-        impl $trait<Figure> for Fraction {
-            type Output = Figure;
-            fn $method(self, other: Figure) -> Figure {
-                Figure::from(self).$method(other)
+            fn $op(self, right: $Figure) -> Figure {
+                Figure::from(self).$op(right)
             }
-        }
-
-        impl $trait<&Figure> for Fraction {
-            type Output = Figure;
-            fn $method(self, other: &Figure) -> Figure {
-                Figure::from(self).$method(other)
-            }
-        }
-    )*};
+        })*
+    };
 }
-operators!(Add add, Sub sub, Mul mul, Div div);
+
+operator!(Add add, AddAssign add_assign);
+operator!(Sub sub, SubAssign sub_assign);
+operator!(Mul mul, MulAssign mul_assign);
+operator!(Div div, DivAssign div_assign);
+
+impl Neg for &Figure {
+    type Output = Figure;
+
+    fn neg(self) -> Figure {
+        0 - self
+    }
+}
 
 impl Neg for Figure {
     type Output = Self;
+
     fn neg(self) -> Self {
-        self * Fraction::from(-1)
+        -&self
     }
 }
 
-/// Adds in pairs, so that a long sum is not a deep one.
-impl Sum for Figure {
-    fn sum<I: Iterator<Item = Self>>(figures: I) -> Self {
-        let mut terms: std::collections::VecDeque<Self> = figures.collect();
-        while let Some(first) = terms.pop_front() {
-            match terms.pop_front() {
-                Some(second) => terms.push_back(first + second),
-                None => return first,
-            }
-        }
-        Fraction::zero().into()
+impl<T: Into<Figure>> Sum<T> for Figure {
+    fn sum<I: Iterator<Item = T>>(terms: I) -> Self {
+        Self::joined_in_pairs(terms.map(T::into), Operator::Add).unwrap_or_else(|| 0.into())
     }
 }
 
-impl From<&Figure> for Figure {
-    fn from(figure: &Figure) -> Self {
-        figure.clone()
-    }
-}
-
-impl From<&Fraction> for Figure {
-    fn from(value: &Fraction) -> Self {
-        value.clone().into()
+impl<T: Into<Figure>> Product<T> for Figure {
+    fn product<I: Iterator<Item = T>>(factors: I) -> Self {
+        Self::joined_in_pairs(factors.map(T::into), Operator::Mul).unwrap_or_else(|| 1.into())
     }
 }

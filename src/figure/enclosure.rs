@@ -1,9 +1,8 @@
 //! Proved bounds on a figure, and the digits that they settle.
 
-use num_traits::{One, Zero};
-
-use crate::error::{Error, Result};
-use crate::number::{Fraction, Interval, Significant};
+use crate::error::Error;
+use crate::number::Fraction;
+use crate::proof::Interval;
 
 /// An interval that is proved to contain a [`Figure`](super::Figure).
 ///
@@ -18,8 +17,8 @@ use crate::number::{Fraction, Interval, Significant};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Enclosure {
-    pub(super) lower: Fraction,
-    pub(super) upper: Fraction,
+    lower: Fraction,
+    upper: Fraction,
 }
 
 impl Enclosure {
@@ -39,7 +38,8 @@ impl Enclosure {
 
     /// The digits that both ends round to, if they agree. Then so does every number between them.
     pub(crate) fn common_rounding(&self, places: usize) -> Option<String> {
-        View::Plain.rounding(self, places)
+        let digits = self.lower.rounded(places);
+        (digits == self.upper.rounded(places)).then_some(digits)
     }
 
     /// The error for ends that do not agree. They are moved outward before they are rounded, so
@@ -47,45 +47,9 @@ impl Enclosure {
     pub(super) fn undecided(&self, places: usize) -> Error {
         const MORE_PLACES: usize = 20;
         let shown = places + MORE_PLACES;
-        let margin = Fraction::one() / Fraction::from(10).pow(shown);
+        let margin = 1 / Fraction::from(10).pow(shown as u32);
         let lower = (&self.lower - &margin).rounded(shown);
         let upper = (&self.upper + &margin).rounded(shown);
         Error::Undecided { lower, upper, places }
-    }
-}
-
-/// What is printed of a figure. Each is monotone wherever it is defined.
-#[derive(Clone, Copy)]
-pub(super) enum View {
-    Plain,
-    Percent,
-    OneIn,
-    Root,
-    /// For these two, the places are significant digits.
-    Scientific,
-    Significant,
-}
-
-impl View {
-    /// `None` where it is not defined.
-    fn rounded(self, value: &Fraction, places: usize) -> Option<String> {
-        match self {
-            Self::Plain => Some(value.rounded(places)),
-            Self::Percent => Some((value * Fraction::from(100)).rounded(places)),
-            Self::OneIn if value.is_negative() => None,
-            Self::OneIn => Some(Fraction::one().checked_div(value)?.rounded(places)),
-            Self::Root => value.max(&Fraction::zero()).root_decimal(places).ok(),
-            Self::Scientific => Some(Significant::of(value, places).scientific()),
-            Self::Significant => Some(Significant::of(value, places).positional()),
-        }
-    }
-
-    pub(super) fn rounding(self, bounds: &Enclosure, places: usize) -> Option<String> {
-        let lower = self.rounded(&bounds.lower, places)?;
-        (lower == self.rounded(&bounds.upper, places)?).then_some(lower)
-    }
-
-    pub(super) fn exact_rounding(self, value: &Fraction, places: usize) -> Result<String> {
-        self.rounded(value, places).ok_or(Error::Undefined("only a positive chance is 1 in N"))
     }
 }

@@ -14,6 +14,7 @@ pub(crate) use board::Effect;
 pub use die::Die;
 pub use match_rules::MatchRules;
 pub(crate) use match_rules::{MAX_GAMES, MAX_PLAYERS, check_match_players, check_players};
+pub use places::Place;
 pub(crate) use roll::{Mechanics, Movement, Roll, RollsPerTurn, Turn};
 pub use rules::{EndRule, Meet, Penalty, Rules};
 
@@ -69,7 +70,7 @@ impl Game {
         Self { name: Some(name.into()), ..self }
     }
 
-    /// Sets the work limit and progress callback for building the game's chains, and for every
+    /// Sets the budget for building the game's chains, and for every
     /// chain, length, race, what-if and simulation taken from it. Games that differ only in their
     /// budgets are equal.
     #[must_use]

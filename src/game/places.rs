@@ -1,11 +1,70 @@
-//! Numbers for the *places* where a turn can begin: a square, with the turns still to miss there.
+//! The *places* where a turn can begin, and their numbers.
+
+use std::fmt;
 
 use super::board::Board;
 use crate::error::{Result, in_range};
 
 const MAX_MISSED_TURNS: u64 = 500_000;
 
-/// They count from 0, in order of square and then of turns. With no turns to miss, a place's number is its square.
+/// Where a piece stands when its turn begins: a square, with the turns that it has still to miss.
+///
+/// A place with no turn to miss prints as its square, and equals that number.
+///
+/// ```
+/// use ladderchain::{Board, Die, EndRule, Game, Rules};
+///
+/// let rules = Rules::new(EndRule::Overshoot).with_die(Die::fair(1)?);
+/// let chain = Game::new(Board::new(2, [])?.with_miss(1, 1)?, rules)?.chain()?;
+/// assert_eq!(format!("{:?}", chain.states()), "[0, 1, 1 with 1 to miss, 2]");
+/// assert_eq!(chain.absorbing(), [2]);
+/// # Ok::<(), ladderchain::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Place {
+    /// The square.
+    pub square: u32,
+    /// The turns that will pass with no roll.
+    pub to_miss: u32,
+}
+
+/// A piece that is ready to roll from this square.
+impl From<u32> for Place {
+    fn from(square: u32) -> Self {
+        Self { square, to_miss: 0 }
+    }
+}
+
+/// A square, and the turns to miss.
+impl From<(u32, u32)> for Place {
+    fn from((square, to_miss): (u32, u32)) -> Self {
+        Self { square, to_miss }
+    }
+}
+
+impl PartialEq<u32> for Place {
+    fn eq(&self, square: &u32) -> bool {
+        *self == Self::from(*square)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.to_miss {
+            0 => self.square.fmt(f),
+            turns => f.pad(&format!("{} with {turns} to miss", self.square)),
+        }
+    }
+}
+
+impl fmt::Debug for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// The numbers of a board's places. They count from 0, in order of square and then of turns. With no turns to miss, a place's number is its square.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(super) struct Places {
     /// One for each square that costs turns, in order.

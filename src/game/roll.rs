@@ -5,7 +5,7 @@
 
 use super::board::{Board, Effect};
 use super::die::Die;
-use super::places::Places;
+use super::places::{Place, Places};
 use super::rules::{EndRule, Meet, Penalty, Rules};
 use crate::error::{Error, Result, in_range};
 
@@ -44,6 +44,11 @@ impl Turn {
     /// The same for a piece that has so many turns to miss.
     pub fn missing(square: u32, to_miss: u32) -> Self {
         Self { square, to_miss, rolls: 0, origin: square }
+    }
+
+    /// Where the piece stands.
+    pub fn place(self) -> Place {
+        Place { square: self.square, to_miss: self.to_miss }
     }
 
     /// The turn after one that is missed.

@@ -89,13 +89,14 @@ named!(Penalty, "streak penalty", "stop, skip, undo or restart", Stop "stop", Sk
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rules {
-    end: EndRule,
-    die: Die,
-    chained: bool,
-    enter_on: Vec<u32>,
-    again_on: Vec<u32>,
-    streak: Option<(u32, Penalty)>,
-    meet: Meet,
+    // What writes rules out destructures them whole, so that it cannot forget a new one.
+    pub(crate) end: EndRule,
+    pub(crate) die: Die,
+    pub(crate) chained: bool,
+    pub(crate) enter_on: Vec<u32>,
+    pub(crate) again_on: Vec<u32>,
+    pub(crate) streak: Option<(u32, Penalty)>,
+    pub(crate) meet: Meet,
 }
 
 impl Rules {

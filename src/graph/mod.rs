@@ -1,8 +1,10 @@
-//! Directed graphs and the searches on them. No search recurses.
+//! Directed graphs, with weights or without, and the searches on them. No search recurses.
 
 mod components;
+mod sparse;
 
 pub(crate) use components::Components;
+pub(crate) use sparse::{Sparse, SparseBuilder, merge_columns};
 
 use std::ops::Range;
 

@@ -5,9 +5,12 @@ use std::hash::Hash;
 
 use dashu_int::UBig;
 
-use super::size_limit::SizeLimit;
 use super::transitions::{Transitions, TransitionsBuilder, USUAL_TRANSITIONS};
+use crate::budget::{Meter, Work};
 use crate::error::Result;
+
+/// The work of a step to a state that is hashed and has to be allocated.
+pub(crate) const EXPLORED_STEP: Work = Work(400);
 
 /// The states that were found, and the chain over their numbers.
 pub(crate) struct StateSpace<S> {
@@ -30,13 +33,13 @@ type SuccessorFunction<'a, S> = dyn FnMut(&S, &mut Vec<(S, UBig)>) -> Result<Suc
 /// All states that the `roots` lead to, in the order of a breadth-first search.
 pub(crate) fn explore<S: Clone + Eq + Hash>(
     roots: &[S],
-    size: SizeLimit,
+    meter: &Meter,
     successors: &mut SuccessorFunction<S>,
 ) -> Result<StateSpace<S>> {
     let mut numbers: HashMap<S, usize> = HashMap::new();
     breadth_first(
         roots,
-        size,
+        meter,
         0,
         |state, next| *numbers.entry(state.clone()).or_insert(next),
         successors,
@@ -47,19 +50,20 @@ pub(crate) fn explore<S: Clone + Eq + Hash>(
 pub(crate) fn explore_numbers(
     roots: &[u32],
     last: u32,
+    meter: &Meter,
     successors: &mut SuccessorFunction<u32>,
 ) -> Result<StateSpace<u32>> {
     let mut numbers: Vec<Option<u32>> = vec![None; last as usize + 1];
     let room = numbers.len();
     let number =
         |&state: &u32, next: usize| *numbers[state as usize].get_or_insert(next as u32) as usize;
-    breadth_first(roots, SizeLimit::default(), room, number, successors)
+    breadth_first(roots, meter, room, number, successors)
 }
 
 /// `number(state, next)` is the state's number, which is `next` if the state is new.
 fn breadth_first<S: Clone>(
     roots: &[S],
-    size: SizeLimit,
+    meter: &Meter,
     room: usize,
     mut number: impl FnMut(&S, usize) -> usize,
     successors: &mut SuccessorFunction<S>,
@@ -76,22 +80,25 @@ fn breadth_first<S: Clone>(
         discover(root.clone(), &mut states);
     }
 
-    let mut builder = TransitionsBuilder::within(size.emptied(), room, USUAL_TRANSITIONS * room);
+    let mut builder = TransitionsBuilder::new(room, USUAL_TRANSITIONS * room, meter)?;
+    // A state stands in a list and in a hash table, each with room to grow, and may own a little more.
+    let state_bytes = 6 * size_of::<(S, usize)>() as u64 + 64;
     let mut steps = Vec::new();
     let mut entries = Vec::new();
     while let Some(state) = states.get(builder.states()) {
         match successors(state, &mut steps)? {
             Successors::Absorbing => builder.push_absorbing()?,
             Successors::Weighted { total } => {
+                let known = states.len();
                 for (next, weight) in steps.drain(..) {
                     entries.push((discover(next, &mut states), weight));
                 }
-                size.check_states(states.len())?;
+                builder.hold((states.len() - known) as u64 * state_bytes);
                 builder.push(&mut entries, total)?;
             }
         }
     }
-    Ok(StateSpace { states, transitions: builder.finish() })
+    Ok(StateSpace { states, transitions: builder.finish()? })
 }
 
 impl<S: Ord + Copy> StateSpace<S> {

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use super::hitting_time::HittingTime;
-use crate::number::{Fraction, Interval};
+use crate::number::Fraction;
+use crate::proof::Interval;
 
 /// A sum over rounds `t`, where seat `j` finishes on round `t` with the chance `p[j](t)`, and later
 /// or never with the chance `S[j](t)`.
@@ -16,6 +17,8 @@ pub(crate) enum RaceSum {
     Outright(usize),
     /// The product of all `S[j](t - 1)`: the mean number of rounds.
     Rounds,
+    /// The limit of that product: the chance that nobody ever finishes.
+    Nobody,
 }
 
 #[derive(Debug)]

@@ -5,6 +5,8 @@ use std::sync::{Arc, OnceLock};
 use super::components::recurrent;
 use super::transient_part::TransientPart;
 use super::transitions::Transitions;
+use crate::budget::{Meter, Work, size_of_count};
+use crate::error::Result;
 use crate::graph::marked;
 
 #[derive(Debug)]
@@ -55,11 +57,13 @@ impl Process {
         self.between(&every_state, &recurrent(self.transitions.graph()))
     }
 
-    /// The states on the way from the start to the first visit to `state`.
-    pub fn until_visit_to(&self, state: usize) -> TransientPart {
-        let mut target = vec![false; self.transitions.states()];
-        target[state] = true;
-        self.between(&[self.start], &target)
+    /// The states on the way from the start to the first visit to one that is marked.
+    pub fn until_visit_to(&self, is_target: &[bool], meter: &Meter) -> Result<TransientPart> {
+        meter
+            .charge(Work::CALL * self.transitions.weights.entries() / 2, self.transitions.bytes)?;
+        let part = self.between(&[self.start], is_target);
+        meter.reserve(part.bytes())?;
+        Ok(part)
     }
 
     fn between(&self, roots: &[usize], target: &[bool]) -> TransientPart {
@@ -70,6 +74,27 @@ impl Process {
     pub fn open_states(&self) -> Vec<usize> {
         let reached = self.transitions.graph().reachable_from([self.start]);
         marked(&reached).filter(|&state| !self.transitions.absorbing[state]).collect()
+    }
+
+    /// The states that the piece can be in after so many steps, in order.
+    pub fn states_after(&self, steps: u64, meter: &Meter) -> Result<Vec<usize>> {
+        let graph = self.transitions.graph();
+        let step = Work::CALL + Work::words(graph.nodes() + self.transitions.weights.entries());
+        meter.expect(step * size_of_count(steps), 0)?;
+        let mut states = vec![self.start];
+        for _ in 0..steps {
+            meter.spend(step)?;
+            let mut is_next = vec![false; graph.nodes()];
+            for next in states.iter().flat_map(|&state| graph.targets(state)) {
+                is_next[next] = true;
+            }
+            let next: Vec<usize> = marked(&is_next).collect();
+            if next == states {
+                break;
+            }
+            states = next;
+        }
+        Ok(states)
     }
 
     /// Marks the states that can lead to a trap of `part`.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::components::closed_classes;
 use super::process::Process;
+use crate::budget::Meter;
 use crate::error::Result;
 
 pub(crate) struct Recurrence<'a> {
@@ -38,11 +39,11 @@ impl<'a> Recurrence<'a> {
     }
 
     /// The way from a class's first state back to it. The piece sets out from a copy, which is the last state.
-    pub fn excursion(&self, class: &[usize]) -> Result<Process> {
+    pub fn excursion(&self, class: &[usize], meter: &Meter) -> Result<Process> {
         let mut is_end = vec![false; class.len()];
         is_end[0] = true;
         let (until_return, start) =
-            self.process.transitions.closed_part(class)?.with_ends(&is_end, 0)?;
+            self.process.transitions.closed_part(class, meter)?.with_ends(&is_end, 0, meter)?;
         Ok(Process::new(Arc::new(until_return), start))
     }
 }

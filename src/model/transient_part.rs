@@ -8,8 +8,11 @@ use dashu_int::UBig;
 
 use super::cache::Cache;
 use super::transitions::Transitions;
-use crate::algebra::{Equations, Sparse, SparseBuilder};
+use crate::algebra::Equations;
+use crate::budget::{Meter, integer_bytes};
+use crate::error::Result;
 use crate::graph::{Components, Graph, marked};
+use crate::graph::{Sparse, SparseBuilder};
 
 /// The states that can be reached and can yet reach the target, renumbered as *rows*: the blocks
 /// `Q` and `R` of the canonical form, with the target as the one absorbing state.
@@ -172,15 +175,25 @@ impl TransientPart {
     }
 
     /// Their solution for a unit right side is a row of `N`, with each entry over its own row's total.
-    pub fn transposed_equations(&self) -> &Equations {
-        self.cache.transposed_equations.get_or_init(|| self.equations().transposed())
+    pub fn transposed_equations(&self, meter: &Meter) -> Result<&Equations> {
+        self.cache.transposed_equations.get_or_try(|| {
+            meter.reserve(self.bytes())?;
+            Ok(self.equations().transposed())
+        })
     }
 
     /// The same over totals of about one length, as refinement needs.
-    pub fn balanced_transposed_equations(&self) -> &Equations {
-        let build = || Some(self.equations().balanced()?.transposed());
-        let balanced = self.cache.balanced_transposed_equations.get_or_init(build).as_ref();
-        balanced.unwrap_or_else(|| self.transposed_equations())
+    pub fn balanced_transposed_equations(&self, meter: &Meter) -> Result<&Equations> {
+        let build = || Ok(self.equations().balanced(meter)?.map(|balanced| balanced.transposed()));
+        match self.cache.balanced_transposed_equations.get_or_try(build)? {
+            Some(balanced) => Ok(balanced),
+            None => self.transposed_equations(meter),
+        }
+    }
+
+    /// The memory of a copy.
+    pub fn bytes(&self) -> u64 {
+        integer_bytes(4 * self.rows(), 0) + 8 * self.weights.entries() as u64
     }
 
     /// The fewest steps from the start to the target, by breadth-first search.

@@ -1,16 +1,19 @@
 //! A transition matrix as integer weights, with one denominator for each row.
 
 use dashu_int::UBig;
-use dashu_int::ops::Gcd;
+use dashu_int::ops::BitTest;
 
-use super::size_limit::SizeLimit;
-use crate::algebra::{Sparse, SparseBuilder};
-use crate::error::Result;
+use crate::budget::{Meter, integer_bytes};
+use crate::error::{Result, check_count};
 use crate::graph::Graph;
-use crate::number::{Fraction, lcm};
+use crate::graph::{Sparse, SparseBuilder};
+use crate::number::Fraction;
 
 /// The room that is made for each state.
 pub(super) const USUAL_TRANSITIONS: usize = 6;
+/// The bytes in a chain and its transient part, beside the totals and the different weights.
+const STATE_BYTES: u64 = 64;
+const TRANSITION_BYTES: u64 = 24;
 
 #[derive(Debug)]
 pub(crate) struct Transitions {
@@ -19,6 +22,8 @@ pub(crate) struct Transitions {
     pub totals: Vec<UBig>,
     /// Where play is over. A state that leads only to itself need not be: it can be a trap.
     pub absorbing: Vec<bool>,
+    /// Its memory, with that of a transient part.
+    pub bytes: u64,
 }
 
 impl Transitions {
@@ -39,25 +44,22 @@ impl Transitions {
     }
 
     /// The chain on a closed class, whose states are in increasing order.
-    pub fn closed_part(&self, class: &[usize]) -> Result<Self> {
-        let mut builder = TransitionsBuilder::within(SizeLimit::large(), class.len(), class.len());
+    pub fn closed_part(&self, class: &[usize], meter: &Meter) -> Result<Self> {
+        let mut builder = TransitionsBuilder::new(class.len(), class.len(), meter)?;
         let place = |state: usize| class.binary_search(&state).expect("no step leaves the class");
         let mut entries = Vec::new();
         for &state in class {
             entries.extend(self.weights.row(state).map(|(to, weight)| (place(to), weight.clone())));
             builder.push(&mut entries, self.totals[state].clone())?;
         }
-        Ok(builder.finish())
+        builder.finish()
     }
 
     /// The chain in which the marked states, and no others, are absorbing, and its start. That is a
     /// new last state, with the old start's row, if the old start is marked.
-    pub fn with_ends(&self, is_end: &[bool], start: usize) -> Result<(Self, usize)> {
-        let mut builder = TransitionsBuilder::within(
-            SizeLimit::large(),
-            self.states() + 1,
-            self.weights.entries(),
-        );
+    pub fn with_ends(&self, is_end: &[bool], start: usize, meter: &Meter) -> Result<(Self, usize)> {
+        let mut builder =
+            TransitionsBuilder::new(self.states() + 1, self.weights.entries(), meter)?;
         let mut entries = Vec::new();
         let mut copy_row = |state: usize, builder: &mut TransitionsBuilder| {
             entries.extend(self.weights.row(state).map(|(to, weight)| (to, weight.clone())));
@@ -71,10 +73,10 @@ impl Transitions {
             }
         }
         if !is_end[start] {
-            return Ok((builder.finish(), start));
+            return Ok((builder.finish()?, start));
         }
         copy_row(start, &mut builder)?;
-        Ok((builder.finish(), self.states()))
+        Ok((builder.finish()?, self.states()))
     }
 
     /// The same chain with its states in this order.
@@ -83,32 +85,39 @@ impl Transitions {
             weights: self.weights.submatrix(order),
             totals: order.iter().map(|&state| self.totals[state].clone()).collect(),
             absorbing: order.iter().map(|&state| self.absorbing[state]).collect(),
+            bytes: self.bytes,
         }
     }
 }
 
-/// Builds [`Transitions`] state by state, within the size limit.
-pub(crate) struct TransitionsBuilder {
+/// Builds [`Transitions`] state by state, within the memory limit.
+pub(crate) struct TransitionsBuilder<'a> {
     weights: SparseBuilder,
     totals: Vec<UBig>,
     absorbing: Vec<bool>,
-    size: SizeLimit,
+    /// What the finished chain will hold, and what only the building does.
+    bytes: u64,
+    passing_bytes: u64,
+    meter: &'a Meter,
 }
 
-impl TransitionsBuilder {
-    /// Makes room for so many states, with a few transitions each.
-    pub fn with_capacity(states: usize) -> Self {
-        Self::within(SizeLimit::default(), states, USUAL_TRANSITIONS * states)
-    }
-
-    /// The same under another limit, with room for so many transitions.
-    pub fn within(size: SizeLimit, states: usize, transitions: usize) -> Self {
-        Self {
+impl<'a> TransitionsBuilder<'a> {
+    /// Makes room for so many states and transitions.
+    pub fn new(states: usize, transitions: usize, meter: &'a Meter) -> Result<Self> {
+        meter.room_for(STATE_BYTES * states as u64 + TRANSITION_BYTES * transitions as u64)?;
+        Ok(Self {
             weights: SparseBuilder::with_capacity(states, transitions),
             totals: Vec::with_capacity(states),
             absorbing: Vec::with_capacity(states),
-            size,
-        }
+            bytes: 0,
+            passing_bytes: 0,
+            meter,
+        })
+    }
+
+    /// Counts memory that the caller holds for as long as it builds.
+    pub fn hold(&mut self, bytes: u64) {
+        self.passing_bytes += bytes;
     }
 
     pub fn states(&self) -> usize {
@@ -117,8 +126,22 @@ impl TransitionsBuilder {
 
     /// Adds the next state, with these weights over `total`. Leaves `entries` empty.
     pub fn push(&mut self, entries: &mut Vec<(usize, UBig)>, total: UBig) -> Result<()> {
-        self.size.add_row(entries.len(), &total)?;
+        const MAX_TRANSITIONS: u64 = 1 << 31;
+        let known_weights = self.weights.distinct_weights();
+        self.bytes += STATE_BYTES + TRANSITION_BYTES * entries.len() as u64;
+        check_count(
+            "the number of transitions",
+            self.weights.entries() + entries.len(),
+            0,
+            MAX_TRANSITIONS,
+        )?;
         self.weights.push_row(entries);
+
+        let new_weights = self.weights.distinct_weights() - known_weights;
+        self.bytes += integer_bytes(new_weights + 2, total.bit_len());
+        self.passing_bytes +=
+            integer_bytes(new_weights, total.bit_len()) + integer_bytes(5 * new_weights, 0);
+        self.meter.room_for(self.bytes + self.passing_bytes)?;
         self.totals.push(total);
         self.absorbing.push(false);
         Ok(())
@@ -131,39 +154,9 @@ impl TransitionsBuilder {
         Ok(())
     }
 
-    pub fn finish(self) -> Transitions {
-        Transitions {
-            weights: self.weights.finish(),
-            totals: self.totals,
-            absorbing: self.absorbing,
-        }
+    pub fn finish(self) -> Result<Transitions> {
+        let Self { weights, totals, absorbing, bytes, meter, .. } = self;
+        meter.reserve(bytes)?;
+        Ok(Transitions { weights: weights.finish(), totals, absorbing, bytes })
     }
-}
-
-/// Appends positive chances to `weights`, and returns the common denominator that they are over.
-pub(crate) fn over_common_denominator<S>(
-    chances: Vec<(S, Fraction)>,
-    weights: &mut Vec<(S, UBig)>,
-) -> Result<UBig> {
-    let mut total = UBig::ONE;
-    for (_, chance) in &chances {
-        total = lcm(&total, &chance.denominator());
-        SizeLimit::check_denominator(&total)?;
-    }
-    SizeLimit::default().add_row(chances.len(), &total)?;
-    weights.extend(chances.into_iter().map(|(to, chance)| (to, chance.weight_over(&total))));
-    Ok(total)
-}
-
-/// Puts positive weights in lowest terms, and returns their sum.
-pub(crate) fn over_own_sum(weights: &mut [(usize, UBig)]) -> UBig {
-    let sum: UBig = weights.iter().map(|(_, weight)| weight).sum();
-    let common = weights.iter().fold(sum.clone(), |common, (_, weight)| common.gcd(weight));
-    if common <= UBig::ONE {
-        return sum;
-    }
-    for (_, weight) in weights {
-        *weight /= &common;
-    }
-    sum / common
 }

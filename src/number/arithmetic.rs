@@ -16,9 +16,11 @@ impl Fraction {
         (!divisor.is_zero()).then(|| self / divisor)
     }
 
-    pub(crate) fn pow(&self, exponent: usize) -> Self {
+    /// The number to a power. As with big integers, its digits grow with the exponent.
+    #[must_use]
+    pub fn pow(&self, exponent: u32) -> Self {
         let (numer, denom) = self.parts();
-        Self::coprime(numer.pow(exponent), denom.pow(exponent))
+        Self::coprime(numer.pow(exponent as usize), denom.pow(exponent as usize))
     }
 
     /// The number without its sign.
@@ -70,31 +72,37 @@ fn quotient(x: &Fraction, y: &Fraction) -> Fraction {
     product_of_parts(x.parts(), reciprocal)
 }
 
+/// An integer on the left is an `i32`. With several types there, `(1 - p).pow(4)` would not compile.
 macro_rules! operator {
     ($Op:ident $op:ident, $Assign:ident $assign:ident, $by:ident) => {
-        operator!($Op $op, $Assign $assign, $by, Fraction);
-        operator!($Op $op, $Assign $assign, $by, &Fraction);
+        operator!($Op $op, $by, Fraction);
+        operator!($Op $op, $by, &Fraction);
+
+        impl<T: Into<Fraction>> $Assign<T> for Fraction {
+            fn $assign(&mut self, right: T) {
+                *self = $by(self, &right.into());
+            }
+        }
     };
-    ($Op:ident $op:ident, $Assign:ident $assign:ident, $by:ident, $Right:ty) => {
-        impl $Op<$Right> for Fraction {
+    ($Op:ident $op:ident, $by:ident, $Fraction:ty) => {
+        impl<T: Into<Fraction>> $Op<T> for $Fraction {
             type Output = Fraction;
-            fn $op(self, right: $Right) -> Fraction {
-                $by(&self, &right)
+
+            fn $op(self, right: T) -> Fraction {
+                $by(&self, &right.into())
             }
         }
-        impl $Op<$Right> for &Fraction {
+
+        impl $Op<$Fraction> for i32 {
             type Output = Fraction;
-            fn $op(self, right: $Right) -> Fraction {
-                $by(self, &right)
-            }
-        }
-        impl $Assign<$Right> for Fraction {
-            fn $assign(&mut self, right: $Right) {
-                *self = $by(self, &right);
+
+            fn $op(self, right: $Fraction) -> Fraction {
+                $by(&self.into(), &right)
             }
         }
     };
 }
+
 operator!(Add add, AddAssign add_assign, sum);
 operator!(Sub sub, SubAssign sub_assign, difference);
 operator!(Mul mul, MulAssign mul_assign, product);

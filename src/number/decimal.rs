@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use dashu_int::UBig;
-use dashu_int::ops::{BitTest, DivRem, SquareRoot};
+use dashu_int::ops::{BitTest, DivRem};
 
 use super::fraction::{Fraction, NumberError};
 
@@ -16,10 +16,10 @@ impl Fraction {
     ///
     /// ```
     /// # use ladderchain::*;
-    /// assert_eq!(Fraction::new(1, 8)?.to_decimal(2)?, "0.12");
+    /// assert_eq!(Fraction::new(1, 8)?.decimal(2)?, "0.12");
     /// # Ok::<(), Error>(())
     /// ```
-    pub fn to_decimal(&self, places: usize) -> Result<String, NumberError> {
+    pub fn decimal(&self, places: usize) -> Result<String, NumberError> {
         check_places(places)?;
         Ok(self.rounded(places))
     }
@@ -30,18 +30,6 @@ impl Fraction {
         let (floor, remainder) = scaled.div_rem(&denom);
         let against_half = (remainder << 1).cmp(&denom);
         write(self.is_negative(), half_to_even(floor, against_half), places)
-    }
-
-    /// The square root of the number's size, with the number's sign, rounded half to even.
-    pub(crate) fn root_decimal(&self, places: usize) -> Result<String, NumberError> {
-        check_places(places)?;
-        let (numer, denom) = self.magnitudes();
-        let scaled = numer * UBig::from(100_u8).pow(places);
-        let floor = (&scaled / &denom).sqrt();
-        // The root is above `floor + 1/2` if, and only if, its square is above that number's.
-        let four_midpoints_squared = ((&floor << 1) + 1_u8).sqr() * denom;
-        let against_half = (scaled << 2).cmp(&four_midpoints_squared);
-        Ok(write(self.is_negative(), half_to_even(floor, against_half), places))
     }
 }
 
@@ -80,8 +68,13 @@ impl fmt::Display for Fraction {
             None if denom.is_one() => numer.to_string(),
             None => format!("{numer}/{denom}"),
         };
-        f.pad_integral(!text.starts_with('-'), "", text.trim_start_matches('-'))
+        pad_number(f, &text)
     }
+}
+
+/// Writes a number's text with the formatter's width, alignment and sign.
+pub(crate) fn pad_number(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
+    f.pad_integral(!text.starts_with('-'), "", text.trim_start_matches('-'))
 }
 
 impl fmt::Debug for Fraction {

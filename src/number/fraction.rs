@@ -24,6 +24,9 @@ use super::integers::{magnitude, signed, to_public};
 /// let sum = "1/6".parse::<Fraction>()? + "0.06".parse::<Fraction>()?;
 /// assert_eq!(sum.to_string(), "17/75");
 /// assert_eq!(format!("{sum:.4}"), "0.2267");
+///
+/// let p = Fraction::try_from(0.1)?;
+/// assert_eq!((1 - &p).pow(2).to_string(), "81/100");
 /// # Ok::<(), ladderchain::NumberError>(())
 /// ```
 #[derive(Clone, Default)]
@@ -161,6 +164,11 @@ impl Fraction {
         numer * (total / denom)
     }
 
+    /// The bits of the numerator and the denominator together.
+    pub(crate) fn bits(&self) -> usize {
+        (self.numer().bits() + self.denom().bits()) as usize
+    }
+
     pub(crate) fn is_negative(&self) -> bool {
         self.numer().is_negative()
     }
@@ -183,6 +191,12 @@ impl From<Fraction> for BigRational {
     }
 }
 
+impl From<&Fraction> for Fraction {
+    fn from(fraction: &Self) -> Self {
+        fraction.clone()
+    }
+}
+
 impl AsRef<BigRational> for Fraction {
     fn as_ref(&self) -> &BigRational {
         &self.0
@@ -198,7 +212,7 @@ macro_rules! from_integer {
         }
     )*};
 }
-from_integer!(i32, i64, i128, u32, u64, u128, usize, BigInt);
+from_integer!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize, BigInt);
 
 impl PartialEq for Fraction {
     fn eq(&self, other: &Self) -> bool {

@@ -1,6 +1,6 @@
 //! Helpers for the engine's integers (dashu), and the bridge to the public ones (num-bigint).
 
-use dashu_int::ops::{BitTest, EstimatedLog2, Gcd};
+use dashu_int::ops::{BitTest, Gcd};
 use dashu_int::{IBig, UBig, Word};
 use num_bigint::{BigInt, Sign};
 
@@ -45,11 +45,6 @@ pub(crate) fn magnitude_bits(n: &IBig) -> usize {
 /// The bits of the longest of some integers; 0 if there is none.
 pub(crate) fn longest_bits(integers: &[UBig]) -> usize {
     integers.iter().map(BitTest::bit_len).fold(0, usize::max)
-}
-
-/// About the binary logarithm of a positive integer, for forecasts. No result rests on it.
-pub(crate) fn log2(n: &UBig) -> f64 {
-    n.log2_est().into()
 }
 
 /// A number of bits that is proved to hold the product of `factors`, found without multiplying out.

@@ -88,7 +88,20 @@ fn split_sign(text: &str) -> (bool, &str) {
 /// As much of a user's text as a one-line message can quote.
 pub(crate) fn excerpt(text: &str) -> String {
     const MOST_CHARS: usize = 60;
-    let mut chars = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
+    let mut chars = text.trim().chars();
     let head: String = chars.by_ref().take(MOST_CHARS).collect();
-    if chars.next().is_some() { head + "..." } else { head }
+    printable(&head) + if chars.next().is_some() { "..." } else { "" }
+}
+
+/// Whether a character could end a line, steer a terminal or turn the direction of writing.
+pub(crate) fn is_unprintable(letter: char) -> bool {
+    let turns = matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    letter.is_control()
+        || turns
+        || matches!(letter, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Text with a space for each such character.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(is_unprintable, " ")
 }

@@ -27,7 +27,7 @@ impl Significant {
         let power = Fraction::integer(ten.pow(exponent.unsigned_abs()));
         let mut mantissa = if exponent < 0 { value.abs() * power } else { value.abs() / power };
         if mantissa < Fraction::from(1) {
-            mantissa *= Fraction::from(10);
+            mantissa *= 10;
             exponent -= 1;
         }
 
@@ -72,11 +72,11 @@ impl Fraction {
     ///
     /// ```
     /// let chance: ladderchain::Fraction = "1/46656".parse()?;
-    /// assert_eq!(chance.to_scientific(3)?, "2.14e-5");
+    /// assert_eq!(chance.scientific(3)?, "2.14e-5");
     /// assert_eq!(format!("{chance:.2e}"), "2.14e-5");
     /// # Ok::<(), ladderchain::Error>(())
     /// ```
-    pub fn to_scientific(&self, digits: usize) -> Result<String, NumberError> {
+    pub fn scientific(&self, digits: usize) -> Result<String, NumberError> {
         check_significant(digits)?;
         Ok(Significant::of(self, digits).scientific())
     }
@@ -84,13 +84,13 @@ impl Fraction {
     /// The same with no exponent.
     ///
     /// # Errors
-    /// As [`to_scientific`](Self::to_scientific).
+    /// As [`scientific`](Self::scientific).
     ///
     /// ```
-    /// assert_eq!(ladderchain::Fraction::new(1, 46_656)?.to_significant(3)?, "0.0000214");
+    /// assert_eq!(ladderchain::Fraction::new(1, 46_656)?.significant(3)?, "0.0000214");
     /// # Ok::<(), ladderchain::Error>(())
     /// ```
-    pub fn to_significant(&self, digits: usize) -> Result<String, NumberError> {
+    pub fn significant(&self, digits: usize) -> Result<String, NumberError> {
         check_significant(digits)?;
         Ok(Significant::of(self, digits).positional())
     }

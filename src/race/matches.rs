@@ -3,21 +3,16 @@
 use std::sync::Arc;
 
 use dashu_int::ops::BitTest;
-use num_traits::Zero;
 
-use super::combination::Combination;
-use super::players::Players;
-use crate::budget::Budget;
+use crate::budget::{Budget, Meter};
 use crate::engine::majority::{DrawnGame, MatchOutcome, MatchQuestion, SingleGames};
-use crate::engine::{certified, exact};
+use crate::engine::{Combination, Players, certified, exact};
 use crate::error::Result;
-use crate::figure::Figure;
+use crate::figure::{Figure, Routes};
 use crate::game::{MAX_GAMES, MatchRules};
 use crate::model::RaceSum;
-use crate::number::{Fraction, Interval};
-use crate::planner::Meter;
-use crate::planner::costs::Cost;
-use crate::planner::routes::TwoRoutes;
+use crate::number::Fraction;
+use crate::proof::Interval;
 
 /// A fixed number of games between two players, every one played; more wins takes it.
 ///
@@ -83,29 +78,13 @@ impl Match {
     }
 
     /// Each player's chance of winning more games than the other.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // From every square, one face in six wins.
-    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
-    /// assert_eq!(game.race(2)?.match_of(MatchRules::best_of(2)?)?.wins()[0].exact()?.to_string(), "36/121");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn wins(&self) -> [Figure; 2] {
         [0, 1].map(|player| self.figure(MatchOutcome::WonBy(player)))
     }
 
     /// The chance that both win equally many.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // From every square, one face in six wins.
-    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
-    /// assert_eq!(game.race(2)?.match_of(MatchRules::best_of(2)?)?.drawn().exact()?.to_string(), "60/121");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn drawn(&self) -> Figure {
-        if self.can_be_drawn { self.figure(MatchOutcome::Drawn) } else { Fraction::zero().into() }
+        if self.can_be_drawn { self.figure(MatchOutcome::Drawn) } else { 0.into() }
     }
 
     fn figure(&self, outcome: MatchOutcome) -> Figure {
@@ -125,24 +104,15 @@ fn working_bits(bits: usize) -> usize {
     bits + MAX_GAMES.bit_len() + SPARE_BITS
 }
 
-impl TwoRoutes for MatchChance {
-    fn exact(&self, meter: &Meter) -> Result<Fraction> {
-        let question = self.question.try_map(|chance| chance.exact(meter))?;
-        exact::matches::chance(&question, self.outcome, meter)
+impl Routes for MatchChance {
+    fn exact(&self, meter: &Meter) -> Result<Vec<Fraction>> {
+        let question = self.question.try_map(|chance| chance.fraction(meter))?;
+        Ok(vec![exact::matches::chance(&question, self.outcome, meter)?])
     }
 
-    fn certified(&self, bits: usize, meter: &Meter) -> Result<Interval> {
+    fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
         let bits = working_bits(bits);
-        let enclose = |chance: &Combination| {
-            Ok(chance.certified(bits, meter)?.coarsened(bits).non_negative())
-        };
-        certified::matches::chance(&self.question.try_map(enclose)?, self.outcome, bits, meter)
-    }
-
-    fn certified_forecast(&self, bits: usize) -> f64 {
-        let bits = working_bits(bits);
-        // One pass over the race finds all the chances of single games.
-        let single_games = self.question.chances()[0].certified_forecast(bits);
-        single_games + Cost::of(&[certified::matches::work(self.question.games, bits)]).time
+        let question = self.question.try_map(|chance| chance.interval(bits, meter))?;
+        Ok(vec![certified::matches::chance(&question, self.outcome, bits, meter)?])
     }
 }

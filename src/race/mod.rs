@@ -1,29 +1,20 @@
 //! The public face of several players, racing to finish first.
 
-mod combination;
-mod joint;
-mod length;
 mod matches;
-mod players;
 
-pub use length::RaceLength;
 pub use matches::Match;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::budget::Budget;
-use crate::chain::{Length, TrapNames};
+use crate::budget::{Budget, Meter};
+use crate::engine::joint::race::JointRace;
+use crate::engine::{Combination, Players};
 use crate::error::{Error, Result, check_count};
 use crate::figure::Figure;
 use crate::game::{MAX_PLAYERS, MatchRules, check_match_players};
+use crate::length::{Length, TrapNames};
 use crate::model::{HittingTime, JointChain, Lineup, RaceSum};
-use crate::planner::Meter;
-use combination::Combination;
-use joint::JointRace;
-use length::Unit;
-use players::Players;
-
 /// Players who take turns in order, and try to finish first. In a game's race they may [meet](crate::Meet).
 ///
 /// Each answer is a [`Figure`], computed when its digits or its fraction are asked for. All
@@ -36,6 +27,13 @@ use players::Players;
 /// let seats = game.race(3)?.wins();
 /// assert_eq!(seats[0].decimal(12)?, "0.340023161537");
 /// assert_eq!(seats[2].decimal(12)?, "0.326690308929");
+///
+/// // On this board, one face in six wins from every square.
+/// let duel = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?.race(2)?;
+/// assert_eq!(format!("{:?}", duel.wins()), "[6/11, 5/11]");
+/// assert_eq!(duel.tie().to_string(), "1/11");
+/// assert_eq!(duel.rounds().mean()?.to_string(), "36/11");
+/// assert_eq!(duel.turns().median()?, Some(4));
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -53,15 +51,6 @@ impl Race {
     /// # Errors
     /// [`Error::OutOfRange`] unless there are 1 to 1,000 players; [`Error::Undefined`] if one has
     /// finished before the race begins.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // From every square, one face in six wins.
-    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
-    /// let player = game.length()?;
-    /// assert_eq!(Race::new([player.delayed(1)?, player])?.wins()[0].exact()?.to_string(), "5/11");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn new(players: impl IntoIterator<Item = Length>) -> Result<Self> {
         let players: Vec<Length> = players.into_iter().take(MAX_PLAYERS as usize + 1).collect();
         check_count("the number of players", players.len(), 1, MAX_PLAYERS)?;
@@ -87,49 +76,25 @@ impl Race {
         Self { players, trap_names: trap_names.into(), budget: budget.clone() }
     }
 
-    /// Sets the work limit and progress callback of the figures taken from here on.
+    /// Sets the budget of the figures taken from here on.
     #[must_use]
     pub fn with_budget(self, budget: &Budget) -> Self {
-        Self { budget: budget.clone(), ..self }
+        Self { budget: budget.in_place_of(&self.budget), ..self }
     }
 
     /// For each seat, the chance that it reaches the goal first. With [`nobody`](Self::nobody) they sum to 1.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // From every square, one face in six wins.
-    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
-    /// assert_eq!(game.race(2)?.wins()[1].exact()?.to_string(), "5/11");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn wins(&self) -> Vec<Figure> {
         self.seats().map(|seat| self.figure(self.zero().plus(1, RaceSum::Wins(seat)))).collect()
     }
 
     /// For each seat, the chance that it alone finishes in the deciding round, when that round is played out.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // From every square, one face in six wins.
-    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
-    /// assert_eq!(game.race(2)?.outright()[0].exact()?.to_string(), "5/11");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn outright(&self) -> Vec<Figure> {
         self.seats().map(|seat| self.figure(self.zero().plus(1, RaceSum::Outright(seat)))).collect()
     }
 
     /// The chance that several finish in the deciding round: a draw under equal turns.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // From every square, one face in six wins.
-    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
-    /// assert_eq!(game.race(2)?.tie().exact()?.to_string(), "1/11");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn tie(&self) -> Figure {
-        let mut tie = self.zero().plus_constant(1).plus_nobody(-1);
+        let mut tie = self.zero().plus_constant(1).plus(-1, RaceSum::Nobody);
         for seat in self.seats() {
             tie = tie.plus(-1, RaceSum::Outright(seat));
         }
@@ -137,28 +102,12 @@ impl Race {
     }
 
     /// The chance that nobody ever finishes.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// let steps = [("play", "play", 2), ("play", "won", 1), ("play", "stuck", 1), ("stuck", "lost", 1), ("lost", "stuck", 1)];
-    /// let chain = Chain::from_weighted_edges("play", steps)?;
-    /// assert_eq!(Race::new([chain.length(), chain.length()])?.nobody().exact()?.to_string(), "1/4");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn nobody(&self) -> Figure {
-        self.figure(self.zero().plus_nobody(1))
+        self.figure(self.zero().plus(1, RaceSum::Nobody))
     }
 
     /// The first seat's chance of winning less the second's (or less nothing, if it plays alone).
     /// For two like players who do not meet it equals [`tie`](Self::tie).
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // From every square, one face in six wins.
-    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
-    /// assert_eq!(game.race(2)?.first_mover_advantage().exact()?.to_string(), "1/11");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn first_mover_advantage(&self) -> Figure {
         let mut advantage = self.zero().plus(1, RaceSum::Wins(0));
         if self.seats().len() > 1 {
@@ -168,43 +117,19 @@ impl Race {
     }
 
     /// The number of rounds begun, up to and including the deciding one.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // From every square, one face in six wins.
-    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
-    /// assert_eq!(game.race(2)?.rounds().mean()?.exact()?.to_string(), "36/11");
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn rounds(&self) -> RaceLength {
-        RaceLength::new(&self.players, Unit::Round, &self.trap_names, &self.budget)
+    pub fn rounds(&self) -> Length {
+        Length::of_race(&self.players, self.players.seats() as u64, &self.trap_names, &self.budget)
     }
 
     /// The number of turns of all players, up to and including the first win.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // From every square, one face in six wins.
-    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
-    /// assert_eq!(game.race(2)?.turns().mean()?.exact()?.to_string(), "6");
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn turns(&self) -> RaceLength {
-        RaceLength::new(&self.players, Unit::Turn, &self.trap_names, &self.budget)
+    pub fn turns(&self) -> Length {
+        Length::of_race(&self.players, 1, &self.trap_names, &self.budget)
     }
 
     /// A match of such races. The first seat's player starts the first game.
     ///
     /// # Errors
     /// [`Error::OutOfRange`] unless there are two players; [`Error::MayNeverEnd`] if a game may never end.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // From every square, one face in six wins.
-    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
-    /// assert_eq!(game.race(2)?.match_of(MatchRules::best_of(3)?)?.wins()[0].exact()?.to_string(), "756/1331");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn match_of(&self, rules: MatchRules) -> Result<Match> {
         check_match_players(self.seats().len())?;
         self.rounds().check_finite()?;

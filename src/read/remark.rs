@@ -14,7 +14,7 @@ use crate::number::excerpt;
 /// # #[cfg(feature = "files")] {
 /// use ladderchain::{GameFile, RemarkKind};
 ///
-/// let file = GameFile::from_bytes("board.txt", b"Our board\n3 -> 22\n")?;
+/// let file = GameFile::from_reader("board.txt", "Our board\n3 -> 22\n".as_bytes())?;
 /// let remark = &file.remarks()[0];
 /// assert_eq!((remark.kind(), remark.lines()), (RemarkKind::Skipped, &[1][..]));
 /// assert_eq!(remark.to_string(), "line 1: skipped `Our board`");
@@ -33,7 +33,7 @@ pub struct Remark {
 /// ```
 /// # use ladderchain::*;
 /// # #[cfg(feature = "files")] {
-/// let file = GameFile::from_bytes("board.txt", b"Our board\n3 -> 22\n")?;
+/// let file = GameFile::from_reader("board.txt", "Our board\n3 -> 22\n".as_bytes())?;
 /// assert_eq!(file.remarks()[0].kind(), RemarkKind::Skipped);
 /// # }
 /// # Ok::<(), Error>(())

@@ -1,24 +1,23 @@
 //! Tells a caller how far a long file has been read, and lets the caller cancel.
 
-use std::io::{self, Read};
+use crate::budget::Meter;
 
-use crate::budget::{Budget, Progress};
-use crate::error::Error;
+use std::io::{self, Read};
 
 /// The bytes between two reports.
 const INTERVAL: u64 = 1 << 20;
 
 pub struct Watched<'a> {
     reader: &'a mut dyn Read,
-    budget: &'a Budget,
+    meter: &'a Meter,
     /// The bytes so far, and in all if that is known.
     done: u64,
     size: Option<u64>,
 }
 
 impl<'a> Watched<'a> {
-    pub fn new(reader: &'a mut dyn Read, size: Option<u64>, budget: &'a Budget) -> Self {
-        Self { reader, budget, done: 0, size }
+    pub fn new(reader: &'a mut dyn Read, size: Option<u64>, meter: &'a Meter) -> Self {
+        Self { reader, meter, done: 0, size }
     }
 }
 
@@ -27,11 +26,9 @@ impl Read for Watched<'_> {
         let count = self.reader.read(buffer)?;
         let is_due = self.done % INTERVAL + count as u64 >= INTERVAL;
         self.done += count as u64;
-        if is_due && let Some(observer) = self.budget.observer() {
+        if is_due {
             let done = self.size.map_or(0.0, |size| self.done as f64 / size.max(self.done) as f64);
-            if observer(Progress { task: "reading the file", done }).is_break() {
-                return Err(io::Error::other(Error::Cancelled));
-            }
+            self.meter.report_share(done).map_err(io::Error::other)?;
         }
         Ok(count)
     }

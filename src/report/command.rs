@@ -2,24 +2,24 @@
 
 use super::request::{Request, Subject};
 use crate::budget::Budget;
-use crate::game::{Board, Game, Meet};
+use crate::game::{Board, Game, Meet, Rules};
 use crate::read::{Remark, RemarkKind};
 
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub(super) const GENERATOR: &str = concat!("ladderchain ", env!("CARGO_PKG_VERSION"));
 
-/// The command, for a POSIX shell, ending in `output`.
-pub(super) fn of(request: &Request, output: &str) -> String {
+/// The command, for a POSIX shell, ending in `output`. `None` if it would need a file, and there is none.
+pub(super) fn of(request: &Request, output: &str) -> Option<String> {
     let mut line = Arguments::default();
     let source = request.source.as_deref();
     let subcommand = match &request.subject {
         Subject::Game(game) => {
-            line.game(game, source.unwrap_or("game.json"));
+            line.game(game, source)?;
             line.contest(request);
             "report"
         }
         Subject::Chain(chain) => {
-            line.positional(source.unwrap_or("chain.csv"));
+            line.positional(source?);
             line.flag("from", chain.start());
             line.list("to", &request.ends);
             let is_normalized = |remark: &Remark| remark.kind() == RemarkKind::Normalized;
@@ -41,8 +41,15 @@ pub(super) fn of(request: &Request, output: &str) -> String {
     if let Some(only) = &request.only {
         line.list("only", only);
     }
-    line.flag_unless_default("work-limit", request.budget.limit(), Budget::DEFAULT_LIMIT);
-    format!("ladderchain {subcommand} {} {output}", line.words.join(" "))
+    line.limits(&request.budget, &Budget::new());
+    Some(format!("ladderchain {subcommand} {} {output}", line.words.join(" ")))
+}
+
+/// The flags that turn one budget into another.
+pub(super) fn limits(wanted: &Budget, present: &Budget) -> String {
+    let mut line = Arguments::default();
+    line.limits(wanted, present);
+    line.words.join(" ")
 }
 
 /// How a command gives its board.
@@ -102,14 +109,29 @@ impl Arguments {
         }
     }
 
-    fn game(&mut self, game: &Game, file: &str) {
+    fn limits(&mut self, wanted: &Budget, present: &Budget) {
+        let short = |limit: u64| {
+            [limit.to_string(), format!("{limit:e}")]
+                .into_iter()
+                .min_by_key(String::len)
+                .expect("there are two")
+        };
+        self.flag_unless_default("work-limit", short(wanted.limit()), short(present.limit()));
+        self.flag_unless_default(
+            "memory-limit",
+            short(wanted.memory_limit()),
+            short(present.memory_limit()),
+        );
+    }
+
+    fn game(&mut self, game: &Game, file: Option<&str>) -> Option<()> {
         const PRESET_GOAL: u32 = 100;
         let board = game.board();
         let source = BoardSource::of(board);
         match source {
             BoardSource::Preset(name) => self.positional(name),
             BoardSource::Typed => self.flag("board", typed(board)),
-            BoardSource::File => self.positional(file),
+            BoardSource::File => self.positional(file?),
         }
         if let Some(name) = game.name()
             && !matches!(source, BoardSource::Preset(preset) if preset == name)
@@ -130,20 +152,21 @@ impl Arguments {
         let miss = |(square, turns): (u32, u32)| format!("{square}:{turns}");
         self.list("miss", &board.miss_squares().map(miss).collect::<Vec<String>>());
         self.list("again", &board.again_squares().collect::<Vec<u32>>());
+        Some(())
     }
 
     fn rules(&mut self, game: &Game, source: BoardSource) {
-        let rules = game.rules();
-        self.flag("end", rules.end());
-        self.flag("die", rules.die());
+        let Rules { end, die, chained, enter_on, again_on, streak, meet } = game.rules();
+        self.flag("end", end);
+        self.flag("die", die);
         self.switch("no-house-rules", source == BoardSource::File);
-        self.switch("chained", rules.chained());
-        self.list("enter-on", rules.enter_on());
-        self.list("again-on", rules.again_on());
-        if let Some((rolls, penalty)) = rules.streak() {
+        self.switch("chained", *chained);
+        self.list("enter-on", enter_on);
+        self.list("again-on", again_on);
+        if let Some((rolls, penalty)) = streak {
             self.flag("streak", format!("{rolls}:{penalty}"));
         }
-        self.flag_unless_default("meet", rules.meet(), Meet::Share);
+        self.flag_unless_default("meet", *meet, Meet::Share);
     }
 
     fn contest(&mut self, request: &Request) {

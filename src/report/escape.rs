@@ -1,13 +1,9 @@
-//! Keeps a user's text as text, in the ways that several formats and the pictures share.
+//! Keeps a user's text as text, in pages and pictures.
 
-/// Text with no control character, which could end a line or steer a terminal.
-pub(super) fn one_line(text: &str) -> String {
-    let is_unsafe = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
-    text.replace(is_unsafe, " ")
-}
+use crate::number::printable;
 
 pub(super) fn xml(text: &str) -> String {
-    one_line(text)
+    printable(text)
         .replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")

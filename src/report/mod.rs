@@ -13,15 +13,15 @@ mod tables;
 
 pub use request::Section;
 
-use std::fmt::Display;
+use std::fmt::Debug;
 
 use crate::budget::Budget;
-use crate::chain::Chain;
+use crate::chain::{Chain, name_of};
 use crate::error::Result;
 use crate::game::{Game, MatchRules};
 use crate::named::named;
 use crate::read::{ChainFile, Remark};
-use findings::{Audience, Findings, Purpose, Study, charts};
+use findings::{Audience, Digits, Purpose, Study, charts};
 use request::{Request, Sample, Subject};
 use tables::Document;
 
@@ -58,9 +58,9 @@ named!(Format, "format", "text, json, markdown, latex, csv, html or prism", Text
 /// A write-up of a game or a chain. It opens with the answer in words, and carries what a reader needs to trust it: the board, the
 /// rules, the crate's version, the command that reproduces it, and whether each figure is exact,
 /// certified or simulated.
-///
-/// Nothing is computed until it is rendered. A field that is past the work limit is left empty,
-/// with a note, and the rest still prints.
+/// Nothing is computed until it is rendered. The whole report has one [`Budget`]. That goes first to
+/// the figures of the opening sentences, then to the other digits, and last to fractions. A figure
+/// that does not fit is left out, the report says which limit would allow it, and the rest still prints.
 ///
 /// ```
 /// use ladderchain::{Board, EndRule, Format, Game, Report, Rules, Section};
@@ -81,15 +81,21 @@ impl Report {
         Self { request: Request::new(Subject::Game(game.clone()), game.budget().clone()) }
     }
 
-    /// A report on a chain. The settings for players and matches do not apply.
-    pub fn of_chain<S: Display>(chain: &Chain<S>) -> Self {
-        let subject = Subject::Chain(chain.renamed(S::to_string));
-        Self { request: Request::new(subject, chain.budget().clone()) }
+    /// A report on a chain, whose states are named by their `Debug` text, with no quotes around a
+    /// string. The settings for players and matches do not apply.
+    #[doc(alias = "of_chain")]
+    pub fn of_markov_chain<S: Debug>(chain: &Chain<S>) -> Self {
+        Self::of_named_chain(chain.renamed(name_of))
+    }
+
+    fn of_named_chain(chain: Chain<String>) -> Self {
+        let budget = chain.budget().clone();
+        Self { request: Request::new(Subject::Chain(chain), budget) }
     }
 
     /// A report on a chain from a file, with its remarks, and with the reader's settings in its command.
     pub fn of_chain_file(file: &ChainFile) -> Self {
-        let report = Self::of_chain(file.chain()).remarks(file.remarks());
+        let report = Self::of_named_chain(file.chain().clone()).remarks(file.remarks());
         Self { request: Request { ends: file.ends.clone(), ..report.request } }
     }
 
@@ -138,7 +144,7 @@ impl Report {
         Self { request: Request { exact, ..self.request } }
     }
 
-    /// Sets whether fractions are sought where proved digits would cost less. By default they are.
+    /// Sets whether fractions are sought beside the proved digits. By default they are.
     #[must_use]
     pub fn fractions(self, fractions: bool) -> Self {
         Self { request: Request { fractions, ..self.request } }
@@ -158,6 +164,7 @@ impl Report {
     }
 
     /// Names the file for the reproducing command, which needs one for a chain or a board of over 60 jumps.
+    /// With no file, such a report has no command.
     #[must_use]
     pub fn source(self, file: impl Into<String>) -> Self {
         Self { request: Request { source: Some(file.into()), ..self.request } }
@@ -169,7 +176,7 @@ impl Report {
         Self { request: Request { remarks: remarks.to_vec(), ..self.request } }
     }
 
-    /// Sets the work limit of each field, and the progress callback.
+    /// Sets the budget of the whole report.
     #[must_use]
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { request: Request { budget: budget.clone(), ..self.request } }
@@ -181,18 +188,9 @@ impl Report {
     /// A setting that the game cannot take, such as a square past the goal or a match of three;
     /// [`Error::Cancelled`](crate::Error::Cancelled); and under [`exact`](Self::exact),
     /// [`Error::TooCostly`](crate::Error::TooCostly).
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // From every square, one face in six wins.
-    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
-    /// let text = Report::of_game(&game).render(Format::Text)?;
-    /// assert!(text.contains("One player alone needs 6.0 turns on average."));
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn render(&self, format: Format) -> Result<String> {
         let is_brief = format == Format::Text && !self.request.full && self.request.only.is_none();
-        let request = &Request { is_brief, ..self.request.clone() };
+        let request = &self.request.pooled(is_brief);
         let purpose = match format {
             Format::Prism => Purpose::Export,
             Format::Html => Purpose::FiguresAndPictures,
@@ -202,25 +200,30 @@ impl Report {
         };
         let study = Study::new(request, purpose)?;
         let command = command::of(request, &format!("--format {format}"));
+        let command = command.as_deref();
+        let findings = |audience: Audience| Digits::of(&study, audience)?.with_fractions();
         let document = |audience: Audience| -> Result<Document> {
-            Ok(Document::new(request, &command, Findings::of(&study, audience)?))
+            Ok(Document::new(request, command, findings(audience)?))
         };
+
         Ok(match format {
-            Format::Json => {
-                formats::json(request, &command, &Findings::of(&study, Audience::Programs)?)
-            }
+            Format::Json => formats::json(request, command, &findings(Audience::Programs)?),
             Format::Text => formats::text(&document(Audience::People)?),
             Format::Markdown => formats::markdown(&document(Audience::People)?),
             Format::Latex => formats::latex(&document(Audience::People)?),
             Format::Csv => formats::csv(&document(Audience::Spreadsheets)?),
             Format::Html => {
-                let mut findings = Findings::of(&study, Audience::People)?;
+                let digits = Digits::of(&study, Audience::People)?;
                 let charts = charts::of(&study)?;
+                let mut findings = digits.with_fractions()?;
                 findings.notes.extend(charts.iter().filter_map(charts::Wanted::note));
-                let pictures = only_drawn(pictures::draw(request, charts));
-                formats::html(&Document::new(request, &command, findings), &pictures)
+                let pictures: Vec<String> = pictures::draw(request, charts)
+                    .into_iter()
+                    .filter_map(|(_, svg)| svg.ok())
+                    .collect();
+                formats::html(&Document::new(request, command, findings), &pictures)
             }
-            Format::Prism => formats::prism(&study, &command)?,
+            Format::Prism => formats::prism(&study, command)?,
         })
     }
 
@@ -229,31 +232,10 @@ impl Report {
     /// it is small, and `pmf` and `cdf`, or `long-run` if it never ends.
     ///
     /// # Errors
-    /// As [`render`](Self::render). A picture past the work limit is left out, as a field is;
-    /// [`try_pictures`](Self::try_pictures) says which and why.
-    ///
-    /// ```
-    /// # use ladderchain::*;
-    /// // From every square, one face in six wins.
-    /// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
-    /// let (name, svg) = &Report::of_game(&game).pictures()?[0];
-    /// assert!(*name == "board" && svg.starts_with("<svg"));
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn pictures(&self) -> Result<Vec<(&'static str, String)>> {
-        self.try_pictures().map(only_drawn)
+    /// As [`render`](Self::render). A picture that is past a limit has its refusal in place of its image.
+    pub fn pictures(&self) -> Result<Vec<(&'static str, Result<String>)>> {
+        let request = &self.request.pooled(false);
+        let study = Study::new(request, Purpose::FiguresAndPictures)?;
+        Ok(pictures::draw(request, charts::of(&study)?))
     }
-
-    /// As [`pictures`](Self::pictures), with the refusal in place of each that is past a limit.
-    ///
-    /// # Errors
-    /// As [`render`](Self::render).
-    pub fn try_pictures(&self) -> Result<Vec<(&'static str, Result<String>)>> {
-        let study = Study::new(&self.request, Purpose::FiguresAndPictures)?;
-        Ok(pictures::draw(&self.request, charts::of(&study)?))
-    }
-}
-
-fn only_drawn(pictures: Vec<(&'static str, Result<String>)>) -> Vec<(&'static str, String)> {
-    pictures.into_iter().filter_map(|(name, svg)| Some((name, svg.ok()?))).collect()
 }

@@ -51,16 +51,6 @@ pub(super) enum Subject {
 }
 
 impl Subject {
-    pub fn title(&self) -> String {
-        match self {
-            Self::Game(game) => match game.name() {
-                Some(name) => format!("Snakes and Ladders: {name}"),
-                None => "Snakes and Ladders".into(),
-            },
-            Self::Chain(_) => "An absorbing Markov chain".into(),
-        }
-    }
-
     /// What its length is counted in.
     pub fn unit(&self) -> &'static str {
         match self {
@@ -130,6 +120,47 @@ impl Request {
             ends: Vec::new(),
             budget,
         }
+    }
+
+    /// The request of one rendering, all of whose figures draw on one budget.
+    pub fn pooled(&self, is_brief: bool) -> Self {
+        Self { is_brief, budget: self.budget.about(0).pooled(), ..self.clone() }
+    }
+
+    pub fn title(&self) -> String {
+        match &self.subject {
+            Subject::Game(game) => match game.name() {
+                Some(name) => format!("Snakes and Ladders: {name}"),
+                None => "Snakes and Ladders".into(),
+            },
+            Subject::Chain(_) if self.is_return() => "The time to return in a Markov chain".into(),
+            Subject::Chain(_) if !self.ends.is_empty() => {
+                "The way to a target in a Markov chain".into()
+            }
+            Subject::Chain(_) if self.is_endless() => "The long run of a Markov chain".into(),
+            Subject::Chain(chain) if chain.process().until_absorbed().traps.is_empty() => {
+                "An absorbing Markov chain".into()
+            }
+            Subject::Chain(_) => "A Markov chain that may never end".into(),
+        }
+    }
+
+    /// Whether a chain's start was made one of its ends. The piece then sets out from a copy, which is the last state.
+    pub fn is_return(&self) -> bool {
+        let Subject::Chain(chain) = &self.subject else { return false };
+        !self.ends.is_empty() && chain.states()[..chain.process().start].contains(chain.start())
+    }
+
+    /// Whether a chain, as it was given, can reach no end.
+    pub fn is_endless(&self) -> bool {
+        let Subject::Chain(chain) = &self.subject else { return false };
+        let part = chain.process().until_absorbed();
+        self.ends.is_empty() && part.start.is_some() && part.exits.is_empty()
+    }
+
+    /// The states of a chain, without the copy of its start.
+    pub fn listed_states<'a>(&self, chain: &'a Chain<String>) -> &'a [String] {
+        &chain.states()[..chain.states().len() - usize::from(self.is_return())]
     }
 
     pub fn wants(&self, section: Section) -> bool {
@@ -211,7 +242,7 @@ impl Request {
         check_players(self.players)?;
         game.mechanics().check_squares(&self.squares)?;
         if self.names(Section::Match) && self.match_rules.is_none() {
-            return Err(Error::Undefined("the match section needs a number of games (--best-of)"));
+            return Err(Error::Undefined("the match section needs the rules of a match"));
         }
         if self.wanted_match().is_some() {
             check_match_players(self.players)?;
@@ -221,9 +252,7 @@ impl Request {
 
     fn check_sample(&self) -> Result<()> {
         if self.names(Section::Simulation) && self.sample.is_none() {
-            return Err(Error::Undefined(
-                "the simulation section needs a number of games (--games)",
-            ));
+            return Err(Error::Undefined("the simulation section needs a number of games"));
         }
         if let Some(sample) = self.sample {
             in_range("the number of simulated games", sample.games, 1, u64::MAX)?;

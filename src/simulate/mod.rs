@@ -9,12 +9,11 @@ mod stream;
 mod table;
 mod tally;
 
-pub(crate) use play::pilot_rolls;
 pub use play::{Event, Outcome, Play};
-pub(crate) use setup::Setup;
+
 pub use setup::Simulation;
 pub(crate) use stream::{game_key, uniform_below};
-pub(crate) use table::has_table;
+
 #[cfg(feature = "files")]
 pub(crate) use tally::{Coverage, Ending};
 pub use tally::{MatchTally, Tally};

@@ -335,7 +335,7 @@ impl Play {
 
 /// About the rolls that each seat makes in a game, from the first games. One that is very long is
 /// taken to meet the cap. There are enough that a rare game of that kind is seen.
-pub(crate) fn pilot_rolls(setup: &Setup) -> f64 {
+pub(super) fn pilot_rolls(setup: &Setup) -> f64 {
     const MOST_GAMES: u64 = 10_000;
     const MOST_ROLLS: u64 = 500_000;
     let seats = setup.squares.len() as u64;

@@ -5,15 +5,15 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::play::{Context, Outcome, Play};
+use super::play::{Context, Outcome, Play, pilot_rolls};
 use super::roll_table::RollTable;
 use super::setup::Simulation;
 use super::slots;
-use super::table::Table;
+use super::table::{Table, has_table};
 use super::tally::{Coverage, Ending, MatchTally, Tally};
+use crate::budget::Meter;
 use crate::error::{Result, in_range};
 use crate::game::{MatchRules, check_match_players};
-use crate::planner::Reporter;
 use crate::threads::{lock, try_each_index};
 
 /// The most games that a thread counts by itself before it adds them to the total.
@@ -170,6 +170,30 @@ impl Simulation {
         Ok(lock(&tally).clone())
     }
 
+    /// About how many [units of work](crate::Budget) one game takes, to help you choose their number.
+    /// It plays the first few games to find out, which takes some milliseconds.
+    ///
+    /// # Errors
+    /// As [`run`](Self::run).
+    ///
+    /// ```
+    /// use ladderchain::{Board, EndRule, Game, Rules};
+    ///
+    /// let game = Game::new(Board::family(), Rules::new(EndRule::Overshoot))?;
+    /// let games_in_a_second = 1e9 / game.simulation().players(2).work_per_game()?;
+    /// assert!(games_in_a_second > 1e7);
+    /// # Ok::<(), ladderchain::Error>(())
+    /// ```
+    pub fn work_per_game(&self) -> Result<f64> {
+        const ROLL_FROM_A_TABLE: f64 = 0.5;
+        const SINGLE_ROLL: f64 = 20.0;
+        /// Setting a seat up takes as long as so many rolls.
+        const SETUP_ROLLS: f64 = 20.0;
+        let setup = self.setup()?;
+        let roll = if has_table(&setup) { ROLL_FROM_A_TABLE } else { SINGLE_ROLL };
+        Ok(setup.squares.len() as f64 * roll * (pilot_rolls(&setup) + SETUP_ROLLS))
+    }
+
     /// Calls `work` on pieces of `range`, of at most `most` items, on all threads.
     fn share_out(
         &self,
@@ -178,7 +202,7 @@ impl Simulation {
         work: &(dyn Fn(Range<u64>, &RunProgress) -> Result<()> + Sync),
     ) -> Result<()> {
         let progress = RunProgress {
-            reporter: Reporter::new(&self.budget, "the simulation"),
+            meter: Meter::new(&self.budget, "the simulation"),
             finished: AtomicU64::new(0),
             total: range.end.saturating_sub(range.start),
         };
@@ -193,16 +217,15 @@ impl Simulation {
 
 /// How many of a run's games, or matches, are played.
 struct RunProgress {
-    reporter: Option<Reporter>,
+    meter: Meter,
     finished: AtomicU64,
     total: u64,
 }
 
 impl RunProgress {
     fn add(&self, count: u64) -> Result<()> {
-        let Some(reporter) = &self.reporter else { return Ok(()) };
         let finished = self.finished.fetch_add(count, Relaxed) + count;
-        reporter.advance_to(finished as f64 / self.total as f64)
+        self.meter.report_share(finished as f64 / self.total as f64)
     }
 }
 

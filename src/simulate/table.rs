@@ -42,7 +42,7 @@ pub(super) struct Table<'a, S> {
     rows: Vec<[S; BYTE_VALUES]>,
 }
 
-pub(crate) fn has_table(setup: &Setup) -> bool {
+pub(super) fn has_table(setup: &Setup) -> bool {
     shape(setup).is_some()
 }
 

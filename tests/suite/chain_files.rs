@@ -5,12 +5,13 @@ use std::io::Read;
 use ladderchain::{Chain, ChainFile, ChainReader, Error, Fraction, RemarkKind};
 use proptest::prelude::*;
 
+use crate::exact::Exactly;
 use crate::fraction;
 use crate::random::config;
 use crate::typed::scraps;
 
 fn matrix(text: &str) -> Result<(Vec<String>, Vec<String>), String> {
-    let chain = Chain::from_csv(text).map_err(|error| error.to_string())?;
+    let chain = crate::read_chain(text).map_err(|error| error.to_string())?;
     Ok((
         chain.states().to_vec(),
         chain.matrix().unwrap().exact().transpose().iter().map(ToString::to_string).collect(),
@@ -57,7 +58,7 @@ fn numbered_names_do_not_outvote_the_separator_of_a_sparse_matrix() {
     let text = (0..300).map(|i| format!(",S{i}")).collect::<String>()
         + "\n"
         + &(0..300).map(row).collect::<String>();
-    assert_eq!(Chain::from_csv(&text).unwrap().absorbing().len(), 300);
+    assert_eq!(crate::read_chain(&text).unwrap().absorbing().len(), 300);
 }
 
 #[test]
@@ -268,7 +269,7 @@ fn all_that_was_done_to_a_chain_is_told_with_its_lines() {
         kinds,
         [RemarkKind::Skipped, RemarkKind::Assumed, RemarkKind::Assumed, RemarkKind::Rescaled]
     );
-    assert!(Chain::from_csv(&text).is_err());
+    assert!(crate::read_chain(&text).is_err());
 
     assert_eq!(
         remarks(&read("m.csv", ",b,c\nc,0,0\na,1,2\nb,3,4\n", true).unwrap()),
@@ -514,7 +515,10 @@ fn weights_are_divided_by_their_sums_and_chances_are_not() {
     let counts = ladderchain::nalgebra::DMatrix::from_row_slice(2, 2, &[2, 6, 0, 0]);
     let by_matrix = Chain::from_weighted_matrix(['a', 'b'], &counts).unwrap();
     for chain in [Chain::from_weighted_edges('a', edges).unwrap(), by_matrix] {
-        assert_eq!((chain.absorbing(), chain.length().mean()), (vec!['b'], Ok(fraction("4/3"))));
+        assert_eq!(
+            (chain.absorbing(), chain.length().mean().exactly()),
+            (vec!['b'], Ok(fraction("4/3")))
+        );
     }
     let strict = Chain::from_matrix(['a', 'b'], &counts.map(Fraction::from));
     assert!(matches!(strict, Err(Error::RowSum { .. })));

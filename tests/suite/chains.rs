@@ -5,6 +5,7 @@ use ladderchain::num_traits::{One, Zero};
 use ladderchain::{Budget, Chain, Error, Fraction};
 use proptest::prelude::*;
 
+use crate::exact::Exactly;
 use crate::fraction;
 use crate::naive::{self, Matrix, Q, q};
 use crate::random::config;
@@ -43,9 +44,9 @@ proptest! {
         let moments: Vec<Q> = naive::moments(&ending, target, 3).into_iter().map(|row| row[n].clone()).collect();
 
         let length = chain.first_passage(&[target])?;
-        let mut figures = vec![(length.figures().finish_chance(), moments[0].clone())];
+        let mut figures = vec![(length.finish_chance(), moments[0].clone())];
         if !moments[0].is_zero() {
-            let given = length.given_finish()?.figures();
+            let given = length.given_finish()?;
             let [mean, second, third] = [1, 2, 3].map(|order| &moments[order] / &moments[0]);
             figures.extend([(given.variance()?, second - &mean * &mean), (given.mean()?, mean), (given.moment(3)?, third)]);
         }
@@ -66,7 +67,7 @@ proptest! {
         let chain = Chain::from_matrix(0..n, &DMatrix::from_fn(n, n, |i, j| steps[i][j].clone().into()))?;
         let leads = naive::leads(&steps);
         let recurrent: Vec<usize> = (0..n).filter(|&i| leads[0][i] && (0..n).all(|j| !leads[i][j] || leads[j][i])).collect();
-        let (states, found): (Vec<usize>, Vec<Fraction>) = chain.long_run()?.into_iter().unzip();
+        let (states, found): (Vec<usize>, Vec<Fraction>) = chain.long_run().exactly()?.into_iter().unzip();
         prop_assert_eq!(&states, &recurrent);
         let share = |i: usize| states.iter().position(|&state| state == i).map_or(q(0, 1), |at| found[at].clone().into());
         for &j in &recurrent {
@@ -88,15 +89,15 @@ proptest! {
         let hit = |j: usize| (j, Some(naive::hitting(&steps, j).swap_remove(0)));
 
         prop_assert_eq!(chain.traps(), open().filter(trap).collect::<Vec<usize>>());
-        prop_assert_eq!(plain(chain.absorption()?), (0..n).filter(absorbing).map(hit).collect::<Vec<_>>());
-        prop_assert_eq!(plain(chain.reach_chances()?), open().map(hit).collect::<Vec<_>>());
-        prop_assert_eq!(Some(Q::from(chain.reach_chance(&(n - 1))?)), hit(n - 1).1);
-        prop_assert_eq!(plain(chain.visits()?), open().map(|j| (j, transient[j].then(|| visits[0][j].clone()))).collect::<Vec<_>>());
-        prop_assert_eq!(plain(chain.means()?), open().map(|i| (i, sure(i).then(|| visits[i].iter().sum()))).collect::<Vec<_>>());
+        prop_assert_eq!(plain(chain.absorption().exactly()?), (0..n).filter(absorbing).map(hit).collect::<Vec<_>>());
+        prop_assert_eq!(plain(chain.reach_chances().exactly()?), open().map(hit).collect::<Vec<_>>());
+        prop_assert_eq!(Some(Q::from(chain.reach_chance(&(n - 1)).exactly()?)), hit(n - 1).1);
+        prop_assert_eq!(plain(chain.visits().exactly()?), open().map(|j| (j, transient[j].then(|| visits[0][j].clone()))).collect::<Vec<_>>());
+        prop_assert_eq!(plain(chain.means_from_each().exactly()?), open().map(|i| (i, sure(i).then(|| visits[i].iter().sum()))).collect::<Vec<_>>());
         let reward = |j: usize| q(j as i64 - 2, j as i64 + 1);
-        prop_assert_eq!(chain.total_reward(|&j| reward(j).into()).ok().map(Q::from), sure(0).then(|| (0..n).map(|j| &visits[0][j] * reward(j)).sum()));
+        prop_assert_eq!(chain.total_reward(|&j| reward(j).into()).exactly().ok().map(Q::from), sure(0).then(|| (0..n).map(|j| &visits[0][j] * reward(j)).sum()));
         let after = naive::positions(&steps, 0, 4).swap_remove(4);
-        prop_assert_eq!(plain(chain.after(4)?), after.into_iter().enumerate().filter(|(_, p)| !p.is_zero()).map(|(j, p)| (j, Some(p))).collect::<Vec<_>>());
+        prop_assert_eq!(plain(chain.after(4).exactly()?), after.into_iter().enumerate().filter(|(_, p)| !p.is_zero()).map(|(j, p)| (j, Some(p))).collect::<Vec<_>>());
 
         let fundamental = chain.fundamental()?;
         prop_assert_eq!(fundamental.rows(), (0..n).filter(|&i| transient[i]).collect::<Vec<usize>>());
@@ -107,8 +108,8 @@ proptest! {
         }
         for end in (0..n).filter(|i| absorbing(i) && leads[0][*i]) {
             let (moments, given) = (naive::moments(&steps, end, 1), chain.length_given(&end)?);
-            prop_assert_eq!(Q::from(given.mean()?), &moments[1][0] / &moments[0][0]);
-            prop_assert_eq!(Q::from(given.cdf(3)?), &naive::positions(&steps, 0, 3)[3][end] / &moments[0][0]);
+            prop_assert_eq!(Q::from(given.mean().exactly()?), &moments[1][0] / &moments[0][0]);
+            prop_assert_eq!(Q::from(given.cdf(3).exactly()?), &naive::positions(&steps, 0, 3)[3][end] / &moments[0][0]);
         }
     }
 }
@@ -126,11 +127,17 @@ fn ruin(n: u32) -> Chain<u32> {
 fn a_long_ruin_has_the_textbooks_figures_at_the_cost_of_their_size() {
     // Lifting to Cramer's bound would take ten times this limit.
     let chain = ruin(60_000).with_budget(&Budget::new().with_limit(1_000_000_000));
-    assert_eq!(chain.first_passage(&[60_000]).unwrap().finish_chance(), Ok(fraction("1/3")));
+    assert_eq!(
+        chain.first_passage(&[60_000]).unwrap().finish_chance().exactly(),
+        Ok(fraction("1/3"))
+    );
     // From k of n the mean is k (n - k), and the variance that times (k^2 + (n - k)^2 - 2) / 3.
-    let figures = chain.length().figures();
+    let figures = chain.length();
     assert_eq!(figures.variance().unwrap().decimal(3).unwrap(), "533333332800000000.000");
-    assert_eq!(figures.standard_deviation(3).unwrap(), "730296742.975");
+    assert_eq!(
+        figures.standard_deviation().and_then(|figure| figure.decimal(3)).unwrap(),
+        "730296742.975"
+    );
     assert_eq!(figures.mean().unwrap().exact(), Ok(fraction("800000000")));
 }
 
@@ -139,7 +146,7 @@ fn the_memory_of_proved_digits_counts_against_the_limit() {
     // 60,000 rows take over 10 MB, which counts as 400 million units. Their time is a tenth of that.
     let digits = |limit: u64| {
         let chain = ruin(60_000).with_budget(&Budget::new().with_limit(limit));
-        chain.length().figures().mean()?.decimal(3)
+        chain.length().mean()?.decimal(3)
     };
     assert!(matches!(digits(200_000_000), Err(Error::TooCostly { .. })));
     assert_eq!(digits(600_000_000).unwrap(), "800000000.000");
@@ -154,8 +161,8 @@ fn a_wide_chain_that_mixes_fast_has_the_digits_of_its_fractions() {
             .into(),
     };
     let [first, second] = [(); 2].map(|()| Chain::from_fn(400, step).unwrap().length());
-    let bounds = first.figures().variance().unwrap().enclosure(50).unwrap();
-    let variance = second.variance().unwrap();
+    let bounds = first.variance().unwrap().enclosure(50).unwrap();
+    let variance = second.variance().exactly().unwrap();
     assert!(bounds.lower() <= &variance && &variance <= bounds.upper());
     assert!(bounds.upper() - bounds.lower() < fraction("1e-50"));
 }
@@ -198,18 +205,21 @@ fn craps_is_won_244_times_in_495() {
         .into_iter()
         .flat_map(|point| (2..=12).map(move |sum| (point, outcome(point, sum), ways(sum))));
     let chain = Chain::from_edges(0, edges).unwrap();
-    assert_eq!(chain.absorption().unwrap(), [(-1, fraction("251/495")), (1, fraction("244/495"))]);
-    assert_eq!(chain.length().mean().unwrap(), fraction("557/165"));
-    assert_eq!(chain.starting_at(&4).unwrap().reach_chance(&1).unwrap(), fraction("1/3"));
+    assert_eq!(
+        chain.absorption().exactly().unwrap(),
+        [(-1, fraction("251/495")), (1, fraction("244/495"))]
+    );
+    assert_eq!(chain.length().mean().exactly().unwrap(), fraction("557/165"));
+    assert_eq!(chain.starting_at(&4).unwrap().reach_chance(&1).exactly().unwrap(), fraction("1/3"));
     assert_eq!(chain.length_given(&4).unwrap_err(), Error::NotAbsorbing { state: "4".into() });
-    assert_eq!(chain.reach_chance(&7), Err(Error::UnknownState { state: "7".into() }));
+    assert_eq!(chain.reach_chance(&7).exactly(), Err(Error::UnknownState { state: "7".into() }));
 }
 
 #[test]
 fn a_start_that_is_absorbing_takes_no_steps() {
     let length = Chain::from_fn("done", |_| []).unwrap().length();
     assert_eq!(
-        (length.mean(), length.pmf(0), length.median(), length.modes()),
+        (length.mean().exactly(), length.pmf(0).exactly(), length.median(), length.modes()),
         (Ok(fraction("0")), Ok(fraction("1")), Ok(Some(0)), Ok(vec![0]))
     );
 }
@@ -228,9 +238,9 @@ fn states_in_a_poor_order_still_give_the_right_mean() {
         .map(|i| i * 257 % n)
         .flat_map(|i| [(i, i - 1, half.clone()), (i, i + 1, half.clone())]);
     let chain = Chain::from_edges(200, scattered).unwrap();
-    assert_eq!(chain.length().mean().unwrap(), Fraction::from(200 * 400));
+    assert_eq!(chain.length().mean().exactly().unwrap(), Fraction::from(200 * 400));
     assert_eq!(
-        chain.absorption().unwrap().into_iter().find(|entry| entry.0 == n).unwrap().1,
+        chain.absorption().exactly().unwrap().into_iter().find(|entry| entry.0 == n).unwrap().1,
         fraction("1/3")
     );
 }

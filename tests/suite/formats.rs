@@ -25,7 +25,7 @@ fn each_sample_of_a_game_has_the_stated_jumps() {
     assert_eq!(samples.len(), 9);
     for (info, text) in samples {
         for name in [info[1], "-"] {
-            let game = GameFile::from_bytes(name, text.as_bytes()).and_then(GameFile::game);
+            let game = GameFile::from_reader(name, text.as_bytes()).and_then(GameFile::game);
             assert_eq!(
                 game.and_then(|game| Board::new(game.board().goal(), game.board().jumps())),
                 Board::new(100, [(5, 23), (41, 9)]),

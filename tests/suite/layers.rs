@@ -6,19 +6,21 @@ use std::path::{Path, PathBuf};
 
 /// The top modules. Each may use those before it, and no other.
 const LAYERS: [&str; 20] = [
-    "number", "error", "named", "graph", "threads", "work", "budget", "game", "algebra", "model",
-    "engine", "planner", "figure", "chain", "race", "simulate", "analysis", "read", "serial",
+    "number", "error", "named", "graph", "threads", "budget", "game", "proof", "algebra", "model",
+    "engine", "figure", "length", "chain", "race", "simulate", "analysis", "read", "serial",
     "report",
 ];
 
 /// Layers that must not know of some that lie below them.
-const UNKNOWN_TO: [(&str, &[&str]); 6] = [
-    ("algebra", &["budget", "game"]),
-    ("model", &["budget", "game"]),
-    ("engine", &["budget", "game"]),
-    ("planner", &["game"]),
+const UNKNOWN_TO: [(&str, &[&str]); 8] = [
+    ("proof", &["budget", "game", "threads"]),
+    ("algebra", &["game"]),
+    ("model", &["game"]),
+    ("engine", &["game"]),
+    ("figure", &["game", "algebra", "model", "engine"]),
+    ("length", &["game"]),
     ("chain", &["game"]),
-    ("read", &["algebra", "engine", "planner", "race", "analysis"]),
+    ("read", &["algebra", "engine", "race", "analysis"]),
 ];
 
 /// Each source file by its path in `src`, without its comments and its own tests.
@@ -88,7 +90,7 @@ fn no_files_of_one_folder_import_each_other_in_a_circle() {
 }
 
 #[test]
-fn only_the_planner_refuses_work_and_only_one_file_applies_an_end_rule() {
+fn only_the_meter_refuses_work_and_only_one_file_applies_an_end_rule() {
     let files_with = |text: &str| -> Vec<PathBuf> {
         sources()
             .into_iter()
@@ -97,8 +99,8 @@ fn only_the_planner_refuses_work_and_only_one_file_applies_an_end_rule() {
             .collect()
     };
     assert_eq!(
-        files_with("instead:"),
-        ["error", "planner/advice", "planner/meter"].map(PathBuf::from)
+        files_with("memory_needed"),
+        ["budget/meter", "budget/mod", "error"].map(PathBuf::from)
     );
     // The report only puts the rule into words.
     assert_eq!(

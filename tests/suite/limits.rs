@@ -7,6 +7,7 @@ use ladderchain::{
     Board, Budget, Chain, Die, EndRule, Error, Fraction, Game, MatchRules, Race, Rules,
 };
 
+use crate::exact::Exactly;
 use crate::{family, fraction, game, rules};
 
 /// A budget that counts progress reports, which come at fixed amounts of work.
@@ -61,15 +62,15 @@ fn astronomical_work_is_refused_before_it_begins() {
         (game.chain().unwrap().with_budget(&budget), game.race(6).unwrap().with_budget(&budget));
     let length = chain.length();
     assert!(
-        refused(length.pmf(1_000_000_000))
-            && refused(length.cdf(u64::MAX))
-            && refused(length.pmf_through(1_000_000_000))
-            && refused(chain.after(u64::MAX))
+        refused(length.pmf(1_000_000_000).exactly())
+            && refused(length.cdf(u64::MAX).exactly())
+            && refused(length.pmf_through(1_000_000_000).exactly())
+            && refused(chain.after(u64::MAX).exactly())
     );
     assert!(
         refused(six.wins()[0].exact())
             && refused(six.wins()[0].decimal(500_000))
-            && refused(six.turns().pmf(u64::MAX))
+            && refused(six.turns().pmf(u64::MAX).exactly())
     );
     assert!(refused(
         game.race(2).unwrap().match_of(MatchRules::best_of(9_999).unwrap()).unwrap().wins()[0]
@@ -86,7 +87,7 @@ fn an_astronomical_mean_is_answered_and_its_median_refused() {
         .unwrap()
         .with_budget(&budget)
         .length();
-    assert_eq!(length.mean().unwrap(), fraction("1e130"));
+    assert_eq!(length.mean().exactly().unwrap(), fraction("1e130"));
     assert!(refused(length.median()));
     assert_eq!(length.modes(), Ok(vec![1]));
     assert_eq!(length.quantile(&tiny), Ok(Some(1)));
@@ -102,7 +103,8 @@ fn an_astronomical_mean_is_answered_and_its_median_refused() {
         .with_budget(&budget);
     // With the delay it has too many states for repeated squaring.
     assert!(
-        wall.mean().unwrap() > fraction("1e11") && refused(wall.delayed(200).unwrap().median())
+        wall.mean().exactly().unwrap() > fraction("1e11")
+            && refused(wall.delayed(200).unwrap().median())
     );
     assert!(reports.lock().unwrap().len() < 40);
 }
@@ -141,7 +143,7 @@ fn a_rare_slow_branch_does_not_block_a_quantile_that_comes_before_it() {
     let length = Chain::from_edges(0, edges.map(|(from, to, chance)| (from, to, fraction(chance))))
         .unwrap()
         .length();
-    assert!(length.mean().unwrap() > fraction("1e9"));
+    assert!(length.mean().exactly().unwrap() > fraction("1e9"));
     assert_eq!(length.median(), Ok(Some(69_315)));
 }
 
@@ -163,7 +165,9 @@ fn progress_never_falls_back_from_one_stage_to_the_next_and_nears_its_end() {
     let (budget, reports) = watched();
     let board = Board::new(6_000, (2..600).map(|tens| (10 * tens, 10 * tens - 17))).unwrap();
     let game = Game::new(board, Rules::new(EndRule::Bounce)).unwrap();
-    assert!(game.length().unwrap().with_budget(&budget).variance().unwrap().digits() > 1_000);
+    assert!(
+        game.length().unwrap().with_budget(&budget).variance().exactly().unwrap().digits() > 1_000
+    );
     let reports = reports.lock().unwrap();
     assert!(reports.len() > 20 && reports.is_sorted(), "{reports:?}");
     assert!(reports[0] < 0.2 && (0.6..=1.0).contains(&reports[reports.len() - 1]), "{reports:?}");
@@ -236,8 +240,11 @@ fn a_refusal_advises_only_what_would_help() {
     assert_eq!([0, 12].map(|places| advice(chance.decimal(places))), ["raise the work limit"; 2]);
     assert_eq!(advice(chance.exact()), "raise the work limit");
     let length = family(EndRule::Overshoot).length().unwrap();
-    assert_eq!(advice(length.clone().with_budget(&meagre).variance()), "raise the work limit");
-    assert_eq!(advice(length.pmf(u64::MAX)), "ask for an earlier turn");
+    assert_eq!(
+        advice(length.clone().with_budget(&meagre).variance().exactly()),
+        "raise the work limit"
+    );
+    assert_eq!(advice(length.pmf(u64::MAX).exactly()), "ask for an earlier turn");
 }
 
 #[test]
@@ -263,14 +270,15 @@ fn a_matrix_is_factored_once_for_all_questions() {
     let needed = |chain: &Chain<u32>| match chain
         .clone()
         .with_budget(&Budget::new().with_limit(1))
-        .means()
+        .means_from_each()
+        .exactly()
     {
         Err(Error::TooCostly { needed, .. }) => needed,
         other => panic!("{other:?}"),
     };
     let chain = family(EndRule::Bounce).chain().unwrap();
     let at_first = needed(&chain);
-    chain.length().mean().unwrap();
+    chain.length().mean().exactly().unwrap();
     assert!(needed(&chain) < at_first);
 }
 
@@ -304,10 +312,10 @@ fn a_long_chain_needs_no_deep_stack() {
         let chain =
             Chain::from_fn(0, |&n| (n < 200_000).then(|| (n + 1, Fraction::from(1)))).unwrap();
         assert_eq!(
-            (chain.length().mean(), chain.length().shortest()),
+            (chain.length().mean().exactly(), chain.length().minimum()),
             (Ok(200_000.into()), Some(200_000))
         );
-        assert_eq!(chain.absorption(), Ok(vec![(200_000, 1.into())]));
+        assert_eq!(chain.absorption().exactly(), Ok(vec![(200_000, 1.into())]));
     };
     std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap();
 }

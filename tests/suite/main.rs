@@ -3,6 +3,7 @@
 #[cfg(feature = "files")]
 mod chain_files;
 mod chains;
+mod exact;
 mod figures;
 #[cfg(feature = "files")]
 mod formats;
@@ -14,7 +15,7 @@ mod meeting;
 mod naive;
 mod naive_table;
 mod numbers;
-#[cfg(feature = "report")]
+#[cfg(feature = "cli")]
 mod programs;
 mod published;
 mod races;
@@ -24,7 +25,9 @@ mod reading;
 mod refusals;
 #[cfg(feature = "report")]
 mod reports;
-mod signatures;
+
+#[cfg(feature = "report")]
+mod sentences;
 mod simulation;
 mod typed;
 mod what_if;
@@ -47,4 +50,9 @@ fn rules(end: EndRule, die: &str) -> Rules {
 
 fn family(end: EndRule) -> Game {
     Game::new(Board::family(), Rules::new(end)).unwrap()
+}
+
+#[cfg(feature = "files")]
+fn read_chain(csv: &str) -> ladderchain::Result<ladderchain::Chain<String>> {
+    Ok(ladderchain::ChainReader::new().read_from("m.csv", csv.as_bytes())?.chain().clone())
 }

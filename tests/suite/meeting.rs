@@ -6,6 +6,7 @@ use ladderchain::{
 };
 use proptest::prelude::*;
 
+use crate::exact::Exactly;
 use crate::naive::{self, Q, q};
 use crate::naive_table::{State, Table};
 use crate::races::check;
@@ -48,7 +49,7 @@ proptest! {
     #[test]
     fn a_race_equals_its_twin(table in tables(6), pieces in prop::collection::vec((0..6_u32, 0..4_u32), 1..5)) {
         let pieces: Vec<(u32, u32)> = pieces.into_iter().map(|(square, wait)| (square % table.spec.goal, wait / 3)).collect();
-        let Ok(race) = table.game()?.race_waiting(&pieces) else { return Ok(()) };
+        let Ok(race) = table.game()?.race_from(&pieces) else { return Ok(()) };
         let Some(truth) = table.race(&pieces) else { return Ok(()) };
         let mut figures: Vec<_> = race.wins().into_iter().zip(truth.wins.clone()).chain(race.outright().into_iter().zip(truth.outright)).collect();
         figures.extend([(race.tie(), truth.tie), (race.nobody(), Q::one() - truth.wins.iter().sum::<Q>())]);
@@ -61,7 +62,7 @@ proptest! {
         }
 
         // Sweeps find a quantile that is no tie, and the stored chain finds the cdf.
-        let cdf = [3, 4].map(|turns| race.turns().cdf(turns).unwrap());
+        let cdf = [3, 4].map(|turns| race.turns().cdf(turns).exactly().unwrap());
         if cdf[0] < cdf[1] {
             let between = (&cdf[0] + &cdf[1]) / Fraction::from(2);
             prop_assert_eq!([race.turns().quantile(&between)?, race.turns().quantile(&cdf[1])?], [Some(4); 2]);
@@ -73,9 +74,9 @@ proptest! {
         let game = table.game()?;
         let Some(truth) = table.race(&[(table.spec.start, 0)]) else { return Ok(()) };
         let length = game.length()?;
-        prop_assert_eq!(Q::from(length.finish_chance()?), truth.wins[0].clone());
-        prop_assert_eq!(length.mean().ok().map(Q::from), truth.length.map(|(_, turns)| turns));
-        prop_assert_eq!(game.shortest_game().map(|turns| turns.len() as u64), length.shortest());
+        prop_assert_eq!(Q::from(length.finish_chance().exactly()?), truth.wins[0].clone());
+        prop_assert_eq!(length.mean().exactly().ok().map(Q::from), truth.length.map(|(_, turns)| turns));
+        prop_assert_eq!(game.shortest_game().map(|turns| turns.len() as u64), length.minimum());
         prop_assert_eq!(game.board().to_string().parse::<Board>()?, game.board().clone());
         for change in game.what_if().without_each_jump()?.into_iter().take(1) {
             let mut changed = table.clone();
@@ -138,7 +139,7 @@ proptest! {
     fn a_match_equals_an_enumeration_of_its_games(table in tables(5), games in 1..5_u32, equal_turns: bool, alternate: bool) {
         let pieces = [(table.spec.start, 0), (table.spec.goal - 1, 0)];
         let rules = MatchRules::best_of(games)?.with_equal_turns(equal_turns).with_alternate(alternate);
-        let Ok(contest) = table.game()?.race_waiting(&pieces).and_then(|race| race.match_of(rules)) else { return Ok(()) };
+        let Ok(contest) = table.game()?.race_from(&pieces).and_then(|race| race.match_of(rules)) else { return Ok(()) };
         let Some((odd, even)) = table.race(&pieces).zip(table.race(&[pieces[1], pieces[0]])) else { return Ok(()) };
         let mut leads = vec![(0, Q::one())];
         for game in 0..games {
@@ -276,7 +277,7 @@ fn effects_are_read_as_people_type_them() {
 fn the_rules_travel_through_files_reports_and_exports() {
     use ladderchain::{Format, GameFile, Report};
     let text = "goal = 8\njumps = { 2 = 5 }\nmiss = { 5 = 2 }\nagain = [3]\n[rules]\nmeet = 'Bump'\ndie = 3";
-    let game = GameFile::from_bytes("g.toml", text.as_bytes()).unwrap().game().unwrap();
+    let game = GameFile::from_reader("g.toml", text.as_bytes()).unwrap().game().unwrap();
     assert_eq!(toml::from_str::<Game>(&toml::to_string(&game).unwrap()).unwrap(), game);
     assert!(!serde_json::to_string(&milton_bradley(Meet::Share)).unwrap().contains("meet"));
 
@@ -289,7 +290,10 @@ fn the_rules_travel_through_files_reports_and_exports() {
         squares.values().map(|square| exact(&square["visits"])).sum::<Fraction>(),
         exact(&json["length"]["mean"])
     );
-    assert_eq!(exact(&squares["5"]["mean"]), game.chain_from(5).unwrap().length().mean().unwrap());
+    assert_eq!(
+        exact(&squares["5"]["mean"]),
+        game.chain_from(5).unwrap().length().mean().exactly().unwrap()
+    );
     assert!(
         json["about"]["command"].as_str().unwrap().contains("--meet bump --miss 5:2 --again 3")
     );

@@ -39,7 +39,7 @@ proptest! {
 
     #[test]
     fn a_decimal_is_the_nearest_and_a_tie_goes_to_even(a in ratios(), places in 0..8_usize) {
-        prop_assert_eq!(Fraction::from(a.clone()).to_decimal(places)?, naive::decimal(&a, places));
+        prop_assert_eq!(Fraction::from(a.clone()).decimal(places)?, naive::decimal(&a, places));
     }
 }
 
@@ -81,9 +81,9 @@ fn formatting_follows_the_flags() {
         ),
         "    0.62|+0.2|-000.38|0.00|1/3"
     );
-    assert_eq!(fraction("1/3").to_decimal(Fraction::MAX_PLACES).unwrap().len(), 1_000_002);
+    assert_eq!(fraction("1/3").decimal(Fraction::MAX_PLACES).unwrap().len(), 1_000_002);
     assert_eq!(
-        fraction("1/3").to_decimal(1_000_000_000),
+        fraction("1/3").decimal(1_000_000_000),
         Err(NumberError::TooManyPlaces(1_000_000_000))
     );
 }
@@ -116,11 +116,11 @@ fn significant_digits_are_rounded_half_to_even() {
     ] {
         let value = fraction(value);
         assert_eq!(
-            [value.to_scientific(digits).unwrap(), value.to_significant(digits).unwrap()],
+            [value.scientific(digits).unwrap(), value.significant(digits).unwrap()],
             [scientific, positional]
         );
         assert_eq!(format!("{value:.*e}", digits - 1), scientific);
         assert_eq!(ladderchain::Figure::from(value).significant(digits).unwrap(), positional);
     }
-    assert!(fraction("1").to_scientific(0).is_err());
+    assert!(fraction("1").scientific(0).is_err());
 }

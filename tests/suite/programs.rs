@@ -1,4 +1,4 @@
-//! The examples as programs: what they print, and how they exit.
+//! The command and the examples: what they print, and how they exit.
 //!
 //! `tests/snapshots` holds the expected output. After a deliberate change of a layout, run the
 //! tests with `RENEW_SNAPSHOTS=1` and read the difference. JSON and CSV may only gain keys and rows.
@@ -19,9 +19,8 @@ const MATRIX: &str = ",trial,paid,left,stuck,lost\n\
 /// The folder of the example programs, which are built first so that none is stale.
 static EXAMPLES: LazyLock<PathBuf> = LazyLock::new(|| {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(ROOT).args(["build", "--message-format", "json"]);
-    for example in ["chain", "classroom", "design", "first_mover", "miss_a_turn", "play", "report"]
-    {
+    cargo.current_dir(ROOT).args(["build", "--features", "cli", "--message-format", "json"]);
+    for example in ["classroom", "design", "first_mover", "miss_a_turn"] {
         cargo.args(["--example", example]);
     }
     if !cfg!(debug_assertions) {
@@ -58,11 +57,15 @@ impl Folder {
         self
     }
 
-    /// Runs a line such as `report family --end stay`, which is split as a POSIX shell would.
+    /// Runs a line such as `report family --end stay` or `example design`, which is split as a POSIX shell would.
     fn pipe(&self, line: &str, input: &str) -> Run {
         let words = shlex::split(line).unwrap();
-        let mut child = Command::new(EXAMPLES.join(&words[0]))
-            .args(&words[1..])
+        let (program, arguments) = match &words[0][..] {
+            "example" => (EXAMPLES.join(&words[1]), &words[2..]),
+            _ => (env!("CARGO_BIN_EXE_ladderchain").into(), &words[..]),
+        };
+        let mut child = Command::new(program)
+            .args(arguments)
             .current_dir(&self.0)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -160,7 +163,7 @@ fn what_a_reader_did_is_told_and_stands_in_the_report() {
             );
         }
     }
-    let run = folder.pipe("first_mover -", "Our board\ngoal 8\n");
+    let run = folder.pipe("first-mover -", "Our board\ngoal 8\n");
     assert_eq!((run.status, &run.stderr[..]), (Some(0), "note: -: line 1: skipped `Our board`\n"));
 }
 
@@ -239,14 +242,17 @@ fn traps_house_rules_and_whole_fractions_print_as_before() {
 #[test]
 fn the_short_programs_print_as_before() {
     let folder = Folder::new("short");
-    assert_snapshot("first_mover.text", &folder.output("first_mover"));
-    for example in ["classroom", "design", "miss_a_turn"] {
-        assert_snapshot(&format!("{example}.text"), &folder.output(example));
+    assert_snapshot("first_mover.text", &folder.output("first-mover"));
+    for example in ["classroom", "design", "first_mover", "miss_a_turn"] {
+        assert_snapshot(
+            &format!("example-{example}.text"),
+            &folder.output(&format!("example {example}")),
+        );
     }
     let lone_flag = folder.pipe("report --equal-turns --only game", "");
     assert!(lone_flag.status == Some(0) && lone_flag.stderr.contains("without --best-of"));
     assert_eq!(
-        folder.output("first_mover --board 'goal 10, 9:2' --end bounce --exact"),
+        folder.output("first-mover --board 'goal 10, 9:2' --end bounce --exact"),
         "bounce: 1371882/2590969\n"
     );
 }
@@ -288,8 +294,8 @@ fn each_refusal_has_its_exit_status_and_one_plain_message() {
         ("report --from 1,2 --players 3", 1, "--from seats 2 players"),
         ("report --players 0", 1, "the number of players must be from 1 to 1000, not 0"),
         ("report --players 3 --best-of 3", 1, "players in a match must be 2, not 3"),
-        ("report --only match", 1, "needs a number of games (--best-of)"),
-        ("report --only simulation", 1, "needs a number of games (--games)"),
+        ("report --only match", 1, "add --best-of"),
+        ("report --only simulation", 1, "add --games"),
         ("report --games 0", 1, "the number of simulated games"),
         ("report --digits 1000001", 1, "past the limit of 1000000"),
         ("report --players 6 --only race --exact", 1, "past the limit of 1.0e10"),
@@ -302,10 +308,13 @@ fn each_refusal_has_its_exit_status_and_one_plain_message() {
         ("chain", 2, "<FILE>"),
         ("chain nowhere.csv", 1, "nowhere.csv: "),
         ("chain short.csv", 1, "sums to 9/10, not 1"),
+        ("chain short.csv", 1, "--normalize"),
+        ("report --players 3 --meet bump --timeout 0", 1, "the timeout of 0ns ran out"),
+        ("report --board 'goal 9000' --exact --memory-limit 1e5", 1, "; add --memory-limit"),
         ("chain m.csv --from gone", 1, "no state \"gone\""),
         ("chain m.csv --only race", 1, "unknown section of a chain `race`"),
-        ("first_mover --players 1", 2, "--players"),
-        ("first_mover --players 6 --exact", 1, "past the limit of 1.0e10"),
+        ("first-mover --players 1", 2, "--players"),
+        ("first-mover --players 6 --exact", 1, "past the limit of 1.0e10"),
         ("play --best-of 0", 1, "the number of games in a match"),
         ("play --players 3", 2, "--players"),
     ] {
@@ -349,11 +358,68 @@ fn the_printed_command_reproduces_its_report() {
 fn a_refused_picture_is_told_of_and_no_other_boards_is_left_in_its_place() {
     let folder = Folder::new("refused-pictures");
     assert_eq!(folder.output("report family --pictures out").lines().count(), 7);
-    let run = folder.pipe("report --board 'goal 1000' --work-limit 1e7 --pictures out", "");
+    let run = folder.pipe("report --board 'goal 1000' --memory-limit 3e6 --pictures out", "");
     assert_eq!(run.status, Some(0));
     assert!(
         run.stderr.contains("board.svg is not drawn, and the earlier one is removed: a picture")
     );
     assert_eq!(run.stdout.lines().count() + run.stderr.lines().count(), 7);
     assert_eq!(fs::read_dir(folder.0.join("out")).unwrap().count(), run.stdout.lines().count());
+}
+
+#[test]
+fn no_name_steers_the_terminal() {
+    let name = "a\u{1b}[31m\u{202e}\u{9b}b";
+    let folder = Folder::new("escapes").with("m.csv", &format!("from,to,p\n{name},end,1\n"));
+    let mut lines = vec![
+        format!("chain '{name}.csv'"),
+        format!("report '{name}'"),
+        format!("report --end '{name}'"),
+        format!("chain m.csv --from 'x{name}'"),
+    ];
+    lines.extend(FORMATS.map(|format| format!("chain m.csv --format {format}")));
+    lines.extend(
+        FORMATS.map(|format| format!("report --only game --name '{name}' --format {format}")),
+    );
+    for line in lines {
+        let run = folder.pipe(&line, "");
+        let printed = run.stdout + &run.stderr;
+        assert!(printed.contains("31m") || run.status == Some(2), "{line:?}");
+        assert!(!printed.contains(['\u{1b}', '\u{202e}', '\u{9b}']), "{line:?}");
+    }
+}
+
+#[test]
+fn a_section_may_be_spelt_with_a_dash() {
+    let folder = Folder::new("dash");
+    let [dashed, plain] = ["what-if", "what_if"]
+        .map(|name| folder.output(&format!("report --board 'goal 5' --only {name}")));
+    assert_eq!(dashed, plain);
+}
+
+#[test]
+fn the_flags_that_a_refusal_advises_let_it_through() {
+    let folder = Folder::new("advice");
+    let line = "report --board 'goal 40, 35:3' --players 3 --meet bump --games 1000";
+    let refused = folder.output(&format!("{line} --work-limit 1e6 --memory-limit 1e6"));
+    let advice: Vec<&str> = refused
+        .lines()
+        .filter_map(|line| line.split_once("To get them, add "))
+        .map(|(_, flags)| flags)
+        .collect();
+    assert!(
+        advice.len() == 1
+            && refused.contains("Simulated shares and means")
+            && !refused.contains("Notes"),
+        "{refused}"
+    );
+    let allowed = folder.output(&format!("{line} {}", advice[0].trim_end_matches('.')));
+    assert!(allowed.contains("is favoured") && !allowed.contains("past the limits"), "{allowed}");
+}
+
+#[test]
+fn the_first_example_takes_a_file() {
+    let folder = Folder::new("first-example").with("b.txt", "goal 10\n9 -> 2\n");
+    assert!(folder.output("example first_mover b.txt").contains("needs 9.903225806452 turns"));
+    assert_eq!(folder.pipe("example first_mover nowhere", "").status, Some(1));
 }

@@ -3,6 +3,7 @@
 use ladderchain::num_bigint::BigInt;
 use ladderchain::{Board, EndRule, Fraction, Game, Rules};
 
+use crate::exact::Exactly;
 use crate::{family, fraction};
 
 /// Whether a long fraction has this residue modulo 2^61 - 1.
@@ -14,7 +15,7 @@ fn has_residue(value: &Fraction, residue: u64) -> bool {
 fn the_mean_of_althoen_king_and_schilling() {
     let game = Game::new(Board::milton_bradley(), Rules::new(EndRule::Stay)).unwrap();
     assert_eq!(
-        game.length().unwrap().mean().unwrap(),
+        game.length().unwrap().mean().exactly().unwrap(),
         fraction(
             "225837582538403273407117496273279920181931269186581786048583/5757472998140039232950575874628786131130999406013041613400"
         )
@@ -36,7 +37,10 @@ fn the_family_board_under_both_end_rules() {
         (EndRule::Overshoot, "58.631466768468", "0.505224500866"),
         (EndRule::Bounce, "128.375873214790", "0.502128633635"),
     ] {
-        assert_eq!(format!("{:.12}", family(end).length().unwrap().mean().unwrap()), mean);
+        assert_eq!(
+            format!("{:.12}", family(end).length().unwrap().mean().exactly().unwrap()),
+            mean
+        );
         assert_eq!(family(end).race(2).unwrap().wins()[0].decimal(12).unwrap(), first);
     }
 }
@@ -75,7 +79,7 @@ fn the_means_of_the_large_boards() {
         ))
         .unwrap();
         assert!(
-            has_residue(&file.game().unwrap().length().unwrap().mean().unwrap(), residue),
+            has_residue(&file.game().unwrap().length().unwrap().mean().exactly().unwrap(), residue),
             "{name}"
         );
     }

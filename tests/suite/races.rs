@@ -5,6 +5,7 @@ use ladderchain::num_traits::{One, ToPrimitive, Zero};
 use ladderchain::{Budget, Chain, EndRule, Error, Figure, Fraction, Length, Race};
 use proptest::prelude::*;
 
+use crate::exact::Exactly;
 use crate::naive::{self, Q, Spec, q};
 use crate::random::{config, specs};
 use crate::{family, fraction, game, rules};
@@ -73,17 +74,23 @@ fn check_race(specs: &[&Spec]) -> Result<(), TestCaseError> {
             Q::one() - (0..k).map(|seat| &playing[seat][(turns + k - 1 - seat) / k]).product::<Q>()
         })
         .collect();
-    prop_assert_eq!(Q::from(race.turns().pmf(4)?), &decided[4] - &decided[3]);
-    prop_assert_eq!(Q::from(race.rounds().pmf(3)?), &decided[3 * k] - &decided[2 * k]);
-    prop_assert!(race.rounds().pmf(0)?.is_zero());
+    prop_assert_eq!(Q::from(race.turns().pmf(4).exactly()?), &decided[4] - &decided[3]);
+    prop_assert_eq!(Q::from(race.rounds().pmf(3).exactly()?), &decided[3 * k] - &decided[2 * k]);
+    prop_assert!(race.rounds().pmf(0).exactly()?.is_zero());
     let pmf: Vec<Q> =
         (0..=5 * k).map(|turns| &decided[turns] - &decided[turns.saturating_sub(1)]).collect();
     prop_assert_eq!(
-        &race.turns().pmf_through(5 * k as u64)?.into_iter().map(Q::from).collect::<Vec<Q>>(),
+        &race
+            .turns()
+            .pmf_through(5 * k as u64)
+            .exactly()?
+            .into_iter()
+            .map(Q::from)
+            .collect::<Vec<Q>>(),
         &pmf
     );
     prop_assert_eq!(
-        race.turns().shortest()?.filter(|&turns| turns <= 5 * k as u64),
+        race.turns().minimum()?.filter(|&turns| turns <= 5 * k as u64),
         pmf.iter().position(|p| !p.is_zero()).map(|turns| turns as u64)
     );
     // The race as one chain is a second way to each figure, and the twin's mean vouches for it.
@@ -92,10 +99,10 @@ fn check_race(specs: &[&Spec]) -> Result<(), TestCaseError> {
         (race.turns(), truth.length.as_ref().map(|means| &means.1)),
     ] {
         let whole = length.to_length()?;
-        prop_assert_eq!(&whole.mean().ok().map(Q::from), &mean.cloned());
-        prop_assert_eq!((length.modes()?, length.shortest()?), (whole.modes()?, whole.shortest()));
+        prop_assert_eq!(&whole.mean().exactly().ok().map(Q::from), &mean.cloned());
+        prop_assert_eq!((length.modes()?, length.minimum()?), (whole.modes()?, whole.minimum()));
         if mean.is_some() {
-            check(&length.variance()?, whole.variance()?.as_ref())?;
+            check(&length.variance().exactly()?, whole.variance().exactly()?.as_ref())?;
         }
     }
     for level in [decided[4].clone(), (&decided[5 * k] + &decided[2]) / q(2, 1)] {
@@ -154,7 +161,7 @@ fn the_two_routes_agree_to_a_thousand_places() {
     for figure in [race.wins().remove(0), race.turns().mean().unwrap()].iter().rev() {
         let (bounds, exact) = (figure.enclosure(1_000).unwrap(), figure.exact().unwrap());
         assert!(*bounds.lower() <= exact && exact <= *bounds.upper());
-        assert_eq!(bounds.lower().to_decimal(1_000), bounds.upper().to_decimal(1_000));
+        assert_eq!(bounds.lower().decimal(1_000), bounds.upper().decimal(1_000));
     }
 }
 

@@ -9,7 +9,7 @@ use crate::typed::scraps;
 use crate::{family, fraction};
 
 fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Game, String> {
-    GameFile::from_bytes(name, bytes.as_ref())
+    GameFile::from_reader(name, bytes.as_ref())
         .and_then(GameFile::game)
         .map_err(|error| error.to_string())
 }
@@ -218,7 +218,7 @@ fn what_was_skipped_or_assumed_is_told_with_its_lines() {
             &["line 1: skipped `Ours`", "lines 3, 5: skipped the column `note`"],
         ),
     ] {
-        let file = GameFile::from_bytes(name, text.as_bytes()).unwrap();
+        let file = GameFile::from_reader(name, text.as_bytes()).unwrap();
         assert_eq!(
             file.remarks().iter().map(ToString::to_string).collect::<Vec<String>>(),
             told,
@@ -247,7 +247,7 @@ fn bare_numbers_are_read_as_typed() {
 
 #[test]
 fn a_size_must_be_the_goal_in_force() {
-    let file = GameFile::from_bytes("b.py", b"BOARD_SIZE = 64\njumps = {4: 16}").unwrap();
+    let file = GameFile::from_reader("b.py", b"BOARD_SIZE = 64\njumps = {4: 16}").unwrap();
     assert_eq!(file.clone().with_goal(64).game().unwrap().board().goal(), 64);
     assert!(file.game().unwrap_err().to_string().contains("line 1: 64 could be the goal"));
 }
@@ -298,7 +298,7 @@ fn a_wide_header_does_not_widen_the_rows_below_it() {
 
 #[test]
 fn settings_are_overridden_before_anything_is_checked() {
-    let file = GameFile::from_bytes("b.json", br#"{"jumps": {"120": 7}, "start": 200, "rules": {"end": "exact", "die": {"1": "1/2"}, "again_on": [9]}}"#).unwrap();
+    let file = GameFile::from_reader("b.json", br#"{"jumps": {"120": 7}, "start": 200, "rules": {"end": "exact", "die": {"1": "1/2"}, "again_on": [9]}}"#).unwrap();
     let mended = file
         .clone()
         .with_goal(144)

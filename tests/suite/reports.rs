@@ -9,6 +9,7 @@ use ladderchain::{
 };
 use serde_json::{Value, json};
 
+use crate::exact::Exactly;
 use crate::{family, fraction, game, rules};
 
 const DOCUMENTS: [Format; 6] =
@@ -85,8 +86,10 @@ fn every_format_states_the_game_the_version_the_command_and_each_basis() {
 #[test]
 fn a_long_fraction_is_counted_and_is_printed_whole_on_request() {
     let game = family(EndRule::Overshoot);
-    let (report, mean) =
-        (Report::of_game(&game).only([Section::Length]), game.length().unwrap().mean().unwrap());
+    let (report, mean) = (
+        Report::of_game(&game).only([Section::Length]),
+        game.length().unwrap().mean().exactly().unwrap(),
+    );
     let page = report.render(Format::Text).unwrap();
     assert!(page.contains("exact, 59 digits") && !page.contains(&mean.to_string()));
     for format in DOCUMENTS {
@@ -101,7 +104,7 @@ fn a_long_fraction_is_counted_and_is_printed_whole_on_request() {
 fn a_users_names_stay_text() {
     let edges = [("<b>", "50%_&"), ("50%_&", "=1+1"), ("=1+1", "a|b\nc")]
         .map(|(from, to)| (from, to, fraction("1")));
-    let of_chain = Report::of_chain(&Chain::from_edges("<b>", edges).unwrap());
+    let of_chain = Report::of_markov_chain(&Chain::from_edges("<b>", edges).unwrap());
     for report in [of_chain.clone(), Report::of_game(&small().with_name("<b>50%_&"))] {
         let page = |format| report.render(format).unwrap();
         assert!(!page(Format::Html).contains("<b>") && page(Format::Html).contains("&lt;b&gt;"));
@@ -127,14 +130,14 @@ fn a_refused_field_is_null_with_a_note_and_the_rest_prints() {
         [("a", "b", fraction("1e-130")), ("a", "a", fraction("1") - fraction("1e-130"))],
     )
     .unwrap();
-    let found = json_of(Report::of_chain(&slow).turns(2));
+    let found = json_of(Report::of_markov_chain(&slow).turns(2));
     assert_eq!(
         (&found["distribution"]["quantiles"], &found["absorbed"]["b"]["exact"]),
         (&Value::Null, &json!("1"))
     );
     assert!(found["notes"]["distribution/quantiles"].as_str().unwrap().contains("past the limit"));
     assert!(matches!(
-        Report::of_chain(&slow).exact(true).render(Format::Json),
+        Report::of_markov_chain(&slow).exact(true).render(Format::Json),
         Err(Error::TooCostly { .. })
     ));
 
@@ -204,7 +207,7 @@ fn every_picture_is_drawn_even_of_a_game_that_cannot_end_or_cannot_last() {
 
 #[test]
 fn a_chain_has_no_sections_of_a_game() {
-    let report = Report::of_chain(&Chain::from_csv("0,1\n0,1").unwrap());
+    let report = Report::of_markov_chain(&crate::read_chain("0,1\n0,1").unwrap());
     assert!(report.clone().only([Section::Squares]).render(Format::Text).is_ok());
     assert_eq!(
         report.only([Section::Length, Section::Race]).render(Format::Text).unwrap_err().to_string(),
@@ -264,10 +267,7 @@ fn a_report_builds_its_chain_once_and_solves_for_the_visits_once() {
 fn a_refused_picture_is_named_with_its_reason() {
     let report = Report::of_game(&game("goal 1000", rules(EndRule::Overshoot, "d6")));
     let report = report.only([Section::Length]).with_budget(&Budget::new().with_limit(10_000_000));
-    assert!(matches!(
-        report.try_pictures().unwrap()[..],
-        [("board", Err(Error::TooCostly { .. }))]
-    ));
+    assert!(matches!(report.pictures().unwrap()[..], [("board", Err(Error::TooCostly { .. }))]));
     assert_eq!(report.pictures(), Ok(Vec::new()));
     assert!(report.render(Format::Html).unwrap().contains("<td>pictures/board</td>"));
 }
@@ -315,7 +315,7 @@ fn text_is_short_unless_its_long_tables_are_asked_for() {
 
 #[test]
 fn a_tiny_chance_is_not_shown_to_people_as_zero() {
-    let report = Report::of_chain(
+    let report = Report::of_markov_chain(
         &Chain::from_weighted_edges("a", [("a", "b", 1), ("a", "c", 249_999_999_999_999_999_u64)])
             .unwrap(),
     );
@@ -326,9 +326,10 @@ fn a_tiny_chance_is_not_shown_to_people_as_zero() {
 #[test]
 fn every_chain_has_a_picture_of_its_distribution() {
     let names = |edges: &[(u8, u8, u64)]| -> Vec<&str> {
-        let pictures = Report::of_chain(&Chain::from_weighted_edges(0, edges.to_vec()).unwrap())
-            .pictures()
-            .unwrap();
+        let pictures =
+            Report::of_markov_chain(&Chain::from_weighted_edges(0, edges.to_vec()).unwrap())
+                .pictures()
+                .unwrap();
         assert!(pictures.iter().all(|(_, svg)| !svg.contains("NaN")));
         pictures.into_iter().map(|(name, _)| name).collect()
     };
@@ -343,7 +344,7 @@ fn every_chain_has_a_picture_of_its_distribution() {
 #[test]
 fn unusual_names_stay_text_and_stay_readable() {
     let page = |name: &str, format| {
-        Report::of_chain(&Chain::from_weighted_edges(name, [(name, "ends", 1)]).unwrap())
+        Report::of_markov_chain(&Chain::from_weighted_edges(name, [(name, "ends", 1)]).unwrap())
             .render(format)
             .unwrap()
     };
@@ -361,7 +362,7 @@ fn unusual_names_stay_text_and_stay_readable() {
         page("中文中文中文", Format::Text).contains("\n  from 中文中文中文  to ends")
             && page("中文中文中文", Format::Text).contains("\n  states             2")
     );
-    let dashed = Report::of_chain(&Chain::from_csv("1").unwrap())
+    let dashed = Report::of_markov_chain(&crate::read_chain("1").unwrap())
         .source("-m.csv")
         .render(Format::Prism)
         .unwrap();
@@ -396,5 +397,7 @@ fn the_headline_claims_no_agreement_that_was_not_tested() {
         text(Report::of_game(&game("goal 9", rules(EndRule::Stay, "2,4"))))
             .contains("10 had no winner")
     );
-    assert!(!text(Report::of_chain(&Chain::from_csv("0,1\n1,0").unwrap())).contains("agree"));
+    assert!(
+        !text(Report::of_markov_chain(&crate::read_chain("0,1\n1,0").unwrap())).contains("agree")
+    );
 }

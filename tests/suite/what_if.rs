@@ -4,6 +4,7 @@ use ladderchain::num_traits::{One, Signed, Zero};
 use ladderchain::{Board, EndRule, Game, Penalty, Rules};
 use proptest::prelude::*;
 
+use crate::exact::Exactly;
 use crate::naive::{self, Q, Spec, q};
 use crate::random::{config, specs};
 
@@ -62,8 +63,8 @@ proptest! {
     fn jumps_are_taken_as_often_as_visits_and_rolls_imply(spec in specs(9)) {
         prop_assume!(spec.again_on.is_empty() || spec.streak.is_some());
         let game = spec.game()?;
-        for (from, taken) in game.what_if().taken()? {
-            let shares = game.chain()?.visits()?.into_iter().map(|(square, visits)| (visits, taken_in_turn(&spec, from, square, square, 1)));
+        for (from, taken) in game.what_if().taken().exactly()? {
+            let shares = game.chain()?.visits().exactly()?.into_iter().map(|(square, visits)| (visits, taken_in_turn(&spec, from, square, square, 1)));
             prop_assert_eq!(taken.map(Q::from), shares.filter(|share| !share.1.is_zero()).map(|(visits, each)| Some(Q::from(visits?) * each)).sum());
         }
     }

@@ -278,7 +278,7 @@ proptest! {
     ) {
         let board = Board::new(100, jumps.clone())?;
         for (name, text) in board_forms(&jumps) {
-            let read = |text: &str| GameFile::from_bytes(name, text.as_bytes()).and_then(GameFile::game);
+            let read = |text: &str| GameFile::from_reader(name, text.as_bytes()).and_then(GameFile::game);
             let titled = match name {
                 "b.json" => text.clone(),
                 "b.toml" => format!("# {title}\n{text}"),

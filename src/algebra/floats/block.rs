@@ -1,5 +1,7 @@
 //! Sparse rows of floats.
 
+use crate::budget::Work;
+
 /// A column, and a chance.
 pub type Entry = (u32, f64);
 
@@ -32,6 +34,11 @@ impl FloatRows {
     #[inline]
     pub fn end_row(&mut self) {
         self.starts.push(self.columns.len());
+    }
+
+    /// The work of one pass, with a few over the vectors.
+    pub fn sweep_work(&self) -> Work {
+        Work::words(8 * self.rows() + 2 * self.entries())
     }
 
     pub fn rows(&self) -> usize {

@@ -4,9 +4,9 @@ use super::block::Block;
 use super::dense::DenseFactors;
 use super::krylov;
 use super::state_reduction::Factors;
+use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::threads::Memo;
-use crate::work::{Monitor, Operation};
 
 /// Iteration is slow if it takes more than so many iterations for a bit, and has failed past the second.
 const SLOW: f64 = 3.0;
@@ -27,11 +27,12 @@ pub enum Component {
 }
 
 impl Component {
-    pub fn new(block: Block, is_narrow: bool, monitor: &dyn Monitor) -> Result<Self> {
+    pub fn new(block: Block, is_narrow: bool, meter: &Meter) -> Result<Self> {
         let states = block.steps.rows();
         let is_dense = states <= LARGEST_DENSE && states * states <= DENSE * block.steps.entries();
         if states <= SMALL || is_dense {
-            monitor.record(Operation::FloatUpdate.times(states * block.steps.entries() / 4))?;
+            meter.reserve((states * states * size_of::<f64>()) as u64)?;
+            meter.spend(Work::words(states * block.steps.entries() / 2))?;
             return Ok(Self::Small(DenseFactors::of(&block)));
         }
         let large = LargeComponent {
@@ -44,16 +45,13 @@ impl Component {
     }
 
     /// Replaces `side` by the solution, to about so many `bits`.
-    pub fn solve(&self, side: &mut [f64], bits: usize, monitor: &dyn Monitor) -> Result<()> {
+    pub fn solve(&self, side: &mut [f64], bits: usize, meter: &Meter) -> Result<()> {
         match self {
             Self::Small(factors) => {
                 factors.solve(side);
-                monitor.record(
-                    Operation::FloatSweep { rows: side.len(), entries: side.len().pow(2) / 2 }
-                        .once(),
-                )
+                meter.spend(Work::words(side.len()) * (side.len() + 8))
             }
-            Self::Large(component) => component.solve(side, bits, monitor),
+            Self::Large(component) => component.solve(side, bits, meter),
         }
     }
 }
@@ -70,30 +68,29 @@ pub struct LargeComponent {
 
 impl LargeComponent {
     /// Takes the first of four ways that works.
-    fn solve(&self, side: &mut [f64], bits: usize, monitor: &dyn Monitor) -> Result<()> {
+    fn solve(&self, side: &mut [f64], bits: usize, meter: &Meter) -> Result<()> {
         let block = &self.block;
         let may_be_fast = !self.is_narrow && self.modest_factors.get().is_none();
-        if may_be_fast && krylov::solve(block, side, bits, SLOW, monitor)? {
+        if may_be_fast && krylov::solve(block, side, bits, SLOW, meter)? {
             return Ok(());
         }
         let most_updates = MODEST.saturating_mul(block.steps.entries());
         if let Some(factors) =
-            self.modest_factors.get_or_try(|| Factors::of(block, most_updates, monitor))?
+            self.modest_factors.get_or_try(|| Factors::of(block, most_updates, meter))?
         {
-            return substitute(factors, side, monitor);
+            return substitute(factors, side, meter);
         }
-        if self.any_factors.get().is_none() && krylov::solve(block, side, bits, FAILED, monitor)? {
+        if self.any_factors.get().is_none() && krylov::solve(block, side, bits, FAILED, meter)? {
             return Ok(());
         }
         let factor =
-            || Ok(Factors::of(block, usize::MAX, monitor)?.expect("the updates have no limit"));
-        substitute(self.any_factors.get_or_try(factor)?, side, monitor)
+            || Ok(Factors::of(block, usize::MAX, meter)?.expect("the updates have no limit"));
+        substitute(self.any_factors.get_or_try(factor)?, side, meter)
     }
 }
 
-fn substitute(factors: &Factors, side: &mut [f64], monitor: &dyn Monitor) -> Result<()> {
-    monitor
-        .record(Operation::FloatSweep { rows: side.len(), entries: factors.entries() }.once())?;
+fn substitute(factors: &Factors, side: &mut [f64], meter: &Meter) -> Result<()> {
+    meter.spend(factors.upper.sweep_work() + factors.lower.sweep_work())?;
     factors.solve(side);
     Ok(())
 }

@@ -3,8 +3,8 @@
 
 use super::block::Block;
 use super::vectors::{add_multiple, dot, size};
+use crate::budget::Meter;
 use crate::error::Result;
-use crate::work::{Monitor, Operation};
 
 /// Floats give no more than so many bits in one solve.
 const MOST_BITS: usize = 40;
@@ -20,7 +20,7 @@ pub fn solve(
     side: &mut [f64],
     bits: usize,
     patience: f64,
-    monitor: &dyn Monitor,
+    meter: &Meter,
 ) -> Result<bool> {
     let rows = side.len();
     let mut residual = vec![0.0; rows];
@@ -45,7 +45,7 @@ pub fn solve(
         if !rho.is_finite() || iterations > patience * (GRACE + bits_gained) {
             return Ok(false);
         }
-        monitor.record(Operation::FloatSweep { rows, entries: block.steps.entries() }.times(2))?;
+        meter.spend(block.steps.sweep_work() * 2)?;
 
         apply(block, &direction, &mut direction_image);
         let alpha = rho / dot(&shadow, &direction_image);

@@ -7,11 +7,11 @@ use dashu_int::{IBig, UBig};
 
 use super::block::{Block, FloatRows};
 use super::component::Component;
-use crate::algebra::sparse::Sparse;
+use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::graph::Components;
+use crate::graph::Sparse;
 use crate::number::Scaled;
-use crate::work::{Monitor, Operation};
 
 /// A component is narrow if its steps pass no more than so many rows on average.
 const NARROW: usize = 40;
@@ -30,14 +30,14 @@ pub struct Proposer {
 }
 
 impl Proposer {
-    pub fn new(weights: &Sparse, totals: &[UBig], monitor: &dyn Monitor) -> Result<Self> {
-        let size = weights.entries() + weights.rows();
-        monitor.announce(&[
-            Operation::FloatSetup.times(size),
-            Operation::StoredSystem { rows: weights.rows(), entries: weights.entries() }.once(),
-        ])?;
-        monitor.record(Operation::FloatSetup.times(size))?;
-
+    pub fn new(weights: &Sparse, totals: &[UBig], meter: &Meter) -> Result<Self> {
+        /// The matrix in floats, and the vectors of a solve.
+        const ROW_BYTES: usize = 96;
+        const ENTRY_BYTES: usize = 24;
+        let bytes = ROW_BYTES * weights.rows()
+            + ENTRY_BYTES * (weights.entries() + weights.dictionary().len());
+        meter.charge(Work::CALL * (weights.entries() + weights.rows()), bytes as u64)?;
+        meter.reserve(bytes as u64)?;
         let order = Arc::clone(weights.components());
         let mut builder = Builder {
             weights,
@@ -52,17 +52,15 @@ impl Proposer {
         for places in order.ranges() {
             match &order.nodes[places.clone()] {
                 &[row] => builder.add_single(row as usize),
-                rows => components.push((places, builder.add_component(rows, monitor)?)),
+                rows => components.push((places, builder.add_component(rows, meter)?)),
             }
         }
         Ok(Self { order, stays: builder.stays, outer: builder.outer, components })
     }
 
     /// More than so many `bits` are of no use to the caller.
-    pub fn solve(&self, side: &[f64], bits: usize, monitor: &dyn Monitor) -> Result<Vec<f64>> {
-        monitor.record(
-            Operation::FloatSweep { rows: side.len(), entries: self.outer.entries() }.once(),
-        )?;
+    pub fn solve(&self, side: &[f64], bits: usize, meter: &Meter) -> Result<Vec<f64>> {
+        meter.spend(self.outer.sweep_work())?;
         let mut x = vec![0.0; side.len()];
         let mut components = self.components.iter().peekable();
         for (place, (&row, stay)) in self.order.nodes.iter().zip(&self.stays).enumerate() {
@@ -70,7 +68,7 @@ impl Proposer {
             if let Some((places, component)) =
                 components.next_if(|(places, _)| places.end == place + 1)
             {
-                component.solve(&mut x[places.clone()], bits, monitor)?;
+                component.solve(&mut x[places.clone()], bits, meter)?;
             }
         }
 
@@ -101,7 +99,7 @@ impl Builder<'_> {
         self.outer.end_row();
     }
 
-    fn add_component(&mut self, rows: &[u32], monitor: &dyn Monitor) -> Result<Component> {
+    fn add_component(&mut self, rows: &[u32], meter: &Meter) -> Result<Component> {
         let first = self.stays.len() as u32;
         let most_entries =
             rows.iter().map(|&row| self.weights.graph().edges(row as usize).len()).sum();
@@ -128,7 +126,7 @@ impl Builder<'_> {
             self.outer.end_row();
         }
         let is_narrow = rows_passed <= NARROW * block.steps.entries();
-        Component::new(block, is_narrow, monitor)
+        Component::new(block, is_narrow, meter)
     }
 
     /// What a row's weights lack of its total. It is found in integers, since it may be a small difference.

@@ -6,8 +6,8 @@ use std::collections::BinaryHeap;
 use std::mem::take;
 
 use super::block::{Block, Entry, FloatRows};
+use crate::budget::{Meter, Work};
 use crate::error::Result;
-use crate::work::{Monitor, Operation};
 
 /// Each has a row for each pivot, in the order of elimination.
 #[derive(Debug, Default)]
@@ -15,20 +15,25 @@ pub struct Factors {
     /// The state, and its chance of moving when it was eliminated.
     pivots: Vec<(usize, f64)>,
     /// Its steps to the states that were left.
-    upper: FloatRows,
+    pub upper: FloatRows,
     /// Their steps to it.
-    lower: FloatRows,
+    pub lower: FloatRows,
 }
 
 impl Factors {
     /// `None` as soon as it seems that this would take more than `most_updates`.
-    pub fn of(block: &Block, most_updates: usize, monitor: &dyn Monitor) -> Result<Option<Self>> {
+    pub fn of(block: &Block, most_updates: usize, meter: &Meter) -> Result<Option<Self>> {
+        /// The reduced chain and the factors together, in vectors that have room to grow.
+        const STATE_BYTES: usize = 300;
+        const STEP_BYTES: usize = 48;
         let states = block.steps.rows();
+        let bytes = |steps: usize| (STATE_BYTES * states + STEP_BYTES * steps) as u64;
+        meter.room_for(bytes(block.steps.entries()))?;
         let mut chain = ReducedChain::of(block);
         let mut queue = Queue::new((0..states).map(|state| chain.fill_bound(state)).collect());
         let mut factors = Self::default();
         let mut updates = 0_usize;
-        let mut announced = block.steps.entries();
+
         while let Some((queued_bound, state)) = queue.pop() {
             // A bound that has grown is queued again, and one that has fallen was queued when it fell.
             let bound = chain.fill_bound(state);
@@ -42,18 +47,16 @@ impl Factors {
                 return Ok(None);
             }
 
+            meter.room_for(bytes(chain.steps_made + bound))?;
             let done = chain.eliminate(state, &mut factors, &mut queue);
             updates += done;
-            monitor.record(Operation::FloatUpdate.times(done))?;
-            if factors.entries() > announced {
-                announced = factors.entries() + factors.entries() / 4;
-                monitor.announce(&[Operation::StoredMultiplier.times(announced)])?;
-            }
+            meter.spend(Work::words(done) * 3 / 2)?;
         }
+        meter.reserve(bytes(factors.entries()) / 2)?;
         Ok(Some(factors))
     }
 
-    pub fn entries(&self) -> usize {
+    fn entries(&self) -> usize {
         self.upper.entries() + self.lower.entries()
     }
 
@@ -114,6 +117,8 @@ struct ReducedChain {
     /// For each state, the latest filling that found a step to it already there.
     last_seen: Vec<usize>,
     fillings: usize,
+    /// The steps that it has ever had.
+    steps_made: usize,
 }
 
 impl ReducedChain {
@@ -134,6 +139,7 @@ impl ReducedChain {
             pivot_chances: vec![0.0; states],
             last_seen: vec![0; states],
             fillings: 0,
+            steps_made: block.steps.entries(),
         }
     }
 
@@ -210,6 +216,7 @@ impl ReducedChain {
                 steps.push((to, share * chance));
                 self.sources[to as usize].push(state as u32);
                 self.live_sources[to as usize] += 1;
+                self.steps_made += 1;
             }
         }
     }

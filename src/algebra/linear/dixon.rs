@@ -4,10 +4,10 @@ use dashu_int::{IBig, UBig};
 
 use super::elimination::Factors;
 use crate::algebra::modular::montgomery::PrimeField;
-use crate::algebra::size_bounds::CramerBound;
-use crate::algebra::sparse::Sparse;
+use crate::budget::{Meter, Work};
 use crate::error::Result;
-use crate::work::{Monitor, Operation};
+use crate::graph::Sparse;
+use crate::proof::size_bounds::CramerBound;
 
 /// The digits in base p of one entry of a solution, lowest first.
 pub type Digits = Vec<u64>;
@@ -26,7 +26,7 @@ pub struct Problem<'a> {
 }
 
 /// The bits of a residual, or `None` if it fits a word.
-pub(in crate::algebra) fn residual_bits(bound: CramerBound) -> Option<usize> {
+pub fn residual_bits(bound: CramerBound) -> Option<usize> {
     /// If the sums of `b` and of the totals have fewer bits, a residual stays within ±2^61.
     const WORD_LIMIT: usize = 60;
     let bits = bound.side_bits.max(bound.totals_bits);
@@ -40,8 +40,8 @@ impl Problem<'_> {
         &self,
         factors: &Factors,
         digit_count: usize,
-        step: Operation,
-        monitor: &dyn Monitor,
+        step: Work,
+        meter: &Meter,
     ) -> Result<Vec<Vec<Digits>>> {
         let rows = self.totals.len();
         let field = factors.field;
@@ -59,7 +59,7 @@ impl Problem<'_> {
         let mut x = vec![0; rows];
 
         for _ in 0..digit_count {
-            monitor.record(step.times(self.solves))?;
+            meter.spend(step * self.solves)?;
             for (solve, residual) in residuals.iter_mut().enumerate() {
                 R::congruent_words(residual, field, &mut side);
                 if solve > 0 {

@@ -6,13 +6,13 @@ use std::ops::Range;
 
 use dashu_int::UBig;
 
-use super::pattern::Pattern;
+use super::pattern::{Pattern, row_work};
 use crate::algebra::modular::montgomery::{Entry, PrimeField};
-use crate::algebra::sparse::Sparse;
+use crate::budget::{Meter, Work};
 use crate::error::Result;
-use crate::work::{EliminationSize, Monitor, Operation};
+use crate::graph::Sparse;
 
-const ROWS_BETWEEN_RECORDS: usize = 256;
+const ROWS_BETWEEN_COUNTS: usize = 256;
 
 /// So many residues, added to one more, still fit a word.
 const UNREDUCED_TERMS: usize = 15;
@@ -56,16 +56,15 @@ impl Factors {
         totals: &[UBig],
         pattern: &Pattern,
         field: PrimeField,
-        monitor: &dyn Monitor,
+        meter: &Meter,
     ) -> Result<Option<Self>> {
         let mut elimination = Elimination::new(weights, pattern, field);
         let mut rows = Vec::with_capacity(totals.len());
         for (i, total) in totals.iter().enumerate().rev() {
             let Some(row) = elimination.eliminate_row(i, total) else { return Ok(None) };
             rows.push(row);
-            if i % ROWS_BETWEEN_RECORDS == 0 {
-                let done = std::mem::take(&mut elimination.unrecorded);
-                monitor.record(Operation::Elimination(done).once())?;
+            if i % ROWS_BETWEEN_COUNTS == 0 {
+                meter.spend(std::mem::replace(&mut elimination.uncounted, Work::NONE))?;
             }
         }
         let Elimination { feedback, entries, .. } = elimination;
@@ -122,7 +121,7 @@ struct Elimination<'a> {
     /// The latest pivot of a row that is not feedback, and its inverse. On a board nearly all such
     /// pivots are the die's total.
     usual_pivot: Option<(u64, u64)>,
-    unrecorded: EliminationSize,
+    uncounted: Work,
 }
 
 impl<'a> Elimination<'a> {
@@ -137,7 +136,7 @@ impl<'a> Elimination<'a> {
             feedback: Vec::new(),
             entries: Vec::with_capacity(weights.entries() + pattern.fill),
             usual_pivot: None,
-            unrecorded: EliminationSize::default(),
+            uncounted: Work::NONE,
         }
     }
 
@@ -157,12 +156,14 @@ impl<'a> Elimination<'a> {
                 self.front.retire(entry.index);
             }
         }
-        self.unrecorded.add_row(self.weights.graph().edges(i).len(), coefficients.len());
+        self.uncounted =
+            self.uncounted + row_work(self.weights.graph().edges(i).len(), coefficients.len());
 
         // A feedback unknown has come to depend on itself, which changes its pivot.
         let own_slot = self.front.slot_of[i];
         if let Some(slot) = own_slot {
-            self.unrecorded.add_pivot(self.front.live.len(), coefficients.len());
+            self.uncounted =
+                self.uncounted + Work::words(self.front.live.len()) * coefficients.len();
             pivot = field.sub(pivot, field.reduce(coefficients.swap_remove(slot as usize)));
         }
         let pivot_inverse = self.invert(pivot, own_slot.is_none())?;

@@ -6,14 +6,15 @@
 //! still use, and its *active* columns are the feedback unknowns met but not yet eliminated. On a
 //! board the front is as large as the number of ladders, by the number of snakes, that cross one square.
 
+use crate::budget::Work;
 use crate::graph::Graph;
-use crate::work::EliminationSize;
 
 #[derive(Debug)]
 pub struct Pattern {
     /// For each column, the first row to use it, if that row is earlier.
     pub first_user: Vec<Option<u32>>,
-    pub size: EliminationSize,
+    /// What one elimination takes.
+    pub work: Work,
     /// The fill-in: at most how many multipliers elimination adds to those of the matrix.
     pub fill: usize,
 }
@@ -22,7 +23,7 @@ impl Pattern {
     pub fn of(graph: &Graph) -> Self {
         let first_user = first_users(graph);
         let mut is_feedback = vec![false; graph.nodes()];
-        let mut size = EliminationSize::default();
+        let mut work = Work::NONE;
         let mut fill = 0_usize;
         let mut live = 0;
         let mut active = 0;
@@ -34,15 +35,15 @@ impl Pattern {
                 }
                 live -= usize::from(first_user[column] == Some(row as u32));
             }
-            size.add_row(graph.edges(row).len(), active);
+            work = work + row_work(graph.edges(row).len(), active);
             if is_feedback[row] {
-                size.add_pivot(live, active);
+                work = work + Work::words(live) * active;
                 fill = fill.saturating_add(live + active);
                 active -= 1;
             }
             live += usize::from(first_user[row].is_some());
         }
-        Self { first_user, size, fill }
+        Self { first_user, work, fill }
     }
 }
 
@@ -56,13 +57,7 @@ fn first_users(graph: &Graph) -> Vec<Option<u32>> {
     first_user
 }
 
-impl EliminationSize {
-    pub(super) fn add_row(&mut self, entries: usize, active: usize) {
-        self.entries += entries;
-        self.row_updates = self.row_updates.saturating_add(entries.saturating_mul(active));
-    }
-
-    pub(super) fn add_pivot(&mut self, live: usize, active: usize) {
-        self.front_updates = self.front_updates.saturating_add(live.saturating_mul(active));
-    }
+/// Writing a row of so many entries in the active unknowns.
+pub(super) fn row_work(entries: usize, active: usize) -> Work {
+    Work::words(entries) * (20 + active) * 3 / 4
 }

@@ -12,14 +12,14 @@ use super::pattern::Pattern;
 use crate::algebra::modular::montgomery::PrimeField;
 use crate::algebra::modular::primes::{Primes, WORD_PRIMES};
 use crate::algebra::modular::reconstruction::reconstruct_fractions;
-use crate::algebra::modular::witness::Witness;
 use crate::algebra::question::Question;
-use crate::algebra::size_bounds::CramerBound;
-use crate::algebra::sparse::Sparse;
+use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
+use crate::graph::Sparse;
 use crate::number::Fraction;
+use crate::proof::Witness;
+use crate::proof::size_bounds::CramerBound;
 use crate::threads::Memo;
-use crate::work::{Monitor, Operation, Work};
 
 /// The matrix `A = diag(totals) - weights`, with its factors once they are known.
 ///
@@ -51,17 +51,24 @@ struct Factorisation {
 
 impl LinearSystem {
     /// Keeps the given order of the rows unless that fills in badly, and then tries two others.
-    pub fn new(weights: Arc<Sparse>, totals: Arc<[UBig]>) -> Self {
+    pub fn new(weights: Arc<Sparse>, totals: Arc<[UBig]>, meter: &Meter) -> Result<Self> {
         let given = Self::in_order(weights, totals, None);
         if given.pattern.fill <= 2 * given.weights.entries() {
-            return given;
+            return Ok(given);
         }
+        let copy = Self::bytes_of_copy(&given.weights);
+        meter.charge(Work::CALL * given.weights.entries(), 2 * copy)?;
+        meter.reserve(copy)?;
         let rows = given.totals.len();
         let backward = given.reordered((0..rows).rev().collect());
         let search_order = backward.weights.graph().reverse_postorder();
         let searched = given.reordered(search_order.iter().map(|row| rows - 1 - row).collect());
         let candidates = [given, backward, searched].into_iter();
-        candidates.min_by_key(|system| system.pattern.fill).expect("there are three")
+        Ok(candidates.min_by_key(|system| system.pattern.fill).expect("there are three"))
+    }
+
+    fn bytes_of_copy(weights: &Sparse) -> u64 {
+        integer_bytes(4 * weights.rows(), 0) + 8 * weights.entries() as u64
     }
 
     fn in_order(
@@ -83,13 +90,8 @@ impl LinearSystem {
         Self::in_order(weights.into(), totals, Some(Permutation { old_numbers, new_numbers }))
     }
 
-    /// The weights and the totals, in the order of elimination.
-    pub fn ordered_matrix(&self) -> (&Sparse, &[UBig]) {
-        (&self.weights, &self.totals)
-    }
-
     /// Where the caller's `row` stands in the order of elimination.
-    pub fn place_of(&self, row: usize) -> usize {
+    fn place_of(&self, row: usize) -> usize {
         self.permutation.as_ref().map_or(row, |permutation| permutation.new_numbers[row])
     }
 
@@ -103,69 +105,62 @@ impl LinearSystem {
         }
     }
 
-    /// The work of one elimination.
-    pub fn elimination_work(&self) -> [Work; 2] {
-        let elimination = Operation::Elimination(self.pattern.size);
-        [elimination.once(), Operation::StoredMultiplier.times(self.pattern.fill)]
-    }
-
     /// Factors the matrix, unless that is done.
-    pub fn factor(&self, monitor: &dyn Monitor) -> Result<()> {
-        monitor.announce(&self.factoring_work())?;
-        self.factor_with(&mut large_primes(), monitor).map(drop)
+    pub fn factor(&self, meter: &Meter) -> Result<()> {
+        self.factor_with(&mut large_primes(), meter)
     }
 
     /// The wanted entries of each solve.
-    pub fn solve(&self, question: Question, monitor: &dyn Monitor) -> Result<Vec<Vec<Fraction>>> {
+    pub fn solve(&self, question: Question, meter: &Meter) -> Result<Vec<Vec<Fraction>>> {
         let bound = CramerBound::of(&self.totals, question.b);
-        monitor.announce(&self.work_within(bound, question.solves, question.wanted.len()))?;
-        self.factor_with(&mut large_primes(), monitor)?;
-        self.solve_within(bound, question, monitor)
+        let bits = bound.after(question.solves - 1).modulus_bits();
+        // Each answer has its digits, and then the two parts of its fraction.
+        let answers =
+            integer_bytes(3 * question.solves.saturating_mul(question.wanted.len()), bits);
+        let vectors = integer_bytes(
+            (question.solves + 3) * self.totals.len(),
+            residual_bits(bound).unwrap_or(0),
+        );
+        meter.expect(
+            self.work(question),
+            answers.saturating_add(vectors + self.factoring_bytes()),
+        )?;
+        self.factor(meter)?;
+        self.solve_within(bound, question, meter)
     }
 
-    /// What [`solve`](Self::solve) would announce.
-    pub fn work(&self, b: &[IBig], solves: usize, wanted: usize) -> Vec<Work> {
-        self.work_within(CramerBound::of(&self.totals, b), solves, wanted)
+    /// The estimate of [`solve`](Self::solve).
+    pub fn work(&self, question: Question) -> Work {
+        let bound = CramerBound::of(&self.totals, question.b);
+        let bits = bound.after(question.solves - 1).modulus_bits();
+        let lifting = self.lifting_step(bound) * digit_count(bits, WORD_PRIMES[0]);
+        let factoring =
+            if self.factorisation.get().is_some() { Work::NONE } else { self.pattern.work * 2 };
+        factoring + (lifting + Work::gcd(bits) * question.wanted.len()) * question.solves
     }
 
-    fn work_within(&self, bound: CramerBound, solves: usize, wanted: usize) -> Vec<Work> {
-        let bits = bound.after(solves - 1).modulus_bits();
-        let steps = digit_count(bits, WORD_PRIMES[0]).saturating_mul(solves);
-        let answers = solves.saturating_mul(wanted);
-        let mut work = self.factoring_work();
-        work.extend([
-            self.lifting_step(bound).times(steps),
-            Operation::RationalReconstruction { bits }.times(answers),
-            Operation::StoredInteger { bits }.times(answers),
-        ]);
-        work
-    }
-
-    fn factoring_work(&self) -> Vec<Work> {
+    /// The two sets of factors, and the front of one, unless they are there.
+    fn factoring_bytes(&self) -> u64 {
+        const ROW_BYTES: u64 = 300;
+        const ENTRY_BYTES: u64 = 32;
         if self.factorisation.get().is_some() {
-            return Vec::new();
+            return 0;
         }
-        self.elimination_work().repeat(2)
+        let entries = self.weights.entries().saturating_add(self.pattern.fill) as u64;
+        entries.saturating_mul(ENTRY_BYTES) + ROW_BYTES * self.totals.len() as u64
     }
 
-    fn lifting_step(&self, bound: CramerBound) -> Operation {
-        Operation::LiftingStep {
-            rows: self.totals.len(),
-            entries: self.weights.entries(),
-            fill: self.pattern.fill,
-            residual_bits: residual_bits(bound),
-        }
+    fn lifting_step(&self, bound: CramerBound) -> Work {
+        lifting_step(&self.weights, self.pattern.fill, residual_bits(bound))
     }
 
     /// Factors the matrix modulo the first two lucky `primes`, unless that is done.
-    pub(in crate::algebra) fn factor_with(
-        &self,
-        primes: &mut dyn Iterator<Item = u64>,
-        monitor: &dyn Monitor,
-    ) -> Result<()> {
+    pub fn factor_with(&self, primes: &mut dyn Iterator<Item = u64>, meter: &Meter) -> Result<()> {
         let factor = || {
-            let for_lifting = self.factors_modulo_next(primes, monitor)?;
-            let for_checking = self.factors_modulo_next(primes, monitor)?;
+            meter.expect(self.pattern.work * 2, 0)?;
+            meter.reserve(self.factoring_bytes())?;
+            let for_lifting = self.factors_modulo_next(primes, meter)?;
+            let for_checking = self.factors_modulo_next(primes, meter)?;
             Ok(Factorisation { for_lifting, for_checking })
         };
         self.factorisation.get_or_try(factor).map(drop)
@@ -175,12 +170,12 @@ impl LinearSystem {
     fn factors_modulo_next(
         &self,
         primes: &mut dyn Iterator<Item = u64>,
-        monitor: &dyn Monitor,
+        meter: &Meter,
     ) -> Result<Factors> {
         for prime in primes {
             let field = PrimeField::new(prime);
             if let Some(factors) =
-                Factors::new(&self.weights, &self.totals, &self.pattern, field, monitor)?
+                Factors::new(&self.weights, &self.totals, &self.pattern, field, meter)?
             {
                 return Ok(factors);
             }
@@ -189,11 +184,11 @@ impl LinearSystem {
     }
 
     /// Solves a factored system, on the word of `bound` for the size of the solutions.
-    pub(in crate::algebra) fn solve_within(
+    pub fn solve_within(
         &self,
         bound: CramerBound,
         question: Question,
-        monitor: &dyn Monitor,
+        meter: &Meter,
     ) -> Result<Vec<Vec<Fraction>>> {
         let Factorisation { for_lifting, for_checking } =
             self.factorisation.get().expect("the caller has factored it");
@@ -214,21 +209,27 @@ impl LinearSystem {
         let digit_count = digit_count(bound.after(solves - 1).modulus_bits(), prime);
         let step = self.lifting_step(bound);
         let expansions = match residual_bits(bound) {
-            None => problem.lift::<i64>(for_lifting, digit_count, step, monitor)?,
-            Some(_) => problem.lift::<IBig>(for_lifting, digit_count, step, monitor)?,
+            None => problem.lift::<i64>(for_lifting, digit_count, step, meter)?,
+            Some(_) => problem.lift::<IBig>(for_lifting, digit_count, step, meter)?,
         };
 
         let modulus = UBig::from(prime).pow(digit_count);
         let radix = Radix::new(prime, digit_count);
         let mut solutions = Vec::with_capacity(solves);
         for (solve, residues) in problem.solve_modulo(for_checking).into_iter().enumerate() {
-            let witness = Witness { field: for_checking.field, residues };
+            let witness = Witness { prime: for_checking.field.prime, residues };
             let residue = |entry: usize| radix.value(&expansions[solve][entry]);
             let bounds = bound.after(solve);
-            solutions.push(reconstruct_fractions(&residue, &modulus, bounds, &witness, monitor)?);
+            solutions.push(reconstruct_fractions(&residue, &modulus, bounds, &witness, meter)?);
         }
         Ok(solutions)
     }
+}
+
+/// The work of one p-adic digit. `residual_bits` is `None` if the residuals fit a word.
+pub fn lifting_step(weights: &Sparse, fill: usize, residual_bits: Option<usize>) -> Work {
+    let term = residual_bits.map_or(Work(2), |bits| Work::product(bits, 0));
+    term * (weights.entries() + 4 * weights.rows()) + Work::words(fill)
 }
 
 fn large_primes() -> impl Iterator<Item = u64> {

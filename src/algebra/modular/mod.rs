@@ -7,4 +7,3 @@ pub mod montgomery;
 pub mod multimodular;
 pub mod primes;
 pub mod reconstruction;
-pub mod witness;

@@ -6,15 +6,15 @@ use multiversion::multiversion;
 
 use super::crt::ProductTree;
 use super::lanes::{BATCH, Batch, Lanes};
-use super::montgomery::PrimeField;
+
 use super::primes::Primes;
 use super::reconstruction::reconstruct_fractions;
-use super::witness::Witness;
-use crate::algebra::size_bounds::FractionBounds;
+use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
 use crate::number::Fraction;
+use crate::proof::Witness;
+use crate::proof::size_bounds::FractionBounds;
 use crate::threads::{join, try_map};
-use crate::work::{Monitor, Operation, Work};
 
 /// A batch of large primes adds at least this many bits to a modulus.
 const BATCH_BITS: usize = 230;
@@ -61,15 +61,20 @@ pub struct Job {
     /// The modulus is to be at least 2 to this power.
     pub bits: usize,
     /// What one image takes.
-    pub image: Operation,
+    pub image: Work,
     /// The number of values in an image.
     pub values: usize,
 }
 
 impl Job {
-    pub fn work(self) -> [Work; 2] {
+    pub fn work(self) -> Work {
         // The product tree takes as long as two values.
-        [self.image.times(batches_for(self.bits)), self.crt().times(self.values + 2)]
+        self.image * batches_for(self.bits) + self.crt() * (self.values + 2)
+    }
+
+    /// The images, the values, and a product tree of up to twenty levels.
+    pub fn bytes(self) -> u64 {
+        integer_bytes(self.values.saturating_mul(4).saturating_add(32), self.bits)
     }
 
     /// Refuses a modulus that all the primes together could not make.
@@ -77,9 +82,14 @@ impl Job {
         if self.bits > Primes::MAX_MODULUS_BITS { Err(Primes::exhausted()) } else { Ok(()) }
     }
 
-    fn crt(self) -> Operation {
-        Operation::ChineseRemainder { bits: self.bits }
+    fn crt(self) -> Work {
+        Work::product(self.bits, self.bits) * 4
     }
+}
+
+/// The work of reducing so many integers of this length modulo a batch of primes.
+pub fn residues_work(count: usize, bits: usize) -> Work {
+    Work::words(8 + bits / 48) * count
 }
 
 /// The batches for a modulus of so many more bits, and a witness.
@@ -97,29 +107,24 @@ pub struct Residues {
 
 impl Residues {
     /// Runs `kernel` on enough of `supply`. If images differ in length, only the longest count.
-    pub fn of(
-        kernel: &impl Kernel,
-        job: Job,
-        supply: &mut Primes,
-        monitor: &dyn Monitor,
-    ) -> Result<Self> {
+    pub fn of(kernel: &impl Kernel, job: Job, supply: &mut Primes, meter: &Meter) -> Result<Self> {
         let image = |primes: &[u32; BATCH]| {
-            monitor.record(job.image.once())?;
+            meter.spend(job.image)?;
             let image = run(kernel, primes);
             #[cfg(test)]
             assert_eq!(image, run_portably(kernel, primes), "vectors give the portable result");
             Ok(image)
         };
-        Self::from_images(&image, job, supply, monitor)
+        Self::from_images(&image, job, supply, meter)
     }
 
     fn from_images(
         image: &(dyn Fn(&[u32; BATCH]) -> Result<PlainImage> + Sync),
         job: Job,
         supply: &mut Primes,
-        monitor: &dyn Monitor,
+        meter: &Meter,
     ) -> Result<Self> {
-        monitor.announce(&job.work())?;
+        meter.expect(job.work(), job.bytes())?;
         job.check_supply()?;
         let mut primes = Vec::new();
         let mut images = Images(Vec::new());
@@ -134,7 +139,7 @@ impl Residues {
                 return Err(Primes::exhausted());
             }
 
-            let in_parallel = monitor.is_worth_sharing(job.image.times(count));
+            let in_parallel = (job.image * count).is_worth_sharing();
             let (new_images, tree) = join(
                 in_parallel,
                 || try_map(new_batches, in_parallel, image),
@@ -145,7 +150,7 @@ impl Residues {
             let Some(choice) = images.choose_primes(&primes, &tree) else { continue };
             missing_bits = job.bits.saturating_sub(choice.modulus.bit_len() - 1);
             if missing_bits == 0 {
-                return images.join(&primes, &tree, choice, job, monitor);
+                return images.join(&primes, &tree, choice, job, meter);
             }
         }
     }
@@ -178,13 +183,9 @@ impl Residues {
     }
 
     /// The fractions within `bounds` that have these residues.
-    pub(in crate::algebra) fn fractions(
-        &self,
-        bounds: FractionBounds,
-        monitor: &dyn Monitor,
-    ) -> Result<Vec<Fraction>> {
+    pub fn fractions(&self, bounds: FractionBounds, meter: &Meter) -> Result<Vec<Fraction>> {
         let residue = |index: usize| self.values[index].clone();
-        reconstruct_fractions(&residue, &self.modulus, bounds, &self.witness, monitor)
+        reconstruct_fractions(&residue, &self.modulus, bounds, &self.witness, meter)
     }
 }
 
@@ -229,19 +230,20 @@ impl Images {
         tree: &ProductTree,
         choice: Choice,
         job: Job,
-        monitor: &dyn Monitor,
+        meter: &Meter,
     ) -> Result<Residues> {
         let value = |&place: &usize| {
-            monitor.record(job.crt().once())?;
+            meter.spend(job.crt())?;
             Ok(tree.crt(&|prime| self.residue(prime, place)) % &choice.modulus)
         };
         let places: Vec<usize> = (0..choice.length).collect();
-        let in_parallel = monitor.is_worth_sharing(job.crt().times(choice.length));
+        let in_parallel = (job.crt() * choice.length).is_worth_sharing();
         let values = try_map(&places, in_parallel, value)?;
 
         let residues = places.iter().map(|&place| self.residue(choice.witness, place).into());
-        let field = PrimeField::new(primes[choice.witness].into());
-        let witness = Witness { field, residues: residues.collect() };
+
+        let witness =
+            Witness { prime: primes[choice.witness].into(), residues: residues.collect() };
         Ok(Residues { values, modulus: choice.modulus, witness })
     }
 }

@@ -1,10 +1,11 @@
 //! Floats propose and integers prove: iterative refinement with exact residuals.
 
+mod approximation;
 mod prover;
-mod residual;
+
 mod short_fractions;
-mod system;
+
 #[cfg(test)]
 mod tests;
 
-pub(crate) use prover::Prover;
+pub(crate) use prover::{Proof, Prover};

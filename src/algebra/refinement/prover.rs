@@ -1,132 +1,86 @@
-//! Proved intervals for the solutions of a system, by Theorem 7 of `docs/mathematics.md`.
+//! Proved intervals for the solutions of a system.
 
 use std::sync::Arc;
 
-use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
 
-use super::residual::{Approximation, Propose};
-use super::system::System;
+use super::approximation::{Approximation, Propose};
 use crate::algebra::floats::Proposer;
 use crate::algebra::question::Question;
-use crate::algebra::sparse::Sparse;
+use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
-use crate::number::Interval;
-use crate::work::{Monitor, Operation};
+use crate::graph::Sparse;
+use crate::proof::Interval;
+use crate::proof::residual::{NormBits, System};
 
 /// The system `A = diag(totals) - weights`, with a proved bound on its inverse.
 #[derive(Debug)]
 pub(crate) struct Prover {
     system: System,
     proposer: Proposer,
-    /// Every row of `A^-1 diag(totals)` sums to less than 2 to this power.
-    norm_bits: usize,
+    norm: NormBits,
 }
 
 impl Prover {
     /// `None` if floats cannot bound the inverse, as on a chain whose mean is past about 2^48.
-    pub fn new(
-        weights: &Arc<Sparse>,
-        totals: &Arc<[UBig]>,
-        monitor: &dyn Monitor,
-    ) -> Result<Option<Self>> {
-        let proposer = Proposer::new(weights, totals, monitor)?;
+    pub fn new(weights: &Arc<Sparse>, totals: &Arc<[UBig]>, meter: &Meter) -> Result<Option<Self>> {
+        let proposer = Proposer::new(weights, totals, meter)?;
         let system = System::new(weights, totals);
-        let norm_bits =
-            norm_bits(&system, &|side, bits| proposer.solve(side, bits, monitor), monitor)?;
-        Ok(norm_bits.map(|norm_bits| Self { system, proposer, norm_bits }))
+        let norm = norm_bits(&system, &|side, bits| proposer.solve(side, bits, meter), meter)?;
+        Ok(norm.map(|norm| Self { system, proposer, norm }))
     }
 
-    pub fn with_proposals<T>(&self, monitor: &dyn Monitor, job: impl FnOnce(&Proof) -> T) -> T {
-        let propose = |side: &[f64], bits: usize| self.proposer.solve(side, bits, monitor);
-        job(&Proof { system: &self.system, propose: &propose, norm_bits: self.norm_bits, monitor })
+    pub fn with_proposals<T>(&self, meter: &Meter, job: impl FnOnce(&Proof) -> T) -> T {
+        let propose = |side: &[f64], bits: usize| self.proposer.solve(side, bits, meter);
+        job(&Proof { system: &self.system, propose: &propose, norm: self.norm, meter })
     }
 }
 
-/// The exponent of a bound on the mean number of steps from every row.
 pub(super) fn norm_bits(
     system: &System,
     propose: &Propose,
-    monitor: &dyn Monitor,
-) -> Result<Option<usize>> {
-    let mut means =
-        Approximation::new(system, system.totals.iter().cloned().map(IBig::from).collect());
-    // With a residual below 1/2, the true means are below twice the largest that was found.
-    if !means.refine(1, propose, monitor)? {
-        return Ok(None);
-    }
-    Ok(Some((means.numer_bound().bit_len() + 1).saturating_sub(means.bits)))
+    meter: &Meter,
+) -> Result<Option<NormBits>> {
+    let totals: Vec<IBig> = system.totals.iter().cloned().map(IBig::from).collect();
+    let means = Approximation::new(system, &totals).prove(1, propose, meter)?;
+    means.as_ref().map(NormBits::of).transpose()
 }
 
-/// A system, any source of proposals, and the proved bound of [`norm_bits`].
+/// A system, any source of proposals, and the proved bound on its inverse.
 pub struct Proof<'a> {
     pub(super) system: &'a System,
     pub(super) propose: &'a Propose<'a>,
-    pub(super) norm_bits: usize,
-    pub(super) monitor: &'a dyn Monitor,
+    pub(super) norm: NormBits,
+    pub(super) meter: &'a Meter,
 }
 
 impl Proof<'_> {
-    /// Refines until every entry is within `2^-bits`. Returns `false` if it stalls first.
-    pub(super) fn refine(&self, x: &mut Approximation, bits: isize) -> Result<bool> {
-        /// A correction takes a word for about half as many bits.
-        const STORED_PER_BIT: usize = 2;
-        let accuracy = bits + self.norm_bits as isize;
-        let stored = Operation::StoredInteger {
-            bits: STORED_PER_BIT.saturating_mul(accuracy.max(0) as usize),
-        };
-        self.monitor.announce(&[stored.times(self.system.totals.len())])?;
-        x.refine(accuracy, self.propose, self.monitor)
-    }
-
-    /// A bound on the error of every entry, in units so many bits finer than its last place.
-    pub(super) fn radius(&self, x: &Approximation, finer_bits: usize) -> UBig {
-        match x.residual_exponent {
-            Some(exponent) => {
-                UBig::ONE << (exponent + (self.norm_bits + finer_bits) as isize).max(0) as usize
-            }
-            None => UBig::ZERO,
-        }
-    }
-
-    /// Counts the putting together of so many numerators.
-    pub(super) fn record_numers(&self, x: &Approximation, count: usize) -> Result<()> {
-        self.monitor
-            .record(Operation::IntegerTerm { bits: x.bits, factor_bits: x.bits }.times(count))
-    }
-
+    /// Intervals about `2^-bits` wide, or `None` if refinement stalls.
     pub fn enclose(&self, question: Question, bits: usize) -> Result<Option<Vec<Interval>>> {
+        let norm_bits = self.norm.get();
         let mut intervals = Vec::new();
-        let mut b = question.b.to_vec();
-        // The solution before this one is within `radius` of `b / totals`, in units of `2^-shift`.
+        let mut later_side: Option<Vec<IBig>> = None;
+        // The side is the solution before this one, in units of `2^-shift`, and that has this error.
         let mut shift = 0;
-        let mut radius = UBig::ZERO;
+        let mut error = Interval::integer(0, bits + 1);
         for later_solves in (0..question.solves).rev() {
-            let wanted = bits + later_solves * (self.norm_bits + 1) + 1;
-            let mut x = Approximation::new(self.system, std::mem::take(&mut b));
-            if !self.refine(&mut x, wanted as isize - shift as isize)? {
+            let wanted = bits + (later_solves + 1) * (norm_bits + 1);
+            let mut x =
+                Approximation::new(self.system, later_side.as_deref().unwrap_or(question.b));
+            let Some(x) = x.prove(wanted as isize - shift as isize, self.propose, self.meter)?
+            else {
                 return Ok(None);
-            }
-            // A short solution can be far nearer than its last place, which must then be a finer one.
-            let padding = wanted.saturating_sub(shift + x.bits);
-            radius = self.radius(&x, padding) + (radius << (self.norm_bits + x.bits + padding));
-            shift += x.bits + padding;
+            };
+            error = x.error(self.norm, shift, &error);
 
-            self.monitor.announce(&[
-                Operation::StoredInterval { bits: shift }.times(question.wanted.len())
-            ])?;
-            self.record_numers(&x, question.wanted.len())?;
-            for &row in question.wanted {
-                let middle = x.numer(row) << padding;
-                intervals.push(Interval {
-                    low: &middle - &radius,
-                    high: middle + &radius,
-                    bits: shift,
-                });
-            }
+            let count = question.wanted.len();
+            self.meter.reserve(integer_bytes(3 * count, error.bits() + norm_bits))?;
+            self.meter.spend(Work::product(error.bits(), 0) * count)?;
+            intervals.extend(question.wanted.iter().map(|&row| x.enclose(row, shift, &error)));
+            shift += x.bits();
             if later_solves > 0 {
-                self.record_numers(&x, question.b.len())?;
-                b = question.next_side(x.numers().map(|numer| numer << padding));
+                later_side =
+                    Some(question.next_side((0..question.b.len()).map(|row| x.numer(row))));
             }
         }
         Ok(Some(intervals))

@@ -4,13 +4,14 @@
 use dashu_int::ops::{BitTest, DivRemEuclid};
 use dashu_int::{IBig, UBig};
 
+use super::approximation::{Approximation, product_work};
 use super::prover::Proof;
-use super::residual::Approximation;
 use crate::algebra::modular::reconstruction::reconstruct;
 use crate::algebra::question::Question;
-use crate::error::Result;
+use crate::budget::{Work, integer_bytes};
+use crate::error::{Error, Result};
 use crate::number::Fraction;
-use crate::work::Operation;
+use crate::proof::residual::Integers;
 
 /// The precision of the first guess. Each further one has half as many bits again.
 const FIRST_BITS: usize = 64;
@@ -19,7 +20,7 @@ const SPARE_BITS: usize = 16;
 
 /// A vector of fractions over one denominator.
 struct Solution {
-    numers: Vec<IBig>,
+    numers: Integers,
     denom: UBig,
 }
 
@@ -31,29 +32,30 @@ impl Proof<'_> {
         for _ in 0..question.solves {
             let Some(solution) = self.solve(&b)? else { return Ok(None) };
             denom *= solution.denom;
+            self.meter.reserve(integer_bytes(2 * question.wanted.len(), denom.bit_len()))?;
             for &row in question.wanted {
-                self.monitor.record(Operation::Reduction { bits: denom.bit_len() }.once())?;
-                fractions.push(Fraction::reduced(solution.numers[row].clone(), denom.clone()));
+                self.meter.spend(Work::gcd(denom.bit_len()))?;
+                fractions.push(Fraction::reduced(
+                    solution.numers.entry(row).into_owned(),
+                    denom.clone(),
+                ));
             }
-            b = question.next_side(solution.numers.into_iter());
+            b = question.next_side((0..b.len()).map(|row| solution.numers.entry(row).into_owned()));
         }
         Ok(Some(fractions))
     }
 
     fn solve(&self, b: &[IBig]) -> Result<Option<Solution>> {
-        let mut x = Approximation::new(self.system, b.to_vec());
+        let mut x = Approximation::new(self.system, b);
         let mut bits = FIRST_BITS;
-        while self.refine(&mut x, bits as isize)? {
-            if x.residual_exponent.is_none() {
-                return Ok(Some(Solution {
-                    numers: x.numers().collect(),
-                    denom: UBig::ONE << x.bits,
-                }));
-            }
+        while x.refine((bits + self.norm.get()) as isize, self.propose, self.meter)? {
             if let Some(guess) = self.guess(&x)?
                 && self.is_solution(&guess, b)?
             {
                 return Ok(Some(guess));
+            }
+            if x.residual_exponent.is_none() {
+                return Err(Error::CheckFailed { check: "the check of its residual" });
             }
             bits += bits / 2;
         }
@@ -62,7 +64,14 @@ impl Proof<'_> {
 
     /// The fractions with the least common denominator that are near `x`, if that is short.
     fn guess(&self, x: &Approximation) -> Result<Option<Solution>> {
-        let radius_bits = self.radius(x, 0).bit_len();
+        let Some(exponent) = x.residual_exponent else {
+            let numers = (0..self.system.totals.len()).map(|row| x.numer(row)).collect();
+            return Ok(Some(Solution {
+                numers: Integers::Long(numers),
+                denom: UBig::ONE << x.bits,
+            }));
+        };
+        let radius_bits = (exponent + self.norm.get() as isize).max(0) as usize + 1;
         let Some(most_bits) = (x.bits.saturating_sub(radius_bits) / 2).checked_sub(SPARE_BITS)
         else {
             return Ok(None);
@@ -78,12 +87,14 @@ impl Proof<'_> {
             (nearest, distance)
         };
 
+        let rows = self.system.totals.len();
+        let rounding = Work::product(x.bits, x.bits) * 2;
         let mut denom = UBig::ONE;
-        for numer in x.numers() {
-            self.record_numers(x, 2)?;
-            let (_, distance) = rounded(numer, &denom);
+        for row in 0..rows {
+            self.meter.spend(rounding)?;
+            let (_, distance) = rounded(x.numer(row), &denom);
             if distance.bit_len() > radius_bits + denom.bit_len() {
-                self.monitor.record(Operation::RationalReconstruction { bits: x.bits }.once())?;
+                self.meter.spend(Work::gcd(x.bits))?;
                 let (_, residue) = distance.div_rem_euclid(IBig::from(unit.clone()));
                 let (_, factor) = reconstruct(residue, &unit, radius_bits + most_bits + SPARE_BITS);
                 denom *= factor;
@@ -92,16 +103,14 @@ impl Proof<'_> {
                 return Ok(None);
             }
         }
-        self.record_numers(x, 2 * self.system.totals.len())?;
-        let numers = x.numers().map(|numer| rounded(numer, &denom).0).collect();
-        Ok(Some(Solution { numers, denom }))
+        self.meter.charge(rounding * rows, integer_bytes(3 * rows, x.bits))?;
+        let numers = (0..rows).map(|row| rounded(x.numer(row), &denom).0).collect();
+        Ok(Some(Solution { numers: Integers::Long(numers), denom }))
     }
 
     fn is_solution(&self, guess: &Solution, b: &[IBig]) -> Result<bool> {
-        let term = Operation::IntegerTerm { bits: guess.denom.bit_len(), factor_bits: 0 };
-        self.monitor.record(term.times(b.len() + self.system.weights.entries()))?;
-        Ok(b.iter()
-            .enumerate()
-            .all(|(row, side)| self.system.product(row, &guess.numers) == side * &guess.denom))
+        self.meter.spend(product_work(self.system, guess.denom.bit_len()))?;
+        let mut residual: Vec<IBig> = b.iter().map(|side| side * &guess.denom).collect();
+        Ok(self.system.subtract_product(&mut residual, 0, &guess.numers).is_none())
     }
 }

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use dashu_int::{IBig, UBig};
 
+use super::approximation::{Approximation, Propose};
 use super::prover::{Proof, norm_bits};
-use super::residual::Propose;
-use super::system::System;
 use crate::algebra::floats::Proposer;
 use crate::algebra::question::Question;
-use crate::algebra::sparse::{Sparse, SparseBuilder};
+use crate::budget::Meter;
+use crate::error::Error;
+use crate::graph::{Sparse, SparseBuilder};
 use crate::number::Fraction;
-use crate::work::Unwatched;
+use crate::proof::residual::{Integers, System};
 
 /// A fair walk on 0 to 9, absorbed at both ends. From `k` the mean is `k (9 - k)`.
 fn ruin() -> (Sparse, Vec<UBig>) {
@@ -27,15 +28,16 @@ fn ruin() -> (Sparse, Vec<UBig>) {
 fn answers(for_norm: &Propose, propose: &Propose) -> [bool; 2] {
     let (weights, totals) = ruin();
     let system = &System::new(&Arc::new(weights), &totals.into());
-    let Some(norm_bits) = norm_bits(system, for_norm, &Unwatched).unwrap() else {
+    let meter = &Meter::unlimited();
+    let Some(norm) = norm_bits(system, for_norm, &Meter::unlimited()).unwrap() else {
         return [false; 2];
     };
-    assert!(1 << norm_bits >= 20, "the longest mean is 20");
+    assert!(1 << norm.get() >= 20, "the longest mean is 20");
 
     // From 1 the walk ends on 9 with chance 1/9, and its mean length times that is 80/27.
     let expected = [Fraction::new(1, 9).unwrap(), Fraction::new(80, 27).unwrap()];
     let exits: Vec<IBig> = (0..8).map(|row| IBig::from(row == 7)).collect();
-    let proof = Proof { system, propose, norm_bits, monitor: &Unwatched };
+    let proof = Proof { system, propose, norm, meter };
     let question = Question { b: &exits, solves: 2, clock: &system.totals, wanted: &[0] };
     let intervals = proof.enclose(question, 100).unwrap();
     for (interval, value) in intervals.iter().flatten().zip(&expected) {
@@ -50,8 +52,8 @@ fn answers(for_norm: &Propose, propose: &Propose) -> [bool; 2] {
 #[test]
 fn a_bad_proposal_gives_a_right_answer_or_none() {
     let (weights, totals) = ruin();
-    let proposer = Proposer::new(&weights, &totals, &Unwatched).unwrap();
-    let good = |side: &[f64], bits: usize| proposer.solve(side, bits, &Unwatched);
+    let proposer = Proposer::new(&weights, &totals, &Meter::unlimited()).unwrap();
+    let good = |side: &[f64], bits: usize| proposer.solve(side, bits, &Meter::unlimited());
     assert_eq!(answers(&good, &good), [true; 2]);
 
     type Spoil = fn(&mut Vec<f64>);
@@ -84,17 +86,53 @@ fn an_iteration_that_has_stalled_proves_nothing() {
 }
 
 #[test]
-fn a_product_with_long_weights_equals_the_plain_one() {
-    const MOST: i64 = 1 << super::system::CORRECTION_BITS;
-    let long = [1, 64, 65, 192, 700].map(|bits| (UBig::ONE << bits) - UBig::ONE);
-    let mut weights = SparseBuilder::with_capacity(5, 15);
-    for row in 0..5 {
-        weights.push_row(&mut long.iter().take(row + 1).rev().cloned().enumerate().collect());
-    }
-    let system = System::new(&Arc::new(weights.finish()), &vec![UBig::ONE << 701; 5].into());
-    for x in [[MOST; 5], [-MOST; 5], [1, -1, 0, MOST, -7], [-1, MOST - 1, 3, -MOST, 0]] {
+fn a_corrupt_solution_or_residual_gives_an_error_and_no_digits() {
+    let (weights, totals) = ruin();
+    let meter = &Meter::unlimited();
+    let proposer = Proposer::new(&weights, &totals, meter).unwrap();
+    let propose = |side: &[f64], bits: usize| proposer.solve(side, bits, meter);
+    let system = System::new(&Arc::new(weights), &totals.into());
+    let exits: Vec<IBig> = (0..8).map(|row| IBig::from(row == 7)).collect();
+    let proved = |wanted: isize, corrupt: fn(&mut Approximation)| {
+        let mut x = Approximation::new(&system, &exits);
+        assert!(x.refine(200, &propose, meter).unwrap());
+        corrupt(&mut x);
+        x.prove(wanted, &propose, meter).map(|checked| checked.is_some())
+    };
+    let failure = Err(Error::CheckFailed { check: "the check of its residual" });
+    assert_eq!(proved(200, |_| {}), Ok(true));
+    assert_eq!(proved(200, |x| x.corrections[1].entries[3] += 1), failure);
+    assert_eq!(proved(400, |x| x.residual_exponent = None), failure);
+}
+
+#[test]
+fn the_residual_is_the_plain_one_at_any_length_and_sign() {
+    for longest in [3, 62, 700] {
+        let long = [1, 2, longest / 2, longest - 1, longest].map(UBig::ones);
+        let mut weights = SparseBuilder::with_capacity(5, 15);
         for row in 0..5 {
-            assert_eq!(system.correction_product(row, &x), system.product(row, &x.map(IBig::from)));
+            weights.push_row(&mut long.iter().take(row + 1).rev().cloned().enumerate().collect());
+        }
+        let total = UBig::ONE << longest;
+        let system = System::new(&Arc::new(weights.finish()), &vec![total.clone(); 5].into());
+        for bits in [1, 52, 59, 60, 64, 118, 119, 126] {
+            let most = (1_i128 << bits) - 1;
+            for x in [[most; 5], [-most; 5], [1, -1, 0, most, -7], [-most, most, most, -most, 0]] {
+                let plain = |row: usize| {
+                    let onward: IBig = system
+                        .weights
+                        .row(row)
+                        .map(|(to, weight)| IBig::from(x[to]) * weight)
+                        .sum();
+                    (IBig::from(most) << 60) - IBig::from(x[row]) * &total + onward
+                };
+                for vector in [Integers::Short(x.into()), Integers::Long(x.map(IBig::from).into())]
+                {
+                    let mut residual = vec![IBig::from(most); 5];
+                    system.subtract_product(&mut residual, 60, &vector);
+                    assert_eq!(residual, (0..5).map(plain).collect::<Vec<IBig>>());
+                }
+            }
         }
     }
 }

@@ -3,15 +3,15 @@
 use dashu_int::{IBig, UBig};
 
 use crate::algebra::modular::lanes::{Batch, Limbs, ZERO};
-use crate::algebra::modular::multimodular::{Image, Job, Kernel, Residues};
+use crate::algebra::modular::multimodular::{Image, Job, Kernel, Residues, residues_work};
 use crate::algebra::modular::primes::Primes;
-use crate::algebra::size_bounds::{recurrence_bits, residual_bound};
+use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::number::power_bits;
-use crate::work::{Monitor, Operation};
+use crate::proof::size_bounds::{recurrence_bits, residual_bound};
 
 pub fn job(order: usize, base: &UBig) -> Job {
-    let image = Operation::BerlekampMassey { order, bits: power_bits(base, order) };
+    let image = Work::words(order) * order * 5 + residues_work(2 * order, power_bits(base, order));
     Job { bits: recurrence_bits(order, base), image, values: order }
 }
 
@@ -24,11 +24,11 @@ pub fn minimal_polynomial(
     base: &UBig,
     mut job: Job,
     primes: &mut Primes,
-    monitor: &dyn Monitor,
+    meter: &Meter,
 ) -> Result<Vec<IBig>> {
     let kernel = BerlekampMassey { terms_last_first: Limbs::of(terms.iter().rev()) };
     loop {
-        let residues = Residues::of(&kernel, job, primes, monitor)?;
+        let residues = Residues::of(&kernel, job, primes, meter)?;
         let candidate = residues.symmetric_residues();
         if residual_bound(&candidate, base, terms.len() / 2) < residues.modulus {
             return Ok(candidate);

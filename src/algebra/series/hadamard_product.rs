@@ -6,8 +6,8 @@ use dashu_int::UBig;
 use super::sequence::Series;
 use crate::algebra::modular::lanes::{Batch, Lanes, Limbs, ZERO};
 use crate::algebra::modular::multimodular::{Image, Job, Kernel};
-use crate::algebra::size_bounds::{RootGroup, hadamard_bits, product_roots};
-use crate::work::{HadamardSize, Operation};
+use crate::budget::Work;
+use crate::proof::size_bounds::{RootGroup, hadamard_bits, product_roots};
 
 /// Factors that have one characteristic polynomial.
 pub struct Group<'a> {
@@ -36,7 +36,7 @@ impl<'a> Group<'a> {
         groups
     }
 
-    pub(in crate::algebra) fn roots(&self) -> RootGroup {
+    pub fn roots(&self) -> RootGroup {
         RootGroup {
             factors: self.factors,
             order: self.widest.order(),
@@ -70,16 +70,13 @@ impl Products<'_> {
         let order = self.last.order();
         let terms =
             |group: &Group| (group.factors + 2) * (group.widest.order() + 2 * group.factors);
-        let size = HadamardSize {
-            degree,
-            order,
-            factors: self.lists[0].len(),
-            numerators: self.lists.len(),
-            recurrence_terms: groups.iter().map(terms).sum(),
-        };
+        // For each degree: Newton's identities, the recurrences, and Horner's rule.
+        let newton = Work::words(degree) / 3;
+        let recurrences = Work::words(groups.iter().map(terms).sum()) * 3 / 2;
+        let horner = Work::words(2 * order + self.lists[0].len()) * (self.lists.len() + 1) * 2;
         Job {
             bits: hadamard_bits(degree, order, self.base, scale_bits),
-            image: Operation::HadamardProduct(size),
+            image: (newton + recurrences + horner) * degree,
             values: (self.lists.len() + 1) * order,
         }
     }

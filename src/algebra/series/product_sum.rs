@@ -12,12 +12,12 @@ use num_traits::Zero;
 use super::hadamard_product::{Group, Products};
 use super::polynomial_quotient::PolynomialQuotient;
 use super::sequence::Series;
-use crate::algebra::modular::multimodular::{Job, Residues};
+use crate::algebra::modular::multimodular::{Job, Residues, residues_work};
 use crate::algebra::modular::primes::Primes;
-use crate::algebra::size_bounds::{FractionBounds, RootGroup, product_sum_bounds};
+use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::number::{Fraction, longest_bits};
-use crate::work::{Monitor, Operation};
+use crate::proof::size_bounds::{FractionBounds, RootGroup, product_sum_bounds};
 
 /// For each list of series, the sum over `t` of the product of their values.
 ///
@@ -27,14 +27,14 @@ pub(crate) fn sums_of_products(
     lists: &[Vec<&Series>],
     sum_bits: usize,
     primes: &mut Primes,
-    monitor: &dyn Monitor,
+    meter: &Meter,
 ) -> Result<Vec<Fraction>> {
-    let sums = ProductSums::new(lists, monitor)?;
+    let sums = ProductSums::new(lists, meter)?;
     let ends_with_preperiod = lists[0].iter().any(|series| series.order() == 0);
     let tails = if ends_with_preperiod {
         vec![Fraction::zero(); lists.len()]
     } else {
-        sums.tails(sums.hadamard_job(), sums.tail_bounds(sum_bits), primes, monitor)?
+        sums.tails(sums.hadamard_job(), sums.tail_bounds(sum_bits), primes, meter)?
     };
     Ok(tails.into_iter().enumerate().map(|(list, tail)| sums.total(list, tail)).collect())
 }
@@ -51,14 +51,14 @@ pub struct ProductSums<'a> {
 }
 
 impl<'a> ProductSums<'a> {
-    pub fn new(lists: &'a [Vec<&'a Series>], monitor: &dyn Monitor) -> Result<Self> {
+    pub fn new(lists: &'a [Vec<&'a Series>], meter: &Meter) -> Result<Self> {
         let preperiod = lists.iter().flatten().map(|series| series.preperiod).fold(0, usize::max);
         let base: UBig = lists[0].iter().map(|series| &series.base).product();
-        let product = Operation::Product { bits: preperiod.saturating_mul(base.bit_len()) };
-        let heads = product.times((lists.len() * lists[0].len()).saturating_mul(preperiod + 1));
-        monitor.announce(&[heads])?;
-        monitor.record(heads)?;
-
+        let bits = preperiod.saturating_mul(base.bit_len());
+        meter.charge(
+            Work::product(bits, base.bit_len()) * (lists.len() * lists[0].len()) * (preperiod + 1),
+            0,
+        )?;
         let scale = |list: &Vec<&Series>| {
             list.iter().map(|series| &series.divisor).product::<UBig>() * base.pow(preperiod)
         };
@@ -70,7 +70,7 @@ impl<'a> ProductSums<'a> {
         longest_bits(&self.scales)
     }
 
-    pub(in crate::algebra) fn tail_bounds(&self, sum_bits: usize) -> FractionBounds {
+    pub fn tail_bounds(&self, sum_bits: usize) -> FractionBounds {
         let groups: Vec<RootGroup> =
             Group::all_of(&self.lists[0]).iter().map(Group::roots).collect();
         product_sum_bounds(&groups, self.scale_bits() + sum_bits)
@@ -90,29 +90,29 @@ impl<'a> ProductSums<'a> {
         }
     }
 
-    pub(in crate::algebra) fn tails(
+    pub fn tails(
         &self,
         hadamard_job: Job,
         bounds: FractionBounds,
         primes: &mut Primes,
-        monitor: &dyn Monitor,
+        meter: &Meter,
     ) -> Result<Vec<Fraction>> {
         let products = self.products();
         let numerators = self.lists.len();
         let order = products.last.order();
         let bits = bounds.modulus_bits();
-        let image = Operation::PolynomialQuotient { order, numerators, bits: hadamard_job.bits };
+        let image = Work::words(order) * order * 5
+            + residues_work((numerators + 1) * order, hadamard_job.bits);
         let quotient_job = Job { bits, image, values: numerators };
-        let mut work = [hadamard_job.work(), quotient_job.work()].concat();
-        work.push(Operation::RationalReconstruction { bits }.times(numerators));
-        monitor.announce(&work)?;
+        let work = hadamard_job.work() + quotient_job.work() + Work::gcd(bits) * numerators;
+        meter.expect(work, hadamard_job.bytes().saturating_add(quotient_job.bytes()))?;
         quotient_job.check_supply()?;
 
         // The two stages need not have different primes, so each can have them all.
-        let product = Residues::of(&products.kernel(), hadamard_job, &mut primes.clone(), monitor)?;
+        let product = Residues::of(&products.kernel(), hadamard_job, &mut primes.clone(), meter)?;
         let polynomials = product.signed_integers()?;
         let quotient = PolynomialQuotient::new(products.last, self.preperiod, &polynomials);
-        Residues::of(&quotient, quotient_job, primes, monitor)?.fractions(bounds, monitor)
+        Residues::of(&quotient, quotient_job, primes, meter)?.fractions(bounds, meter)
     }
 
     fn total(&self, list: usize, tail: Fraction) -> Fraction {

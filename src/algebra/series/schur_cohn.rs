@@ -8,21 +8,21 @@ use dashu_int::ops::{BitTest, UnsignedAbs};
 
 use super::sequence::{GeneratingFunction, Series};
 use crate::algebra::modular::lanes::{Batch, Lanes, Limbs, ZERO};
-use crate::algebra::modular::multimodular::{Image, Job, Kernel, Residues};
+use crate::algebra::modular::multimodular::{Image, Job, Kernel, Residues, residues_work};
 use crate::algebra::modular::primes::Primes;
-use crate::algebra::size_bounds::square_sum_bits;
+use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::number::Fraction;
-use crate::work::{Monitor, Operation};
+use crate::proof::size_bounds::square_sum_bits;
 
 /// The sum over `t` of the squared values of a series that tends to zero; the sum is at most 1.
 pub(crate) fn sum_of_squares(
     series: &Series,
     primes: &mut Primes,
-    monitor: &dyn Monitor,
+    meter: &Meter,
 ) -> Result<Fraction> {
     let sum = SquareSum::of(series);
-    sum.evaluate(sum.job, primes, monitor)
+    sum.evaluate(sum.job, primes, meter)
 }
 
 pub struct SquareSum {
@@ -46,25 +46,19 @@ impl SquareSum {
         let constant_term = (&denominator[0]).unsigned_abs();
         let job = Job {
             bits: square_sum_bits(&constant_term, length, &scale),
-            image: Operation::SchurCohn { length, bits: constant_term.bit_len() },
+            image: Work::words(length) * length * 2
+                + residues_work(2 * length, constant_term.bit_len()),
             values: 2,
         };
         Self { coefficients: Limbs::of(denominator.iter().chain(&numerator)), scale, job }
     }
 
-    pub fn evaluate(
-        &self,
-        job: Job,
-        primes: &mut Primes,
-        monitor: &dyn Monitor,
-    ) -> Result<Fraction> {
-        let [images, remainders] = job.work();
-        let gcd = Operation::Gcd { bits: job.bits }.once();
-        monitor.announce(&[images, remainders, gcd])?;
-
-        let parts = Residues::of(self, job, primes, monitor)?.natural_numbers()?;
+    pub fn evaluate(&self, job: Job, primes: &mut Primes, meter: &Meter) -> Result<Fraction> {
+        let gcd = Work::gcd(job.bits);
+        meter.expect(job.work() + gcd, job.bytes())?;
+        let parts = Residues::of(self, job, primes, meter)?.natural_numbers()?;
         let [numer, denom] = parts.try_into().expect("an image has two values");
-        monitor.record(gcd)?;
+        meter.spend(gcd)?;
         Ok(Fraction::reduced(numer, denom) * self.scale.pow(2))
     }
 }

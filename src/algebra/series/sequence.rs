@@ -5,9 +5,9 @@ use dashu_int::{IBig, UBig};
 
 use super::berlekamp_massey::{self, minimal_polynomial};
 use crate::algebra::modular::primes::Primes;
+use crate::budget::{Meter, Work, integer_bytes, size_of_count};
 use crate::error::Result;
 use crate::number::{Fraction, power_bits};
-use crate::work::{Monitor, Operation, Work, size_of_count};
 
 /// The sequence `terms[t] / (divisor * base^t)`, whose values lie between -1 and 1.
 ///
@@ -36,20 +36,15 @@ pub(crate) struct GeneratingFunction {
 
 impl Series {
     /// The work of [`fit`](Self::fit) on twice `order` terms.
-    pub fn fit_work(order: usize, base: &UBig) -> [Work; 2] {
+    pub fn fit_work(order: usize, base: &UBig) -> Work {
         berlekamp_massey::job(order, base).work()
     }
 
     /// The series that begins `terms[t] / base^t`, tends to zero, and obeys a recurrence whose
     /// order is at most half the number of terms given.
-    pub fn fit(
-        terms: Vec<IBig>,
-        base: UBig,
-        primes: &mut Primes,
-        monitor: &dyn Monitor,
-    ) -> Result<Self> {
+    pub fn fit(terms: Vec<IBig>, base: UBig, primes: &mut Primes, meter: &Meter) -> Result<Self> {
         let job = berlekamp_massey::job(terms.len() / 2, &base);
-        let mut characteristic = minimal_polynomial(&terms, &base, job, primes, monitor)?;
+        let mut characteristic = minimal_polynomial(&terms, &base, job, primes, meter)?;
         let preperiod = characteristic.iter().take_while(|c| c.is_zero()).count();
         characteristic.drain(..preperiod);
         Ok(Self {
@@ -133,24 +128,19 @@ impl Series {
     }
 
     /// The work of [`value`](Self::value) for a recurrence of this order.
-    pub fn value_work(order: usize, base: &UBig, t: u64) -> Vec<Work> {
-        /// A square has twice the coefficients, and the polynomial that was squared is still there.
-        const POLYNOMIALS_HELD: usize = 3;
-        let bits = power_bits(base, size_of_count(t));
-        let mut work =
-            vec![Operation::StoredInteger { bits }.times(POLYNOMIALS_HELD * (order + 1))];
-        for bit in 0..=t.max(1).ilog2() {
-            work.push(squaring(order, base, t >> bit).once());
-        }
-        work
+    pub fn value_work(order: usize, base: &UBig, t: u64) -> Work {
+        // Each squaring takes about a third of the work of the next.
+        squaring(order, base, t) * 3 / 2
     }
 
     /// The value at a far `t`, by Fiduccia's method: from `x^t` modulo the recurrence.
-    pub fn value(&self, t: u64, monitor: &dyn Monitor) -> Result<Fraction> {
-        monitor.announce(&Self::value_work(self.order(), &self.base, t))?;
+    pub fn value(&self, t: u64, meter: &Meter) -> Result<Fraction> {
+        // A square has twice the coefficients, and the polynomial that was squared is still there.
+        let bytes = integer_bytes(3 * (self.order() + 2), power_bits(&self.base, size_of_count(t)));
+        meter.expect(Self::value_work(self.order(), &self.base, t), bytes)?;
         let term = match t.checked_sub(self.preperiod as u64) {
             None => self.terms[t as usize].clone(),
-            Some(steps) => dot(&self.power_of_x(steps, monitor)?, &self.terms[self.preperiod..]),
+            Some(steps) => dot(&self.power_of_x(steps, meter)?, &self.terms[self.preperiod..]),
         };
         let (sign, size) = term.into_parts();
         let value = Fraction::over_power(size, &self.base, &self.base.pow(t as usize));
@@ -158,11 +148,11 @@ impl Series {
     }
 
     /// `x^exponent` modulo the recurrence, by repeated squaring.
-    fn power_of_x(&self, exponent: u64, monitor: &dyn Monitor) -> Result<Vec<IBig>> {
+    fn power_of_x(&self, exponent: u64, meter: &Meter) -> Result<Vec<IBig>> {
         let recurrence = self.recurrence();
         let mut power = vec![IBig::ONE];
         for bit in (0..=exponent.max(1).ilog2()).rev() {
-            monitor.record(squaring(self.order(), &self.base, exponent >> bit).once())?;
+            meter.spend(squaring(self.order(), &self.base, exponent >> bit))?;
             power = square(&power);
             if exponent >> bit & 1 == 1 {
                 power.insert(0, IBig::ZERO);
@@ -213,8 +203,9 @@ impl Series {
 }
 
 /// The squaring that yields `x^exponent`.
-fn squaring(order: usize, base: &UBig, exponent: u64) -> Operation {
-    Operation::PolynomialSquare { order, bits: power_bits(base, size_of_count(exponent)) }
+fn squaring(order: usize, base: &UBig, exponent: u64) -> Work {
+    let bits = power_bits(base, size_of_count(exponent)) / 2;
+    Work::product(bits, bits) * (order + 1) * (order + 1)
 }
 
 fn dot(a: &[IBig], b: &[IBig]) -> IBig {

@@ -1,9 +1,9 @@
-//! Any absorbing chain, from a file. `docs/formats.md` shows the formats.
+//! Any finite chain, from a file. `docs/formats.md` shows the formats.
 
 use std::io;
 use std::path::PathBuf;
 
-use crate::common::{Outcome, ReportFlags, STANDARD_INPUT, tell};
+use crate::common::{Outcome, ReportFlags, STANDARD_INPUT, tell, warn};
 use clap::Parser;
 use ladderchain::{Budget, ChainReader, Report};
 
@@ -13,7 +13,7 @@ Examples:
   ladderchain chain weather.csv --from dry --to wet
   ladderchain chain model.tra --to goal --only length --no-fractions";
 
-/// Exact figures for an absorbing Markov chain.
+/// Exact figures for a Markov chain.
 #[derive(Parser)]
 #[command(after_help = EXAMPLES)]
 pub struct Flags {
@@ -33,10 +33,8 @@ pub struct Flags {
 }
 
 fn report(flags: &Flags, budget: &Budget) -> Outcome<Report> {
-    // The limit is on each figure. All of them need the chain, so a low limit does not refuse that.
-    let budget = budget.clone().with_limit(budget.limit().max(Budget::DEFAULT_LIMIT));
     let mut reader =
-        ChainReader::new().with_budget(&budget).normalize(flags.normalize).to(&flags.to);
+        ChainReader::new().with_budget(budget).normalize(flags.normalize).to(&flags.to);
     if let Some(state) = &flags.from {
         reader = reader.start(state);
     }
@@ -46,6 +44,10 @@ fn report(flags: &Flags, budget: &Budget) -> Outcome<Report> {
         reader.read(&flags.file)?
     };
     tell(&flags.file, file.remarks());
+    let chain = file.chain();
+    if flags.from.is_none() && chain.absorbing().contains(chain.start()) && flags.to.is_empty() {
+        warn("note: --from chooses another start");
+    }
     Ok(Report::of_chain_file(&file).source(flags.file.to_string_lossy()))
 }
 

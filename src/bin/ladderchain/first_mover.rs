@@ -1,6 +1,6 @@
 //! How much is it worth to go first? One screen, with the end rules side by side.
 
-use crate::common::{GameFlags, Outcome, WorkFlags, print};
+use crate::common::{GameFlags, Outcome, WorkFlags, advice, print};
 use clap::Parser;
 use ladderchain::{
     Budget, EndRule, Error, Estimate, Fraction, Game, Length, MatchRules, Race, Result,
@@ -73,12 +73,15 @@ impl Column {
 
     fn one_player(&mut self, length: &Length, places: usize) -> Result<()> {
         self.heading("One player alone");
-        let figures = length.figures();
-        self.figure("mean turns", figures.mean().and_then(|mean| mean.decimal(places)))?;
-        self.figure("standard deviation", figures.standard_deviation(places))
+
+        self.figure("mean turns", length.mean().and_then(|mean| mean.decimal(places)))?;
+        self.figure(
+            "standard deviation",
+            length.standard_deviation().and_then(|root| root.decimal(places)),
+        )
     }
 
-    fn race(&mut self, race: &Race, places: usize, budget: &Budget) -> Result<()> {
+    fn race(&mut self, race: &Race, places: usize) -> Result<()> {
         // The pass that finds the turns yields the chances as well.
         let turns = race.turns().mean().and_then(|turns| turns.decimal(places));
         let wins = race.wins();
@@ -92,7 +95,7 @@ impl Column {
         )?;
         self.figure("draw, if the round is played out", race.tie().decimal(places))?;
         self.figure("mean turns in all", turns)?;
-        self.figure("seat 1's chance as a fraction", size_of_fraction(race, budget))
+        self.figure("seat 1's chance as a fraction", size_of_fraction(race))
     }
 
     fn matches(&mut self, duel: &Race, places: usize) -> Result<()> {
@@ -107,8 +110,14 @@ impl Column {
 
     fn simulation(&mut self, game: &Game, race: &Race, games: u64) -> Result<()> {
         let tally = game.simulation().players(race.wins().len()).seed(SEED).run(games)?;
-        let check = tally.check_against(race)?;
         self.heading(&format!("{games} simulated games, seed {SEED}"));
+        let check = match tally.check_against(race) {
+            Ok(check) => check,
+            Err(refusal) => {
+                self.figure("seat 1 wins", Err(refusal.clone()))?;
+                return self.figure("mean turns in all", Err(refusal));
+            }
+        };
         self.push("  seat 1 wins", with_error(&check.wins()[0], 6));
         match check.turns() {
             Some(turns) => self.push("  mean turns in all", with_error(turns, 3)),
@@ -118,10 +127,10 @@ impl Column {
     }
 }
 
-/// The size is a curiosity, so it gets only a tenth of the work limit.
-fn size_of_fraction(race: &Race, budget: &Budget) -> Result<String> {
-    let small_budget = budget.clone().with_limit(budget.limit() / 10);
-    match race.clone().with_budget(&small_budget).wins()[0].exact() {
+/// The size is a curiosity, so it gets about a second of its own, and none of the budget.
+fn size_of_fraction(race: &Race) -> Result<String> {
+    let one_second = Budget::new().with_limit(Budget::DEFAULT_LIMIT / 10);
+    match race.clone().with_budget(&one_second).wins()[0].exact() {
         Ok(chance) => Ok(format!("{} digits", chance.digits())),
         Err(Error::TooCostly { .. } | Error::OutOfRange { .. }) => Ok("not computed".into()),
         Err(error) => Err(error),
@@ -161,19 +170,27 @@ fn fractions(games: &[Game], players: usize, budget: &Budget) -> Result<String> 
 
 fn screen(games: &[Game], players: usize, places: usize, budget: &Budget) -> Result<String> {
     let simulated = games_to_simulate(games, players)?;
+    let races = games.iter().map(|game| Ok(game.race(players)?.with_budget(budget)));
+    let races = races.collect::<Result<Vec<Race>>>()?;
     let mut answers = Vec::new();
+    for (game, race) in games.iter().zip(&races) {
+        answers.push(format!(
+            "{} under {}",
+            race.wins()[0].percent_in_words(2)?,
+            game.rules().end()
+        ));
+    }
+
     let mut columns = Vec::new();
-    for game in games {
+    for (game, race) in games.iter().zip(races) {
         let end = game.rules().end();
         let length = game.length()?.with_budget(budget);
-        let race = game.race(players)?.with_budget(budget);
         let duel = if players == 2 { race.clone() } else { game.race(2)?.with_budget(budget) };
-        answers.push(format!("{}% under {end}", race.wins()[0].percent(2)?));
 
         let mut column = Column::default();
         column.push("", end);
         column.one_player(&length, places)?;
-        column.race(&race, places, budget)?;
+        column.race(&race, places)?;
         column.matches(&duel, places)?;
         if let Some(count) = simulated {
             column.simulation(game, &race, count)?;
@@ -187,7 +204,7 @@ fn screen(games: &[Game], players: usize, places: usize, budget: &Budget) -> Res
     text += &side_by_side(&columns);
     text += "\nEvery digit that is not simulated is proved. --exact prints the fraction whole.\n";
     if let Some(refusal) = columns.iter().find_map(|column| column.refusal.as_ref()) {
-        text += &format!("Past the limit: {refusal} (--work-limit).\n");
+        text += &format!("Past the limit: {}.\n", advice(refusal, budget));
     }
     if simulated.is_none() {
         text += "These games are too long to simulate.\n";
@@ -239,7 +256,7 @@ pub fn run(flags: &Flags) -> Outcome {
 
     let players = usize::from(flags.players);
     let text = flags.work.run(|budget| {
-        // The limit is on each figure. All of them need the chain, so a low limit does not refuse that.
+        // Every figure needs the chain, so a low work limit does not refuse that.
         let for_chains = budget.clone().with_limit(budget.limit().max(Budget::DEFAULT_LIMIT));
         let games: Vec<Game> =
             games.into_iter().map(|game| game.with_budget(&for_chains)).collect();

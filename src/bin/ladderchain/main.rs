@@ -1,4 +1,4 @@
-//! The `ladderchain` command. The examples of the same names run the same modules.
+//! The `ladderchain` command.
 
 mod chain;
 mod common;
@@ -39,7 +39,12 @@ fn completions(shell: Shell) -> common::Outcome {
 }
 
 fn main() -> ExitCode {
-    common::exit(match Command::parse() {
+    let command = match Command::try_parse() {
+        Ok(command) => command,
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(misuse) => return common::misuse(&misuse),
+    };
+    common::exit(match command {
         Command::FirstMover(flags) => first_mover::run(&flags),
         Command::Report(flags) => report::run(&flags),
         Command::Chain(flags) => chain::run(&flags),

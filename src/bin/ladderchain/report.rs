@@ -2,7 +2,7 @@
 
 use crate::common::{GameFlags, Outcome, ReportFlags, warn, whole};
 use clap::Parser;
-use ladderchain::{EndRule, MatchRules, Report};
+use ladderchain::{EndRule, MatchRules, Report, Section};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -58,6 +58,8 @@ pub fn run(flags: &Flags) -> Outcome {
         let rules = MatchRules::best_of(games)?;
         report = report
             .with_match(rules.with_equal_turns(flags.equal_turns).with_alternate(flags.alternate));
+    } else if flags.output.names(Section::Match) {
+        return Err("the match section needs a number of games; add --best-of".into());
     } else if flags.equal_turns || flags.alternate {
         warn(
             "note: --equal-turns and --alternate are for a match, and change nothing without --best-of; a race always has its chances on equal turns too",

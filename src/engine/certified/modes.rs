@@ -1,57 +1,96 @@
 //! The modes: found in fixed point, and decided exactly where that is too close to call.
 
-use super::pmf;
-use super::survival::{Search, SearchMonitor, Settings, Survivals};
-use crate::engine::exact::distribution::pmf_through;
+use dashu_int::ops::BitTest;
+
+use super::length::RaceSurvival;
+use super::race::nobody;
+use super::survival::Survivals;
+use crate::budget::{Meter, Work, integer_bytes};
+use crate::engine::exact::length::pmf_through;
 use crate::error::Result;
-use crate::model::HittingTime;
+use crate::model::Lineup;
+use crate::number::longest_bits;
+use crate::proof::Interval;
 
-const BITS: usize = 100;
+const LEAST_BITS: usize = 100;
 
-/// All likeliest values, in order, of a time that is finite.
-pub fn modes(time: &HittingTime, monitor: &dyn SearchMonitor) -> Result<Vec<u64>> {
-    likeliest(time, contenders(time, monitor)?, monitor)
-}
-
-/// The same by the bound of `pmf.rs`, which ends the search soon after the modes however long the tail is.
-pub fn modes_of_slow_chain(time: &HittingTime, monitor: &dyn SearchMonitor) -> Result<Vec<u64>> {
-    let Some(start) = time.part.start else { return Ok(vec![0]) };
-    likeliest(time, pmf::contenders(&time.part, start, monitor)?, monitor)
-}
-
-/// Decides among several contenders by their fractions.
-fn likeliest(
-    time: &HittingTime,
-    mut turns: Vec<u64>,
-    monitor: &dyn SearchMonitor,
-) -> Result<Vec<u64>> {
-    if let [_, .., last] = turns[..] {
-        let pmf = pmf_through(time, last, monitor)?;
-        let greatest = turns.iter().map(|&turn| &pmf[turn as usize]).max();
-        turns.retain(|&turn| Some(&pmf[turn as usize]) == greatest);
+/// All likeliest lengths of a race that can end, in order.
+pub fn modes(lineup: &Lineup, turns_per_unit: u64, meter: &Meter) -> Result<Vec<u64>> {
+    let mut bits = LEAST_BITS;
+    let mut lengths = loop {
+        match contenders(lineup, turns_per_unit, bits, meter)? {
+            Some(lengths) => break lengths,
+            // A chance can be as small as one over a total, and change by as small a share in a turn.
+            None => bits = 2 * bits.max(longest_bits(&lineup.players[0].part.totals) + LEAST_BITS),
+        }
+    };
+    if let [_, .., last] = lengths[..] {
+        let pmf = pmf_through(lineup, turns_per_unit, last, meter)?;
+        let greatest = lengths.iter().map(|&length| &pmf[length as usize]).max();
+        lengths.retain(|&length| Some(&pmf[length as usize]) == greatest);
     }
-    Ok(turns)
+    Ok(lengths)
 }
 
-/// The turns that the intervals cannot rule out. No later turn can be one, once the chance still
-/// to come is below the best seen.
-fn contenders(time: &HittingTime, monitor: &dyn SearchMonitor) -> Result<Vec<u64>> {
-    let settings = Settings { search: Search::Modes, bits: BITS, products_per_round: 1 };
-    let mut survivals = Survivals::new(std::slice::from_ref(time), settings, monitor)?;
-    let mut to_come = survivals.after[0].bounds.clone();
-    let mut best = (&survivals.one - &to_come).non_negative();
+/// The lengths that intervals cannot rule out. The search ends once no later chance can reach the
+/// best that was seen. `None` if the chances are lost in the rounding.
+fn contenders(
+    lineup: &Lineup,
+    turns_per_unit: u64,
+    bits: usize,
+    meter: &Meter,
+) -> Result<Option<Vec<u64>>> {
+    /// A shorter search would spend more on the bound from every row than it saves.
+    const SHORT_SEARCH: u64 = 1024;
+    let nobody = nobody(lineup, bits, meter)?;
+    let is_one_chain =
+        lineup.seats.len() == 1 && turns_per_unit == 1 && !lineup.players[0].is_conditional;
+    let mut race = RaceSurvival::new(lineup, turns_per_unit, bits, meter)?;
+    let mut best = race.decided.clone();
     let mut contenders = vec![(0, best.clone())];
-    while to_come.high >= best.low {
-        survivals.advance(&to_come, &best)?;
-        to_come = survivals.after[0].bounds.clone();
-        let chance = &survivals.before[0].bounds - &to_come;
-        if chance.low > best.low {
-            best = chance.clone();
-            contenders.retain(|(_, rival)| rival.high >= best.low);
+    // Pruning only when the list has doubled keeps the time linear on a plateau.
+    let mut kept = 0;
+    loop {
+        let to_come = &race.open - &nobody;
+        let mut later_bound = to_come.clone();
+        let mut least_bits = LEAST_BITS / 4;
+        if is_one_chain && race.units >= SHORT_SEARCH && race.units.is_power_of_two() {
+            let rows = lineup.players[0].part.rows();
+            meter.charge(Work::product(bits, bits) * 8 * rows, integer_bytes(6 * rows, bits))?;
+            let before = cdfs(&race.survivals, rows);
+            race.advance()?;
+            later_bound = greatest_chance(&before, &cdfs(&race.survivals, rows));
+            least_bits = bits / 2;
+        } else {
+            race.advance()?;
         }
-        if chance.high >= best.low {
-            contenders.push((survivals.round, chance));
+        let is_over = later_bound.is_below(&best);
+        if !is_over && later_bound.high().bit_len() < least_bits + race.units.bit_len() {
+            return Ok(None);
         }
+        if race.decided.low() > best.low() {
+            best = race.decided.clone();
+        }
+        contenders.push((race.units, race.decided.clone()));
+        if is_over || contenders.len() > 2 * kept {
+            contenders.retain(|(_, chance)| !chance.is_below(&best));
+            kept = contenders.len();
+            meter.room_for(integer_bytes(12 * kept, bits))?;
+        }
+        if is_over {
+            return Ok(Some(contenders.into_iter().map(|(length, _)| length).collect()));
+        }
+        race.review(&to_come, &best)?;
     }
-    Ok(contenders.into_iter().map(|(turn, _)| turn).collect())
+}
+
+fn cdfs(survivals: &Survivals, rows: usize) -> Vec<Interval> {
+    (0..rows).map(|row| survivals.cdf_from(row)).collect()
+}
+
+/// The greatest chance, from any row, of ending between two turns. Each later chance from the start
+/// is at most an average of these, so this ends the search soon after the modes, however long the tail.
+fn greatest_chance(before: &[Interval], after: &[Interval]) -> Interval {
+    let chances = before.iter().zip(after).map(|(before, after)| after - before);
+    chances.max_by(|a, b| a.high().cmp(b.high())).expect("a chain that is still open has a row")
 }

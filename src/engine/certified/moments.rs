@@ -1,14 +1,14 @@
 //! Proved intervals for the chance of finishing and the moments of a hitting time.
 
-use num_traits::{One, Zero};
-
-use crate::algebra::{Question, Solver};
+use crate::algebra::Question;
+use crate::budget::Meter;
 use crate::engine::exact::moments::{
     Statistic, from_order_zero, known_moments, moment_problem, power_in_binomials,
 };
 use crate::error::Result;
 use crate::model::{HittingTime, TransientPart};
-use crate::number::{Fraction, Interval};
+
+use crate::proof::Interval;
 use crate::threads::lock;
 
 /// The first try has so many bits more than are asked for, since the moments are yet to be combined.
@@ -19,90 +19,68 @@ pub fn enclose(
     time: &HittingTime,
     statistic: Statistic,
     bits: usize,
-    monitor: &dyn Solver,
+    meter: &Meter,
 ) -> Result<Interval> {
     let mut working_bits = if statistic.order() == 0 { bits } else { bits + GUARD_BITS };
     loop {
-        let Some(moments) = binomial_moments(&time.part, statistic.order(), working_bits, monitor)?
+        let Some(moments) = binomial_moments(&time.part, statistic.order(), working_bits, meter)?
         else {
-            return Ok(Interval::of(&statistic.exact(time, monitor)?, bits + 2));
+            return Ok(Interval::of(&statistic.exact(time, meter)?, bits + 2));
         };
         // The interval is too wide if it divides by a chance that may be 0, or multiplies by a long mean.
-        let Some([low, high]) = combined(&moments, statistic, time.is_conditional) else {
-            working_bits *= 2;
+        let Some(interval) = combined(&moments, statistic, time.is_conditional) else {
+            working_bits = 2 * working_bits + GUARD_BITS;
             continue;
         };
-        let interval = Interval::between(&low, &high, bits + 2);
-        match interval.width_bits().checked_sub(3) {
-            None | Some(0) => return Ok(interval),
-            Some(excess) => working_bits += excess + GUARD_BITS,
+        match interval.excess_over(bits) {
+            0 => return Ok(interval),
+            excess => working_bits += excess + GUARD_BITS,
         }
     }
 }
 
-/// A lower and an upper bound.
-type Bounds = [Fraction; 2];
-
+/// Those of order 0 to `order`, or `None` if refinement stalls.
 fn binomial_moments(
     part: &TransientPart,
     order: usize,
     bits: usize,
-    monitor: &dyn Solver,
-) -> Result<Option<Vec<Bounds>>> {
+    meter: &Meter,
+) -> Result<Option<Vec<Interval>>> {
+    let kept_bits = bits + GUARD_BITS;
     if let Some(moments) = known_moments(part, order) {
-        return Ok(Some(moments.into_iter().map(|moment| [moment.clone(), moment]).collect()));
+        return Ok(Some(moments.iter().map(|moment| Interval::of(moment, kept_bits)).collect()));
     }
     let (known_bits, known) = lock(&part.cache.moment_bounds).clone();
     if known_bits >= bits && known.len() > order {
         return Ok(Some(known));
     }
-
     let start = part.start.expect("a start in the target has known moments");
-
     let (b, solves) = moment_problem(part, order);
-    let clock = part.clock();
-    let question = Question { b: &b, solves, clock: &clock, wanted: &[start] };
-    let Some(intervals) = part.equations().enclose(question, bits, monitor)? else {
-        return Ok(None);
-    };
-    let solutions = intervals.iter().map(|interval| [interval.lower(), interval.upper()]).collect();
-    let moments = from_order_zero(part, solutions, [Fraction::one(), Fraction::one()]);
+    let question = Question { b: &b, solves, clock: &part.clock(), wanted: &[start] };
+    let Some(solutions) = part.equations().refine(question, bits, meter)? else { return Ok(None) };
+    let solutions = solutions.iter().map(|solution| solution.with_bits(kept_bits)).collect();
+    let moments = from_order_zero(part, solutions, Interval::integer(1, kept_bits));
     *lock(&part.cache.moment_bounds) = (bits, moments.clone());
     Ok(Some(moments))
 }
 
 /// `None` if it would divide by a chance that is not yet known to be positive.
-fn combined(moments: &[Bounds], statistic: Statistic, is_conditional: bool) -> Option<Bounds> {
+fn combined(moments: &[Interval], statistic: Statistic, is_conditional: bool) -> Option<Interval> {
     let raw_moment = |order: usize| {
-        let [low, high] = unconditional_moment(moments, order);
-        let [least_chance, most_chance] = &moments[0];
-        if !is_conditional {
-            return Some([low, high]);
+        let mut sum = Interval::integer(0, moments[0].bits());
+        for (coefficient, moment) in power_in_binomials(order).into_iter().zip(moments) {
+            sum += &moment.scaled(&coefficient.into());
         }
-        (least_chance > &Fraction::zero()).then(|| [low / most_chance, high / least_chance])
+        if is_conditional { sum.checked_div(&moments[0]) } else { Some(sum) }
     };
-    match statistic {
-        Statistic::FinishChance if is_conditional => Some([Fraction::one(), Fraction::one()]),
-        Statistic::FinishChance => raw_moment(0),
-        Statistic::Moment(order) => raw_moment(order),
+    let bounds = match statistic {
+        Statistic::FinishChance if is_conditional => Interval::integer(1, 0),
+        Statistic::FinishChance => raw_moment(0)?,
+        Statistic::Moment(order) => raw_moment(order)?,
         Statistic::Variance => {
-            let [least_mean, most_mean] = raw_moment(1)?;
-            let [low, high] = raw_moment(2)?;
-            Some([(low - most_mean.pow(2)).max(Fraction::zero()), high - least_mean.pow(2)])
+            let mean = raw_moment(1)?;
+            &raw_moment(2)? - &(&mean * &mean)
         }
-    }
-}
-
-/// `E[T^order]`, with `T` counted as 0 where it is infinite. The lower bound is not negative.
-fn unconditional_moment(moments: &[Bounds], order: usize) -> Bounds {
-    let mut low = Fraction::zero();
-    let mut high = Fraction::zero();
-    for (coefficient, [least, most]) in power_in_binomials(order).into_iter().zip(moments) {
-        let coefficient = Fraction::from(coefficient);
-        let [for_low, for_high] =
-            if coefficient.is_negative() { [most, least] } else { [least, most] };
-        low += for_low * &coefficient;
-        high += for_high * &coefficient;
-    }
-    [low.max(Fraction::zero()), high]
+    };
+    Some(bounds.non_negative())
 }

@@ -2,50 +2,87 @@
 
 use num_traits::{One, Zero};
 
-use super::survival::{Search, SearchMonitor, Settings, Survival, Survivals};
+use super::far::{self, Squares};
+use super::survival::Survivals;
+use crate::budget::{Meter, Work};
+use crate::engine::exact::moments::normaliser;
 use crate::engine::exact::race::nobody;
 use crate::error::{Error, Result};
-use crate::model::Lineup;
-use crate::number::{Fraction, Interval};
+use crate::model::{HittingTime, Lineup};
+use crate::number::Fraction;
+use crate::proof::Interval;
 
 const FIRST_BITS: usize = 100;
 const BITS_GROWTH: usize = 4;
 
 /// For each level, the least number of turns, counted over all seats in order, by which someone
 /// has finished with at least that chance.
-pub fn quantiles(
-    lineup: &Lineup,
-    levels: &[Fraction],
-    monitor: &dyn SearchMonitor,
-) -> Result<Vec<Option<u64>>> {
+pub fn quantiles(lineup: &Lineup, levels: &[Fraction], meter: &Meter) -> Result<Vec<Option<u64>>> {
     check_levels(levels)?;
-    let nobody = nobody(lineup, monitor)?;
-    // The indices of the levels that have a quantile, with the lowest level last.
-    let mut pending: Vec<usize> =
-        (0..levels.len()).filter(|&index| is_attained(lineup, &nobody, &levels[index])).collect();
-    pending.sort_by(|&a, &b| levels[b].cmp(&levels[a]));
+    let nobody = nobody(lineup, meter)?;
+    let mut attained: Vec<&Fraction> =
+        levels.iter().filter(|level| is_attained(lineup, &nobody, level)).collect();
+    attained.sort();
+    let turns = search(lineup, &nobody, &attained, meter)?;
+    Ok(levels.iter().map(|level| Some(turns[attained.binary_search(&level).ok()?])).collect())
+}
 
-    let mut found = vec![None; levels.len()];
+/// The levels are attained, and in order. For one small chain, stepping has a short trial and then
+/// squaring has its turn. Stepping has the last word, since it alone decides a tie.
+fn search(
+    lineup: &Lineup,
+    nobody: &Fraction,
+    levels: &[&Fraction],
+    meter: &Meter,
+) -> Result<Vec<u64>> {
+    const TRIAL: Work = Work(200_000_000);
+    let stepping = |meter: &Meter| by_stepping(lineup, nobody, levels, meter);
+    let player = &lineup.players[0];
+    if lineup.seats.len() == 1 && player.part.rows() <= far::MOST_ROWS && meter.left() > TRIAL {
+        if let Some(turns) = meter.attempt(TRIAL, stepping)? {
+            return Ok(turns);
+        }
+        let squaring = |meter: &Meter| by_squaring(player, levels, meter);
+        if let Some(turns) = meter.attempt(Work::ALL, squaring)?.flatten() {
+            return Ok(turns);
+        }
+    }
+    stepping(meter)
+}
+
+fn by_squaring(
+    player: &HittingTime,
+    levels: &[&Fraction],
+    meter: &Meter,
+) -> Result<Option<Vec<u64>>> {
+    let normaliser = normaliser(player, meter)?;
+    let mut squares = Squares::of(&player.part, meter);
+    levels.iter().map(|&level| squares.first_turn_at(&(level / &normaliser))).collect()
+}
+
+fn by_stepping(
+    lineup: &Lineup,
+    nobody: &Fraction,
+    levels: &[&Fraction],
+    meter: &Meter,
+) -> Result<Vec<u64>> {
+    let mut turns = Vec::new();
     let mut bits = FIRST_BITS;
     // Once the precision passes the length of the exact numbers, nothing is truncated and all is decided.
-    while let Some(&highest) = pending.first() {
-        let seats = lineup.seats.len();
-        let search = Search::Quantile { level: &levels[highest], seats };
-        let settings = Settings { search, bits, products_per_round: seats };
+    while turns.len() < levels.len() {
         let mut pass = Pass {
-            survivals: Survivals::new(&lineup.players, settings, monitor)?,
+            survivals: Survivals::new(&lineup.players, bits, lineup.seats.len(), meter)?,
             seats: &lineup.seats,
-            nobody: Interval::of(&nobody, bits),
+            nobody: Interval::of(nobody, bits),
         };
-        while let Some(&index) = pending.last()
-            && let Some(turn) = pass.first_turn_at(&levels[index])?
+        while let Some(level) = levels.get(turns.len())
+            && let Some(turn) = pass.first_turn_at(level)?
         {
-            found[index] = Some(turn);
-            pending.pop();
+            turns.push(turn);
         }
         bits *= BITS_GROWTH;
     }
-    Ok(found)
+    Ok(turns)
 }
 
 pub fn check_levels(levels: &[Fraction]) -> Result<()> {
@@ -56,7 +93,7 @@ pub fn check_levels(levels: &[Fraction]) -> Result<()> {
 }
 
 /// Whether the chance that someone has finished comes up to `level` in finitely many turns.
-pub(super) fn is_attained(lineup: &Lineup, nobody: &Fraction, level: &Fraction) -> bool {
+fn is_attained(lineup: &Lineup, nobody: &Fraction, level: &Fraction) -> bool {
     let supremum = nobody.complement();
     if *level != supremum {
         return *level < supremum;
@@ -87,7 +124,7 @@ impl Pass<'_> {
     fn first_turn_at(&mut self, level: &Fraction) -> Result<Option<u64>> {
         let seats = self.seats.len();
         let exact = level.complement();
-        let threshold = Threshold { bounds: Interval::of(&exact, self.nobody.bits), exact };
+        let threshold = Threshold { bounds: Interval::of(&exact, self.nobody.bits()), exact };
         let goal = &threshold.bounds - &self.nobody;
 
         // Find the round, and then the seat within it.
@@ -96,8 +133,9 @@ impl Pass<'_> {
             match self.has_fallen_to(&threshold, &open, seats) {
                 None => return Ok(None),
                 Some(true) => break,
-                Some(false) => self.survivals.advance(&(&open - &self.nobody), &goal)?,
+                Some(false) => self.survivals.review(&(&open - &self.nobody), &goal)?,
             }
+            self.survivals.advance()?;
         }
         let Some(whole_rounds) = self.survivals.round.checked_sub(1) else { return Ok(Some(0)) };
         let turn = |moved: usize| whole_rounds * seats as u64 + moved as u64;
@@ -114,14 +152,13 @@ impl Pass<'_> {
 
     /// Compares by the intervals, or else by the fractions if they are still known.
     fn has_fallen_to(&self, threshold: &Threshold, open: &Interval, moved: usize) -> Option<bool> {
-        if open.high <= threshold.bounds.low {
+        if open.is_at_most(&threshold.bounds) {
             return Some(true);
         }
-        if open.low > threshold.bounds.high {
+        if threshold.bounds.is_below(open) {
             return Some(false);
         }
-        let factors = self.survivals.of_seats(self.seats, moved).map(Survival::exact);
-        let open: Fraction = factors.product::<Option<Fraction>>()?;
+        let open = self.survivals.all_survive_exactly(self.seats, moved)?;
         Some(open <= threshold.exact)
     }
 }

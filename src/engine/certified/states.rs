@@ -1,152 +1,156 @@
 //! Proved intervals for the figures of each state, in the order of `exact/states.rs`.
-//!
-//! Each function gives `None` if refinement stalls. What follows from the visits rises with each of
-//! them, so the exact engine's formulas turn bounds on the visits into bounds on it.
 
 use dashu_int::ops::BitTest;
-use num_traits::One;
 
-use crate::algebra::Question;
-use crate::engine::exact::long_run::{class_shares, entering_chances, is_entrance, return_time};
+use crate::algebra::{Question, StepMatrix, Stepper};
+use crate::budget::{Meter, Work, size_of_count};
+use crate::engine::exact::long_run::{is_entrance, member};
 use crate::engine::exact::moments::one_for_each_step;
-use crate::engine::exact::states::{
-    ByState, absorption_from_visits, borders_absorption, entering, reward_side, sure_rows,
-};
+use crate::engine::exact::states::{borders_absorption, entering, reward_side, sure_rows};
 use crate::error::Result;
+use crate::graph::marked;
 use crate::model::{Process, Recurrence, TransientPart};
-use crate::number::{Fraction, Interval, longest_bits};
-use crate::work::{Monitor, Operation};
+use crate::number::{Fraction, longest_bits};
+use crate::proof::Interval;
 
-pub fn means(
-    process: &Process,
-    bits: usize,
-    monitor: &dyn Monitor,
-) -> Result<Option<Vec<Interval>>> {
+/// A state, and bounds on a figure for it.
+type ByState = Vec<(usize, Interval)>;
+
+pub fn means(process: &Process, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
     let part = process.until_absorbed();
     part.equations().enclose(
         Question::once(&one_for_each_step(part), &sure_rows(process)),
         bits,
-        monitor,
+        meter,
     )
 }
 
-/// The visits to each reachable transient state that is `wanted`.
+/// The visits to each reachable transient state that is `wanted`, so fine that their sum keeps `bits`.
 pub fn visits(
     process: &Process,
     wanted: &dyn Fn(usize) -> bool,
     bits: usize,
-    monitor: &dyn Monitor,
-) -> Result<Option<Vec<Interval>>> {
+    meter: &Meter,
+) -> Result<ByState> {
     let part = process.until_recurrent();
     let rows: Vec<usize> = (0..part.rows()).filter(|&row| wanted(part.states[row])).collect();
     if rows.is_empty() {
-        return Ok(Some(Vec::new()));
+        return Ok(Vec::new());
     }
-    let equations = part.balanced_transposed_equations();
-    let finer_bits = bits + longest_bits(&equations.totals);
+    let equations = part.balanced_transposed_equations(meter)?;
+    let finer_bits = bits + rows.len().bit_len() + longest_bits(&equations.totals);
     let over_totals =
-        equations.enclose(Question::once(&entering(part), &rows), finer_bits, monitor)?;
-    let times_total = |(&row, interval): (&usize, Interval)| {
-        let total = &equations.totals[row];
-        Interval { low: interval.low * total, high: interval.high * total, bits: interval.bits }
-            .non_negative()
+        equations.enclose(Question::once(&entering(part), &rows), finer_bits, meter)?;
+    let times_total = |(row, visits): (usize, Interval)| {
+        let total = Interval::point(equations.totals[row].clone(), 0);
+        (part.states[row], &visits.non_negative() * &total)
     };
-    Ok(over_totals.map(|intervals| rows.iter().zip(intervals).map(times_total).collect()))
+    Ok(rows.into_iter().zip(over_totals).map(times_total).collect())
 }
 
-/// The same as lower and upper bounds, so fine that a sum over all states keeps `bits`.
-pub fn visit_bounds(
+/// The chance of entering each of so many sets of states, given the visits to the states that border them.
+fn inflows(
     process: &Process,
-    wanted: &dyn Fn(usize) -> bool,
-    bits: usize,
-    monitor: &dyn Monitor,
-) -> Result<Option<[ByState; 2]>> {
-    let bits = bits + process.transitions.states().bit_len() + 1;
-    let Some(intervals) = visits(process, wanted, bits, monitor)? else { return Ok(None) };
-    monitor.record(Operation::FractionTerm { bits }.times(2 * intervals.len()))?;
-    let states = process.until_recurrent().states.iter().copied().filter(|&state| wanted(state));
-    let ends =
-        |end: fn(&Interval) -> Fraction| states.clone().zip(intervals.iter().map(end)).collect();
-    Ok(Some([ends(Interval::lower), ends(Interval::upper)]))
+    visits: &ByState,
+    sets: usize,
+    set_of: &dyn Fn(usize) -> Option<usize>,
+    meter: &Meter,
+) -> Result<Vec<Interval>> {
+    let chain = &process.transitions;
+    let mut inflows = vec![Interval::integer(0, 0); sets];
+    if let Some(set) = set_of(process.start) {
+        inflows[set] = Interval::integer(1, 0);
+    }
+    for (state, visits) in visits {
+        let total = &chain.totals[*state];
+        // The quotient's rounding is magnified by the weights, which sum to the total.
+        let finer = visits.with_bits(visits.bits() + total.bit_len());
+        let per_weight = finer.scaled(&Fraction::coprime(1, total.clone()));
+        for (to, weight) in chain.weights.row(*state) {
+            let Some(set) = set_of(to) else { continue };
+            meter.spend(Work::product(finer.bits(), total.bit_len()) * 6)?;
+            inflows[set] += &(&per_weight * &Interval::point(weight.clone(), 0));
+        }
+    }
+    Ok(inflows)
 }
 
-pub fn absorption(
-    process: &Process,
-    bits: usize,
-    monitor: &dyn Monitor,
-) -> Result<Option<Vec<Interval>>> {
-    let visits = visit_bounds(process, &|state| borders_absorption(process, state), bits, monitor)?;
-    Ok(visits
-        .map(|visits| between(visits.map(|visits| absorption_from_visits(process, &visits)), bits)))
+pub fn absorption(process: &Process, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
+    let ends: Vec<usize> = marked(&process.transitions.absorbing).collect();
+    let visits = visits(process, &|state| borders_absorption(process, state), bits, meter)?;
+    inflows(process, &visits, ends.len(), &|state| ends.binary_search(&state).ok(), meter)
 }
 
-pub fn long_run(
-    process: &Process,
-    bits: usize,
-    monitor: &dyn Monitor,
-) -> Result<Option<Vec<Interval>>> {
+pub fn long_run(process: &Process, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
     let recurrence = Recurrence::of(process);
-    let Some(visits) =
-        visit_bounds(process, &|state| is_entrance(&recurrence, state), bits, monitor)?
-    else {
-        return Ok(None);
-    };
-    let [least_chances, most_chances] = visits.map(|visits| entering_chances(&recurrence, &visits));
-
-    let mut lower = Vec::new();
-    let mut upper = Vec::new();
-    for ((class, least), most) in recurrence.classes.iter().zip(least_chances).zip(most_chances) {
+    let mut entering = vec![Interval::integer(1, 0)];
+    if recurrence.classes.len() > 1 {
+        let visits = visits(process, &|state| is_entrance(&recurrence, state), bits, meter)?;
+        entering = inflows(
+            process,
+            &visits,
+            recurrence.classes.len(),
+            &|state| recurrence.class_of[state],
+            meter,
+        )?;
+    }
+    let mut shares = Vec::new();
+    for (class, chance) in recurrence.classes.iter().zip(entering) {
         if let &[state] = &class[..] {
-            lower.push((state, least));
-            upper.push((state, most));
+            shares.push((state, chance));
             continue;
         }
-        let Some([few, many]) =
-            visit_bounds(&recurrence.excursion(class)?, &|_| true, bits, monitor)?
-        else {
-            return Ok(None);
-        };
-        // A short scale keeps the products quick. The visits that it multiplies sum to the return time.
-        let scale_bits = bits + 2 + return_time(&many).numer().bits() as usize;
-        let scale = Interval::between(
-            &(least / return_time(&many)),
-            &(most / return_time(&few).max(Fraction::one())),
-            scale_bits,
-        );
-        lower.extend(class_shares(class, &few, &scale.lower()));
-        upper.extend(class_shares(class, &many, &scale.upper()));
+        let visits = meter
+            .scoped(|| visits(&recurrence.excursion(class, meter)?, &|_| true, bits + 2, meter))?;
+        let mut return_time = Interval::integer(0, 0);
+        for (_, visits) in &visits {
+            return_time += visits;
+        }
+        // The scale's rounding is magnified by the visits, which sum to the return time.
+        let scale_bits = return_time.high().bit_len() + 2;
+        let scale =
+            chance.with_bits(scale_bits).checked_div(&return_time).expect("a return takes a step");
+        shares
+            .extend(visits.iter().map(|(place, visits)| (member(class, *place), visits * &scale)));
     }
-    let mut shares = [lower, upper];
-    for shares in &mut shares {
-        shares.sort_unstable_by_key(|&(state, _)| state);
-    }
-    Ok(Some(between(shares, bits)))
+    shares.sort_unstable_by_key(|&(state, _)| state);
+    Ok(shares.into_iter().map(|(_, share)| share).collect())
 }
 
 pub fn total_reward(
     part: &TransientPart,
     rewards: &[Fraction],
     bits: usize,
-    monitor: &dyn Monitor,
-) -> Result<Option<Interval>> {
-    let Some(start) = part.start else { return Ok(Some(Interval::integer(0, bits))) };
-    let (b, common) = reward_side(part, rewards);
-    let Some(scaled) = part.equations().enclose(Question::once(&b, &[start]), bits, monitor)?
-    else {
-        return Ok(None);
-    };
-    let common = Fraction::integer(common);
-    Ok(Some(Interval::between(
-        &(scaled[0].lower() / &common),
-        &(scaled[0].upper() / &common),
-        bits + 2,
-    )))
+    meter: &Meter,
+) -> Result<Interval> {
+    let Some(start) = part.start else { return Ok(Interval::integer(0, bits)) };
+    let (b, common) = reward_side(part, rewards, meter)?;
+    let scaled = part.equations().enclose(Question::once(&b, &[start]), bits, meter)?;
+    Ok(scaled[0].with_bits(bits + 2).scaled(&Fraction::coprime(1, common)))
 }
 
-fn between([lower, upper]: [ByState; 2], bits: usize) -> Vec<Interval> {
-    lower
-        .iter()
-        .zip(&upper)
-        .map(|((_, low), (_, high))| Interval::between(low, high, bits + 2))
-        .collect()
+/// The chance of each of these `states` after so many steps.
+pub fn distribution_after(
+    process: &Process,
+    steps: u64,
+    states: &[usize],
+    bits: usize,
+    meter: &Meter,
+) -> Result<Vec<Interval>> {
+    let chain = &process.transitions;
+    let matrix = StepMatrix::transposed(&chain.weights, &chain.totals, meter)?.into();
+    // A step enlarges no sum of errors, but it may gather those of all states in one.
+    let precision = bits + steps.bit_len() + chain.states().bit_len() + 1;
+    let mut stepper = Stepper::truncating(&matrix, process.start, precision);
+    meter.expect(stepper.next_step() * size_of_count(steps), matrix.vector_bytes(precision))?;
+    for _ in 0..steps {
+        meter.spend(stepper.next_step())?;
+        stepper.step();
+    }
+    let slack =
+        stepper.truncations().checked_mul(chain.states() as u64).expect("the work counted more");
+    let chance = |&state: &usize| {
+        Interval::near_quotient(stepper.numerator(state), stepper.denominator(), slack, precision)
+    };
+    Ok(states.iter().map(chance).collect())
 }

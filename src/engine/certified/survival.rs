@@ -1,120 +1,75 @@
 //! Each player's survival probability, `P(T > t)`, round by round with proved bounds.
 //!
-//! Every certified figure is a search that steps these until some chance has fallen far enough.
+//! Every certified figure of a distribution or a race steps these, for so many rounds or until
+//! some chance has fallen far enough.
 
-use dashu_int::UBig;
+use std::sync::Arc;
+
 use dashu_int::ops::BitTest;
+use dashu_int::{IBig, UBig};
 
-use crate::algebra::Solver;
-use crate::algebra::Stepper;
-use crate::engine::exact::distribution::step_matrix;
-use crate::engine::exact::moments::normaliser;
+use super::moments::enclose;
+use crate::algebra::{StepMatrix, Stepper};
+use crate::budget::{Meter, Work, size_of_count};
+use crate::engine::exact::moments::{Statistic, normaliser};
 use crate::error::Result;
-use crate::model::HittingTime;
-use crate::number::{Fraction, Interval};
-use crate::work::{Operation, Work};
+use crate::model::{HittingTime, TransientPart};
+use crate::number::Fraction;
+use crate::proof::Interval;
 
-/// A monitor for searches, whose length is not known when they begin.
-pub trait SearchMonitor: Solver {
-    /// Tells how a search is going, whenever its rounds have doubled.
-    fn review(&self, outlook: &Outlook) -> Result<()>;
-}
-
-/// What a search is for.
-#[derive(Clone, Copy)]
-pub enum Search<'a> {
-    /// Up to the quantile at `level` of a race of so many seats.
-    Quantile {
-        level: &'a Fraction,
-        seats: usize,
-    },
-    Modes,
-    RaceSums {
-        bits: usize,
-        seats: usize,
-    },
-    Pairs,
-    /// As many rounds as the caller chooses.
-    Curve,
-}
-
-/// How far a search has come.
-pub struct Outlook<'a> {
-    pub search: Search<'a>,
-    pub players: &'a [HittingTime],
-    pub rounds: u64,
-    pub work_per_round: &'a [Work],
-    /// The chance that is being watched, after half of the rounds and now.
-    pub halfway: &'a Interval,
-    pub now: &'a Interval,
-    /// What it must fall to.
-    pub goal: &'a Interval,
-}
-
-/// The settings of a search.
-pub struct Settings<'a> {
-    pub search: Search<'a>,
-    /// The precision of every interval.
-    pub bits: usize,
-    /// The interval products that the caller makes in each round.
-    pub products_per_round: usize,
-}
-
-impl Settings<'_> {
-    /// The arithmetic of a round, beside the steps. Reading a player's survival is as much as two products.
-    pub fn interval_work(&self, players: usize) -> Work {
-        Operation::IntervalProduct { bits: self.bits }.times(self.products_per_round + 2 * players)
-    }
-}
-
-/// One player's `P(T > t)` at one time.
+/// The chance that a player has finished, as a fraction that is not reduced.
 #[derive(Clone)]
-pub struct Survival {
-    pub bounds: Interval,
-    /// The numerator and the denominator of the cdf, while nothing has been truncated.
-    exact_cdf: Option<(UBig, UBig)>,
-}
-
-impl Survival {
-    pub fn exact(&self) -> Option<Fraction> {
-        let (numer, denom) = self.exact_cdf.clone()?;
-        Some(Fraction::reduced(numer, denom).complement())
-    }
+struct ExactCdf {
+    numer: UBig,
+    denom: UBig,
 }
 
 /// Steps one player's cdf from every row at once.
-struct PlayerStepper<'a> {
-    stepper: Stepper<'a>,
+struct PlayerStepper {
+    stepper: Stepper,
     start: usize,
     normaliser_numer: UBig,
     normaliser_denom: UBig,
 }
 
-impl<'a> PlayerStepper<'a> {
-    fn new(player: &'a HittingTime, bits: usize, monitor: &dyn Solver) -> Result<Self> {
+impl PlayerStepper {
+    fn new(player: &HittingTime, bits: usize, meter: &Meter) -> Result<Self> {
         let part = &player.part;
-        let matrix = step_matrix(part, monitor)?;
-        let (normaliser_numer, normaliser_denom) = normaliser(player, monitor)?.magnitudes();
-        monitor.announce(&[matrix.vectors(bits)])?;
+        let (normaliser_numer, normaliser_denom) = normaliser(player, meter)?.magnitudes();
         // The normaliser magnifies the stepper's error, so the stepper keeps that many bits more.
         let precision = bits + (&normaliser_numer / &normaliser_denom).bit_len();
-        let stepper = Stepper::truncating(matrix, part.rows(), precision);
-        Ok(Self {
-            stepper,
-            start: part.start_or_absorbing_row(),
-            normaliser_numer,
-            normaliser_denom,
-        })
+        let matrix = matrix_within(part, precision, meter)?;
+        meter.room_for(matrix.vector_bytes(precision))?;
+        let stepper = Stepper::truncating(&matrix, part.rows(), precision);
+        let start = part.start_or_absorbing_row();
+        Ok(Self { stepper, start, normaliser_numer, normaliser_denom })
     }
 
-    fn survival(&self, one: &Interval) -> Survival {
+    /// Bounds on the survival probability, and the cdf itself while nothing has been truncated.
+    fn survival(&self, one: &Interval) -> (Interval, Option<ExactCdf>) {
         let numer = self.stepper.numerator(self.start) * &self.normaliser_numer;
         let denom = self.stepper.denominator() * &self.normaliser_denom;
         let truncations = self.stepper.truncations();
-        let exact_cdf = (truncations == 0).then(|| (numer.clone(), denom.clone()));
-        let cdf = Interval::around(numer, &denom, truncations, one.bits);
-        Survival { bounds: (one - &cdf).non_negative(), exact_cdf }
+        let exact =
+            (truncations == 0).then(|| ExactCdf { numer: numer.clone(), denom: denom.clone() });
+        let cdf = Interval::near_quotient(numer, &denom, truncations, one.bits());
+        ((one - &cdf).non_negative(), exact)
     }
+}
+
+/// The true matrix is remembered. One that is rounded serves a single precision.
+fn matrix_within(part: &TransientPart, precision: usize, meter: &Meter) -> Result<Arc<StepMatrix>> {
+    if let Some(matrix) = part.cache.step_matrix.get()
+        && matrix.base.bit_len() <= precision
+    {
+        return Ok(Arc::clone(matrix));
+    }
+    let (weights, totals) = part.with_absorbing_row();
+    let matrix = Arc::new(StepMatrix::within(precision, &weights, &totals, meter)?);
+    if matrix.is_rounded() {
+        return Ok(matrix);
+    }
+    part.cache.step_matrix.get_or_try(|| Ok(matrix)).cloned()
 }
 
 /// The survival probabilities of some players, in step.
@@ -122,99 +77,160 @@ pub struct Survivals<'a> {
     /// The rounds played.
     pub round: u64,
     /// Each player's survival before and after the latest round.
-    pub before: Vec<Survival>,
-    pub after: Vec<Survival>,
+    pub before: Vec<Interval>,
+    pub after: Vec<Interval>,
     pub one: Interval,
+    exact_before: Vec<Option<ExactCdf>>,
+    exact_after: Vec<Option<ExactCdf>>,
     players: &'a [HittingTime],
-    steppers: Vec<PlayerStepper<'a>>,
-    settings: Settings<'a>,
-    /// The watched chance at the latest review.
-    reviewed: Interval,
-    monitor: &'a dyn SearchMonitor,
+    steppers: Vec<PlayerStepper>,
+    /// The arithmetic of a round, beside its steps.
+    interval_work: Work,
+    /// The logarithms of the watched chance at the two latest reviews.
+    reviewed: [f64; 2],
+    meter: &'a Meter,
 }
 
 impl<'a> Survivals<'a> {
+    /// Every interval has so many `bits`, and the caller makes so many `products` of them in a round.
     pub fn new(
         players: &'a [HittingTime],
-        settings: Settings<'a>,
-        monitor: &'a dyn SearchMonitor,
+        bits: usize,
+        products: usize,
+        meter: &'a Meter,
     ) -> Result<Self> {
-        let steppers =
-            players.iter().map(|player| PlayerStepper::new(player, settings.bits, monitor));
+        let steppers = players.iter().map(|player| PlayerStepper::new(player, bits, meter));
         let steppers = steppers.collect::<Result<Vec<PlayerStepper>>>()?;
-        let one = Interval::integer(1, settings.bits);
-        let after: Vec<Survival> = steppers.iter().map(|player| player.survival(&one)).collect();
+        let one = Interval::integer(1, bits);
+        let (after, exact_after): (Vec<Interval>, Vec<Option<ExactCdf>>) =
+            steppers.iter().map(|player| player.survival(&one)).unzip();
         Ok(Self {
             round: 0,
             before: after.clone(),
             after,
-            reviewed: one.clone(),
             one,
+            exact_before: exact_after.clone(),
+            exact_after,
             players,
             steppers,
-            settings,
-            monitor,
+            // An interval product is three of integers, and reading a survival is two of intervals.
+            interval_work: Work::product(bits, bits) * 3 * (products + 2 * players.len()),
+            reviewed: [0.0; 2],
+            meter,
         })
     }
 
-    /// Plays one more round, since the chance `watched` has still to fall to `goal`. The goal may
-    /// change in the course of a search, but not what is watched.
-    pub fn advance(&mut self, watched: &Interval, goal: &Interval) -> Result<()> {
-        if self.round.is_power_of_two() {
-            self.monitor.review(&Outlook {
-                search: self.settings.search,
-                players: self.players,
-                rounds: self.round,
-                work_per_round: &self.work_per_round().collect::<Vec<Work>>(),
-                halfway: &self.reviewed,
-                now: watched,
-                goal,
-            })?;
-            self.reviewed = watched.clone();
-        }
-        for work in self.work_per_round() {
-            self.monitor.record(work)?;
-        }
-
+    /// Plays one more round.
+    pub fn advance(&mut self) -> Result<()> {
+        self.meter.spend(self.round_work())?;
         self.round += 1;
         std::mem::swap(&mut self.before, &mut self.after);
-        for (player, survival) in self.steppers.iter_mut().zip(&mut self.after) {
+        std::mem::swap(&mut self.exact_before, &mut self.exact_after);
+        for (index, player) in self.steppers.iter_mut().enumerate() {
             player.stepper.step();
-            *survival = player.survival(&self.one);
+            (self.after[index], self.exact_after[index]) = player.survival(&self.one);
         }
         Ok(())
     }
 
-    fn work_per_round(&self) -> impl Iterator<Item = Work> {
-        let steps = self.steppers.iter().map(|player| player.stepper.next_step().once());
-        steps.chain([self.settings.interval_work(self.players.len())])
+    fn round_work(&self) -> Work {
+        self.steppers
+            .iter()
+            .fold(self.interval_work, |work, player| work + player.stepper.next_step())
+    }
+
+    /// Refuses so many more rounds if they are out of reach.
+    pub fn expect_rounds(&self, rounds: u64) -> Result<()> {
+        self.meter.expect(self.round_work() * size_of_count(rounds), 0)
+    }
+
+    /// Whenever the rounds have doubled, refuses a search in which the chance `watched` is plainly
+    /// too slow to fall to `goal`. The goal may change in the course of a search, but not what is watched.
+    pub fn review(&mut self, watched: &Interval, goal: &Interval) -> Result<()> {
+        /// No search is judged before it has had one part in so many of the work.
+        const TRIAL_PARTS: u64 = 32;
+        /// At a steady rate, a chance falls twice as far in each doubling as in the one before.
+        const MOST_STEADY_RATIO: f64 = 2.5;
+        if !self.round.is_power_of_two() {
+            return Ok(());
+        }
+        let [earlier, halfway] = self.reviewed;
+        let now = logarithm(watched);
+        self.reviewed = [halfway, now];
+        if self.round_work() * size_of_count(self.round) < self.meter.left() / TRIAL_PARTS {
+            return Ok(());
+        }
+        let round = self.round as f64;
+        let fallen = (halfway - now).max(0.0);
+        let mut rounds = (now - logarithm(goal)).max(0.0) * (round / 2.0) / fallen;
+        if fallen == 0.0 || fallen > MOST_STEADY_RATIO * (earlier - halfway) {
+            rounds = rounds.min(self.quickest_mean()? - round);
+        }
+        self.expect_rounds(rounds as u64)
+    }
+
+    /// About the least mean of the games that end; 0 if even that is slow to find.
+    fn quickest_mean(&self) -> Result<f64> {
+        const PARTS: u64 = 4;
+        let mut quickest = f64::INFINITY;
+        for player in self.players.iter().filter(|player| !player.part.exits.is_empty()) {
+            let mean =
+                |meter: &Meter| enclose(&player.given_finite(), Statistic::Moment(1), 0, meter);
+            let mean = self.meter.attempt(self.meter.left() / PARTS, mean)?;
+            quickest = quickest.min(mean.map_or(0.0, |mean| mean.lower().to_f64()));
+        }
+        Ok(quickest)
     }
 
     /// The chance that no seat has finished, when `moved` of them have had their turn of the latest round.
     pub fn all_survive(&self, seats: &[usize], moved: usize) -> Interval {
         let mut product = self.one.clone();
-        for survival in self.of_seats(seats, moved) {
-            product = &product * &survival.bounds;
+        for (seat, &player) in seats.iter().enumerate() {
+            product =
+                &product * if seat < moved { &self.after[player] } else { &self.before[player] };
         }
         product
     }
 
-    /// The factors of that chance.
-    pub fn of_seats(&self, seats: &[usize], moved: usize) -> impl Iterator<Item = &Survival> {
-        let of_seat = move |(seat, &player): (usize, &usize)| {
-            if seat < moved { &self.after[player] } else { &self.before[player] }
+    /// The same as a fraction, while nothing has been truncated.
+    pub fn all_survive_exactly(&self, seats: &[usize], moved: usize) -> Option<Fraction> {
+        let survival = |(seat, &player): (usize, &usize)| {
+            let cdfs = if seat < moved { &self.exact_after } else { &self.exact_before };
+            let ExactCdf { numer, denom } = cdfs[player].clone()?;
+            Some(Fraction::reduced(numer, denom).complement())
         };
-        seats.iter().enumerate().map(of_seat)
+        seats.iter().enumerate().map(survival).product()
     }
 
-    /// Bounds on the cdf of a player whose time is not conditional, from any of its rows.
-    pub fn cdf_from(&self, player: usize, row: usize) -> Interval {
-        let stepper = &self.steppers[player].stepper;
-        Interval::around(
-            stepper.numerator(row),
+    /// Bounds on the cdf from any row of the first player, whose time is not conditional.
+    pub fn cdf_from(&self, row: usize) -> Interval {
+        let stepper = &self.steppers[0].stepper;
+        let numer = stepper.numerator(row);
+        Interval::near_quotient(
+            numer,
             stepper.denominator(),
             stepper.truncations(),
-            self.one.bits,
+            self.one.bits(),
         )
     }
+}
+
+/// The binary logarithm of an interval's upper end, to about ten digits. It uses no function that
+/// could round differently on another machine.
+fn logarithm(interval: &Interval) -> f64 {
+    const PLACES: i32 = 32;
+    let high = interval.high().clone().max(IBig::ONE);
+    let exponent = high.bit_len() - 1;
+    let mut mantissa = Interval::point(high, exponent).with_bits(64).lower().to_f64();
+    let mut logarithm = exponent as f64 - interval.bits() as f64;
+    let mut place = 1.0;
+    for _ in 0..PLACES {
+        place /= 2.0;
+        mantissa *= mantissa;
+        if mantissa >= 2.0 {
+            mantissa /= 2.0;
+            logarithm += place;
+        }
+    }
+    logarithm
 }

@@ -6,17 +6,17 @@
 use num_traits::{One, Zero};
 
 use super::states::{ByState, visits};
-use crate::algebra::Solver;
+use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::model::{Process, Recurrence};
 use crate::number::Fraction;
 
 /// For each reachable recurrent state, in order.
-pub fn long_run(process: &Process, monitor: &dyn Solver) -> Result<ByState> {
+pub fn long_run(process: &Process, meter: &Meter) -> Result<ByState> {
     let recurrence = Recurrence::of(process);
     let entering = entering_chances(
         &recurrence,
-        &visits(process, &|state| is_entrance(&recurrence, state), monitor)?,
+        &visits(process, &|state| is_entrance(&recurrence, state), meter)?,
     );
     let mut shares = Vec::new();
     for (class, chance) in recurrence.classes.iter().zip(entering) {
@@ -24,19 +24,24 @@ pub fn long_run(process: &Process, monitor: &dyn Solver) -> Result<ByState> {
             shares.push((state, chance));
             continue;
         }
-        let visits = visits(&recurrence.excursion(class)?, &|_| true, monitor)?;
-        shares.extend(class_shares(class, &visits, &(chance / return_time(&visits))));
+        let visits =
+            meter.scoped(|| visits(&recurrence.excursion(class, meter)?, &|_| true, meter))?;
+        let return_time: Fraction = visits.iter().map(|(_, visits)| visits).sum();
+        meter.charge(Work::gcd(return_time.bits()) * class.len(), 0)?;
+        let scale = chance / return_time;
+        shares
+            .extend(visits.iter().map(|(place, visits)| (member(class, *place), visits * &scale)));
     }
     shares.sort_unstable_by_key(|&(state, _)| state);
     Ok(shares)
 }
 
-/// Whether [`entering_chances`] needs a state's visits.
+/// Whether the chances of entering the classes need a state's visits.
 pub fn is_entrance(recurrence: &Recurrence, state: usize) -> bool {
     recurrence.classes.len() > 1 && recurrence.borders_a_class(state)
 }
 
-pub fn entering_chances(recurrence: &Recurrence, visits: &ByState) -> Vec<Fraction> {
+fn entering_chances(recurrence: &Recurrence, visits: &ByState) -> Vec<Fraction> {
     // A start within a class reaches no other.
     if recurrence.classes.len() == 1 {
         return vec![Fraction::one()];
@@ -52,15 +57,7 @@ pub fn entering_chances(recurrence: &Recurrence, visits: &ByState) -> Vec<Fracti
     chances
 }
 
-pub fn return_time(excursion_visits: &ByState) -> Fraction {
-    excursion_visits.iter().map(|(_, visits)| visits).sum()
-}
-
-/// The visits of a class's excursion, times `scale`, under the states of the whole chain.
-pub fn class_shares(class: &[usize], excursion_visits: &ByState, scale: &Fraction) -> ByState {
-    // The state past the last is the copy of the first.
-    excursion_visits
-        .iter()
-        .map(|(place, visits)| (class[place % class.len()], visits * scale))
-        .collect()
+/// The state of a class that has this place in its excursion, where the last is a copy of the first.
+pub fn member(class: &[usize], place: usize) -> usize {
+    class[place % class.len()]
 }

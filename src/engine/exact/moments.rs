@@ -4,12 +4,12 @@ use dashu_int::IBig;
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
 
-use crate::algebra::{Question, Solver};
+use crate::algebra::Question;
+use crate::budget::Meter;
 use crate::error::Result;
 use crate::model::{HittingTime, TransientPart};
 use crate::number::Fraction;
 use crate::threads::lock;
-use crate::work::Work;
 
 /// A number that follows from the first few binomial moments.
 #[derive(Clone, Copy, Debug)]
@@ -30,12 +30,12 @@ impl Statistic {
         }
     }
 
-    pub fn exact(self, time: &HittingTime, monitor: &dyn Solver) -> Result<Fraction> {
+    pub fn exact(self, time: &HittingTime, meter: &Meter) -> Result<Fraction> {
         match self {
-            Self::FinishChance => Ok(chance_of_never(time, monitor)?.complement()),
-            Self::Moment(1) => mean(time, monitor),
-            Self::Moment(order) => raw_moment(time, order, monitor),
-            Self::Variance => variance(time, monitor),
+            Self::FinishChance => Ok(chance_of_never(time, meter)?.complement()),
+            Self::Moment(1) => mean(time, meter),
+            Self::Moment(order) => raw_moment(time, order, meter),
+            Self::Variance => variance(time, meter),
         }
     }
 }
@@ -87,80 +87,65 @@ pub fn known_moments(part: &TransientPart, order: usize) -> Option<Vec<Fraction>
 ///
 /// With `N` the fundamental matrix and `r` the chances of a step into the target, that is the
 /// start's entry of `N^(m + 1) r`.
-fn binomial_moments(
-    part: &TransientPart,
-    order: usize,
-    monitor: &dyn Solver,
-) -> Result<Vec<Fraction>> {
+fn binomial_moments(part: &TransientPart, order: usize, meter: &Meter) -> Result<Vec<Fraction>> {
     if let Some(moments) = known_moments(part, order) {
         return Ok(moments);
     }
     let start = part.start.expect("a start in the target has known moments");
     let (b, solves) = moment_problem(part, order);
-    let solutions = monitor.solve(
-        part.equations(),
-        Question { b: &b, solves, clock: &part.clock(), wanted: &[start] },
-    )?;
+    let solutions = part
+        .equations()
+        .solve(Question { b: &b, solves, clock: &part.clock(), wanted: &[start] }, meter)?;
     let moments = from_order_zero(part, solutions, Fraction::one());
     lock(&part.cache.binomial_moments).clone_from(&moments);
     Ok(moments)
 }
 
-/// What the moments up to `order` would take; nothing if they are known.
-pub fn work(part: &TransientPart, order: usize) -> Vec<Work> {
-    if known_moments(part, order).is_some() {
-        return Vec::new();
-    }
-    let (b, solves) = moment_problem(part, order);
-    part.equations().modular().work(&b, solves, 1)
-}
-
 /// The chance of ever reaching the target.
-pub fn hitting_chance(part: &TransientPart, monitor: &dyn Solver) -> Result<Fraction> {
-    Ok(binomial_moments(part, 0, monitor)?.swap_remove(0))
+pub fn hitting_chance(part: &TransientPart, meter: &Meter) -> Result<Fraction> {
+    Ok(binomial_moments(part, 0, meter)?.swap_remove(0))
 }
 
 /// The same from each of `rows`.
 pub fn hitting_chances(
     part: &TransientPart,
     rows: &[usize],
-    monitor: &dyn Solver,
+    meter: &Meter,
 ) -> Result<Vec<Fraction>> {
     if part.traps.is_empty() {
         return Ok(vec![Fraction::one(); rows.len()]);
     }
-    monitor.solve(part.equations(), Question::once(&exit_weights(part), rows))
+    part.equations().solve(Question::once(&exit_weights(part), rows), meter)
 }
 
 /// `P(T is infinite)`.
-pub fn chance_of_never(time: &HittingTime, monitor: &dyn Solver) -> Result<Fraction> {
+pub fn chance_of_never(time: &HittingTime, meter: &Meter) -> Result<Fraction> {
     if time.is_finite() {
         return Ok(Fraction::zero());
     }
-    Ok(hitting_chance(&time.part, monitor)?.complement())
+    Ok(hitting_chance(&time.part, meter)?.complement())
 }
 
 /// What turns a chance in the transient part into one of `time`: 1, unless that is conditional.
-pub fn normaliser(time: &HittingTime, monitor: &dyn Solver) -> Result<Fraction> {
+pub fn normaliser(time: &HittingTime, meter: &Meter) -> Result<Fraction> {
     if !time.is_conditional {
         return Ok(Fraction::one());
     }
-    Ok(Fraction::one() / hitting_chance(&time.part, monitor)?)
+    Ok(Fraction::one() / hitting_chance(&time.part, meter)?)
 }
 
 /// `E[T]`, of a time that is finite.
-pub fn mean(time: &HittingTime, monitor: &dyn Solver) -> Result<Fraction> {
-    let moment = binomial_moments(&time.part, 1, monitor)?.swap_remove(1);
-    Ok(if time.is_conditional { moment * normaliser(time, monitor)? } else { moment })
+pub fn mean(time: &HittingTime, meter: &Meter) -> Result<Fraction> {
+    let moment = binomial_moments(&time.part, 1, meter)?.swap_remove(1);
+    Ok(if time.is_conditional { moment * normaliser(time, meter)? } else { moment })
 }
 
 /// `E[T^order]`, of a time that is finite.
-pub fn raw_moment(time: &HittingTime, order: usize, monitor: &dyn Solver) -> Result<Fraction> {
-    let binomial = binomial_moments(&time.part, order, monitor)?;
+fn raw_moment(time: &HittingTime, order: usize, meter: &Meter) -> Result<Fraction> {
+    let binomial = binomial_moments(&time.part, order, meter)?;
     let terms = power_in_binomials(order).into_iter().zip(binomial);
-    let sum: Fraction =
-        terms.map(|(coefficient, moment)| moment * Fraction::from(coefficient)).sum();
-    Ok(sum * normaliser(time, monitor)?)
+    let sum: Fraction = terms.map(|(coefficient, moment)| moment * coefficient).sum();
+    Ok(sum * normaliser(time, meter)?)
 }
 
 /// The coefficients of `T^order` in the basis `B(m) = C(T + m - 1, m)`.
@@ -179,20 +164,7 @@ pub fn power_in_binomials(order: usize) -> Vec<BigInt> {
 }
 
 /// The solve for the second moment yields the mean as well, so it comes first.
-pub fn variance(time: &HittingTime, monitor: &dyn Solver) -> Result<Fraction> {
-    let second = raw_moment(time, 2, monitor)?;
-    Ok(second - mean(time, monitor)?.pow(2))
-}
-
-/// The square of the skewness, with the sign of the skewness; `None` if the variance is 0.
-pub fn signed_square_of_skewness(
-    time: &HittingTime,
-    monitor: &dyn Solver,
-) -> Result<Option<Fraction>> {
-    let third = raw_moment(time, 3, monitor)?;
-    let variance = variance(time, monitor)?;
-    let mean = mean(time, monitor)?;
-    let third_central = third - (&variance * Fraction::from(3) + mean.pow(2)) * mean;
-    let Some(square) = third_central.pow(2).checked_div(&variance.pow(3)) else { return Ok(None) };
-    Ok(Some(if third_central.is_negative() { -square } else { square }))
+fn variance(time: &HittingTime, meter: &Meter) -> Result<Fraction> {
+    let second = raw_moment(time, 2, meter)?;
+    Ok(second - mean(time, meter)?.pow(2))
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
+use crate::budget::Meter;
 use crate::error::{Result, in_range};
-use crate::model::{HittingTime, Lineup, SizeLimit, Successors, TransientPart, explore};
+use crate::model::{EXPLORED_STEP, HittingTime, Lineup, Successors, TransientPart, explore};
 use crate::number::lcm;
-use crate::work::{Monitor, Operation};
 
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum State {
@@ -20,7 +20,7 @@ enum State {
     Decided,
 }
 
-pub fn length(lineup: &Lineup, turns_per_step: u64, monitor: &dyn Monitor) -> Result<HittingTime> {
+pub fn length(lineup: &Lineup, turns_per_step: u64, meter: &Meter) -> Result<HittingTime> {
     let conditional = lineup.players.iter().filter(|player| player.is_conditional).count();
     in_range("the number of conditional lengths in a race that is written out", conditional, 0, 0)?;
     let parts: Vec<&TransientPart> =
@@ -29,13 +29,10 @@ pub fn length(lineup: &Lineup, turns_per_step: u64, monitor: &dyn Monitor) -> Re
     let branching =
         parts[0].weights.entries().div_ceil(parts[0].rows()).saturating_pow(turns_per_step as u32);
     let steps = (states / turns_per_step as usize).saturating_mul(branching);
-    monitor.announce(&[
-        Operation::ExploredStep.times(steps),
-        Operation::StoredTransition.times(steps),
-    ])?;
+    meter.expect(EXPLORED_STEP * steps, 0)?;
 
     let start = State::Open { seat: 0, rows: parts.iter().map(|part| part.start).collect() };
-    let space = explore(&[start], SizeLimit::large(), &mut |state, steps| {
+    let space = explore(&[start], meter, &mut |state, steps| {
         if *state == State::Decided {
             return Ok(Successors::Absorbing);
         }
@@ -43,7 +40,7 @@ pub fn length(lineup: &Lineup, turns_per_step: u64, monitor: &dyn Monitor) -> Re
         let mut total = UBig::ONE;
         for _ in 0..turns_per_step {
             weights = one_turn_later(&parts, weights, &mut total);
-            monitor.record(Operation::ExploredStep.times(weights.len()))?;
+            meter.spend(EXPLORED_STEP * weights.len())?;
         }
         steps.extend(weights);
         Ok(Successors::Weighted { total })

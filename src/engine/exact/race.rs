@@ -4,35 +4,36 @@ use num_traits::{One, Zero};
 
 use super::distribution::{pmf_series, series_work, step_matrix, survival_series};
 use super::moments::{chance_of_never, mean};
-use crate::algebra::{Primes, Series, Solver, sum_of_squares, sums_of_products};
+use crate::algebra::{Primes, Series, sum_of_squares, sums_of_products};
+use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::model::{HittingTime, Lineup, RaceSum};
 use crate::number::Fraction;
 use crate::threads::lock;
-use crate::work::Operation;
 
 /// The chance that nobody ever finishes.
-pub fn nobody(lineup: &Lineup, monitor: &dyn Solver) -> Result<Fraction> {
+pub fn nobody(lineup: &Lineup, meter: &Meter) -> Result<Fraction> {
     if lineup.sure_seat().is_some() {
         return Ok(Fraction::zero());
     }
     let mut chance = Fraction::one();
     for (index, player) in lineup.players.iter().enumerate() {
         let seats = lineup.seats.iter().filter(|&&seated| seated == index).count();
-        chance *= chance_of_never(player, monitor)?.pow(seats);
+        chance *= chance_of_never(player, meter)?.pow(seats as u32);
     }
     Ok(chance)
 }
 
 /// One sum. Others that come almost free with it are remembered too.
-pub fn sum(lineup: &Lineup, wanted: RaceSum, monitor: &dyn Solver) -> Result<Fraction> {
+pub fn sum(lineup: &Lineup, wanted: RaceSum, meter: &Meter) -> Result<Fraction> {
     if let Some(known) = lock(&lineup.exact_sums).get(&wanted) {
         return Ok(known.clone());
     }
     let found = match (&lineup.seats[..], wanted) {
-        ([_], RaceSum::Rounds) => vec![(wanted, mean(&lineup.players[0], monitor)?)],
-        ([0, 0], RaceSum::Wins(1)) => vec![(wanted, second_of_two_alike(lineup, monitor)?)],
-        _ => general_sums(lineup, wanted, monitor)?,
+        (_, RaceSum::Nobody) => vec![(wanted, nobody(lineup, meter)?)],
+        ([_], RaceSum::Rounds) => vec![(wanted, mean(&lineup.players[0], meter)?)],
+        ([0, 0], RaceSum::Wins(1)) => vec![(wanted, second_of_two_alike(lineup, meter)?)],
+        _ => general_sums(lineup, wanted, meter)?,
     };
     let mut known = lock(&lineup.exact_sums);
     known.extend(found);
@@ -41,10 +42,10 @@ pub fn sum(lineup: &Lineup, wanted: RaceSum, monitor: &dyn Solver) -> Result<Fra
 
 /// Two like players finish on the same turn with the chance `sum of p(t)^2`. Otherwise, by
 /// symmetry, the second is as likely as the first to need fewer turns.
-fn second_of_two_alike(lineup: &Lineup, monitor: &dyn Solver) -> Result<Fraction> {
-    let pmf = pmf_series(&lineup.players[0], monitor)?;
-    let tie = sum_of_squares(&pmf, &mut Primes::large(), monitor)?;
-    Ok((nobody(lineup, monitor)? + tie).complement() / Fraction::from(2))
+fn second_of_two_alike(lineup: &Lineup, meter: &Meter) -> Result<Fraction> {
+    let pmf = pmf_series(&lineup.players[0], meter)?;
+    let tie = sum_of_squares(&pmf, &mut Primes::large(), meter)?;
+    Ok((nobody(lineup, meter)? + tie).complement() / 2)
 }
 
 /// One player's series, where `t` counts the rounds already played.
@@ -55,12 +56,12 @@ struct PlayerSeries {
 }
 
 impl PlayerSeries {
-    fn of(player: &HittingTime, monitor: &dyn Solver) -> Result<Self> {
-        let survival = survival_series(player, monitor)?;
+    fn of(player: &HittingTime, meter: &Meter) -> Result<Self> {
+        let survival = survival_series(player, meter)?;
         Ok(Self {
             survives_this_round: survival.shifted(),
             survives_so_far: survival,
-            finishes_this_round: pmf_series(player, monitor)?.shifted(),
+            finishes_this_round: pmf_series(player, meter)?.shifted(),
         })
     }
 }
@@ -69,7 +70,7 @@ impl PlayerSeries {
 fn general_sums(
     lineup: &Lineup,
     wanted: RaceSum,
-    monitor: &dyn Solver,
+    meter: &Meter,
 ) -> Result<Vec<(RaceSum, Fraction)>> {
     // The wins of like players have the same recurrences, and so are found together.
     let sums: Vec<RaceSum> = if lineup.players.len() == 1 && wanted != RaceSum::Rounds {
@@ -78,23 +79,23 @@ fn general_sums(
         vec![wanted]
     };
     // The size of the rest is not known until each factor of each sum has been looked at.
-    let mut work = vec![Operation::Product { bits: 0 }.times(sums.len() * lineup.seats.len())];
+    let mut work = Work::CALL * sums.len() * lineup.seats.len();
     for player in &lineup.players {
-        work.extend(series_work(&player.part, step_matrix(&player.part, monitor)?));
+        work = work + series_work(&player.part, step_matrix(&player.part, meter)?);
     }
-    monitor.announce(&work)?;
+    meter.expect(work, 0)?;
 
     // A chance is at most 1, and the rounds at most those of any one player.
     let upper_bound = match wanted {
-        RaceSum::Rounds => mean(lineup.player_in(sure_seat(lineup)), monitor)?,
-        RaceSum::Wins(_) | RaceSum::Outright(_) => Fraction::one(),
+        RaceSum::Rounds => mean(lineup.player_in(sure_seat(lineup)), meter)?,
+        _ => Fraction::one(),
     };
     let sum_bits = (upper_bound.numer().bits() + 1).saturating_sub(upper_bound.denom().bits());
 
-    let players = lineup.players.iter().map(|player| PlayerSeries::of(player, monitor));
+    let players = lineup.players.iter().map(|player| PlayerSeries::of(player, meter));
     let players = players.collect::<Result<Vec<PlayerSeries>>>()?;
     let lists: Vec<Vec<&Series>> = sums.iter().map(|&sum| factors(lineup, &players, sum)).collect();
-    let values = sums_of_products(&lists, sum_bits as usize, &mut Primes::large(), monitor)?;
+    let values = sums_of_products(&lists, sum_bits as usize, &mut Primes::large(), meter)?;
     Ok(sums.into_iter().zip(values).collect())
 }
 
@@ -110,6 +111,7 @@ fn factors<'a>(lineup: &Lineup, players: &'a [PlayerSeries], sum: RaceSum) -> Ve
         RaceSum::Wins(seat) => (seat, seat),
         RaceSum::Outright(seat) => (seat, seats),
         RaceSum::Rounds => (sure_seat(lineup), 0),
+        RaceSum::Nobody => unreachable!("it is a limit, and no sum"),
     };
 
     let mut factors = Vec::with_capacity(seats);
@@ -123,7 +125,7 @@ fn factors<'a>(lineup: &Lineup, players: &'a [PlayerSeries], sum: RaceSum) -> Ve
     }
     factors.push(match sum {
         RaceSum::Rounds => &series(last_seat).survives_so_far,
-        RaceSum::Wins(_) | RaceSum::Outright(_) => &series(last_seat).finishes_this_round,
+        _ => &series(last_seat).finishes_this_round,
     });
     factors
 }

@@ -2,16 +2,17 @@
 //!
 //! Every list is in order of state.
 
+use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
 use num_traits::{One, Zero};
 
-use super::moments::{hitting_chance, one_for_each_step};
-use crate::algebra::{Question, Solver, StepMatrix, Stepper};
+use super::moments::one_for_each_step;
+use crate::algebra::{Question, StepMatrix, Stepper};
+use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
 use crate::graph::marked;
 use crate::model::{Process, TransientPart};
 use crate::number::{Fraction, lcm};
-use crate::work::Operation;
 
 /// A state, and a figure for it.
 pub type ByState = Vec<(usize, Fraction)>;
@@ -29,22 +30,18 @@ pub fn entering(part: &TransientPart) -> Vec<IBig> {
 }
 
 /// `N 1`: the mean steps to absorption from each reachable state that surely gets there.
-pub fn means(process: &Process, monitor: &dyn Solver) -> Result<ByState> {
+pub fn means(process: &Process, meter: &Meter) -> Result<ByState> {
     let part = process.until_absorbed();
     let rows = sure_rows(process);
     if rows.is_empty() {
         return Ok(Vec::new());
     }
-    let means = monitor.solve(part.equations(), Question::once(&one_for_each_step(part), &rows))?;
+    let means = part.equations().solve(Question::once(&one_for_each_step(part), &rows), meter)?;
     Ok(rows.iter().map(|&row| part.states[row]).zip(means).collect())
 }
 
 /// The start's row of `N`: the expected visits to each reachable transient state that is `wanted`.
-pub fn visits(
-    process: &Process,
-    wanted: &dyn Fn(usize) -> bool,
-    monitor: &dyn Solver,
-) -> Result<ByState> {
+pub fn visits(process: &Process, wanted: &dyn Fn(usize) -> bool, meter: &Meter) -> Result<ByState> {
     let part = process.until_recurrent();
     let rows: Vec<usize> = (0..part.rows()).filter(|&row| wanted(part.states[row])).collect();
     if rows.is_empty() {
@@ -52,7 +49,7 @@ pub fn visits(
     }
 
     let scaled =
-        monitor.solve(part.transposed_equations(), Question::once(&entering(part), &rows))?;
+        part.transposed_equations(meter)?.solve(Question::once(&entering(part), &rows), meter)?;
     let unscaled = |(row, visits): (usize, Fraction)| {
         (part.states[row], visits * Fraction::integer(part.totals[row].clone()))
     };
@@ -60,9 +57,17 @@ pub fn visits(
 }
 
 /// The start's row of `N R`: the chance of ending in each absorbing state.
-pub fn absorption(process: &Process, monitor: &dyn Solver) -> Result<ByState> {
-    let visits = visits(process, &|state| borders_absorption(process, state), monitor)?;
-    Ok(absorption_from_visits(process, &visits))
+pub fn absorption(process: &Process, meter: &Meter) -> Result<ByState> {
+    let visits = visits(process, &|state| borders_absorption(process, state), meter)?;
+    let chain = &process.transitions;
+    let mut inflows = vec![Vec::new(); chain.states()];
+    inflows[process.start].push(Fraction::one());
+    for (state, visits) in visits {
+        for (to, chance) in chain.chances(state).filter(|&(to, _)| chain.absorbing[to]) {
+            inflows[to].push(chance * &visits);
+        }
+    }
+    Ok(marked(&chain.absorbing).map(|state| (state, inflows[state].iter().sum())).collect())
 }
 
 pub fn borders_absorption(process: &Process, state: usize) -> bool {
@@ -70,79 +75,62 @@ pub fn borders_absorption(process: &Process, state: usize) -> bool {
     chain.graph().targets(state).any(|to| chain.absorbing[to])
 }
 
-/// The same, given the visits to at least those states that have a step into an absorbing one.
-pub fn absorption_from_visits(process: &Process, visits: &ByState) -> ByState {
-    let chain = &process.transitions;
-    let mut inflows = vec![Vec::new(); chain.states()];
-    inflows[process.start].push(Fraction::one());
-    for (state, visits) in visits {
-        for (to, chance) in chain.chances(*state).filter(|&(to, _)| chain.absorbing[to]) {
-            inflows[to].push(chance * visits);
-        }
-    }
-    marked(&chain.absorbing).map(|state| (state, inflows[state].iter().sum())).collect()
-}
-
-/// The chance of ever being in `state`.
-pub fn reach_chance(process: &Process, state: usize, monitor: &dyn Solver) -> Result<Fraction> {
-    monitor.record(Operation::Transition.times(process.transitions.weights.entries()))?;
-    hitting_chance(&process.until_visit_to(state), monitor)
-}
-
 /// The start's entry of `N rewards`, given a reward for each row.
-pub fn total_reward(
-    part: &TransientPart,
-    rewards: &[Fraction],
-    monitor: &dyn Solver,
-) -> Result<Fraction> {
+pub fn total_reward(part: &TransientPart, rewards: &[Fraction], meter: &Meter) -> Result<Fraction> {
     let Some(start) = part.start else { return Ok(Fraction::zero()) };
-    let (b, common) = reward_side(part, rewards);
-    let scaled = monitor.solve(part.equations(), Question::once(&b, &[start]))?.swap_remove(0);
+    let (b, common) = reward_side(part, rewards, meter)?;
+    let scaled = part.equations().solve(Question::once(&b, &[start]), meter)?.swap_remove(0);
     Ok(scaled * Fraction::coprime(1, common))
 }
 
 /// The right side for some rewards, times their common denominator, and that denominator.
-pub fn reward_side(part: &TransientPart, rewards: &[Fraction]) -> (Vec<IBig>, UBig) {
+pub fn reward_side(
+    part: &TransientPart,
+    rewards: &[Fraction],
+    meter: &Meter,
+) -> Result<(Vec<IBig>, UBig)> {
     let mut common = UBig::ONE;
     for reward in rewards {
+        meter.spend(Work::product(common.bit_len(), reward.bits()) * 4)?;
         common = lcm(&common, &reward.denominator());
     }
+    meter.room_for(integer_bytes(rewards.len(), common.bit_len()))?;
     let weighted = |(reward, total): (&Fraction, &UBig)| {
         let (numer, denom) = reward.parts();
         numer * (&common / denom) * total
     };
-    (rewards.iter().zip(part.totals.iter()).map(weighted).collect(), common)
+    Ok((rewards.iter().zip(part.totals.iter()).map(weighted).collect(), common))
 }
 
 /// One column of `N`.
 pub fn fundamental_column(
     part: &TransientPart,
     column: usize,
-    monitor: &dyn Solver,
+    meter: &Meter,
 ) -> Result<Vec<Fraction>> {
     let mut b = vec![IBig::ZERO; part.rows()];
     b[column] = part.totals[column].clone().into();
     let every_row: Vec<usize> = (0..part.rows()).collect();
-    monitor.solve(part.equations(), Question::once(&b, &every_row))
+    part.equations().solve(Question::once(&b, &every_row), meter)
 }
 
-/// The start's row of `P^steps`, without its zeros.
-pub fn distribution_after(process: &Process, steps: u64, monitor: &dyn Solver) -> Result<ByState> {
+/// The chance of each of these `states` after so many steps: part of the start's row of `P^steps`.
+pub fn distribution_after(
+    process: &Process,
+    steps: u64,
+    states: &[usize],
+    meter: &Meter,
+) -> Result<Vec<Fraction>> {
     let chain = &process.transitions;
-    let matrix = StepMatrix::transposed(&chain.weights, &chain.totals, monitor)?;
-    monitor.announce(&matrix.exact_work(steps))?;
+    let matrix = StepMatrix::transposed(&chain.weights, &chain.totals, meter)?.into();
     let mut stepper = Stepper::exact(&matrix, process.start);
+    matrix.expect_exact(steps, meter)?;
     for _ in 0..steps {
-        monitor.record(stepper.next_step().once())?;
+        meter.spend(stepper.next_step())?;
         stepper.step();
     }
-
-    let mut chances = Vec::new();
-    for state in 0..chain.states() {
-        let numer = stepper.numerator(state);
-        if !numer.is_zero() {
-            chances.push((state, Fraction::over_power(numer, &matrix.base, stepper.denominator())));
-        }
-    }
-    Ok(chances)
+    let chance = |&state: &usize| {
+        Fraction::over_power(stepper.numerator(state), &matrix.base, stepper.denominator())
+    };
+    Ok(states.iter().map(chance).collect())
 }

@@ -4,10 +4,10 @@
 
 use multiversion::multiversion;
 
-use super::tiles::{Occupants, Tile, WordTrack, add_multiple, map_each};
+use super::tiles::{Occupants, Tile, WordTrack, add_multiple, map_each, sweep_work};
+use crate::budget::Meter;
 use crate::error::Result;
 use crate::model::{JointChain, Next};
-use crate::work::{Monitor, Operation};
 
 /// The chance 1.
 const CERTAIN: i64 = 1 << 32;
@@ -23,8 +23,8 @@ pub struct Escape {
 }
 
 impl Escape {
-    pub fn of(chain: &JointChain, track: &WordTrack, monitor: &dyn Monitor) -> Result<Self> {
-        let mut leaving = Chances::new(chain, track, CERTAIN, monitor);
+    pub fn of(chain: &JointChain, track: &WordTrack, meter: &Meter) -> Result<Self> {
+        let mut leaving = Chances::new(chain, track, CERTAIN, meter);
         leaving.spread()?;
         let mut traps: Vec<bool> = leaving.values.iter().map(|&chance| chance == 0).collect();
         leaving.make_certain(&traps);
@@ -38,7 +38,7 @@ impl Escape {
         let mean = i128::from(leaving.rolls) * i128::from(CERTAIN) / i128::from(least);
         drop(leaving);
 
-        if !traps.contains(&true) || !is_reached(chain, track, &traps, monitor)? {
+        if !traps.contains(&true) || !is_reached(chain, track, &traps, meter)? {
             traps = Vec::new();
         }
         Ok(Self { traps, mean_bits: mean.ilog2() as usize + 1 })
@@ -53,9 +53,9 @@ fn is_reached(
     chain: &JointChain,
     track: &WordTrack,
     traps: &[bool],
-    monitor: &dyn Monitor,
+    meter: &Meter,
 ) -> Result<bool> {
-    let mut trapping = Chances::new(chain, track, 0, monitor);
+    let mut trapping = Chances::new(chain, track, 0, meter);
     trapping.make_certain(traps);
     trapping.spread()?;
     Ok(trapping.values[chain.start()] > 0)
@@ -71,7 +71,7 @@ struct Chances<'a> {
     values: Vec<i64>,
     spare: Vec<i64>,
     rolls: i64,
-    monitor: &'a dyn Monitor,
+    meter: &'a Meter,
 }
 
 impl<'a> Chances<'a> {
@@ -79,7 +79,7 @@ impl<'a> Chances<'a> {
         chain: &'a JointChain,
         track: &'a WordTrack,
         after_a_win: i64,
-        monitor: &'a dyn Monitor,
+        meter: &'a Meter,
     ) -> Self {
         let size = track.points() * chain.layouts();
         Self {
@@ -89,7 +89,7 @@ impl<'a> Chances<'a> {
             values: vec![0; size],
             spare: vec![0; size],
             rolls: 0,
-            monitor,
+            meter,
         }
     }
 
@@ -114,8 +114,7 @@ impl<'a> Chances<'a> {
     }
 
     fn one_more_roll(&mut self) -> Result<()> {
-        let moves = self.chain.track.most_moves();
-        self.monitor.record(Operation::JointSweep { states: self.values.len(), moves }.once())?;
+        self.meter.spend(sweep_work(self.chain, self.values.len()))?;
         let others = self.chain.seats() as u32 - 1;
         map_each(Tile::all_of(&mut self.spare, self.track.points()), |tile| {
             let occupants = Occupants::of(self.track, tile.layouts(), others);

@@ -3,29 +3,38 @@
 //! Every [`Mass`] of a race stands for the same figures, and so does `a + c (a - b)` for any two
 //! and any `c`. Floats propose the `c` that leaves the least in play. A poor one only wastes time.
 
+use dashu_int::IBig;
+
 use std::collections::BTreeMap;
 
-use super::mass::{Course, MASS_BITS, Mass, pass_work, size};
+use super::mass::{Course, MASS_BITS, Mass, pass_work};
 use super::tiles::Occupants;
+use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::model::{JointChain, RaceSum};
-use crate::number::Interval;
-use crate::work::{Monitor, Operation, Work};
+use crate::proof::Interval;
+use crate::proof::mass::size;
 
 /// The passes from one extrapolation to the next.
 const CYCLE: usize = 4;
 /// The most bits by which the unit grows at one time.
 const MOST_SHIFT: f64 = 30.0;
 
-/// The memory, and the usual work, for so many bits.
-pub fn work(chain: &JointChain, bits: usize) -> [Work; 3] {
+/// Refuses a race whose usual work for so many bits, or whose memory, is out of reach.
+pub fn expect(chain: &JointChain, bits: usize, meter: &Meter) -> Result<()> {
+    /// The mass is held twice, and the stages that close a round add an eighth at most.
+    const BYTES_PER_STATE: u64 = 18;
+    const BYTES_PER_LAYOUT: u64 = 300;
     // A pass gains about a bit.
-    let pass = pass_work(chain);
-    [
-        pass.operation.times(pass.times * bits),
-        Operation::Extrapolation { states: chain.states() }.times(bits / CYCLE),
-        Operation::StoredInteger { bits: i64::BITS as usize }.times(2 * chain.states()),
-    ]
+    let work = (pass_work(chain) + extrapolation_work(chain) / CYCLE as u64) * bits;
+    meter.expect(
+        work,
+        BYTES_PER_STATE * chain.states() as u64 + BYTES_PER_LAYOUT * chain.layouts() as u64,
+    )
+}
+
+fn extrapolation_work(chain: &JointChain) -> Work {
+    Work::words(chain.states()) * 6
 }
 
 /// Plays on until every sum, and the rounds too if they are wanted, is known to so many `bits`.
@@ -34,31 +43,31 @@ pub fn settle(
     course: Course,
     bits: usize,
     with_rounds: bool,
-    monitor: &dyn Monitor,
-) -> Result<BTreeMap<Option<RaceSum>, Interval>> {
+    meter: &Meter,
+) -> Result<BTreeMap<RaceSum, Interval>> {
     let wanted = bits + if with_rounds { course.escape.mean_bits } else { 0 };
     let others = course.chain.seats() as u32 - 1;
     let occupants = Occupants::of(course.track, 0..course.chain.layouts(), others);
     let mut earlier = Vec::new();
     while mass.settled_bits() < wanted {
         for _ in 1..CYCLE {
-            mass.play_pass(course, &occupants, monitor)?;
+            mass.play_pass(course, &occupants, meter)?;
         }
         earlier.clone_from(&mass.in_play);
-        let earlier_counts = mass.counts.clone();
-        mass.play_pass(course, &occupants, monitor)?;
+        let earlier_counts: Vec<IBig> = mass.all_counts().map(|count| count.clone()).collect();
+        mass.play_pass(course, &occupants, meter)?;
 
-        monitor.record(Operation::Extrapolation { states: earlier.len() }.once())?;
+        meter.spend(extrapolation_work(course.chain))?;
         let step = Step::best(&mass.in_play, &earlier);
         for (now, &before) in mass.in_play.iter_mut().zip(&earlier) {
             *now = step.applied(*now, before) as i64;
         }
-        for (now, before) in mass.counts.values_mut().zip(earlier_counts.into_values()) {
+        for (now, before) in mass.all_counts().zip(earlier_counts) {
             *now = (&*now << step.shift) + (&*now - before) * step.factor;
         }
         mass.unit_bits += step.shift;
     }
-    Ok(mass.bounds(course.escape))
+    mass.bounds(course)
 }
 
 /// From `now` and `before` to `now * 2^shift + factor * (now - before)`, in a unit `shift` bits finer.

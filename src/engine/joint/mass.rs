@@ -12,11 +12,12 @@ use dashu_int::IBig;
 
 use super::escape::{Escape, take_trapped};
 use super::push::{Slab, sweep, sweep_column, sweep_row};
-use super::tiles::{Occupants, WordTrack, add_multiple};
+use super::tiles::{Occupants, WordTrack, add_multiple, sweep_work};
+use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::model::{JointChain, RaceSum, Track};
-use crate::number::Interval;
-use crate::work::{Monitor, Operation, Work};
+use crate::proof::Interval;
+use crate::proof::mass::{check_conserved, enclose, size};
 
 /// The mass in play is kept near 2 to this power, which leaves a word room for its sums.
 pub(super) const MASS_BITS: usize = 60;
@@ -68,10 +69,12 @@ fn schedule(track: &Track) -> impl Iterator<Item = usize> {
 
 /// The work of one pass.
 pub fn pass_work(chain: &JointChain) -> Work {
-    let moves = chain.track.most_moves();
-    let slabs = schedule(&chain.track).filter(|&point| point < chain.track.places()).count();
-    let states = chain.layouts() / chain.track.places() * chain.track.points();
-    Operation::JointSweep { states, moves }.times(slabs * chain.seats())
+    slab_work(chain) * schedule(&chain.track).filter(|&point| point < chain.track.places()).count()
+}
+
+/// The work of every seat's turn, with the leader on one place.
+fn slab_work(chain: &JointChain) -> Work {
+    sweep_work(chain, chain.layouts() / chain.track.places() * chain.track.points()) * chain.seats()
 }
 
 /// Each figure of the race is its count, plus the same figure for the mass that is still in play.
@@ -79,8 +82,9 @@ pub fn pass_work(chain: &JointChain) -> Work {
 pub struct Mass {
     /// All stages. After an extrapolation some entries are negative.
     pub(super) in_play: Vec<i64>,
-    /// Under `None` is the mass that was trapped.
-    pub(super) counts: BTreeMap<Option<RaceSum>, IBig>,
+    counts: BTreeMap<RaceSum, IBig>,
+    /// The mass that has won, and then been tied in the same round.
+    tied: IBig,
     /// The chance 1 is 2 to this power.
     pub(super) unit_bits: usize,
 }
@@ -89,7 +93,7 @@ impl Mass {
     pub fn at_start(course: Course) -> Self {
         let mut in_play = vec![0; course.size()];
         in_play[course.chain.start()] = 1 << MASS_BITS;
-        Self { in_play, counts: BTreeMap::new(), unit_bits: MASS_BITS }
+        Self { in_play, counts: BTreeMap::new(), tied: IBig::ZERO, unit_bits: MASS_BITS }
     }
 
     /// The `occupants` are those of all layouts.
@@ -97,28 +101,28 @@ impl Mass {
         &mut self,
         course: Course,
         occupants: &Occupants,
-        monitor: &dyn Monitor,
+        meter: &Meter,
     ) -> Result<()> {
         let seats = course.chain.seats();
         let places = course.track.places();
-        let slab_sweep = pass_work(course.chain).operation;
+        let slab_sweep = slab_work(course.chain);
         // For each seat, by the layout of the pieces that are not its own or the leader.
         let mut won = vec![vec![0; course.chain.layouts() / places]; seats];
         won[0] = vec![0; course.chain.layouts()];
         for point in schedule(&course.chain.track) {
             if point < places {
-                monitor.record(slab_sweep.times(seats))?;
+                meter.spend(slab_sweep)?;
                 for (seat, won) in won.iter_mut().enumerate().skip(1) {
                     add_multiple(won, 1, &self.play_slab(course, seat, point)?);
                 }
             }
             let [stage, next] = self.stages_from(course, 0);
             let rounds = sweep_row(course.track, point, occupants, stage, next, &mut won[0]);
-            self.count(Some(RaceSum::Rounds), rounds);
+            self.count(RaceSum::Rounds, rounds);
         }
         for (seat, won) in won.into_iter().enumerate() {
-            self.count(Some(RaceSum::Wins(seat)), sum(&won));
-            self.close_round(course, seat, won, monitor)?;
+            self.count(RaceSum::Wins(seat), sum(&won));
+            self.close_round(course, seat, won, meter)?;
         }
         self.remove_trapped(course);
         Ok(())
@@ -154,21 +158,21 @@ impl Mass {
         course: Course,
         winner: usize,
         mut alone: Vec<i64>,
-        monitor: &dyn Monitor,
+        meter: &Meter,
     ) -> Result<()> {
         let places = course.track.places();
         for pieces in (1..course.chain.seats() - winner).rev() {
             let stage = &mut self.in_play[course.closing_stage(winner, pieces)];
-            let moves = course.chain.track.most_moves();
-            monitor.record(Operation::JointSweep { states: stage.len(), moves }.once())?;
+            meter.spend(sweep_work(course.chain, stage.len()))?;
             let layouts = places.pow(pieces as u32);
             for (mass, alike) in stage.iter_mut().zip(alone.chunks(alone.len() / layouts)) {
                 *mass += sum(alike);
             }
             alone = vec![0; layouts];
-            sweep(course.track, pieces as u32 - 1, Slab::WHOLE, stage, &mut alone)?;
+            self.tied +=
+                sum(&sweep(course.track, pieces as u32 - 1, Slab::WHOLE, stage, &mut alone)?);
         }
-        self.count(Some(RaceSum::Outright(winner)), sum(&alone));
+        self.count(RaceSum::Outright(winner), sum(&alone));
         Ok(())
     }
 
@@ -186,26 +190,38 @@ impl Mass {
                 trapped += take_trapped(&mut stage[first..][..run], traps);
             }
         }
-        self.count(None, trapped);
+        self.count(RaceSum::Nobody, trapped);
     }
 
-    fn count(&mut self, sum: Option<RaceSum>, amount: i64) {
+    fn count(&mut self, sum: RaceSum, amount: i64) {
         *self.counts.entry(sum).or_default() += amount;
     }
 
     /// Proved bounds on every sum, after at least one pass. Those on the rounds hold if no trap can be reached.
-    pub fn bounds(&self, escape: &Escape) -> BTreeMap<Option<RaceSum>, Interval> {
-        let in_play = IBig::from(size(&self.in_play));
-        let bounds = |(&sum, count): (&Option<RaceSum>, &IBig)| {
-            let radius =
-                &in_play << if sum == Some(RaceSum::Rounds) { escape.mean_bits } else { 0 };
-            (
-                sum,
-                Interval { low: count - &radius, high: count + radius, bits: self.unit_bits }
-                    .non_negative(),
-            )
+    pub fn bounds(&self, course: Course) -> Result<BTreeMap<RaceSum, Interval>> {
+        let total = |sum: fn(usize) -> RaceSum| -> IBig {
+            (0..course.chain.seats()).map(|seat| &self.counts[&sum(seat)]).sum()
         };
-        self.counts.iter().map(bounds).collect()
+        let won = total(RaceSum::Wins);
+        let (turns, closing) = self.in_play.split_at(course.chain.states());
+        check_conserved(
+            &(IBig::ONE << self.unit_bits),
+            &(&won + &self.counts[&RaceSum::Nobody]),
+            turns,
+        )?;
+        check_conserved(&won, &(total(RaceSum::Outright) + &self.tied), closing)?;
+
+        let in_play = size(&self.in_play);
+        let bounds = |(&sum, count): (&RaceSum, &IBig)| {
+            let value_bits = if sum == RaceSum::Rounds { course.escape.mean_bits } else { 0 };
+            (sum, enclose(count, in_play, value_bits, self.unit_bits))
+        };
+        Ok(self.counts.iter().map(bounds).collect())
+    }
+
+    /// In a fixed order, after at least one pass.
+    pub(super) fn all_counts(&mut self) -> impl Iterator<Item = &mut IBig> {
+        self.counts.values_mut().chain([&mut self.tied])
     }
 
     /// The mass in play is less than the chance 2 to the minus this power.
@@ -221,6 +237,42 @@ pub(super) fn sum(masses: &[i64]) -> i64 {
     masses.iter().sum()
 }
 
-pub(super) fn size(masses: &[i64]) -> i64 {
-    masses.iter().map(|mass| mass.abs()).sum()
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::Error;
+    use crate::model::{Meeting, Move, Next};
+
+    /// Two places. A coin stays or moves on, and whoever is met on the second goes back.
+    fn two_who_bump() -> JointChain {
+        let step =
+            |next: Next, meeting: Option<Meeting>| Move { next, meeting, weight: 1_u8.into() };
+        let bump = Some(Meeting { place: 1, sends_to: 0 });
+        let moves = vec![
+            vec![step(Next::Rests(0), None), step(Next::Rests(1), bump)],
+            vec![step(Next::Rests(1), None), step(Next::Wins, None)],
+        ];
+        let track =
+            Track { first_places: vec![0, 1], moves, order: vec![0, 1], total: 2_u8.into() };
+        JointChain::new(track.into(), vec![0, 0]).unwrap()
+    }
+
+    #[test]
+    fn a_sweep_that_loses_or_gains_one_unit_anywhere_gives_an_error() {
+        let meter = Meter::unlimited();
+        let chain = two_who_bump();
+        let track = WordTrack::of(&chain).unwrap();
+        let escape = Escape::of(&chain, &track, &meter).unwrap();
+        let course = Course { chain: &chain, track: &track, escape: &escape };
+        let occupants = Occupants::of(&track, 0..chain.layouts(), 1);
+        let mut sound = Mass::at_start(course);
+        sound.play_pass(course, &occupants, &meter).unwrap();
+        assert!(sound.bounds(course).is_ok());
+        for (state, change) in (0..course.size()).zip([1, -1].into_iter().cycle()) {
+            let mut mass = sound.clone();
+            mass.in_play[state] += change;
+            mass.play_pass(course, &occupants, &meter).unwrap();
+            assert!(matches!(mass.bounds(course), Err(Error::CheckFailed { .. })), "state {state}");
+        }
+    }
 }

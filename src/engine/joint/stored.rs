@@ -3,18 +3,20 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use dashu_int::{IBig, UBig};
+use dashu_int::UBig;
 use num_traits::Zero;
 
-use crate::algebra::{Question, Solver};
+use crate::algebra::Question;
+use crate::budget::Meter;
+use crate::engine::exact::moments::exit_weights;
 use crate::engine::exact::states::absorption;
 use crate::error::Result;
 use crate::model::{
-    JointChain, Move, Next, Process, RaceSum, SizeLimit, StateSpace, Successors, Track,
+    EXPLORED_STEP, JointChain, Move, Next, Process, RaceSum, StateSpace, Successors, Track,
     TransientPart, explore, over_common_denominator,
 };
-use crate::number::{Fraction, Interval};
-use crate::work::{Monitor, Operation};
+use crate::number::Fraction;
+use crate::proof::Interval;
 
 /// `pieces` has the mover's point, and then the places of those that follow it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -133,9 +135,9 @@ pub struct ByRolls {
 }
 
 impl ByRolls {
-    pub fn of(chain: &JointChain, monitor: &dyn Monitor) -> Result<Self> {
+    pub fn of(chain: &JointChain, meter: &Meter) -> Result<Self> {
         let track = &chain.track;
-        let space = rolls_from(track, &[Position::at_start(&chain.starts)], monitor)?;
+        let space = rolls_from(track, &[Position::at_start(&chain.starts)], meter)?;
         // Elimination fills in far less if most steps lead a little way forward, as on a board.
         let mut order: Vec<usize> = (0..space.states.len()).collect();
         order.sort_by_cached_key(|&state| space.states[state].progress());
@@ -166,24 +168,24 @@ impl ByRolls {
     }
 }
 
-/// Tells of the work of writing out every state of so many pieces.
-fn announce(track: &Track, pieces: usize, monitor: &dyn Monitor) -> Result<()> {
+/// Refuses to write out every state of so many pieces, if that is out of reach.
+fn expect_states(track: &Track, pieces: usize, meter: &Meter) -> Result<()> {
+    /// A state's position, in a list and in a table, and its row.
+    const STATE_BYTES: u64 = 500;
     let layouts = track.places().saturating_pow(pieces as u32 - 1);
-    let moves = layouts.saturating_mul(pieces * track.points() * track.most_moves());
-    monitor
-        .announce(&[Operation::ExploredStep.times(moves), Operation::StoredTransition.times(moves)])
+    let states = layouts.saturating_mul(pieces * track.points());
+    meter.expect(
+        EXPLORED_STEP * states * track.most_moves(),
+        STATE_BYTES.saturating_mul(states as u64),
+    )
 }
 
 /// The roots are the first states.
-fn rolls_from(
-    track: &Track,
-    roots: &[Position],
-    monitor: &dyn Monitor,
-) -> Result<StateSpace<Position>> {
-    announce(track, roots[0].pieces().len(), monitor)?;
-    explore(roots, SizeLimit::large(), &mut |position, steps| {
+fn rolls_from(track: &Track, roots: &[Position], meter: &Meter) -> Result<StateSpace<Position>> {
+    expect_states(track, roots[0].pieces().len(), meter)?;
+    explore(roots, meter, &mut |position, steps| {
         let moves = position.moves(track);
-        monitor.record(Operation::ExploredStep.times(moves.len()))?;
+        meter.spend(EXPLORED_STEP * moves.len())?;
         steps.extend(moves.iter().map(|step| (position.after(step, track), step.weight.clone())));
         Ok(if moves.is_empty() {
             Successors::Absorbing
@@ -194,19 +196,23 @@ fn rolls_from(
 }
 
 /// The chain whose step is one turn, until the first win. It starts on its first state.
-pub fn by_turns(chain: &JointChain, monitor: &dyn Solver) -> Result<StateSpace<Position>> {
+pub fn by_turns(chain: &JointChain, meter: &Meter) -> Result<StateSpace<Position>> {
     let track = &chain.track;
-    announce(track, chain.seats(), monitor)?;
+    expect_states(track, chain.seats(), meter)?;
     let has_long_turns = track.has_long_turns();
-    explore(&[Position::at_start(&chain.starts)], SizeLimit::large(), &mut |position, steps| {
+    explore(&[Position::at_start(&chain.starts)], meter, &mut |position, steps| {
         let moves = position.moves(track);
-        monitor.record(Operation::ExploredStep.times(moves.len()))?;
+        meter.spend(EXPLORED_STEP * moves.len())?;
         if moves.is_empty() {
             return Ok(Successors::Absorbing);
         }
         if has_long_turns {
             return Ok(Successors::Weighted {
-                total: over_common_denominator(turn_ends(track, position, monitor)?, steps)?,
+                total: over_common_denominator(
+                    meter.scoped(|| turn_ends(track, position, meter))?,
+                    steps,
+                    meter,
+                )?,
             });
         }
         steps.extend(
@@ -220,25 +226,21 @@ pub fn by_turns(chain: &JointChain, monitor: &dyn Solver) -> Result<StateSpace<P
 fn turn_ends(
     track: &Track,
     beginning: &Position,
-    monitor: &dyn Solver,
+    meter: &Meter,
 ) -> Result<Vec<(Position, Fraction)>> {
-    let space = explore(
-        &[(beginning.clone(), true)],
-        SizeLimit::default(),
-        &mut |(position, rolls), steps| {
-            if !rolls {
-                return Ok(Successors::Absorbing);
-            }
-            let moves = position.moves(track);
-            monitor.record(Operation::ExploredStep.times(moves.len()))?;
-            for step in moves {
-                let rolls = matches!(step.next, Next::Rolls(_));
-                steps.push(((position.after(step, track).decided(), rolls), step.weight.clone()));
-            }
-            Ok(Successors::Weighted { total: track.total.clone() })
-        },
-    )?;
-    let ends = absorption(&Process::new(space.transitions.into(), 0), monitor)?;
+    let space = explore(&[(beginning.clone(), true)], meter, &mut |(position, rolls), steps| {
+        if !rolls {
+            return Ok(Successors::Absorbing);
+        }
+        let moves = position.moves(track);
+        meter.spend(EXPLORED_STEP * moves.len())?;
+        for step in moves {
+            let rolls = matches!(step.next, Next::Rolls(_));
+            steps.push(((position.after(step, track).decided(), rolls), step.weight.clone()));
+        }
+        Ok(Successors::Weighted { total: track.total.clone() })
+    })?;
+    let ends = absorption(&Process::new(space.transitions.into(), 0), meter)?;
     Ok(ends.into_iter().map(|(end, chance)| (space.states[end].0.clone(), chance)).collect())
 }
 
@@ -248,34 +250,23 @@ pub fn first_wins(
     firsts: &[usize],
     seconds: &[usize],
     bits: usize,
-    monitor: &dyn Solver,
+    meter: &Meter,
 ) -> Result<Vec<Vec<Interval>>> {
     let cells = firsts.len().saturating_mul(seconds.len());
-    monitor.announce(&[Operation::StoredFigure.times(cells)])?;
+    expect_states(track, 2, meter)?;
     let pair = |cell: usize| {
         Position::at_start(&[firsts[cell / seconds.len()], seconds[cell % seconds.len()]])
     };
     let pairs: Vec<Position> = (0..cells).map(pair).collect();
-    let space = rolls_from(track, &pairs, monitor)?;
+    let space = rolls_from(track, &pairs, meter)?;
 
     let numbers: HashMap<&Position, usize> = space.states.iter().zip(0..).collect();
     let roots: Vec<usize> = pairs.iter().map(|pair| numbers[pair]).collect();
     let is_won: Vec<bool> =
         space.states.iter().map(|position| position.winner() == Some(0)).collect();
     let part = TransientPart::new(&space.transitions, &roots, &is_won);
-    let mut exits = vec![IBig::ZERO; part.rows()];
-    for (row, weight) in &part.exits {
-        exits[*row] = weight.clone().into();
-    }
+    let exits = exit_weights(&part);
     let rows: Vec<usize> = roots.iter().map(|&root| part.row_of(root)).collect();
-    let question = Question::once(&exits, &rows);
-    let bounds = match part.equations().enclose(question, bits, monitor)? {
-        Some(bounds) => bounds,
-        None => monitor
-            .solve(part.equations(), question)?
-            .iter()
-            .map(|chance| Interval::of(chance, bits))
-            .collect(),
-    };
+    let bounds = part.equations().enclose(Question::once(&exits, &rows), bits, meter)?;
     Ok(bounds.chunks(seconds.len()).map(<[Interval]>::to_vec).collect())
 }

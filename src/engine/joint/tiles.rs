@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
+use crate::budget::Work;
 use crate::error::Result;
 use crate::model::{JointChain, Meeting, Move, Next, Track};
 use crate::threads::{lock, try_map};
@@ -11,6 +12,13 @@ use crate::threads::{lock, try_map};
 pub(super) const WIDTH: usize = 256;
 /// The bits of a reciprocal.
 const RECIPROCAL_BITS: u32 = 30;
+
+/// The work of one sweep over so many states.
+pub(super) fn sweep_work(chain: &JointChain, states: usize) -> Work {
+    const SETUP: Work = Work(2_000);
+    // Vector registers make about three moves at a time.
+    SETUP + Work::words(states) * (10 + chain.track.most_moves()) * 3 / 10
+}
 
 /// A track whose weights are machine words.
 #[derive(Debug)]

@@ -1,4 +1,4 @@
-//! The public readers of chains: [`ChainReader`], which says what it did, and the strict `from_csv`.
+//! The public reader of chains, which says what it did.
 
 use std::collections::HashSet;
 use std::io::Read;
@@ -9,14 +9,13 @@ use super::labels::Labelled;
 use super::row_sums::{self, Policy};
 use super::steps::Steps;
 use super::{explicit, labels, matrix, matrix_market, row_lists, step_table};
-use crate::budget::Budget;
+use crate::budget::{Budget, Meter};
 use crate::chain::Chain;
 use crate::error::{Error, Result};
-use crate::model::SizeLimit;
 use crate::number::excerpt;
-use crate::read::remark::{Remark, RemarkKind};
+use crate::read::remark::Remark;
 use crate::read::source::{self, Stream};
-use crate::read::text::{check_size, unreadable};
+use crate::read::text::unreadable;
 use crate::read::watched::Watched;
 
 /// Reads a chain as other tools save it: a matrix, a list of rows, a table of steps, the explicit
@@ -26,11 +25,11 @@ use crate::read::watched::Watched;
 /// [`ChainFile::remarks`] says so.
 ///
 /// ```
-/// use ladderchain::{ChainReader, Fraction};
+/// use ladderchain::ChainReader;
 ///
 /// let counts = "from,to,count\ntrial,trial,2\ntrial,paid,5\ntrial,left,3\n";
 /// let file = ChainReader::new().normalize(true).read_from("funnel.csv", counts.as_bytes())?;
-/// assert_eq!(file.chain().length().mean()?, Fraction::new(5, 4)?);
+/// assert_eq!(file.chain().length().mean()?.to_string(), "5/4");
 /// assert_eq!(file.remarks().len(), 2);
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
@@ -102,7 +101,8 @@ impl ChainReader {
         Self { ends: names.into_iter().map(Into::into).collect(), ..self }
     }
 
-    /// Sets the progress callback of the reading, which its size bounds, and the budget of the chain.
+    /// Sets the budget of the reading, and of the chain. The work limit is not for the reading, which
+    /// the file's size bounds.
     #[must_use]
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { budget: budget.clone(), ..self }
@@ -113,13 +113,13 @@ impl ChainReader {
     ///
     /// # Errors
     /// [`Error::InFile`] around the cause, such as
-    /// [`Error::RowSums`], and [`Error::OnLine`] inside
+    /// [`Error::RowSum`], and [`Error::OnLine`] inside
     /// that where there is a line to blame.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<ChainFile> {
         let path = path.as_ref();
         let read = source::open(path).and_then(|mut file| {
             let size = file.metadata().ok().map(|metadata| metadata.len());
-            self.parse(path, &mut Watched::new(&mut file, size, &self.budget), true)
+            self.parse(path, &mut file, size)
         });
         read.map_err(|error| error.in_file(path))
     }
@@ -130,15 +130,19 @@ impl ChainReader {
     /// As [`read`](Self::read).
     pub fn read_from(&self, name: impl AsRef<Path>, mut reader: impl Read) -> Result<ChainFile> {
         let name = name.as_ref();
-        let mut reader = Watched::new(&mut reader, None, &self.budget);
-        self.parse(name, &mut reader, false).map_err(|error| error.in_file(name))
+
+        self.parse(name, &mut reader, None).map_err(|error| error.in_file(name))
     }
 
-    fn parse(&self, name: &Path, reader: &mut dyn Read, is_on_disk: bool) -> Result<ChainFile> {
-        let head = source::head(&mut *reader, Format::HEAD_BYTES)?;
+    /// Only a file on disk has a `size`.
+    fn parse(&self, name: &Path, reader: &mut dyn Read, size: Option<u64>) -> Result<ChainFile> {
+        // The size of a file bounds the work of reading it.
+        let meter = Meter::new(&self.budget.clone().with_limit(u64::MAX), "reading the file");
+        let mut reader = Watched::new(reader, size, &meter);
+        let head = source::head(&mut reader, Format::HEAD_BYTES)?;
         let format = Format::of(name, &head);
         let bytes = head.chain(reader);
-        let mut steps = Steps::new(SizeLimit::large());
+        let mut steps = Steps::new(&meter);
         let states = match format {
             Format::Explicit => explicit::read(Stream::new(bytes), &mut steps)?,
             Format::MatrixMarket => matrix_market::read(Stream::new(bytes), &mut steps)?,
@@ -153,13 +157,14 @@ impl ChainReader {
         };
 
         let policy = if self.normalize { Policy::Normalize } else { Policy::Floats };
-        let (chain, mut remarks) = row_sums::chain(states, steps, policy)?;
+        let (chain, mut remarks) = meter.scoped(|| row_sums::chain(states, steps, policy))?;
         let has_labels = format == Format::Explicit;
-        let labels = if has_labels && is_on_disk {
+        let labels = if has_labels && size.is_some() {
             labels::beside(name, chain.states().len())?
         } else {
             Labelled::new()
         };
+        let chain = chain.with_budget(&self.budget);
         let mut chain = match &self.start {
             Some(state) => chain.starting_at(state)?,
             None if has_labels => chain.starting_at_index(labels::start(&labels, &mut remarks)?),
@@ -171,16 +176,9 @@ impl ChainReader {
         let process = chain.process();
         if self.start.is_none() && process.transitions.absorbing[process.start] {
             let start = excerpt(chain.start());
-            remarks.assume(
-                [],
-                format!("the start, `{start}`, is already absorbing; choose another with --from"),
-            )?;
+            remarks.assume([], format!("the start, `{start}`, is already absorbing"))?;
         }
-        Ok(ChainFile {
-            chain: chain.with_budget(&self.budget),
-            remarks: remarks.sorted(),
-            ends: self.ends.clone(),
-        })
+        Ok(ChainFile { chain, remarks: remarks.sorted(), ends: self.ends.clone() })
     }
 
     fn marked_ends(&self, states: &[String], labels: &Labelled) -> Result<Vec<bool>> {
@@ -205,42 +203,5 @@ fn suggest_steps(error: Error) -> Error {
             unreadable!("{error}; if this is a table of steps, head it with `from,to,probability`")
         }
         _ => error,
-    }
-}
-
-impl Chain<String> {
-    /// Reads a square matrix from a CSV file of at most 16 MiB: a row for each state, with or
-    /// without names (`docs/formats.md`). Unnamed states count from 0. It starts in the first state.
-    ///
-    /// Each row must sum to exactly 1, and nothing is assumed. [`ChainReader`] takes more.
-    ///
-    /// # Errors
-    /// [`Error::InFile`] around a cause such as
-    /// [`Error::RowSum`] or [`Error::OnLine`].
-    pub fn read_csv(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let read = || Self::from_csv(&source::decode(&source::whole(source::open(path)?)?)?);
-        read().map_err(|error| error.in_file(path))
-    }
-
-    /// As [`read_csv`](Self::read_csv), for text in memory.
-    ///
-    /// # Errors
-    /// The causes that [`read_csv`](Self::read_csv) has.
-    ///
-    /// ```
-    /// let chain = ladderchain::Chain::from_csv(";trial;paid\ntrial;0,2;80%\npaid;;1")?;
-    /// assert_eq!(chain.length().mean()?.to_string(), "5/4");
-    /// # Ok::<(), ladderchain::Error>(())
-    /// ```
-    pub fn from_csv(text: &str) -> Result<Self> {
-        check_size(text)?;
-        let mut steps = Steps::new(SizeLimit::default());
-        let states = matrix::read(text, &mut steps)?;
-        let remarks = steps.remarks.sorted();
-        if let Some(assumed) = remarks.iter().find(|remark| remark.kind() == RemarkKind::Assumed) {
-            return Err(unreadable!("`ChainReader` would read this, and say: {assumed}"));
-        }
-        row_sums::chain(states, steps, Policy::Exact).map(|(chain, _)| chain)
     }
 }

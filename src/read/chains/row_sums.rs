@@ -1,23 +1,21 @@
 //! Makes a chain of some steps: which rows may miss 1, and what is said of them.
 
 use dashu_int::UBig;
+use dashu_int::ops::BitTest;
 
 use super::steps::{Step, Steps};
+use crate::budget::integer_bytes;
 use crate::chain::Chain;
 use crate::error::{Error, Result};
-use crate::model::{SizeLimit, TransitionsBuilder, over_own_sum};
+use crate::model::{TransitionsBuilder, check_denominator, is_rounding, over_own_sum};
 use crate::number::{Fraction, excerpt, lcm};
 use crate::read::remark::{RemarkKind, Remarks};
 
-/// A row of floats may miss 1 by one part in so many.
-const FLOAT_TOLERANCE: u64 = 1_000_000_000_000;
 /// Columns that miss 1 by less than this suggest a transposed matrix.
 const COLUMN_TOLERANCE: f64 = 1e-3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Policy {
-    /// Each row sums to exactly 1.
-    Exact,
     /// A row of decimals may miss by the rounding of floats.
     Floats,
     /// Each row is divided by its sum.
@@ -75,8 +73,9 @@ pub fn chain(
         steps.refuse_thousands()?;
     }
     steps.steps.sort_unstable_by_key(|step| step.from);
-    let mut builder =
-        TransitionsBuilder::within(steps.size.emptied(), states.len(), steps.steps.len());
+    let meter = steps.meter.clone();
+    let mut builder = TransitionsBuilder::new(states.len(), steps.steps.len(), &meter)?;
+    builder.hold(steps.bytes / 2 + integer_bytes(2 * states.len(), 0));
     let mut account = Account::default();
     let mut weights = Vec::new();
     let mut rest = &steps.steps[..];
@@ -95,10 +94,10 @@ pub fn chain(
 
         let mut total = row_weights(row, &steps, &states, &mut weights)?;
         let sum: UBig = weights.iter().map(|(_, weight)| weight).sum();
-        if sum != total && policy != Policy::Exact {
+        if sum != total {
             let distance = if sum > total { &sum - &total } else { &total - &sum };
             let has_floats = row.iter().any(|step| steps.chances[step.chance as usize].is_decimal);
-            let is_near = has_floats && &distance * FLOAT_TOLERANCE <= total;
+            let is_near = has_floats && is_rounding(&state, &weights, &total);
             let misses = if is_near { &mut account.rescaled } else { &mut account.far };
             misses.add(Miss { state, line, sum, total, distance });
             total = over_own_sum(&mut weights);
@@ -107,7 +106,7 @@ pub fn chain(
     }
 
     let remarks = account.settle(&states, steps, policy)?;
-    Ok((Chain::checked(states, builder.finish())?, remarks))
+    Ok((Chain::checked(states, builder.finish()?)?, remarks))
 }
 
 /// Appends a row's weights, and returns the common denominator that they are over.
@@ -120,9 +119,9 @@ fn row_weights(
     let mut total = UBig::ONE;
     for step in row {
         total = lcm(&total, &steps.chances[step.chance as usize].denom);
-        SizeLimit::check_denominator(&total)?;
+        check_denominator(&total)?;
     }
-    steps.size.emptied().add_row(row.len(), &total)?;
+    steps.meter.room_for(integer_bytes(row.len(), total.bit_len()))?;
     for step in row {
         let chance = &steps.chances[step.chance as usize];
         let Some(numer) = chance.numer.as_ubig() else {
@@ -145,7 +144,7 @@ impl Account {
         {
             let state = format!("{:?}", states[worst.state]);
             let rows = self.far.lines.len();
-            let fault = Error::RowSums { state, sum: worst.sum().into(), rows, transposed };
+            let fault = Error::RowSum { state, sum: worst.sum().into(), rows, transposed };
             return Err(fault.on_line(worst.line));
         }
 

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use dashu_int::{IBig, UBig};
 
-use crate::error::{Error, Result};
-use crate::model::SizeLimit;
+use crate::budget::{Meter, integer_bytes};
+use crate::error::{Error, Result, check_count};
 use crate::number::{Fraction, excerpt};
 use crate::read::remark::Remarks;
 use crate::read::text::unreadable;
@@ -38,7 +38,9 @@ pub struct Steps {
     /// For each state, the first line of its row; `None` if the file gives it none.
     row_lines: Vec<Option<u32>>,
     pub remarks: Remarks,
-    pub size: SizeLimit,
+    pub meter: Meter,
+    /// The memory of the steps and the chances, with room to grow.
+    pub bytes: u64,
     codes: HashMap<Box<str>, u32>,
     /// The point, and the comma.
     marks: [Mark; 2],
@@ -54,22 +56,32 @@ struct Mark {
 }
 
 impl Steps {
-    pub fn new(size: SizeLimit) -> Self {
+    pub fn new(meter: &Meter) -> Self {
         Self {
             steps: Vec::new(),
             chances: Vec::new(),
             row_lines: Vec::new(),
             remarks: Remarks::default(),
-            size,
+            meter: meter.clone(),
+            bytes: 0,
             codes: HashMap::new(),
             marks: Default::default(),
         }
     }
 
+    /// Refuses so many states, with the steps so far, if they would not fit in memory.
+    fn check_states(&self, count: usize) -> Result<()> {
+        const MAX_STATES: u64 = 1 << 31;
+        /// Its name, in a list and in a table, and its line.
+        const STATE_BYTES: u64 = 150;
+        check_count("the number of states", count, 1, MAX_STATES)?;
+        self.meter.room_for(self.bytes + STATE_BYTES * count as u64)
+    }
+
     /// Notes that a state has a row, be it of zeros.
     pub fn begin_row(&mut self, state: usize, line: usize) -> Result<()> {
         if state >= self.row_lines.len() {
-            self.size.check_states(state + 1)?;
+            self.check_states(state + 1)?;
             self.row_lines.resize(state + 1, None);
         }
         self.row_lines[state].get_or_insert(
@@ -85,10 +97,10 @@ impl Steps {
     /// Adds a step whose chance is written as programs write numbers.
     pub fn push(&mut self, from: usize, to: usize, chance: &str, line: usize) -> Result<()> {
         self.begin_row(from, line)?;
-        self.size.check_states(to + 1)?;
+        self.check_states(to + 1)?;
         let code = self.code_of(chance)?;
         if !self.chances[code as usize].numer.is_zero() {
-            self.size.add_step()?;
+            self.bytes += 2 * size_of::<Step>() as u64;
             self.steps.push(Step { from: from as u32, to: to as u32, chance: code });
         }
         Ok(())
@@ -125,7 +137,7 @@ impl Steps {
     /// The names of states that count from `first`. They must not be far more than the steps can reach.
     pub fn numbered_states(&self, first: usize, count: usize) -> Result<Vec<String>> {
         const SPARE_STATES: usize = 1_000;
-        self.size.check_states(count)?;
+        self.check_states(count)?;
         if count > 2 * self.steps.len() + SPARE_STATES {
             return Err(unreadable!(
                 "there would be {count} states but only {} steps; number the states without gaps",
@@ -140,7 +152,7 @@ impl Steps {
             return Ok(code);
         }
         let chance = Fraction::from_cell(text).map_err(Error::Number)?;
-        self.size.add_chance(&chance)?;
+        self.bytes += integer_bytes(6, 0) + chance.bits() as u64 / 4;
         let (numer, denom) = chance.parts();
         let is_decimal = text.contains(['.', 'e', 'E']) && !text.contains('/');
         let code = self.chances.len() as u32;

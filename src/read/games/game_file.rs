@@ -14,7 +14,7 @@ use crate::read::remark::Remark;
 /// ```
 /// use ladderchain::{EndRule, GameFile};
 ///
-/// let file = GameFile::from_bytes("board.csv", b"to;from\n7;120\n")?;
+/// let file = GameFile::from_reader("board.csv", "to;from\n7;120\n".as_bytes())?;
 /// let game = file.with_goal(144).with_end(EndRule::Stay).game()?;
 /// assert_eq!(game.board().jump(120), Some(7));
 /// # Ok::<(), ladderchain::Error>(())

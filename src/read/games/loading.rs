@@ -27,19 +27,8 @@ impl GameFile {
     /// As [`read`](Self::read).
     pub fn from_reader(name: impl AsRef<Path>, reader: impl Read) -> Result<Self> {
         let name = name.as_ref();
-        Self::from_bytes(name, &source::whole(reader).map_err(|error| error.in_file(name))?)
-    }
-
-    /// As [`from_reader`](Self::from_reader), for a file that is already in memory.
-    ///
-    /// # Errors
-    /// As [`read`](Self::read).
-    pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Self> {
-        let name = name.as_ref();
-        match source::decode(bytes).and_then(|text| parse(name, &text)) {
-            Ok(file) => Ok(Self { path: Some(name.into()), ..file }),
-            Err(error) => Err(error.in_file(name)),
-        }
+        let read = || parse(name, &source::decode(&source::whole(reader)?)?);
+        Ok(Self { path: Some(name.into()), ..read().map_err(|error| error.in_file(name))? })
     }
 }
 

@@ -37,17 +37,18 @@ impl Serialize for Rules {
             rolls: u32,
             then: String,
         }
+        let Self { end, die, chained, enter_on, again_on, streak, meet } = self;
         let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("end", &self.end().to_string())?;
-        map.serialize_entry("die", self.die())?;
-        map.serialize_entry("chained", &self.chained())?;
-        map.serialize_entry("enter_on", self.enter_on())?;
-        map.serialize_entry("again_on", self.again_on())?;
-        if let Some((rolls, then)) = self.streak() {
+        map.serialize_entry("end", &end.to_string())?;
+        map.serialize_entry("die", die)?;
+        map.serialize_entry("chained", chained)?;
+        map.serialize_entry("enter_on", enter_on)?;
+        map.serialize_entry("again_on", again_on)?;
+        if let Some((rolls, then)) = *streak {
             map.serialize_entry("streak", &Streak { rolls, then: then.to_string() })?;
         }
-        if self.meet() != Meet::Share {
-            map.serialize_entry("meet", &self.meet().to_string())?;
+        if *meet != Meet::Share {
+            map.serialize_entry("meet", &meet.to_string())?;
         }
         map.end()
     }

@@ -1,50 +1,58 @@
 //! The sections `jumps` and `what_if`.
 
 use super::field::{Field, Number};
-use super::recorder::{Recorder, decided, values_of};
+use super::recorder::{Column, ONE_SECOND, Recorder, values_of};
 use super::study::GameStudy;
-use crate::analysis::{Change, WhatIf};
-use crate::error::Result;
+use crate::analysis::Change;
+use crate::budget::Work;
+use crate::error::{Error, Result};
 use crate::figure::Figure;
-use crate::planner::Meter;
-use crate::planner::routes::Effort;
 
 pub struct JumpRow {
     pub from: u32,
     pub to: u32,
     pub taken: Field<Number>,
     pub mean_without: Field<Number>,
+    /// What its removal adds to the mean. It is undefined if the present mean is infinite.
+    pub change: Field<Number>,
 }
 
 pub(super) fn jumps(recorder: &mut Recorder, study: &GameStudy) -> Result<Vec<JumpRow>> {
     let what_if = study.what_if();
     let jumps = study.game().board().jumps();
     let count = jumps.len();
-    let times = what_if.times_taken(&Meter::new(&study.request.budget, WhatIf::TAKEN));
-    let times = times.map(|times| values_of(&times));
-    let taken = recorder.list("jumps/taken", WhatIf::TAKEN, times)?.or_refused(count);
-    let places = study.request.places;
-    let means_without = recorder
-        .list_by(
-            "jumps/mean_without",
-            WhatIf::WITHOUT_EACH_JUMP,
-            count,
-            |meter| what_if.ask_without_each_jump(meter, Figure::exact_within),
-            |meter| {
-                what_if.ask_without_each_jump(meter, |mean, meter| decided(mean, places, meter))
-            },
-        )?
-        .or_refused(count);
+    let times = what_if.taken().map(|times| values_of(&times));
+    let taken = recorder.list("jumps/taken", Work::ALL, times)?.or_refused(count);
+
+    let means: Result<Column> = what_if
+        .without_each_jump()
+        .map(|changes| changes.into_iter().map(|change| change.mean).collect());
+    let means_without =
+        recorder.list("jumps/mean_without", Work::ALL, means.clone())?.or_refused(count);
+    let changes = match (study.length()?.mean(), means) {
+        (Err(Error::MayNeverEnd { .. }), _) => vec![Field::Undefined; count],
+        (_, Err(_)) => vec![Field::Refused; count],
+        (present, Ok(means)) => {
+            let less =
+                |present: Figure| means.into_iter().map(|mean| Some(mean? - &present)).collect();
+            // These fractions would only repeat those of the means, at twice the length.
+            recorder.list("jumps/change", Work::NONE, present.map(less))?.or_refused(count)
+        }
+    };
 
     let mut rows = Vec::new();
-    for (((from, to), taken), mean_without) in jumps.zip(taken).zip(means_without) {
-        rows.push(JumpRow { from, to, taken, mean_without });
+    for ((((from, to), taken), mean_without), change) in
+        jumps.zip(taken).zip(means_without).zip(changes)
+    {
+        rows.push(JumpRow { from, to, taken, mean_without, change });
     }
     Ok(rows)
 }
 
-/// Each is undefined if there is no candidate.
+/// Each change is undefined if there is no candidate.
 pub struct BestChanges {
+    /// The mean with no change.
+    pub mean: Field<Number>,
     pub best_die: Field<NewDie>,
     pub worst_ladder: Field<NewJump>,
     pub best_snake: Field<NewJump>,
@@ -67,30 +75,37 @@ pub struct HeadStart {
     pub first_wins: Number,
 }
 
-pub(super) fn best_changes(recorder: &mut Recorder, what_if: &WhatIf) -> Result<BestChanges> {
-    let best_die = best(recorder, "what_if/best_die", what_if.best_die())?;
-    let worst_ladder = best(recorder, "what_if/worst_ladder", what_if.worst_ladder())?;
-    let best_snake = best(recorder, "what_if/best_snake", what_if.best_snake())?;
-    let fairest = head_start(recorder, what_if);
-    let head_start = best(recorder, "what_if/head_start", fairest)?;
-
-    let new_jump = |change: Change| {
-        let mean = change.mean.expect("only a jump with a finite mean is chosen");
-        NewJump { from: change.from, to: change.to, mean: recorder.exact(mean) }
+pub(super) fn best_changes(recorder: &mut Recorder, study: &GameStudy) -> Result<BestChanges> {
+    let what_if = study.what_if();
+    let with_mean = |change: Option<Change>| {
+        change.and_then(|change| Some(((change.from, change.to), change.mean?)))
     };
+    let new_jump = |((from, to), mean): ((u32, u32), Number)| NewJump { from, to, mean };
+    let mean = recorder.single("what_if/mean", Work::ALL, study.length()?.mean())?;
+    let best_die = best(recorder, "what_if/best_die", what_if.best_die())?;
+    let head_start = best(recorder, "what_if/head_start", what_if.head_start())?;
     Ok(BestChanges {
-        best_die: best_die.map(|(sides, mean)| NewDie { sides, mean: recorder.exact(mean) }),
-        worst_ladder: worst_ladder.map(new_jump),
-        best_snake: best_snake.map(new_jump),
-        head_start,
+        mean,
+        best_die: best_die.map(|(sides, mean)| NewDie { sides, mean }),
+        worst_ladder: best(
+            recorder,
+            "what_if/worst_ladder",
+            what_if.worst_ladder().map(with_mean),
+        )?
+        .map(new_jump),
+        best_snake: best(recorder, "what_if/best_snake", what_if.best_snake().map(with_mean))?
+            .map(new_jump),
+        head_start: head_start.map(|(square, first_wins)| HeadStart { square, first_wins }),
     })
 }
 
-fn best<T>(recorder: &mut Recorder, path: &str, candidate: Result<Option<T>>) -> Result<Field<T>> {
-    Ok(recorder.field(path, candidate)?.and_then(Field::or_undefined))
-}
-
-fn head_start(recorder: &Recorder, what_if: &WhatIf) -> Result<Option<HeadStart>> {
-    let Some((square, chance)) = what_if.head_start()? else { return Ok(None) };
-    Ok(Some(HeadStart { square, first_wins: recorder.number(&chance, Effort::AboutASecond)? }))
+fn best<T>(
+    recorder: &mut Recorder,
+    path: &str,
+    candidate: Result<Option<(T, Figure)>>,
+) -> Result<Field<(T, Number)>> {
+    recorder.begin_group(ONE_SECOND);
+    let with_number = |(change, figure): (T, Figure)| Ok((change, recorder.number(&figure)?));
+    let found = candidate.and_then(|candidate| candidate.map(with_number).transpose());
+    Ok(recorder.field(path, found)?.and_then(Field::or_undefined))
 }

@@ -5,15 +5,14 @@ use super::curves::curves_of_game;
 pub use super::curves::{Curves, Mark};
 use super::field::Note;
 pub use super::shading::Shading;
-use super::states::{MEANS, VISITS};
+
 pub use super::study::PairSquares;
 use super::study::{GameStudy, Study};
+use crate::budget::Meter;
 use crate::chain::Chain;
-use crate::error::Result;
+use crate::error::{Result, in_range};
 use crate::figure::Figure;
 use crate::game::Board;
-use crate::planner::Meter;
-use crate::planner::costs::Cost;
 use crate::report::request::{Request, Section};
 
 pub enum Chart<'a> {
@@ -39,7 +38,7 @@ pub struct Wanted<'a> {
 impl Wanted<'_> {
     pub fn note(&self) -> Option<Note> {
         let refusal = self.chart.as_ref().err()?;
-        Some(Note { path: format!("pictures/{}", self.key), reason: refusal.to_string() })
+        Some(Note { path: format!("pictures/{}", self.key), reason: refusal.clone() })
     }
 }
 
@@ -87,7 +86,7 @@ impl<'a> List<'a> {
         if !self.request.wants(Section::Distribution) {
             return Ok(());
         }
-        if chain.length().shortest().is_none_or(|steps| steps == 0) {
+        if chain.length().minimum()?.is_none_or(|steps| steps == 0) {
             return self.add("long-run", &["long-run"], greatest_shares(chain).map(Chart::LongRun));
         }
         self.add_distribution(Curves::of_chain(chain))
@@ -95,13 +94,17 @@ impl<'a> List<'a> {
 
     fn add_game(&mut self, study: &'a GameStudy) -> Result<()> {
         let board = study.game().board();
+        /// The text of a square, in its picture and in the page.
+        const SQUARE_BYTES: u64 = 5_000;
+        /// No browser shows more, and none could be told apart.
+        const MOST_SQUARES: u64 = 50_000;
         let meter = Meter::new(&self.request.budget, "a picture of the board");
-        let drawable = meter.allow(Cost::of_drawing(board.goal()));
+        let drawable = in_range("the squares in a picture", board.goal(), 1, MOST_SQUARES)
+            .and_then(|()| meter.room_for(SQUARE_BYTES * u64::from(board.goal())));
         self.add("board", &["board"], drawable.clone().map(|()| Chart::Board(board)))?;
         if self.request.wants(Section::Squares) {
-            let meter = |task: &'static str| Meter::new(&self.request.budget, task);
-            let means = drawable.clone().and_then(|()| Shading::of(study.means()?, &meter(MEANS)));
-            let visits = drawable.and_then(|()| Shading::of(study.visits()?, &meter(VISITS)));
+            let means = drawable.clone().and_then(|()| Shading::of(study.means()?, &meter));
+            let visits = drawable.and_then(|()| Shading::of(study.visits()?, &meter));
             self.add(
                 "turns-needed",
                 &["turns-needed"],
@@ -131,12 +134,12 @@ pub struct Share {
 fn greatest_shares(chain: &Chain<String>) -> Result<Vec<Share>> {
     const MOST_BARS: usize = 20;
     let mut shares = Vec::new();
-    for (state, figure) in chain.figures().long_run() {
-        shares.push((figure.to_f64()?, state, figure));
+    for (state, figure) in chain.long_run()? {
+        shares.push((figure.approximation(&chain.meter("the long run"))?, state, figure));
     }
     shares.sort_by(|(a, ..), (b, ..)| b.total_cmp(a));
     let share = |(share, state, figure): (f64, String, Figure)| {
-        Ok(Share { state, share, percent: figure.percent(2)? })
+        Ok(Share { state, share, percent: figure.percent_in_words(2)? })
     };
     shares.into_iter().take(MOST_BARS).map(share).collect()
 }
@@ -154,8 +157,10 @@ fn seats(study: &GameStudy) -> Result<Vec<Seat>> {
     let wins = study.race()?.wins();
     let mut seats = Vec::new();
     for chance in &wins {
-        let percent = 100.0 * chance.to_f64()?;
-        let label = if wins.len() <= MOST_LABELS { Some(chance.percent(PLACES)?) } else { None };
+        let percent =
+            100.0 * chance.approximation(&Meter::new(&study.request.budget, "the race"))?;
+        let label =
+            if wins.len() <= MOST_LABELS { Some(chance.percent_in_words(PLACES)?) } else { None };
         seats.push(Seat { percent, label });
     }
     Ok(seats)

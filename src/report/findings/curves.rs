@@ -1,22 +1,23 @@
 //! The distributions that the pictures of the pmf and the cdf show.
 
 use super::study::GameStudy;
-use crate::chain::{Chain, Length};
-use crate::engine::certified::race::survival_curve;
-use crate::engine::sketch::strided_cdf;
+use crate::budget::Meter;
+use crate::chain::Chain;
+use crate::engine::certified::far::{self, Squares};
+use crate::engine::certified::length::survival_curve;
 use crate::error::{Error, Result};
 use crate::figure::Figure;
 use crate::game::{EndRule, Game};
+use crate::length::Length;
 use crate::model::Lineup;
 use crate::number::Fraction;
-use crate::planner::Meter;
 use crate::simulate::Tally;
 
 /// Distributions from turn 0 to one last turn.
 pub struct Curves {
     /// The first is the subject's own.
     pub curves: Vec<Curve>,
-    /// The turns between two entries of a cdf. If they are several, the curves are estimates in floats.
+    /// The turns between two entries of a cdf.
     pub stride: u64,
     /// The subject's mean and median, where they exist.
     pub marks: Vec<Mark>,
@@ -50,7 +51,7 @@ struct Span {
 impl Span {
     fn of(name: String, length: Length) -> Result<Self> {
         let mut nearly_all = 0;
-        if length.shortest().is_some() {
+        if length.minimum()?.is_some() {
             let quantile = length.given_finish()?.quantile(&Fraction::new(98, 100)?)?;
             nearly_all = quantile.expect("a game that surely ends reaches every level below 1");
         }
@@ -63,7 +64,7 @@ impl Span {
         if stride > 1 {
             return Ok(Curve {
                 name: self.name.clone(),
-                cdf: strided_cdf(&time.part, stride, last / stride),
+                cdf: Squares::of(&time.part, &meter).strided_cdf(stride, last / stride)?,
             });
         }
         let survivals = survival_curve(&Lineup::new([time]), last, 0.0, &meter)?;
@@ -80,25 +81,32 @@ impl Curves {
 
     fn of(spans: &[Span], mut left_out: Vec<String>, tally: Option<Tally>) -> Result<Self> {
         const FEWEST_TURNS: u64 = 4;
-        /// A small chain that lasts longer is sampled at so many points.
+        /// A small chain that lasts longer is sampled at up to so many points.
         const MOST_STEPS: u64 = 100_000;
         const SAMPLES: u64 = 500;
-        const MOST_SAMPLED_TRANSITIONS: usize = 300;
+
         let own = &spans[0];
         let longest = spans.iter().map(|span| span.nearly_all).fold(0, u64::max);
         // A far slower end rule must not squeeze the subject into a corner.
         let last =
             longest.min(own.nearly_all.saturating_mul(2)).max(FEWEST_TURNS).saturating_add(1);
-        let is_small =
-            spans.iter().all(|span| span.length.transitions() <= MOST_SAMPLED_TRANSITIONS);
-        let stride = if is_small && last > MOST_STEPS { last / SAMPLES } else { 1 };
+        let meter = Meter::new(&own.length.budget, "the distribution's curve");
+        let mut is_small = true;
+        for span in spans {
+            is_small &= span.length.stepwise(&meter)?.part.rows() <= far::MOST_ROWS;
+        }
+        let stride =
+            if is_small && last > MOST_STEPS { (last / SAMPLES).next_power_of_two() } else { 1 };
         let curves = spans.iter().map(|span| span.curve(last, stride)).collect::<Result<_>>()?;
 
         let mut marks = Vec::new();
         let mark = |mean: Figure| {
-            Ok(Mark { turn: mean.to_f64()?, label: format!("mean {}", mean.decimal(2)?) })
+            Ok(Mark {
+                turn: mean.approximation(&meter)?,
+                label: format!("mean {}", mean.decimal(2)?),
+            })
         };
-        match own.length.figures().mean().and_then(mark) {
+        match own.length.mean().and_then(mark) {
             Ok(mark) => marks.push(mark),
             Err(Error::MayNeverEnd { .. }) => {}
             Err(refusal) if refusal.is_refusal() => left_out.push("mean".into()),

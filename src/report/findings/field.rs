@@ -1,5 +1,8 @@
 //! The smallest parts of a report's findings.
 
+use std::sync::{Arc, OnceLock};
+
+use crate::error::Error;
 use crate::number::Fraction;
 
 /// An answer, or the reason that there is none.
@@ -38,22 +41,31 @@ impl<T> Field<T> {
     }
 }
 
-/// Proved digits, with the fraction that they come from if that is to be shown.
+/// Proved digits, with their fraction if that is to be shown.
 #[derive(Clone, Debug)]
 pub struct Number {
     pub decimal: String,
-    pub fraction: Option<Fraction>,
+    /// It is filled in once all digits of the report are known.
+    pub(super) fraction: Arc<OnceLock<Fraction>>,
     /// For people, its first digits with an exponent, if it is not 0 but rounds to 0.
-    pub tiny: Option<String>,
+    pub(super) tiny: Arc<OnceLock<String>>,
 }
 
 impl Number {
     pub fn certified(decimal: String) -> Self {
-        Self { decimal, fraction: None, tiny: None }
+        Self { decimal, fraction: Arc::default(), tiny: Arc::default() }
+    }
+
+    pub fn fraction(&self) -> Option<&Fraction> {
+        self.fraction.get()
+    }
+
+    pub fn tiny(&self) -> Option<&String> {
+        self.tiny.get()
     }
 
     pub fn basis(&self) -> Basis {
-        if self.fraction.is_some() { Basis::Exact } else { Basis::Certified }
+        if self.fraction().is_some() { Basis::Exact } else { Basis::Certified }
     }
 
     pub fn rounds_to_zero(&self) -> bool {
@@ -83,16 +95,13 @@ impl Basis {
 #[derive(Clone, Debug)]
 pub struct Note {
     pub path: String,
-    pub reason: String,
+    pub reason: Error,
 }
 
-/// The place of the chance whose decimal is above every other's, if all are known and one is.
-pub fn sole_greatest<'a>(chances: impl Iterator<Item = &'a Field<Number>>) -> Option<usize> {
-    // Chances have one whole digit and the same places, so their texts are in their order.
-    let decimals: Vec<&str> =
-        chances.map(|chance| Some(&chance.value()?.decimal[..])).collect::<Option<_>>()?;
-    let greatest = decimals.iter().max()?;
-    let places: Vec<usize> =
-        (0..decimals.len()).filter(|&place| decimals[place] == *greatest).collect();
-    if let [sole] = places[..] { Some(sole) } else { None }
+impl Field<Number> {
+    /// Sorts by the decimal, with a field that has none last.
+    pub fn sort_key(&self) -> (bool, Option<Fraction>) {
+        let decimal = self.value().and_then(|number| number.decimal.parse().ok());
+        (decimal.is_none(), decimal)
+    }
 }

@@ -3,11 +3,12 @@
 use super::field::{Field, Number};
 use super::recorder::Recorder;
 use super::study::GameStudy;
-use crate::chain::Length;
+use crate::budget::Work;
 use crate::error::Result;
-use crate::figure::Figure;
+use crate::game::{Mechanics, Turn};
+use crate::length::Length;
+
 use crate::number::Fraction;
-use crate::planner::routes::Effort;
 
 const LEVELS: [&str; 6] = ["0.025", "0.25", "0.5", "0.75", "0.9", "0.975"];
 
@@ -17,14 +18,36 @@ pub struct Summary {
     pub variance: Field<Number>,
     pub standard_deviation: Field<Number>,
     pub shortest: Field<u64>,
-    /// The rolls of a shortest game, turn by turn.
-    pub shortest_rolls: Option<Vec<Vec<u32>>>,
+    pub shortest_game: Option<ShortestGame>,
     pub traps: Traps,
     /// It is there only if there are traps.
     pub mean_given_finish: Option<Field<Number>>,
     /// For the headline.
     pub brief_mean: Option<String>,
     pub finish_percent: Option<String>,
+}
+
+/// A game with the fewest turns.
+pub struct ShortestGame {
+    /// The rolls of each turn.
+    pub rolls: Vec<Vec<u32>>,
+    /// Where each turn ends.
+    pub squares: Vec<u32>,
+}
+
+impl ShortestGame {
+    fn from(game: &Mechanics, mut square: u32) -> Option<Self> {
+        let rolls = game.shortest_game(square)?;
+        let mut squares = Vec::new();
+        for faces in &rolls {
+            square = faces
+                .iter()
+                .fold(Turn::beginning_on(square), |turn, &face| game.roll(turn, face).next)
+                .square;
+            squares.push(square);
+        }
+        Some(Self { rolls, squares })
+    }
 }
 
 pub enum Traps {
@@ -44,49 +67,68 @@ impl Traps {
 pub(super) fn of_game(recorder: &mut Recorder, study: &GameStudy) -> Result<Summary> {
     let game = study.game().mechanics();
     let square = study.first_square();
-    summary(recorder, study.length()?, Traps::Squares(study.traps()?), game.shortest_game(square))
+    summary(
+        recorder,
+        study.length()?,
+        Traps::Squares(study.traps()?),
+        ShortestGame::from(game, square),
+    )
 }
 
 pub(super) fn summary(
     recorder: &mut Recorder,
     length: &Length,
     traps: Traps,
-    shortest_rolls: Option<Vec<Vec<u32>>>,
+    shortest_game: Option<ShortestGame>,
 ) -> Result<Summary> {
-    let figures = length.figures();
-    let finish_chance = figures.finish_chance();
-    let number = |recorder: &Recorder, figure: Result<Figure>| {
-        recorder.number(&figure?, Effort::UpToTheLimit)
+    let places = recorder.request.places;
+    let finish_chance = length.finish_chance()?;
+    let finish = recorder.single("length/finish", Work::ALL, Ok(finish_chance.clone()))?;
+    let shortest = Field::or_undefined(length.minimum()?);
+    if let Some(finish) = finish.value()
+        && shortest.value().is_some()
+    {
+        recorder.reveal(finish, &finish_chance)?;
+    }
+
+    // The solves for the standard deviation yield the variance and the mean as well. They get only
+    // half of the work, since the mean matters more.
+    let root = length.standard_deviation();
+    if let Ok(root) = &root {
+        let meter = recorder.meter("the digits");
+        meter.attempt(meter.left() / 2, |meter| root.decimal_within(places, meter))?;
+    }
+    let mean = recorder.single("length/mean", Work::ALL, length.mean())?;
+    let brief_mean = recorder.brief(&mean, || length.mean()?.decimal(1))?;
+    let finish_percent = recorder.brief(&finish, || finish_chance.percent_in_words(2))?;
+    let variance = recorder.single("length/variance", Work::ALL, length.variance())?;
+    let standard_deviation = match variance {
+        Field::Refused => {
+            let reason = recorder.notes.last().expect("a refusal is noted").reason.clone();
+            recorder.field("length/standard_deviation", Err(reason))?
+        }
+        _ => recorder.field(
+            "length/standard_deviation",
+            root.and_then(|root| root.decimal(places)).map(Number::certified),
+        )?,
     };
-    let finish = recorder.field("length/finish", recorder.small_chance(&finish_chance))?;
-    // The variance is asked for first, since its solve yields the mean as well.
-    let variance = number(recorder, figures.variance());
-    let root = match &variance {
-        Ok(_) => figures.standard_deviation(recorder.request.places).map(Number::certified),
-        Err(error) => Err(error.clone()),
-    };
-    let mean = recorder.field("length/mean", number(recorder, figures.mean()))?;
-    let variance = recorder.field("length/variance", variance)?;
-    let standard_deviation = recorder.field("length/standard_deviation", root)?;
 
     let mut mean_given_finish = None;
     if !traps.is_empty() {
-        let mean = length.given_finish().and_then(|length| length.figures().mean());
-        mean_given_finish =
-            Some(recorder.field("length/mean_given_finish", number(recorder, mean))?);
+        let mean = length.given_finish().and_then(|length| length.mean());
+        mean_given_finish = Some(recorder.single("length/mean_given_finish", Work::ALL, mean)?);
     }
-    let shortest = Field::or_undefined(length.shortest());
     Ok(Summary {
-        brief_mean: recorder.brief(&mean, || figures.mean()?.decimal(1))?,
-        finish_percent: recorder.brief(&finish, || finish_chance.percent(2))?,
         finish,
         mean,
         variance,
         standard_deviation,
         shortest,
-        shortest_rolls,
+        shortest_game,
         traps,
         mean_given_finish,
+        brief_mean,
+        finish_percent,
     })
 }
 
@@ -103,19 +145,19 @@ pub struct Quantile {
 }
 
 pub(super) fn distribution(recorder: &mut Recorder, length: &Length) -> Result<Distribution> {
-    let modes = recorder.field("distribution/modes", length.modes())?;
     let quantiles =
         recorder.field("distribution/quantiles", quantiles(|levels| length.quantiles(levels)))?;
     let pmf = pmf(recorder, length)?;
+    let modes = recorder.field("distribution/modes", length.modes())?;
     Ok(Distribution { modes, quantiles, pmf })
 }
 
 /// From turn 1 on.
 fn pmf(recorder: &mut Recorder, length: &Length) -> Result<Field<Vec<Field<Number>>>> {
     let Some(last) = recorder.request.wanted_turns() else { return Ok(Field::Undefined) };
-    let from_turn_0 = length.figures().pmf_through(last);
+    let from_turn_0 = length.pmf_through(last);
     let from_turn_1 = from_turn_0.map(|pmf| pmf.into_iter().skip(1).map(Some).collect());
-    recorder.list("distribution/pmf", "the distribution", from_turn_1)
+    recorder.list("distribution/pmf", Work::ALL, from_turn_1)
 }
 
 pub(super) fn quantiles(

@@ -12,7 +12,7 @@ pub mod simulation;
 pub mod states;
 mod study;
 
-pub use field::{Basis, Field, Note, Number, sole_greatest};
+pub use field::{Basis, Field, Note, Number};
 pub use recorder::Audience;
 pub use study::{GameStudy, Purpose, Study};
 
@@ -38,6 +38,13 @@ pub struct Findings {
     /// In the order in which they are shown.
     pub sections: Vec<Finding>,
     pub notes: Vec<Note>,
+    pub audience: Audience,
+}
+
+/// Findings with all their digits, whose fractions are yet to be sought.
+pub struct Digits<'a> {
+    sections: Vec<Finding>,
+    recorder: Recorder<'a>,
 }
 
 /// The results of one section.
@@ -56,14 +63,23 @@ pub enum Finding {
     Refused(Section),
 }
 
-impl Findings {
-    pub fn of(study: &Study, audience: Audience) -> Result<Self> {
+impl<'a> Digits<'a> {
+    pub fn of(study: &Study<'a>, audience: Audience) -> Result<Self> {
         let mut recorder = Recorder::new(study.request(), audience);
         let sections = match study {
             Study::Game(study) => of_game(&mut recorder, study)?,
             Study::Chain { chain, .. } => of_chain(&mut recorder, chain)?,
         };
-        Ok(Self { sections, notes: recorder.notes })
+        Ok(Self { sections, recorder })
+    }
+
+    pub fn with_fractions(self) -> Result<Findings> {
+        self.recorder.seek_fractions()?;
+        Ok(Findings {
+            sections: self.sections,
+            notes: self.recorder.notes,
+            audience: self.recorder.audience,
+        })
     }
 }
 
@@ -103,9 +119,7 @@ fn section_of_game(
         }
         (Section::Squares, ..) => Finding::Squares(states::squares(recorder, study)?),
         (Section::Jumps, ..) => Finding::Jumps(changes::jumps(recorder, study)?),
-        (Section::WhatIf, ..) => {
-            Finding::WhatIf(changes::best_changes(recorder, &study.what_if())?.into())
-        }
+        (Section::WhatIf, ..) => Finding::WhatIf(changes::best_changes(recorder, study)?.into()),
         (Section::Game | Section::Match | Section::Simulation, ..) => return Ok(None),
     }))
 }

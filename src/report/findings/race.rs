@@ -2,12 +2,13 @@
 
 use super::field::{Field, Number};
 use super::length::{Quantile, quantiles};
-use super::recorder::{Audience, Recorder};
+use super::recorder::{Audience, ONE_SECOND, Recorder};
 use crate::error::{Error, Result};
 use crate::figure::Figure;
 use crate::game::MatchRules;
-use crate::planner::routes::Effort;
 use crate::race::Race;
+
+const PERCENT_PLACES: usize = 2;
 
 pub struct Chance {
     pub number: Field<Number>,
@@ -26,28 +27,77 @@ pub struct RaceChances {
     pub round_quantiles: Field<Vec<Quantile>>,
     /// It is there only for two players.
     pub advantage: Option<Field<Number>>,
+    /// For the headline.
+    pub standing: Option<Standing>,
+}
+
+/// The seats with the greatest chance and those with the least. They are the same if all agree.
+pub struct Standing {
+    pub best: Seats,
+    pub worst: Seats,
+    /// The decimal places to which the chances were compared.
+    pub places: usize,
+}
+
+pub struct Seats {
+    /// They count from 1.
+    pub numbers: Vec<usize>,
+    pub percent: String,
+}
+
+impl Standing {
+    fn of(wins: &[Figure], places: usize) -> Result<Self> {
+        // Chances have one whole digit and the same places, so their texts are in their order.
+        let decimals =
+            wins.iter().map(|chance| chance.decimal(places)).collect::<Result<Vec<String>>>()?;
+        let seats = 0..wins.len();
+        let best = seats.clone().max_by_key(|&seat| &decimals[seat]).expect("there is a seat");
+        let worst = seats.clone().min_by_key(|&seat| &decimals[seat]).expect("there is a seat");
+        // The percentages get as many places as tell the two apart.
+        let mut shown = PERCENT_PLACES;
+        while shown + 2 < places
+            && decimals[best] != decimals[worst]
+            && wins[best].percent(shown)? == wins[worst].percent(shown)?
+        {
+            shown += 1;
+        }
+        let like = |model: usize| -> Result<Seats> {
+            let percent = wins[model].percent_in_words(shown)?;
+            let mut numbers = Vec::new();
+            for seat in seats.clone().filter(|&seat| decimals[seat] == decimals[model]) {
+                if wins[seat].percent_in_words(shown)? == percent {
+                    numbers.push(seat + 1);
+                }
+            }
+            Ok(Seats { numbers, percent })
+        };
+        Ok(Self { best: like(best)?, worst: like(worst)?, places })
+    }
 }
 
 pub(super) fn race_chances(recorder: &mut Recorder, race: &Race) -> Result<RaceChances> {
-    let players = recorder.request.players;
+    const FEWEST_COMPARED_PLACES: usize = 6;
     // Asked first, the turns make the one pass that serves every other figure.
-    let turns = race.turns().mean().and_then(|turns| recorder.number(&turns, Effort::AboutASecond));
+    let turns = recorder.single("race/turns", ONE_SECOND, race.turns().mean())?;
 
-    let mut seats = Kindred::new();
-    seats.refusal = recorder.charge_for_decimals(2 * players).err();
-    let wins = seats.chances(recorder, "race/wins", &race.wins())?;
-    let outright = seats.chances(recorder, "race/outright", &race.outright())?;
-    let tie = seats.chance(recorder, "race/tie", &race.tie())?;
-    let nobody = Kindred::new().chance(recorder, "race/nobody", &race.nobody())?;
-    let turns = recorder.field("race/turns", turns)?;
+    recorder.begin_group(ONE_SECOND);
+    let wins = chances(recorder, "race/wins", &race.wins())?;
+    let places = recorder.request.places.max(FEWEST_COMPARED_PLACES);
+    let standing =
+        recorder.brief(&wins[wins.len() - 1].number, || Standing::of(&race.wins(), places))?;
+    let outright = chances(recorder, "race/outright", &race.outright())?;
+    let tie = chance(recorder, "race/tie", &race.tie())?;
     let mut advantage = None;
-    if players == 2 {
-        advantage =
-            Some(seats.number(recorder, "race/advantage", &race.first_mover_advantage())?);
+    if wins.len() == 2 {
+        let number = recorder.number(&race.first_mover_advantage());
+        advantage = Some(recorder.field("race/advantage", number)?);
     }
+    recorder.begin_group(ONE_SECOND);
+    let nobody = chance(recorder, "race/nobody", &race.nobody())?;
+
     let round_quantiles = quantiles(|levels| race.rounds().quantiles(levels));
     let round_quantiles = recorder.field("race/round_quantiles", round_quantiles)?;
-    Ok(RaceChances { wins, outright, tie, nobody, turns, round_quantiles, advantage })
+    Ok(RaceChances { wins, outright, tie, nobody, turns, round_quantiles, advantage, standing })
 }
 
 pub struct MatchChances {
@@ -71,67 +121,33 @@ pub(super) fn match_chances(
         Err(Error::MayNeverEnd { .. }) => return Ok(MatchChances { rules, outcomes: None }),
         Err(error) => return Err(error),
     };
-    let wins = Kindred::new().chances(recorder, "match/wins", &contest.wins())?;
-    let drawn = Kindred::new().chance(recorder, "match/drawn", &contest.drawn())?;
+    recorder.begin_group(ONE_SECOND);
+    let wins = chances(recorder, "match/wins", &contest.wins())?;
+    recorder.begin_group(ONE_SECOND);
+    let drawn = chance(recorder, "match/drawn", &contest.drawn())?;
     Ok(MatchChances { rules, outcomes: Some(MatchOutcomes { wins, drawn }) })
 }
 
-/// Figures that share their work. A route that is refused for one is not tried for the next.
-struct Kindred {
-    effort: Effort,
-    refusal: Option<Error>,
+fn chance(recorder: &mut Recorder, path: &str, figure: &Figure) -> Result<Chance> {
+    let number = recorder.number(figure);
+    let mut chance = Chance { number: recorder.field(path, number)?, percent: None, one_in: None };
+    let percent = match (chance.number.value(), recorder.audience) {
+        (None, _) | (_, Audience::Programs) => return Ok(chance),
+        (_, Audience::People) => figure.percent_in_words(PERCENT_PLACES),
+        (_, Audience::Spreadsheets) => figure.percent(PERCENT_PLACES).map(|digits| digits + "%"),
+    };
+    chance.percent = Some(recorder.field(&format!("{path}/percent"), percent)?);
+    if chance.number.value().is_some_and(|number| !number.rounds_to_zero()) {
+        chance.one_in =
+            Some(recorder.field(&format!("{path}/one_in"), figure.one_in(PERCENT_PLACES))?);
+    }
+    Ok(chance)
 }
 
-impl Kindred {
-    fn new() -> Self {
-        Self { effort: Effort::AboutASecond, refusal: None }
-    }
-
-    fn number(
-        &mut self,
-        recorder: &mut Recorder,
-        path: &str,
-        figure: &Figure,
-    ) -> Result<Field<Number>> {
-        if let Some(refusal) = &self.refusal {
-            return recorder.field(path, Err(refusal.clone()));
-        }
-        let number = recorder.number(figure, self.effort);
-        match &number {
-            Ok(Number { fraction: Some(_), .. }) => {}
-            Err(refusal @ Error::TooCostly { .. }) => self.refusal = Some(refusal.clone()),
-            _ => self.effort = Effort::Nothing,
-        }
-        recorder.field(path, number)
-    }
-
-    fn chance(&mut self, recorder: &mut Recorder, path: &str, figure: &Figure) -> Result<Chance> {
-        const PLACES: usize = 2;
-        let mut chance =
-            Chance { number: self.number(recorder, path, figure)?, percent: None, one_in: None };
-        if let Some(number) = chance.number.value()
-            && recorder.audience != Audience::Programs
-        {
-            chance.percent =
-                Some(recorder.field(&format!("{path}/percent"), figure.percent(PLACES))?);
-            if !number.rounds_to_zero() {
-                chance.one_in =
-                    Some(recorder.field(&format!("{path}/one_in"), figure.one_in(PLACES))?);
-            }
-        }
-        Ok(chance)
-    }
-
-    fn chances(
-        &mut self,
-        recorder: &mut Recorder,
-        path: &str,
-        figures: &[Figure],
-    ) -> Result<Vec<Chance>> {
-        let mut chances = Vec::new();
-        for (index, figure) in figures.iter().enumerate() {
-            chances.push(self.chance(recorder, &format!("{path}/{index}"), figure)?);
-        }
-        Ok(chances)
-    }
+fn chances(recorder: &mut Recorder, path: &str, figures: &[Figure]) -> Result<Vec<Chance>> {
+    figures
+        .iter()
+        .enumerate()
+        .map(|(index, figure)| chance(recorder, &format!("{path}/{index}"), figure))
+        .collect()
 }

@@ -1,18 +1,19 @@
-//! Turns answers and refusals into fields.
+//! Turns answers and refusals into fields. All digits come first, and fractions get the work that is left.
 
 use num_traits::Zero;
 
 use super::field::{Field, Note, Number};
+use crate::budget::{Meter, Work};
 use crate::error::{Error, Result};
-use crate::figure::Figure;
+use crate::figure::{Figure, bits_for};
 use crate::number::{Fraction, Significant};
-use crate::planner::Meter;
-use crate::planner::costs::Cost;
-use crate::planner::routes::Effort;
 use crate::report::request::Request;
 
 /// The significant digits of a figure that rounds to 0.
 const TINY_DIGITS: usize = 4;
+/// The work that nobody notices.
+const INSTANT: Work = Work(10_000_000);
+pub const ONE_SECOND: Work = Work(1_000_000_000);
 
 /// Who reads a report.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,21 +26,31 @@ pub enum Audience {
     Programs,
 }
 
-/// A value for each row of a table; `None` is infinite.
-pub type Column<T> = Vec<Option<T>>;
+/// A figure for each row of a table; `None` is infinite.
+pub type Column = Vec<Option<Figure>>;
+
+/// Figures that share their work, so that what is refused for one is not tried for the next.
+struct Group {
+    numbers: Vec<(Figure, Number)>,
+    /// The most that their fractions are worth.
+    worth: Work,
+    refusal: Option<Error>,
+}
 
 pub struct Recorder<'a> {
     pub request: &'a Request,
     pub audience: Audience,
     pub notes: Vec<Note>,
-    /// Counts the printing of all lists together.
-    printing: Meter,
+    groups: Vec<Group>,
 }
 
 impl<'a> Recorder<'a> {
     pub fn new(request: &'a Request, audience: Audience) -> Self {
-        let printing = Meter::new(&request.budget, "printing the figures");
-        Self { request, audience, notes: Vec::new(), printing }
+        Self { request, audience, notes: Vec::new(), groups: Vec::new() }
+    }
+
+    pub fn meter(&self, task: &'static str) -> Meter {
+        Meter::new(&self.request.budget, task)
     }
 
     /// Any error that is no reason for an empty field ends the report.
@@ -53,42 +64,87 @@ impl<'a> Recorder<'a> {
     }
 
     /// Notes why something is missing, or gives back an error that ends the report.
-    pub fn refuse(&mut self, path: &str, error: Error) -> Result<()> {
-        if !self.request.tolerates(&error) {
-            return Err(error);
+    pub fn refuse(&mut self, path: &str, reason: Error) -> Result<()> {
+        if !self.request.tolerates(&reason) {
+            return Err(reason);
         }
-        self.notes.push(Note { path: path.into(), reason: error.to_string() });
+        self.notes.push(Note { path: path.into(), reason });
         Ok(())
     }
 
-    pub fn exact(&self, fraction: Fraction) -> Number {
-        let mut number = Number::certified(fraction.rounded(self.request.places));
-        if self.hides(&number) && !fraction.is_zero() {
-            number.tiny = Some(Significant::of(&fraction, TINY_DIGITS).scientific());
-        }
-        Number { fraction: Some(fraction), ..number }
+    /// The figures from here on share their work, and their fractions are worth so much.
+    pub fn begin_group(&mut self, worth: Work) {
+        self.groups.push(Group { numbers: Vec::new(), worth, refusal: None });
     }
 
-    /// Whether people would see nothing but zeros.
-    fn hides(&self, number: &Number) -> bool {
-        self.audience == Audience::People && number.rounds_to_zero()
+    /// A figure that is a group by itself.
+    pub fn single(
+        &mut self,
+        path: &str,
+        worth: Work,
+        figure: Result<Figure>,
+    ) -> Result<Field<Number>> {
+        self.begin_group(worth);
+        let number = figure.and_then(|figure| self.number(&figure));
+        self.field(path, number)
     }
 
-    /// As [`number`](Self::number), for a chance that is worth a second's work to tell from 0.
-    pub fn small_chance(&self, figure: &Figure) -> Result<Number> {
-        let mut number = self.number(figure, Effort::UpToTheLimit)?;
-        if self.hides(&number) && number.fraction.is_none() {
-            number.tiny = figure.scientific_for(TINY_DIGITS, Effort::AboutASecond)?;
+    /// A figure of the latest group: its decimal, and its fraction too if that is demanded.
+    pub fn number(&mut self, figure: &Figure) -> Result<Number> {
+        let group = self.groups.last().expect("a group has begun");
+        let number = group.refusal.clone().map_or_else(|| self.digits(figure), Err);
+        let group = self.groups.last_mut().expect("a group has begun");
+        match &number {
+            Ok(number) => group.numbers.push((figure.clone(), number.clone())),
+            Err(refusal @ Error::TooCostly { .. }) => group.refusal = Some(refusal.clone()),
+            Err(_) => {}
         }
+        number
+    }
+
+    fn digits(&self, figure: &Figure) -> Result<Number> {
+        let meter = self.meter("printing the figures");
+        let (work, bytes) = printing(bits_for(self.request.places));
+        meter.charge(work, 0)?;
+        meter.reserve(bytes)?;
+        if !self.request.exact {
+            return figure.decimal(self.request.places).map(Number::certified);
+        }
+        let fraction = figure.exact()?;
+        let number = Number::certified(fraction.rounded(self.request.places));
+        self.attach(fraction, &number, &meter)?;
         Ok(number)
     }
 
+    /// A field for each figure. One on a rounding boundary is left out, and the others stay.
+    pub fn list(
+        &mut self,
+        path: &str,
+        worth: Work,
+        figures: Result<Column>,
+    ) -> Result<Field<Vec<Field<Number>>>> {
+        self.begin_group(worth);
+        let fields = figures.and_then(|figures| {
+            let (work, bytes) = printing(bits_for(self.request.places));
+            self.meter("printing the figures")
+                .expect(work * figures.len(), bytes.saturating_mul(figures.len() as u64))?;
+            let entry =
+                |figure: &Option<Figure>| match figure.as_ref().map(|figure| self.number(figure)) {
+                    None => Ok(Field::Infinite),
+                    Some(undecided @ Err(Error::Undecided { .. })) => self.field(path, undecided),
+                    Some(number) => number.map(Field::Value),
+                };
+            figures.iter().map(entry).collect()
+        });
+        self.field(path, fields)
+    }
+
     /// A few digits for the headline, of a figure whose field has a value.
-    pub fn brief<T>(
+    pub fn brief<T, U>(
         &self,
         field: &Field<T>,
-        digits: impl FnOnce() -> Result<String>,
-    ) -> Result<Option<String>> {
+        digits: impl FnOnce() -> Result<U>,
+    ) -> Result<Option<U>> {
         if self.audience != Audience::People || field.value().is_none() {
             return Ok(None);
         }
@@ -98,134 +154,78 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    /// The figure's decimal, with its fraction if that is demanded or takes no more than `effort`.
-    pub fn number(&self, figure: &Figure, effort: Effort) -> Result<Number> {
-        if self.request.exact {
-            return Ok(self.exact(figure.exact()?));
-        }
-        match figure.fraction_for(effort.min(self.most_effort()))? {
-            Some(fraction) => Ok(self.exact(fraction)),
-            None => Ok(Number::certified(figure.decimal(self.request.places)?)),
-        }
+    /// Whether people would see nothing but zeros.
+    fn hides(&self, number: &Number) -> bool {
+        self.audience == Audience::People && number.rounds_to_zero()
     }
 
-    /// Refuses more decimals than can be printed.
-    pub fn charge_for_decimals(&self, count: usize) -> Result<()> {
-        self.printing.charge(Cost::of_decimals(count, self.request.places))
-    }
-
-    fn most_effort(&self) -> Effort {
-        match self.audience {
-            _ if !self.request.fractions => Effort::Nothing,
-            Audience::People => Effort::Trifle,
-            Audience::Spreadsheets | Audience::Programs => Effort::UpToTheLimit,
+    /// Finds the first digits of a chance that is not 0, should its decimal hide them.
+    pub fn reveal(&self, number: &Number, chance: &Figure) -> Result<()> {
+        let digits = |meter: &Meter| chance.scientific_within(TINY_DIGITS, meter);
+        if self.hides(number)
+            && let Some(digits) = self.meter("the digits").attempt(ONE_SECOND, digits)?
+        {
+            number.tiny.get_or_init(|| digits);
         }
+        Ok(())
     }
 
-    /// A field for each figure. The work of all is one `task`.
-    pub fn list(
-        &mut self,
-        path: &str,
-        task: &'static str,
-        figures: Result<Column<Figure>>,
-    ) -> Result<Field<Vec<Field<Number>>>> {
-        let figures = match figures {
-            Ok(figures) => figures,
-            Err(error) => return self.field(path, Err(error)),
+    /// The groups get an instant each, so that a costly one starves no cheap one, and then all that they are worth.
+    pub fn seek_fractions(&self) -> Result<()> {
+        let allowances: &[Work] = match self.audience {
+            _ if !self.request.fractions => &[Work::NONE],
+            Audience::People => &[INSTANT],
+            Audience::Spreadsheets | Audience::Programs => &[INSTANT, Work::ALL],
         };
-        let places = self.request.places;
-        self.list_by(
-            path,
-            task,
-            figures.len(),
-            |meter| try_each(&figures, |figure| figure.exact_within(meter)),
-            |meter| try_each(&figures, |figure| decided(figure, places, meter)),
-        )
-    }
-
-    /// A field for each of `count` values: from their fractions, or else from proved digits if
-    /// those are not wanted or are refused.
-    pub fn list_by(
-        &mut self,
-        path: &str,
-        task: &'static str,
-        count: usize,
-        fractions: impl FnOnce(&Meter) -> Result<Column<Fraction>>,
-        digits: impl FnOnce(&Meter) -> Result<Column<Result<String>>>,
-    ) -> Result<Field<Vec<Field<Number>>>> {
-        let meter = || Meter::new(&self.request.budget, task);
-        let found = self.charge_for_decimals(count).and_then(|()| {
-            if self.request.exact {
-                return fractions(&meter()).map(Some);
+        let meter = self.meter("the exact fractions");
+        for &allowance in allowances {
+            for group in &self.groups {
+                let nearly_all = meter.left() / 10 * 9;
+                meter.attempt(allowance.min(group.worth).min(nearly_all), |meter| {
+                    self.fractions_of(group, meter)
+                })?;
             }
-            self.most_effort().attempt(&meter(), fractions)
-        });
-        let fields = match found {
-            Ok(Some(fractions)) => self.printable(fractions),
-            Ok(None) => digits(&meter()).and_then(|digits| self.certified(path, digits)),
-            Err(error) => Err(error),
-        };
-        self.field(path, fields)
+        }
+        Ok(())
     }
 
-    fn certified(
-        &mut self,
-        path: &str,
-        digits: Column<Result<String>>,
-    ) -> Result<Vec<Field<Number>>> {
-        let mut fields = Vec::with_capacity(digits.len());
-        for digits in digits {
-            fields.push(match digits {
-                Some(digits) => self.field(path, digits.map(Number::certified))?,
-                None => Field::Infinite,
-            });
+    fn fractions_of(&self, group: &Group, meter: &Meter) -> Result<()> {
+        for (figure, number) in
+            group.numbers.iter().filter(|(_, number)| number.fraction().is_none())
+        {
+            self.attach(figure.exact_within(meter)?, number, meter)?;
         }
-        Ok(fields)
+        Ok(())
     }
 
-    fn printable(&self, values: Column<Fraction>) -> Result<Vec<Field<Number>>> {
-        let keeps_fractions = self.can_show_fractions(&values)?;
-        let field = |value: Option<Fraction>| match value {
-            None => Field::Infinite,
-            Some(value) if keeps_fractions => Field::Value(self.exact(value)),
-            Some(value) => Field::Value(Number::certified(value.rounded(self.request.places))),
-        };
-        Ok(values.into_iter().map(field).collect())
-    }
-
-    /// Fractions that are too long to print are left out, unless they are demanded.
-    fn can_show_fractions(&self, values: &[Option<Fraction>]) -> Result<bool> {
-        let are_printed_whole = self.audience == Audience::Programs || self.request.exact;
-        if !are_printed_whole {
-            return Ok(true);
+    fn attach(&self, fraction: Fraction, number: &Number, meter: &Meter) -> Result<()> {
+        let (work, bytes) = printing(fraction.bits());
+        if self.audience == Audience::Programs || self.request.exact {
+            // A short fraction is paid for with its decimal.
+            meter.charge(Work(work.0 - printing(0).0.0), 0)?;
         }
-        let bits = values.iter().flatten().map(|value| value.denom().bits());
-        match self.printing.charge(Cost::of_fractions(bits)) {
-            Ok(()) => Ok(true),
-            Err(refusal) if self.request.tolerates(&refusal) => Ok(false),
-            Err(error) => Err(error),
+        meter.reserve(bytes)?;
+        if self.hides(number) && !fraction.is_zero() {
+            number.tiny.get_or_init(|| Significant::of(&fraction, TINY_DIGITS).scientific());
         }
+        number.fraction.get_or_init(|| fraction);
+        Ok(())
     }
 }
 
-fn try_each<T>(
-    figures: &[Option<Figure>],
-    ask: impl Fn(&Figure) -> Result<T>,
-) -> Result<Column<T>> {
-    figures.iter().map(|figure| figure.as_ref().map(&ask).transpose()).collect()
-}
-
-/// The digits of one entry of a list. The inner error is that of an entry on a rounding boundary,
-/// which leaves the others as they are.
-pub fn decided(figure: &Figure, places: usize, meter: &Meter) -> Result<Result<String>> {
-    match figure.decimal_within(places, meter) {
-        undecided @ Err(Error::Undecided { .. }) => Ok(undecided),
-        digits => digits.map(Ok),
-    }
+/// The work and the memory of printing a number of so many bits, which stands in several copies.
+fn printing(bits: usize) -> (Work, u64) {
+    const ENTRY_BYTES: u64 = 600;
+    const UNCOUNTED_BITS: usize = 128;
+    let counted_bits = bits.saturating_sub(UNCOUNTED_BITS);
+    (
+        Work::CALL * 20 + Work::words(counted_bits) * 2 + Work::product(counted_bits, counted_bits),
+        ENTRY_BYTES + 2 * bits as u64,
+    )
 }
 
 /// The figures of a list of states, without the states.
-pub fn values_of<S, V: Clone + Into<Option<Figure>>>(list: &[(S, V)]) -> Column<Figure> {
+pub fn values_of<S, V: Clone + Into<Option<Figure>>>(list: &[(S, V)]) -> Column {
     list.iter().map(|(_, value)| value.clone().into()).collect()
 }
 

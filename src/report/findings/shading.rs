@@ -1,10 +1,9 @@
 //! A figure for each square, as a heat map needs it.
 
 use super::study::BySquare;
+use crate::budget::Meter;
 use crate::error::Result;
 use crate::figure::Figure;
-use crate::number::Fraction;
-use crate::planner::Meter;
 
 pub struct Shading {
     /// Each square's place on the scale, from 0 to 1; `None` if its figure is infinite.
@@ -19,7 +18,7 @@ impl Shading {
         let mut floats: Vec<(u32, Option<f64>)> = Vec::new();
         let mut finite: Vec<(f64, &Figure)> = Vec::new();
         for (square, figure) in figures {
-            let float = figure.as_ref().map(|figure| figure.to_f64_within(meter)).transpose()?;
+            let float = figure.as_ref().map(|figure| figure.approximation(meter)).transpose()?;
             let float = float.map(|float| float.min(f64::MAX));
             floats.push((*square, float));
             finite.extend(float.zip(figure.as_ref()));
@@ -34,7 +33,7 @@ impl Shading {
         let level = |(square, float): (u32, Option<f64>)| {
             (square, float.map(|float| (float - bottom) / width))
         };
-        let middle = (least + greatest) / Fraction::from(2);
+        let middle = (least + greatest) / 2;
         let labels = [label(least, meter)?, label(&middle, meter)?, label(greatest, meter)?];
         Ok(Self { levels: floats.into_iter().map(level).collect(), labels: Some(labels) })
     }

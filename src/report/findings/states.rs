@@ -1,14 +1,12 @@
 //! Figures for each square of a game or each state of a chain.
 
-use super::field::{Field, Number, sole_greatest};
+use super::field::{Field, Number};
 use super::recorder::{Column, Recorder, values_of};
 use super::study::{GameStudy, when_ready};
+use crate::budget::Work;
 use crate::chain::Chain;
 use crate::error::Result;
-use crate::figure::Figure;
-
-pub(super) const MEANS: &str = "the mean from each state";
-pub(super) const VISITS: &str = "the expected visits";
+use crate::figure::{Figure, USUAL_PLACES};
 
 pub struct SquareRow {
     pub square: u32,
@@ -23,14 +21,16 @@ pub(super) fn squares(recorder: &mut Recorder, study: &GameStudy) -> Result<Vec<
     let chain = study.chain()?;
     let means = study.means()?;
     let count = means.len();
-    let mut column = |path: &str, task: &'static str, figures: Column<Figure>| {
-        recorder.list(path, task, Ok(figures)).map(|list| list.or_refused(count))
-    };
     let squares = means.iter().map(|&(square, _)| square);
-    let means = column("squares/mean", MEANS, values_of(means))?;
-    let visits = column("squares/visits", VISITS, values_of(study.visits()?))?;
-    let reach_chances = values_of(&when_ready(chain.figures().reach_chances()));
-    let reached = column("squares/reached", "the chance of reaching each state", reach_chances)?;
+    let mut column = |path: &str, figures: Result<Column>| {
+        recorder.list(path, Work::ALL, figures).map(|list| list.or_refused(count))
+    };
+    let means = column("squares/mean", Ok(values_of(means)))?;
+    let visits = column("squares/visits", study.visits().map(values_of))?;
+    let reached = column(
+        "squares/reached",
+        chain.reach_chances().map(|chances| values_of(&when_ready(chances))),
+    )?;
 
     let mut rows = Vec::with_capacity(count);
     for (((square, mean), visits), reached) in squares.zip(means).zip(visits).zip(reached) {
@@ -54,49 +54,57 @@ pub struct StateRow {
 }
 
 pub(super) fn chain_states(recorder: &mut Recorder, chain: &Chain<String>) -> Result<ChainStates> {
-    let figures = chain.figures();
     let request = recorder.request;
-    let ends = figures.absorption();
-    let absorbed = state_rows(recorder, "absorbed", "the absorption chances", ends.clone())?;
-    let mut likeliest = if ends.len() > 1 { greatest(recorder, &absorbed, &ends)? } else { None };
-    let mut visits = Field::Undefined;
-    if request.has_room_for(chain.states().len()) {
-        visits = state_rows(recorder, "visits", VISITS, figures.visits())?;
-    }
+    let ends = chain.absorption();
+    let absorbed = state_rows(recorder, "absorbed", ends.clone())?;
+    let mut likeliest = None;
     let mut long_run = None;
-    if request.ends.is_empty() && chain.length().has_traps() {
-        let shares = figures.long_run();
-        let rows = state_rows(recorder, "long_run", "the long run", shares.clone())?;
-        if ends.is_empty() {
-            likeliest = greatest(recorder, &rows, &shares)?;
+    if request.ends.is_empty() && !chain.process().until_absorbed().traps.is_empty() {
+        let shares = chain.long_run();
+        let rows = state_rows(recorder, "long_run", shares.clone())?;
+        if request.is_endless() {
+            likeliest = recorder.brief(&rows, || sole_greatest(shares?))?.flatten();
         }
         long_run = Some(rows);
+    }
+    if !request.is_endless() && absorbed.value().is_some_and(|ends| ends.len() > 1) {
+        likeliest = recorder.brief(&absorbed, || sole_greatest(ends?))?.flatten();
+    }
+
+    let mut visits = Field::Undefined;
+    if request.has_room_for(chain.states().len()) {
+        visits = state_rows(recorder, "visits", chain.visits())?;
     }
     Ok(ChainStates { absorbed, visits, long_run, likeliest })
 }
 
-/// The state whose decimal is above all others, and its percentage.
-fn greatest(
-    recorder: &Recorder,
-    rows: &Field<Vec<StateRow>>,
-    figures: &[(String, Figure)],
-) -> Result<Option<(String, String)>> {
-    let numbers = rows.value().into_iter().flatten().map(|row| &row.value);
-    let Some(index) = sole_greatest(numbers) else { return Ok(None) };
-    let (state, figure) = &figures[index];
-    Ok(recorder.brief(rows, || figure.percent(2))?.map(|percent| (state.clone(), percent)))
+/// The state whose chance is above all others in its first places, and its percentage.
+fn sole_greatest(chances: Vec<(String, Figure)>) -> Result<Option<(String, String)>> {
+    // Chances have one whole digit and the same places, so their texts are in their order.
+    let decimals = chances
+        .iter()
+        .map(|(_, chance)| chance.decimal(USUAL_PLACES))
+        .collect::<Result<Vec<String>>>()?;
+    let greatest = decimals.iter().max();
+    let places: Vec<usize> =
+        (0..decimals.len()).filter(|&place| Some(&decimals[place]) == greatest).collect();
+    let [sole] = places[..] else { return Ok(None) };
+    let (state, chance) = &chances[sole];
+    Ok(Some((state.clone(), chance.percent_in_words(2)?)))
 }
 
-fn state_rows<V: Into<Option<Figure>>>(
+fn state_rows<V: Clone + Into<Option<Figure>>>(
     recorder: &mut Recorder,
     path: &str,
-    task: &'static str,
-    list: Vec<(String, V)>,
+    list: Result<Vec<(String, V)>>,
 ) -> Result<Field<Vec<StateRow>>> {
-    let (states, figures): (Vec<String>, Column<Figure>) =
-        list.into_iter().map(|(state, figure)| (state, figure.into())).unzip();
+    let figures = list.as_deref().map(values_of).map_err(Clone::clone);
     let rows = |values: Vec<Field<Number>>| {
-        states.into_iter().zip(values).map(|(state, value)| StateRow { state, value }).collect()
+        list.into_iter()
+            .flatten()
+            .zip(values)
+            .map(|((state, _), value)| StateRow { state, value })
+            .collect()
     };
-    Ok(recorder.list(path, task, Ok(figures))?.map(rows))
+    Ok(recorder.list(path, Work::ALL, figures)?.map(rows))
 }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use crate::analysis::{BUILDING, GameChains, JointTurns, WhatIf};
-use crate::budget::Budget;
-use crate::chain::{Chain, Length};
+use crate::budget::{Budget, Meter, Work};
+use crate::chain::Chain;
 use crate::error::Result;
 use crate::figure::Figure;
-use crate::game::Game;
-use crate::planner::{Cheaper, Meter, forecast};
+use crate::game::{Game, Place};
+use crate::length::Length;
 use crate::race::Race;
 use crate::report::request::{Request, Sample, Section, Subject};
 use crate::simulate::Tally;
@@ -18,9 +18,11 @@ use crate::threads::Memo;
 pub type BySquare = [(u32, Option<Figure>)];
 
 /// Of a square's figures, keeps that of a piece with no turn to miss.
-pub(super) fn when_ready<T>(mut by_place: Vec<(u32, T)>) -> Vec<(u32, T)> {
-    by_place.dedup_by_key(|&mut (square, _)| square);
-    by_place
+pub(super) fn when_ready<T>(by_place: Vec<(Place, T)>) -> Vec<(u32, T)> {
+    let mut by_square: Vec<(u32, T)> =
+        by_place.into_iter().map(|(place, value)| (place.square, value)).collect();
+    by_square.dedup_by_key(|&mut (square, _)| square);
+    by_square
 }
 
 /// What a study is for, which decides the squares that its one chain must cover.
@@ -96,16 +98,16 @@ impl<'a> GameStudy<'a> {
 
     /// The squares from which the first seat's player could never finish.
     pub(super) fn traps(&self) -> Result<Vec<u32>> {
-        if !self.length()?.has_traps() {
+        if self.length()?.surely_ends()? {
             return Ok(Vec::new());
         }
-        let mut traps = self.chain()?.traps();
+        let mut traps: Vec<u32> = self.chain()?.traps().iter().map(|place| place.square).collect();
         traps.dedup();
         Ok(traps)
     }
 
     /// The chain of the first seat's player.
-    pub fn chain(&self) -> Result<&Chain<u32>> {
+    pub fn chain(&self) -> Result<&Chain<Place>> {
         self.chains.turns(&self.building_meter())
     }
 
@@ -120,7 +122,7 @@ impl<'a> GameStudy<'a> {
         Arc::new(chains).length(&self.building_meter())
     }
 
-    /// The limit is on each field. Every field needs the chain, so a low limit does not refuse that.
+    /// Every field needs the chain, so a low work limit does not refuse that.
     fn building_meter(&self) -> Meter {
         let budget = &self.request.budget;
         let limit = budget.limit().max(Budget::DEFAULT_LIMIT);
@@ -128,7 +130,9 @@ impl<'a> GameStudy<'a> {
     }
 
     pub(super) fn means(&self) -> Result<&BySquare> {
-        self.means.get_or_try(|| Ok(when_ready(self.chain()?.figures().means()))).map(Vec::as_slice)
+        self.means
+            .get_or_try(|| Ok(when_ready(self.chain()?.means_from_each()?)))
+            .map(Vec::as_slice)
     }
 
     pub(super) fn visits(&self) -> Result<&BySquare> {
@@ -162,14 +166,16 @@ impl<'a> GameStudy<'a> {
 
     /// Plays the first so many seats.
     pub(super) fn simulate(&self, seats: usize, sample: Sample) -> Result<Tally> {
+        /// Games that were asked for by number may take so many times the work limit.
+        const ALLOWANCE: f64 = 100.0;
+        /// But nobody expects a game to take this much work, so such games get no allowance.
+        const LONG_GAME: f64 = 5e5;
         let simulation = self.game().simulation().squares(&self.seats[..seats]).seed(sample.seed);
-        let each = self.chains.work_per_game(&simulation.setup()?, &self.building_meter())?;
-        let meter = Meter::new(&self.request.budget, "the simulation");
-        if let Err(refusal) = meter.allow(forecast::asked_games(sample.games, each)) {
-            return Err(
-                Cheaper::FewerGames.suggest(refusal, || forecast::asked_games(1, each).units())
-            );
-        }
+        let each = simulation.work_per_game()?;
+        let counted = if each < LONG_GAME { each / ALLOWANCE } else { each };
+        let own_budget = Budget::new().with_limit(self.request.budget.limit());
+        Meter::new(&own_budget, "the simulation")
+            .expect(Work((sample.games as f64 * counted) as u64), 0)?;
         simulation.run(sample.games)
     }
 }

@@ -2,8 +2,8 @@
 
 use unicode_width::UnicodeWidthChar;
 
+use crate::number::printable;
 use crate::report::command::GENERATOR;
-use crate::report::escape::one_line;
 use crate::report::findings::Basis;
 use crate::report::tables::{Cell, Document};
 
@@ -15,7 +15,9 @@ pub fn csv(document: &Document) -> String {
     write(["table", "row", "column", "value", "basis", "digits", "fraction"]);
     write(["About", "title", "", &document.title, "", "", ""]);
     write(["About", "made by", "", GENERATOR, "", "", ""]);
-    write(["About", "command", "", &document.command, "", "", ""]);
+    if let Some(command) = &document.command {
+        write(["About", "command", "", command, "", "", ""]);
+    }
     for table in &document.tables {
         for row in &table.rows {
             for (cell, heading) in row.cells.iter().zip(&table.headings) {
@@ -41,7 +43,7 @@ fn digits_and_fraction(cell: &Cell, is_wanted_whole: bool) -> [String; 2] {
 /// Puts an apostrophe before text that a spreadsheet would run as a formula, also after a
 /// semicolon, which in many countries begins a new cell.
 fn inert(text: &str) -> String {
-    let cells: Vec<String> = one_line(text).split(';').map(inert_cell).collect();
+    let cells: Vec<String> = printable(text).split(';').map(inert_cell).collect();
     cells.join(";")
 }
 

@@ -1,6 +1,5 @@
 //! One self-contained page, with pictures.
 
-use crate::report::command::GENERATOR;
 use crate::report::escape::xml;
 use crate::report::tables::{Document, Grid, LEGEND, LongFraction, Table};
 
@@ -35,8 +34,8 @@ const MOST_OPEN_ROWS: usize = 20;
 /// So is one with more text, such as the jumps of a large board.
 const MOST_OPEN_BYTES: usize = 4_000;
 
-/// Each picture is a name and its SVG.
-pub fn html(document: &Document, pictures: &[(&str, String)]) -> String {
+/// Each picture is an SVG image.
+pub fn html(document: &Document, pictures: &[String]) -> String {
     let title = xml(&document.title);
     let mut lines =
         vec![format!("{HEAD}\n<title>{title}</title>\n<style>{STYLE}</style>\n<h1>{title}</h1>")];
@@ -47,7 +46,7 @@ pub fn html(document: &Document, pictures: &[(&str, String)]) -> String {
     lines.extend(subject.iter().map(section));
     if !pictures.is_empty() {
         let figures: Vec<String> =
-            pictures.iter().map(|(_, svg)| format!("<figure>{svg}</figure>")).collect();
+            pictures.iter().map(|svg| format!("<figure>{svg}</figure>")).collect();
         lines.push(format!("<section class=\"pictures\">\n{}\n</section>", figures.join("\n")));
     }
     lines.extend(figures.iter().map(section));
@@ -63,8 +62,9 @@ pub fn html(document: &Document, pictures: &[(&str, String)]) -> String {
         ));
     }
 
-    lines.push(format!("<p>{LEGEND} Made by {GENERATOR}. To reproduce:</p>"));
-    lines.push(format!("<pre>{}</pre>\n</html>\n", xml(&document.command)));
+    lines.push(format!("<p>{LEGEND} {}</p>", document.credit()));
+    lines.extend(document.command.iter().map(|command| format!("<pre>{}</pre>", xml(command))));
+    lines.push("</html>\n".into());
     lines.join("\n")
 }
 

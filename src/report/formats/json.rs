@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::number::is_unprintable;
 use crate::report::command::VERSION;
 use crate::report::findings::changes::{BestChanges, HeadStart, JumpRow, NewDie, NewJump};
 use crate::report::findings::length::{Distribution, Quantile, Summary, Traps};
@@ -11,21 +12,33 @@ use crate::report::findings::states::{SquareRow, StateRow};
 use crate::report::findings::{Field, Finding, Findings, Number};
 use crate::report::request::{Request, Subject};
 
-pub fn json(request: &Request, command: &str, findings: &Findings) -> String {
+pub fn json(request: &Request, command: Option<&str>, findings: &Findings) -> String {
     let mut report = match &request.subject {
         Subject::Game(game) => object([("game", json!(game))]),
         Subject::Chain(chain) => json!({
-            "chain": { "states": chain.states(), "start": chain.start(), "absorbing": chain.absorbing() },
+            "chain": { "states": request.listed_states(chain), "start": chain.start(), "absorbing": chain.absorbing() },
         }),
     };
     for finding in &findings.sections {
         add_section(&mut report, finding);
     }
     report["notes"] =
-        findings.notes.iter().map(|note| (note.path.as_str(), note.reason.as_str())).collect();
+        findings.notes.iter().map(|note| (note.path.as_str(), note.reason.to_string())).collect();
     report["remarks"] = json!(request.remarks);
     report["about"] = object([("version", VERSION.into()), ("command", command.into())]);
-    format!("{report:#}\n")
+    escaped(format!("{report:#}\n"))
+}
+
+/// JSON allows some characters in a string that a terminal would obey. Only a string can hold them.
+fn escaped(json: String) -> String {
+    let is_unsafe = |letter: char| letter != '\n' && is_unprintable(letter);
+    if !json.contains(is_unsafe) {
+        return json;
+    }
+    let spelt = |letter: char| {
+        if is_unsafe(letter) { format!("\\u{:04x}", u32::from(letter)) } else { letter.into() }
+    };
+    json.chars().map(spelt).collect()
 }
 
 fn add_section(report: &mut Value, finding: &Finding) {
@@ -63,7 +76,7 @@ fn or_null<T>(field: &Field<T>, view: impl FnOnce(&T) -> Value) -> Value {
 fn number(number: &Number) -> Value {
     object([
         ("decimal", number.decimal.as_str().into()),
-        ("exact", number.fraction.as_ref().map(ToString::to_string).into()),
+        ("exact", number.fraction().map(ToString::to_string).into()),
         ("kind", number.basis().name().into()),
     ])
 }
@@ -93,8 +106,9 @@ fn length(summary: &Summary) -> Value {
         ("shortest", count(&summary.shortest)),
         ("traps", traps),
     ]);
-    if let Some(rolls) = &summary.shortest_rolls {
-        section["shortest_rolls"] = json!(rolls);
+    if let Some(game) = &summary.shortest_game {
+        section["shortest_rolls"] = json!(game.rolls);
+        section["shortest_squares"] = json!(game.squares);
     }
     if let Some(mean) = &summary.mean_given_finish {
         section["mean_given_finish"] = figure(mean);
@@ -189,6 +203,7 @@ fn jump(row: &JumpRow) -> (String, Value) {
         ("to", row.to.into()),
         ("taken", figure(&row.taken)),
         ("mean_without", figure(&row.mean_without)),
+        ("change", figure(&row.change)),
     ];
     (row.from.to_string(), object(fields))
 }
@@ -202,6 +217,7 @@ fn what_if(changes: &BestChanges) -> Value {
         object([("square", start.square.into()), ("first_wins", number(&start.first_wins))])
     };
     object([
+        ("mean", figure(&changes.mean)),
         ("best_die", or_null(&changes.best_die, die)),
         ("worst_ladder", or_null(&changes.worst_ladder, jump)),
         ("best_snake", or_null(&changes.best_snake, jump)),

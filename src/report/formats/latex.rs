@@ -2,8 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::report::command::GENERATOR;
-use crate::report::escape::one_line;
+use crate::number::printable;
 use crate::report::tables::{Document, Grid, LEGEND, LongFraction};
 
 const PREAMBLE: &str = r"\documentclass{article}
@@ -47,8 +46,10 @@ pub fn latex(document: &Document) -> String {
     }
     lines.extend(fractions.iter().map(long_fraction));
 
-    lines.push(format!(r"\bigskip {LEGEND} Made by {GENERATOR}. To reproduce:\par"));
-    lines.push(format!(r"{{\ttfamily\small {}}}", escape(&document.command)));
+    lines.push(format!(r"\bigskip {LEGEND} {}\par", document.credit()));
+    lines.extend(
+        document.command.iter().map(|command| format!(r"{{\ttfamily\small {}}}", escape(command))),
+    );
     lines.push("\\end{document}\n".into());
     lines.join("\n")
 }
@@ -143,7 +144,7 @@ fn escape_within(text: &str, widest: usize) -> String {
     const LETTERS_PER_SOURCE_LINE: usize = 500;
     let mut escaped = String::new();
     let mut count: usize = 0;
-    for word in one_line(text).split_inclusive(' ') {
+    for word in printable(text).split_inclusive(' ') {
         let is_long = width(word) > widest;
         for letter in word.nfc() {
             push_escaped(&mut escaped, letter);

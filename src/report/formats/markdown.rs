@@ -1,7 +1,6 @@
 //! GitHub's Markdown.
 
-use crate::report::command::GENERATOR;
-use crate::report::escape::one_line;
+use crate::number::printable;
 use crate::report::tables::{Document, Grid, LEGEND, LongFraction};
 
 pub fn markdown(document: &Document) -> String {
@@ -23,8 +22,8 @@ pub fn markdown(document: &Document) -> String {
         blocks.push(code_block(&fraction.digits));
     }
 
-    blocks.push(format!("{LEGEND} Made by {GENERATOR}. To reproduce:"));
-    blocks.push(code_block(&document.command));
+    blocks.push(format!("{LEGEND} {}", document.credit()));
+    blocks.extend(document.command.as_deref().map(code_block));
     blocks.join("\n\n") + "\n"
 }
 
@@ -43,13 +42,13 @@ fn pipe_table(grid: &Grid) -> String {
 
 /// Nothing can break out of an indented block of one line.
 fn code_block(text: &str) -> String {
-    format!("    {}", one_line(text))
+    format!("    {}", printable(text))
 }
 
 fn escape(text: &str) -> String {
     const SPECIAL: &str = r"\`*_[]<>|&#~$!@";
     let mut escaped = String::new();
-    let text = one_line(text);
+    let text = printable(text);
     for (at, letter) in text.char_indices() {
         // An address would become a link, with the backslashes in it.
         let begins_address =

@@ -4,11 +4,11 @@ use crate::chain::Chain;
 use crate::error::Result;
 use crate::graph::marked;
 use crate::number::Fraction;
+use crate::number::printable;
 use crate::report::command::GENERATOR;
-use crate::report::escape::one_line;
 use crate::report::findings::Study;
 
-pub fn prism(study: &Study, command: &str) -> Result<String> {
+pub fn prism(study: &Study, command: Option<&str>) -> Result<String> {
     let remarks: String =
         study.request().remarks.iter().map(|remark| format!("\n{remark}")).collect();
     Ok(match study {
@@ -19,14 +19,15 @@ pub fn prism(study: &Study, command: &str) -> Result<String> {
                 Some(joint) => {
                     let subject = subject
                         + "\nThis is the joint chain of all players, with a step for each turn.";
-                    let label = |&(seat, state): &(usize, usize)| {
-                        format!("\nlabel \"seat{}\" = s={state};\n", seat + 1)
+                    let label = |(seat, state): (usize, &Option<usize>)| {
+                        let has_won = state.map_or("false".into(), |state| format!("s={state}"));
+                        format!("\nlabel \"seat{seat}\" = {has_won};\n")
                     };
                     model(&joint.chain, &subject, command)
-                        + &joint.wins.iter().map(label).collect::<String>()
+                        + &(1..).zip(&joint.wins).map(label).collect::<String>()
                 }
                 None => model(
-                    &study.chain()?.renamed(|square| format!("square {square}")),
+                    &study.chain()?.renamed(|place| format!("square {place}")),
                     &subject,
                     command,
                 ),
@@ -38,10 +39,10 @@ pub fn prism(study: &Study, command: &str) -> Result<String> {
     })
 }
 
-fn model(chain: &Chain<String>, subject: &str, command: &str) -> String {
+fn model(chain: &Chain<String>, subject: &str, command: Option<&str>) -> String {
     let mut lines = vec![comment(GENERATOR)];
     lines.extend(subject.lines().map(comment));
-    lines.push(comment(command));
+    lines.extend(command.map(comment));
     lines.push(comment(r#"The mean is R{"turns"}=? [F "goal"]."#));
 
     lines.push(comment("For the fraction, or if a number here has over 308 digits, run PRISM with -exact or Storm with --exact."));
@@ -85,7 +86,7 @@ fn any_of(runs: &[&[usize]]) -> String {
 /// Storm's parser takes only ASCII, even in a comment.
 fn comment(text: &str) -> String {
     let mut comment = String::from("// ");
-    for letter in one_line(text).chars() {
+    for letter in printable(text).chars() {
         if letter.is_ascii() {
             comment.push(letter);
         } else {

@@ -2,25 +2,24 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::report::command::GENERATOR;
-use crate::report::escape::one_line;
+use crate::number::printable;
 use crate::report::tables::{Document, Grid, LEGEND, LongFraction};
 
 /// In a brief report, a list is cut at the first comma past so many bytes.
 const LONGEST_BRIEF_CELL: usize = 200;
 
 pub fn text(document: &Document) -> String {
-    let mut lines = vec![one_line(&document.title)];
+    let mut lines = vec![printable(&document.title)];
     if !document.headline.is_empty() {
         lines.push(String::new());
     }
-    lines.extend(document.headline.iter().map(|sentence| one_line(sentence)));
+    lines.extend(document.headline.iter().map(|sentence| printable(sentence)));
     for table in &document.tables {
         let mut grid = table.grid();
         if document.omission.is_some() {
             grid.body.iter_mut().flatten().for_each(shorten);
         }
-        lines.push(format!("\n{}", one_line(&table.title)));
+        lines.push(format!("\n{}", printable(&table.title)));
         lines.extend(aligned(&grid));
     }
 
@@ -29,14 +28,15 @@ pub fn text(document: &Document) -> String {
         lines.push(format!("\n{}", LongFraction::HEADING));
     }
     for fraction in fractions {
-        lines.push(format!("  {}\n  {}", one_line(&fraction.place), fraction.digits));
+        lines.push(format!("  {}\n  {}", printable(&fraction.place), fraction.digits));
     }
 
     lines.push(String::new());
     lines.extend(document.omission.map(String::from));
     lines.push(LEGEND.replace(". A", ".\nA"));
-    lines.push(format!("Made by {GENERATOR}. To reproduce:\n  {}\n", one_line(&document.command)));
-    lines.join("\n")
+    lines.push(document.credit());
+    lines.extend(document.command.iter().map(|command| format!("  {}", printable(command))));
+    lines.join("\n") + "\n"
 }
 
 fn shorten(list: &mut String) {
@@ -49,14 +49,14 @@ fn shorten(list: &mut String) {
 
 fn aligned(grid: &Grid) -> Vec<String> {
     let width = |column: usize| {
-        let widths = grid.lines().map(|line| one_line(&line[column]).width());
+        let widths = grid.lines().map(|line| printable(&line[column]).width());
         widths.filter(|&width| width <= Grid::LONGEST_ALIGNED).fold(0, usize::max)
     };
     let widths: Vec<usize> = (0..grid.columns()).map(width).collect();
     let is_numeric = grid.numeric_columns();
 
     let padded = |(column, cell): (usize, &String)| {
-        let cell = one_line(cell);
+        let cell = printable(cell);
         let padding = " ".repeat(widths[column].saturating_sub(cell.width()));
         if is_numeric[column] { format!("  {padding}{cell}") } else { format!("  {cell}{padding}") }
     };

@@ -24,9 +24,11 @@ pub(super) struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub fn of(board: &'a Board) -> Self {
-        const FEWEST_COLUMNS: u32 = 5;
+        const FEWEST_COLUMNS: u32 = 3;
+        /// Square 0 is no wider than this, which leaves the legend its room.
+        const LARGEST_SIDE: f64 = 136.0;
         let columns = ((board.goal() - 1).isqrt() + 1).max(FEWEST_COLUMNS);
-        let side = (WIDTH - 2.0 * MARGIN) / f64::from(columns);
+        let side = ((WIDTH - 2.0 * MARGIN) / f64::from(columns)).min(LARGEST_SIDE);
         Self { board, columns, rows: board.goal().div_ceil(columns), side }
     }
 

@@ -32,7 +32,7 @@ pub(super) struct Caption {
     pub subject: String,
     /// What a length is counted in.
     pub unit: &'static str,
-    pub command: String,
+    pub command: Option<String>,
 }
 
 /// Which part of a text lies at its point.
@@ -67,7 +67,8 @@ impl Canvas {
         let root = format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height:.0}" width="{WIDTH}" height="{height:.0}" role="img" font-family="Helvetica,Arial,sans-serif">"#
         );
-        let description = format!("{}. {}", xml(&caption.subject), xml(&caption.command));
+        let description =
+            format!("{}. {}", xml(&caption.subject), xml(caption.command.as_deref().unwrap_or("")));
         let about = format!("<title>{}</title><desc>{description}</desc>", xml(heading));
         let mut canvas = Self { elements: vec![root, about] };
 

@@ -156,11 +156,7 @@ pub(super) fn long_run(caption: &Caption, shares: &[Share]) -> String {
         let length = LONGEST_BAR * share.share / shares[0].share;
         canvas.label(corner.moved(-8.0, 14.0), Anchor::End, &cut_to(&share.state, 24));
         canvas.rect(corner, length, ROW - 6.0, BLUE);
-        canvas.label(
-            corner.moved(length + 6.0, 14.0),
-            Anchor::Start,
-            &format!("{}%", share.percent),
-        );
+        canvas.label(corner.moved(length + 6.0, 14.0), Anchor::Start, &share.percent);
     }
     canvas.finish()
 }

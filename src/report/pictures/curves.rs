@@ -122,14 +122,10 @@ pub(super) fn draw(caption: &Caption, chart: &Curves, function: Function) -> Str
 }
 
 fn remark(chart: &Curves) -> String {
-    let lines = if chart.stride == 1 { "certified" } else { "estimated" };
-    let basis = if chart.simulated.is_some() {
-        format!("lines {lines}, dots simulated")
-    } else {
-        lines.into()
-    };
+    let basis =
+        if chart.simulated.is_some() { "lines certified, dots simulated" } else { "certified" };
     if chart.left_out.is_empty() {
-        return basis;
+        return basis.into();
     }
     format!("past the work limit: {}; {basis}", chart.left_out.join(", "))
 }

@@ -31,7 +31,7 @@ pub(super) fn draw(request: &Request, charts: Vec<Wanted>) -> Vec<(&'static str,
 }
 
 fn caption(request: &Request) -> Caption {
-    let mut subject = request.subject.title();
+    let mut subject = request.title();
     if let Subject::Game(game) = &request.subject {
         let board = game.board();
         subject += &format!("; squares {} to {}; {}", board.start(), board.goal(), game.rules());

@@ -52,7 +52,7 @@ fn draw_bar(canvas: &mut Canvas, plot: &Plot, number: f64, seat: &Seat, even: f6
     if let Some(digits) = &seat.label {
         let x = (top_left.x + bottom_right.x) / 2.0;
         let y = if is_favoured { top_left.y - 6.0 } else { bottom_right.y + 15.0 };
-        canvas.label(point(x, y), Anchor::Middle, &format!("{digits}%"));
+        canvas.label(point(x, y), Anchor::Middle, digits);
     }
 }
 

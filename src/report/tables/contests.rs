@@ -2,7 +2,8 @@
 
 use super::one_player::push_quantiles;
 use super::table::{Cell, Table};
-use crate::analysis::Estimate;
+use crate::analysis::{Estimate, normal_interval, sample_mean, wilson_interval};
+use crate::number::Fraction;
 use crate::report::findings::race::{Chance, MatchChances, RaceChances};
 use crate::report::findings::simulation::{Simulated, Walked};
 use crate::report::findings::{Basis, Field};
@@ -12,11 +13,10 @@ fn table_of_chances(title: String) -> Table {
 }
 
 fn cells(chance: Chance) -> [Cell; 3] {
-    let restated = |field: Option<Field<String>>, suffix: &str| match field {
-        Some(field) => Cell::of(field, |digits| Cell::words(digits + suffix)),
-        None => Cell::default(),
+    let restated = |field: Option<Field<String>>| {
+        field.map_or_else(Cell::default, |field| Cell::of(field, Cell::words))
     };
-    [Cell::field(chance.number), restated(chance.percent, "%"), restated(chance.one_in, "")]
+    [Cell::field(chance.number), restated(chance.percent), restated(chance.one_in)]
 }
 
 pub(super) fn race(race: RaceChances) -> Vec<Table> {
@@ -74,7 +74,12 @@ pub(super) fn simulation(found: &Simulated) -> Vec<Table> {
     counts.push("games cut off", [simulated(tally.cut_off())]);
     counts.push("turns of all players", [simulated(tally.turns())]);
 
-    let Some(check) = check.value() else { return vec![counts] };
+    let Some(check) = check.value() else {
+        let wins = (1..).zip(tally.wins()).map(|(seat, wins)| (format!("seat {seat} wins"), wins));
+        let shares = wins.chain([("tie".into(), tally.ties())]).collect();
+        let lengths = if tally.cut_off() == 0 { tally.lengths() } else { Vec::new() };
+        return vec![counts, estimates(shares, sample.games, "turns in all", &lengths)];
+    };
     if let Some(fit) = check.histogram() {
         let label = format!("chi-square of rounds, {} degrees of freedom", fit.degrees_of_freedom);
         counts.push(label, [simulated(format!("{:.1}", fit.statistic))]);
@@ -92,10 +97,56 @@ pub(super) fn walks(found: &Walked) -> Vec<Table> {
     }
     counts.push("trapped", [simulated(walks.trapped())]);
 
-    let Some(check) = check.value() else { return vec![counts] };
+    let Some(check) = check.value() else {
+        let shares = walks
+            .ends()
+            .into_iter()
+            .map(|(state, count)| (format!("ends in {state}"), count))
+            .collect();
+        let lengths: Vec<(u64, u64)> = walks.histogram().clone().into_iter().collect();
+        return vec![
+            counts,
+            estimates(shares, sample.games, "steps of a walk that ends", &lengths),
+        ];
+    };
     let ends = check.absorbed.iter().map(|(state, share)| (format!("ends in {state}"), share));
     let steps = check.steps.iter().map(|steps| ("steps of a walk that ends".to_owned(), steps));
     vec![counts, comparison(ends.chain(steps).collect())]
+}
+
+/// What a simulation shows by itself: the share of each count, and the mean of some lengths.
+fn estimates(
+    counts: Vec<(String, u64)>,
+    games: u64,
+    length_label: &str,
+    lengths: &[(u64, u64)],
+) -> Table {
+    let mut table = Table::new(
+        "Simulated shares and means",
+        "figure",
+        &["estimate", "std. error", "95% interval"],
+    );
+    let mut push = |label: &str, value: Fraction, standard_error: f64, (low, high): (f64, f64)| {
+        let error = Cell::words(format!("{standard_error:.6}"));
+        table.push(
+            label,
+            [
+                simulated(format!("{value:.6}")),
+                error,
+                Cell::words(format!("{low:.6} to {high:.6}")),
+            ],
+        );
+    };
+    for (label, count) in counts {
+        let share = Fraction::from(count) / games;
+        let variance = (&share * (1 - &share) / games).to_f64();
+        push(&label, share, variance.sqrt(), wilson_interval(count as f64, games as f64));
+    }
+    if let Some((mean, standard_error)) = sample_mean(lengths) {
+        let interval = normal_interval(mean.to_f64(), standard_error);
+        push(length_label, mean, standard_error, interval);
+    }
+    table
 }
 
 fn comparison(estimates: Vec<(String, &Estimate)>) -> Table {

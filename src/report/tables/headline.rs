@@ -1,33 +1,35 @@
 //! The answer in a few plain sentences. Each is left out if its figures are.
 
 use crate::analysis::Estimate;
-use crate::error::listed;
+use crate::error::{Error, listed};
+use crate::report::command;
 use crate::report::findings::length::{Quantile, Summary, Traps};
-use crate::report::findings::race::{Chance, MatchChances, RaceChances};
+use crate::report::findings::race::{Chance, MatchChances, RaceChances, Seats, Standing};
 use crate::report::findings::simulation::{Simulated, Walked};
 use crate::report::findings::states::ChainStates;
-use crate::report::findings::{Field, Finding, Findings, sole_greatest};
+use crate::report::findings::{Field, Finding, Findings, Note};
 use crate::report::request::{Request, Subject};
 
 /// Past so many standard errors, a simulation disagrees.
 const DOUBTFUL_Z: f64 = 4.0;
 
-pub(super) fn of(request: &Request, findings: &Findings) -> Vec<String> {
-    let is_game = matches!(request.subject, Subject::Game(_));
+pub(super) fn of(request: &Request, findings: &Findings, has_command: bool) -> Vec<String> {
     let has_race = findings.sections.iter().any(|finding| matches!(finding, Finding::Race(_)));
+    let (plays, unit) = match request.subject {
+        Subject::Game(_) => ("one-player games are over", "turn"),
+        Subject::Chain(_) if request.is_return() => ("walks have returned", "step"),
+        Subject::Chain(_) => ("walks are over", "step"),
+    };
     let mut sentences = Vec::new();
     for finding in &findings.sections {
         match finding {
-            Finding::Length(summary) => sentences.extend(length(summary)),
-            Finding::Distribution(found) if !is_game => {
-                sentences.extend(spread(&found.quantiles, "walks", "step"))
-            }
+            Finding::Length(summary) => sentences.extend(length(summary, request)),
             Finding::Distribution(found) if !has_race => {
-                sentences.extend(spread(&found.quantiles, "one-player games", "turn"))
+                sentences.extend(spread(&found.quantiles, plays, unit))
             }
-            Finding::Race(race) => sentences.extend(contest(race)),
+            Finding::Race(race) => sentences.extend(contest(race, request)),
             Finding::Match(chances) => sentences.extend(best_of(chances)),
-            Finding::States(states) => sentences.extend(likeliest(states)),
+            Finding::States(states) => sentences.extend(likeliest(states, request)),
             Finding::Simulation(found) => sentences.extend(found.value().and_then(simulation)),
             Finding::Walks(found) => sentences.extend(found.value().and_then(walks)),
             _ => {}
@@ -35,56 +37,89 @@ pub(super) fn of(request: &Request, findings: &Findings) -> Vec<String> {
     }
     sentences.extend(match &request.remarks[..] {
         [] => None,
-        [remark] => Some(format!("The file was not read just as it stands ({remark}).")),
-        [first, rest @ ..] => Some(format!(
-            "The file was not read just as it stands ({first}; {} more below).",
-            rest.len()
-        )),
+        [remark] => Some(format!("In reading the file: {remark}.")),
+        [first, rest @ ..] => {
+            Some(format!("In reading the file: {first}; {} more below.", rest.len()))
+        }
     });
-    if !findings.notes.is_empty() {
+    sentences.extend(past_budget(&findings.notes, request, has_command));
+    if findings.notes.iter().any(|note| !matches!(note.reason, Error::TooCostly { .. })) {
         sentences.push("Some figures are missing, and the notes say why.".into());
     }
     sentences
 }
 
-fn length(summary: &Summary) -> Option<String> {
-    let mean = summary.brief_mean.as_ref();
-    let finish = summary.finish_percent.as_ref().map(|percent| {
-        match summary.finish.value().and_then(|finish| finish.tiny.as_ref()) {
-            Some(tiny) => tiny.clone(),
-            None => format!("{percent}%"),
+/// What the budget left out, and the limits that would let it through.
+fn past_budget(notes: &[Note], request: &Request, has_command: bool) -> Option<String> {
+    let mut sections: Vec<&str> = Vec::new();
+    let mut raised = Some(request.budget.clone());
+    for note in notes.iter().filter(|note| matches!(note.reason, Error::TooCostly { .. })) {
+        sections.extend(note.path.split('/').next().filter(|section| !sections.contains(section)));
+        raised = raised.and_then(|budget| budget.raised_for(&note.reason));
+    }
+    let missing = format!(
+        "Figures of {} are past the limits, and are left out",
+        named("the section", sections.first().and(Some(&sections))?)
+    );
+    Some(match raised {
+        None => format!("{missing}. No limit would allow them all."),
+        Some(raised) if has_command => {
+            format!("{missing}. To get them, add {}.", command::limits(&raised, &request.budget))
         }
-    });
-    Some(match &summary.traps {
-        Traps::Squares(traps) if traps.is_empty() => {
-            format!("One player alone needs {} turns on average.", mean?)
-        }
-        Traps::States(traps) if traps.is_empty() => {
-            format!("The chain ends after {} steps on average.", mean?)
-        }
-        Traps::Squares(_) if summary.shortest.value().is_none() => {
-            "One player alone can never finish.".into()
-        }
-        Traps::States(_) if summary.shortest.value().is_none() => "The chain never ends.".into(),
-        Traps::Squares(traps) => format!(
-            "One player alone finishes with a chance of {}, since there is no way home from {}.",
-            finish?,
-            named("square", traps)
-        ),
-        Traps::States(traps) => format!(
-            "The chain ends with a chance of {}, since no end can be reached from {}.",
-            finish?,
-            named("state", traps)
+        Some(raised) => format!(
+            "{missing}. To get them, allow {:e} units of work and {:e} bytes.",
+            raised.limit(),
+            raised.memory_limit()
         ),
     })
 }
 
+fn length(summary: &Summary, request: &Request) -> Option<String> {
+    let (subject, verb, verbs, blocked, traps) = match &summary.traps {
+        Traps::Squares(traps) => {
+            let from = request
+                .squares
+                .first()
+                .map_or(String::new(), |square| format!(", from square {square},"));
+            (
+                format!("One player alone{from}"),
+                "finish",
+                "finishes",
+                "there is no way home",
+                named("square", traps),
+            )
+        }
+        Traps::States(traps) if request.is_return() => {
+            ("The chain".into(), "return", "returns", "there is no way back", named("state", traps))
+        }
+        Traps::States(traps) => {
+            ("The chain".into(), "end", "ends", "no end can be reached", named("state", traps))
+        }
+    };
+    if summary.shortest.value().is_none() {
+        return Some(format!("{subject} can never {verb}."));
+    }
+    if !summary.traps.is_empty() {
+        let chance = summary.finish.value()?.tiny().or(summary.finish_percent.as_ref())?;
+        return Some(format!(
+            "{subject} {verbs} with a chance of {chance}, since {blocked} from {traps}."
+        ));
+    }
+    let mean = summary.brief_mean.as_ref()?;
+    Some(match summary.traps {
+        Traps::Squares(_) => format!("{subject} needs {mean} turns on average."),
+        Traps::States(_) => format!("{subject} {verbs} after {mean} steps on average."),
+    })
+}
+
 fn named(noun: &str, items: &[impl ToString]) -> String {
-    const MOST_NAMED: usize = 5;
-    match items.len() {
-        1 => format!("{noun} {}", listed(items)),
-        ..=MOST_NAMED => format!("{noun}s {}", listed(items)),
-        count => format!("{count} {noun}s"),
+    const MOST_NAMED: usize = 8;
+    match items {
+        [one] => format!("{noun} {}", one.to_string()),
+        [first @ .., last] if items.len() <= MOST_NAMED => {
+            format!("{noun}s {} and {}", listed(first), last.to_string())
+        }
+        _ => format!("{} {noun}s", items.len()),
     }
 }
 
@@ -92,7 +127,7 @@ fn spread(quantiles: &Field<Vec<Quantile>>, plays: &str, unit: &str) -> Option<S
     let at = |level: &str| {
         quantiles.value()?.iter().find(|quantile| quantile.level == level)?.turn.value()
     };
-    let half = format!("Half of all {plays} are over by {unit} {}", at("0.5")?);
+    let half = format!("Half of all {plays} by {unit} {}", at("0.5")?);
     Some(match at("0.9") {
         Some(most) => format!("{half}, and nine in ten by {unit} {most}."),
         None => half + ".",
@@ -103,62 +138,67 @@ fn percent(chance: &Chance) -> Option<&String> {
     chance.percent.as_ref()?.value()
 }
 
-fn contest(race: &RaceChances) -> Vec<String> {
+fn contest(race: &RaceChances, request: &Request) -> Vec<String> {
     let games = match race.wins.len() {
-        1 => "one-player games".into(),
-        players => format!("games of {players} players"),
+        1 => "one-player games are over".into(),
+        players => format!("games of {players} players are over"),
     };
+    // The rule is named if the match has another.
+    let names_rule = request.wanted_match().is_some_and(|rules| rules.equal_turns());
+    let rule = if names_rule { ", if the first home wins" } else { "" };
+    let standing = race.standing.as_ref().filter(|_| race.wins.len() > 1);
     let sentences = [
         spread(&race.round_quantiles, &games, "round"),
-        favourite(&race.wins),
+        standing.map(|standing| favourites(standing, rule)),
         nobody(&race.nobody),
     ];
     sentences.into_iter().flatten().collect()
 }
 
 fn nobody(chance: &Chance) -> Option<String> {
-    if chance.number.value()?.rounds_to_zero() {
-        return None;
-    }
-    Some(format!("In {}% of games nobody finishes.", percent(chance)?))
+    percent(chance)
+        .filter(|&percent| percent != "0.00%")
+        .map(|percent| format!("In {percent} of games nobody finishes."))
 }
 
-fn favourite(wins: &[Chance]) -> Option<String> {
-    if wins.len() == 1 {
-        return None;
+fn favourites(Standing { best, worst, places }: &Standing, rule: &str) -> String {
+    let Seats { numbers, percent } = best;
+    if *numbers == worst.numbers {
+        return format!(
+            "The seats' chances agree to {places} places{rule}: each wins {percent} of games."
+        );
     }
-    let percents: Vec<&String> = wins.iter().map(percent).collect::<Option<_>>()?;
-    let decimal = |seat: usize| wins[seat].number.value().map(|number| &number.decimal);
-    let worst = (0..wins.len()).rev().min_by_key(|&seat| decimal(seat))?;
-    Some(match sole_greatest(wins.iter().map(|chance| &chance.number)) {
-        Some(best) => format!(
-            "Seat {} is favoured: it wins {}% of games, against {}% for seat {}.",
-            best + 1,
-            percents[best],
-            percents[worst],
-            worst + 1
-        ),
-        None => "No one seat is favoured, to the places shown.".into(),
-    })
+    let (is, it) = if numbers.len() == 1 { ("is", "it") } else { ("are", "each") };
+    let against = format!("against {} for {}", worst.percent, named("seat", &worst.numbers));
+    format!(
+        "{} {is} favoured{rule}: {it} wins {percent} of games, {against}.",
+        named("Seat", numbers).replace(" Seats", " seats")
+    )
 }
 
 fn best_of(chances: &MatchChances) -> Option<String> {
     let wins = &chances.outcomes.as_ref()?.wins;
-    let games = chances.rules.games();
+    let rules = chances.rules;
+    let rule = if rules.equal_turns() {
+        "On equal turns, where a game can be drawn,"
+    } else {
+        "If the first home wins each game,"
+    };
+    let starts = if rules.alternate() { "starts alternate" } else { "player 1 starts every game" };
     Some(format!(
-        "Player 1 wins {}% of matches of {games}, and player 2 wins {}%.",
+        "{rule} player 1 wins {} of matches of {}, and player 2 wins {}, when {starts}.",
         percent(&wins[0])?,
+        rules.games(),
         percent(&wins[1])?
     ))
 }
 
-fn likeliest(states: &ChainStates) -> Option<String> {
+fn likeliest(states: &ChainStates, request: &Request) -> Option<String> {
     let (state, percent) = states.likeliest.as_ref()?;
-    let has_ends = states.absorbed.value().is_some_and(|ends| !ends.is_empty());
-    Some(if has_ends {
-        format!("Its likeliest end is {state}, with {percent}%.")
+    Some(if request.is_endless() {
+        format!("In the long run it is most often in {state}, for {percent} of the time.")
     } else {
-        format!("In the long run it is most often in {state}, for {percent}% of the time.")
+        format!("Its likeliest end is {state}, with {percent}.")
     })
 }
 

@@ -1,17 +1,40 @@
 //! The tables about one piece: its length, its squares or states, and changes to its game.
 
+use std::cmp::Reverse;
+
 use super::table::{Cell, Table};
 use crate::error::listed;
 use crate::report::findings::changes::{BestChanges, HeadStart, JumpRow, NewDie, NewJump};
 use crate::report::findings::length::{Distribution, Quantile, Summary, Traps};
 use crate::report::findings::states::{ChainStates, SquareRow, StateRow};
 use crate::report::findings::{Basis, Field};
+use crate::report::request::{Request, Subject};
 
 fn count(field: Field<u64>) -> Cell {
     Cell::of(field, |count| Cell::figure(Basis::Exact, count))
 }
 
-pub(super) fn length(summary: Summary, unit: &str) -> Vec<Table> {
+/// Whose figures a game's table has.
+fn one_piece(request: &Request) -> String {
+    match request.squares.first() {
+        Some(square) => format!("one piece alone on the board, from square {square}"),
+        None => "one piece alone on the board".into(),
+    }
+}
+
+/// Says what a table of the length is about, where that is not plain.
+fn about_length(table: Table, request: &Request) -> Table {
+    match request.subject {
+        Subject::Game(_) if request.players > 1 || !request.squares.is_empty() => {
+            table.with_subtitle(one_piece(request))
+        }
+        Subject::Chain(_) if request.is_return() => table.with_subtitle("the time to return"),
+        _ => table,
+    }
+}
+
+pub(super) fn length(summary: Summary, request: &Request) -> Vec<Table> {
+    let unit = request.subject.unit();
     let mut figures = Table::new(format!("Length, in {unit}s of one piece"), "figure", &["value"]);
     figures.push("chance of finishing", [Cell::field(summary.finish)]);
     figures.push("mean", [Cell::moment(summary.mean)]);
@@ -22,10 +45,12 @@ pub(super) fn length(summary: Summary, unit: &str) -> Vec<Table> {
         figures.push("mean, given that it ends", [Cell::moment(mean)]);
     }
 
-    let mut details = Table::new("Shortest game and traps", "what", &["where"]);
-    if let Some(turns) = &summary.shortest_rolls {
-        let turns: Vec<String> = turns.iter().map(|rolls| one_turn(rolls)).collect();
+    let mut details = Table::new("Shortest game and traps", "what", &["value"]);
+    if let Some(game) = &summary.shortest_game {
+        let turns: Vec<String> = game.rolls.iter().map(|rolls| one_turn(rolls)).collect();
+        let squares: Vec<String> = game.squares.iter().map(u32::to_string).collect();
         details.push("rolls of a shortest game", [Cell::words(turns.join(", "))]);
+        details.push("square after each turn", [Cell::words(squares.join(", "))]);
     }
     if !summary.traps.is_empty() {
         let traps = match &summary.traps {
@@ -33,6 +58,9 @@ pub(super) fn length(summary: Summary, unit: &str) -> Vec<Table> {
             Traps::States(states) => listed(states),
         };
         details.push("traps", [Cell::words(traps)]);
+    }
+    if request.is_return() || !request.squares.is_empty() {
+        figures = about_length(figures, request);
     }
     vec![figures, details]
 }
@@ -42,7 +70,8 @@ fn one_turn(rolls: &[u32]) -> String {
     faces.join("+")
 }
 
-pub(super) fn distribution(distribution: Distribution, unit: &'static str) -> Vec<Table> {
+pub(super) fn distribution(distribution: Distribution, request: &Request) -> Vec<Table> {
+    let unit = request.subject.unit();
     let modes = |modes: Vec<u64>| {
         let text = if modes.is_empty() { "none".into() } else { listed(&modes) };
         Cell::figure(Basis::Exact, text)
@@ -57,7 +86,7 @@ pub(super) fn distribution(distribution: Distribution, unit: &'static str) -> Ve
             pmf.push(turn, [Cell::field(chance)]);
         }
     }
-    vec![summary, pmf]
+    vec![about_length(summary, request), about_length(pmf, request)]
 }
 
 pub(super) fn push_quantiles(table: &mut Table, quantiles: Field<Vec<Quantile>>) {
@@ -68,25 +97,41 @@ pub(super) fn push_quantiles(table: &mut Table, quantiles: Field<Vec<Quantile>>)
     }
 }
 
-pub(super) fn squares(rows: Vec<SquareRow>) -> Table {
-    // The CSV has these headings as keys, so they stay as they were released.
+pub(super) fn squares(rows: Vec<SquareRow>, request: &Request) -> Table {
     let headings = ["turns still needed", "turns begun there", "chance of one"];
-    let mut table = Table::new("Squares", "square", &headings);
+    let mut table = Table::new("Squares", "square", &headings).with_subtitle(one_piece(request));
     for row in rows {
         table.push(row.square, [row.mean, row.visits, row.reached].map(Cell::field));
     }
     table
 }
 
-pub(super) fn states(states: ChainStates) -> Vec<Table> {
-    let mut tables = vec![
-        by_state("Where it ends", "chance", states.absorbed),
-        by_state("Expected visits", "visits", states.visits),
-    ];
-    tables.extend(
-        states.long_run.map(|shares| by_state("The long run", "share of the time", shares)),
-    );
-    tables
+/// A report about the long run leaves out what is infinite, or never happens, because of it.
+pub(super) fn states(mut states: ChainStates, is_long_run: bool) -> Vec<Table> {
+    const BRIEF_SHARES: usize = 50;
+    let mut long_run = states.long_run.unwrap_or(Field::Undefined);
+    if let Field::Value(rows) = &mut long_run {
+        rows.sort_by_cached_key(|row| Reverse(row.value.sort_key().1));
+    }
+    let long_run = Table {
+        brief_rows: Some(BRIEF_SHARES),
+        ..by_state("The long run", "share of the time", long_run)
+    };
+    if !is_long_run {
+        return vec![
+            by_state("Where it ends", "chance", states.absorbed),
+            by_state("Expected visits", "visits", states.visits),
+            long_run,
+        ];
+    }
+    if let Field::Value(rows) = &mut states.visits {
+        rows.retain(|row| !matches!(row.value, Field::Infinite));
+    }
+    vec![
+        long_run,
+        by_state("Expected visits", "visits", states.visits)
+            .with_subtitle("to the states that it leaves for good"),
+    ]
 }
 
 fn by_state(title: &str, heading: &'static str, rows: Field<Vec<StateRow>>) -> Table {
@@ -99,18 +144,26 @@ fn by_state(title: &str, heading: &'static str, rows: Field<Vec<StateRow>>) -> T
     table
 }
 
-pub(super) fn jumps(rows: Vec<JumpRow>) -> Table {
-    let mut table = Table::new("Jumps", "from", &["to", "times taken", "mean without it"]);
+/// The jump whose removal shortens the game most comes first.
+pub(super) fn jumps(mut rows: Vec<JumpRow>, request: &Request) -> Table {
+    let headings = ["to", "times taken", "mean without it", "change in the mean"];
+    let mut table = Table::new("Jumps", "from", &headings).with_subtitle(one_piece(request));
+    rows.sort_by_cached_key(|row| row.mean_without.sort_key());
     for row in rows {
         table.push(
             row.from,
-            [Cell::words(row.to), Cell::field(row.taken), Cell::field(row.mean_without)],
+            [
+                Cell::words(row.to),
+                Cell::field(row.taken),
+                Cell::field(row.mean_without),
+                Cell::field(row.change),
+            ],
         );
     }
     table
 }
 
-pub(super) fn what_if(changes: BestChanges) -> Table {
+pub(super) fn what_if(changes: BestChanges, request: &Request) -> Table {
     let die = |die: NewDie| [Cell::words(format!("d{}", die.sides)), Cell::number(die.mean)];
     let jump = |jump: NewJump| {
         [Cell::words(format!("{} to {}", jump.from, jump.to)), Cell::number(jump.mean)]
@@ -125,7 +178,10 @@ pub(super) fn what_if(changes: BestChanges) -> Table {
         ("fairest head start, and seat 1's chance", changes.head_start.map(start)),
     ];
 
-    let mut table = Table::new("What if", "change", &["which", "value"]);
+    let subtitle =
+        format!("means are of {}; the head start is for two players", one_piece(request));
+    let mut table = Table::new("What if", "change", &["which", "value"]).with_subtitle(subtitle);
+    table.push("none: the mean as it stands", [Cell::default(), Cell::moment(changes.mean)]);
     for (label, cells) in rows {
         match cells {
             Field::Value(cells) => table.push(label, cells),

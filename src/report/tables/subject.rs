@@ -54,9 +54,15 @@ fn of_chain(chain: &Chain<String>, request: &Request) -> Table {
     const MOST_LISTED: usize = 200;
     let states = chain.states();
     let mut table = Table::new("The chain", "setting", &["value"]);
-    table.push("states", [Cell::words(states.len())]);
+    table.push("states", [Cell::words(request.listed_states(chain).len())]);
     table.push("start", [Cell::words(chain.start())]);
-    table.push("absorbing", [Cell::words(listed(&chain.absorbing()))]);
+    let absorbing = chain.absorbing();
+    if !absorbing.is_empty() {
+        table.push(
+            if request.ends.is_empty() { "absorbing" } else { "targets" },
+            [Cell::words(listed(&absorbing))],
+        );
+    }
 
     let transitions = &chain.process().transitions;
     if transitions.weights.entries() > MOST_LISTED

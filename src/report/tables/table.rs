@@ -6,6 +6,8 @@ use crate::report::findings::{Basis, Field, Number};
 /// A fraction with more digits than this is not printed in a table.
 const MOST_DIGITS: usize = 16;
 
+const LEFT_OUT: &str = "left out";
+
 /// A figure, or words where there is none.
 #[derive(Clone, Debug, Default)]
 pub struct Cell {
@@ -26,8 +28,8 @@ impl Cell {
     pub fn number(number: Number) -> Self {
         Self {
             basis: Some(number.basis()),
-            text: number.tiny.unwrap_or(number.decimal),
-            fraction: number.fraction,
+            text: number.tiny().unwrap_or(&number.decimal).clone(),
+            fraction: number.fraction().cloned(),
         }
     }
 
@@ -37,7 +39,7 @@ impl Cell {
             Field::Value(value) => cell(value),
             Field::Infinite => Self::words("infinite"),
             Field::Undefined => Self::words("none"),
-            Field::Refused => Self::words("see notes"),
+            Field::Refused => Self::words(LEFT_OUT),
         }
     }
 
@@ -73,8 +75,12 @@ impl Cell {
 #[derive(Debug)]
 pub struct Table {
     pub title: String,
+    /// What people are told after the title, such as whose figures these are.
+    pub subtitle: Option<String>,
+    /// The rows that a brief report shows, if not the usual few.
+    pub brief_rows: Option<usize>,
     /// The heading over the rows' labels.
-    corner: &'static str,
+    pub corner: &'static str,
     /// The heading over each column of cells.
     pub headings: Vec<&'static str>,
     pub rows: Vec<Row>,
@@ -89,7 +95,26 @@ pub struct Row {
 
 impl Table {
     pub fn new(title: impl Into<String>, corner: &'static str, headings: &[&'static str]) -> Self {
-        Self { title: title.into(), corner, headings: headings.to_vec(), rows: Vec::new() }
+        Self {
+            title: title.into(),
+            subtitle: None,
+            brief_rows: None,
+            corner,
+            headings: headings.to_vec(),
+            rows: Vec::new(),
+        }
+    }
+
+    pub fn with_subtitle(self, subtitle: impl Into<String>) -> Self {
+        Self { subtitle: Some(subtitle.into()), ..self }
+    }
+
+    /// Whether it has anything to show but refusals.
+    pub fn has_figures(&self) -> bool {
+        self.rows
+            .iter()
+            .flat_map(|row| &row.cells)
+            .any(|cell| !["", LEFT_OUT].contains(&cell.text.as_str()))
     }
 
     pub fn push(&mut self, label: impl ToString, cells: impl Into<Vec<Cell>>) {

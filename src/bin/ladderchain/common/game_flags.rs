@@ -119,7 +119,7 @@ impl GameFlags {
 
     fn game_file(&self) -> Outcome<GameFile> {
         if let Some(pairs) = &self.board {
-            return Ok(GameFile::from_bytes(TYPED_BOARD, pairs.as_bytes())?);
+            return Ok(GameFile::from_reader(TYPED_BOARD, pairs.as_bytes())?);
         }
         let path = self.file.as_deref().unwrap_or(Path::new("family"));
         for (name, board) in Board::presets() {

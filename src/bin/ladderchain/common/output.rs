@@ -23,6 +23,19 @@ pub fn exit(outcome: Outcome) -> ExitCode {
     ExitCode::FAILURE
 }
 
+/// Shows what was wrong with the arguments, which it may quote.
+pub fn misuse(error: &clap::Error) -> ExitCode {
+    const USAGE: u8 = 2;
+    error.render().to_string().lines().for_each(warn);
+    ExitCode::from(USAGE)
+}
+
+/// Spells out each character that a terminal would obey or hide.
+pub fn printable(line: &str) -> String {
+    let escaped = line.escape_debug().to_string();
+    escaped.replace(r#"\""#, "\"").replace(r"\'", "'").replace(r"\\", r"\")
+}
+
 pub fn print(text: &str) -> Outcome {
     let mut stdout = io::stdout();
     stdout.write_all(text.as_bytes())?;
@@ -42,5 +55,5 @@ pub fn tell(file: &Path, remarks: &[Remark]) {
 
 /// If standard error is closed too, there is nobody left to tell.
 pub fn warn(line: &str) {
-    writeln!(io::stderr(), "{line}").ok();
+    writeln!(io::stderr(), "{}", printable(line)).ok();
 }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use ladderchain::{Budget, Error, Format, Report, Section};
 
 use super::game_flags::whole;
-use super::output::{Outcome, print, warn};
-use super::work_flags::WorkFlags;
+use super::output::{Outcome, print, printable, warn};
+use super::work_flags::{WorkFlags, advice};
 
 /// How much of a report to compute, and how to write it.
 #[derive(clap::Args)]
@@ -28,10 +28,10 @@ pub struct ReportFlags {
     /// Find every fraction, even a slow one, and print it whole
     #[arg(long, help_heading = "The report")]
     exact: bool,
-    /// Give proved digits alone wherever a fraction would cost more
+    /// Give proved digits, and seek no fractions
     #[arg(long, conflicts_with = "exact", help_heading = "The report")]
     no_fractions: bool,
-    /// Only these of length, distribution, squares and simulation, or for a game also race, match, jumps and what_if
+    /// Only these of length, distribution, squares and simulation, or for a game also race, match, jumps and what-if
     #[arg(long, value_name = "SECTION,...", value_delimiter = ',', help_heading = "The report")]
     only: Option<Vec<Section>>,
     /// Give text its long tables, which every other format has
@@ -50,13 +50,30 @@ pub struct ReportFlags {
 impl ReportFlags {
     /// Makes a report within the budget of the flags, and writes it.
     pub fn write(&self, report: impl FnOnce(&Budget) -> Outcome<Report>) -> Outcome {
+        if self.names(Section::Simulation) && self.games.is_none() {
+            return Err("the simulation section needs a number of games; add --games".into());
+        }
         let report = |budget: Budget| -> Outcome<Report> {
             Ok(self.shaped(report(&budget)?).with_budget(&budget))
         };
         let Some(folder) = &self.pictures else {
             return print(&self.work.run(|budget| Ok(report(budget)?.render(self.format)?))?);
         };
-        write_pictures(folder, self.work.run(|budget| Ok(report(budget)?.try_pictures()?))?)
+        let pictures = self.work.run(|budget| {
+            let with_advice = |picture: Result<String, Error>| {
+                picture.map_err(|refusal| advice(&refusal, &budget))
+            };
+            Ok(report(budget.clone())?
+                .pictures()?
+                .into_iter()
+                .map(|(name, picture)| (name, with_advice(picture)))
+                .collect())
+        });
+        write_pictures(folder, pictures?)
+    }
+
+    pub fn names(&self, section: Section) -> bool {
+        self.only.as_ref().is_some_and(|sections| sections.contains(&section))
     }
 
     fn shaped(&self, report: Report) -> Report {
@@ -78,14 +95,14 @@ impl ReportFlags {
     }
 }
 
-fn write_pictures(folder: &Path, pictures: Vec<(&str, Result<String, Error>)>) -> Outcome {
+fn write_pictures(folder: &Path, pictures: Vec<(&str, Result<String, String>)>) -> Outcome {
     for (name, picture) in pictures {
         let path = folder.join(name).with_extension("svg");
         let in_file = |error: io::Error| format!("{}: {error}", path.display());
         match picture {
             Ok(svg) => {
                 fs::create_dir_all(folder).and_then(|()| fs::write(&path, svg)).map_err(in_file)?;
-                print(&format!("{}\n", path.display()))?;
+                print(&(printable(&path.to_string_lossy()) + "\n"))?;
             }
             Err(refusal) => leave_out(&path, &refusal).map_err(in_file)?,
         }
@@ -94,7 +111,7 @@ fn write_pictures(folder: &Path, pictures: Vec<(&str, Result<String, Error>)>) -
 }
 
 /// An earlier picture of that name is removed, since it would pass for this report's.
-fn leave_out(path: &Path, refusal: &Error) -> io::Result<()> {
+fn leave_out(path: &Path, refusal: &str) -> io::Result<()> {
     let removal = match fs::remove_file(path) {
         Ok(()) => ", and the earlier one is removed",
         Err(error) if error.kind() == ErrorKind::NotFound => "",

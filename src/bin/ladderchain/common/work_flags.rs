@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use ladderchain::{Budget, Progress};
+use ladderchain::{Budget, Error, Progress};
 
 use super::output::Outcome;
 
@@ -15,9 +15,15 @@ const BAR_DELAY: Duration = Duration::from_millis(300);
 /// How much work may be done, and on how many threads.
 #[derive(clap::Args)]
 pub struct WorkFlags {
-    /// The most work for one figure, in units of about a nanosecond
+    /// The most work in all, in units of about a nanosecond
     #[arg(long, value_name = "UNITS", default_value = "1e10", value_parser = units, help_heading = "Work")]
     work_limit: u64,
+    /// The most memory, in bytes
+    #[arg(long, value_name = "BYTES", default_value = "2e9", value_parser = units, help_heading = "Work")]
+    memory_limit: u64,
+    /// Give up after so many seconds
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Work")]
+    timeout: Option<Duration>,
     /// Threads to use [default: one for each core]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(1..=256), help_heading = "Work")]
     threads: Option<u16>,
@@ -30,8 +36,39 @@ fn units(text: &str) -> Result<u64, &'static str> {
     }
 }
 
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("write a number of seconds such as 2.5")
+}
+
+/// An error, with the flags that would let it through if there are any.
+pub fn advice(error: &Error, budget: &Budget) -> String {
+    match error {
+        Error::InFile { cause, .. } | Error::OnLine { cause, .. } => {
+            error.to_string().replace(&cause.to_string(), &advice(cause, budget))
+        }
+        Error::RowSum { transposed: false, .. } => format!(
+            "{error}; for counts or a rounded table, --normalize divides each row by its sum"
+        ),
+        _ => match budget.raised_for(error) {
+            Some(raised) => {
+                let limits = [
+                    ("work", raised.limit(), budget.limit()),
+                    ("memory", raised.memory_limit(), budget.memory_limit()),
+                ];
+                let changed = limits.into_iter().filter(|(_, raised, present)| raised != present);
+                let flags: String = changed
+                    .map(|(name, raised, _)| format!(" --{name}-limit {raised:e}"))
+                    .collect();
+                format!("{error}; add{flags}")
+            }
+            None => error.to_string(),
+        },
+    }
+}
+
 impl WorkFlags {
-    /// Runs `work` with a budget that draws a bar on standard error, if that is a terminal.
+    /// Runs `work` with one budget for all its questions, which draws a bar on standard error, if that is a terminal.
     pub fn run<T>(&self, work: impl FnOnce(Budget) -> Outcome<T>) -> Outcome<T> {
         if let Some(threads) = self.threads {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
@@ -46,8 +83,18 @@ impl WorkFlags {
             }
             ControlFlow::Continue(())
         };
-        let outcome = work(Budget::new().with_limit(self.work_limit).on_progress(show));
+        let mut budget = Budget::new()
+            .with_limit(self.work_limit)
+            .with_memory_limit(self.memory_limit)
+            .on_progress(show);
+        if let Some(timeout) = self.timeout {
+            budget = budget.with_timeout(timeout);
+        }
+        let outcome = work(budget.clone().pooled());
         bar.finish_and_clear();
-        outcome
+        outcome.map_err(|error| match error.downcast_ref::<Error>() {
+            Some(cause) => advice(cause, &budget).into(),
+            None => error,
+        })
     }
 }

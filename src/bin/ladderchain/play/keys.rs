@@ -1,15 +1,20 @@
 //! The keyboard. The terminal is raw only while a key is awaited, so Ctrl-C at any other time finds it as it was.
 
 use std::io::{self, IsTerminal, Read};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use crossterm::event::{self, KeyCode, KeyModifiers};
 use crossterm::terminal;
 
+/// It is held while the terminal's mode is changed.
+static MODE: Mutex<()> = Mutex::new(());
+
 struct RawMode;
 
 impl RawMode {
     fn enter() -> io::Result<Self> {
+        let _mode = MODE.lock();
         terminal::enable_raw_mode().map(|()| Self)
     }
 }
@@ -18,6 +23,22 @@ impl Drop for RawMode {
     fn drop(&mut self) {
         terminal::disable_raw_mode().ok();
     }
+}
+
+/// Lets a signal that ends the program put the terminal back first.
+#[cfg(unix)]
+pub fn restore_on_signal() -> io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    std::thread::spawn(move || {
+        for signal in signals.forever() {
+            // The lock is held to the end, so that the terminal is not made raw again.
+            let _mode = MODE.lock();
+            terminal::disable_raw_mode().ok();
+            signal_hook::low_level::emulate_default_handler(signal).ok();
+        }
+    });
+    Ok(())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

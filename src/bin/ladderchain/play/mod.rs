@@ -193,6 +193,8 @@ pub fn run(flags: &Flags) -> Outcome {
     let screen = Screen::new(game.board(), format!("{}, {turns}; seed {seed}", game.rules()));
     let mut table = Table { flags, screen, odds: Odds::new(&game, !flags.no_equal_turns) };
 
+    #[cfg(unix)]
+    keys::restore_on_signal()?;
     let mut score = Score::default();
     for index in 0..games {
         let Some(ending) = table.play_game(simulation.play(index.into())?)? else {

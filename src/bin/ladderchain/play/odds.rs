@@ -1,6 +1,6 @@
 //! Each side's true chance from the present position.
 
-use ladderchain::{Budget, ErrorKind, Figure, Fraction, Game, Play, Result};
+use ladderchain::{Budget, ErrorKind, Figure, Game, Play, Result};
 
 /// About half a second, so that play does not stall.
 const WORK_LIMIT: u64 = 500_000_000;
@@ -18,11 +18,11 @@ struct Chances {
 
 impl Chances {
     /// Where one side is home, and wins unless the game is drawn.
-    fn settled(leader: usize, draw: Fraction) -> Self {
-        let mut wins = [Fraction::from(0), Fraction::from(0)];
-        wins[leader] = Fraction::from(1) - &draw;
-        let [red, blue] = wins.map(Figure::from);
-        Self { red, blue, draw: draw.into() }
+    fn settled(leader: usize, draw: Figure) -> Self {
+        let mut wins = [0, 0].map(Figure::from);
+        wins[leader] = 1 - &draw;
+        let [red, blue] = wins;
+        Self { red, blue, draw }
     }
 }
 
@@ -43,9 +43,10 @@ impl Odds {
 
     fn percentages(&self, play: &Play) -> Result<String> {
         let Chances { red, blue, draw } = self.chances(play)?;
-        let mut line = format!("Red {:>4}% Blue {:>4}%", red.percent(1)?, blue.percent(1)?);
+        let mut line =
+            format!("Red {:>5} Blue {:>5}", red.percent_in_words(1)?, blue.percent_in_words(1)?);
         if self.equal_turns {
-            line += &format!(" draw {}%", draw.percent(1)?);
+            line += &format!(" draw {}", draw.percent_in_words(1)?);
         }
         Ok(line)
     }
@@ -58,17 +59,16 @@ impl Odds {
         let (blue, _) = pieces[1];
         let blue_has_last_turn = self.equal_turns && play.seat() == 1;
         Ok(match (red == goal, blue == goal) {
-            (true, true) => Chances::settled(0, Fraction::from(1)),
+            (true, true) => Chances::settled(0, 1.into()),
             (true, false) if blue_has_last_turn => {
                 Chances::settled(0, self.game.chain_from(blue)?.length().pmf(1)?)
             }
-            (true, false) => Chances::settled(0, Fraction::from(0)),
-            (false, true) => Chances::settled(1, Fraction::from(0)),
+            (true, false) => Chances::settled(0, 0.into()),
+            (false, true) => Chances::settled(1, 0.into()),
             (false, false) => {
                 // If Blue is next, Red has had its turn of this round, as if it missed that one.
-                let race = self
-                    .game
-                    .race_waiting(&[(red, red_to_miss + play.seat() as u32), pieces[1]])?;
+                let race =
+                    self.game.race_from(&[(red, red_to_miss + play.seat() as u32), pieces[1]])?;
                 let sides = if self.equal_turns { race.outright() } else { race.wins() };
                 Chances { red: sides[0].clone(), blue: sides[1].clone(), draw: race.tie() }
             }

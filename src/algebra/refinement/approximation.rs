@@ -1,0 +1,234 @@
+//! An approximate solution of `A x = b`, improved round by round.
+
+use dashu_int::ops::BitTest;
+use dashu_int::{IBig, UBig};
+
+use crate::budget::{Meter, Work, integer_bytes};
+use crate::error::Result;
+use crate::number::Scaled;
+use crate::proof::residual::{Checked, Integers, System, relative_exponent};
+
+/// The entries of a correction are at most 2 to this power: all the bits that a float has.
+const CORRECTION_BITS: isize = 52;
+/// A round that gains fewer bits has stalled.
+const LEAST_GAIN: isize = 3;
+/// A round that needs to gain no more is likely to be the last.
+const USUAL_GAIN: isize = 40;
+/// Numerators are kept short: they have at most so many bits past the accuracy that is wanted.
+const SPARE_BITS: isize = 8;
+
+/// Given a `side` and the bits that are still wanted, returns anything. The nearer that is to
+/// solving `(I - Q) x = side`, the better.
+pub type Propose<'a> = dyn Fn(&[f64], usize) -> Result<Vec<f64>> + 'a;
+
+/// The invariant is `A numers + residual = 2^bits b`, whatever was proposed. It only steers the
+/// rounds: [`prove`](Self::prove) does not rest on it.
+pub struct Approximation<'a> {
+    system: &'a System,
+    b: &'a [IBig],
+    /// The numerators are put together from these only when they are wanted.
+    pub(super) corrections: Vec<Correction>,
+    pub bits: usize,
+    residual: Vec<IBig>,
+    /// Each entry of the residual is below its total times 2 to this power. `None` if all are 0.
+    pub residual_exponent: Option<isize>,
+}
+
+/// Turns a numerator into `numer * 2^finer + entry * 2^coarser`.
+pub(super) struct Correction {
+    pub entries: Vec<i64>,
+    finer: usize,
+    coarser: usize,
+}
+
+impl<'a> Approximation<'a> {
+    /// Begins with `x = 0`.
+    pub fn new(system: &'a System, b: &'a [IBig]) -> Self {
+        let exponents = b
+            .iter()
+            .zip(&*system.totals)
+            .filter_map(|(entry, total)| relative_exponent(entry, total));
+        Self {
+            system,
+            b,
+            corrections: Vec::new(),
+            bits: 0,
+            residual: b.to_vec(),
+            residual_exponent: exponents.max(),
+        }
+    }
+
+    pub fn numer(&self, row: usize) -> IBig {
+        entry_of_sum(&self.corrections, row)
+    }
+
+    /// The residual, over the totals and over `2^bits`, is below 2 to minus this power.
+    fn accuracy(&self) -> isize {
+        self.residual_exponent.map_or(isize::MAX, |exponent| self.bits as isize - exponent)
+    }
+
+    /// Refines until the accuracy is as `wanted`. Returns `false` if it stalls first.
+    pub fn refine(&mut self, wanted: isize, propose: &Propose, meter: &Meter) -> Result<bool> {
+        self.rounds(wanted, propose, meter, &mut |x, _| x.update_residual(meter))
+    }
+
+    /// The same, with the accuracy checked afresh. The check of what seems the last round stands
+    /// in for the update of its residual.
+    pub fn prove(
+        &mut self,
+        wanted: isize,
+        propose: &Propose,
+        meter: &Meter,
+    ) -> Result<Option<Checked>> {
+        let mut latest = None;
+        let mut after_round = |x: &mut Self, asked: isize| {
+            latest = None;
+            if asked > USUAL_GAIN {
+                return x.update_residual(meter);
+            }
+            latest = Some(x.check(meter)?);
+            Ok(())
+        };
+        if !self.rounds(wanted, propose, meter, &mut after_round)? {
+            return Ok(None);
+        }
+        let checked = match latest {
+            Some(checked) => checked,
+            None => self.check(meter)?,
+        };
+        checked.require(wanted)?;
+        Ok(Some(checked))
+    }
+
+    /// `renew_residual` follows each correction, and is told the gain that was asked of it.
+    fn rounds(
+        &mut self,
+        wanted: isize,
+        propose: &Propose,
+        meter: &Meter,
+        renew_residual: &mut dyn FnMut(&mut Self, isize) -> Result<()>,
+    ) -> Result<bool> {
+        let mut least_asked = LEAST_GAIN;
+        while self.accuracy() < wanted {
+            let before = self.accuracy();
+            let asked = (wanted - before).max(least_asked);
+            meter.room_for(self.bytes_with_numers_of(0))?;
+            if let Some(correction) = self.correction(propose, asked)? {
+                self.bits += correction.finer;
+                self.corrections.push(correction);
+                renew_residual(self, asked)?;
+            }
+            if self.accuracy() < wanted.min(before + LEAST_GAIN) {
+                if asked >= CORRECTION_BITS {
+                    return Ok(false);
+                }
+                // A rough proposal may have left all its error in a few rows.
+                least_asked = CORRECTION_BITS;
+            }
+        }
+        Ok(true)
+    }
+
+    /// `None` if the proposal is of no use.
+    fn correction(&self, propose: &Propose, gain: isize) -> Result<Option<Correction>> {
+        /// Beyond this the scale would not be a float.
+        const RANGE_BITS: f64 = 900.0;
+        const MOST: i64 = 1 << CORRECTION_BITS;
+
+        let exponent = self.residual_exponent.expect("a residual of 0 needs no round");
+        let scaled = |(entry, total): (&IBig, &UBig)| {
+            Scaled::of_signed(entry).shifted(-exponent).over(Scaled::of(total))
+        };
+        let side: Vec<f64> = self.residual.iter().zip(&*self.system.totals).map(scaled).collect();
+        let proposal = propose(&side, gain as usize)?;
+        let largest_bits =
+            proposal.iter().map(|value| value.abs()).fold(0.0, f64::max).log2().ceil();
+        if proposal.len() != side.len() || largest_bits.abs() > RANGE_BITS {
+            return Ok(None);
+        }
+        let scale_bits = (CORRECTION_BITS - largest_bits as isize).min(gain + SPARE_BITS);
+        let scale = 2_f64.powi(scale_bits as i32);
+        let entries =
+            proposal.into_iter().map(|value| ((value * scale) as i64).clamp(-MOST, MOST)).collect();
+        // The entries are in units of `2^-shift` of the present last place.
+        let shift = scale_bits - exponent;
+        Ok(Some(Correction {
+            entries,
+            finer: shift.max(0) as usize,
+            coarser: (-shift).max(0) as usize,
+        }))
+    }
+
+    /// Takes the product of the latest correction from the residual.
+    fn update_residual(&mut self, meter: &Meter) -> Result<()> {
+        let latest = &self.corrections[self.corrections.len() - 1..];
+        let change = self.sum_of(latest, meter)?;
+        meter.spend(product_work(self.system, longest_sum(latest)))?;
+        self.residual_exponent =
+            self.system.subtract_product(&mut self.residual, latest[0].finer, &change);
+        Ok(())
+    }
+
+    fn check(&mut self, meter: &Meter) -> Result<Checked> {
+        let numers = self.sum_of(&self.corrections, meter)?;
+        meter.spend(product_work(self.system, longest_sum(&self.corrections)))?;
+        let checked = self.system.check(self.b, numers, self.bits, &mut self.residual);
+        self.residual_exponent = checked.residual_exponent();
+        Ok(checked)
+    }
+
+    fn sum_of(&self, corrections: &[Correction], meter: &Meter) -> Result<Integers> {
+        let rows = self.b.len();
+        let bits = longest_sum(corrections);
+        meter.room_for(self.bytes_with_numers_of(bits))?;
+        if bits < i128::BITS as usize {
+            let mut sums = vec![0_i128; rows];
+            for (index, Correction { entries, finer, coarser }) in corrections.iter().enumerate() {
+                let finer = if index == 0 { 0 } else { *finer };
+                for (sum, &entry) in sums.iter_mut().zip(entries) {
+                    *sum = (*sum << finer) + (i128::from(entry) << coarser);
+                }
+            }
+            return Ok(Integers::Short(sums));
+        }
+        meter.charge(Work::product(bits, 0) * rows * corrections.len(), 0)?;
+        Ok(Integers::Long((0..rows).map(|row| entry_of_sum(corrections, row)).collect()))
+    }
+
+    /// The corrections, and the numerators, the residual and the side if they have about so many bits.
+    fn bytes_with_numers_of(&self, bits: usize) -> u64 {
+        let rows = self.b.len();
+        let corrections =
+            (self.corrections.len() + 1) as u64 * rows as u64 * size_of::<i64>() as u64;
+        corrections
+            + integer_bytes(rows, bits)
+            + 2 * integer_bytes(rows, bits + self.system.growth_bits)
+    }
+}
+
+fn entry_of_sum(corrections: &[Correction], row: usize) -> IBig {
+    let mut sum = IBig::ZERO;
+    for Correction { entries, finer, coarser } in corrections {
+        sum <<= *finer;
+        sum += IBig::from(entries[row]) << *coarser;
+    }
+    sum
+}
+
+/// At most the bits of what these corrections add up to.
+fn longest_sum(corrections: &[Correction]) -> usize {
+    let mut bits = 0;
+    for (index, Correction { finer, coarser, .. }) in corrections.iter().enumerate() {
+        let earlier = if index == 0 { 0 } else { bits + finer };
+        bits = earlier.max(CORRECTION_BITS as usize + 1 + coarser);
+    }
+    bits + corrections.len().bit_len()
+}
+
+/// The work of a product of the matrix and a vector of integers of so many bits.
+pub(super) fn product_work(system: &System, bits: usize) -> Work {
+    let rows = system.totals.len();
+    let term =
+        if system.is_short(bits) { Work(3) } else { Work::product(bits, system.growth_bits) };
+    Work::CALL * rows + term * (rows + system.weights.entries())
+}

@@ -1,0 +1,217 @@
+//! Why a figure is refused: the one place where work and memory are held against their limits.
+//!
+//! Each question opens one [`Meter`]. Engines count their work as they go, and reserve memory before
+//! they take it. Before long work they give an estimate, which refuses what is plainly out of reach.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::Budget;
+use super::watch::Watch;
+use super::work::Work;
+use crate::error::{Error, Result};
+use crate::threads::{thread_count, try_map};
+
+/// What one question has used.
+pub(super) struct Account {
+    spent: AtomicU64,
+    held: AtomicU64,
+    peak: AtomicU64,
+    watch: Option<Arc<Watch>>,
+}
+
+impl Account {
+    pub fn open(budget: &Budget) -> Self {
+        Self::with(0, 0, Watch::of(budget).map(Arc::new))
+    }
+
+    fn with(spent: u64, held: u64, watch: Option<Arc<Watch>>) -> Self {
+        Self { spent: spent.into(), held: held.into(), peak: held.into(), watch }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Meter {
+    task: &'static str,
+    limit: u64,
+    /// Where the work must stop: at the limit, or sooner in an [`attempt`](Self::attempt).
+    stop: u64,
+    memory_limit: u64,
+    subject_bytes: u64,
+    account: Arc<Account>,
+}
+
+impl Meter {
+    /// `task` names the question in progress reports and in a refusal.
+    pub fn new(budget: &Budget, task: &'static str) -> Self {
+        Self {
+            task,
+            limit: budget.limit,
+            stop: budget.limit,
+            memory_limit: budget.memory_limit,
+            subject_bytes: budget.subject_bytes,
+            account: budget.account(),
+        }
+    }
+
+    #[cfg(test)]
+    pub fn unlimited() -> Self {
+        Self::new(&Budget::new().with_limit(u64::MAX).with_memory_limit(u64::MAX), "a test")
+    }
+
+    /// The work that is still allowed.
+    pub fn left(&self) -> Work {
+        Work(self.stop.saturating_sub(self.account.spent.load(Relaxed)))
+    }
+
+    /// The bytes that are still allowed.
+    pub fn bytes_left(&self) -> u64 {
+        self.memory_limit
+            .saturating_sub(self.subject_bytes)
+            .saturating_sub(self.account.held.load(Relaxed))
+    }
+
+    /// Whether a refusal only sends the question down another route.
+    pub fn is_attempt(&self) -> bool {
+        self.stop < self.limit
+    }
+
+    /// Refuses a stage whose estimated work, or whose passing use of so many bytes, would not fit.
+    pub fn expect(&self, work: Work, bytes: u64) -> Result<()> {
+        let held = self.account.held.load(Relaxed).saturating_add(bytes);
+        let memory_needed = held.saturating_add(self.subject_bytes);
+        if work > self.left() || work == Work::ALL || memory_needed > self.memory_limit {
+            let needed = self.account.spent.load(Relaxed).saturating_add(work.0);
+            return Err(self.refusal(needed, memory_needed));
+        }
+        self.account.peak.fetch_max(held, Relaxed);
+        if let Some(watch) = &self.account.watch {
+            watch.expect(work);
+        }
+        Ok(())
+    }
+
+    /// Refuses a passing use of so many bytes.
+    pub fn room_for(&self, bytes: u64) -> Result<()> {
+        self.expect(Work::NONE, bytes)
+    }
+
+    /// Counts bytes that are kept for the rest of the question.
+    pub fn reserve(&self, bytes: u64) -> Result<()> {
+        self.room_for(bytes)?;
+        self.account.held.fetch_add(bytes, Relaxed);
+        Ok(())
+    }
+
+    /// Counts work that is about to be done, or has just been.
+    #[inline]
+    pub fn spend(&self, work: Work) -> Result<()> {
+        self.count(work)?;
+        match &self.account.watch {
+            Some(watch) => watch.add(self.task, work),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses one large piece of work with its estimate, or else counts it.
+    pub fn charge(&self, work: Work, bytes: u64) -> Result<()> {
+        self.expect(work, bytes)?;
+        self.spend(work)
+    }
+
+    /// Reports the share that is done, of a job that no work limit applies to.
+    pub fn report_share(&self, share: f64) -> Result<()> {
+        match &self.account.watch {
+            Some(watch) => watch.report(self.task, &|done| done.max(share)),
+            None => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn count(&self, work: Work) -> Result<()> {
+        let before = self.account.spent.fetch_add(work.0, Relaxed);
+        if before.saturating_add(work.0) > self.stop { Err(self.stopped()) } else { Ok(()) }
+    }
+
+    /// The refusal of work whose full size is not known. It counts as having used all that was
+    /// allowed, however far the threads had come.
+    pub fn stopped(&self) -> Error {
+        self.account.spent.store(self.stop, Relaxed);
+        self.unknown_work()
+    }
+
+    /// The same refusal, of work that is given up early.
+    pub fn unknown_work(&self) -> Error {
+        self.refusal(self.limit.saturating_add(1), 0)
+    }
+
+    fn refusal(&self, needed: u64, memory_needed: u64) -> Error {
+        let Self { task, limit, memory_limit, .. } = *self;
+        Error::TooCostly { task, needed, limit, memory_needed, memory_limit }
+    }
+
+    /// Tries a route that may take `allowance` at most. `None` if it is refused.
+    pub fn attempt<T>(
+        &self,
+        allowance: Work,
+        route: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let stop = self.account.spent.load(Relaxed).saturating_add(allowance.min(self.left()).0);
+        match route(&Self { stop, ..self.clone() }) {
+            Ok(answer) => Ok(Some(answer)),
+            Err(error) if error.is_refusal() => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Runs a job that leaves nothing in memory but a small result.
+    pub fn scoped<T>(&self, job: impl FnOnce() -> T) -> T {
+        let held = self.account.held.load(Relaxed);
+        let result = job();
+        self.account.held.store(held, Relaxed);
+        result
+    }
+
+    /// A meter that begins where this one stands, and counts by itself.
+    fn fork(&self) -> Self {
+        let Account { spent, held, watch, .. } = &*self.account;
+        let account = Account::with(spent.load(Relaxed), held.load(Relaxed), watch.clone());
+        Self { account: account.into(), ..self.clone() }
+    }
+
+    /// Maps items that each take about the same work and memory. The last is the estimate for the
+    /// rest, which share the threads if there is room for that.
+    ///
+    /// The outcome does not depend on the threads. Each item is judged as if it came first, and the
+    /// total, which is the same in any order, is held against the limit.
+    pub fn map_alike<T: Sync, U: Send>(
+        &self,
+        items: &[T],
+        map: impl Fn(&T, &Self) -> Result<U> + Sync,
+    ) -> Result<Vec<U>> {
+        let Some((last, rest)) = items.split_last() else { return Ok(Vec::new()) };
+        let origin = self.fork();
+        let work_on = |fork: &Self| Work(origin.left().0 - fork.left().0);
+
+        let fork = origin.fork();
+        let sample = map(last, &fork);
+        self.count(work_on(&fork))?;
+        let sample = sample?;
+        let work = work_on(&fork) * rest.len();
+        self.expect(work, 0)?;
+
+        let bytes = fork.account.peak.load(Relaxed) - origin.account.held.load(Relaxed);
+        let has_room = origin.room_for(bytes.saturating_mul(thread_count() as u64)).is_ok();
+        let mapped = try_map(rest, has_room && work.is_worth_sharing(), |item| {
+            let fork = origin.fork();
+            let result = map(item, &fork)?;
+            self.count(work_on(&fork))?;
+            Ok(result)
+        });
+        // Which item is refused first does depend on the threads, so its own refusal is not told.
+        let mut results =
+            mapped.map_err(|error| if error.is_refusal() { self.stopped() } else { error })?;
+        results.push(sample);
+        Ok(results)
+    }
+}

@@ -1,0 +1,92 @@
+//! The cdf of a small chain on turns too far to step to, from the repeated squares of its matrix.
+
+use crate::algebra::RoundedDown;
+use crate::budget::{Meter, integer_bytes};
+use crate::error::Result;
+use crate::model::TransientPart;
+use crate::number::Fraction;
+
+/// A chain with more rows is never squared.
+pub const MOST_ROWS: usize = 150;
+/// Up to 64 are lost to rounding, and as many tell one turn from the next.
+const BITS: usize = 192;
+
+pub struct Squares<'a> {
+    /// The matrix `[Q R; 0 1]` to the powers 1, 2, 4 and so on.
+    powers: Vec<RoundedDown>,
+    start: usize,
+    end: usize,
+    meter: &'a Meter,
+}
+
+impl<'a> Squares<'a> {
+    pub fn of(part: &TransientPart, meter: &'a Meter) -> Self {
+        let (weights, totals) = part.with_absorbing_row();
+        let powers = vec![RoundedDown::matrix(&weights, &totals, BITS)];
+        Self { powers, start: part.start_or_absorbing_row(), end: part.rows(), meter }
+    }
+
+    fn highest(&self) -> &RoundedDown {
+        self.powers.last().expect("the first power is there")
+    }
+
+    fn square(&mut self) -> Result<()> {
+        let entries = (self.end + 1).pow(2);
+        self.meter.room_for(integer_bytes(entries * (self.powers.len() + 1), BITS))?;
+        self.powers.push(self.highest().times(self.highest(), self.meter)?);
+        Ok(())
+    }
+
+    fn at_start(&self) -> RoundedDown {
+        RoundedDown::unit_row(self.end + 1, self.start, BITS)
+    }
+
+    /// Whether the cdf in a row has reached the level; `None` if its bounds cannot tell.
+    fn has_reached(&self, rows: &RoundedDown, row: usize, level: &Fraction) -> Option<bool> {
+        let cdf = rows.entry(row, self.end);
+        if cdf.lower() >= *level {
+            return Some(true);
+        }
+        (cdf.upper() < *level).then_some(false)
+    }
+
+    /// A quantile, by bisection. `None` if it is past 2^62, or too near a tie for the precision to tell.
+    pub fn first_turn_at(&mut self, level: &Fraction) -> Result<Option<u64>> {
+        let mut position = self.at_start();
+        if self.has_reached(&position, 0, level) == Some(true) {
+            return Ok(Some(0));
+        }
+        while self.has_reached(self.highest(), self.start, level) != Some(true) {
+            if self.powers.len() == u64::BITS as usize - 1 {
+                return Ok(None);
+            }
+            self.square()?;
+        }
+        // The last turn on which the level is not yet reached, from its highest bit down.
+        let mut turn = 0;
+        for (bit, power) in self.powers.iter().enumerate().rev() {
+            let later = position.times(power, self.meter)?;
+            let Some(has_reached) = self.has_reached(&later, 0, level) else { return Ok(None) };
+            if !has_reached {
+                position = later;
+                turn += 1 << bit;
+            }
+        }
+        Ok(Some(turn + 1))
+    }
+
+    /// The cdf after each of 0 to `count` strides, as floats for a picture. A stride is a power of 2.
+    #[cfg(feature = "report")]
+    pub fn strided_cdf(mut self, stride: u64, count: u64) -> Result<Vec<f64>> {
+        for _ in 0..stride.ilog2() {
+            self.square()?;
+        }
+        let mut position = self.at_start();
+        let mut cdf = Vec::new();
+        for _ in 0..=count {
+            cdf.push(position.entry(0, self.end).lower().to_f64());
+            position = position.times(self.highest(), self.meter)?;
+        }
+        Ok(cdf)
+    }
+}

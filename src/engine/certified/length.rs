@@ -1,0 +1,161 @@
+//! The distribution and the moments of the length of a race, of one player or of many. It is
+//! counted in *units* of so many turns.
+
+use dashu_int::ops::BitTest;
+use dashu_int::{IBig, UBig};
+
+use super::moments::enclose;
+use super::race::{nobody, working_bits};
+use super::survival::Survivals;
+use crate::budget::{Meter, integer_bytes, size_of_count};
+use crate::engine::exact::moments::Statistic;
+use crate::error::Result;
+use crate::model::Lineup;
+use crate::number::Fraction;
+use crate::proof::Interval;
+use crate::proof::tails::moment_tail;
+
+/// The survival probability of a race, unit by unit.
+pub(super) struct RaceSurvival<'a> {
+    pub survivals: Survivals<'a>,
+    seats: &'a [usize],
+    turns_per_unit: u64,
+    pub units: u64,
+    /// The chance that the race is still open.
+    pub open: Interval,
+    /// The chance that the latest unit decided it.
+    pub decided: Interval,
+}
+
+impl<'a> RaceSurvival<'a> {
+    pub fn new(
+        lineup: &'a Lineup,
+        turns_per_unit: u64,
+        bits: usize,
+        meter: &'a Meter,
+    ) -> Result<Self> {
+        let seats = &lineup.seats[..];
+        let products = seats.len() * seats.len().div_ceil(turns_per_unit as usize);
+        let survivals = Survivals::new(&lineup.players, bits, products, meter)?;
+        let open = survivals.all_survive(seats, 0);
+        let decided = (&survivals.one - &open).non_negative();
+        Ok(Self { survivals, seats, turns_per_unit, units: 0, open, decided })
+    }
+
+    /// The same, if it is within reach to go on to the `last` unit.
+    fn up_to(
+        lineup: &'a Lineup,
+        turns_per_unit: u64,
+        last: u64,
+        bits: usize,
+        meter: &'a Meter,
+    ) -> Result<Self> {
+        let rounds = last.saturating_mul(turns_per_unit) / lineup.seats.len() as u64;
+        let guard_bits = rounds.bit_len() + lineup.seats.len().bit_len() + 4;
+        let race = Self::new(lineup, turns_per_unit, bits + guard_bits, meter)?;
+        race.survivals.expect_rounds(rounds)?;
+        Ok(race)
+    }
+
+    pub fn advance(&mut self) -> Result<()> {
+        self.units += 1;
+        let turns = self.units * self.turns_per_unit;
+        let seats = self.seats.len() as u64;
+        while self.survivals.round * seats < turns {
+            self.survivals.advance()?;
+        }
+        let open = self.survivals.all_survive(self.seats, ((turns - 1) % seats + 1) as usize);
+        self.decided = (&self.open - &open).non_negative();
+        self.open = open;
+        Ok(())
+    }
+
+    /// As [`Survivals::review`], once in each round.
+    pub fn review(&mut self, watched: &Interval, goal: &Interval) -> Result<()> {
+        if (self.units * self.turns_per_unit).is_multiple_of(self.seats.len() as u64) {
+            self.survivals.review(watched, goal)?;
+        }
+        Ok(())
+    }
+}
+
+/// The pmf and the survival probability at one length, with no memory for shorter ones.
+pub fn chances_at(
+    lineup: &Lineup,
+    turns_per_unit: u64,
+    length: u64,
+    bits: usize,
+    meter: &Meter,
+) -> Result<[Interval; 2]> {
+    let mut race = RaceSurvival::up_to(lineup, turns_per_unit, length, bits, meter)?;
+    for _ in 0..length {
+        race.advance()?;
+    }
+    Ok([race.decided, race.open])
+}
+
+/// The pmf at each length from 0 to `last`.
+pub fn pmf_through(
+    lineup: &Lineup,
+    turns_per_unit: u64,
+    last: u64,
+    bits: usize,
+    meter: &Meter,
+) -> Result<Vec<Interval>> {
+    let mut race = RaceSurvival::up_to(lineup, turns_per_unit, last, bits, meter)?;
+    meter.room_for(integer_bytes(size_of_count(last).saturating_mul(4), race.open.bits()))?;
+    let mut pmf = vec![race.decided.clone()];
+    for _ in 0..last {
+        race.advance()?;
+        pmf.push(race.decided.clone());
+    }
+    Ok(pmf)
+}
+
+/// `E[T^order]` for an order from 1 up, where some seat surely finishes.
+pub fn moment(
+    lineup: &Lineup,
+    turns_per_unit: u64,
+    order: usize,
+    bits: usize,
+    meter: &Meter,
+) -> Result<Interval> {
+    // The race has at most so many turns for each of the pacemaker's.
+    let seats = UBig::from(lineup.seats.len());
+    let pacemaker = lineup.player_in(lineup.sure_seat().expect("the race surely ends"));
+    let own = enclose(pacemaker, Statistic::Moment(2 * order), 0, meter)?;
+    let higher_moment = own.scaled(&Fraction::integer(seats.pow(2 * order))).with_bits(0);
+
+    let open_bits = 2 * bits + higher_moment.high().bit_len();
+    let mut race = RaceSurvival::new(lineup, turns_per_unit, working_bits(open_bits), meter)?;
+    let goal = Interval::point(1, open_bits).with_bits(race.open.bits());
+    let power = |units: u64| IBig::from(UBig::from(units).pow(order));
+    let mut sum = Interval::integer(0, goal.bits());
+    while !race.open.is_at_most(&goal) {
+        let open = race.open.clone();
+        sum += &open.scaled(&Fraction::integer(power(race.units + 1) - power(race.units)));
+        race.review(&open, &goal)?;
+        race.advance()?;
+    }
+    Ok(sum.widened(&moment_tail(&race.open, &higher_moment)))
+}
+
+/// The chance that no seat has finished after each round from 0 to `last`, as floats for statistics
+/// and pictures. It stops early once later rounds hold less than `negligible`.
+pub fn survival_curve(
+    lineup: &Lineup,
+    last: u64,
+    negligible: f64,
+    meter: &Meter,
+) -> Result<Vec<f64>> {
+    const BITS: usize = 100;
+    const FLOAT_RESOLUTION: f64 = 1e-15;
+    let mut race = RaceSurvival::new(lineup, lineup.seats.len() as u64, BITS, meter)?;
+    let floor = nobody(lineup, BITS, meter)?.upper().to_f64() + negligible.max(FLOAT_RESOLUTION);
+    let mut curve = vec![1.0];
+    while race.units < last && curve[curve.len() - 1] > floor {
+        race.advance()?;
+        curve.push(race.open.lower().to_f64());
+    }
+    Ok(curve)
+}

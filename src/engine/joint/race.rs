@@ -1,0 +1,183 @@
+//! The race of players who meet: what is remembered of it, and the route to each figure.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use super::escape::Escape;
+use super::mass::{Course, Mass};
+use super::stored::{self, ByRolls};
+use super::tiles::WordTrack;
+use super::{extrapolation, timed};
+use crate::budget::Meter;
+use crate::engine::{certified, exact};
+use crate::error::Result;
+use crate::model::{HittingTime, JointChain, Lineup, RaceSum, TransientPart};
+use crate::number::Fraction;
+use crate::proof::Interval;
+use crate::threads::{Memo, lock};
+
+/// Any question takes about as many sweeps as these bits do.
+const LEAST_BITS: usize = 32;
+/// An interval may be so many bits wider than was asked, since it has a radius on each side.
+const SLACK_BITS: usize = 1;
+
+#[derive(Debug)]
+pub(crate) struct JointRace {
+    pub chain: JointChain,
+    /// `None` if the die's weights are too long for sweeps.
+    track: Option<WordTrack>,
+    escape: Memo<Escape>,
+    /// It is kept so that more digits cost only the passes that they add.
+    mass: Mutex<Option<Mass>>,
+
+    enclosed_sums: Mutex<BTreeMap<RaceSum, Interval>>,
+    by_rolls: Memo<ByRolls>,
+    exact_sums: Mutex<BTreeMap<RaceSum, Fraction>>,
+    by_turns: Memo<HittingTime>,
+}
+
+impl JointRace {
+    pub fn new(chain: JointChain) -> Self {
+        Self {
+            track: WordTrack::of(&chain),
+            chain,
+            escape: Memo::default(),
+            mass: Mutex::default(),
+            enclosed_sums: Mutex::default(),
+            by_rolls: Memo::default(),
+            exact_sums: Mutex::default(),
+            by_turns: Memo::default(),
+        }
+    }
+
+    /// Sweeps are refused at once if those for so many `bits` would be.
+    fn course(&self, bits: usize, meter: &Meter) -> Result<Option<Course<'_>>> {
+        let Some(track) = &self.track else { return Ok(None) };
+        extrapolation::expect(&self.chain, bits, meter)?;
+        let escape = self.escape.get_or_try(|| Escape::of(&self.chain, track, meter))?;
+        Ok(Some(Course { chain: &self.chain, track, escape }))
+    }
+
+    /// A figure by sweeps, or else from the chain written out, which is the quicker if it is small
+    /// and slow to end. `sweeps` gives `None` if it cannot tell.
+    fn sweeping_or<T>(
+        &self,
+        meter: &Meter,
+        sweeps: impl FnOnce(&Meter) -> Result<Option<T>>,
+        stored: impl FnOnce(&Meter) -> Result<T>,
+    ) -> Result<T> {
+        const FEW_STATES: usize = 100_000;
+        let found = if self.chain.states() <= FEW_STATES {
+            meter.attempt(meter.left() / 4, sweeps)?.flatten()
+        } else {
+            sweeps(meter)?
+        };
+        found.map_or_else(|| stored(meter), Ok)
+    }
+
+    fn by_rolls(&self, meter: &Meter) -> Result<&ByRolls> {
+        self.by_rolls.get_or_try(|| ByRolls::of(&self.chain, meter))
+    }
+
+    /// The turns of all players.
+    pub fn turns(&self, meter: &Meter) -> Result<&HittingTime> {
+        self.by_turns.get_or_try(|| {
+            let chain = stored::by_turns(&self.chain, meter)?.transitions;
+            Ok(HittingTime::of(Arc::new(TransientPart::new(&chain, &[0], &chain.absorbing))))
+        })
+    }
+
+    pub fn surely_ends(&self, meter: &Meter) -> Result<bool> {
+        if let Some(escape) = self.escape.get() {
+            return Ok(!escape.has_traps());
+        }
+        self.sweeping_or(
+            meter,
+            |meter| Ok(self.course(LEAST_BITS, meter)?.map(|course| !course.escape.has_traps())),
+            |meter| Ok(self.by_rolls(meter)?.part.traps.is_empty()),
+        )
+    }
+
+    pub fn exact(&self, sum: RaceSum, meter: &Meter) -> Result<Fraction> {
+        if sum == RaceSum::Nobody {
+            if self.surely_ends(meter)? {
+                return Ok(Fraction::from(0));
+            }
+            let wins = (0..self.chain.seats()).map(|seat| self.exact(RaceSum::Wins(seat), meter));
+            return Ok(wins.sum::<Result<Fraction>>()?.complement());
+        }
+        if let Some(known) = lock(&self.exact_sums).get(&sum) {
+            return Ok(known.clone());
+        }
+        let chain = self.by_rolls(meter)?;
+        let value = exact::states::total_reward(&chain.part, &chain.rewards(sum), meter)?;
+        lock(&self.exact_sums).insert(sum, value.clone());
+        Ok(value)
+    }
+
+    fn known(&self, sum: RaceSum, bits: usize) -> Option<Interval> {
+        let known = lock(&self.enclosed_sums).get(&sum)?.clone();
+        (known.excess_over(bits) <= SLACK_BITS).then_some(known)
+    }
+
+    /// The same to within about `2^-bits`.
+    pub fn certified(&self, sum: RaceSum, bits: usize, meter: &Meter) -> Result<Interval> {
+        if let Some(known) = self.known(sum, bits) {
+            return Ok(known);
+        }
+        let by_sweeps = |meter: &Meter| {
+            let earlier = lock(&self.mass).take();
+            let bits_to_gain = bits.saturating_sub(earlier.as_ref().map_or(0, Mass::settled_bits));
+            let Some(course) = self.course(bits_to_gain, meter)? else { return Ok(None) };
+            let mut mass = earlier.unwrap_or_else(|| Mass::at_start(course));
+            let bounds =
+                extrapolation::settle(&mut mass, course, bits, sum == RaceSum::Rounds, meter)?;
+            *lock(&self.mass) = Some(mass);
+            let wanted = bounds[&sum].clone();
+            *lock(&self.enclosed_sums) = bounds;
+            Ok(Some(wanted))
+        };
+        let bounds =
+            self.sweeping_or(meter, by_sweeps, |meter| self.stored_bounds(sum, bits, meter))?;
+        lock(&self.enclosed_sums).insert(sum, bounds.clone());
+        Ok(bounds)
+    }
+
+    fn stored_bounds(&self, sum: RaceSum, bits: usize, meter: &Meter) -> Result<Interval> {
+        if sum == RaceSum::Nobody {
+            return Ok(Interval::of(&self.exact(sum, meter)?, bits));
+        }
+        let chain = self.by_rolls(meter)?;
+        certified::states::total_reward(&chain.part, &chain.rewards(sum), bits, meter)
+    }
+
+    /// In turns.
+    pub fn quantiles(&self, levels: &[Fraction], meter: &Meter) -> Result<Vec<Option<u64>>> {
+        let by_sweeps = |meter: &Meter| {
+            let Some(course) = self.course(LEAST_BITS, meter)? else { return Ok(None) };
+            timed::quantiles(course, levels, meter)
+        };
+        self.sweeping_or(meter, by_sweeps, |meter| {
+            certified::quantiles::quantiles(
+                &Lineup::new([self.turns(meter)?.clone()]),
+                levels,
+                meter,
+            )
+        })
+    }
+
+    /// In rounds.
+    pub fn survival_curve(&self, last: u64, negligible: f64, meter: &Meter) -> Result<Vec<f64>> {
+        let by_sweeps = |meter: &Meter| {
+            let course = self.course(LEAST_BITS, meter)?;
+            course.map(|course| timed::survival_curve(course, last, negligible, meter)).transpose()
+        };
+        self.sweeping_or(meter, by_sweeps, |meter| {
+            let seats = self.chain.seats();
+            let lineup = Lineup::new([self.turns(meter)?.clone()]);
+            let by_turn =
+                certified::length::survival_curve(&lineup, last * seats as u64, negligible, meter)?;
+            Ok(by_turn.into_iter().step_by(seats).collect())
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! Where figures come from: two routes to a list of numbers, and what is remembered of each.
+
+use std::sync::Mutex;
+
+use crate::budget::{Meter, Work};
+use crate::error::{Error, Result};
+use crate::number::Fraction;
+use crate::proof::Interval;
+use crate::threads::{Memo, lock};
+
+/// Numbers that are found together. Most lists have just one.
+pub(crate) trait Routes: Send + Sync {
+    fn exact(&self, meter: &Meter) -> Result<Vec<Fraction>>;
+
+    /// Proved intervals about `2^-bits` wide.
+    fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>>;
+
+    /// One fraction, where that can be had for less than all.
+    fn exact_entry(&self, _index: usize, _meter: &Meter) -> Option<Result<Fraction>> {
+        None
+    }
+}
+
+/// A refusal of the fractions, and what was allowed. Without it each entry of a list would try them again.
+struct Refusal {
+    work: Work,
+    bytes: u64,
+    error: Error,
+}
+
+pub(super) struct Source {
+    routes: Box<dyn Routes>,
+    count: usize,
+    fractions: Memo<Vec<Fraction>>,
+    refusal: Mutex<Option<Refusal>>,
+    /// The latest, after the bits that were asked of them.
+    intervals: Mutex<(usize, Vec<Interval>)>,
+}
+
+impl Source {
+    pub fn new(routes: impl Routes + 'static, count: usize) -> Self {
+        Self {
+            routes: Box::new(routes),
+            count,
+            fractions: Memo::default(),
+            refusal: Mutex::default(),
+            intervals: Mutex::default(),
+        }
+    }
+
+    pub fn of_fraction(value: Fraction) -> Self {
+        Self { fractions: vec![value.clone()].into(), ..Self::new(value, 1) }
+    }
+
+    pub fn remember(&self, bits: usize, intervals: Vec<Interval>) {
+        *lock(&self.intervals) = (bits, intervals);
+    }
+
+    pub fn known_fraction(&self, index: usize) -> Option<&Fraction> {
+        Some(&self.fractions.get()?[index])
+    }
+
+    pub fn fraction(&self, index: usize, meter: &Meter) -> Result<Fraction> {
+        match self.fractions.get_or_try(|| self.all_fractions(meter)) {
+            Ok(fractions) => Ok(fractions[index].clone()),
+            Err(refusal) if refusal.is_refusal() && !meter.is_attempt() => {
+                self.routes.exact_entry(index, meter).unwrap_or(Err(refusal))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn all_fractions(&self, meter: &Meter) -> Result<Vec<Fraction>> {
+        let work = meter.left();
+        let bytes = meter.bytes_left();
+        if let Some(refusal) = &*lock(&self.refusal)
+            && work <= refusal.work
+            && bytes <= refusal.bytes
+        {
+            return Err(refusal.error.clone());
+        }
+        self.routes.exact(meter).inspect_err(|error| {
+            if error.is_refusal() && self.count > 1 {
+                *lock(&self.refusal) = Some(Refusal { work, bytes, error: error.clone() });
+            }
+        })
+    }
+
+    /// An interval about `2^-bits` wide: by the certified route, or if that is refused, from the fraction.
+    pub fn interval(&self, index: usize, bits: usize, meter: &Meter) -> Result<Interval> {
+        /// The work of so many bits grows faster than their number, and may well pass the fraction's.
+        const MANY_BITS: usize = 500;
+        let from_fraction = |meter: &Meter| Ok(Interval::of(&self.fraction(index, meter)?, bits));
+        if let Some(value) = self.known_fraction(index) {
+            return Ok(Interval::of(value, bits));
+        }
+        if let Some(interval) = self.known_interval(index, bits) {
+            return Ok(interval);
+        }
+        if bits > MANY_BITS
+            && let Some(interval) = meter.attempt(meter.left() / 10, from_fraction)?
+        {
+            return Ok(interval);
+        }
+        match self.certified(index, bits, meter) {
+            Err(refusal) if refusal.is_refusal() => {
+                meter.attempt(Work::ALL, from_fraction)?.ok_or(refusal)
+            }
+            found => found,
+        }
+    }
+
+    fn known_interval(&self, index: usize, bits: usize) -> Option<Interval> {
+        let (known_bits, intervals) = &*lock(&self.intervals);
+        intervals.get(index).filter(|_| *known_bits >= bits).cloned()
+    }
+
+    fn certified(&self, index: usize, bits: usize, meter: &Meter) -> Result<Interval> {
+        /// With these to spare, hardly any entry of a list needs a second solve.
+        const SPARE_BITS: usize = 12;
+        let spare_bits = if self.count > 1 { SPARE_BITS } else { 0 };
+        let intervals = self.routes.certified(bits + spare_bits, meter)?;
+        let own = intervals[index].clone();
+        self.remember(bits + spare_bits / 2, intervals);
+        Ok(own)
+    }
+}
+
+impl Routes for Fraction {
+    fn exact(&self, _: &Meter) -> Result<Vec<Fraction>> {
+        Ok(vec![self.clone()])
+    }
+
+    fn certified(&self, bits: usize, _: &Meter) -> Result<Vec<Interval>> {
+        Ok(vec![Interval::of(self, bits)])
+    }
+}

@@ -1,0 +1,213 @@
+//! Sparse matrices of positive integers.
+
+use std::collections::HashMap;
+use std::ops::AddAssign;
+use std::sync::{Arc, OnceLock};
+
+use dashu_int::UBig;
+
+use super::{Components, Graph};
+
+/// A weight on each edge of a graph. Each row is sorted by column and names a column once.
+///
+/// Weights repeat, so an entry holds only a *code*: the place of its weight in a dictionary.
+#[derive(Debug)]
+pub(crate) struct Sparse {
+    graph: Graph,
+    codes: Vec<u32>,
+    dictionary: Arc<[UBig]>,
+    components: OnceLock<Arc<Components>>,
+}
+
+impl Sparse {
+    fn new(graph: Graph, codes: Vec<u32>, dictionary: Arc<[UBig]>) -> Self {
+        Self { graph, codes, dictionary, components: OnceLock::new() }
+    }
+
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// Those of a square matrix.
+    pub fn components(&self) -> &Arc<Components> {
+        self.components.get_or_init(|| Components::of(&self.graph).into())
+    }
+
+    /// Spares the search for [`components`](Self::components).
+    pub fn remember_components(&self, components: Components) {
+        self.components.get_or_init(|| components.into());
+    }
+
+    #[inline]
+    pub fn rows(&self) -> usize {
+        self.graph.nodes()
+    }
+
+    pub fn entries(&self) -> usize {
+        self.codes.len()
+    }
+
+    /// The weight of each code. Some may be of a matrix that this one was cut from.
+    pub fn dictionary(&self) -> &[UBig] {
+        &self.dictionary
+    }
+
+    /// The dictionary in machine words, if it fits them.
+    pub fn short_dictionary(&self) -> Option<Vec<i64>> {
+        self.dictionary.iter().map(|weight| i64::try_from(weight).ok()).collect()
+    }
+
+    /// The weight of a row's step to itself.
+    #[inline]
+    pub fn diagonal(&self, row: usize) -> Option<&UBig> {
+        let edge = self.graph.edge_between(row, row)?;
+        Some(&self.dictionary[self.codes[edge] as usize])
+    }
+
+    /// The column and the code of each entry of a row.
+    #[inline]
+    pub fn coded_row(&self, row: usize) -> impl Iterator<Item = (usize, usize)> {
+        let codes = self.codes[self.graph.edges(row)].iter().map(|&code| code as usize);
+        self.graph.targets(row).zip(codes)
+    }
+
+    /// The column and the weight of each entry of a row.
+    #[inline]
+    pub fn row(&self, row: usize) -> impl Iterator<Item = (usize, &UBig)> {
+        self.coded_row(row).map(|(column, code)| (column, &self.dictionary[code]))
+    }
+
+    /// The rows and columns `kept` of a square matrix, renumbered in that order.
+    pub fn submatrix(&self, kept: &[usize]) -> Self {
+        let mut places = vec![None; self.rows()];
+        for (new, &old) in kept.iter().enumerate() {
+            places[old] = Some(new as u32);
+        }
+        self.renumbered(kept, &places)
+    }
+
+    /// The matrix of these `rows`, with each column moved to its place, or left out if it has none.
+    pub fn renumbered(&self, rows: &[usize], places: &[Option<u32>]) -> Self {
+        let most_entries = rows.iter().map(|&row| self.graph.edges(row).len()).sum();
+        let mut graph = Graph::with_capacity(rows.len(), most_entries);
+        let mut codes = Vec::with_capacity(most_entries);
+        let keeps_order = places.iter().flatten().is_sorted();
+        let mut entries: Vec<(u32, u32)> = Vec::new();
+        for &row in rows {
+            let kept = self
+                .coded_row(row)
+                .filter_map(|(column, code)| Some((places[column]?, code as u32)));
+            let push = |(column, code): (u32, u32)| {
+                graph.push_edge(column as usize);
+                codes.push(code);
+            };
+            if keeps_order {
+                kept.for_each(push);
+            } else {
+                entries.extend(kept);
+                entries.sort_unstable_by_key(|&(column, _)| column);
+                entries.drain(..).for_each(push);
+            }
+            graph.end_node();
+        }
+        Self::new(graph, codes, Arc::clone(&self.dictionary))
+    }
+
+    /// The transpose of a square matrix.
+    pub fn transposed(&self) -> Self {
+        let graph = self.graph.reversed();
+        let mut next_free: Vec<usize> =
+            (0..self.rows()).map(|row| graph.edges(row).start).collect();
+        let mut codes = vec![0; self.entries()];
+        for row in 0..self.rows() {
+            for (column, code) in self.coded_row(row) {
+                codes[next_free[column]] = code as u32;
+                next_free[column] += 1;
+            }
+        }
+        Self::new(graph, codes, Arc::clone(&self.dictionary))
+    }
+}
+
+/// Matrices are equal if their weights are, whatever their codes.
+impl PartialEq for Sparse {
+    fn eq(&self, other: &Self) -> bool {
+        self.graph == other.graph && (0..self.rows()).all(|row| self.row(row).eq(other.row(row)))
+    }
+}
+
+/// Builds a [`Sparse`] row by row.
+pub(crate) struct SparseBuilder {
+    graph: Graph,
+    codes: Vec<u32>,
+    dictionary: Vec<UBig>,
+    /// The codes past the first [`SCANNED`](Self::SCANNED).
+    later_codes: HashMap<UBig, u32>,
+}
+
+impl SparseBuilder {
+    /// So many weights, all that a common die has, are found faster by a scan than by a hash.
+    const SCANNED: usize = 12;
+
+    pub fn with_capacity(rows: usize, entries: usize) -> Self {
+        Self {
+            graph: Graph::with_capacity(rows, entries),
+            codes: Vec::with_capacity(entries),
+            dictionary: Vec::new(),
+            later_codes: HashMap::new(),
+        }
+    }
+
+    /// Adds a row, summing the weights of a repeated column. Leaves `entries` empty.
+    pub fn push_row(&mut self, entries: &mut Vec<(usize, UBig)>) {
+        merge_columns(entries);
+        for (column, weight) in entries.iter() {
+            let code = self.code_of(weight);
+            self.graph.push_edge(*column);
+            self.codes.push(code);
+        }
+        self.graph.end_node();
+        entries.clear();
+    }
+
+    pub fn entries(&self) -> usize {
+        self.codes.len()
+    }
+
+    /// The number of different weights so far.
+    pub fn distinct_weights(&self) -> usize {
+        self.dictionary.len()
+    }
+
+    pub fn finish(self) -> Sparse {
+        Sparse::new(self.graph, self.codes, self.dictionary.into())
+    }
+
+    fn code_of(&mut self, weight: &UBig) -> u32 {
+        let mut scanned = self.dictionary.iter().take(Self::SCANNED);
+        if let Some(code) = scanned.position(|known| known == weight) {
+            return code as u32;
+        }
+        if let Some(&code) = self.later_codes.get(weight) {
+            return code;
+        }
+        let code = self.dictionary.len();
+        self.dictionary.push(weight.clone());
+        if code >= Self::SCANNED {
+            self.later_codes.insert(weight.clone(), code as u32);
+        }
+        code as u32
+    }
+}
+
+/// Sorts entries by column, and sums those that share one.
+pub(crate) fn merge_columns<T: for<'a> AddAssign<&'a T>>(entries: &mut Vec<(usize, T)>) {
+    entries.sort_unstable_by_key(|&(column, _)| column);
+    entries.dedup_by(|(column, weight), (kept_column, sum)| {
+        let repeated = column == kept_column;
+        if repeated {
+            *sum += weight;
+        }
+        repeated
+    });
+}

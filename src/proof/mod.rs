@@ -1,0 +1,20 @@
+//! What must be trusted. The engines find answers by any means, and these few files vouch for them.
+//! `docs/mathematics.md` has the theorems, under the numbers that are used here.
+//!
+//! | File | Vouches for |
+//! |---|---|
+//! | `interval` | Every operation on bounds, which rounds outward |
+//! | `residual` | The digits of a linear solve, whatever proposed it |
+//! | `tails` | An infinite sum that is cut short |
+//! | `mass` | The sweeps of players who meet |
+//! | `size_bounds`, `witness` | A fraction that was found modulo primes |
+
+mod interval;
+pub mod mass;
+pub mod residual;
+pub mod size_bounds;
+pub mod tails;
+mod witness;
+
+pub(crate) use interval::Interval;
+pub(crate) use witness::Witness;
