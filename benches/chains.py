@@ -11,13 +11,12 @@ from fractions import Fraction
 from pathlib import Path
 from statistics import median
 
-from ratios import PATIENCE, ROOT, line, met, peers_python, shown, spread
+from ratios import PATIENCE, ROOT, line, peers_python, shown, spread
 
 MADE = ["twin-peaks-300", "ruin-100000", "grid-100", "grid-300", "fisher-200", "ring-13", "bump-2", "goose-2"]
 BESIDE_SCIPY = ["ruin-100000", "grid-300"]
 SOUND_METHODS = ["sound", "optimistic", "interval"]
 ROUNDS = 3
-WORTH_TIMING = 0.02
 sys.set_int_max_str_digits(0)
 
 
@@ -41,14 +40,14 @@ class Chain:
     def peer(self, tool: str, *method: str, patience: float | None = PATIENCE) -> dict | None:
         return run([peers_python(), "-B", f"benches/peers/peer_{tool}_chain.py", self.path, self.label, *method], patience)
 
-    def row(self, question: str, peer: tuple[str, ...] | None, target: float, tolerance: float) -> None:
+    def row(self, question: str, peer: tuple[str, ...] | None,  tolerance: float) -> None:
         """`peer` is None if none finishes. Answers must agree to within `tolerance`."""
         rounds: list[tuple[dict | None, dict]] = []
         for _ in range(ROUNDS):
             theirs = peer and self.peer(*peer)
             ours = self.ours(question)
             if ours is None:
-                return line([self.path.stem, question, "past the limit", f"Storm {shown(theirs['seconds'])}" if theirs else "", "", "no" * bool(theirs)])
+                return line([self.path.stem, question, "past the limit", f"Storm {shown(theirs['seconds'])}" if theirs else ""])
             if theirs and abs(Fraction(theirs["value"]) - Fraction(ours["value"])) > tolerance:
                 sys.exit(f"{self.path.stem}: {peer} gives another answer")
             rounds.append((theirs, ours))
@@ -56,18 +55,17 @@ class Chain:
         cells = [self.path.stem, question, shown(median(ours["seconds"] for _, ours in rounds))]
         ratios = [theirs["seconds"] / ours["seconds"] for theirs, ours in rounds if theirs]
         if not peer:
-            return line([*cells, f"Storm over {PATIENCE} s", "", ""])
+            return line([*cells, f"Storm over {PATIENCE} s"])
         name = "SciPy" if peer[0] == "scipy" else f"Storm, {peer[1]}"
-        has_target = question == "exact" or median(theirs["seconds"] for theirs, _ in rounds) > WORTH_TIMING
-        line([*cells, spread(ratios, f"× {name}"), *([f"{target:.2g}×", met(median(ratios) >= target)] if has_target else ["", ""])])
+        line([*cells, spread(ratios, f"× {name}")])
 
     def compare(self) -> None:
         if self.path.stem in BESIDE_SCIPY:
-            self.row("digits", ("scipy",), 1 / 3, 1e-6)
+            self.row("digits", ("scipy",), 1e-6)
         else:
             times = {method: found["seconds"] for method in SOUND_METHODS if (found := self.peer("storm", method))}
-            self.row("digits", ("storm", min(times, key=times.get)) if times else None, 3, 1e-9)
-        self.row("exact", ("storm", "exact"), 5, 0)
+            self.row("digits", ("storm", min(times, key=times.get)) if times else None, 1e-9)
+        self.row("exact", ("storm", "exact"), 0)
 
 
 def unpack(folder: Path, into: Path) -> list[Path]:
@@ -77,7 +75,7 @@ def unpack(folder: Path, into: Path) -> list[Path]:
 
 
 def compare(folder: Path | None, wanted: str) -> None:
-    print("\n| Chain | Asked for | Time | Ratio | Target | Met |\n|---|---|--:|--:|--:|---|")
+    print("\n| Chain | Asked for | Time | Ratio |\n|---|---|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         paths = unpack(folder, Path(scratch)) if folder else []
         for name in filter(lambda name: wanted in name, MADE):

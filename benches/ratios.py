@@ -25,9 +25,5 @@ def shown(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1e3:.3g} ms"
 
 
-def met(holds: bool) -> str:
-    return "yes" if holds else "no"
-
-
 def line(cells: list[str]) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)

@@ -11,7 +11,7 @@ const MOST_NEW_JUMPS: usize = 8;
 const SPACING: usize = 3;
 
 fn mean(board: &Board) -> Result<Fraction> {
-    Game::new(board.clone(), Rules::new(EndRule::Stay))?.length()?.mean()
+    Game::new(board.clone(), Rules::new(EndRule::Stay))?.length()?.mean()?.exact()
 }
 
 /// Of this board and those with one more jump, the one whose mean is nearest to `target`.

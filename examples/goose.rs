@@ -79,12 +79,14 @@ fn solve<const PLAYERS: usize>() -> Result<()> {
         State::Won { .. } | State::Drawn => Vec::new(),
     };
     let start = State::Turn { seat: 0, pieces: [Piece { square: 0, rests: false }; PLAYERS] };
-    let chain =
-        Chain::from_fn_within(start, step, &Budget::new().with_limit(10 * Budget::DEFAULT_LIMIT))?;
+    let budget = Budget::new()
+        .with_limit(10 * Budget::DEFAULT_LIMIT)
+        .with_memory_limit(4 * Budget::DEFAULT_MEMORY_LIMIT);
+    let chain = Chain::within(&budget, || Chain::from_fn(start, step))?;
 
     println!("{PLAYERS} players, {} states", chain.states().len());
     let mut lines = Vec::new();
-    for (end, chance) in chain.absorption() {
+    for (end, chance) in chain.absorption()? {
         let outcome = match end {
             State::Won { seat } => format!("seat {} wins", seat + 1),
             _ => "the game is drawn".into(),

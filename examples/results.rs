@@ -26,7 +26,7 @@ fn one_player_row(game: &Game) -> Result<String> {
         length.standard_deviation()?.decimal(PLACES)?,
         or_none(length.median()?),
         or_none(length.modes()?.first().copied()),
-        or_none(length.minimum()),
+        or_none(length.minimum()?),
     ]))
 }
 

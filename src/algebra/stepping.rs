@@ -112,7 +112,8 @@ impl StepMatrix {
                 total if *total == matrix.base => (column, IBig::from(weight.clone())),
                 total => (column, IBig::from(weight * &matrix.base / total)),
             };
-            let entries: Vec<(usize, IBig)> = weights.row(row).map(rescaled).collect();
+            let mut entries: Vec<(usize, IBig)> = weights.row(row).map(rescaled).collect();
+            entries.retain(|(_, weight)| !weight.is_zero());
             matrix.push_row(&entries, previous);
             previous = entries;
         }

@@ -6,6 +6,7 @@ use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssi
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use dashu_int::ops::SquareRoot;
+use num_traits::Zero;
 
 use super::digits::EXTRA_BITS;
 use super::source::{Routes, Source};
@@ -31,14 +32,13 @@ enum Operator {
 }
 
 impl Operator {
+    /// A divisor is not 0.
     fn exact(self, left: &Fraction, right: &Fraction) -> Result<Fraction> {
         match self {
             Self::Add => Ok(left + right),
             Self::Sub => Ok(left - right),
             Self::Mul => Ok(left * right),
-            Self::Div => {
-                left.checked_div(right).ok_or(Error::Undefined("a figure is divided by 0"))
-            }
+            Self::Div => Ok(left / right),
             Self::Root if left.is_negative() => Err(NO_ROOT),
             Self::Root => {
                 let (numer, denom) = left.magnitudes();
@@ -72,8 +72,11 @@ struct Expression {
 
 impl Routes for Expression {
     fn exact(&self, meter: &Meter) -> Result<Vec<Fraction>> {
-        let left = self.left.exact_within(meter)?;
         let right = self.right.exact_within(meter)?;
+        if matches!(self.operator, Operator::Div) && right.is_zero() {
+            return Err(Error::Undefined("a figure is divided by 0"));
+        }
+        let left = self.left.exact_within(meter)?;
         let bits = left.bits() + right.bits();
         let gcds = Work::gcd(left.bits().min(right.bits()) / 2) * 2;
         meter

@@ -36,7 +36,7 @@ proptest! {
     #[test]
     fn every_enclosure_holds_the_twins_fraction(steps in matrices(), target: prop::sample::Index, places in 0..60_usize) {
         let n = steps.len();
-        let chain = Chain::from_matrix(0..n, &DMatrix::from_fn(n, n, |i, j| steps[i][j].clone().into()))?;
+        let chain = Chain::from_matrix(0..n, &DMatrix::from_fn(n, n, |i, j| Fraction::from(steps[i][j].clone())))?;
         // The twin returns to state 0 by way of a copy of it, which is state `n`.
         let target = target.index(n);
         let mut ending: Matrix = steps.iter().chain([&steps[0]]).map(|row| [&row[..], &[q(0, 1)]].concat()).collect();
@@ -44,7 +44,7 @@ proptest! {
         let moments: Vec<Q> = naive::moments(&ending, target, 3).into_iter().map(|row| row[n].clone()).collect();
 
         let length = chain.first_passage(&[target])?;
-        let mut figures = vec![(length.finish_chance(), moments[0].clone())];
+        let mut figures = vec![(length.finish_chance()?, moments[0].clone())];
         if !moments[0].is_zero() {
             let given = length.given_finish()?;
             let [mean, second, third] = [1, 2, 3].map(|order| &moments[order] / &moments[0]);
@@ -64,7 +64,7 @@ proptest! {
     #[test]
     fn the_long_run_is_stationary_and_weighs_each_class_by_its_chance(steps in matrices()) {
         let n = steps.len();
-        let chain = Chain::from_matrix(0..n, &DMatrix::from_fn(n, n, |i, j| steps[i][j].clone().into()))?;
+        let chain = Chain::from_matrix(0..n, &DMatrix::from_fn(n, n, |i, j| Fraction::from(steps[i][j].clone())))?;
         let leads = naive::leads(&steps);
         let recurrent: Vec<usize> = (0..n).filter(|&i| leads[0][i] && (0..n).all(|j| !leads[i][j] || leads[j][i])).collect();
         let (states, found): (Vec<usize>, Vec<Fraction>) = chain.long_run().exactly()?.into_iter().unzip();
@@ -79,7 +79,7 @@ proptest! {
     #[test]
     fn every_figure_of_a_state_equals_rational_elimination(steps in matrices()) {
         let n = steps.len();
-        let chain = Chain::from_matrix(0..n, &DMatrix::from_fn(n, n, |i, j| steps[i][j].clone().into()))?;
+        let chain = Chain::from_matrix(0..n, &DMatrix::from_fn(n, n, |i, j| Fraction::from(steps[i][j].clone())))?;
         let (leads, absorbing) = (naive::leads(&steps), |i: &usize| steps[*i][*i].is_one());
         let transient: Vec<bool> = (0..n).map(|i| (0..n).any(|j| leads[i][j] && !leads[j][i])).collect();
         let visits = naive::totals(&steps, &transient, &(0..n).map(|i| (0..n).map(|j| q((i == j).into(), 1)).collect()).collect());
@@ -95,7 +95,7 @@ proptest! {
         prop_assert_eq!(plain(chain.visits().exactly()?), open().map(|j| (j, transient[j].then(|| visits[0][j].clone()))).collect::<Vec<_>>());
         prop_assert_eq!(plain(chain.means_from_each().exactly()?), open().map(|i| (i, sure(i).then(|| visits[i].iter().sum()))).collect::<Vec<_>>());
         let reward = |j: usize| q(j as i64 - 2, j as i64 + 1);
-        prop_assert_eq!(chain.total_reward(|&j| reward(j).into()).exactly().ok().map(Q::from), sure(0).then(|| (0..n).map(|j| &visits[0][j] * reward(j)).sum()));
+        prop_assert_eq!(chain.total_reward(|&j| Fraction::from(reward(j))).exactly().ok().map(Q::from), sure(0).then(|| (0..n).map(|j| &visits[0][j] * reward(j)).sum()));
         let after = naive::positions(&steps, 0, 4).swap_remove(4);
         prop_assert_eq!(plain(chain.after(4).exactly()?), after.into_iter().enumerate().filter(|(_, p)| !p.is_zero()).map(|(j, p)| (j, Some(p))).collect::<Vec<_>>());
 
@@ -142,14 +142,13 @@ fn a_long_ruin_has_the_textbooks_figures_at_the_cost_of_their_size() {
 }
 
 #[test]
-fn the_memory_of_proved_digits_counts_against_the_limit() {
-    // 60,000 rows take over 10 MB, which counts as 400 million units. Their time is a tenth of that.
-    let digits = |limit: u64| {
-        let chain = ruin(60_000).with_budget(&Budget::new().with_limit(limit));
-        chain.length().mean()?.decimal(3)
+fn the_memory_of_proved_digits_has_a_limit_of_its_own() {
+    let digits = |megabytes: u64| {
+        let budget = Budget::new().with_memory_limit(megabytes * 1_000_000);
+        ruin(60_000).with_budget(&budget).length().mean()?.decimal(3)
     };
-    assert!(matches!(digits(200_000_000), Err(Error::TooCostly { .. })));
-    assert_eq!(digits(600_000_000).unwrap(), "800000000.000");
+    assert!(matches!(digits(10), Err(Error::TooCostly { needed, limit, .. }) if needed <= limit));
+    assert_eq!(digits(60).unwrap(), "800000000.000");
 }
 
 #[test]
@@ -217,7 +216,7 @@ fn craps_is_won_244_times_in_495() {
 
 #[test]
 fn a_start_that_is_absorbing_takes_no_steps() {
-    let length = Chain::from_fn("done", |_| []).unwrap().length();
+    let length = Chain::from_fn("done", |_| None::<(&str, Fraction)>).unwrap().length();
     assert_eq!(
         (length.mean().exactly(), length.pmf(0).exactly(), length.median(), length.modes()),
         (Ok(fraction("0")), Ok(fraction("1")), Ok(Some(0)), Ok(vec![0]))
@@ -249,8 +248,14 @@ fn states_in_a_poor_order_still_give_the_right_mean() {
 fn a_bad_matrix_is_named_and_never_rescaled() {
     let matrix = |entries: [&str; 4]| DMatrix::from_row_slice(2, 2, &entries.map(fraction));
     let error = |entries| Chain::from_matrix(['a', 'b'], &matrix(entries)).unwrap_err().to_string();
-    assert_eq!(error(["1/3", "1/3", "0", "1"]), "the row of state 'a' sums to 2/3, not 1");
-    assert_eq!(error(["0", "1", "0", "0"]), "the row of state 'b' sums to 0, not 1");
+    assert_eq!(
+        error(["1/3", "1/3", "0", "1"]),
+        "the row of state 'a' sums to 2/3, not 1, and is the only row that misses"
+    );
+    assert_eq!(
+        error(["0", "1", "0", "0"]),
+        "the row of state 'b' sums to 0, not 1, and is the only row that misses"
+    );
     assert!(error(["1/2", "0", "1/2", "1"]).ends_with("looks transposed"));
     assert_eq!(
         error(["3/2", "-1/2", "0", "1"]),
@@ -286,4 +291,48 @@ fn modes_that_tie_are_all_found_and_a_hair_separates_them() {
         chances[1] += fraction("-1e-60");
         assert_eq!(modes(chances), [1]);
     }
+}
+
+#[test]
+fn a_float_is_its_shortest_decimal_and_only_its_rounding_is_forgiven() {
+    let mean = |stay: f64, leave: f64| {
+        Chain::from_edges(0, [(0, 0, stay), (0, 1, leave)])?.length().mean().exactly()
+    };
+    assert_eq!(mean(0.9, 0.1), Ok(10.into()));
+    assert_eq!(mean(2.0 / 3.0, 1.0 / 3.0), Ok(3.into()));
+    assert!(matches!(mean(0.666, 0.333), Err(Error::RowSum { .. })));
+    // The miss is tiny, but it is all of the chance of leaving.
+    assert!(matches!(mean(1.0, 1e-17), Err(Error::RowSum { .. })));
+    assert!(matches!(mean(f64::NAN, 0.5), Err(Error::Number(_))));
+}
+
+#[test]
+fn a_sweep_over_a_chance_works_at_both_its_ends() {
+    for tenths in 0..=10 {
+        let p = Fraction::new(tenths, 10).unwrap();
+        let step = |&wins: &i32| match wins {
+            0 | 1 => vec![(wins + 1, p.clone()), (-1, 1 - &p)],
+            _ => vec![],
+        };
+        let chain = Chain::from_fn(0, step).unwrap();
+        assert_eq!(chain.reach_chance(&2).exactly(), Ok(p.pow(2)));
+        assert_eq!(chain.reach_chance(&-1).exactly(), Ok(1 - p.pow(2)));
+    }
+}
+
+#[test]
+fn targets_are_one_key_a_list_or_a_test() {
+    let edges = [("a", "b"), ("a", "c"), ("a", "d"), ("a", "e")];
+    let edges = edges.map(|(from, to)| (from.to_owned(), to.to_owned(), 1));
+    let chain = Chain::from_weighted_edges("a".to_owned(), edges).unwrap();
+    assert_eq!(chain.reach_chance("b").exactly(), Ok(fraction("1/4")));
+    assert_eq!(chain.reach_chance(&["b", "c"]).exactly(), Ok(fraction("1/2")));
+    assert_eq!(
+        chain.reach_chance(|state: &String| state.as_str() > "b").exactly(),
+        Ok(fraction("3/4"))
+    );
+    assert_eq!(
+        chain.reach_chance(&["b", "z"]).exactly(),
+        Err(Error::UnknownState { state: r#""z""#.into() })
+    );
 }

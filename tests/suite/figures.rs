@@ -8,13 +8,15 @@ use ladderchain::{Budget, Chain, EndRule, Error, Figure, Fraction, Rules};
 use proptest::prelude::*;
 
 use crate::chains::matrices;
+use crate::exact::Exactly;
 use crate::naive::{self, Matrix, Q, q};
 use crate::random::config;
 use crate::{family, fraction, game};
 
 fn chain_of(steps: &Matrix) -> Chain<usize> {
     let n = steps.len();
-    Chain::from_matrix(0..n, &DMatrix::from_fn(n, n, |i, j| steps[i][j].clone().into())).unwrap()
+    Chain::from_matrix(0..n, &DMatrix::from_fn(n, n, |i, j| Fraction::from(steps[i][j].clone())))
+        .unwrap()
 }
 
 /// The enclosure comes first, since a known fraction would stand in for it.
@@ -42,21 +44,21 @@ proptest! {
         let visits = naive::totals(&steps, &transient, &(0..n).map(|i| (0..n).map(|j| q((i == j).into(), 1)).collect()).collect());
         let figures = || chain_of(&steps);
 
-        for (state, chance) in figures().absorption().into_iter().chain(figures().reach_chances()) {
+        for (state, chance) in figures().absorption()?.into_iter().chain(figures().reach_chances()?) {
             assert_figure(&chance, &naive::hitting(&steps, state)[0], places);
         }
-        for (state, figure) in figures().visits() {
+        for (state, figure) in figures().visits()? {
             prop_assert_eq!(figure.is_some(), transient[state]);
             figure.inspect(|figure| assert_figure(figure, &visits[0][state], places));
         }
-        for (state, figure) in figures().means_from_each() {
+        for (state, figure) in figures().means_from_each()? {
             figure.inspect(|figure| assert_figure(figure, &visits[state].iter().sum(), places));
         }
-        for ((_, figure), (_, share)) in figures().long_run().into_iter().zip(chain_of(&steps).long_run()?) {
+        for ((_, figure), (_, share)) in figures().long_run()?.into_iter().zip(chain_of(&steps).long_run().exactly()?) {
             assert_figure(&figure, share.as_ref(), places);
         }
         let reward = |j: usize| q(j as i64 - 2, j as i64 + 1);
-        if let Ok(total) = figures().total_reward(|&j| reward(j).into()) {
+        if let Ok(total) = figures().total_reward(|&j| Fraction::from(reward(j))) {
             assert_figure(&total, &(0..n).map(|j| &visits[0][j] * reward(j)).sum(), places);
         }
     }
@@ -69,14 +71,14 @@ proptest! {
         for (turn, chance) in figures.pmf_through(5)?.iter().enumerate().skip(1) {
             assert_figure(chance, &(&cdf[turn] - &cdf[turn - 1]), places);
         }
-        assert_figure(&figures.pmf(4), &(&cdf[4] - &cdf[3]), places);
-        assert_figure(&figures.cdf(5), &cdf[5], places);
-        assert_figure(&figures.survival(2), &(Q::one() - &cdf[2]), places);
+        assert_figure(&figures.pmf(4)?, &(&cdf[4] - &cdf[3]), places);
+        assert_figure(&figures.cdf(5)?, &cdf[5], places);
+        assert_figure(&figures.survival(2)?, &(Q::one() - &cdf[2]), places);
     }
 
     #[test]
     fn arithmetic_on_figures_is_arithmetic_on_fractions(steps in matrices(), places in 0..40_usize) {
-        let chances = || chain_of(&steps).reach_chances();
+        let chances = || chain_of(&steps).reach_chances().unwrap();
         let Some((state, _)) = chances().pop() else { return Ok(()) };
         let x = naive::hitting(&steps, state).swap_remove(0);
         let figure = || chances().pop().unwrap().1;
@@ -101,23 +103,58 @@ fn what_arithmetic_cannot_settle_is_an_error() {
 }
 
 #[test]
-fn the_skewness_has_the_digits_of_its_fraction() {
-    let length = || family(EndRule::Stay).length().unwrap();
-    assert_eq!(
-        length().skewness().and_then(|figure| figure.decimal(20)),
-        length().skewness().and_then(|figure| figure.decimal(20))
-    );
+fn the_skewness_has_a_sign_and_a_fraction_where_the_root_has_one() {
     let mostly_long = [(0, 1, 9), (0, 2, 1), (1, 2, 1)];
     let length = Chain::from_weighted_edges(0, mostly_long).unwrap().length();
-    assert_eq!(length.skewness().and_then(|figure| figure.decimal(4)).unwrap(), "-2.6667");
+    assert_figure(&length.skewness().unwrap(), &q(-8, 3), 20);
+    let length = family(EndRule::Stay).length().unwrap();
+    assert_eq!(length.skewness().exactly(), Err(Error::Irrational));
 }
 
 #[test]
-fn a_long_pmf_has_digits_where_its_fractions_are_refused() {
+fn a_figure_prints_as_its_fraction_does() {
+    let figure = -game("goal 6", Rules::new(EndRule::Stay)).race(2).unwrap().wins().remove(0);
+    let value = fraction("-6/11");
+    macro_rules! same {
+        ($($format:literal),*) => {$(assert_eq!(format!($format, figure), format!($format, value));)*};
+    }
+    same!("{:.4}", "{:>12.3}", "{:+.0}", "{:.2e}", "{}", "{:?}", "{:<9}|");
+    assert_eq!(format!("{figure} {figure:.4}"), "-6/11 -0.5455");
+}
+
+#[test]
+fn a_figure_that_has_no_fraction_or_no_digits_says_so_in_print() {
+    let race = family(EndRule::Overshoot).race(6).unwrap();
+    let chance = &race.wins()[0];
+    assert_eq!(chance.to_string(), format!("~{}", chance.decimal(12).unwrap()));
+    let meagre = family(EndRule::Bounce).race(6).unwrap().with_budget(&Budget::new().with_limit(1));
+    assert!(format!("{:.3}", meagre.wins()[0]).starts_with("[the digits would take"));
+}
+
+#[test]
+fn integers_mix_with_fractions_and_figures() {
+    let p = fraction("1/3");
+    assert_eq!(34 * &p + (1 - &p).pow(4) / 2, fraction("926/81"));
+    let figure = Figure::from(&p);
+    assert_figure(&(34 * &figure + (1 - &figure).pow(4) / 2), &q(926, 81), 20);
+}
+
+#[test]
+fn answers_can_be_shared_among_threads() {
+    let chance = family(EndRule::Overshoot).race(2).unwrap().wins().remove(0);
+    let digits = std::thread::scope(|scope| {
+        [(); 3].map(|()| scope.spawn(|| chance.decimal(12))).map(|thread| thread.join().unwrap())
+    });
+    assert_eq!(digits.map(Result::unwrap), ["0.505224500866"; 3]);
+}
+
+#[test]
+fn an_entry_of_a_long_pmf_has_its_digits_and_its_own_fraction() {
     let length = family(EndRule::Bounce).length().unwrap();
-    assert!(matches!(length.pmf_through(100_000), Err(Error::TooCostly { .. })));
     let pmf = length.pmf_through(100_000).unwrap();
-    assert_eq!(pmf[1_000].decimal(12), Ok(format!("{:.12}", length.pmf(1_000).unwrap())));
+    let alone = length.pmf(1_000).exactly().unwrap();
+    assert_eq!(pmf[1_000].decimal(12), Ok(format!("{alone:.12}")));
+    assert_eq!(pmf[1_000].exact(), Ok(alone));
 }
 
 #[test]
@@ -125,10 +162,14 @@ fn turns_counted_on_single_rolls_agree_with_the_chain_of_turns() {
     let rules = Rules::new(EndRule::Stay).with_again_on([6]);
     let game = game("goal 300, 17:120, 250:40, 297:5", rules);
     let (by_rolls, by_turns) = (game.length().unwrap(), game.chain().unwrap().length());
-    assert_figure(&by_rolls.variance().unwrap(), by_turns.variance().unwrap().as_ref(), 30);
-    assert_eq!(by_rolls.mean(), by_turns.mean());
+    assert_figure(
+        &by_rolls.variance().unwrap(),
+        by_turns.variance().exactly().unwrap().as_ref(),
+        30,
+    );
+    assert_eq!(by_rolls.mean().exactly(), by_turns.mean().exactly());
     assert_eq!((by_rolls.minimum(), by_rolls.median()), (by_turns.minimum(), by_turns.median()));
-    assert_eq!(by_rolls.delayed(2).unwrap().pmf(5), by_turns.pmf(3));
+    assert_eq!(by_rolls.delayed(2).unwrap().pmf(5).exactly(), by_turns.pmf(3).exactly());
 }
 
 #[test]
@@ -147,7 +188,7 @@ fn a_large_board_with_rolling_again_has_a_mean() {
 #[test]
 fn building_a_chain_can_be_cancelled() {
     let budget = Budget::new().on_progress(|_| ControlFlow::Break(()));
-    let endless = Chain::from_fn_within(0_u64, |&n| [(n + 1, Fraction::one())], &budget);
+    let endless = Chain::within(&budget, || Chain::from_fn(0_u64, |&n| [(n + 1, 1)]));
     assert_eq!(endless.unwrap_err(), Error::Cancelled);
 }
 

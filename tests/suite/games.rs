@@ -20,7 +20,8 @@ proptest! {
         let leads = naive::leads(&turns).swap_remove(spec.start as usize);
         let reachable: Vec<u32> = (0..=spec.goal).filter(|&square| leads[square as usize] || square == spec.goal).collect();
         let matrix = chain.matrix()?;
-        prop_assert_eq!((matrix.rows(), matrix.columns()), (&reachable[..], &reachable[..]));
+        prop_assert_eq!(matrix.rows(), &reachable[..]);
+        prop_assert_eq!(matrix.columns(), &reachable[..]);
         for (i, &from) in reachable.iter().enumerate() {
             for (j, &to) in reachable.iter().enumerate() {
                 prop_assert_eq!(matrix.exact()[(i, j)].as_ref(), &turns[from as usize][to as usize]);
@@ -56,7 +57,7 @@ proptest! {
         let pmf: Vec<Q> = (0..=LAST).map(|t| if t == 0 { Q::zero() } else { &cdf[t] - &cdf[t - 1] }).collect();
         prop_assert_eq!(&length.pmf_through(LAST as u64).exactly()?.into_iter().map(Q::from).collect::<Vec<Q>>(), &pmf);
         prop_assert_eq!((&Q::from(length.pmf(7).exactly()?), &Q::from(length.cdf(9).exactly()?), Q::from(length.survival(3).exactly()?)), (&pmf[7], &cdf[9], Q::one() - &cdf[3]));
-        prop_assert_eq!(length.minimum(), pmf.iter().position(|p| !p.is_zero()).map(|t| t as u64));
+        prop_assert_eq!(length.minimum()?, pmf.iter().position(|p| !p.is_zero()).map(|t| t as u64));
 
         // A level that is a value of the cdf is a tie, which only exact comparison can decide.
         let nudge = q(1, 10).pow(80);
@@ -78,7 +79,7 @@ proptest! {
     fn the_shortest_game_wins_in_the_fewest_turns(spec in specs(16)) {
         let game = spec.game()?;
         let turns = game.shortest_game();
-        prop_assert_eq!(turns.as_ref().map(|turns| turns.len() as u64), game.length()?.minimum());
+        prop_assert_eq!(turns.as_ref().map(|turns| turns.len() as u64), game.length()?.minimum()?);
         let mut square = spec.start;
         for turn in turns.iter().flatten() {
             let origin = square;
@@ -184,4 +185,14 @@ fn the_last_possible_turn_is_the_quantile_at_one() {
         length.delayed(3).unwrap().mean().exactly().unwrap(),
         length.mean().exactly().unwrap() + fraction("3")
     );
+}
+
+#[test]
+fn the_states_of_a_game_with_missed_turns_are_distinct() {
+    let game =
+        crate::game("goal 4\nmiss 2 turns: 2", crate::rules(ladderchain::EndRule::Stay, "d2"));
+    let places = game.chain().unwrap().states().to_vec();
+    let places: Vec<(u32, u32)> =
+        places.iter().map(|place| (place.square, place.to_miss)).collect();
+    assert_eq!(places, [(0, 0), (1, 0), (2, 0), (2, 1), (2, 2), (3, 0), (4, 0)]);
 }

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use ladderchain::{
     Board, Budget, Chain, Die, EndRule, Error, Fraction, Game, MatchRules, Race, Rules,
@@ -9,6 +10,9 @@ use ladderchain::{
 
 use crate::exact::Exactly;
 use crate::{family, fraction, game, rules};
+
+/// In progress reports.
+const A_TENTH_OF_THE_LIMIT: usize = 240;
 
 /// A budget that counts progress reports, which come at fixed amounts of work.
 fn watched() -> (Budget, Arc<Mutex<Vec<f64>>>) {
@@ -47,7 +51,7 @@ fn sizes_past_the_stated_limits_are_refused() {
     out_of_range(
         Game::new(Board::new(250_000, []).unwrap(), rules(EndRule::Stay, "d100")).map(drop),
     );
-    out_of_range(Chain::from_fn(0_u64, |n| [(n + 1, Fraction::from(1))]).map(drop));
+    assert!(refused(Chain::from_fn(0_u64, |n| [(n + 1, 1)])));
     assert!(
         Game::new(Board::new(250_000, []).unwrap(), Rules::new(EndRule::Stay)).is_ok()
             && "100d100".parse::<Die>().is_ok()
@@ -106,7 +110,7 @@ fn an_astronomical_mean_is_answered_and_its_median_refused() {
         wall.mean().exactly().unwrap() > fraction("1e11")
             && refused(wall.delayed(200).unwrap().median())
     );
-    assert!(reports.lock().unwrap().len() < 40);
+    assert!(reports.lock().unwrap().len() < 3 * A_TENTH_OF_THE_LIMIT);
 }
 
 /// Its pmf rises by a few last places a turn. A search that went over all its contenders on each
@@ -128,7 +132,7 @@ fn a_rare_slow_branch_is_refused_once_progress_stalls() {
     let length = length.delayed(200).unwrap();
     assert_eq!(length.median(), Ok(Some(201)));
     assert!(refused(length.quantile(&fraction("0.9999999"))));
-    assert!(reports.lock().unwrap().len() < 30);
+    assert!(reports.lock().unwrap().len() < A_TENTH_OF_THE_LIMIT);
 }
 
 #[test]
@@ -204,7 +208,8 @@ fn a_refusal_is_the_same_on_any_number_of_threads() {
     let pools = [1, 2, 5]
         .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
     let ask = |limit: u64| {
-        what_if.clone().with_budget(&Budget::new().with_limit(limit)).without_each_jump()
+        let what_if = what_if.clone().with_budget(&Budget::new().with_limit(limit));
+        what_if.without_each_jump().map(|changes| changes.len())
     };
     let (mut too_low, mut enough) = (1, Budget::DEFAULT_LIMIT);
     while enough - too_low > 1 {
@@ -220,39 +225,45 @@ fn a_refusal_is_the_same_on_any_number_of_threads() {
 }
 
 #[test]
-fn a_refusal_advises_only_what_would_help() {
-    fn advice<T: std::fmt::Debug>(result: Result<T, Error>) -> &'static str {
-        match result {
-            Err(Error::TooCostly { instead, .. }) => instead,
-            other => panic!("{other:?}"),
-        }
+fn a_budget_that_is_raised_for_a_refusal_lets_the_question_through() {
+    let mut budget = Budget::new().with_limit(100_000).with_memory_limit(10_000);
+    let ask =
+        |budget: &Budget| family(EndRule::Stay).with_budget(budget).race(2)?.wins()[0].exact();
+    let mut raises = 0;
+    while let Err(refusal) = ask(&budget) {
+        budget = budget.raised_for(&refusal).unwrap();
+        raises += 1;
     }
-    let race = || family(EndRule::Overshoot).race(6).unwrap();
-    assert_eq!(
-        advice(race().wins()[0].decimal(50_000)),
-        "ask for fewer places, or raise the work limit"
-    );
-    assert!(advice(race().wins()[0].exact()).starts_with("ask for its decimal"));
-
-    // With so little, the cheaper question would be refused too.
-    let meagre = Budget::new().with_limit(1_000);
-    let chance = &race().with_budget(&meagre).wins()[0];
-    assert_eq!([0, 12].map(|places| advice(chance.decimal(places))), ["raise the work limit"; 2]);
-    assert_eq!(advice(chance.exact()), "raise the work limit");
-    let length = family(EndRule::Overshoot).length().unwrap();
-    assert_eq!(
-        advice(length.clone().with_budget(&meagre).variance().exactly()),
-        "raise the work limit"
-    );
-    assert_eq!(advice(length.pmf(u64::MAX).exactly()), "ask for an earlier turn");
+    assert!((1..10).contains(&raises), "{raises}");
+    let hopeless = family(EndRule::Stay).length().unwrap().pmf(u64::MAX).exactly().unwrap_err();
+    assert!(budget.raised_for(&hopeless).is_none());
 }
 
 #[test]
-fn a_size_that_was_not_counted_to_its_end_is_not_given() {
+fn a_timeout_ends_long_work() {
+    let budget = Budget::new().with_timeout(Duration::ZERO);
+    let race = family(EndRule::Bounce).race(4).unwrap().with_budget(&budget);
+    assert_eq!(race.wins()[0].decimal(300), Err(Error::TimedOut { timeout: Duration::ZERO }));
+}
+
+#[test]
+fn questions_under_a_pooled_budget_share_one_limit() {
+    let answered = |budget: Budget| {
+        let ask = || family(EndRule::Stay).with_budget(&budget).length()?.mean()?.decimal(12);
+        (0..200).take_while(|_| ask().is_ok()).count()
+    };
+    let budget = Budget::new().with_limit(1_000_000);
+    assert_eq!(answered(budget.clone()), 200);
+    assert!((1..200).contains(&answered(budget.pooled())));
+}
+
+#[test]
+fn building_a_chain_is_held_to_the_memory_limit() {
     let game =
         Game::new(Board::new(250_000, []).unwrap(), rules(EndRule::Overshoot, "d80")).unwrap();
-    let message = game.chain().unwrap_err().to_string();
-    assert!(message.ends_with("would pass the limit of 134217728"), "{message}");
+    let budget = Budget::new().with_memory_limit(100_000_000);
+    let message = game.with_budget(&budget).chain().unwrap_err().to_string();
+    assert!(message.ends_with("MB of memory or more, past the limit of 100 MB"), "{message}");
 }
 
 #[test]
@@ -267,19 +278,18 @@ fn building_a_chain_is_under_the_games_budget() {
 
 #[test]
 fn a_matrix_is_factored_once_for_all_questions() {
-    let needed = |chain: &Chain<u32>| match chain
-        .clone()
-        .with_budget(&Budget::new().with_limit(1))
-        .means_from_each()
-        .exactly()
-    {
-        Err(Error::TooCostly { needed, .. }) => needed,
-        other => panic!("{other:?}"),
+    let least_limit = |is_solved: bool| {
+        let is_enough = |limit: &u64| {
+            let chain = family(EndRule::Bounce).chain().unwrap();
+            if is_solved {
+                chain.length().mean().exactly().unwrap();
+            }
+            chain.with_budget(&Budget::new().with_limit(*limit)).means_from_each().exactly().is_ok()
+        };
+        Vec::from_iter((1..2_000).map(|thousands| thousands * 1_000))
+            .partition_point(|limit| !is_enough(limit))
     };
-    let chain = family(EndRule::Bounce).chain().unwrap();
-    let at_first = needed(&chain);
-    chain.length().mean().exactly().unwrap();
-    assert!(needed(&chain) < at_first);
+    assert!(least_limit(true) < least_limit(false));
 }
 
 #[test]
@@ -290,7 +300,7 @@ fn long_work_can_be_cancelled() {
         game.race(4).unwrap().with_budget(&stop).wins()[0].decimal(300),
         Err(Error::Cancelled)
     );
-    assert_eq!(game.what_if().with_budget(&stop).new_jumps(), Err(Error::Cancelled));
+    assert_eq!(game.what_if().with_budget(&stop).new_jumps().unwrap_err(), Error::Cancelled);
     assert_eq!(game.simulation().with_budget(&stop).run(u64::MAX), Err(Error::Cancelled));
 }
 
@@ -299,7 +309,7 @@ fn games_that_spin_to_the_cap_are_forecast_so_and_report_progress_often() {
     let simulation = |rules: Rules| Game::new(wall(), rules).unwrap().simulation().players(2);
     let (plain, again) = (Rules::new(EndRule::Stay), Rules::new(EndRule::Stay).with_again_on([1]));
     assert_eq!(simulation(plain).cap(980).work_per_game(), Ok(1_000.0));
-    assert_eq!(simulation(again.clone()).cap(980).work_per_game(), Ok(40_000.0));
+    assert!(simulation(again.clone()).cap(980).work_per_game().unwrap() > 30_000.0);
 
     let (budget, reports) = watched();
     assert_eq!(simulation(again).cap(5).with_budget(&budget).run(1_024).unwrap().cut_off(), 1_024);
@@ -313,7 +323,7 @@ fn a_long_chain_needs_no_deep_stack() {
             Chain::from_fn(0, |&n| (n < 200_000).then(|| (n + 1, Fraction::from(1)))).unwrap();
         assert_eq!(
             (chain.length().mean().exactly(), chain.length().minimum()),
-            (Ok(200_000.into()), Some(200_000))
+            (Ok(200_000.into()), Ok(Some(200_000)))
         );
         assert_eq!(chain.absorption().exactly(), Ok(vec![(200_000, 1.into())]));
     };

@@ -76,13 +76,13 @@ proptest! {
         let length = game.length()?;
         prop_assert_eq!(Q::from(length.finish_chance().exactly()?), truth.wins[0].clone());
         prop_assert_eq!(length.mean().exactly().ok().map(Q::from), truth.length.map(|(_, turns)| turns));
-        prop_assert_eq!(game.shortest_game().map(|turns| turns.len() as u64), length.minimum());
+        prop_assert_eq!(game.shortest_game().map(|turns| turns.len() as u64), length.minimum()?);
         prop_assert_eq!(game.board().to_string().parse::<Board>()?, game.board().clone());
         for change in game.what_if().without_each_jump()?.into_iter().take(1) {
             let mut changed = table.clone();
             changed.spec.jumps.remove(&change.from);
             if let Some(truth) = changed.race(&[(table.spec.start, 0)]).filter(|_| changed.game().is_ok()) {
-                prop_assert_eq!(change.mean.map(Q::from), truth.length.map(|(_, turns)| turns));
+                prop_assert_eq!(change.mean.exactly()?.map(Q::from), truth.length.map(|(_, turns)| turns));
             }
         }
     }
@@ -214,7 +214,7 @@ fn too_many_who_meet_are_refused_at_once_and_sent_to_the_simulator() {
     let game = milton_bradley(Meet::Bump);
     assert_eq!(
         game.race(5).unwrap_err().to_string(),
-        "5 players who meet have 17433922005 states, past the limit of 1000000000; simulate the game instead (--games)"
+        "5 players who meet have 17433922005 states, past the limit of 1000000000; simulate the game instead"
     );
     assert!(game.race(1_000).unwrap_err().to_string().contains("over 10^38 states"));
     assert!(
@@ -297,7 +297,7 @@ fn the_rules_travel_through_files_reports_and_exports() {
     assert!(
         json["about"]["command"].as_str().unwrap().contains("--meet bump --miss 5:2 --again 3")
     );
-    assert!(report.pictures().unwrap()[0].1.contains(">miss 2<"));
+    assert!(report.pictures().unwrap()[0].1.as_ref().unwrap().contains(">miss 2<"));
     let model = report.render(Format::Prism).unwrap();
     assert!(
         model.contains("// squares 5 with 2 to miss, 0; seat 2 moves")

@@ -217,10 +217,8 @@ fn without_fractions_a_report_has_the_same_digits() {
         let [with, without] = ["", "--no-fractions"]
             .map(|flag| folder.json(&format!("{line} --only length,distribution {flag}")));
         assert_eq!(decimals(&with), decimals(&without));
-        assert!(
-            without["distribution"]["pmf"][0]["exact"].is_null()
-                && with["distribution"]["pmf"][0]["exact"].is_string()
-        );
+        assert!(without["length"]["mean"]["exact"].is_null());
+        assert!(with["length"]["mean"]["exact"].is_string());
     }
 }
 
@@ -298,7 +296,7 @@ fn each_refusal_has_its_exit_status_and_one_plain_message() {
         ("report --only simulation", 1, "add --games"),
         ("report --games 0", 1, "the number of simulated games"),
         ("report --digits 1000001", 1, "past the limit of 1000000"),
-        ("report --players 6 --only race --exact", 1, "past the limit of 1.0e10"),
+        ("report --players 6 --only race --exact", 1, "more work than any limit allows"),
         ("report --end exact", 2, "unknown end rule `exact`"),
         ("report --die 1:0.5,2:0.4", 2, "sum to 9/10"),
         ("report --format pdf", 2, "unknown format `pdf`"),
@@ -314,7 +312,7 @@ fn each_refusal_has_its_exit_status_and_one_plain_message() {
         ("chain m.csv --from gone", 1, "no state \"gone\""),
         ("chain m.csv --only race", 1, "unknown section of a chain `race`"),
         ("first-mover --players 1", 2, "--players"),
-        ("first-mover --players 6 --exact", 1, "past the limit of 1.0e10"),
+        ("first-mover --players 6 --exact", 1, "more work than any limit allows"),
         ("play --best-of 0", 1, "the number of games in a match"),
         ("play --players 3", 2, "--players"),
     ] {

@@ -20,7 +20,7 @@ pub fn check(figure: &Figure, truth: &Q) -> Result<(), TestCaseError> {
     }
     prop_assert_eq!(figure.decimal(3)?, naive::decimal(truth, 3));
     prop_assert!(relative_eq!(
-        figure.to_f64()?,
+        figure.float()?,
         truth.to_f64().unwrap(),
         epsilon = 1e-18,
         max_relative = 1e-15
@@ -98,11 +98,11 @@ fn check_race(specs: &[&Spec]) -> Result<(), TestCaseError> {
         (race.rounds(), truth.length.as_ref().map(|means| &means.0)),
         (race.turns(), truth.length.as_ref().map(|means| &means.1)),
     ] {
-        let whole = length.to_length()?;
+        let whole = length.delayed(0)?;
         prop_assert_eq!(&whole.mean().exactly().ok().map(Q::from), &mean.cloned());
-        prop_assert_eq!((length.modes()?, length.minimum()?), (whole.modes()?, whole.minimum()));
+        prop_assert_eq!((length.modes()?, length.minimum()?), (whole.modes()?, whole.minimum()?));
         if mean.is_some() {
-            check(&length.variance().exactly()?, whole.variance().exactly()?.as_ref())?;
+            check(&length.variance()?, whole.variance().exactly()?.as_ref())?;
         }
     }
     for level in [decided[4].clone(), (&decided[5 * k] + &decided[2]) / q(2, 1)] {

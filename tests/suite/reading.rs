@@ -247,7 +247,8 @@ fn bare_numbers_are_read_as_typed() {
 
 #[test]
 fn a_size_must_be_the_goal_in_force() {
-    let file = GameFile::from_reader("b.py", b"BOARD_SIZE = 64\njumps = {4: 16}").unwrap();
+    let file =
+        GameFile::from_reader("b.py", b"BOARD_SIZE = 64\njumps = {4: 16}".as_slice()).unwrap();
     assert_eq!(file.clone().with_goal(64).game().unwrap().board().goal(), 64);
     assert!(file.game().unwrap_err().to_string().contains("line 1: 64 could be the goal"));
 }
@@ -298,7 +299,7 @@ fn a_wide_header_does_not_widen_the_rows_below_it() {
 
 #[test]
 fn settings_are_overridden_before_anything_is_checked() {
-    let file = GameFile::from_reader("b.json", br#"{"jumps": {"120": 7}, "start": 200, "rules": {"end": "exact", "die": {"1": "1/2"}, "again_on": [9]}}"#).unwrap();
+    let file = GameFile::from_reader("b.json", br#"{"jumps": {"120": 7}, "start": 200, "rules": {"end": "exact", "die": {"1": "1/2"}, "again_on": [9]}}"#.as_slice()).unwrap();
     let mended = file
         .clone()
         .with_goal(144)

@@ -1,1 +1,157 @@
+//! What a report says in words is as right as its digits.
 
+use ladderchain::{
+    Budget, Chain, ChainReader, EndRule, Format, Game, MatchRules, Meet, Report, Rules, Section,
+};
+
+use crate::{family, game, rules};
+
+fn text(report: Report) -> String {
+    report.render(Format::Text).unwrap()
+}
+
+fn of_file(csv: &str, reader: ChainReader) -> String {
+    text(Report::of_chain_file(&reader.read_from("chain.csv", csv.as_bytes()).unwrap()))
+}
+
+#[track_caller]
+fn assert_says(page: &str, sentences: &[&str]) {
+    for sentence in sentences {
+        assert!(page.contains(sentence), "`{sentence}` is missing from:\n{page}");
+    }
+}
+
+const WEATHER: &str = ",rain,sun\nrain,0.5,0.5\nsun,0.1,0.9\n";
+
+#[test]
+fn no_sentence_rounds_to_certainty_or_to_nothing() {
+    let with_trap = |ending: u32, trapped: u32| {
+        let edges = [("a", "b", ending), ("a", "t", trapped), ("t", "u", 1), ("u", "t", 1)];
+        text(Report::of_markov_chain(&Chain::from_weighted_edges("a", edges).unwrap()))
+    };
+    assert_says(&with_trap(999_999, 1), &["ends with a chance of over 99.99%"]);
+    assert_says(&with_trap(1, 39_999), &["ends with a chance of under 0.01%"]);
+
+    let ends = Chain::from_weighted_edges("a", [("a", "b", 999_999), ("a", "c", 1)]).unwrap();
+    assert_says(&text(Report::of_markov_chain(&ends)), &["likeliest end is b, with over 99.99%"]);
+
+    let lead =
+        Report::of_game(&game("goal 100", rules(EndRule::Overshoot, "d6"))).squares(&[60, 0]);
+    assert_says(&text(lead), &["wins over 99.99% of games, against under 0.01% for seat 2"]);
+}
+
+#[test]
+fn a_chain_with_no_end_gets_a_report_about_its_long_run() {
+    let page = of_file(WEATHER, ChainReader::new());
+    assert!(page.starts_with("The long run of a Markov chain"));
+    assert_says(&page, &["most often in sun, for 83.33% of the time"]);
+    assert!(!page.contains("trap") && !page.contains("absorbing"), "{page}");
+    assert!(page.find("0.8333").unwrap() < page.find("0.1666").unwrap());
+
+    let circuit =
+        Chain::from_fn(0, |&square| [((square + 1) % 40, 0.5), (square / 2, 0.5)]).unwrap();
+    assert!(!text(Report::of_markov_chain(&circuit)).contains(" more\n"));
+}
+
+#[test]
+fn the_best_and_the_worst_seats_are_named() {
+    let report = Report::of_game(&game("goal 100", rules(EndRule::Overshoot, "d6")));
+    assert_says(
+        &text(report.squares(&[96, 99, 0, 0])),
+        &[
+            "Seats 1 and 2 are favoured: each wins 50.00% of games, against 0.00% for seats 3 and 4.",
+        ],
+    );
+}
+
+#[test]
+fn what_if_and_jumps_say_whose_figures_they_have_and_what_they_change() {
+    let report =
+        Report::of_game(&game("goal 12, 2:9, 11:1", rules(EndRule::Stay, "d6"))).players(4);
+    let page = text(report.only([Section::Jumps, Section::WhatIf]));
+    assert_says(
+        &page,
+        &[
+            "Jumps (one piece alone on the board)",
+            "the head start is for two players",
+            "none: the mean as it stands",
+            "change in the mean",
+        ],
+    );
+    let row =
+        |ends: [&str; 2]| page.lines().position(|line| line.split_whitespace().take(2).eq(ends));
+    assert!(row(["11", "1"]).unwrap() < row(["2", "9"]).unwrap(), "{page}");
+}
+
+#[test]
+fn sentences_under_different_rules_name_them() {
+    let best_of = MatchRules::best_of(99).unwrap().with_equal_turns(true);
+    assert_says(
+        &text(Report::of_game(&family(EndRule::Bounce)).with_match(best_of)),
+        &[
+            "Seat 1 is favoured where a game goes to the first player home: it wins 50.21%",
+            "On equal turns, where a game can be drawn, player 1 wins 48.85% of matches of 99",
+        ],
+    );
+}
+
+#[test]
+fn a_way_back_to_the_start_is_called_a_return() {
+    let page = of_file(WEATHER, ChainReader::new().to(["rain"]));
+    assert_says(&page, &["The time to return", "returns after 6.0 steps", "states     2\n"]);
+}
+
+#[test]
+fn there_is_no_command_where_there_is_no_file() {
+    let chain = Chain::from_weighted_edges(0, [(0, 0, 1), (0, 1, 1)]).unwrap();
+    for format in [Format::Text, Format::Markdown, Format::Csv, Format::Html, Format::Prism] {
+        let page = Report::of_markov_chain(&chain).render(format).unwrap();
+        assert!(!page.contains("ladderchain chain") && !page.contains("reproduce"), "{page}");
+    }
+}
+
+#[test]
+fn a_refused_race_leaves_one_line_of_advice_and_simulated_shares_with_their_errors() {
+    let bumping = Rules::new(EndRule::Overshoot).with_meet(Meet::Bump);
+    let game = Game::new(ladderchain::Board::family(), bumping).unwrap();
+    let page = text(Report::of_game(&game).players(4).with_simulation(1_000, 0));
+    assert_says(
+        &page,
+        &["To get them, add --work-limit ", "Simulated shares and means", "std. error"],
+    );
+    assert_eq!(page.matches("limits").count(), 1, "{page}");
+}
+
+#[test]
+fn the_limit_that_a_report_advises_lets_its_figures_through() {
+    let report = Report::of_game(&family(EndRule::Stay)).only([Section::Race]);
+    let within = |limit: u64| text(report.clone().with_budget(&Budget::new().with_limit(limit)));
+    let page = within(300_000);
+    let (_, advice) = page.split_once("add --work-limit ").unwrap();
+    let limit: f64 = advice.split_once(".\n").unwrap().0.parse().unwrap();
+    assert!(!within(limit as u64).contains("past the limits"));
+}
+
+#[test]
+fn an_export_has_a_label_for_a_seat_that_cannot_win() {
+    let rules = rules(EndRule::Overshoot, "d3").with_chained(true).with_meet(Meet::Bump);
+    let report =
+        Report::of_game(&game("goal 8, 1:0, 3:1\nmiss 2 turns: 7", rules)).squares(&[7, 2]);
+    assert_says(&report.render(Format::Prism).unwrap(), &["label \"seat2\" = false;"]);
+}
+
+#[test]
+fn no_name_can_steer_a_terminal_or_turn_the_text_round() {
+    let name = "a\u{1b}[2J\u{202e}\u{9b}b";
+    let report = Report::of_game(&family(EndRule::Stay).with_name(name)).only([Section::Length]);
+    for format in [Format::Text, Format::Json, Format::Markdown, Format::Csv, Format::Html] {
+        let page = report.render(format).unwrap();
+        assert!(!page.contains(['\u{1b}', '\u{202e}', '\u{9b}']), "{format}");
+    }
+}
+
+#[test]
+fn the_shortest_game_shows_its_squares() {
+    let page = text(Report::of_game(&family(EndRule::Overshoot)).only([Section::Length]));
+    assert_says(&page, &["square after each turn    6, 33, 39, 45, 51, 74, 80, 95, 100"]);
+}

@@ -41,12 +41,12 @@ proptest! {
         for change in what_if.without_each_jump()? {
             let mut changed = spec.clone();
             prop_assert_eq!(changed.jumps.remove(&change.from), Some(change.to));
-            prop_assert_eq!(change.mean.map(Q::from), mean(&changed));
+            prop_assert_eq!(change.mean.exactly()?.map(Q::from), mean(&changed));
         }
         let free: Vec<u32> = (1..=spec.goal).filter(|square| !spec.jumps.contains_key(square)).collect();
         let pairs = free.iter().flat_map(|&from| free.iter().map(move |&to| (from, to))).filter(|&(from, to)| from != to && from != spec.goal);
         let all: Vec<_> = pairs.map(|(from, to)| (from, to, mean(&Spec { jumps: spec.jumps.clone().into_iter().chain([(from, to)]).collect(), ..spec.clone() }))).collect();
-        prop_assert_eq!(&what_if.new_jumps()?.into_iter().map(|change| (change.from, change.to, change.mean.map(Q::from))).collect::<Vec<_>>(), &all);
+        prop_assert_eq!(&what_if.new_jumps()?.into_iter().map(|change| (change.from, change.to, change.mean.exactly().unwrap().map(Q::from))).collect::<Vec<_>>(), &all);
         let best = |climbs: bool| all.iter().filter(|c| (c.0 < c.1) == climbs).filter_map(|c| Some((c.2.clone()? * q(if climbs { -1 } else { 1 }, 1), c.0, c.1))).min().map(|c| (c.1, c.2));
         prop_assert_eq!([what_if.worst_ladder()?, what_if.best_snake()?].map(|change| change.map(|change| (change.from, change.to))), [best(true), best(false)]);
     }
@@ -64,7 +64,7 @@ proptest! {
         prop_assume!(spec.again_on.is_empty() || spec.streak.is_some());
         let game = spec.game()?;
         for (from, taken) in game.what_if().taken().exactly()? {
-            let shares = game.chain()?.visits().exactly()?.into_iter().map(|(square, visits)| (visits, taken_in_turn(&spec, from, square, square, 1)));
+            let shares = game.chain()?.visits().exactly()?.into_iter().map(|(place, visits)| (visits, taken_in_turn(&spec, from, place.square, place.square, 1)));
             prop_assert_eq!(taken.map(Q::from), shares.filter(|share| !share.1.is_zero()).map(|(visits, each)| Some(Q::from(visits?) * each)).sum());
         }
     }

@@ -15,7 +15,7 @@ const FAILED: f64 = 100.0;
 const MODEST: usize = 10_000;
 
 /// A component of at most so many states is factored at once, as a dense matrix.
-const SMALL: usize = 48;
+const SMALL: usize = 128;
 /// So is one that has at least one entry in so many, up to this size.
 const DENSE: usize = 4;
 const LARGEST_DENSE: usize = 400;

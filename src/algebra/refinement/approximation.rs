@@ -131,8 +131,8 @@ impl<'a> Approximation<'a> {
 
     /// `None` if the proposal is of no use.
     fn correction(&self, propose: &Propose, gain: isize) -> Result<Option<Correction>> {
-        /// Beyond this the scale would not be a float.
-        const RANGE_BITS: f64 = 900.0;
+        /// Below this the scale would not be a float.
+        const LEAST_BITS: f64 = -900.0;
         const MOST: i64 = 1 << CORRECTION_BITS;
 
         let exponent = self.residual_exponent.expect("a residual of 0 needs no round");
@@ -143,7 +143,8 @@ impl<'a> Approximation<'a> {
         let proposal = propose(&side, gain as usize)?;
         let largest_bits =
             proposal.iter().map(|value| value.abs()).fold(0.0, f64::max).log2().ceil();
-        if proposal.len() != side.len() || largest_bits.abs() > RANGE_BITS {
+        let is_in_range = (LEAST_BITS..=CORRECTION_BITS as f64).contains(&largest_bits);
+        if proposal.len() != side.len() || !is_in_range {
             return Ok(None);
         }
         let scale_bits = (CORRECTION_BITS - largest_bits as isize).min(gain + SPARE_BITS);

@@ -145,7 +145,7 @@ fn contest(race: &RaceChances, request: &Request) -> Vec<String> {
     };
     // The rule is named if the match has another.
     let names_rule = request.wanted_match().is_some_and(|rules| rules.equal_turns());
-    let rule = if names_rule { ", if the first home wins" } else { "" };
+    let rule = if names_rule { " where a game goes to the first player home" } else { "" };
     let standing = race.standing.as_ref().filter(|_| race.wins.len() > 1);
     let sentences = [
         spread(&race.round_quantiles, &games, "round"),
@@ -182,7 +182,7 @@ fn best_of(chances: &MatchChances) -> Option<String> {
     let rule = if rules.equal_turns() {
         "On equal turns, where a game can be drawn,"
     } else {
-        "If the first home wins each game,"
+        "Where a game goes to the first player home,"
     };
     let starts = if rules.alternate() { "starts alternate" } else { "player 1 starts every game" };
     Some(format!(

@@ -59,8 +59,10 @@ pub(super) fn length(summary: Summary, request: &Request) -> Vec<Table> {
         };
         details.push("traps", [Cell::words(traps)]);
     }
-    if request.is_return() || !request.squares.is_empty() {
+    if request.is_return() {
         figures = about_length(figures, request);
+    } else if let Some(square) = request.squares.first() {
+        figures = figures.with_subtitle(format!("from square {square}"));
     }
     vec![figures, details]
 }
