@@ -38,7 +38,7 @@ fn main() -> Result<()> {
     for corner in walk.q()?.rows() {
         let walk = walk.starting_at(corner)?;
         let length = walk.length();
-        let home = walk.reach_chance(&"home")?;
+        let home = walk.reach_chance("home")?;
         println!(
             "  from {corner}: {} steps, with variance {}; home with chance {home}",
             length.mean()?,
@@ -51,7 +51,7 @@ fn main() -> Result<()> {
     println!("\nFrom 1, the chances of stopping on steps 1 to 7 are {}.", pmf.join(", "));
     println!(
         "A walk from 1 that ends at the bar takes {} steps on average.",
-        walk.length_given(&"bar")?.mean()?
+        walk.length_given("bar")?.mean()?
     );
     Ok(())
 }

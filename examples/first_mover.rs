@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use ladderchain::{Board, EndRule, Game, GameFile, Result};
 
 const PLAYERS: usize = 2;
-const GAMES: u64 = 1_000_000;
+const GAMES: u64 = 100_000;
 const SEED: u64 = 0;
 
 fn show(game: &Game) -> Result<()> {

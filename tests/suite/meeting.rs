@@ -222,7 +222,7 @@ fn too_many_who_meet_are_refused_at_once_and_sent_to_the_simulator() {
             .decimal(9)
             .unwrap_err()
             .to_string()
-            .contains("simulate the game")
+            .contains("MB of memory")
     );
     assert_eq!(game.simulation().players(5).run(100).unwrap().cut_off(), 0);
 }

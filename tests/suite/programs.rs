@@ -23,9 +23,7 @@ static EXAMPLES: LazyLock<PathBuf> = LazyLock::new(|| {
     for example in ["classroom", "design", "first_mover", "miss_a_turn"] {
         cargo.args(["--example", example]);
     }
-    if !cfg!(debug_assertions) {
-        cargo.arg("--release");
-    }
+    cargo.args(["--profile", if cfg!(debug_assertions) { "test" } else { "release" }]);
     let built = cargo.output().unwrap();
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
     let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
