@@ -1,6 +1,6 @@
 //! Everything that the crate can refuse.
 
-use crate::number::{Fraction, NumberError, printable};
+use crate::number::{Fraction, NumberError, excerpt, printable};
 
 /// A result whose error is this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -96,8 +96,8 @@ pub enum Error {
     )]
     EndlessTurn { square: u32 },
 
-    /// The chances out of so many `rows` do not sum to 1, and those of `state` miss by the most.
-    #[error("the row of state {state} sums to {sum}, not 1{}{}", worst_of(*rows), hint(*transposed))]
+    /// The chances out of so many `rows` do not sum to 1, and those of `state` are the furthest out.
+    #[error("the row of state {state} sums to {}, not 1{}{}", with_decimal(sum), worst_of(*rows), hint(*transposed))]
     RowSum { state: String, sum: Box<Fraction>, rows: usize, transposed: bool },
     /// A matrix has not one row and one column for each state.
     #[error("a matrix of {rows} rows and {columns} columns does not fit {states} states")]
@@ -163,6 +163,9 @@ pub enum Error {
     /// A text or file cannot be understood, or could be understood in two ways.
     #[error("{0}")]
     Unreadable(String),
+    /// A file cannot be read as it stands, but a `setting` of the reader, such as `normalize`, says how it is meant.
+    #[error("{cause}; {when}, use the reader's setting `{setting}`")]
+    Unsettled { cause: Box<Error>, when: &'static str, setting: &'static str },
     /// The cause lies on this line, counted from 1.
     #[error("line {line}: {cause}")]
     OnLine { line: usize, cause: Box<Error> },
@@ -217,11 +220,19 @@ impl Error {
         }
     }
 
+    /// An error that already blames a line keeps that one.
     pub(crate) fn on_line(self, line: usize) -> Self {
-        if self.kind() == ErrorKind::Cancelled {
+        let is_blamed = matches!(self, Self::OnLine { .. });
+        if line == NO_LINE || is_blamed || self.kind() == ErrorKind::Cancelled {
             return self;
         }
         Self::OnLine { line, cause: Box::new(self) }
+    }
+
+    /// The same fault, with the reader's `setting` that settles it in the case `when`.
+    #[cfg(feature = "files")]
+    pub(crate) fn settled_by(self, when: &'static str, setting: &'static str) -> Self {
+        Self::Unsettled { cause: Box::new(self), when, setting }
     }
 
     #[cfg(feature = "files")]
@@ -250,6 +261,9 @@ impl Error {
         )
     }
 }
+
+/// The line of what came from no text.
+pub(crate) const NO_LINE: usize = 0;
 
 /// What [`Error::OutOfRange`] has found when counting stopped at the limit.
 const UNCOUNTED: u128 = u128::MAX;
@@ -321,6 +335,22 @@ pub(crate) fn listed(items: &[impl ToString]) -> String {
         0 => names.join(", "),
         more => format!("{} and {more} more", names.join(", ")),
     }
+}
+
+/// A fraction, and its decimal too unless it is whole.
+pub(crate) fn with_decimal(number: &Fraction) -> String {
+    const FEW_PLACES: usize = 4;
+    const MOST_PLACES: usize = 20;
+    let fraction = excerpt(&number.to_string());
+    if number.denominator().is_one() {
+        return fraction;
+    }
+    let decimal = number.rounded(MOST_PLACES);
+    if decimal.parse().as_ref() == Ok(number) {
+        return format!("{fraction} ({})", decimal.trim_end_matches('0'));
+    }
+    let short = number.rounded(FEW_PLACES);
+    format!("{fraction} (about {})", if short.ends_with("000") { decimal } else { short })
 }
 
 fn worst_of(rows: usize) -> String {

@@ -3,9 +3,15 @@
 /// Implements `Display` and `FromStr` from each variant's word.
 macro_rules! named {
     ($Type:ident, $what:literal, $expected:literal, $($Variant:ident $name:literal),*) => {
+        impl $Type {
+            pub(crate) fn name(self) -> &'static str {
+                match self { $(Self::$Variant => $name),* }
+            }
+        }
+
         impl std::fmt::Display for $Type {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(match self { $(Self::$Variant => $name),* })
+                f.pad(self.name())
             }
         }
 

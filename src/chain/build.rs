@@ -7,7 +7,7 @@ use std::hash::Hash;
 
 use dashu_int::UBig;
 use nalgebra::DMatrix;
-use num_traits::{One, Zero};
+use num_traits::Zero;
 
 use super::{Chain, keys};
 use crate::budget::{Budget, Meter, integer_bytes};
@@ -40,7 +40,7 @@ enum Meaning {
 ///
 /// A chance is any [`Number`]. A row of [`Fraction`]s must sum to exactly 1. An `f64` is its
 /// shortest decimal, so `0.1` is 1/10, and a row of floats that misses 1 only by their rounding is
-/// divided by its sum: that is by at most 10^-12, and a thousandth of the chance of leaving the state.
+/// divided by its sum: that is by at most 10^-12, or by the rounding of ten places or more, and by at most a thousandth of the chance of leaving the state.
 ///
 /// ```
 /// use ladderchain::{Chain, nalgebra::DMatrix};
@@ -202,12 +202,25 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         if !names_start {
             return Err(keys::unknown(&states[0]));
         }
-        for (state, row) in rows.iter_mut().enumerate() {
-            if row.is_empty() {
-                row.push((state, Fraction::one()));
-            }
-        }
+
         Self::of_rows::<N>(states, rows.into_iter().map(Ok), meaning, &meter)
+    }
+
+    /// The chain on these states, which are all that the edges may name. It starts in the first.
+    #[cfg(feature = "files")]
+    pub(crate) fn of_listed_edges(
+        states: Vec<S>,
+        edges: impl Iterator<Item = (S, S, Fraction)>,
+    ) -> Result<Self> {
+        let meter = BUDGET.with_borrow(|budget| Meter::new(budget, TASK));
+        check_distinct(&states)?;
+        let numbers: HashMap<&S, usize> = states.iter().zip(0..).collect();
+        let number = |state: &S| numbers.get(state).copied().ok_or_else(|| keys::unknown(state));
+        let mut rows = vec![Row::new(); states.len()];
+        for (from, to, chance) in edges {
+            rows[number(&from)?].push((number(&to)?, checked_chance(&from, &to, chance, &meter)?));
+        }
+        Self::of_rows::<Fraction>(states, rows.into_iter().map(Ok), Meaning::Chances, &meter)
     }
 
     fn of_matrix<N: Number + Clone>(
@@ -223,11 +236,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         if rows != states.len() || columns != states.len() {
             return Err(Error::MatrixShape { rows, columns, states: states.len() });
         }
-        in_range("the number of states", rows, 1, u32::MAX.into())?;
-        let mut seen = HashSet::new();
-        if let Some(state) = states.iter().find(|&state| !seen.insert(state)) {
-            return Err(Error::RepeatedState { state: format!("{state:?}") });
-        }
+        check_distinct(&states)?;
         let entry = |i: usize, j: usize| {
             Ok((j, checked_chance(&states[i], &states[j], matrix[(i, j)].clone(), &meter)?))
         };
@@ -235,7 +244,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         Self::of_rows::<N>(states.clone(), (0..rows).map(row), meaning, &meter)
     }
 
-    /// The chain with a row for each state, which starts in the first.
+    /// The chain with a row for each state, which starts in the first. A state with an empty row is absorbing.
     fn of_rows<N: Number>(
         states: Vec<S>,
         rows: impl Iterator<Item = Result<Row>>,
@@ -246,6 +255,10 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         let mut weights = Vec::new();
         for (state, row) in rows.enumerate() {
             let mut row = row?;
+            if row.is_empty() {
+                builder.push_absorbing()?;
+                continue;
+            }
             row.retain(|(_, chance)| !chance.is_zero());
             let total = over_common_denominator(row, &mut weights, meter)?;
             let total = match meaning {
@@ -263,7 +276,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     }
 
     /// Refuses rows that do not sum to 1, and makes each state that only leads to itself absorbing.
-    pub(crate) fn checked(states: Vec<S>, mut transitions: Transitions) -> Result<Self> {
+    fn checked(states: Vec<S>, mut transitions: Transitions) -> Result<Self> {
         let faulty = faulty_rows(&transitions);
         // Of equal misses, the first is named.
         if let Some((state, sum)) =
@@ -276,11 +289,17 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
                 transposed: columns_sum_to_one(&transitions),
             });
         }
-        for state in 0..states.len() {
-            let only_loops = transitions.graph().targets(state).all(|to| to == state);
-            transitions.absorbing[state] = only_loops;
-        }
+        transitions.absorb_loops();
         Ok(Self::from_parts(states, 0, transitions))
+    }
+}
+
+fn check_distinct<S: Eq + Hash + Debug>(states: &[S]) -> Result<()> {
+    in_range("the number of states", states.len(), 1, u32::MAX.into())?;
+    let mut seen = HashSet::new();
+    match states.iter().find(|&state| !seen.insert(state)) {
+        Some(state) => Err(Error::RepeatedState { state: format!("{state:?}") }),
+        None => Ok(()),
     }
 }
 

@@ -49,13 +49,28 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// # Errors
     /// [`Error::UnknownState`], [`Error::NotAbsorbing`], or [`Error::Undefined`] if it never ends there.
     pub fn length_given<Form>(&self, targets: impl Targets<S, Form>) -> Result<Length> {
-        let is_end = self.marks(targets)?;
-        if let Some(state) =
-            marked(&is_end).find(|&state| !self.process.transitions.absorbing[state])
-        {
-            return Err(Error::NotAbsorbing { state: format!("{:?}", self.states[state]) });
-        }
+        let is_end = self.ends_among(targets)?;
         Length::new(self.time_until(&is_end)?, TrapNames::default(), &self.budget).given_finish()
+    }
+
+    /// The same chain, in which any other state that is never left is a trap.
+    #[cfg(feature = "files")]
+    pub(crate) fn ending_only_in(&self, ends: &[S]) -> Result<Self> {
+        let is_end = self.ends_among::<super::keys::List>(ends)?;
+        let Some(other) = (0..is_end.len()).find(|&state| !is_end[state]) else {
+            return Ok(self.clone());
+        };
+        // From a start that is no end, no copy of it is made.
+        Ok(self.starting_at_index(other).with_ends(&is_end)?.starting_at_index(self.process.start))
+    }
+
+    /// Marks targets that must be absorbing.
+    fn ends_among<Form>(&self, targets: impl Targets<S, Form>) -> Result<Vec<bool>> {
+        let is_end = self.marks(targets)?;
+        match marked(&is_end).find(|&state| !self.process.transitions.absorbing[state]) {
+            Some(state) => Err(Error::NotAbsorbing { state: format!("{:?}", self.states[state]) }),
+            None => Ok(is_end.clone()),
+        }
     }
 
     fn marks<Form>(&self, targets: impl Targets<S, Form>) -> Result<Vec<bool>> {

@@ -19,6 +19,8 @@ pub(crate) use joint::{JointChain, Meeting, Move, Next, Track};
 pub(crate) use lineup::{Lineup, RaceSum};
 pub(crate) use process::Process;
 pub(crate) use recurrence::Recurrence;
-pub(crate) use rows::{check_denominator, is_rounding, over_common_denominator, over_own_sum};
+#[cfg(feature = "files")]
+pub(crate) use rows::check_denominator;
+pub(crate) use rows::{is_rounding, over_common_denominator, over_own_sum};
 pub(crate) use transient_part::TransientPart;
 pub(crate) use transitions::{Transitions, TransitionsBuilder};

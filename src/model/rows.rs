@@ -1,5 +1,7 @@
 //! One row of chances as integer weights.
 
+use std::ops::RangeInclusive;
+
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, Gcd};
 
@@ -12,16 +14,24 @@ pub(crate) fn check_denominator(so_far: &UBig) -> Result<()> {
     check_count("the bits in the common denominator of a row", so_far.bit_len(), 1, MAX_BITS)
 }
 
-/// Whether the rounding of floats explains why the `weights` out of a `state` do not sum to their
-/// `total`. They may miss by 10^-12, if that is at most a thousandth of the chance of leaving.
+/// Whether the rounding of decimals explains why the `weights` out of a `state` do not sum to their
+/// `total`. They may miss by 10^-12, or by the rounding of cells with ten places or more, but never by
+/// more than a thousandth of the chance of leaving.
 pub(crate) fn is_rounding<S: PartialEq>(state: &S, weights: &[(S, UBig)], total: &UBig) -> bool {
     const PARTS_OF_ONE: u64 = 1_000_000_000_000;
     const PARTS_OF_LEAVING: u64 = 1_000;
+    const LONG_PLACES: RangeInclusive<u32> = 10..=15;
     let sum: UBig = weights.iter().map(|(_, weight)| weight).sum();
-    let leaving: UBig =
-        weights.iter().filter(|(to, _)| to != state).map(|(_, weight)| weight).sum();
-    let miss = if sum > *total { sum - total } else { total - sum };
-    &miss * PARTS_OF_ONE <= *total && miss * PARTS_OF_LEAVING <= leaving
+    let staying: UBig =
+        weights.iter().filter(|(to, _)| to == state).map(|(_, weight)| weight).sum();
+    let miss = if sum > *total { &sum - total } else { total - &sum };
+    let fits = |weight: &UBig, places: u32| (weight * 10_u64.pow(places) % total).is_zero();
+    let explains = |places: u32| {
+        &miss * 2_u8 * 10_u64.pow(places) <= total * weights.len()
+            && weights.iter().any(|(_, weight)| fits(weight, places) && !fits(weight, places - 1))
+    };
+    &miss * PARTS_OF_LEAVING <= sum - staying
+        && (&miss * PARTS_OF_ONE <= *total || LONG_PLACES.into_iter().any(explains))
 }
 
 /// Appends positive chances to `weights`, and returns the common denominator that they are over.
@@ -46,8 +56,14 @@ pub(crate) fn over_common_denominator<S>(
 /// Puts positive weights in lowest terms, and returns their sum.
 pub(crate) fn over_own_sum<S>(weights: &mut [(S, UBig)]) -> UBig {
     let sum: UBig = weights.iter().map(|(_, weight)| weight).sum();
-    let common = weights.iter().fold(sum.clone(), |common, (_, weight)| common.gcd(weight));
-    if common <= UBig::ONE {
+    let mut common = sum.clone();
+    for (_, weight) in weights.iter() {
+        common = common.gcd(weight);
+        if common.is_one() {
+            return sum;
+        }
+    }
+    if weights.is_empty() {
         return sum;
     }
     for (_, weight) in weights {

@@ -43,6 +43,14 @@ impl Transitions {
             .map(|(to, weight)| (to, Fraction::reduced(weight.clone(), total.clone())))
     }
 
+    /// Makes each state that only leads to itself absorbing.
+    pub fn absorb_loops(&mut self) {
+        for state in 0..self.states() {
+            let only_loops = self.graph().targets(state).all(|to| to == state);
+            self.absorbing[state] = only_loops;
+        }
+    }
+
     /// The chain on a closed class, whose states are in increasing order.
     pub fn closed_part(&self, class: &[usize], meter: &Meter) -> Result<Self> {
         let mut builder = TransitionsBuilder::new(class.len(), class.len(), meter)?;

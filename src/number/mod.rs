@@ -14,6 +14,8 @@ pub(crate) use decimal::{check_places, pad_number};
 pub use float::Number;
 pub use fraction::{Fraction, NumberError};
 pub(crate) use integers::{lcm, longest_bits, magnitude_bits, power_bits, product_bits};
+#[cfg(feature = "files")]
+pub(crate) use parse::cell_parts;
 #[cfg(feature = "report")]
 pub(crate) use parse::is_unprintable;
 pub(crate) use parse::{excerpt, printable};

@@ -24,23 +24,35 @@ impl Fraction {
     }
 
     fn parse(text: &str, most: usize) -> Result<Self, NumberError> {
-        if text.len() > most {
-            return Err(NumberError::TooLong(excerpt(text)));
-        }
-        let (body, percent) = match text.strip_suffix('%') {
-            Some(body) => (body, 100_u8),
-            None => (text, 1),
-        };
-        let (above, below) = body.split_once('/').unwrap_or((body, "1"));
-        let above = Decimal::parse(above.trim(), text)?;
-        let below = Decimal::parse(below.trim(), text)?;
-        let (sign, divisor) = below.numer.into_parts();
-        if divisor.is_zero() {
-            return Err(NumberError::ZeroDenominator);
-        }
-        let numer = above.numer * below.power_of_ten * sign;
-        Ok(Self::reduced(numer, above.power_of_ten * divisor * percent))
+        parse_parts(text, most).map(|(numer, denom)| Self::reduced(numer, denom))
     }
+}
+
+/// The same as [`Fraction::from_cell`], but not in lowest terms.
+#[cfg(feature = "files")]
+pub(crate) fn cell_parts(text: &str) -> Result<(IBig, UBig), NumberError> {
+    parse_parts(text.trim(), Fraction::MAX_CELL)
+}
+
+fn parse_parts(text: &str, most: usize) -> Result<(IBig, UBig), NumberError> {
+    if text.len() > most {
+        return Err(NumberError::TooLong(excerpt(text)));
+    }
+    let (body, percent) = match text.strip_suffix('%') {
+        Some(body) => (body, 100_u8),
+        None => (text, 1),
+    };
+    let Some((above, below)) = body.split_once('/') else {
+        let decimal = Decimal::parse(body.trim(), text)?;
+        return Ok((decimal.numer, decimal.power_of_ten * percent));
+    };
+    let above = Decimal::parse(above.trim(), text)?;
+    let below = Decimal::parse(below.trim(), text)?;
+    let (sign, divisor) = below.numer.into_parts();
+    if divisor.is_zero() {
+        return Err(NumberError::ZeroDenominator);
+    }
+    Ok((above.numer * below.power_of_ten * sign, above.power_of_ten * divisor * percent))
 }
 
 /// The number `numer / power_of_ten`.
@@ -56,8 +68,9 @@ impl Decimal {
         let (is_negative, mantissa) = split_sign(mantissa);
         let (exponent_is_negative, exponent) = split_sign(exponent);
         let (units, places) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-        let digits = format!("{units}{places}");
-        if !is_digits(&digits) || !is_digits(exponent) {
+        let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        let has_digits = units.len() + places.len() > 0 && !exponent.is_empty();
+        if !has_digits || ![units, places, exponent].into_iter().all(is_digits) {
             return Err(NumberError::Syntax(excerpt(whole)));
         }
         let exponent = match exponent.parse::<u32>() {
@@ -65,19 +78,28 @@ impl Decimal {
             _ => return Err(NumberError::TooLong(excerpt(whole))),
         };
 
-        let size: IBig = digits.parse().expect("these are decimal digits");
+        let size = joined(units, places);
         let numer = if is_negative { -size } else { size };
-        let ten = UBig::from(10_u8);
+
         Ok(if exponent_is_negative {
-            Self { numer, power_of_ten: ten.pow(places.len() + exponent) }
+            Self { numer, power_of_ten: power_of_ten(places.len() + exponent) }
         } else {
-            Self { numer: numer * ten.pow(exponent), power_of_ten: ten.pow(places.len()) }
+            Self { numer: numer * power_of_ten(exponent), power_of_ten: power_of_ten(places.len()) }
         })
     }
 }
 
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+/// The integer whose decimal digits these are.
+fn joined(units: &str, places: &str) -> IBig {
+    let append = |sum: u128, digit: u8| sum.checked_mul(10)?.checked_add((digit - b'0').into());
+    match units.bytes().chain(places.bytes()).try_fold(0, append) {
+        Some(short) => short.into(),
+        None => format!("{units}{places}").parse().expect("these are decimal digits"),
+    }
+}
+
+fn power_of_ten(exponent: usize) -> UBig {
+    10_u128.checked_pow(exponent as u32).map_or_else(|| UBig::from(10_u8).pow(exponent), UBig::from)
 }
 
 /// Whether the text begins with a minus, and the text after any sign.

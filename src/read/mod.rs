@@ -1,21 +1,31 @@
 //! Boards, games and chains from text and files, and serde for the types that travel.
 //!
-//! `docs/formats.md` gives the formats. No reader drops anything in silence: what it cannot use
-//! becomes a [`Remark`], or an error if it may matter.
+//! A file reads if all of it fits the grammar of `docs/formats.md`. Whatever its format, it first
+//! becomes a `tree` or the rows of a `sheet`, and only those are given a meaning.
 
+mod boards;
 #[cfg(feature = "files")]
 mod chains;
+mod code;
+#[cfg(feature = "files")]
+mod data;
 #[cfg(feature = "files")]
 mod games;
-mod listing;
+mod numbers;
+mod prose;
 mod remark;
 #[cfg(feature = "files")]
 mod sheet;
 #[cfg(feature = "files")]
 mod source;
+#[cfg(feature = "files")]
+mod tally;
 mod text;
-mod typed;
-mod vocabulary;
+mod tree;
+#[cfg(feature = "files")]
+mod watched;
+#[cfg(feature = "files")]
+mod workbook;
 
 #[cfg(feature = "files")]
 pub use chains::{ChainFile, ChainReader};
@@ -23,5 +33,6 @@ pub use chains::{ChainFile, ChainReader};
 pub use games::GameFile;
 #[cfg(feature = "files")]
 pub use remark::{Remark, RemarkKind};
-#[cfg(feature = "files")]
-mod watched;
+
+#[cfg(feature = "report")]
+pub(crate) use chains::Origin;

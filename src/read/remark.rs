@@ -29,15 +29,6 @@ pub struct Remark {
 }
 
 /// What a [`Remark`] tells of.
-///
-/// ```
-/// # use ladderchain::*;
-/// # #[cfg(feature = "files")] {
-/// let file = GameFile::from_reader("board.txt", "Our board\n3 -> 22\n".as_bytes())?;
-/// assert_eq!(file.remarks()[0].kind(), RemarkKind::Skipped);
-/// # }
-/// # Ok::<(), Error>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RemarkKind {

@@ -4,11 +4,12 @@ use std::io::Read;
 
 use csv::{ErrorKind, StringRecord};
 
+use super::numbers::is_number;
+use super::prose::{is_among, words};
 use super::source::{Stream, io_error, not_text};
 use super::text::unreadable;
 use crate::error::{Error, Result, check_count};
 
-const MAX_ROWS: u64 = 1_100_000;
 /// A line after the text, which no text can hold. A quote that is never closed swallows it.
 const END_MARK: &str = "\0";
 
@@ -16,26 +17,56 @@ const END_MARK: &str = "\0";
 pub const SEPARATORS: [u8; 4] = *b",|;\t";
 pub const SEPARATORS_WITH_SPACE: [u8; 5] = *b" ,|;\t";
 
-/// A row that is not empty.
+/// A row that is not empty. Its empty cells take no room.
+#[derive(Clone, Default)]
 pub struct Row {
     pub line: usize,
-    record: StringRecord,
+    width: usize,
+    /// The filled cells, run together.
+    text: String,
+    /// The column of each, and where its text ends.
+    cells: Vec<(u32, u32)>,
 }
 
 impl Row {
     pub fn new<'a>(line: usize, cells: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { line, record: cells.into_iter().collect() }
+        let mut row = Self { line, ..Self::default() };
+        cells.into_iter().for_each(|cell| row.push(row.width, cell));
+        row
+    }
+
+    /// Adds a cell to the right of all others.
+    pub fn push(&mut self, column: usize, cell: &str) {
+        let cell = cell.trim();
+        self.width = column + 1;
+        if !cell.is_empty() {
+            self.text += cell;
+            self.cells.push((column as u32, self.text.len() as u32));
+        }
     }
 
     /// The text of a cell, trimmed; empty past the end of the row.
     pub fn cell(&self, column: usize) -> &str {
-        self.record.get(column).map_or("", str::trim)
+        self.cells
+            .binary_search_by_key(&column, |&(column, _)| column as usize)
+            .map_or("", |place| self.filled_cell(place).1)
     }
 
     /// The cells that are not empty, with their columns.
-    pub fn filled(&self) -> impl DoubleEndedIterator<Item = (usize, &str)> + Clone {
-        let cells = (0..self.record.len()).map(|column| (column, self.cell(column)));
-        cells.filter(|(_, cell)| !cell.is_empty())
+    pub fn filled(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (usize, &str)> + ExactSizeIterator + Clone {
+        (0..self.cells.len()).map(|place| self.filled_cell(place))
+    }
+
+    fn filled_cell(&self, place: usize) -> (usize, &str) {
+        let start = place.checked_sub(1).map_or(0, |before| self.cells[before].1);
+        let (column, end) = self.cells[place];
+        (column as usize, &self.text[start as usize..end as usize])
+    }
+
+    pub fn bytes(&self) -> u64 {
+        (2 * size_of::<Self>() + self.text.capacity() + 8 * self.cells.capacity()) as u64
     }
 
     /// The cells that are written as numbers are.
@@ -48,7 +79,7 @@ impl Row {
     }
 
     pub fn width(&self) -> usize {
-        self.record.len()
+        self.width
     }
 
     /// Its cells, as a message quotes them.
@@ -57,31 +88,16 @@ impl Row {
     }
 }
 
-/// Whether a cell has the shape of a number, as `-1,5`, `2/3`, `1e-9` and `75 %` have.
-pub fn is_number(cell: &str) -> bool {
-    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-    let is_decimal = |text: &str| {
-        let (mantissa, exponent) = text.trim().split_once(['e', 'E']).unwrap_or((text.trim(), "0"));
-        let [mantissa, exponent] =
-            [mantissa, exponent].map(|part| part.strip_prefix(['-', '+']).unwrap_or(part));
-        let (units, places) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
-        let has_digits = units.len() + places.len() > 0 && !exponent.is_empty();
-        has_digits && [units, places, exponent].into_iter().all(is_digits)
-    };
-    cell.strip_suffix('%').unwrap_or(cell).splitn(2, '/').all(is_decimal)
-}
-
 /// Whether a cell names a row or a column of totals or of means.
 pub fn names_total(cell: &str) -> bool {
-    const TOTALS: [&str; 9] =
-        ["mean", "average", "total", "totals", "sum", "sums", "rowsum", "rowsums", "margin"];
-    const BESIDE: [&str; 6] = ["", "row", "col", "column", "grand", "all"];
-    let is_among =
-        |word: &str, known: &[&str]| known.iter().any(|known| word.eq_ignore_ascii_case(known));
-    let mut words = cell.split([' ', '_', '.', ':']);
-    cell.eq_ignore_ascii_case("all")
-        || (words.clone().any(|word| is_among(word, &TOTALS))
-            && words.all(|word| is_among(word, &TOTALS) || is_among(word, &BESIDE)))
+    const TOTALS: &str = "mean average total sum rowsum colsum margin all";
+    const LONGEST: usize = 20;
+    if cell.len() > LONGEST || cell.contains(|letter: char| letter.is_ascii_digit()) {
+        return false;
+    }
+    let mut words = words(cell);
+    words.retain(|word| !is_among(word, "row col column grand"));
+    !words.is_empty() && words.iter().all(|word| is_among(word, TOTALS))
 }
 
 /// The separator that leaves the most cells looking like numbers, and the fewest like numbers run
@@ -107,22 +123,20 @@ pub fn best_separator(text: &str, candidates: &[u8]) -> u8 {
     candidates.iter().copied().max_by_key(score).expect("there are candidates")
 }
 
-pub fn all_rows(text: &str, separator: u8) -> Result<Vec<Row>> {
-    let rows = Rows::new(Stream::new(text.as_bytes()), separator);
+/// The rows of a text that is held whole, under the best of the `separators`.
+pub fn rows_of_text(text: &str, separators: &[u8]) -> Result<Vec<Row>> {
+    const MAX_ROWS: u64 = 1_100_000;
+    let rows = Rows::new(Stream::new(text.as_bytes()), best_separator(text, separators));
     let rows = rows.take(MAX_ROWS as usize + 1).collect::<Result<Vec<Row>>>()?;
-    check_rows(rows.len())?;
+    check_count("the number of rows", rows.len(), 0, MAX_ROWS)?;
     Ok(rows)
-}
-
-pub fn check_rows(so_far: usize) -> Result<()> {
-    check_count("the number of rows", so_far, 0, MAX_ROWS)
 }
 
 /// The rows of a stream. Spaces as the separator count as one, however many stand together.
 pub struct Rows<'a> {
     reader: csv::Reader<Box<dyn Read + 'a>>,
     separator: u8,
-    /// Each row is copied from it, so that one wide row does not enlarge all that follow.
+
     buffer: StringRecord,
 }
 
@@ -158,9 +172,10 @@ impl<'a> Rows<'a> {
             let cells = self.buffer.iter().flat_map(|cell| cell.split('\t'));
             Row::new(line, cells.filter(|cell| !cell.is_empty()))
         } else {
-            let mut record = StringRecord::with_capacity(text.len(), self.buffer.len());
-            record.extend(&self.buffer);
-            Row { line, record }
+            let cells = Vec::with_capacity(self.buffer.len().min(text.len()));
+            let mut row = Row { line, width: 0, text: String::with_capacity(text.len()), cells };
+            self.buffer.iter().enumerate().for_each(|(column, cell)| row.push(column, cell));
+            row
         }))
     }
 
@@ -183,6 +198,13 @@ impl Iterator for Rows<'_> {
         loop {
             match self.read().transpose()? {
                 Ok(row) if row.filled().all(|(_, cell)| is_ruling(cell)) => {}
+                // Excel names its separator so.
+                Ok(row)
+                    if row.filled().len() == 1
+                        && row
+                            .cell(0)
+                            .trim_end_matches([',', ';', '|'])
+                            .eq_ignore_ascii_case("sep=") => {}
                 found => return Some(found),
             }
         }

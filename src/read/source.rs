@@ -7,7 +7,7 @@ use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::text::{MAX_TEXT, OnLine, numbered_lines, unreadable};
+use super::text::{MAX_TEXT, OnLine, unreadable};
 use crate::error::{Error, Result};
 
 /// The name of standard input.
@@ -43,21 +43,42 @@ pub fn head(reader: impl Read, most: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Reads at most one byte past the limit, so [`decode`] refuses an endless file too.
-pub fn whole(reader: impl Read) -> Result<Vec<u8>> {
-    head(reader, MAX_TEXT + 1)
+pub fn whole(reader: impl Read, most: u64) -> Result<Vec<u8>> {
+    let bytes = head(reader, most + 1)?;
+    if bytes.len() as u64 > most { Err(past_limit(most)) } else { Ok(bytes) }
+}
+
+/// Refuses, by its first bytes, a kind of file that is not read.
+pub fn refuse_packed(head: &[u8]) -> Result<()> {
+    const COMPRESSED: &str = "a compressed file; unpack it first";
+    let kinds: [(&[u8], &str); 7] = [
+        (b"\x1f\x8b", COMPRESSED),
+        (b"\xfd7zXZ", COMPRESSED),
+        (b"BZh91AY", COMPRESSED),
+        (b"\x28\xb5\x2f\xfd", COMPRESSED),
+        (
+            b"\xd0\xcf\x11\xe0",
+            "an old or a locked workbook; save it as .xlsx with no password, or as CSV",
+        ),
+        (b"\x93NUMPY", "a binary file of numpy; save it with `savetxt`"),
+        (b"%PDF", "a PDF; paste its numbers into a spreadsheet"),
+    ];
+    match kinds.iter().find(|(magic, _)| head.starts_with(magic)) {
+        Some((_, kind)) => Err(unreadable!("this is {kind}")),
+        None => Ok(()),
+    }
 }
 
 /// UTF-8, or UTF-16 where a byte-order mark says so.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    if bytes.len() as u64 > MAX_TEXT {
-        return Err(past_limit(MAX_TEXT));
-    }
+    refuse_packed(bytes)?;
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let is_faulty = |line: &str| {
         line.contains('\0') || (is_malformed && line.contains(char::REPLACEMENT_CHARACTER))
     };
-    if let Some((number, _)) = numbered_lines(&text).find(|(_, line)| is_faulty(line)) {
+    if let Some((number, _)) =
+        (1..).zip(text.lines().flat_map(|line| line.split('\r'))).find(|(_, line)| is_faulty(line))
+    {
         return Err(not_text().on_line(number));
     }
     Ok(text)

@@ -1,18 +1,9 @@
-//! What every reader of text shares: its size limit, its lines, and how a fault is worded.
+//! What every reader of text shares: its size limit, and how a fault is worded.
 
-use crate::error::{Error, Result, in_range};
+use crate::error::Result;
 
-/// The most bytes of a text that is held whole.
+/// The most bytes of a board's text, and of any line.
 pub const MAX_TEXT: u64 = 16 << 20;
-
-pub fn check_size(text: &str) -> Result<()> {
-    in_range("the size of a text in bytes", text.len(), 0, MAX_TEXT)
-}
-
-/// Splits at any of the three line ends in use, and numbers the lines from 1.
-pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines().flat_map(|line| line.split('\r')))
-}
 
 /// An [`Error::Unreadable`](crate::Error::Unreadable), with the arguments of `format!`.
 macro_rules! unreadable {
@@ -28,11 +19,7 @@ pub trait OnLine {
 }
 
 impl<T> OnLine for Result<T> {
-    /// An error that already blames a line keeps that one.
     fn on_line(self, line: usize) -> Self {
-        self.map_err(|error| match error {
-            Error::OnLine { .. } => error,
-            _ => error.on_line(line),
-        })
+        self.map_err(|error| error.on_line(line))
     }
 }

@@ -3,7 +3,7 @@
 use super::request::{Request, Subject};
 use crate::budget::Budget;
 use crate::game::{Board, Game, Meet, Rules};
-use crate::read::{Remark, RemarkKind};
+use crate::read::Origin;
 
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub(super) const GENERATOR: &str = concat!("ladderchain ", env!("CARGO_PKG_VERSION"));
@@ -11,19 +11,24 @@ pub(super) const GENERATOR: &str = concat!("ladderchain ", env!("CARGO_PKG_VERSI
 /// The command, for a POSIX shell, ending in `output`. `None` if it would need a file, and there is none.
 pub(super) fn of(request: &Request, output: &str) -> Option<String> {
     let mut line = Arguments::default();
-    let source = request.source.as_deref();
+
     let subcommand = match &request.subject {
         Subject::Game(game) => {
-            line.game(game, source)?;
+            line.game(game, request)?;
             line.contest(request);
             "report"
         }
         Subject::Chain(chain) => {
-            line.positional(source?);
-            line.flag("from", chain.start());
-            line.list("to", &request.ends);
-            let is_normalized = |remark: &Remark| remark.kind() == RemarkKind::Normalized;
-            line.switch("normalize", request.remarks.iter().any(is_normalized));
+            line.positional(request.source.as_deref()?);
+            let Origin { settings, ends, is_start_assumed } = &request.origin;
+            if !is_start_assumed {
+                line.flag("from", chain.start());
+            }
+            ends.iter().for_each(|end| line.flag("to", end));
+            line.switch("normalize", settings.normalize);
+            line.switch("by-columns", settings.by_columns);
+            settings.weight.iter().for_each(|column| line.flag("weight", column));
+            settings.sheet.iter().for_each(|sheet| line.flag("sheet", sheet));
             "chain"
         }
     };
@@ -124,14 +129,15 @@ impl Arguments {
         );
     }
 
-    fn game(&mut self, game: &Game, file: Option<&str>) -> Option<()> {
+    /// What was assumed is left unsaid, so that the command gives the same sentences.
+    fn game(&mut self, game: &Game, request: &Request) -> Option<()> {
         const PRESET_GOAL: u32 = 100;
         let board = game.board();
         let source = BoardSource::of(board);
         match source {
             BoardSource::Preset(name) => self.positional(name),
-            BoardSource::Typed => self.flag("board", typed(board)),
-            BoardSource::File => self.positional(file?),
+            BoardSource::Typed => self.flag("board", typed(board, request.is_goal_assumed)),
+            BoardSource::File => self.positional(request.source.as_deref()?),
         }
         if let Some(name) = game.name()
             && !matches!(source, BoardSource::Preset(preset) if preset == name)
@@ -143,10 +149,14 @@ impl Arguments {
         match source {
             BoardSource::Preset(_) => self.flag_unless_default("goal", board.goal(), PRESET_GOAL),
             BoardSource::Typed => {}
+            BoardSource::File if request.is_goal_assumed => {}
             BoardSource::File => self.flag("goal", board.goal()),
         }
         if source == BoardSource::File || board.start() != 0 {
             self.flag("start", board.start());
+        }
+        if !request.is_end_assumed {
+            self.flag("end", game.rules().end());
         }
         self.rules(game, source);
         let miss = |(square, turns): (u32, u32)| format!("{square}:{turns}");
@@ -156,8 +166,8 @@ impl Arguments {
     }
 
     fn rules(&mut self, game: &Game, source: BoardSource) {
-        let Rules { end, die, chained, enter_on, again_on, streak, meet } = game.rules();
-        self.flag("end", end);
+        let Rules { end: _, die, chained, enter_on, again_on, streak, meet } = game.rules();
+
         self.flag("die", die);
         self.switch("no-house-rules", source == BoardSource::File);
         self.switch("chained", *chained);
@@ -182,8 +192,11 @@ impl Arguments {
     }
 }
 
-fn typed(board: &Board) -> String {
-    let mut parts = vec![format!("goal {}", board.goal())];
+fn typed(board: &Board, is_goal_assumed: bool) -> String {
+    let mut parts = Vec::new();
+    if !is_goal_assumed || board.jumps().len() == 0 {
+        parts.push(format!("goal {}", board.goal()));
+    }
     parts.extend(board.jumps().map(|(from, to)| format!("{from}:{to}")));
     parts.join(", ")
 }

@@ -20,7 +20,7 @@ use crate::chain::{Chain, name_of};
 use crate::error::Result;
 use crate::game::{Game, MatchRules};
 use crate::named::named;
-use crate::read::{ChainFile, Remark};
+use crate::read::{ChainFile, GameFile, Remark};
 use findings::{Audience, Digits, Purpose, Study, charts};
 use request::{Request, Sample, Subject};
 use tables::Document;
@@ -81,6 +81,16 @@ impl Report {
         Self { request: Request::new(Subject::Game(game.clone()), game.budget().clone()) }
     }
 
+    /// A report on a game from a file, with its remarks. It opens by saying which defaults were taken.
+    ///
+    /// # Errors
+    /// Those of [`GameFile::game`].
+    pub fn of_game_file(file: &GameFile) -> Result<Self> {
+        let report = Self::of_game(&file.clone().game()?).remarks(&file.remarks());
+        let (is_goal_assumed, is_end_assumed) = file.defaults();
+        Ok(Self { request: Request { is_goal_assumed, is_end_assumed, ..report.request } })
+    }
+
     /// A report on a chain, whose states are named by their `Debug` text, with no quotes around a
     /// string. The settings for players and matches do not apply.
     #[doc(alias = "of_chain")]
@@ -96,7 +106,7 @@ impl Report {
     /// A report on a chain from a file, with its remarks, and with the reader's settings in its command.
     pub fn of_chain_file(file: &ChainFile) -> Self {
         let report = Self::of_named_chain(file.chain().clone()).remarks(file.remarks());
-        Self { request: Request { ends: file.ends.clone(), ..report.request } }
+        Self { request: Request { origin: file.origin.clone(), ..report.request } }
     }
 
     /// Seats so many players, all on the start.

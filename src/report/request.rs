@@ -6,7 +6,7 @@ use crate::error::{Error, Result, in_range};
 use crate::game::{Game, MatchRules, check_match_players, check_players};
 use crate::named::named;
 use crate::number::check_places;
-use crate::read::Remark;
+use crate::read::{Origin, Remark};
 
 /// A part of a [`Report`](super::Report). `docs/formats.md` lists the fields of each.
 ///
@@ -90,8 +90,11 @@ pub(super) struct Request {
     pub source: Option<String>,
     /// What the reader of that file said.
     pub remarks: Vec<Remark>,
-    /// The states and labels that were made a chain's only ends.
-    pub ends: Vec<String>,
+    /// How a chain was read.
+    pub origin: Origin,
+    /// Whether a game's goal, and whether its end rule, is a default.
+    pub is_goal_assumed: bool,
+    pub is_end_assumed: bool,
     pub budget: Budget,
 }
 
@@ -117,7 +120,9 @@ impl Request {
             is_brief: false,
             source: None,
             remarks: Vec::new(),
-            ends: Vec::new(),
+            origin: Origin::default(),
+            is_goal_assumed: false,
+            is_end_assumed: false,
             budget,
         }
     }
@@ -134,7 +139,7 @@ impl Request {
                 None => "Snakes and Ladders".into(),
             },
             Subject::Chain(_) if self.is_return() => "The time to return in a Markov chain".into(),
-            Subject::Chain(_) if !self.ends.is_empty() => {
+            Subject::Chain(_) if !self.origin.ends.is_empty() => {
                 "The way to a target in a Markov chain".into()
             }
             Subject::Chain(_) if self.is_endless() => "The long run of a Markov chain".into(),
@@ -148,14 +153,15 @@ impl Request {
     /// Whether a chain's start was made one of its ends. The piece then sets out from a copy, which is the last state.
     pub fn is_return(&self) -> bool {
         let Subject::Chain(chain) = &self.subject else { return false };
-        !self.ends.is_empty() && chain.states()[..chain.process().start].contains(chain.start())
+        !self.origin.ends.is_empty()
+            && chain.states()[..chain.process().start].contains(chain.start())
     }
 
     /// Whether a chain, as it was given, can reach no end.
     pub fn is_endless(&self) -> bool {
         let Subject::Chain(chain) = &self.subject else { return false };
         let part = chain.process().until_absorbed();
-        self.ends.is_empty() && part.start.is_some() && part.exits.is_empty()
+        self.origin.ends.is_empty() && part.start.is_some() && part.exits.is_empty()
     }
 
     /// The states of a chain, without the copy of its start.

@@ -250,7 +250,7 @@ fn a_bad_matrix_is_named_and_never_rescaled() {
     let error = |entries| Chain::from_matrix(['a', 'b'], &matrix(entries)).unwrap_err().to_string();
     assert_eq!(
         error(["1/3", "1/3", "0", "1"]),
-        "the row of state 'a' sums to 2/3, not 1, and is the only row that misses"
+        "the row of state 'a' sums to 2/3 (about 0.6667), not 1, and is the only row that misses"
     );
     assert_eq!(
         error(["0", "1", "0", "0"]),

@@ -37,10 +37,12 @@ fn each_sample_of_a_game_has_the_stated_jumps() {
 
 #[test]
 fn each_line_that_is_said_to_be_refused_is() {
-    let (_, table) = section("## Games").split_once("These are refused:").unwrap();
+    let (_, table) = section("## Games")
+        .split_once("These are refused, since each could mean two things:")
+        .unwrap();
     let rows = table.trim_start().lines().skip(2).take_while(|row| row.starts_with('|'));
     let lines: Vec<&str> = rows.map(|row| row.split('`').nth(1).unwrap()).collect();
-    assert_eq!(lines.len(), 8);
+    assert_eq!(lines.len(), 5);
     for line in lines {
         for (text, place) in
             [(format!("{line}\n5 23"), "line 1"), (format!("5 23\n{line}"), "line 2")]
@@ -59,7 +61,7 @@ fn each_sample_of_a_chain_is_the_same_chain() {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("formats");
     fs::create_dir_all(&folder).unwrap();
     let samples = samples(section("## Chains"));
-    assert_eq!(samples.len(), 11);
+    assert_eq!(samples.len(), 15);
     for (info, text) in &samples {
         fs::write(folder.join(info[1]), text).unwrap();
     }

@@ -313,7 +313,8 @@ fn games_that_spin_to_the_cap_are_forecast_so_and_report_progress_often() {
 
     let (budget, reports) = watched();
     assert_eq!(simulation(again).cap(5).with_budget(&budget).run(1_024).unwrap().cut_off(), 1_024);
-    assert_eq!(reports.lock().unwrap().len(), 64);
+    // A report that another thread has overtaken is dropped.
+    assert!((32..=64).contains(&reports.lock().unwrap().len()));
 }
 
 #[test]

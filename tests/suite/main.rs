@@ -31,6 +31,8 @@ mod sentences;
 mod simulation;
 mod typed;
 mod what_if;
+#[cfg(feature = "xlsx")]
+mod workbooks;
 #[cfg(feature = "files")]
 mod written;
 

@@ -257,8 +257,8 @@ fn effects_are_read_as_people_type_them() {
         .unwrap();
     for text in [
         "goal 30\n3:22\nmiss a turn: 7, 14\nmiss 2 turns: 9\nroll again: 20",
-        "goal 30\n- Lose a turn: 7 and 14  # the bog\n- Skip two turns: 9\n- Extra roll squares: 20\n3 -> 22",
-        "goal 30\nmiss = [7, 14]\nmiss_two_turns = [9]\nagain = [20]\nladders = [(3, 22)]",
+        "goal 30\n- Lose a turn: 7 and 14  # the bog\n- Skip 2 turns: 9\n- Extra roll squares: 20\n3 -> 22",
+        "goal 30\nmiss = [7, 14]\nmiss_2_turns = [9]\nagain = [20]\nladders = [(3, 22)]",
     ] {
         assert_eq!(text.parse(), Ok(expected.clone()), "{text}");
     }

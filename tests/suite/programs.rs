@@ -274,6 +274,7 @@ fn a_piped_game_tells_of_bumps_and_missed_turns() {
 fn each_refusal_has_its_exit_status_and_one_plain_message() {
     let folder = Folder::new("refusals")
         .with("m.csv", MATRIX)
+        .with("counts.csv", "5,4\n0,3\n")
         .with("short.csv", "0.5,0.4\n0,1\n")
         .with("key.json", r#"{"gaol": 30}"#)
         .with("lone.txt", "4 -> 16\n21\n");
@@ -303,8 +304,8 @@ fn each_refusal_has_its_exit_status_and_one_plain_message() {
         ("report --work-limit none", 2, "a positive number"),
         ("chain", 2, "<FILE>"),
         ("chain nowhere.csv", 1, "nowhere.csv: "),
-        ("chain short.csv", 1, "sums to 9/10, not 1"),
-        ("chain short.csv", 1, "--normalize"),
+        ("chain short.csv", 1, "sums to 9/10 (0.9), not 1"),
+        ("chain counts.csv", 1, "--normalize"),
         ("report --players 3 --meet bump --timeout 0", 1, "the timeout of 0ns ran out"),
         ("report --board 'goal 9000' --exact --memory-limit 1e5", 1, "; add --memory-limit"),
         ("chain m.csv --from gone", 1, "no state \"gone\""),

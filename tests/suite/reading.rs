@@ -30,7 +30,6 @@ fn each_format_in_each_saved_form_gives_one_board() {
         ("b.csv", "Snake Head,Snake Tail,Ladder Bottom,Ladder Top\n21,3,4,16\n"),
         ("b.csv", "snake_bottom,snake_top,ladder_bottom,ladder_top\n3,21,4,16\n"),
         ("b.csv", ",from,to,length,row\n0,4,16,12,1\n1,21,3,-18,3\n"),
-        ("b.csv", "from,to\n4,16,,count,2\n21,3\n"),
         ("b.csv", "goal,100\nLadders,\nfrom,to\n4,16\n\nSnakes,\nto,from\n3,21\nstart,0\n"),
         ("b.csv", "square,destination\n4,16\n\"(21, 3)\"\ngoal 100\n"),
         ("b.json", "[{\"start\": 4, \"end\": 16}, {\"tail\": 3, \"head\": 21}]"),
@@ -64,48 +63,72 @@ fn each_format_in_each_saved_form_gives_one_board() {
 #[test]
 fn a_faulty_file_is_refused_with_its_line_and_cause() {
     for (name, text, message) in [
-        ("b.csv", "from,to\n\n\n4,1b\n", "line 4: `1b` is not the number of a square"),
-        ("b.csv", "from,to\n4,16\n21,\n", "line 3: `21` has no partner"),
+        (
+            "b.csv",
+            "from,to\n\n\n4,1b\n",
+            "line 4: `1b` is not a whole number from 0 to 4294967295, such as 16",
+        ),
+        ("b.csv", "from,to\n4,16\n21,\n", "line 3: this jump has nothing under `to`"),
         ("b.csv", "kind,from,to\nsnake,3,21\n", "line 2: the snake 3 -> 21 climbs"),
         (
             "b.csv",
             "kind,from,to\nladder,4,16\nladder,12,33\nTotal,16,49\n",
-            "line 4: a row marked `Total` is no jump",
+            "line 4: `Total` is no part of a jump, and would be lost",
         ),
         ("b.csv", "from;to\n4;1.000\n", "line 2: `1.000` is not"),
         ("b.csv", "top,bottom\n16,4\n", "line 2: top and bottom do not say"),
-        ("b.csv", "1,4,16\n2,21,3\n", "line 1: 3 numbers stand together"),
+        ("b.csv", "1,4,16\n2,21,3\n", "line 1: cannot tell how these 3 numbers pair up"),
         ("b.csv", "from,to\n", "found no pair"),
         (
             "b.csv",
             "Ladders,,Snakes,\nBottom,Top,Head,Tail\n3,22,27,1\n",
-            "line 3: `22` is under no",
+            "line 1: `Ladders, Snakes` fits no form of a board",
         ),
         (
             "b.csv",
             "Snake head,Snake tail,Ladder low,Ladder high\n27,1,3,22\n",
-            "line 2: `22` is under no",
+            "line 2: the column `Ladder low` could change a jump",
         ),
-        ("b.csv", "from,to,from row,to row\n3,22,1,3\n", "line 2: `3` is under no"),
-        ("b.csv", "from,to\n3,22,,27,1\n", "line 2: `1` is under no"),
-        ("b.csv", "from,to\n1,3,22\n", "line 2: `22` is under no"),
-        ("b.csv", "from,to\n3,22,,goal,30\n", "line 2: `30` is under no"),
+        (
+            "b.csv",
+            "from,to,from row,to row\n3,22,1,3\n",
+            "line 2: the column `from row` could change a jump",
+        ),
+        ("b.csv", "from,to\n3,22,,27,1\n", "line 2: `27` is no part of a jump, and would be lost"),
+        ("b.csv", "from,to\n1,3,22\n", "line 2: `22` is no part of a jump, and would be lost"),
+        (
+            "b.csv",
+            "from,to\n3,22,,goal,30\n",
+            "line 2: `goal` is no part of a jump, and would be lost",
+        ),
         ("b.csv", "goal,start\n30,1\nfrom,to\n3,22\n", "line 1: cannot tell from the header"),
-        ("b.csv", "End rule,bounce\nfrom,to\n3,22\n", "line 1: `End rule, bounce` is no setting"),
+        (
+            "b.csv",
+            "End rule,bounce\nfrom,to\n3,22\n",
+            "line 1: `End rule, bounce` speaks of a rule",
+        ),
         ("b.json", "{\"jumps\": {\"4\": 16, \"4\": 20}}", "line 1: square 4 has two jumps"),
         ("b.json", "{\n\"snakes\": [\n[3, 21]]}", "line 3: the snake 3 -> 21 climbs"),
-        ("b.json", "{\"goal\": 30,\n\"Goal\": 40}", "line 2: the key `goal` is given twice"),
+        (
+            "b.json",
+            "{\"goal\": 30,\n\"Goal\": 40}",
+            "line 2: the goal is given twice, as 30 and as 40",
+        ),
         ("b.json", "{\"jumps\": [[4]]}", "line 1: 4 has no partner"),
-        ("b.json", "{\"goal\": 1000000000000}", "line 1: expected a whole number"),
+        (
+            "b.json",
+            "{\"goal\": 1000000000000}",
+            "line 1: `1000000000000` is not a whole number from 0 to 4294967295, such as 16",
+        ),
         (
             "b.json",
             "{\"rules\": {\"die\": {\"1\": 0.3333333333333333}}}",
-            "the die's chances sum to 3333333333333333/10000000000000000",
+            "line 1: the die's chances sum to 3333333333333333/10000000000000000, not 1",
         ),
         (
             "b.json",
             "{\"rules\": {\"die\": {\"1\": \"1e-999999999\"}}}",
-            "`1e-999999999` is past the limit",
+            "line 1: `1e-999999999` is past the limit for a typed number: 10000 characters in a die or matrix, 500000 elsewhere, and an exponent of 1000",
         ),
         ("b.json", "{\"size\": 10, \"4\": 16}", "line 1: 10 could be the goal"),
         ("b.json", "{}", "line 1: found no jumps"),
@@ -117,7 +140,11 @@ fn a_faulty_file_is_refused_with_its_line_and_cause() {
         ),
         ("b.json", "{\n// ours\n\"4\": 16}", "line 2: key must be a string, in `// ours`"),
         ("b.json", "```json\n{\"4\": 16}\n```", "line 1: expected value, in ````json`"),
-        ("b.json", "{\"goal\": 30.000000000000000001}", "line 1: expected a whole number"),
+        (
+            "b.json",
+            "{\"goal\": 30.000000000000000001}",
+            "line 1: `30.000000000000000001` is not a whole number from 0 to 4294967295, such as 16",
+        ),
         ("b.json", "{\"jumps\": [], \"colour\": \"red\"}", "line 1: unknown key `colour`"),
         (
             "b.json",
@@ -132,7 +159,7 @@ fn a_faulty_file_is_refused_with_its_line_and_cause() {
         (
             "b.json",
             "[{\"from\": 3, \"to\": 21,\n\"missTurn\": true}]",
-            "line 2: the field `missTurn` seems to hold a rule",
+            "line 2: the field `missTurn` could change a jump",
         ),
         ("b.json", "[{\"from\": 3, \"start\": 4, \"to\": 21}]", "line 1: a jump names two ends"),
         (
@@ -150,9 +177,13 @@ fn a_faulty_file_is_refused_with_its_line_and_cause() {
             "from,to,note\n\n4,16,a\n8,30,\"\n12,40,\"\n21,3,b\n",
             "line 4: a quotation mark on this line takes in",
         ),
-        ("b.csv", "NaN,16\n21,3\n", "line 1: `NaN` is not the number of a square"),
-        ("b.csv", "type,from,to\nmiss,7,14\n", "line 2: `miss` seems to be a rule"),
-        ("b.csv", "from,to\n4,16\n3 becomes 22\n", "line 3: `3 becomes 22` could be a jump"),
+        ("b.csv", "NaN,16\n21,3\n", "line 1: `NaN, 16` fits no form of a board"),
+        ("b.csv", "type,from,to\nmiss,7,14\n", "line 2: expected `snake` or `ladder`, not `miss`"),
+        (
+            "b.csv",
+            "from,to\n4,16\n3 becomes 22\n",
+            "line 3: `3 becomes 22` fits no form of a board",
+        ),
         (
             "b.toml",
             "jumps = { 4 = 16 }\n[rules]\nends = \"bounce\"\n",
@@ -165,7 +196,7 @@ fn a_faulty_file_is_refused_with_its_line_and_cause() {
         let found = read(name, text);
         assert!(
             found.as_ref().is_err_and(|found| found.starts_with(&format!("{name}: {message}"))),
-            "{message}: {found:?}"
+            "{message} => {found:?}"
         );
     }
     assert_eq!(
@@ -177,25 +208,11 @@ fn a_faulty_file_is_refused_with_its_line_and_cause() {
 #[test]
 fn what_was_skipped_or_assumed_is_told_with_its_lines() {
     for (name, text, told) in [
-        ("b.txt", "Snakes\n# ours\n1\n21 3\n\nLadders (1)\n1\n4 16\ngoal 100\nSIZE = 100", &[][..]),
+        ("b.txt", "Snakes\n# ours\n1\n21 3\n\nLadders\n1\n4 16\ngoal 100\nSIZE = 100", &[][..]),
         (
             "b.txt",
-            "Board 2 of 3\n4 16\n21 3 ouch\nno hopping",
-            &[
-                "line 1: skipped `Board 2 of 3`",
-                "line 3: skipped `ouch`",
-                "line 4: skipped `no hopping`",
-            ],
-        ),
-        (
-            "b.txt",
-            "red: 4 16\nblue: 21 3",
-            &["lines 1, 2: took the numbers for jumps, though their label leaves room for doubt"],
-        ),
-        (
-            "b.py",
-            "ladder = [4, 16]\nsnakes = [21, 3]",
-            &["line 2: took the numbers for jumps, though their label leaves room for doubt"],
+            "Board 2 of 3\n4 16\n21 3\nno hopping",
+            &["line 1: skipped `Board 2 of 3`", "line 4: skipped `no hopping`"],
         ),
         (
             "b.js",
@@ -225,6 +242,17 @@ fn what_was_skipped_or_assumed_is_told_with_its_lines() {
             "{text}"
         );
         assert_eq!(file.game().unwrap().board(), &Board::new(100, [(4, 16), (21, 3)]).unwrap());
+    }
+}
+
+#[test]
+fn a_grid_winds_from_the_bottom_left() {
+    let board = Board::new(9, [(2, 7), (6, 3)]).unwrap().with_start(1).unwrap();
+    for (name, text) in [
+        ("b.json", "[[-1,-1,-1],[3,-1,-1],[-1,7,-1]]"),
+        ("b.csv", "-1,-1,-1\n3,-1,-1\n-1,7.0e+00,-1"),
+    ] {
+        assert_eq!(read(name, text).unwrap().board(), &board, "{text}");
     }
 }
 
@@ -281,7 +309,11 @@ impl<'de> serde::Deserializer<'de> for OnlyStrings {
 fn serde_reads_fractions_in_each_way_that_a_format_hands_them_over() {
     assert_eq!(Fraction::deserialize(OnlyStrings("1/3")), Ok(fraction("1/3")));
     assert_eq!(serde_json::from_str::<Fraction>("1e-23").unwrap(), fraction("1e-23"));
-    assert!(serde_json::from_str::<Fraction>("0.3333333333333333").is_err());
+    assert_eq!(
+        serde_json::from_str::<Fraction>("0.50000000000000001").unwrap(),
+        fraction("0.50000000000000001")
+    );
+    assert!(toml::from_str::<Rules>("die = { 1 = 0.5, 2 = 0.5 }").is_err());
     // This is how serde_json hands over a number under `arbitrary_precision`.
     let long = [("$serde_json::private::Number", "0.50000000000000001")];
     let long = MapDeserializer::<_, serde::de::value::Error>::new(long.into_iter());

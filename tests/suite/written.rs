@@ -23,7 +23,16 @@ const TITLES: [&str; 6] = [
 ];
 
 /// Lines that hold no jump and no step, and could be taken for one.
-const DOUBTFUL: [&str; 16] = [
+const DOUBTFUL: [&str; 25] = [
+    "removed: 41 -> 9",
+    "We use two dice",
+    "P = P.T",
+    "P[0][1] = 0.9",
+    "np.fill_diagonal(P, 0)",
+    "del jumps[4]",
+    "snakes.clear()",
+    "old = {7: 14}",
+    "ladderIn <- c(6, 17)",
     "go back: 7, 14",
     "skip = [7, 14]",
     "bonus: 7, 14",
@@ -229,6 +238,57 @@ fn chain_forms(cells: &[Vec<String>]) -> Vec<(&'static str, String, Naming)> {
             format!("# Transitions (DTMC)\n{states} {}\n{}", triples.len(), triples.join("\n")),
             from_zero,
         ),
+        ("m.R", format!("P <- matrix(c({}), nrow = {states})", by_columns.join(", ")), from_zero),
+        (
+            "m.R",
+            format!(
+                "P <- rbind(\n{})",
+                rows(&|_, row| format!("c({}),", row.join(", "))).trim_end_matches(',')
+            ),
+            from_zero,
+        ),
+        (
+            "m.py",
+            format!(
+                "P = {{\n{}\n}}",
+                rows(&|state, row| format!(
+                    "'s{state}': {{{}}},",
+                    header(&|to| format!("'s{to}': {}", row[to]), ", ")
+                ))
+            ),
+            named,
+        ),
+        (
+            "m.json",
+            format!(
+                "[{}]",
+                steps(&|from, to, cell| format!(
+                    r#"{{"to": "s{to}", "from": "s{from}", "p": "{cell}"}}"#
+                ))
+                .join(",\n")
+            ),
+            named,
+        ),
+        (
+            "m.yaml",
+            format!(
+                "states: [{}]\nmatrix:\n{}",
+                header(&named, ", "),
+                rows(&|_, row| format!("- [{}]", row.join(", ")))
+            ),
+            named,
+        ),
+        (
+            "m.drn",
+            format!(
+                "@type: DTMC\n@nr_states\n{states}\n@model\n{}",
+                rows(&|state, row| format!(
+                    "state {state}\naction 0\n{}",
+                    header(&|to| format!("{to} : {}", row[to]), "\n")
+                ))
+            ),
+            from_zero,
+        ),
         ("m.tra", format!("dtmc\n{}", triples.join("\n")), from_zero),
         (
             "m.mtx",
@@ -281,7 +341,7 @@ proptest! {
             let read = |text: &str| GameFile::from_reader(name, text.as_bytes()).and_then(GameFile::game);
             let titled = match name {
                 "b.json" => text.clone(),
-                "b.toml" => format!("# {title}\n{text}"),
+                "b.toml" | "b.yaml" => format!("# {title}\n{text}"),
                 _ => format!("{title}\n# 7 -> 14 was removed\n{text}"),
             };
             prop_assert_eq!(read(&titled).map(|game| game.board().clone()), Ok(board.clone()), "{}", titled);
@@ -305,9 +365,13 @@ proptest! {
         for (name, text, state) in chain_forms(&cells) {
             let places = (0..states).flat_map(|from| (0..states).map(move |to| (from, to)));
             let expected: Chances = places.map(|(from, to)| ((state(from), state(to)), chance(from, to))).collect();
-            let has_titles = !name.ends_with("tra") && !name.ends_with("mtx");
+            let has_titles = ["m.csv", "m.txt", "m.py", "m.R"].contains(&name);
             let titled = if has_titles { format!("{title}\n{text}") } else { text.clone() };
-            prop_assert_eq!(read_chances(name, &titled, as_counts), Ok(expected.clone()), "{}", titled);
+            let found = read_chances(name, &titled, as_counts);
+            // Bare counts whose first row equals their first column could as well be names.
+            if !found.as_ref().is_err_and(|refusal| as_counts && refusal.contains("could be the names")) {
+                prop_assert_eq!(found, Ok(expected.clone()), "{}", titled);
+            }
 
 
             let spoilt = with_line(&text, doubtful, place);

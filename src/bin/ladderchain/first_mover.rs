@@ -246,9 +246,9 @@ fn side_by_side(columns: &[Column]) -> String {
 pub fn run(flags: &Flags) -> Outcome {
     // The two are the same game if an end rule is given, and bounce does not fit every die.
     let file = flags.game.read()?;
-    let mut games = vec![flags.game.game(file.clone(), EndRule::Overshoot)?];
+    let mut games = vec![file.clone().game()?];
     let mut note = String::new();
-    match flags.game.game(file, EndRule::Bounce) {
+    match file.with_default_end(EndRule::Bounce).game() {
         Ok(bounce) if bounce == games[0] => {}
         Ok(bounce) => games.push(bounce),
         Err(reason) => note = format!("Bounce is left out: {reason}.\n"),

@@ -2,7 +2,7 @@
 
 use crate::common::{GameFlags, Outcome, ReportFlags, warn, whole};
 use clap::Parser;
-use ladderchain::{EndRule, MatchRules, Report, Section};
+use ladderchain::{MatchRules, Report, Section};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,9 +37,7 @@ pub struct Flags {
 }
 
 pub fn run(flags: &Flags) -> Outcome {
-    let file = flags.game.read()?;
-    let remarks = file.remarks();
-    let mut report = Report::of_game(&flags.game.game(file, EndRule::Overshoot)?).remarks(&remarks);
+    let mut report = Report::of_game_file(&flags.game.read()?)?;
     if let Some(players) = flags.players {
         report = report.players(players);
     }

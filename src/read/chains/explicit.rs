@@ -7,9 +7,9 @@
 use super::steps::Steps;
 use crate::error::{Error, Result, listed};
 use crate::number::excerpt;
-use crate::read::sheet::is_number;
+use crate::read::numbers::is_number;
 use crate::read::source::{Stream, for_each_line};
-use crate::read::text::{numbered_lines, unreadable};
+use crate::read::text::unreadable;
 
 /// The other kinds of model, by the names that both tools give them.
 const OTHER_MODELS: [(&str, &str); 9] = [
@@ -36,8 +36,7 @@ pub fn begins(head: &str) -> bool {
     if head.starts_with(PRISM_TITLE) {
         return true;
     }
-    let lines =
-        numbered_lines(head).map(|(_, line)| line.split_whitespace().collect::<Vec<&str>>());
+    let lines = head.lines().map(|line| line.split_whitespace().collect::<Vec<&str>>());
     let mut lines = lines.filter(|fields| !fields.is_empty());
     let (Some(first), Some(second)) = (lines.next(), lines.next()) else { return false };
     let is_first_step = matches!(second[..], ["0", to, _, ..] if index(to).is_ok());
@@ -55,6 +54,8 @@ pub fn begins(head: &str) -> bool {
 }
 
 pub fn read(stream: Stream, steps: &mut Steps) -> Result<Vec<String>> {
+    steps.may_be_rates = true;
+    steps.has_named_ends = true;
     let mut file = File { header: None, transitions: 0, states: 0, steps };
     for_each_line(stream, |number, line| file.read_line(number, line))?;
     let states = match file.header {
@@ -93,6 +94,7 @@ struct File<'a> {
 impl File<'_> {
     fn read_line(&mut self, number: usize, line: &str) -> Result<()> {
         if let Some(model) = line.strip_prefix(PRISM_TITLE) {
+            self.steps.may_be_rates = false;
             return check_model(model.trim_end_matches(')'));
         }
         if line.starts_with('#') {
@@ -100,6 +102,7 @@ impl File<'_> {
         }
         let Some(header) = self.header else {
             self.header = Some(read_header(number, line)?);
+            self.steps.may_be_rates &= !matches!(self.header, Some(Header::Storm));
             return Ok(());
         };
 
@@ -162,7 +165,7 @@ fn other_model(word: &str) -> Option<&'static str> {
     OTHER_MODELS.iter().find(|(name, _)| word.eq_ignore_ascii_case(name)).map(|&(_, model)| model)
 }
 
-fn check_model(word: &str) -> Result<()> {
+pub fn check_model(word: &str) -> Result<()> {
     if word.eq_ignore_ascii_case("dtmc") {
         return Ok(());
     }

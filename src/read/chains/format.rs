@@ -2,37 +2,61 @@
 
 use std::path::Path;
 
-use super::{explicit, matrix_market, row_lists, step_table};
-use crate::read::source::extension;
+use super::{drn, explicit, matrix_market, snippet};
+use crate::error::Result;
+use crate::read::sheet::{SEPARATORS_WITH_SPACE, best_separator};
+use crate::read::source::{extension, refuse_packed};
+use crate::read::text::unreadable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Explicit,
+    Drn,
     MatrixMarket,
-    StepTable { separator: u8 },
-    RowLists,
-    Matrix,
+    Json,
+    Yaml,
+    Code,
+    /// A matrix or a table of steps.
+    Sheet {
+        separator: u8,
+    },
 }
 
 impl Format {
     /// So much of a file is looked at.
     pub const HEAD_BYTES: u64 = 1 << 16;
 
-    pub fn of(name: &Path, head: &[u8]) -> Self {
+    pub fn of(name: &Path, head: &[u8]) -> Result<Self> {
+        refuse_packed(head)?;
         // A fault in the encoding is told when the file is read.
         let (head, ..) = encoding_rs::UTF_8.decode(head);
-        let extension = extension(name);
-        let is_sheet = extension == "csv" || extension == "tsv";
-        if extension == "mtx" || matrix_market::begins(&head) {
-            Self::MatrixMarket
-        } else if extension == "tra" || (!is_sheet && explicit::begins(&head)) {
-            Self::Explicit
-        } else if extension == "json" || row_lists::begins(&head, is_sheet) {
-            Self::RowLists
-        } else if let Some(separator) = step_table::separator(&head) {
-            Self::StepTable { separator }
-        } else {
-            Self::Matrix
+        let head = head.replace("\r\n", "\n").replace('\r', "\n");
+        let has_module = head.lines().any(|line| line.trim_start().starts_with("module "));
+        if has_module && head.contains("->") && head.contains("'=") {
+            return Err(unreadable!(
+                "this is a model in the PRISM language; have PRISM or Storm export its chain as .tra or .drn"
+            ));
         }
+        let sheet = || Self::Sheet { separator: separator(&head) };
+        Ok(match &extension(name)[..] {
+            "mtx" => Self::MatrixMarket,
+            "tra" => Self::Explicit,
+            "drn" => Self::Drn,
+            "json" => Self::Json,
+            "yaml" | "yml" => Self::Yaml,
+            _ if matrix_market::begins(&head) => Self::MatrixMarket,
+            "csv" | "tsv" if !head.trim_start().starts_with("[[") => sheet(),
+            _ if drn::begins(&head) => Self::Drn,
+            _ if explicit::begins(&head) => Self::Explicit,
+            _ if head.lines().any(|line| line.starts_with("states:")) => Self::Yaml,
+            _ if snippet::begins(&head) => Self::Code,
+            _ => sheet(),
+        })
     }
+}
+
+/// A table may have no number at all. Its header then shows the separator.
+fn separator(head: &str) -> u8 {
+    super::step_table::separator(head)
+        .unwrap_or_else(|| best_separator(head, &SEPARATORS_WITH_SPACE))
 }

@@ -8,42 +8,27 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use super::explicit::index;
+use super::steps::Labelled;
 use crate::error::{Error, Result, listed};
 use crate::number::excerpt;
-use crate::read::remark::Remarks;
+
 use crate::read::source::{self, Stream, for_each_line};
 use crate::read::text::unreadable;
 
 const START: &str = "init";
-
-/// The states that have each label, in order.
-pub type Labelled = HashMap<String, Vec<usize>>;
 
 /// The labels beside the file of a `chain`; none if there is no such file.
 pub fn beside(chain: &Path, states: usize) -> Result<Labelled> {
     read(&chain.with_extension(extension_beside(chain)), states)
 }
 
-pub fn start(labels: &Labelled, remarks: &mut Remarks) -> Result<usize> {
-    let marked = labels.iter().filter(|(name, _)| name.eq_ignore_ascii_case(START));
-    let starts = marked.min().map_or(&[][..], |(_, states)| states);
-    match *starts {
-        [start] => Ok(start),
-        [] => {
-            remarks.assume(
-                [],
-                format!("took state 0 for the start, as no .lab file marks one `{START}`"),
-            )?;
-            Ok(0)
-        }
-        [first, ..] => {
-            let all = listed(starts);
-            remarks.assume(
-                [],
-                format!("took state {first} for the start, of those marked `{START}`: {all}"),
-            )?;
-            Ok(first)
-        }
+/// The state that is labelled as the start, if there is one.
+pub fn start(labels: &Labelled) -> Result<Option<usize>> {
+    match labels.get(START).map_or(&[][..], Vec::as_slice) {
+        [] => Ok(None),
+        &[start] => Ok(Some(start)),
+        starts => Err(unreadable!("the states {} are all labelled `{START}`", listed(starts))
+            .settled_by("to choose one", "start")),
     }
 }
 

@@ -1,48 +1,261 @@
-//! A chain from a matrix in a spreadsheet, or in columns of text.
+//! A chain from a matrix whose rows and columns have names. They are matched by those names.
 
-use super::layout::Layout;
-use super::names::{self, Columns};
+use std::collections::{HashMap, HashSet};
+
+use super::spellings::canonical;
 use super::steps::Steps;
 use super::totals;
-use crate::error::Result;
-use crate::number::excerpt;
-use crate::read::sheet::{Row, SEPARATORS_WITH_SPACE, all_rows, best_separator, is_number};
+use crate::error::{Error, Result, listed};
+use crate::number::{Fraction, excerpt};
+use crate::read::numbers::is_number;
+use crate::read::prose::{is_among, words};
+use crate::read::sheet::{Row, names_total};
 use crate::read::text::{OnLine, unreadable};
 
-/// Fills in the `steps`, and returns the states' names.
-pub fn read(text: &str, steps: &mut Steps) -> Result<Vec<String>> {
-    let separator = best_separator(text, &SEPARATORS_WITH_SPACE);
-    read_rows(&all_rows(text, separator)?, separator == b' ', steps)
+pub struct Table {
+    /// That of the header, or else of the first row.
+    pub line: usize,
+    /// The header's cell above the names of the rows.
+    pub corner: String,
+    /// Each column with its name.
+    pub columns: Vec<(usize, String)>,
+    /// The first column after the names of the rows.
+    pub first: usize,
+    /// The name of each row of the body.
+    pub rows: Vec<String>,
+    pub body: Vec<Row>,
 }
 
-/// Where cells are separated by spaces, as `is_spaced` says, a title has many cells.
-pub fn read_rows(rows: &[Row], is_spaced: bool, steps: &mut Steps) -> Result<Vec<String>> {
-    let mut layout = Layout::of(rows, is_spaced, &mut steps.remarks)?;
-    let (states, columns) = names::states(&mut layout, &mut steps.remarks)?;
-    for (state, row) in layout.body.iter().enumerate() {
-        read_row(state, row, &columns, steps).on_line(row.line)?;
+/// A name as it is shown: R prints `[1,]` and `[,1]` for 1.
+fn shown(name: &str) -> String {
+    let index = name.strip_prefix("[,").and_then(|rest| rest.strip_suffix(']'));
+    canonical(
+        index.or(name.strip_prefix('[').and_then(|rest| rest.strip_suffix(",]"))).unwrap_or(name),
+    )
+    .into()
+}
+
+/// What is the same in all spellings of a name.
+pub fn key(name: &str) -> String {
+    shown(name).to_lowercase()
+}
+
+/// Fills in the `steps`, and returns the states' names.
+pub fn read(mut table: Table, steps: &mut Steps) -> Result<Vec<String>> {
+    let (left_out, has_totals) = table.leave_out_margins(steps)?;
+    table.check_direction(steps).on_line(table.line)?;
+    let mut sides =
+        [table.rows.clone(), table.columns.iter().map(|(_, name)| name.clone()).collect()];
+    for side in &mut sides {
+        side.iter_mut().for_each(|name| *name = shown(name));
+        let mut seen = HashSet::new();
+        if let Some(name) = side.iter().find(|&name| !seen.insert(name)) {
+            let fault = Error::RepeatedState { state: format!("{name:?}") };
+            return Err(unreadable!(
+                "{fault}; if this is a table of steps, head it with `from,to,probability`"
+            )
+            .on_line(table.line));
+        }
     }
-    if !columns.has_totals {
-        totals::refuse_unnamed(&states, layout.body.len(), steps)?;
+    drop_prefixes(&mut sides, table.line, steps)?;
+
+    // The side that steps leave comes first among the states.
+    let (states, row_states, column_states) = if steps.settings.by_columns {
+        let (states, places) = matched(&sides[1], &sides[0], table.line, steps)?;
+        (states, places, (0..sides[1].len()).collect())
+    } else {
+        let (states, places) = matched(&sides[0], &sides[1], table.line, steps)?;
+        (states, (0..sides[0].len()).collect(), places)
+    };
+    let sources = sides[usize::from(steps.settings.by_columns)].len();
+    for state in 0..sources {
+        steps.begin_row(
+            state,
+            if steps.settings.by_columns { table.line } else { table.body[state].line },
+        )?;
     }
+
+    let mut state_of = vec![None; table.columns.last().map_or(0, |(column, _)| column + 1)];
+    for (&(column, _), state) in table.columns.iter().zip(column_states) {
+        state_of[column] = Some(state);
+    }
+    for (row, from) in table.body.into_iter().zip(row_states) {
+        for (column, cell) in row.filled().filter(|&(column, _)| column >= table.first) {
+            match state_of.get(column).copied().flatten() {
+                Some(_) if cell == "0" => Ok(()),
+                Some(to) => steps.push_cell(from, to, cell, row.line),
+                None if left_out.contains(&column) => Ok(()),
+                None if !is_number(cell) => steps.remarks.skip(row.line, cell),
+                None => Err(unreadable!(
+                    "`{}` is under no state's name; name its column or remove it",
+                    excerpt(cell)
+                )),
+            }
+            .on_line(row.line)?;
+        }
+    }
+    totals::refuse_unnamed(&states, sources, has_totals, steps).on_line(table.line)?;
     Ok(states)
 }
 
-fn read_row(state: usize, row: &Row, columns: &Columns, steps: &mut Steps) -> Result<()> {
-    steps.begin_row(state, row.line)?;
-    for (column, cell) in row.filled().filter(|&(column, _)| column >= columns.first) {
-        match columns.states.get(&column) {
-            Some(Some(_)) if cell == "0" => {}
-            Some(&Some(to)) => steps.push_cell(state, to, cell, row.line)?,
-            Some(None) => {}
-            None if is_number(cell) => {
-                return Err(unreadable!(
-                    "`{}` is under no state's name; name its column or remove it",
-                    excerpt(cell)
-                ));
+impl Table {
+    /// Leaves out the columns that are named as notes or totals, and with the latter any row of totals.
+    /// Returns their places, and whether any holds totals.
+    fn leave_out_margins(&mut self, steps: &mut Steps) -> Result<(HashSet<usize>, bool)> {
+        let rows: HashSet<String> = self.rows.iter().map(|name| key(name)).collect();
+        let mut left_out = HashSet::new();
+        let mut has_totals = false;
+        for (column, name) in &self.columns {
+            let is_notes = is_among(&key(name), "note comment remark description");
+            let is_totals = names_total(name);
+            let is_state = rows.contains(&key(name)) && !(is_totals && self.holds_totals(*column));
+            if (is_notes || is_totals) && !is_state {
+                let what = if is_totals { "totals" } else { "notes" };
+                steps.remarks.assume(
+                    [self.line],
+                    format!("left out the column `{}`, as {what}", excerpt(name)),
+                )?;
+                left_out.insert(*column);
+                has_totals |= is_totals;
             }
-            None => steps.remarks.skip(row.line, cell)?,
+        }
+        self.columns.retain(|(column, _)| !left_out.contains(column));
+
+        let is_state = |name: &str| self.columns.iter().any(|(_, column)| key(column) == key(name));
+        if let Some(place) = self.rows.iter().position(|name| names_total(name) && !is_state(name))
+        {
+            let name = excerpt(&self.rows.remove(place));
+            let line = self.body.remove(place).line;
+            if !has_totals || self.body.is_empty() {
+                return Err(unreadable!(
+                    "the row `{name}` holds totals, which are no state; remove it"
+                )
+                .on_line(line));
+            }
+            steps.remarks.assume([line], format!("left out the row `{name}`, as totals"))?;
+        }
+        Ok((left_out, has_totals))
+    }
+
+    /// Whether a column has half of the first row's sum, and that is no row of chances.
+    fn holds_totals(&self, column: usize) -> bool {
+        let value = |cell: &str| {
+            Fraction::from_cell(&cell.replace(',', ".")).map_or(0.0, |number| number.to_f64())
+        };
+        let sum: f64 = self.body[0]
+            .filled()
+            .filter(|&(column, _)| column >= self.first)
+            .map(|(_, cell)| value(cell))
+            .sum();
+        totals::is_about(2.0 * value(self.body[0].cell(column)), sum) && !totals::is_about(sum, 1.0)
+    }
+
+    /// A corner such as `to\from`, or columns such as `from_a`, say that each column holds the steps out of a state.
+    fn check_direction(&self, steps: &Steps) -> Result<()> {
+        let begins_with =
+            |name: &str, word: &str| words(name).first().is_some_and(|first| first == word);
+        let all_begin_with = |word: &str| {
+            self.columns.len() > 1 && self.columns.iter().all(|(_, name)| begins_with(name, word))
+        };
+        // Under a lone `to`, only sums of 1 could show the way.
+        let corner_says_so = words(&self.corner) == ["to", "from"]
+            || (key(&self.corner) == "to" && steps.settings.normalize);
+        if steps.settings.by_columns && (begins_with(&self.corner, "from") || all_begin_with("to"))
+        {
+            return Err(unreadable!(
+                "the header says that each row holds the steps out of a state; read it by rows"
+            ));
+        }
+        if !steps.settings.by_columns && (corner_says_so || all_begin_with("from")) {
+            let fault = unreadable!(
+                "the header says that the columns hold the steps out of the states; if the rows do, put `from` in the corner"
+            );
+            return Err(fault.settled_by("if the columns do", "by_columns"));
+        }
+        Ok(())
+    }
+}
+
+/// Where no name is on both sides, drops what all the names of a side begin with, such as `to_` or R's `X`.
+fn drop_prefixes(sides: &mut [Vec<String>; 2], line: usize, steps: &mut Steps) -> Result<()> {
+    let rows: HashSet<String> = sides[0].iter().map(|name| key(name)).collect();
+    if sides[1].iter().any(|name| rows.contains(&key(name))) {
+        return Ok(());
+    }
+    for side in sides {
+        let Some(first) = side.first() else { continue };
+        let word = first.split_inclusive(['_', ' ', '.', '-']).next().unwrap_or("");
+        let is_known = |prefix: &&str| is_among(&words(prefix).concat(), "to from next p x");
+        let prefixes = [word, "X"].into_iter().filter(is_known);
+        let is_shared = |prefix: &&str| {
+            side.iter().all(|name| name.len() > prefix.len() && name.starts_with(prefix))
+        };
+        let prefix = prefixes.into_iter().find(is_shared).map(String::from);
+        if let Some(prefix) = prefix {
+            side.iter_mut().for_each(|name| name.replace_range(..prefix.len(), ""));
+            steps.remarks.assume(
+                [line],
+                format!(
+                    "matched the columns to the rows without the prefix `{}`",
+                    excerpt(&prefix)
+                ),
+            )?;
         }
     }
     Ok(())
+}
+
+/// All states, with the `sources` first, and the state of each of the `targets`.
+fn matched(
+    sources: &[String],
+    targets: &[String],
+    line: usize,
+    steps: &mut Steps,
+) -> Result<(Vec<String>, Vec<usize>)> {
+    // Letter case tells names apart only where nothing else does.
+    let ignores_case = [sources, targets]
+        .iter()
+        .all(|side| side.iter().map(|name| key(name)).collect::<HashSet<_>>().len() == side.len());
+    let key = |name: &String| if ignores_case { key(name) } else { name.clone() };
+    let mut unmatched: HashMap<String, usize> = sources.iter().map(key).zip(0..).collect();
+    let mut states = sources.to_vec();
+    let mut places = Vec::new();
+    for name in targets {
+        places.push(unmatched.remove(&key(name)).unwrap_or_else(|| {
+            states.push(name.clone());
+            states.len() - 1
+        }));
+    }
+
+    let quoted = |state: usize| format!("`{}`", excerpt(&states[state]));
+    let mut never_entered: Vec<usize> = unmatched.into_values().collect();
+    never_entered.sort_unstable();
+    let never_entered: Vec<String> = never_entered.into_iter().map(quoted).collect();
+    let never_left: Vec<String> = (sources.len()..states.len()).map(quoted).collect();
+    let [row, column] =
+        if steps.settings.by_columns { ["column", "row"] } else { ["row", "column"] };
+    match (&never_left[..], &never_entered[..]) {
+        ([], []) => {}
+        (_, []) => steps.remarks.assume(
+            [line],
+            format!(
+                "took the {column}s with no {row} for absorbing states: {}",
+                listed(&never_left)
+            ),
+        )?,
+        ([], _) => steps.remarks.assume(
+            [line],
+            format!(
+                "took the {row}s with no {column} for states never entered: {}",
+                listed(&never_entered)
+            ),
+        )?,
+        ([target, ..], [source, ..]) => {
+            let fault = unreadable!(
+                "the {column} {target} has no {row}, and the {row} {source} has no {column}; spell them alike if they are one state, or else add the missing {column}"
+            );
+            return Err(fault.on_line(line));
+        }
+    }
+    Ok((states, places))
 }

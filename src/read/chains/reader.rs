@@ -5,24 +5,31 @@ use std::io::Read;
 use std::path::Path;
 
 use super::format::Format;
-use super::labels::Labelled;
-use super::row_sums::{self, Policy};
-use super::steps::Steps;
-use super::{explicit, labels, matrix, matrix_market, row_lists, step_table};
+use super::labels;
+use super::spellings::{States, canonical};
+use super::step_table::{self, MOST_TITLES};
+use super::steps::{Labelled, Settings, Steps};
+use super::{drn, explicit, layout, matrix, matrix_market, nested, row_sums, snippet};
 use crate::budget::{Budget, Meter};
 use crate::chain::Chain;
 use crate::error::{Error, Result};
 use crate::number::excerpt;
+use crate::read::data::{json, yaml};
 use crate::read::remark::Remark;
+use crate::read::sheet::{Row, Rows};
 use crate::read::source::{self, Stream};
 use crate::read::text::unreadable;
 use crate::read::watched::Watched;
+use crate::read::workbook;
 
-/// Reads a chain as other tools save it: a matrix, a list of rows, a table of steps, the explicit
-/// files of PRISM or Storm, or Matrix Market. `docs/formats.md` shows each.
+/// The most bytes of a file that is not streamed.
+const MAX_WHOLE: u64 = 256 << 20;
+
+/// Reads a chain as other tools save it: a matrix or a table of steps, in a spreadsheet, in JSON, in YAML
+/// or in code; the files of PRISM or Storm; or Matrix Market. `docs/formats.md` shows each.
 ///
-/// Numbers are read as typed. A row of decimals within 10^-12 of 1 is divided by its sum, and
-/// [`ChainFile::remarks`] says so.
+/// Numbers are read as typed. A file that could mean two things is refused, with [`Error::Unsettled`]
+/// if one of the settings here would say which.
 ///
 /// ```
 /// use ladderchain::ChainReader;
@@ -35,7 +42,7 @@ use crate::read::watched::Watched;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct ChainReader {
-    normalize: bool,
+    settings: Settings,
     start: Option<String>,
     ends: Vec<String>,
     budget: Budget,
@@ -55,11 +62,19 @@ pub struct ChainReader {
 pub struct ChainFile {
     chain: Chain<String>,
     remarks: Vec<Remark>,
-    #[cfg_attr(
-        not(feature = "report"),
-        allow(dead_code, reason = "a report's command names them")
-    )]
-    pub(crate) ends: Vec<String>,
+    #[cfg_attr(not(feature = "report"), allow(dead_code))]
+    pub(crate) origin: Origin,
+}
+
+/// How a chain was read, which a report tells.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(not(feature = "report"), allow(dead_code))]
+pub(crate) struct Origin {
+    pub settings: Settings,
+    /// The states and labels that were made the only ends.
+    pub ends: Vec<String>,
+    /// Whether neither the file nor the caller gave the start.
+    pub is_start_assumed: bool,
 }
 
 impl ChainFile {
@@ -84,7 +99,25 @@ impl ChainReader {
     /// zeros is then absorbing.
     #[must_use]
     pub fn normalize(self, normalize: bool) -> Self {
-        Self { normalize, ..self }
+        Self { settings: Settings { normalize, ..self.settings }, ..self }
+    }
+
+    /// Sets whether each column, and not each row, holds the steps out of a state.
+    #[must_use]
+    pub fn by_columns(self, by_columns: bool) -> Self {
+        Self { settings: Settings { by_columns, ..self.settings }, ..self }
+    }
+
+    /// Takes this column of a table of steps for their chances or counts, whatever its name.
+    #[must_use]
+    pub fn weight(self, column: impl Into<String>) -> Self {
+        Self { settings: Settings { weight: Some(column.into()), ..self.settings }, ..self }
+    }
+
+    /// Reads this sheet of a workbook that has several.
+    #[must_use]
+    pub fn sheet(self, name: impl Into<String>) -> Self {
+        Self { settings: Settings { sheet: Some(name.into()), ..self.settings }, ..self }
     }
 
     /// Starts the chain in this state.
@@ -93,9 +126,10 @@ impl ChainReader {
         Self { start: Some(state.into()), ..self }
     }
 
-    /// Makes these states, or those with these labels in a `.lab` file, the chain's only ends, as in
+    /// Makes these states, or those with these labels, the chain's only ends, as in
     /// [`Chain::first_passage`]. If the start is among them, the piece sets out from a copy of it,
-    /// which is the last state. With no names the chain keeps its own ends.
+    /// which is the last state. With no names the chain keeps its own ends. A name that is no state or
+    /// label may be several, with commas between them.
     #[must_use]
     pub fn to(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { ends: names.into_iter().map(Into::into).collect(), ..self }
@@ -109,7 +143,7 @@ impl ChainReader {
     }
 
     /// Reads a file, and the `.lab` file beside an explicit one, in time proportional to its size.
-    /// A matrix or a list of rows may have 16 MiB. The other formats are streamed, up to 4 GiB.
+    /// Code, JSON, YAML and workbooks may have 256 MiB, and the other formats 4 GiB.
     ///
     /// # Errors
     /// [`Error::InFile`] around the cause, such as
@@ -140,68 +174,157 @@ impl ChainReader {
         let meter = Meter::new(&self.budget.clone().with_limit(u64::MAX), "reading the file");
         let mut reader = Watched::new(reader, size, &meter);
         let head = source::head(&mut reader, Format::HEAD_BYTES)?;
-        let format = Format::of(name, &head);
-        let bytes = head.chain(reader);
-        let mut steps = Steps::new(&meter);
-        let states = match format {
-            Format::Explicit => explicit::read(Stream::new(bytes), &mut steps)?,
-            Format::MatrixMarket => matrix_market::read(Stream::new(bytes), &mut steps)?,
-            Format::StepTable { separator } => {
-                step_table::read(Stream::new(bytes), separator, &mut steps)?
-            }
-            Format::RowLists => {
-                row_lists::read(&source::decode(&source::whole(bytes)?)?, &mut steps)?
-            }
-            Format::Matrix => matrix::read(&source::decode(&source::whole(bytes)?)?, &mut steps)
-                .map_err(suggest_steps)?,
-        };
+        let mut steps = Steps::new(&self.settings, &meter);
+        let states = meter.scoped(|| read_steps(name, &head, &mut reader, &mut steps))?;
+        if self.settings.weight.is_some() && !steps.has_named_ends {
+            return Err(unreadable!(
+                "a column of weights is named, but this is no table of steps under `from,to`"
+            ));
+        }
+        let mut transitions = meter.scoped(|| {
+            row_sums::transitions(states.len(), &|state| states[state].clone(), &mut steps)
+        })?;
+        transitions.absorb_loops();
 
-        let policy = if self.normalize { Policy::Normalize } else { Policy::Floats };
-        let (chain, mut remarks) = meter.scoped(|| row_sums::chain(states, steps, policy))?;
-        let has_labels = format == Format::Explicit;
-        let labels = if has_labels && size.is_some() {
-            labels::beside(name, chain.states().len())?
-        } else {
-            Labelled::new()
+        let Steps { start, absorbing, labels, mut remarks, .. } = steps;
+        let labels = match labels {
+            Some(labels) if labels.is_empty() && size.is_some() => {
+                labels::beside(name, states.len())?
+            }
+            labels => labels.unwrap_or_default(),
         };
-        let chain = chain.with_budget(&self.budget);
-        let mut chain = match &self.start {
-            Some(state) => chain.starting_at(state)?,
-            None if has_labels => chain.starting_at_index(labels::start(&labels, &mut remarks)?),
-            None => chain,
+        let mut chain = Chain::from_parts(states, 0, transitions).with_budget(&self.budget);
+        if let Some(absorbing) = absorbing {
+            chain = chain.ending_only_in(&absorbing)?;
+        }
+        let start = match self.start.as_ref().or(start.as_ref()) {
+            Some(name) => Some(index_of(chain.states(), name)?),
+            None => labels::start(&labels)?,
         };
+        chain = chain.starting_at_index(start.unwrap_or(0));
         if !self.ends.is_empty() {
-            chain = chain.with_ends(&self.marked_ends(chain.states(), &labels)?)?;
+            chain = chain.with_ends(&marked(&self.ends, chain.states(), &labels)?)?;
         }
         let process = chain.process();
-        if self.start.is_none() && process.transitions.absorbing[process.start] {
-            let start = excerpt(chain.start());
-            remarks.assume([], format!("the start, `{start}`, is already absorbing"))?;
+        if start.is_none() && process.transitions.absorbing[process.start] {
+            remarks.assume(
+                [],
+                format!("the start, `{}`, is already absorbing", excerpt(chain.start())),
+            )?;
         }
-        Ok(ChainFile { chain, remarks: remarks.sorted(), ends: self.ends.clone() })
-    }
-
-    fn marked_ends(&self, states: &[String], labels: &Labelled) -> Result<Vec<bool>> {
-        let mut unseen: HashSet<&String> = self.ends.iter().collect();
-        let mut is_end: Vec<bool> = states.iter().map(|state| unseen.remove(state)).collect();
-        for name in self.ends.iter().filter(|name| unseen.contains(name)) {
-            let labelled = labels
-                .get(name)
-                .ok_or_else(|| Error::UnknownState { state: format!("{name:?}") })?;
-            for &state in labelled {
-                is_end[state] = true;
-            }
-        }
-        Ok(is_end)
+        let origin = Origin {
+            settings: self.settings.clone(),
+            ends: self.ends.clone(),
+            is_start_assumed: start.is_none(),
+        };
+        Ok(ChainFile { chain, remarks: remarks.sorted(), origin })
     }
 }
 
-/// A table of steps under a header that is not known looks like a matrix that repeats its rows.
-fn suggest_steps(error: Error) -> Error {
-    match error {
-        Error::RepeatedState { .. } => {
-            unreadable!("{error}; if this is a table of steps, head it with `from,to,probability`")
-        }
-        _ => error,
+/// Fills in the `steps`, and returns the states' names. The `head` has been read already.
+fn read_steps(
+    name: &Path,
+    head: &[u8],
+    rest: &mut dyn Read,
+    steps: &mut Steps,
+) -> Result<Vec<String>> {
+    /// A tree takes up to so many times the memory of its text.
+    const TREE_BYTES: u64 = 12;
+    let bytes = head.chain(rest);
+    let sheet = steps.settings.sheet.clone();
+    if workbook::is_wanted(head, sheet.as_deref())? {
+        let rows = workbook::rows(&source::whole(bytes, MAX_WHOLE)?, sheet.as_deref())?;
+        return read_sheet(rows.into_iter().map(Ok), false, steps);
     }
+    let format = Format::of(name, head)?;
+    match format {
+        Format::Explicit => {
+            steps.labels = Some(Labelled::new());
+            explicit::read(Stream::new(bytes), steps)
+        }
+        Format::Drn => drn::read(Stream::new(bytes), steps),
+        Format::MatrixMarket => matrix_market::read(Stream::new(bytes), steps),
+        Format::Sheet { separator } => {
+            read_sheet(Rows::new(Stream::new(bytes), separator), separator == b' ', steps)
+        }
+        Format::Json | Format::Yaml | Format::Code => {
+            let bytes = source::whole(bytes, MAX_WHOLE)?;
+            steps.meter.reserve(TREE_BYTES * bytes.len() as u64)?;
+            let text = source::decode(&bytes)?;
+            match format {
+                Format::Json => nested::read(&json::parse(&text)?, None, steps),
+                Format::Yaml => nested::read(&yaml::parse(&text)?, None, steps),
+                _ => snippet::read(&text, steps),
+            }
+        }
+    }
+}
+
+/// A table of steps, if one of the first rows is its header, or else a matrix.
+fn read_sheet(
+    mut rows: impl Iterator<Item = Result<Row>>,
+    is_spaced: bool,
+    steps: &mut Steps,
+) -> Result<Vec<String>> {
+    let mut held = rows.by_ref().take(MOST_TITLES).collect::<Result<Vec<Row>>>()?;
+    let titles = held.iter().take_while(|row| row.numbers().count() < 2).count();
+    if let Some(header) = held[..titles].iter().position(|row| step_table::is_header(row, steps))
+        && !held
+            .get(header + 1)
+            .is_some_and(|below| step_table::is_row_of_matrix(&held[header], below))
+    {
+        for title in held.drain(..header) {
+            steps.remarks.skip(title.line, &title.text())?;
+        }
+        return step_table::read(held.into_iter().map(Ok).chain(rows), States::default(), steps);
+    }
+    for row in rows {
+        let row = row?;
+        steps.meter.reserve(row.bytes())?;
+        held.push(row);
+    }
+    matrix::read(layout::table(held, is_spaced, &mut steps.remarks)?, steps)
+}
+
+fn unknown(name: &str) -> Error {
+    Error::UnknownState { state: format!("{name:?}") }
+}
+
+fn index_of(states: &[String], name: &str) -> Result<usize> {
+    let spelt = canonical(name);
+    states.iter().position(|state| *state == spelt).ok_or_else(|| unknown(name))
+}
+
+/// Marks the states that have these names or labels.
+fn marked(names: &[String], states: &[String], labels: &Labelled) -> Result<Vec<bool>> {
+    let mut is_marked = vec![false; states.len()];
+    let mut mark = |names: Vec<&str>| {
+        let mut unseen: HashSet<String> = names.iter().map(|name| canonical(name).into()).collect();
+        for (is_marked, state) in is_marked.iter_mut().zip(states) {
+            *is_marked |= !unseen.is_empty() && unseen.remove(state);
+        }
+        let mut unknown = Vec::new();
+        for name in names.into_iter().filter(|name| unseen.contains(&canonical(name)[..])) {
+            match labels.get(name) {
+                Some(labelled) => labelled.iter().for_each(|&state| is_marked[state] = true),
+                None => unknown.push(name.to_owned()),
+            }
+        }
+        unknown
+    };
+    let lists = mark(names.iter().map(String::as_str).collect());
+    match mark(lists.iter().flat_map(|list| split_list(list)).collect()).first() {
+        Some(name) => Err(unknown(name)),
+        None => Ok(is_marked),
+    }
+}
+
+/// The parts between the commas that stand in no brackets.
+fn split_list(list: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    let parts = list.split(move |letter: char| {
+        depth += i32::from("([{".contains(letter)) - i32::from(")]}".contains(letter));
+        letter == ',' && depth == 0
+    });
+    parts.map(str::trim)
 }

@@ -4,178 +4,236 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
 use super::steps::{Step, Steps};
+use super::totals::{common_whole, is_about};
 use crate::budget::integer_bytes;
-use crate::chain::Chain;
-use crate::error::{Error, Result};
-use crate::model::{TransitionsBuilder, check_denominator, is_rounding, over_own_sum};
-use crate::number::{Fraction, excerpt, lcm};
-use crate::read::remark::{RemarkKind, Remarks};
-
-/// Columns that miss 1 by less than this suggest a transposed matrix.
-const COLUMN_TOLERANCE: f64 = 1e-3;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Policy {
-    /// A row of decimals may miss by the rounding of floats.
-    Floats,
-    /// Each row is divided by its sum.
-    Normalize,
-}
-
-/// Rows that do not sum to 1.
-#[derive(Default)]
-struct Misses {
-    lines: Vec<usize>,
-    worst: Option<Miss>,
-}
-
-struct Miss {
-    state: usize,
-    line: usize,
-    sum: UBig,
-    /// What the sum is over.
-    total: UBig,
-    distance: UBig,
-}
-
-impl Misses {
-    fn add(&mut self, miss: Miss) {
-        self.lines.push(miss.line);
-        let is_worse = |worst: &Miss| &miss.distance * &worst.total > &worst.distance * &miss.total;
-        if self.worst.as_ref().is_none_or(is_worse) {
-            self.worst = Some(miss);
-        }
-    }
-}
-
-impl Miss {
-    fn sum(&self) -> Fraction {
-        Fraction::reduced(self.sum.clone(), self.total.clone())
-    }
-}
+use crate::error::{Error, Result, with_decimal};
+use crate::model::{Transitions, TransitionsBuilder, check_denominator, is_rounding, over_own_sum};
+use crate::number::{Fraction, Scaled, excerpt, lcm};
+use crate::read::remark::RemarkKind;
+use crate::read::text::unreadable;
 
 /// The rows that miss 1, by what is done about it.
 #[derive(Default)]
-struct Account {
-    rescaled: Misses,
+struct Misses {
+    rescaled: Vec<usize>,
+    /// By how much the worst of those missed.
+    greatest_rounding: f64,
     /// Normalized if that was asked for, and otherwise refused.
-    far: Misses,
-    zero_rows: Vec<usize>,
+    far: Vec<usize>,
+    zero: Vec<usize>,
 }
 
-/// A state with no row is absorbing. The chain starts in the first state.
-pub fn chain(
-    states: Vec<String>,
-    mut steps: Steps,
-    policy: Policy,
-) -> Result<(Chain<String>, Remarks)> {
-    if policy == Policy::Normalize {
+/// A state with no row is absorbing. `name` gives a state's name.
+pub fn transitions(
+    states: usize,
+    name: &dyn Fn(usize) -> String,
+    steps: &mut Steps,
+) -> Result<Transitions> {
+    if steps.settings.normalize {
         steps.refuse_thousands()?;
     }
-    steps.steps.sort_unstable_by_key(|step| step.from);
+    if !steps.steps.is_sorted_by_key(|step| step.from) {
+        steps.steps.sort_unstable_by_key(|step| step.from);
+    }
     let meter = steps.meter.clone();
-    let mut builder = TransitionsBuilder::new(states.len(), steps.steps.len(), &meter)?;
-    builder.hold(steps.bytes / 2 + integer_bytes(2 * states.len(), 0));
-    let mut account = Account::default();
+    let mut builder = TransitionsBuilder::new(states, steps.steps.len(), &meter)?;
+    builder.hold(steps.bytes / 2);
+    let mut misses = Misses::default();
     let mut weights = Vec::new();
     let mut rest = &steps.steps[..];
-    for state in 0..states.len() {
+    for state in 0..states {
         let length = rest.iter().take_while(|step| step.from as usize == state).count();
         let row = rest.split_off(..length).expect("the row is within the steps");
-        let Some(line) = steps.row_line(state) else {
-            builder.push_absorbing()?;
-            continue;
-        };
-        if row.is_empty() && policy == Policy::Normalize {
-            account.zero_rows.push(state);
+        if steps.row_line(state).is_none() || (row.is_empty() && steps.settings.normalize) {
+            misses.zero.extend(steps.row_line(state).map(|_| state));
             builder.push_absorbing()?;
             continue;
         }
-
-        let mut total = row_weights(row, &steps, &states, &mut weights)?;
+        let total = row_weights(row, steps, name, &mut weights)?;
         let sum: UBig = weights.iter().map(|(_, weight)| weight).sum();
         if sum != total {
-            let distance = if sum > total { &sum - &total } else { &total - &sum };
             let has_floats = row.iter().any(|step| steps.chances[step.chance as usize].is_decimal);
-            let is_near = has_floats && is_rounding(&state, &weights, &total);
-            let misses = if is_near { &mut account.rescaled } else { &mut account.far };
-            misses.add(Miss { state, line, sum, total, distance });
-            total = over_own_sum(&mut weights);
+            if has_floats && is_rounding(&state, &weights, &total) {
+                let miss =
+                    Scaled::of_signed(&(sum.as_ibig() - total.as_ibig())).over(Scaled::of(&total));
+                misses.greatest_rounding = misses.greatest_rounding.max(miss.abs());
+                misses.rescaled.push(state);
+            } else {
+                misses.far.push(state);
+            }
         }
+        let total = over_own_sum(&mut weights);
         builder.push(&mut weights, total)?;
     }
-
-    let remarks = account.settle(&states, steps, policy)?;
-    Ok((Chain::checked(states, builder.finish()?)?, remarks))
+    misses.settle(states, name, steps)?;
+    builder.finish()
 }
 
 /// Appends a row's weights, and returns the common denominator that they are over.
 fn row_weights(
     row: &[Step],
     steps: &Steps,
-    states: &[String],
+    name: &dyn Fn(usize) -> String,
     weights: &mut Vec<(usize, UBig)>,
 ) -> Result<UBig> {
     let mut total = UBig::ONE;
-    for step in row {
-        total = lcm(&total, &steps.chances[step.chance as usize].denom);
-        check_denominator(&total)?;
+    for denom in row.iter().map(|step| &steps.chances[step.chance as usize].denom) {
+        if *denom != total && !(&total % denom).is_zero() {
+            total = lcm(&total, denom);
+            check_denominator(&total)?;
+        }
     }
     steps.meter.room_for(integer_bytes(row.len(), total.bit_len()))?;
     for step in row {
         let chance = &steps.chances[step.chance as usize];
         let Some(numer) = chance.numer.as_ubig() else {
-            let [from, to] = [step.from, step.to].map(|state| &states[state as usize]);
-            return Err(Error::NegativeChance {
-                of: format!("the step from {from:?} to {to:?}"),
-                chance: Fraction::coprime(chance.numer.clone(), chance.denom.clone()).into(),
-            });
+            let of = format!(
+                "the step from {:?} to {:?}",
+                name(step.from as usize),
+                name(step.to as usize)
+            );
+            let fault = Error::NegativeChance {
+                of,
+                chance: Fraction::reduced(chance.numer.clone(), chance.denom.clone()).into(),
+            };
+            return Err(fault.on_line(steps.row_line(step.from as usize).expect("it has a row")));
         };
-        weights.push((step.to as usize, numer * (&total / &chance.denom)));
+        let weight =
+            if chance.denom == total { numer.clone() } else { numer * (&total / &chance.denom) };
+        weights.push((step.to as usize, weight));
     }
     Ok(total)
 }
 
-impl Account {
-    fn settle(self, states: &[String], steps: Steps, policy: Policy) -> Result<Remarks> {
-        let transposed = self.far.worst.is_some() && columns_sum_to_one(states.len(), &steps);
-        if let Some(worst) = &self.far.worst
-            && policy != Policy::Normalize
-        {
-            let state = format!("{:?}", states[worst.state]);
-            let rows = self.far.lines.len();
-            let fault = Error::RowSum { state, sum: worst.sum().into(), rows, transposed };
-            return Err(fault.on_line(worst.line));
+impl Misses {
+    fn settle(
+        self,
+        states: usize,
+        name: &dyn Fn(usize) -> String,
+        steps: &mut Steps,
+    ) -> Result<()> {
+        let lines = |states: &[usize]| {
+            states.iter().filter_map(|&state| steps.row_line(state)).collect::<Vec<usize>>()
+        };
+        let [rescaled, far, zero] =
+            [&self.rescaled, &self.far, &self.zero].map(|states| lines(states));
+        if !far.is_empty() {
+            let outlier = Outlier::among(&self.far, states, steps);
+            let state = name(outlier.state);
+            let sum = outlier.sum(steps);
+            let message = format!(
+                "divided {}; the sum of `{}` is the furthest from the others, at {}",
+                counted_rows(&far),
+                excerpt(&state),
+                with_decimal(&sum)
+            );
+            let fault = Error::RowSum {
+                state: format!("{state:?}"),
+                sum: sum.into(),
+                rows: far.len(),
+                transposed: outlier.is_transposed,
+            };
+            if let Some(refusal) = outlier.refusal(fault, steps) {
+                return Err(refusal.on_line(steps.row_line(outlier.state).expect("it has a row")));
+            }
+            steps.remarks.add(RemarkKind::Normalized, far, message)?;
         }
-
-        let zero_lines: Vec<usize> =
-            self.zero_rows.iter().filter_map(|&state| steps.row_line(state)).collect();
-        let mut remarks = steps.remarks;
-        if let Some(worst) = self.rescaled.worst {
-            let distance = Fraction::reduced(worst.distance, worst.total).to_f64();
-            let rows = counted_rows(&self.rescaled.lines);
-            let message = format!("divided {rows}, which missed 1 by at most {distance:.1e}");
-            remarks.add(RemarkKind::Rescaled, self.rescaled.lines, message)?;
+        if !rescaled.is_empty() {
+            let message = format!(
+                "divided {}, which missed 1 by at most {:.1e}",
+                counted_rows(&rescaled),
+                self.greatest_rounding
+            );
+            steps.remarks.add(RemarkKind::Rescaled, rescaled, message)?;
         }
-        if let Some(worst) = self.far.worst {
-            let rows = counted_rows(&self.far.lines);
-            let state = excerpt(&states[worst.state]);
-            let sum = excerpt(&worst.sum().to_string());
-            let message =
-                format!("divided {rows}; the largest change is to `{state}`, whose sum was {sum}");
-            remarks.add(RemarkKind::Normalized, self.far.lines, message)?;
-        }
-        if !zero_lines.is_empty() {
-            remarks.add(
+        if !zero.is_empty() {
+            steps.remarks.add(
                 RemarkKind::Normalized,
-                zero_lines,
+                zero,
                 "took a row of zeros for an absorbing state".into(),
             )?;
         }
-        if transposed {
-            remarks.assume([], "took each row for the steps out of a state, though it is the columns that sum to 1".into())?;
+        Ok(())
+    }
+}
+
+/// Of the rows that miss 1, the one whose sum is furthest from the median, and what the sums suggest.
+struct Outlier {
+    state: usize,
+    is_transposed: bool,
+    /// Whether most rows sum to 1 or 100, and some row misses by more than rounding could.
+    is_slip: bool,
+}
+
+impl Outlier {
+    fn among(missing: &[usize], states: usize, steps: &Steps) -> Self {
+        /// A matrix is transposed if its rows miss by so many times more than its columns.
+        const CLEARLY: f64 = 5.0;
+        /// Floats cannot tell distances apart that differ by less than this share.
+        const NOISE: f64 = 1e-9;
+        let [rows, columns] = steps.sums(states);
+        let mut sorted: Vec<f64> = rows.iter().copied().filter(|&sum| sum > 0.0).collect();
+        sorted.sort_by(f64::total_cmp);
+        let median = sorted.get(sorted.len().saturating_sub(1) / 2).copied().unwrap_or(0.0);
+        let distance = |state: usize| (rows[state] - median).abs();
+        let is_further =
+            |state: usize, other: usize| distance(state) > distance(other) * (1.0 + NOISE);
+        let state = missing
+            .iter()
+            .fold(missing[0], |worst, &state| if is_further(state, worst) { state } else { worst });
+
+        let are_counts = steps.chances.iter().all(|chance| chance.approximate.fract() == 0.0);
+        let miss = |sums: &[f64], whole: f64| {
+            sums.iter().filter(|&&sum| sum > 0.0).map(|sum| (sum - whole).abs()).fold(0.0, f64::max)
+        };
+        let is_transposed = common_whole(&columns).is_some_and(|whole| {
+            let are_single_steps = are_counts && steps.has_named_ends && whole == 1.0;
+            !are_single_steps && miss(&rows, whole) > CLEARLY * miss(&columns, whole) + NOISE
+        });
+
+        let mut leaving = rows.clone();
+        for step in steps.steps.iter().filter(|step| step.from == step.to) {
+            leaving[step.from as usize] -= steps.value(step);
         }
-        Ok(remarks)
+        let is_usual = |whole: f64| {
+            2 * sorted.iter().filter(|&&sum| is_about(sum, whole)).count() >= sorted.len()
+        };
+        let whole =
+            [1.0, 100.0].into_iter().find(|&whole| is_usual(whole) && (whole > 1.0 || !are_counts));
+        let is_slip = whole.is_some_and(|whole| {
+            let is_rounded = |state: usize| {
+                is_about(rows[state], whole) && (rows[state] - whole).abs() <= leaving[state] / 10.0
+            };
+            missing.iter().any(|&state| rows[state] > 0.0 && !is_rounded(state))
+        });
+        Self { state, is_transposed, is_slip }
+    }
+
+    fn sum(&self, steps: &Steps) -> Fraction {
+        let row = steps.steps.iter().filter(|step| step.from as usize == self.state);
+        let chances = row.map(|step| &steps.chances[step.chance as usize]);
+        chances.map(|chance| Fraction::reduced(chance.numer.clone(), chance.denom.clone())).sum()
+    }
+
+    /// Normalizing is advised only where it would give the chain that was meant.
+    fn refusal(&self, fault: Error, steps: &Steps) -> Option<Error> {
+        if steps.may_be_rates && !is_about(self.sum(steps).to_f64(), 1.0) {
+            Some(unreadable!(
+                "{fault}; these may be the rates of a continuous-time chain, and only chances can be read"
+            ))
+        } else if self.is_transposed && steps.settings.by_columns {
+            Some(unreadable!(
+                "it is the rows that sum to 1, not the columns; read the file by rows"
+            ))
+        } else if self.is_transposed {
+            Some(fault.settled_by("if each column holds the steps out of a state", "by_columns"))
+        } else if steps.settings.normalize {
+            None
+        } else if self.is_slip {
+            Some(unreadable!("{fault}; that is more than rounding, so mend the row"))
+        } else {
+            Some(fault.settled_by("for counts, percentages or a rounded table", "normalize"))
+        }
     }
 }
 
@@ -184,12 +242,4 @@ fn counted_rows(lines: &[usize]) -> String {
         1 => "a row by its sum".into(),
         rows => format!("{rows} rows by their sums"),
     }
-}
-
-fn columns_sum_to_one(states: usize, steps: &Steps) -> bool {
-    let mut sums = vec![0.0; states];
-    for step in &steps.steps {
-        sums[step.to as usize] += steps.chances[step.chance as usize].approximate;
-    }
-    sums.iter().all(|sum: &f64| (sum - 1.0).abs() < COLUMN_TOLERANCE)
 }

@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use indexmap::IndexSet;
 use unicode_normalization::UnicodeNormalization;
 
-use super::cells::{is_integer, without_point};
 use super::steps::Steps;
-use crate::error::{Result, listed};
+use crate::error::{Error, Result, listed};
 use crate::number::excerpt;
 use crate::read::sheet::names_total;
 use crate::read::text::unreadable;
@@ -16,8 +16,8 @@ use crate::read::text::unreadable;
 /// One spelling for all that are surely the same name: an accent is joined to its letter, and `7.0`,
 /// as pandas writes a column with a gap in it, is `7`.
 pub fn canonical(name: &str) -> Cow<'_, str> {
-    if is_integer(name) {
-        without_point(name).into()
+    if let Some(whole) = name.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()) {
+        whole.into()
     } else if name.is_ascii() {
         name.into()
     } else {
@@ -40,17 +40,37 @@ fn likeness(name: &str) -> String {
 pub struct States {
     names: IndexSet<String>,
     first_lines: Vec<usize>,
+    /// Whether the file listed them all, so that it may name no other.
+    are_listed: bool,
 }
 
 impl States {
-    pub fn is_empty(&self) -> bool {
-        self.names.is_empty()
+    /// The states of a list on this line, if there is one.
+    pub fn listed(names: Option<Vec<String>>, line: usize) -> Result<Self> {
+        let mut states = Self { are_listed: names.is_some(), ..Self::default() };
+        for name in names.into_iter().flatten() {
+            if !states.names.insert(canonical(&name).into()) {
+                return Err(Error::RepeatedState { state: format!("{name:?}") }.on_line(line));
+            }
+            states.first_lines.push(line);
+        }
+        Ok(states)
+    }
+
+    pub fn len(&self) -> usize {
+        self.names.len()
     }
 
     pub fn number(&mut self, name: &str, line: usize) -> Result<usize> {
         let name = canonical(name);
         if let Some(number) = self.names.get_index_of(&name[..]) {
             return Ok(number);
+        }
+        if self.are_listed {
+            return Err(unreadable!(
+                "`{}` is not in the list of states; add it, or mend its spelling",
+                excerpt(&name)
+            ));
         }
         if names_total(&name) {
             return Err(unreadable!(
@@ -70,53 +90,100 @@ impl States {
 
     /// Their names.
     pub fn finish(self, steps: &mut Steps) -> Result<Vec<String>> {
-        check_look_alikes(&self, steps)?;
-        let names: Vec<String> = self.names.into_iter().collect();
+        let mut is_entered = vec![false; self.len()];
+        for step in steps.steps.iter().filter(|step| step.from != step.to) {
+            is_entered[step.to as usize] = true;
+        }
+        if !self.are_listed {
+            self.check_look_alikes(&is_entered, steps)?;
+            self.check_misspellings(&is_entered, steps)?;
+        }
+        let never_left: Vec<usize> =
+            (0..self.len()).filter(|&state| steps.row_line(state).is_none()).collect();
+        let never_entered: Vec<usize> =
+            (1..self.len()).filter(|&state| !is_entered[state]).collect();
+        for (states, words) in [
+            (never_left, "took the states with no step out for absorbing"),
+            (never_entered, "found no step into"),
+        ] {
+            if !states.is_empty() {
+                let quoted: Vec<String> = states.iter().map(|&state| self.quoted(state)).collect();
+                let lines = states.iter().map(|&state| self.first_lines[state]);
+                steps.remarks.assume(lines, format!("{words}: {}", listed(&quoted)))?;
+            }
+        }
+        Ok(self.names.into_iter().collect())
+    }
 
-        let ends: Vec<usize> =
-            (0..names.len()).filter(|&state| steps.row_line(state).is_none()).collect();
-        if !ends.is_empty() {
-            let quoted: Vec<String> =
-                ends.iter().map(|&end| format!("`{}`", excerpt(&names[end]))).collect();
-            let lines = ends.iter().map(|&end| self.first_lines[end]);
-            steps.remarks.assume(
-                lines,
-                format!("took the states with no step out for absorbing: {}", listed(&quoted)),
-            )?;
-        }
-        Ok(names)
+    fn quoted(&self, state: usize) -> String {
+        format!("`{}`", excerpt(&self.names[state]))
     }
-}
 
-/// `Aa` and `aa` may be two states, but only if each has steps both in and out.
-fn check_look_alikes(states: &States, steps: &mut Steps) -> Result<()> {
-    let States { names, first_lines } = states;
-    let mut is_entered = vec![false; names.len()];
-    for step in &steps.steps {
-        is_entered[step.to as usize] = true;
+    fn could_be_one(&self, states: [usize; 2]) -> Error {
+        let [earlier, later] = [states[0].min(states[1]), states[0].max(states[1])];
+        let fault = unreadable!(
+            "{} and {} could be one state; spell them alike, or else far apart",
+            self.quoted(earlier),
+            self.quoted(later)
+        );
+        fault.on_line(self.first_lines[later])
     }
-    // Nearly every name is its own likeness, and those are not copied.
-    let mut by_likeness = HashMap::new();
-    for (state, name) in names.iter().enumerate() {
-        let likeness = likeness(name);
-        if likeness == *name {
-            continue;
+
+    /// `Aa` and `aa` may be two states, but only if each has steps both in and out.
+    fn check_look_alikes(&self, is_entered: &[bool], steps: &mut Steps) -> Result<()> {
+        let start_loops = steps.steps.iter().any(|step| step.from == 0 && step.to == 0);
+        // Nearly every name is its own likeness, and those are not copied.
+        let mut by_likeness = HashMap::new();
+        for (state, name) in self.names.iter().enumerate() {
+            let likeness = likeness(name);
+            if likeness == *name {
+                continue;
+            }
+            let plain = self.names.get_index_of(&likeness);
+            let Some(other) = by_likeness.insert(likeness, state).or(plain) else { continue };
+            let is_whole = |state: usize| {
+                (is_entered[state] || (state == 0 && start_loops))
+                    && steps.row_line(state).is_some()
+            };
+            if !is_whole(state) || !is_whole(other) {
+                return Err(self.could_be_one([state, other]));
+            }
+            let both =
+                format!("took {} and {} for two states", self.quoted(other), self.quoted(state));
+            steps.remarks.assume([self.first_lines[state]], both)?;
         }
-        let plain = names.get_index_of(&likeness);
-        let Some(other) = by_likeness.insert(likeness, state).or(plain) else { continue };
-        let [earlier, state] = [other.min(state), other.max(state)];
-        let both = format!("`{}` and `{}`", excerpt(&names[earlier]), excerpt(&names[state]));
-        let line = first_lines[state];
-        if ![earlier, state]
-            .into_iter()
-            .all(|state| is_entered[state] && steps.row_line(state).is_some())
-        {
-            let fault = unreadable!(
-                "{both} could be one state; spell them alike, or give each a step in and a step out"
-            );
-            return Err(fault.on_line(line));
-        }
-        steps.remarks.assume([line], format!("took {both} for two states"))?;
+        Ok(())
     }
-    Ok(())
+
+    /// Refuses `actve` beside `active`, if either is never entered or never left.
+    fn check_misspellings(&self, is_entered: &[bool], steps: &Steps) -> Result<()> {
+        const WORD_LENGTHS: RangeInclusive<usize> = 6..=24;
+        let is_suspect =
+            |state: usize| (!is_entered[state] && state > 0) || steps.row_line(state).is_none();
+        let is_word = |name: &str| {
+            name.bytes().all(|byte| byte.is_ascii_alphabetic() || b" _-".contains(&byte))
+        };
+        for (state, name) in self.names.iter().enumerate() {
+            if !WORD_LENGTHS.contains(&name.len()) || !is_word(name) {
+                continue;
+            }
+            for place in
+                (1..name.len() - 1).filter(|&place| name.as_bytes()[place].is_ascii_lowercase())
+            {
+                let before = &name[..place];
+                let after = &name[place + 1..];
+                let swapped =
+                    format!("{before}{}{}{}", &after[..1], &name[place..=place], &after[1..]);
+                for slip in [format!("{before}{after}"), swapped] {
+                    if let Some(other) = self.names.get_index_of(&slip)
+                        && other != state
+                        && (is_suspect(state) || is_suspect(other))
+                    {
+                        return Err(self.could_be_one([state, other]));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
 }

@@ -1,17 +1,17 @@
 //! A table with a row for each step, under a header such as `from,to,probability`. It is streamed.
 
-use super::cells::is_integer;
 use super::spellings::States;
 use super::steps::Steps;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::number::excerpt;
-use crate::read::remark::Remarks;
-use crate::read::sheet::{Row, Rows, SEPARATORS_WITH_SPACE, is_number};
+use crate::read::numbers::{has_digit, integer, is_number};
+use crate::read::prose::{is_among, words, years_of_title};
+use crate::read::sheet::{Row, Rows, SEPARATORS_WITH_SPACE};
 use crate::read::source::Stream;
 use crate::read::text::{OnLine, unreadable};
 
 /// The header must be among so many first rows.
-const MOST_TITLES: usize = 50;
+pub const MOST_TITLES: usize = 50;
 
 /// What a column holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,172 +22,230 @@ enum Role {
     State,
     Chance,
     Count,
-    /// It belongs to another kind of model, which is named.
-    Foreign(&'static str),
+    Action,
+    Rate,
 }
+
+/// Words that name an end, but may as well name a state of a matrix.
+const WEAK_FROM: &str = "current start i";
+const WEAK_TO: &str = "end j";
 
 /// By the first word of the column's name that has a role, as `from` has in `from_page`.
 fn role(name: &str) -> Option<Role> {
-    let name = name.to_lowercase().replace("state", " ");
-    let mut words =
-        name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).peekable();
-    if words.peek().is_none() {
-        return name.contains(' ').then_some(Role::State);
+    const ROLES: [(&str, Role); 8] = [
+        ("from fromstate source src origin prev previous var1", Role::From),
+        (WEAK_FROM, Role::From),
+        ("to tostate target dest destination dst next nextstate var2", Role::To),
+        (WEAK_TO, Role::To),
+        ("probability probabilities prob p chance proportion percent percentage", Role::Chance),
+        ("count n weight freq frequency value transition", Role::Count),
+        ("action", Role::Action),
+        ("rate", Role::Rate),
+    ];
+    let words = words(name);
+    let of_word =
+        |word: &String| ROLES.iter().find(|(list, _)| is_among(word, list)).map(|&(_, role)| role);
+    let roles: Vec<Role> = words.iter().filter_map(of_word).collect();
+    // As in `transition_probability` and `transition_rate`.
+    let telling = roles.iter().find(|role| matches!(role, Role::Chance | Role::Rate));
+    telling.or(roles.first()).copied().or((words == ["state"]).then_some(Role::State))
+}
+
+fn columns_of(row: &Row, wanted: Role) -> Vec<usize> {
+    row.filled().filter(|(_, name)| role(name) == Some(wanted)).map(|(column, _)| column).collect()
+}
+
+/// The columns of the two ends, if a row names just one of each.
+fn ends(row: &Row) -> Option<[usize; 2]> {
+    const MOST_COLUMNS: usize = 100;
+    if row.filled().len() > MOST_COLUMNS || row.has_numbers() {
+        return None;
     }
-    words.find_map(|word| {
-        Some(match word {
-            "from" | "source" | "src" | "origin" | "current" | "prev" | "previous" | "start"
-            | "i" | "var1" => Role::From,
-            "to" | "target" | "dest" | "destination" | "dst" | "next" | "end" | "j" | "var2" => {
-                Role::To
-            }
-            "probability" | "prob" | "p" | "chance" | "proportion" | "percent" | "percentage" => {
-                Role::Chance
-            }
-            "count" | "counts" | "n" | "weight" | "freq" | "frequency" | "value"
-            | "transitions" => Role::Count,
-            "action" => Role::Foreign("a Markov decision process"),
-            "rate" => Role::Foreign("a continuous-time chain"),
-            _ => return None,
+    let [from, to, state] = [Role::From, Role::To, Role::State].map(|role| columns_of(row, role));
+    match (&from[..], &to[..], &state[..]) {
+        (&[from], &[to], _) | (&[], &[to], &[from]) | (&[from], &[], &[to]) => Some([from, to]),
+        _ => None,
+    }
+}
+
+/// Whether a row is the header of a table of steps. Ends such as `start` and `end` could be states
+/// of a matrix, so they need a column of weights beside them, or no other column.
+pub fn is_header(row: &Row, steps: &Steps) -> bool {
+    let Some(ends) = ends(row) else { return false };
+    let is_weak = |column: usize| {
+        let name = row.cell(column).to_lowercase();
+        is_among(&name, WEAK_FROM)
+            || is_among(&name, WEAK_TO)
+            || ["state", "target", "source", "origin", "next"].contains(&&name[..])
+    };
+    let has_weights = row
+        .filled()
+        .any(|(_, name)| matches!(role(name), Some(Role::Chance | Role::Count | Role::Rate)));
+    let is_all = row.filled().len() == 2 && !row.cell(0).is_empty();
+    !ends.into_iter().all(is_weak) || has_weights || is_all || steps.settings.weight.is_some()
+}
+
+/// Whether the row under such a header is named by it, as that of a matrix with the states `start`, `p` and `end` is.
+pub fn is_row_of_matrix(header: &Row, below: &Row) -> bool {
+    let [from, to] = ends(header).expect("it is a header");
+    let is_named = from > 0 && to > 0 && header.filled().any(|(_, name)| name == below.cell(0));
+    let is_chance =
+        |column: usize| is_number(below.cell(column)) && integer(below.cell(column)).is_none();
+    let is_weak = |column: usize| {
+        is_among(&header.cell(column).to_lowercase(), &format!("{WEAK_FROM} {WEAK_TO}"))
+    };
+    is_named || ([from, to].into_iter().all(is_weak) && (is_chance(from) || is_chance(to)))
+}
+
+/// The separator with which some first row names two ends.
+pub fn separator(head: &str) -> Option<u8> {
+    let names_ends = |&separator: &u8| {
+        let mut rows = Rows::new(Stream::new(head.as_bytes()), separator)
+            .take(MOST_TITLES)
+            .flatten()
+            .skip_while(|row| ends(row).is_none());
+        rows.next().is_some_and(|header| {
+            rows.next().is_none_or(|below| below.width() + 1 >= header.width() && below.width() > 1)
         })
-    })
+    };
+    SEPARATORS_WITH_SPACE.into_iter().rev().find(names_ends)
 }
 
 struct Header {
     from: usize,
     to: usize,
-    /// The first column of chances, or else of counts.
-    weight: usize,
+    /// `None` if each row is one step that was observed.
+    weight: Option<usize>,
     names: Row,
+    /// R puts its names of rows under no column of the header.
+    shift: usize,
 }
 
 impl Header {
-    fn columns(row: &Row) -> Option<[usize; 3]> {
-        let first = |is_wanted: &dyn Fn(Role) -> bool| {
-            row.filled()
-                .find(|(_, name)| role(name).is_some_and(is_wanted))
-                .map(|(column, _)| column)
+    fn new(names: Row, below: Option<&Row>, steps: &mut Steps) -> Result<Self> {
+        let [from, to] = ends(&names).expect("it is a header");
+        if let Some(&column) = columns_of(&names, Role::Action).first() {
+            return Err(unreadable!(
+                "the column `{}` gives choices, which a chain does not have; keep the rows of one action, and remove the column",
+                excerpt(names.cell(column))
+            ));
+        }
+        let weight = weight_column(&names, [from, to], steps)?;
+        for (_, name) in names
+            .filled()
+            .filter(|&(column, _)| column != from && column != to && Some(column) != weight)
+        {
+            steps.remarks.skip_named(names.line, "column", name)?;
+        }
+        let width = names.filled().next_back().map_or(0, |(column, _)| column + 1);
+        let is_numbered = |row: &Row| {
+            row.cell(0) == "1" && row.filled().len() == width + 1 && !is_number(row.cell(1))
         };
-        let weight = first(&|role| role == Role::Chance)
-            .or(first(&|role| role == Role::Count))
-            .or(first(&|role| matches!(role, Role::Foreign(_))))
-            .or_else(|| third_column(row));
-        let state = first(&|role| role == Role::State);
-        let from = first(&|role| role == Role::From).or(state)?;
-        let to = first(&|role| role == Role::To).or(state)?;
-        (from != to).then_some([from, to, weight?])
+        let shift = usize::from(below.is_some_and(is_numbered));
+        let names = Row::new(names.line, (0..width).map(|column| names.cell(column)));
+        Ok(Self { from, to, weight, names, shift })
     }
 
-    fn new(names: Row, [from, to, weight]: [usize; 3], remarks: &mut Remarks) -> Result<Self> {
-        for (column, name) in names.filled() {
-            let role = role(name);
-            let name = &excerpt(name);
-            match role {
-                Some(Role::Foreign(model)) => {
-                    return Err(unreadable!(
-                        "the column `{name}` suggests {model}; only a discrete-time chain can be read, under `from,to,probability`"
-                    ));
-                }
-                Some(Role::From | Role::To) if column != from && column != to => {
-                    return Err(unreadable!(
-                        "`{name}` is a second column for one end of a step; keep one `from` and one `to`"
-                    ));
-                }
-                None if column == weight => remarks.assume(
-                    [names.line],
-                    format!("took the column `{name}` for the weight of each step"),
-                )?,
-                _ if [from, to, weight].contains(&column) => {}
-                _ => remarks.skip_named(names.line, "column", name)?,
-            }
+    fn read(&self, row: &Row, states: &mut States, steps: &mut Steps) -> Result<()> {
+        let is_lone_note = || {
+            row.filled().len() == 1
+                && self.weight.is_some()
+                && (!has_digit(&row.text()) || years_of_title(&row.text()).is_some())
+        };
+        let is_repeated_header = || row.filled().eq(self.names.filled());
+        if is_lone_note()
+            || (row.cell(0).starts_with('#') && !row.has_numbers())
+            || is_repeated_header()
+        {
+            return steps.remarks.skip(row.line, &row.text());
         }
-        if names.cell(0).is_empty() {
-            remarks.skip_named(names.line, "unnamed column", "1")?;
+        let cell = |column: usize| match row.cell(column + self.shift) {
+            "" => Err(unreadable!(
+                "this step has nothing under `{}`; fill it in, or remove the row",
+                excerpt(self.names.cell(column))
+            )),
+            cell => Ok(cell),
+        };
+        let from = states.number(cell(self.from)?, row.line)?;
+        let to = states.number(cell(self.to)?, row.line)?;
+        if let Some((_, cell)) = row
+            .filled()
+            .next_back()
+            .filter(|&(column, _)| column >= self.names.width() + self.shift)
+        {
+            return Err(unreadable!(
+                "`{}` is under no column's name; name it, or put the cell before it in quotes",
+                excerpt(cell)
+            ));
         }
-        let last_named = names.filled().map(|(column, _)| column).fold(0, usize::max);
-        let names = Row::new(names.line, (0..=last_named).map(|column| names.cell(column)));
-        Ok(Self { from, to, weight, names })
+        steps.push_cell(from, to, self.weight.map_or(Ok("1"), cell)?, row.line)
     }
 }
 
-/// The last column of a header such as `from,to,customers`.
-fn third_column(header: &Row) -> Option<usize> {
-    let cells: Vec<(usize, &str)> = header.filled().collect();
-    let [(_, from), (_, to), (column, name)] = cells[..] else { return None };
-    let names_both_ends = from.eq_ignore_ascii_case("from") && to.eq_ignore_ascii_case("to");
-    (names_both_ends && role(name).is_none()).then_some(column)
+/// A column is the weight only by a known name, or because the caller names it.
+fn weight_column(names: &Row, ends: [usize; 2], steps: &Steps) -> Result<Option<usize>> {
+    let others = || names.filled().filter(|(column, _)| !ends.contains(column));
+    if let Some(wanted) = &steps.settings.weight {
+        let column =
+            others().find(|(_, name)| name.eq_ignore_ascii_case(wanted)).map(|(column, _)| column);
+        return column.map(Some).ok_or_else(|| {
+            unreadable!("there is no column `{}` in `{}`", excerpt(wanted), excerpt(&names.text()))
+        });
+    }
+    let unsettled = |fault: Error| Err(fault.settled_by("to name the column of weights", "weight"));
+    let [chances, counts, rates] =
+        [Role::Chance, Role::Count, Role::Rate].map(|role| columns_of(names, role));
+    let name = |column: usize| excerpt(names.cell(column));
+    match (&chances[..], &counts[..], &rates[..]) {
+        (&[column], ..) | (&[], &[column], _) => Ok(Some(column)),
+        (&[first, second, ..], ..) | (_, &[first, second, ..], _) => unsettled(unreadable!(
+            "both `{}` and `{}` could hold the weights",
+            name(first),
+            name(second)
+        )),
+        (.., &[rate, ..]) => unsettled(unreadable!(
+            "`{}` may hold the rates of a continuous-time chain, which cannot be read",
+            name(rate)
+        )),
+        _ => match others()
+            .find(|(_, name)| !words(name).iter().any(|word| is_among(word, "id index unnamed")))
+        {
+            Some((_, other)) => unsettled(unreadable!(
+                "cannot tell whether `{}` holds weights; if each row is one step, remove the column",
+                excerpt(other)
+            )),
+            None if steps.settings.normalize => Ok(None),
+            None => Err(unreadable!("the table has no column of chances")
+                .settled_by("to count each row as one step", "normalize")),
+        },
+    }
 }
 
-/// The separator with which a text begins as a table of steps.
-pub fn separator(head: &str) -> Option<u8> {
-    let has_header = |&separator: &u8| {
-        let mut rows =
-            Rows::new(Stream::new(head.as_bytes()), separator).take(MOST_TITLES).flatten();
-        let Some((columns, header)) = rows.find_map(|row| Some((Header::columns(&row)?, row)))
-        else {
-            return false;
-        };
-        rows.next().is_none_or(|below| !is_row_of_matrix(&below, &header, columns))
-    };
-    SEPARATORS_WITH_SPACE.into_iter().rev().find(has_header)
-}
-
-/// A matrix may have states named like these columns. Then it has chances under them, or a row of that name.
-fn is_row_of_matrix(row: &Row, header: &Row, [from, to, _]: [usize; 3]) -> bool {
-    let is_chance = |cell: &str| is_number(cell) && !is_integer(cell);
-    let label = row.cell(0);
-    let is_named_row =
-        from > 0 && to > 0 && !label.is_empty() && header.filled().any(|(_, name)| name == label);
-    let has_several_ends =
-        header.filled().filter(|(_, name)| role(name) == Some(Role::To)).count() > 1;
-    let are_counts = has_several_ends && row.filled().skip(1).all(|(_, cell)| is_number(cell));
-    is_named_row || are_counts || is_chance(row.cell(from)) || is_chance(row.cell(to))
-}
-
-pub fn read(stream: Stream, separator: u8, steps: &mut Steps) -> Result<Vec<String>> {
-    let mut header: Option<Header> = None;
-    let mut states = States::default();
-    for row in Rows::new(stream, separator) {
+/// The first of the `rows` is the header.
+pub fn read(
+    rows: impl Iterator<Item = Result<Row>>,
+    mut states: States,
+    steps: &mut Steps,
+) -> Result<Vec<String>> {
+    let mut rows = rows.peekable();
+    let Some(names) = rows.next().transpose()? else { return states.finish(steps) };
+    let line = names.line;
+    if ends(&names).is_none() {
+        let fault = unreadable!(
+            "`{}` names no two ends of a step; call them `from` and `to`",
+            excerpt(&names.text())
+        );
+        return Err(fault.on_line(line));
+    }
+    let header =
+        Header::new(names, rows.peek().and_then(|row| row.as_ref().ok()), steps).on_line(line)?;
+    steps.has_named_ends = true;
+    for row in rows {
         let row = row?;
-        let line = row.line;
-        if let Some(header) = &header {
-            read_step(&row, header, &mut states, steps).on_line(line)?;
-        } else if let Some(columns) = Header::columns(&row) {
-            header = Some(Header::new(row, columns, &mut steps.remarks).on_line(line)?);
-        } else {
-            steps.remarks.skip(line, &row.text())?;
-        }
+        header.read(&row, &mut states, steps).on_line(row.line)?;
     }
-    if states.is_empty() {
-        return Err(unreadable!("found no step under the header"));
+    if states.len() == 0 {
+        return Err(unreadable!("found no step under the header").on_line(line));
     }
     states.finish(steps)
-}
-
-fn read_step(row: &Row, header: &Header, states: &mut States, steps: &mut Steps) -> Result<()> {
-    let used = [header.from, header.to, header.weight];
-    let [from, to, weight] = used.map(|column| row.cell(column));
-    let is_note = weight.is_empty()
-        && (row.cell(0).starts_with('#') || (row.filled().count() == 1 && !row.has_numbers()));
-    let is_repeated_header = weight == header.names.cell(header.weight);
-    if is_note || is_repeated_header {
-        return steps.remarks.skip(row.line, &row.text());
-    }
-
-    let from = states.number(from, row.line)?;
-    let to = states.number(to, row.line)?;
-    if let Some(&column) = used.iter().find(|&&column| row.cell(column).is_empty()) {
-        return Err(unreadable!(
-            "this step has nothing under `{}`",
-            excerpt(header.names.cell(column))
-        ));
-    }
-    let mut beyond_header = (header.names.width()..row.width()).map(|column| row.cell(column));
-    if let Some(cell) = beyond_header.find(|cell| !cell.is_empty()) {
-        return Err(unreadable!(
-            "`{}` is under no column's name; name it, or put the cell before it in quotes",
-            excerpt(cell)
-        ));
-    }
-    steps.push_cell(from, to, weight, row.line)
 }

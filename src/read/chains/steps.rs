@@ -5,13 +5,17 @@ use std::collections::HashMap;
 use dashu_int::{IBig, UBig};
 
 use crate::budget::{Meter, integer_bytes};
-use crate::error::{Error, Result, check_count};
-use crate::number::{Fraction, excerpt};
+use crate::error::{Result, check_count};
+use crate::number::{Scaled, cell_parts, excerpt};
+use crate::read::numbers::may_be_thousands;
 use crate::read::remark::Remarks;
 use crate::read::text::unreadable;
 
 /// Past so many different texts, chances are taken not to repeat.
 const MOST_REMEMBERED: usize = 1 << 16;
+
+/// The states that have each label, in order.
+pub type Labelled = HashMap<String, Vec<usize>>;
 
 #[derive(Clone, Copy)]
 pub struct Step {
@@ -21,7 +25,7 @@ pub struct Step {
     pub chance: u32,
 }
 
-/// A chance or a weight.
+/// A chance or a weight, which may not be in lowest terms.
 pub struct Chance {
     pub numer: IBig,
     pub denom: UBig,
@@ -31,12 +35,31 @@ pub struct Chance {
     pub is_decimal: bool,
 }
 
+/// What the caller says of how a file is meant.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub normalize: bool,
+    pub by_columns: bool,
+    /// The column of a table that holds the weights.
+    pub weight: Option<String>,
+    pub sheet: Option<String>,
+}
+
 pub struct Steps {
     /// None has the chance 0.
     pub steps: Vec<Step>,
     pub chances: Vec<Chance>,
     /// For each state, the first line of its row; `None` if the file gives it none.
     row_lines: Vec<Option<u32>>,
+    pub settings: Settings,
+    /// What the file says of the start, of the absorbing states and of labels, if anything.
+    pub start: Option<String>,
+    pub absorbing: Option<Vec<String>>,
+    pub labels: Option<Labelled>,
+    /// Whether the file could as well hold the rates of a continuous-time chain.
+    pub may_be_rates: bool,
+    /// Whether each line names the two ends of its step.
+    pub has_named_ends: bool,
     pub remarks: Remarks,
     pub meter: Meter,
     /// The memory of the steps and the chances, with room to grow.
@@ -56,8 +79,14 @@ struct Mark {
 }
 
 impl Steps {
-    pub fn new(meter: &Meter) -> Self {
+    pub fn new(settings: &Settings, meter: &Meter) -> Self {
         Self {
+            settings: settings.clone(),
+            start: None,
+            absorbing: None,
+            labels: None,
+            may_be_rates: false,
+            has_named_ends: false,
             steps: Vec::new(),
             chances: Vec::new(),
             row_lines: Vec::new(),
@@ -96,11 +125,17 @@ impl Steps {
 
     /// Adds a step whose chance is written as programs write numbers.
     pub fn push(&mut self, from: usize, to: usize, chance: &str, line: usize) -> Result<()> {
+        let (from, to) = if self.settings.by_columns { (to, from) } else { (from, to) };
         self.begin_row(from, line)?;
-        self.check_states(to + 1)?;
+        if to >= self.row_lines.len() {
+            self.check_states(to + 1)?;
+        }
         let code = self.code_of(chance)?;
         if !self.chances[code as usize].numer.is_zero() {
-            self.bytes += 2 * size_of::<Step>() as u64;
+            if self.steps.len() == self.steps.capacity() {
+                self.bytes += (self.steps.len() * size_of::<Step>()) as u64;
+                self.check_states(self.row_lines.len())?;
+            }
             self.steps.push(Step { from: from as u32, to: to as u32, chance: code });
         }
         Ok(())
@@ -114,10 +149,25 @@ impl Steps {
                 mark.doubtful.get_or_insert_with(|| (cell.into(), line));
             }
         }
-        if cell.matches(',').count() == 1 && !cell.contains('.') {
+        if cell.contains(',') && cell.matches(',').count() == 1 && !cell.contains('.') {
             return self.push(from, to, &cell.replace(',', "."), line);
         }
         self.push(from, to, cell, line)
+    }
+
+    /// About the chance of a step.
+    pub fn value(&self, step: &Step) -> f64 {
+        self.chances[step.chance as usize].approximate
+    }
+
+    /// About the sums of the steps out of each of so many states, and of those into each.
+    pub fn sums(&self, states: usize) -> [Vec<f64>; 2] {
+        let mut sums = [vec![0.0; states], vec![0.0; states]];
+        for step in &self.steps {
+            sums[0][step.from as usize] += self.value(step);
+            sums[1][step.to as usize] += self.value(step);
+        }
+        sums
     }
 
     /// Weights may be any size, so their sums cannot show how `1,234` is meant.
@@ -151,22 +201,15 @@ impl Steps {
         if let Some(&code) = self.codes.get(text) {
             return Ok(code);
         }
-        let chance = Fraction::from_cell(text).map_err(Error::Number)?;
-        self.bytes += integer_bytes(6, 0) + chance.bits() as u64 / 4;
-        let (numer, denom) = chance.parts();
+        let (numer, denom) = cell_parts(text)?;
+        self.bytes += integer_bytes(6, 0) + text.len() as u64;
+        let approximate = Scaled::of_signed(&numer).over(Scaled::of(&denom));
         let is_decimal = text.contains(['.', 'e', 'E']) && !text.contains('/');
         let code = self.chances.len() as u32;
-        self.chances.push(Chance { numer, denom, approximate: chance.to_f64(), is_decimal });
+        self.chances.push(Chance { numer, denom, approximate, is_decimal });
         if self.codes.len() < MOST_REMEMBERED {
             self.codes.insert(text.into(), code);
         }
         Ok(code)
     }
-}
-
-fn may_be_thousands(cell: &str, sign: char) -> bool {
-    let Some((thousands, units)) = cell.split_once(sign) else { return false };
-    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-    let has_the_lengths = (1..=3).contains(&thousands.len()) && units.len() == 3;
-    has_the_lengths && !thousands.starts_with('0') && is_digits(thousands) && is_digits(units)
 }

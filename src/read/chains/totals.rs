@@ -1,71 +1,94 @@
-//! Totals that their names do not give away, told by their values. Floats decide only a refusal.
+//! Rows and columns that are no states, told by their values. Floats decide only a refusal.
 
-use super::steps::{Step, Steps};
-use crate::error::Result;
+use super::steps::Steps;
+use crate::error::{Result, listed};
 use crate::number::excerpt;
 use crate::read::text::unreadable;
 
-/// Totals of a rounded table miss by less than this share.
-const TOLERANCE: f64 = 2e-3;
-
-/// A row of rounded chances or percentages misses by less than this share.
-const ROUNDING: f64 = 0.03;
-
-fn is_about(found: f64, expected: f64) -> bool {
+/// Whether two sums agree as those of a rounded table do.
+pub fn is_about(found: f64, expected: f64) -> bool {
+    const TOLERANCE: f64 = 0.015;
     (found - expected).abs() <= TOLERANCE * expected
 }
 
-/// The first `rows` of the `states` have a row.
-pub fn refuse_unnamed(states: &[String], rows: usize, steps: &Steps) -> Result<()> {
-    let value = |step: &Step| steps.chances[step.chance as usize].approximate;
-    let mut row_sums = vec![0.0; states.len()];
-    let mut column_sums = vec![0.0; states.len()];
-    for step in &steps.steps {
-        row_sums[step.from as usize] += value(step);
-        column_sums[step.to as usize] += value(step);
-    }
-    let filled = |sums: &[f64]| sums.iter().filter(|&&sum| sum > 0.0).count();
-    let filled_rows = filled(&row_sums);
-    let filled_columns = filled(&column_sums);
-    let are_chances = row_sums.iter().all(|&sum| sum == 0.0 || is_about(sum, 1.0));
-    if are_chances || filled_rows < 2 || filled_columns < 3 {
+/// 1 or 100, if all the sums that are not 0 are about that.
+pub fn common_whole(sums: &[f64]) -> Option<f64> {
+    const NOTHING: f64 = 1e-9;
+    let mut filled = sums.iter().filter(|sum| sum.abs() > NOTHING).peekable();
+    filled.peek()?;
+    [1.0, 100.0].into_iter().find(|&whole| filled.clone().all(|&sum| is_about(sum, whole)))
+}
+
+/// The first `sources` of the `states` have a row. A table that `has_totals` by name has no others.
+pub fn refuse_unnamed(
+    states: &[String],
+    sources: usize,
+    has_totals: bool,
+    steps: &Steps,
+) -> Result<()> {
+    let [row_sums, column_sums] = steps.sums(states.len());
+    if common_whole(&row_sums).is_some() {
         return Ok(());
     }
+    let suspects = beside_chances(sources, &row_sums, steps).or_else(|| {
+        total(sources, [&row_sums, &column_sums], steps)
+            .filter(|_| !has_totals)
+            .map(|state| vec![state])
+    });
+    let Some(suspects) = suspects else { return Ok(()) };
+    let names: Vec<String> =
+        suspects.into_iter().map(|state| format!("`{}`", excerpt(&states[state]))).collect();
+    Err(unreadable!(
+        "{} may hold totals, sizes or costs, which are no state; remove what does, and give each absorbing state a row of zeros",
+        listed(&names)
+    ))
+}
 
-    // A total is half of the row or the column that it ends. A sample size stands beside chances.
-    let mut halves_of_rows = vec![0; states.len()];
-    let mut halves_of_columns = vec![0; states.len()];
-    let is_whole = |sum: f64| {
-        isize::from([1.0, 100.0].iter().any(|whole| (sum / whole - 1.0).abs() < ROUNDING))
-    };
-    // For each column, the rows that are whole without it.
-    let mut beside_chances =
-        vec![row_sums.iter().map(|&sum| is_whole(sum)).sum::<isize>(); states.len()];
+/// Columns with no row, without which each row sums to 1 or to 100: the last few, the first few, or any one.
+fn beside_chances(sources: usize, row_sums: &[f64], steps: &Steps) -> Option<Vec<usize>> {
+    let mut columns = vec![Vec::new(); row_sums.len() - sources];
+    let mut has_fractions = false;
     for step in &steps.steps {
-        let [from, to] = [step.from as usize, step.to as usize];
-        halves_of_rows[to] += usize::from(is_about(2.0 * value(step), row_sums[from]));
-        halves_of_columns[from] += usize::from(is_about(2.0 * value(step), column_sums[to]));
-        beside_chances[to] += is_whole(row_sums[from] - value(step)) - is_whole(row_sums[from]);
-    }
-    let are_rounded = row_sums.iter().all(|&sum| sum == 0.0 || is_whole(sum) == 1);
-    let has_fractions = steps.chances.iter().any(|chance| !chance.denom.is_one());
-
-    for (state, name) in states.iter().enumerate() {
-        let column_is_total = halves_of_rows[state] == filled_rows;
-        let row_is_total = halves_of_columns[state] == filled_columns && filled_rows > 2;
-        let is_sample_size =
-            has_fractions && beside_chances[state] == filled_rows as isize && !are_rounded;
-        let is_no_state = if state >= rows {
-            column_is_total || is_sample_size
-        } else {
-            row_is_total && (column_is_total || column_sums[state] == 0.0)
-        };
-        if is_no_state {
-            return Err(unreadable!(
-                "`{}` seems to hold totals or sizes, which are no state; remove it, or if it is absorbing give it a row of zeros",
-                excerpt(name)
-            ));
+        let value = steps.value(step);
+        has_fractions |= value.fract() != 0.0;
+        if let Some(column) = (step.to as usize).checked_sub(sources) {
+            columns[column].push((step.from as usize, value));
         }
     }
-    Ok(())
+    let search = |order: Vec<usize>| {
+        let mut sums = row_sums[..sources].to_vec();
+        let last = order.iter().position(|&column| {
+            columns[column].iter().for_each(|&(row, value)| sums[row] -= value);
+            // Counts may well come to 1.
+            common_whole(&sums).is_some_and(|whole| has_fractions || whole > 1.0)
+        })?;
+        Some(order[..=last].iter().map(|column| sources + column).collect())
+    };
+    let all = 0..columns.len();
+    search(all.clone().rev().collect())
+        .or_else(|| search(all.clone().collect()))
+        .or_else(|| all.clone().find_map(|column| search(vec![column])))
+}
+
+/// A state whose column is half of each row, or whose row is half of each column, as totals are.
+fn total(sources: usize, [row_sums, column_sums]: [&[f64]; 2], steps: &Steps) -> Option<usize> {
+    let filled = |sums: &[f64]| sums.iter().filter(|&&sum| sum > 0.0).count();
+    let [rows, columns] = [filled(row_sums), filled(column_sums)];
+    let mut halves_of_rows = vec![0; row_sums.len()];
+    let mut halves_of_columns = vec![0; row_sums.len()];
+    for step in &steps.steps {
+        let [from, to] = [step.from as usize, step.to as usize];
+        halves_of_rows[to] += usize::from(is_about(2.0 * steps.value(step), row_sums[from]));
+        halves_of_columns[from] += usize::from(is_about(2.0 * steps.value(step), column_sums[to]));
+    }
+    let is_total = |&state: &usize| {
+        let is_in_column = halves_of_rows[state] == rows;
+        let is_in_row = halves_of_columns[state] == columns && rows > 2;
+        if state >= sources {
+            is_in_column
+        } else {
+            is_in_row && (is_in_column || column_sums[state] == 0.0)
+        }
+    };
+    (0..row_sums.len()).find(is_total).filter(|_| rows >= 2 && columns >= 3)
 }

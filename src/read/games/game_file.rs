@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::error::Result;
+use crate::error::{NO_LINE, Result};
 use crate::game::{Board, Die, Effect, EndRule, Game, Rules};
-use crate::read::listing::{ListedEffect, ListedJump, Listing};
+use crate::read::boards::{ListedEffect, ListedJump, Listing};
 use crate::read::remark::Remark;
 
 /// What a file says of a game, before it is checked, so that settings can still be overridden.
@@ -56,6 +56,12 @@ impl GameFile {
     /// What was skipped or assumed, in the order of the file. Show it to whoever wrote the file.
     pub fn remarks(&self) -> Vec<Remark> {
         self.listing.remarks.sorted()
+    }
+
+    /// Whether the goal, and whether the end rule, is a default.
+    #[cfg(feature = "report")]
+    pub(crate) fn defaults(&self) -> (bool, bool) {
+        (self.listing.goal.is_none(), self.rules.end.is_none())
     }
 
     /// Overrides the game's name.
@@ -149,7 +155,7 @@ impl From<&Board> for GameFile {
         Self::of(Listing {
             goal: Some(board.goal()),
             start: Some(board.start()),
-            jumps: board.jumps().map(|(from, to)| ListedJump { from, to, line: None }).collect(),
+            jumps: board.jumps().map(|(from, to)| ListedJump { from, to, line: NO_LINE }).collect(),
             effects: board.effects().map(on_no_line).collect(),
             ..Listing::default()
         })
@@ -157,5 +163,5 @@ impl From<&Board> for GameFile {
 }
 
 fn on_no_line((square, effect): (u32, Effect)) -> ListedEffect {
-    ListedEffect { square, effect, line: None }
+    ListedEffect { square, effect, line: NO_LINE }
 }

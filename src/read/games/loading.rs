@@ -4,13 +4,17 @@ use std::io::Read;
 use std::path::Path;
 
 use super::game_file::GameFile;
-use super::{json, jump_table, keys, toml};
+use super::keys;
 use crate::error::Result;
-use crate::read::{source, typed};
+use crate::read::boards::{self, table};
+use crate::read::data::{json, toml, yaml};
+use crate::read::sheet::{self, SEPARATORS, SEPARATORS_WITH_SPACE};
+use crate::read::text::MAX_TEXT;
+use crate::read::{source, workbook};
 
 impl GameFile {
     /// Reads a file of at most 16 MiB, in time proportional to its size. Its extension, in any letter
-    /// case, gives the format: `.json`, `.toml`, `.csv` or `.tsv`, or else pairs as people type them.
+    /// case, gives the format: `.json`, `.toml`, `.yaml`, `.csv`, `.tsv` or `.xlsx`, or else typed text or code.
     /// [`remarks`](Self::remarks) says what was skipped or assumed.
     ///
     /// # Errors
@@ -26,29 +30,51 @@ impl GameFile {
     /// # Errors
     /// As [`read`](Self::read).
     pub fn from_reader(name: impl AsRef<Path>, reader: impl Read) -> Result<Self> {
-        let name = name.as_ref();
-        let read = || parse(name, &source::decode(&source::whole(reader)?)?);
+        Self::load(name.as_ref(), reader, None)
+    }
+
+    /// As [`read`](Self::read), from the sheet of this name in a workbook that has several.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read).
+    pub fn read_sheet(path: impl AsRef<Path>, sheet: &str) -> Result<Self> {
+        let path = path.as_ref();
+        Self::load(path, source::open(path).map_err(|error| error.in_file(path))?, Some(sheet))
+    }
+
+    fn load(name: &Path, reader: impl Read, sheet: Option<&str>) -> Result<Self> {
+        let read = || {
+            let bytes = source::whole(reader, MAX_TEXT)?;
+            if workbook::is_wanted(&bytes, sheet)? {
+                return table::read(&workbook::rows(&bytes, sheet)?).map(Self::of);
+            }
+            parse(name, &source::decode(&bytes)?)
+        };
         Ok(Self { path: Some(name.into()), ..read().map_err(|error| error.in_file(name))? })
     }
 }
 
 fn parse(name: &Path, text: &str) -> Result<GameFile> {
     match source::extension(name).as_str() {
-        "json" => keys::game(&json::parse(text)?, text),
-        "toml" => keys::game(&toml::parse(text)?, text),
-        "csv" | "tsv" => jump_table::read(text).map(GameFile::of),
-        _ if name == Path::new(source::STANDARD_INPUT) => parse_by_content(text),
-        _ => typed::read(text).map(GameFile::of),
+        "json" => keys::game(&json::parse(text)?),
+        "toml" => keys::game(&toml::parse(text)?),
+        "yaml" | "yml" => keys::game(&yaml::parse(text)?),
+        "csv" | "tsv" => table::read(&sheet::rows_of_text(text, &SEPARATORS)?).map(GameFile::of),
+        _ => parse_by_content(text, name == Path::new(source::STANDARD_INPUT)),
     }
 }
 
-fn parse_by_content(text: &str) -> Result<GameFile> {
-    if let Ok(tree) = json::parse(text).or_else(|_| toml::parse(text))
-        && keys::is_game(&tree)
-    {
-        return keys::game(&tree, text);
+/// The text is read in the first format that all of it fits.
+fn parse_by_content(text: &str, may_be_toml: bool) -> Result<GameFile> {
+    let tree = json::parse(text).ok().or_else(|| may_be_toml.then(|| toml::parse(text).ok())?);
+    if let Some(tree) = tree.filter(keys::is_game) {
+        return keys::game(&tree);
     }
-    let listing =
-        if jump_table::has_header(text) { jump_table::read(text) } else { typed::read(text) };
-    listing.map(GameFile::of)
+    boards::read(text).map(GameFile::of).or_else(|fault| {
+        let rows = sheet::rows_of_text(text, &SEPARATORS_WITH_SPACE)
+            .ok()
+            .filter(|rows| table::is_table(rows));
+        let as_table = rows.and_then(|rows| table::read(&rows).ok()).map(GameFile::of);
+        as_table.or_else(|| keys::game(&yaml::parse(text).ok()?).ok()).ok_or(fault)
+    })
 }

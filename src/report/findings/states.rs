@@ -59,7 +59,7 @@ pub(super) fn chain_states(recorder: &mut Recorder, chain: &Chain<String>) -> Re
     let absorbed = state_rows(recorder, "absorbed", ends.clone())?;
     let mut likeliest = None;
     let mut long_run = None;
-    if request.ends.is_empty() && !chain.process().until_absorbed().traps.is_empty() {
+    if request.origin.ends.is_empty() && !chain.process().until_absorbed().traps.is_empty() {
         let shares = chain.long_run();
         let rows = state_rows(recorder, "long_run", shares.clone())?;
         if request.is_endless() {

@@ -1,7 +1,6 @@
 //! The keys of `docs/formats.md`. A field with no value is `null`.
 
-use serde_json::{Map, Value, json};
-
+use super::ordered::{Json, NULL, list, object, plain};
 use crate::number::is_unprintable;
 use crate::report::command::VERSION;
 use crate::report::findings::changes::{BestChanges, HeadStart, JumpRow, NewDie, NewJump};
@@ -13,20 +12,21 @@ use crate::report::findings::{Field, Finding, Findings, Number};
 use crate::report::request::{Request, Subject};
 
 pub fn json(request: &Request, command: Option<&str>, findings: &Findings) -> String {
-    let mut report = match &request.subject {
-        Subject::Game(game) => object([("game", json!(game))]),
-        Subject::Chain(chain) => json!({
-            "chain": { "states": request.listed_states(chain), "start": chain.start(), "absorbing": chain.absorbing() },
-        }),
-    };
-    for finding in &findings.sections {
-        add_section(&mut report, finding);
-    }
-    report["notes"] =
-        findings.notes.iter().map(|note| (note.path.as_str(), note.reason.to_string())).collect();
-    report["remarks"] = json!(request.remarks);
-    report["about"] = object([("version", VERSION.into()), ("command", command.into())]);
-    escaped(format!("{report:#}\n"))
+    let mut report = vec![match &request.subject {
+        Subject::Game(game) => ("game", Json::Game(Box::new(game.clone()))),
+        Subject::Chain(chain) => {
+            let states = ("states", plain(request.listed_states(chain)));
+            let start = ("start", plain(chain.start().as_str()));
+            ("chain", object([states, start, ("absorbing", plain(chain.absorbing()))]))
+        }
+    }];
+    report.extend(findings.sections.iter().flat_map(sections));
+    let notes = findings.notes.iter().map(|note| (&note.path, plain(note.reason.to_string())));
+    report.push(("notes", object(notes)));
+    report.push(("remarks", list(request.remarks.iter().cloned(), Json::Remark)));
+    report.push(("about", object([("version", plain(VERSION)), ("command", plain(command))])));
+    let text = serde_json::to_string_pretty(&object(report)).expect("every key is a string");
+    escaped(text + "\n")
 }
 
 /// JSON allows some characters in a string that a terminal would obey. Only a string can hold them.
@@ -41,151 +41,156 @@ fn escaped(json: String) -> String {
     json.chars().map(spelt).collect()
 }
 
-fn add_section(report: &mut Value, finding: &Finding) {
-    match finding {
-        Finding::Length(summary) => report["length"] = length(summary),
-        Finding::Distribution(found) => report["distribution"] = distribution(found),
-        Finding::Race(chances) => report["race"] = race(chances),
-        Finding::Match(chances) => report["match"] = best_of(chances),
-        Finding::Simulation(found) => report["simulation"] = or_null(found, simulation),
-        Finding::Walks(found) => report["simulation"] = or_null(found, walks),
-        Finding::Refused(section) => report[section.to_string()] = Value::Null,
-        Finding::Squares(rows) => report["squares"] = rows.iter().map(square).collect(),
+/// The keys of the report that one finding fills.
+fn sections(finding: &Finding) -> Vec<(&'static str, Json)> {
+    let section = match finding {
+        Finding::Length(summary) => ("length", length(summary)),
+        Finding::Distribution(found) => ("distribution", distribution(found)),
+        Finding::Race(chances) => ("race", race(chances)),
+        Finding::Match(chances) => ("match", best_of(chances)),
+        Finding::Simulation(found) => ("simulation", or_null(found, simulation)),
+        Finding::Walks(found) => ("simulation", or_null(found, walks)),
+        Finding::Refused(section) => (section.name(), NULL),
+        Finding::Squares(rows) => ("squares", object(rows.iter().map(square))),
         Finding::States(states) => {
-            report["absorbed"] = or_null(&states.absorbed, |rows| rows.iter().map(state).collect());
-            report["visits"] = or_null(&states.visits, |rows| rows.iter().map(state).collect());
-            if let Some(shares) = &states.long_run {
-                report["long_run"] = or_null(shares, |rows| rows.iter().map(state).collect());
-            }
+            let mut keys = vec![
+                ("absorbed", by_state(&states.absorbed)),
+                ("visits", by_state(&states.visits)),
+            ];
+            keys.extend(states.long_run.iter().map(|shares| ("long_run", by_state(shares))));
+            return keys;
         }
-        Finding::Jumps(rows) => report["jumps"] = rows.iter().map(jump).collect(),
-        Finding::WhatIf(changes) => report["what_if"] = what_if(changes),
-    }
+        Finding::Jumps(rows) => ("jumps", object(rows.iter().map(jump))),
+        Finding::WhatIf(changes) => ("what_if", what_if(changes)),
+    };
+    vec![section]
 }
 
-/// Unlike `json!`, this moves its values, which can be long, and does not copy them.
-fn object(entries: impl Into<Vec<(&'static str, Value)>>) -> Value {
-    let entries = entries.into().into_iter().map(|(key, value)| (key.to_owned(), value));
-    Value::Object(Map::from_iter(entries))
+fn or_null<T>(field: &Field<T>, view: impl FnOnce(&T) -> Json) -> Json {
+    field.value().map_or(NULL, view)
 }
 
-fn or_null<T>(field: &Field<T>, view: impl FnOnce(&T) -> Value) -> Value {
-    field.value().map_or(Value::Null, view)
-}
-
-fn number(number: &Number) -> Value {
+fn number(number: &Number) -> Json {
     object([
-        ("decimal", number.decimal.as_str().into()),
-        ("exact", number.fraction().map(ToString::to_string).into()),
-        ("kind", number.basis().name().into()),
+        ("decimal", plain(number.decimal.as_str())),
+        ("exact", plain(number.fraction().map(ToString::to_string))),
+        ("kind", plain(number.basis().name())),
     ])
 }
 
-fn figure(field: &Field<Number>) -> Value {
+fn figure(field: &Field<Number>) -> Json {
     or_null(field, number)
 }
 
-fn count(field: &Field<u64>) -> Value {
-    or_null(field, |&count| count.into())
+fn count(field: &Field<u64>) -> Json {
+    or_null(field, |&count| plain(count))
 }
 
-fn chance(chance: &Chance) -> Value {
+fn chance(chance: &Chance) -> Json {
     figure(&chance.number)
 }
 
-fn length(summary: &Summary) -> Value {
+fn length(summary: &Summary) -> Json {
     let traps = match &summary.traps {
-        Traps::Squares(squares) => json!(squares),
-        Traps::States(states) => json!(states),
+        Traps::Squares(squares) => plain(squares.as_slice()),
+        Traps::States(states) => plain(states.as_slice()),
     };
-    let mut section = object([
+    let mut section = vec![
         ("finish", figure(&summary.finish)),
         ("mean", figure(&summary.mean)),
         ("variance", figure(&summary.variance)),
         ("standard_deviation", figure(&summary.standard_deviation)),
         ("shortest", count(&summary.shortest)),
         ("traps", traps),
-    ]);
+    ];
     if let Some(game) = &summary.shortest_game {
-        section["shortest_rolls"] = json!(game.rolls);
-        section["shortest_squares"] = json!(game.squares);
+        section.push(("shortest_rolls", plain(game.rolls.as_slice())));
+        section.push(("shortest_squares", plain(game.squares.as_slice())));
     }
     if let Some(mean) = &summary.mean_given_finish {
-        section["mean_given_finish"] = figure(mean);
+        section.push(("mean_given_finish", figure(mean)));
     }
-    section
+    object(section)
 }
 
-fn quantiles(found: &Field<Vec<Quantile>>) -> Value {
+fn quantiles(found: &Field<Vec<Quantile>>) -> Json {
     let quantile = |quantile: &Quantile| (quantile.level, count(&quantile.turn));
-    or_null(found, |quantiles| quantiles.iter().map(quantile).collect())
+    or_null(found, |quantiles| object(quantiles.iter().map(quantile)))
 }
 
-fn distribution(found: &Distribution) -> Value {
+fn distribution(found: &Distribution) -> Json {
     object([
-        ("pmf", or_null(&found.pmf, |pmf| pmf.iter().map(figure).collect())),
-        ("modes", or_null(&found.modes, |modes| json!(modes))),
+        ("pmf", or_null(&found.pmf, |pmf| list(pmf, figure))),
+        ("modes", or_null(&found.modes, |modes| plain(modes.as_slice()))),
         ("quantiles", quantiles(&found.quantiles)),
     ])
 }
 
-fn race(race: &RaceChances) -> Value {
-    let mut section = object([
-        ("wins", race.wins.iter().map(chance).collect()),
-        ("outright", race.outright.iter().map(chance).collect()),
+fn race(race: &RaceChances) -> Json {
+    let mut section = vec![
+        ("wins", list(&race.wins, chance)),
+        ("outright", list(&race.outright, chance)),
         ("tie", chance(&race.tie)),
         ("nobody", chance(&race.nobody)),
         ("turns", figure(&race.turns)),
         ("round_quantiles", quantiles(&race.round_quantiles)),
-    ]);
+    ];
     if let Some(advantage) = &race.advantage {
-        section["advantage"] = figure(advantage);
+        section.push(("advantage", figure(advantage)));
     }
-    section
+    object(section)
 }
 
-fn best_of(contest: &MatchChances) -> Value {
+fn best_of(contest: &MatchChances) -> Json {
     match &contest.outcomes {
-        Some(outcomes) => object([
-            ("wins", outcomes.wins.iter().map(chance).collect()),
-            ("drawn", chance(&outcomes.drawn)),
-        ]),
-        None => json!({ "wins": [null, null], "drawn": null }),
+        Some(outcomes) => {
+            object([("wins", list(&outcomes.wins, chance)), ("drawn", chance(&outcomes.drawn))])
+        }
+        None => object([("wins", Json::List(vec![NULL, NULL])), ("drawn", NULL)]),
     }
 }
 
-fn simulation(found: &Simulated) -> Value {
+fn simulation(found: &Simulated) -> Json {
     let tally = &found.tally;
     let turns = match u64::try_from(tally.turns()) {
-        Ok(turns) => turns.into(),
-        Err(_) => tally.turns().to_string().into(),
+        Ok(turns) => plain(turns),
+        Err(_) => plain(tally.turns().to_string()),
     };
     object([
-        ("games", found.sample.games.into()),
-        ("seed", found.sample.seed.into()),
-        ("wins", tally.wins().into()),
-        ("ties", tally.ties().into()),
-        ("cut_off", tally.cut_off().into()),
+        ("games", plain(found.sample.games)),
+        ("seed", plain(found.sample.seed)),
+        ("wins", plain(tally.wins())),
+        ("ties", plain(tally.ties())),
+        ("cut_off", plain(tally.cut_off())),
         ("turns", turns),
-        ("check", json!(found.check.value())),
+        ("check", or_null(&found.check, |check| Json::Check(Box::new(check.clone())))),
     ])
 }
 
-fn walks(found: &Walked) -> Value {
+fn walks(found: &Walked) -> Json {
     let check = |check: &WalkCheck| {
-        let absorbed = check.absorbed.iter().map(|(state, share)| (state.as_str(), json!(share)));
-        object([("absorbed", absorbed.collect()), ("steps", json!(check.steps))])
+        let absorbed = check
+            .absorbed
+            .iter()
+            .map(|(state, share)| (state.as_str(), Json::Estimate(share.clone())));
+        object([
+            ("absorbed", object(absorbed)),
+            ("steps", check.steps.clone().map_or(NULL, Json::Estimate)),
+        ])
     };
     object([
-        ("games", found.sample.games.into()),
-        ("seed", found.sample.seed.into()),
-        ("absorbed", found.walks.ends().into_iter().collect()),
-        ("trapped", found.walks.trapped().into()),
+        ("games", plain(found.sample.games)),
+        ("seed", plain(found.sample.seed)),
+        (
+            "absorbed",
+            object(found.walks.ends().into_iter().map(|(end, walks)| (end, plain(walks)))),
+        ),
+        ("trapped", plain(found.walks.trapped())),
         ("check", or_null(&found.check, check)),
     ])
 }
 
-fn square(row: &SquareRow) -> (String, Value) {
+fn square(row: &SquareRow) -> (String, Json) {
     let fields = [
         ("mean", figure(&row.mean)),
         ("visits", figure(&row.visits)),
@@ -194,13 +199,13 @@ fn square(row: &SquareRow) -> (String, Value) {
     (row.square.to_string(), object(fields))
 }
 
-fn state(row: &StateRow) -> (String, Value) {
-    (row.state.clone(), figure(&row.value))
+fn by_state(rows: &Field<Vec<StateRow>>) -> Json {
+    or_null(rows, |rows| object(rows.iter().map(|row| (&row.state, figure(&row.value)))))
 }
 
-fn jump(row: &JumpRow) -> (String, Value) {
+fn jump(row: &JumpRow) -> (String, Json) {
     let fields = [
-        ("to", row.to.into()),
+        ("to", plain(row.to)),
         ("taken", figure(&row.taken)),
         ("mean_without", figure(&row.mean_without)),
         ("change", figure(&row.change)),
@@ -208,13 +213,13 @@ fn jump(row: &JumpRow) -> (String, Value) {
     (row.from.to_string(), object(fields))
 }
 
-fn what_if(changes: &BestChanges) -> Value {
-    let die = |die: &NewDie| object([("sides", die.sides.into()), ("mean", number(&die.mean))]);
+fn what_if(changes: &BestChanges) -> Json {
+    let die = |die: &NewDie| object([("sides", plain(die.sides)), ("mean", number(&die.mean))]);
     let jump = |jump: &NewJump| {
-        object([("from", jump.from.into()), ("to", jump.to.into()), ("mean", number(&jump.mean))])
+        object([("from", plain(jump.from)), ("to", plain(jump.to)), ("mean", number(&jump.mean))])
     };
     let start = |start: &HeadStart| {
-        object([("square", start.square.into()), ("first_wins", number(&start.first_wins))])
+        object([("square", plain(start.square)), ("first_wins", number(&start.first_wins))])
     };
     object([
         ("mean", figure(&changes.mean)),

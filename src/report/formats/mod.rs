@@ -5,6 +5,7 @@ mod html;
 mod json;
 mod latex;
 mod markdown;
+mod ordered;
 mod prism;
 mod text;
 

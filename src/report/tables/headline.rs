@@ -35,6 +35,7 @@ pub(super) fn of(request: &Request, findings: &Findings, has_command: bool) -> V
             _ => {}
         }
     }
+    sentences.extend(assumptions(request));
     sentences.extend(match &request.remarks[..] {
         [] => None,
         [remark] => Some(format!("In reading the file: {remark}.")),
@@ -47,6 +48,28 @@ pub(super) fn of(request: &Request, findings: &Findings, has_command: bool) -> V
         sentences.push("Some figures are missing, and the notes say why.".into());
     }
     sentences
+}
+
+/// The defaults that stand in for what nobody gave.
+fn assumptions(request: &Request) -> Option<String> {
+    let mut assumed = Vec::new();
+    match &request.subject {
+        Subject::Game(game) => {
+            assumed.extend(
+                request.is_goal_assumed.then(|| format!("the goal is {}", game.board().goal())),
+            );
+            assumed.extend(request.is_end_assumed.then(|| "a roll past the goal wins".into()));
+        }
+        Subject::Chain(chain) => {
+            assumed.extend(
+                request
+                    .origin
+                    .is_start_assumed
+                    .then(|| format!("the chain starts in its first state, {}", chain.start())),
+            );
+        }
+    }
+    (!assumed.is_empty()).then(|| format!("It was assumed that {}.", assumed.join(", and that ")))
 }
 
 /// What the budget left out, and the limits that would let it through.

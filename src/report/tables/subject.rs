@@ -59,7 +59,7 @@ fn of_chain(chain: &Chain<String>, request: &Request) -> Table {
     let absorbing = chain.absorbing();
     if !absorbing.is_empty() {
         table.push(
-            if request.ends.is_empty() { "absorbing" } else { "targets" },
+            if request.origin.ends.is_empty() { "absorbing" } else { "targets" },
             [Cell::words(listed(&absorbing))],
         );
     }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use ladderchain::{Board, Die, EndRule, Fraction, Game, GameFile, Meet, Penalty, Rules};
+use ladderchain::{Board, Die, EndRule, Fraction, GameFile, Meet, Penalty, Rules};
 
 use super::output::{Outcome, STANDARD_INPUT, tell};
 
@@ -21,6 +21,9 @@ pub struct GameFlags {
     /// A board typed out in place of a file, such as 'goal 30, 3:22, 27:1'
     #[arg(long, value_name = "PAIRS", conflicts_with = "file", help_heading = "The board")]
     board: Option<String>,
+    /// The sheet to read, of a workbook that has several
+    #[arg(long, value_name = "NAME", requires = "file", help_heading = "The board")]
+    sheet: Option<String>,
     /// The game's name
     #[arg(long, help_heading = "The board")]
     name: Option<String>,
@@ -80,16 +83,14 @@ fn miss(text: &str) -> Result<(u32, u32), &'static str> {
 }
 
 impl GameFlags {
-    /// Reads the file, and says on standard error what was skipped or assumed.
+    /// Reads the file, says on standard error what was skipped or assumed, and lets the flags override it.
     pub fn read(&self) -> Outcome<GameFile> {
         let file = self.game_file()?;
         tell(self.file.as_deref().unwrap_or(Path::new(TYPED_BOARD)), &file.remarks());
-        Ok(file)
+        Ok(self.overridden(file))
     }
 
-    /// The game, with `default_end` as its end rule if neither the flags nor the file give one.
-    pub fn game(&self, file: GameFile, default_end: EndRule) -> Outcome<Game> {
-        let mut file = file.with_default_end(default_end);
+    fn overridden(&self, mut file: GameFile) -> GameFile {
         if let Some(name) = &self.name {
             file = file.with_name(name);
         }
@@ -114,7 +115,7 @@ impl GameFlags {
         if let Some(squares) = &self.again {
             file = file.with_again_squares(squares.clone());
         }
-        Ok(file.with_house_rules(|rules| self.house_rules(rules)).game()?)
+        file.with_house_rules(|rules| self.house_rules(rules))
     }
 
     fn game_file(&self) -> Outcome<GameFile> {
@@ -137,7 +138,10 @@ impl GameFlags {
                 format!("{} is neither a file nor a preset ({names})", path.display()).into()
             );
         }
-        Ok(GameFile::read(path)?)
+        Ok(self
+            .sheet
+            .as_ref()
+            .map_or_else(|| GameFile::read(path), |sheet| GameFile::read_sheet(path, sheet))?)
     }
 
     fn house_rules(&self, mut rules: Rules) -> Rules {

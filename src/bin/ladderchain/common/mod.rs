@@ -6,6 +6,6 @@ mod report_flags;
 mod work_flags;
 
 pub use game_flags::{GameFlags, whole};
-pub use output::{Outcome, STANDARD_INPUT, exit, misuse, print, tell, warn};
+pub use output::{Outcome, STANDARD_INPUT, advice, exit, misuse, print, tell, warn};
 pub use report_flags::ReportFlags;
-pub use work_flags::{WorkFlags, advice};
+pub use work_flags::WorkFlags;

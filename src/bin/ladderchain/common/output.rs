@@ -1,16 +1,15 @@
 //! How the commands print and fail.
 
-use std::error::Error;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use ladderchain::Remark;
+use ladderchain::{Budget, Error, Remark};
 
 /// The file name that stands for standard input.
 pub const STANDARD_INPUT: &str = "-";
 
-pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 /// Turns a failure into one plain message. A reader that has gone away is no failure.
 pub fn exit(outcome: Outcome) -> ExitCode {
@@ -19,7 +18,10 @@ pub fn exit(outcome: Outcome) -> ExitCode {
     if io_kind == Some(ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    warn(&format!("error: {error}"));
+    let message = error
+        .downcast_ref()
+        .map_or_else(|| error.to_string(), |error| advice(error, &Budget::new()));
+    warn(&format!("error: {message}"));
     ExitCode::FAILURE
 }
 
@@ -56,4 +58,31 @@ pub fn tell(file: &Path, remarks: &[Remark]) {
 /// If standard error is closed too, there is nobody left to tell.
 pub fn warn(line: &str) {
     writeln!(io::stderr(), "{}", printable(line)).ok();
+}
+
+/// An error, with the flags that would let it through if there are any.
+pub fn advice(error: &Error, budget: &Budget) -> String {
+    match error {
+        Error::InFile { cause, .. } | Error::OnLine { cause, .. } => {
+            error.to_string().replace(&cause.to_string(), &advice(cause, budget))
+        }
+        Error::Unsettled { cause, when, setting } => {
+            let flag = if *setting == "start" { "from".into() } else { setting.replace('_', "-") };
+            format!("{cause}; {when}, use --{flag}")
+        }
+        _ => match budget.raised_for(error) {
+            Some(raised) => {
+                let limits = [
+                    ("work", raised.limit(), budget.limit()),
+                    ("memory", raised.memory_limit(), budget.memory_limit()),
+                ];
+                let changed = limits.into_iter().filter(|(_, raised, present)| raised != present);
+                let flags: String = changed
+                    .map(|(name, raised, _)| format!(" --{name}-limit {raised:e}"))
+                    .collect();
+                format!("{error}; add{flags}")
+            }
+            None => error.to_string(),
+        },
+    }
 }

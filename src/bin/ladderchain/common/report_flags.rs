@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use ladderchain::{Budget, Error, Format, Report, Section};
 
 use super::game_flags::whole;
-use super::output::{Outcome, print, printable, warn};
-use super::work_flags::{WorkFlags, advice};
+use super::output::{Outcome, advice, print, printable, warn};
+use super::work_flags::WorkFlags;
 
 /// How much of a report to compute, and how to write it.
 #[derive(clap::Args)]

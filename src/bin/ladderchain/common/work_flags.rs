@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use ladderchain::{Budget, Error, Progress};
 
-use super::output::Outcome;
+use super::output::{Outcome, advice};
 
 const BAR_STEPS: u64 = 1_000;
 /// Quicker work shows no bar.
@@ -39,32 +39,6 @@ fn units(text: &str) -> Result<u64, &'static str> {
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or("write a number of seconds such as 2.5")
-}
-
-/// An error, with the flags that would let it through if there are any.
-pub fn advice(error: &Error, budget: &Budget) -> String {
-    match error {
-        Error::InFile { cause, .. } | Error::OnLine { cause, .. } => {
-            error.to_string().replace(&cause.to_string(), &advice(cause, budget))
-        }
-        Error::RowSum { transposed: false, .. } => format!(
-            "{error}; for counts or a rounded table, --normalize divides each row by its sum"
-        ),
-        _ => match budget.raised_for(error) {
-            Some(raised) => {
-                let limits = [
-                    ("work", raised.limit(), budget.limit()),
-                    ("memory", raised.memory_limit(), budget.memory_limit()),
-                ];
-                let changed = limits.into_iter().filter(|(_, raised, present)| raised != present);
-                let flags: String = changed
-                    .map(|(name, raised, _)| format!(" --{name}-limit {raised:e}"))
-                    .collect();
-                format!("{error}; add{flags}")
-            }
-            None => error.to_string(),
-        },
-    }
 }
 
 impl WorkFlags {

@@ -185,7 +185,7 @@ fn new_seed() -> u64 {
 }
 
 pub fn run(flags: &Flags) -> Outcome {
-    let game = flags.game.game(flags.game.read()?, EndRule::Bounce)?;
+    let game = flags.game.read()?.with_default_end(EndRule::Bounce).game()?;
     let games = MatchRules::best_of(flags.best_of)?.games();
     let seed = flags.seed.unwrap_or_else(new_seed);
     let simulation = game.simulation().players(2).seed(seed);

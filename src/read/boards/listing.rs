@@ -1,10 +1,10 @@
 //! What a text or a file says of a board.
 
-use super::remark::Remarks;
-use super::text::{OnLine, unreadable};
-use super::vocabulary::{End, Kind};
+use super::names::{End, Kind, Setting};
 use crate::error::{Error, Result};
 use crate::game::{Board, Effect};
+use crate::read::remark::Remarks;
+use crate::read::text::{OnLine, unreadable};
 
 /// A board before it is checked. The goal and the start may yet be overridden.
 #[derive(Clone, Debug, Default)]
@@ -22,23 +22,21 @@ pub struct Listing {
 pub struct ListedJump {
     pub from: u32,
     pub to: u32,
-    pub line: Option<usize>,
+    pub line: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct ListedEffect {
     pub square: u32,
     pub effect: Effect,
-    pub line: Option<usize>,
+    pub line: usize,
 }
 
 /// What must hold of the board in force, if a number that was not used is to be harmless.
 #[derive(Clone, Copy, Debug)]
 pub enum Condition {
-    /// As in `BOARD_SIZE = 64` or `30 squares`.
+    /// As in `BOARD_SIZE = 64` .
     Goal(u32),
-    /// As in `Starting square: 1`.
-    Start(u32),
     /// As for the year in `Board 3, made in 1987`.
     NoSquare(u32),
 }
@@ -56,21 +54,19 @@ impl Listing {
         Ok(self)
     }
 
-    pub fn set_goal(&mut self, goal: u32) -> Result<()> {
-        set_once("goal", &mut self.goal, goal)
-    }
-
-    pub fn set_start(&mut self, start: u32) -> Result<()> {
-        set_once("start", &mut self.start, start)
+    pub fn set(&mut self, setting: Setting, value: u32, line: usize) -> Result<()> {
+        match setting {
+            Setting::Goal => set_once("goal", &mut self.goal, value),
+            Setting::Start => set_once("start", &mut self.start, value),
+            Setting::Size => {
+                self.conditions.push((Condition::Goal(value), line));
+                Ok(())
+            }
+        }
     }
 
     /// Adds a jump by its two named ends, unless it goes the wrong way for its kind.
-    pub fn push(
-        &mut self,
-        ends: [(End, u32); 2],
-        kind: Option<Kind>,
-        line: Option<usize>,
-    ) -> Result<()> {
+    pub fn push(&mut self, ends: [(End, u32); 2], kind: Option<Kind>, line: usize) -> Result<()> {
         let (from, to) = match ends.map(|(end, square)| (end.of(kind), square)) {
             [(End::From, from), (End::To, to)] | [(End::To, to), (End::From, from)] => (from, to),
             [(End::Top | End::Bottom, _), _] | [_, (End::Top | End::Bottom, _)] => {
@@ -100,30 +96,21 @@ impl Listing {
         let goal = self.goal.unwrap_or(Self::DEFAULT_GOAL);
         let start = self.start.unwrap_or(Self::DEFAULT_START);
         for &(condition, line) in &self.conditions {
-            condition.check(goal, start).on_line(line)?;
+            condition.check(goal).on_line(line)?;
         }
 
         let mut board = Board::new(goal, [])?.with_start(start)?;
-        let blamed = |added: Result<()>, line: Option<usize>| match line {
-            Some(line) => added.on_line(line),
-            None => added,
-        };
         for jump in &self.jumps {
-            blamed(board.add(jump.from, jump.to), jump.line)?;
+            board.add(jump.from, jump.to).on_line(jump.line)?;
         }
         for listed in &self.effects {
-            blamed(board.add_effect(listed.square, listed.effect), listed.line)?;
+            board.add_effect(listed.square, listed.effect).on_line(listed.line)?;
         }
         Ok(board)
     }
 }
 
-/// The ends of a pair that names neither.
-pub fn in_order(from: u32, to: u32) -> [(End, u32); 2] {
-    [(End::From, from), (End::To, to)]
-}
-
-pub fn kindless_top() -> Error {
+fn kindless_top() -> Error {
     unreadable!(
         "top and bottom do not say where a jump begins; say snake or ladder beside them, or call them `from` and `to`"
     )
@@ -141,13 +128,10 @@ fn set_once(name: &str, slot: &mut Option<u32>, value: u32) -> Result<()> {
 }
 
 impl Condition {
-    fn check(self, goal: u32, start: u32) -> Result<()> {
+    fn check(self, goal: u32) -> Result<()> {
         match self {
             Self::Goal(size) if size != goal => Err(unreadable!(
                 "{size} could be the goal, or a side of the board, but the goal is {goal}; set `goal` to the last square, and remove this line unless it agrees"
-            )),
-            Self::Start(square) if square != start => Err(unreadable!(
-                "{square} could be the start, which is {start}; write `start {square}`, or begin the line with `# `"
             )),
             Self::NoSquare(year) if year <= goal => Err(unreadable!(
                 "{year} could be a year or a square; write a jump like 21 -> 3, or begin the line with `# `"

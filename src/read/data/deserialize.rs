@@ -1,21 +1,35 @@
-//! serde's `Deserialize` for the game types: any self-describing format becomes a tree first.
+//! Any self-describing format of serde as a tree.
 
 use std::fmt;
 
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::keys::{self, BOARD, GAME, Reader};
-use super::tree::{Entry, Node, Value, check_depth};
-use crate::error::Result;
-use crate::game::{Board, Die, Game, Rules};
-use crate::number::{Fraction, excerpt};
+use super::json;
+use crate::error::{NO_LINE, Result};
+use crate::number::Fraction;
+use crate::read::tree::{Entry, Node, Value, check_depth};
 
-/// The key under which serde_json hands over a number, if any crate has turned on its
-/// `arbitrary_precision`.
+/// Asked for a type of this name, serde_json hands over the text of a value, under this key.
+/// Every other format takes it for the name of a plain wrapper.
+const JSON_TEXT: &str = "$serde_json::private::RawValue";
+/// The key under which serde_json hands over a number, if any crate has turned on its `arbitrary_precision`.
 const JSON_NUMBER: &str = "$serde_json::private::Number";
 
-/// A float's shortest decimal is the one that was typed, if that had no more digits than this.
-const FLOAT_DIGITS: usize = 15;
+pub fn tree<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Node<'static>, D::Error> {
+    deserializer.deserialize_newtype_struct(JSON_TEXT, Tree::ROOT)
+}
+
+/// A copy that borrows nothing, and whose lines, which count from a part of a text, are forgotten.
+fn detached(tree: Node) -> Node<'static> {
+    let entry =
+        |entry: Entry| Entry { key: entry.key.into_owned().into(), node: detached(entry.node) };
+    node(match tree.value {
+        Value::Null => Value::Null,
+        Value::Scalar(text) => Value::Scalar(text.into_owned().into()),
+        Value::List(items) => Value::List(items.into_iter().map(detached).collect()),
+        Value::Map(entries) => Value::Map(entries.into_iter().map(entry).collect()),
+    })
+}
 
 #[derive(Clone, Copy)]
 struct Tree {
@@ -32,7 +46,7 @@ impl Tree {
 }
 
 fn node(value: Value<'static>) -> Node<'static> {
-    Node { offset: 0, value }
+    Node { line: NO_LINE, value }
 }
 
 fn scalar<E>(value: impl ToString) -> Result<Node<'static>, E> {
@@ -70,15 +84,22 @@ impl<'de> Visitor<'de> for Tree {
         scalar(value)
     }
 
+    /// The digits that were typed are lost, so only a whole number is taken.
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<Self::Value, E> {
-        let text = value.to_string();
-        if text.replace(['.', '-'], "").trim_matches('0').len() > FLOAT_DIGITS {
-            let text = excerpt(&text);
+        const EXACT_INTEGERS: f64 = 1e15;
+        if value.fract() != 0.0 || value.abs() > EXACT_INTEGERS {
             return Err(E::custom(format!(
-                "{text} has too many digits for a bare number; put it in quotes"
+                "{value} may have been rounded by this format; put it in quotes"
             )));
         }
-        scalar(text)
+        scalar(value)
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(
+        self,
+        deserializer: D,
+    ) -> Result<Self::Value, D::Error> {
+        self.deeper()?.deserialize(deserializer)
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<Self::Value, E> {
@@ -105,7 +126,14 @@ impl<'de> Visitor<'de> for Tree {
         let inner = self.deeper()?;
         let mut entries = Vec::new();
         while let Some((key, value)) = map.next_entry_seed(inner, inner)? {
-            let key = keys::scalar(&key).map_err(de::Error::custom)?.to_owned();
+            let key = key.scalar().map_err(de::Error::custom)?.to_owned();
+            if key == JSON_TEXT {
+                return value
+                    .scalar()
+                    .and_then(json::parse)
+                    .map(detached)
+                    .map_err(de::Error::custom);
+            }
             if key == JSON_NUMBER {
                 return Ok(value);
             }
@@ -115,35 +143,14 @@ impl<'de> Visitor<'de> for Tree {
     }
 }
 
-macro_rules! deserialize {
-    ($Type:ty, $read:expr) => {
-        /// Reads any self-describing format, as `docs/formats.md` says, and checks the value.
-        impl<'de> Deserialize<'de> for $Type {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let read: fn(&Node) -> Result<Self> = $read;
-                read(&Tree::ROOT.deserialize(deserializer)?).map_err(de::Error::custom)
-            }
-        }
-    };
-}
-
-deserialize!(Game, |tree| Reader::WITHOUT_TEXT.game(tree, GAME)?.game());
-deserialize!(Board, |tree| Reader::WITHOUT_TEXT.game(tree, BOARD)?.listing.board());
-deserialize!(Die, |tree| keys::die(tree)?);
-deserialize!(Rules, |tree| {
-    let rules = Reader::WITHOUT_TEXT.rules(tree)?.rules()?;
-    rules.check_alone()?;
-    Ok(rules)
-});
-
 /// Reads the text that was written, from any format. One meant for people may also hold a bare number.
 impl<'de> Deserialize<'de> for Fraction {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let tree = if deserializer.is_human_readable() {
-            deserializer.deserialize_any(Tree::ROOT)?
+            tree(deserializer)?
         } else {
             deserializer.deserialize_string(Tree::ROOT)?
         };
-        keys::scalar(&tree).map_err(de::Error::custom)?.parse().map_err(de::Error::custom)
+        tree.scalar().map_err(de::Error::custom)?.parse().map_err(de::Error::custom)
     }
 }

@@ -5,17 +5,16 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::tree::{Entry, Node, Value, check_depth};
-use crate::error::{Error, Result};
-use crate::number::excerpt;
-use crate::read::text::unreadable;
+use super::{Lines, syntax_error};
+use crate::error::Result;
+use crate::read::tree::{Entry, Node, Value, check_depth};
 
 pub fn parse(text: &str) -> Result<Node<'_>> {
-    node(text, part(text, text)?, 0)
+    node(text, &Lines::of(text), part(text, text)?, 0)
 }
 
 /// Each level is parsed once more than the one above it, and the depth has a limit.
-fn node<'a>(text: &'a str, raw: &'a RawValue, depth: usize) -> Result<Node<'a>> {
+fn node<'a>(text: &'a str, lines: &Lines, raw: &'a RawValue, depth: usize) -> Result<Node<'a>> {
     check_depth(depth)?;
     let source = raw.get();
     let value = match source.as_bytes()[0] {
@@ -23,7 +22,7 @@ fn node<'a>(text: &'a str, raw: &'a RawValue, depth: usize) -> Result<Node<'a>> 
             let items: Vec<&RawValue> = part(text, source)?;
             let mut nodes = Vec::with_capacity(items.len());
             for item in items {
-                nodes.push(node(text, item, depth + 1)?);
+                nodes.push(node(text, lines, item, depth + 1)?);
             }
             Value::List(nodes)
         }
@@ -31,7 +30,7 @@ fn node<'a>(text: &'a str, raw: &'a RawValue, depth: usize) -> Result<Node<'a>> 
             let Entries(fields) = part(text, source)?;
             let mut entries = Vec::with_capacity(fields.len());
             for (key, value) in fields {
-                entries.push(Entry { key: key.into(), node: node(text, value, depth + 1)? });
+                entries.push(Entry { key: key.into(), node: node(text, lines, value, depth + 1)? });
             }
             Value::Map(entries)
         }
@@ -39,28 +38,24 @@ fn node<'a>(text: &'a str, raw: &'a RawValue, depth: usize) -> Result<Node<'a>> 
         b'n' => Value::Null,
         _ => Value::Scalar(source.into()),
     };
-    Ok(Node { offset: offset(text, source), value })
+    Ok(Node { line: lines.at(offset(text, source)), value })
 }
 
 /// Parses `source`, which is a part of `text`.
 fn part<'a, T: Deserialize<'a>>(text: &str, source: &'a str) -> Result<T> {
-    serde_json::from_str(source).map_err(|error| syntax_error(text, source, &error))
+    serde_json::from_str(source).map_err(|error| {
+        let lines_before = text[..offset(text, source)].matches('\n').count();
+        let place = format!(" at line {} column {}", error.line(), error.column());
+        syntax_error(
+            error.to_string().trim_end_matches(&place),
+            text,
+            lines_before + error.line().max(1),
+        )
+    })
 }
 
 fn offset(text: &str, part: &str) -> usize {
     part.as_ptr().addr() - text.as_ptr().addr()
-}
-
-fn syntax_error(text: &str, source: &str, error: &serde_json::Error) -> Error {
-    let lines_before = text[..offset(text, source)].matches('\n').count();
-    let line = lines_before + error.line().max(1);
-    let message = error.to_string();
-    let place = format!(" at line {} column {}", error.line(), error.column());
-    let cause = message.trim_end_matches(&place);
-    match text.lines().nth(line - 1).map(excerpt) {
-        Some(quoted) if !quoted.is_empty() => unreadable!("{cause}, in `{quoted}`").on_line(line),
-        _ => unreadable!("{cause}").on_line(line),
-    }
 }
 
 /// The entries of an object, with any repeated keys.

@@ -1,7 +1,7 @@
 //! Numbers that count the pairs below them.
 
+use super::listing::ListedJump;
 use crate::error::Result;
-use crate::read::listing::ListedJump;
 use crate::read::text::unreadable;
 
 /// A number on a line of its own.

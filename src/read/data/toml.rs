@@ -3,15 +3,17 @@
 use toml::Spanned;
 use toml::de::{DeInteger, DeTable, DeValue};
 
-use super::tree::{Entry, Node, Value, check_depth};
-use crate::error::{Error, Result, in_range};
-use crate::number::excerpt;
-use crate::read::text::unreadable;
+use super::{Lines, syntax_error};
+use crate::error::{Result, in_range};
+use crate::read::tree::{Entry, Node, Value, check_depth};
 
 pub fn parse(text: &str) -> Result<Node<'_>> {
     check_parts(text)?;
-    let table = DeTable::parse(text).map_err(|error| syntax_error(text, &error))?;
-    node(Spanned::new(table.span(), DeValue::Table(table.into_inner())), 0)
+    let lines = Lines::of(text);
+    let table = DeTable::parse(text).map_err(|error| {
+        syntax_error(error.message(), text, lines.at(error.span().map_or(0, |span| span.start)))
+    })?;
+    node(Spanned::new(table.span(), DeValue::Table(table.into_inner())), &lines, 0)
 }
 
 /// The parser takes up to 250 bytes for each of these marks, whatever the size of the file.
@@ -26,9 +28,9 @@ fn check_parts(text: &str) -> Result<()> {
     )
 }
 
-fn node(spanned: Spanned<DeValue<'_>>, depth: usize) -> Result<Node<'_>> {
+fn node<'a>(spanned: Spanned<DeValue<'a>>, lines: &Lines, depth: usize) -> Result<Node<'a>> {
     check_depth(depth)?;
-    let offset = spanned.span().start;
+    let line = lines.at(spanned.span().start);
     let value = match spanned.into_inner() {
         DeValue::String(text) => Value::Scalar(text),
         DeValue::Integer(integer) => Value::Scalar(in_decimal(&integer).into()),
@@ -37,18 +39,20 @@ fn node(spanned: Spanned<DeValue<'_>>, depth: usize) -> Result<Node<'_>> {
         }
         DeValue::Boolean(truth) => Value::Scalar(truth.to_string().into()),
         DeValue::Datetime(date) => Value::Scalar(date.to_string().into()),
-        DeValue::Array(items) => {
-            Value::List(items.into_iter().map(|item| node(item, depth + 1)).collect::<Result<_>>()?)
-        }
+        DeValue::Array(items) => Value::List(
+            items.into_iter().map(|item| node(item, lines, depth + 1)).collect::<Result<_>>()?,
+        ),
         DeValue::Table(table) => {
+            let mut table: Vec<_> = table.into_iter().collect();
+            table.sort_by_key(|(key, _)| key.span().start);
             let mut entries = Vec::with_capacity(table.len());
             for (key, value) in table {
-                entries.push(Entry { key: key.into_inner(), node: node(value, depth + 1)? });
+                entries.push(Entry { key: key.into_inner(), node: node(value, lines, depth + 1)? });
             }
             Value::Map(entries)
         }
     };
-    Ok(Node { offset, value })
+    Ok(Node { line, value })
 }
 
 /// An integer that is too long for any use is left as it was typed.
@@ -57,12 +61,4 @@ fn in_decimal(integer: &DeInteger) -> String {
         Ok(number) => number.to_string(),
         Err(_) => integer.to_string(),
     }
-}
-
-fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
-    let cause = error.message();
-    let Some(span) = error.span() else { return unreadable!("{cause}") };
-    let lines_before = text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
-    let quoted = text.lines().nth(lines_before).map_or(String::new(), excerpt);
-    unreadable!("{cause}, in `{quoted}`").on_line(lines_before + 1)
 }

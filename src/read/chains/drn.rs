@@ -1,0 +1,140 @@
+//! Storm's own export, DRN, for discrete-time chains.
+//!
+//! Keys such as `@type: DTMC` come first. After `@model`, each state has a line `state 0 [rewards] labels`,
+//! one line `action 0 [rewards]`, and a line `target : chance` for each step.
+
+use std::collections::HashMap;
+
+use super::explicit::{check_model, index};
+
+use super::steps::{Labelled, Steps};
+use crate::error::Result;
+use crate::number::excerpt;
+use crate::read::source::{Stream, for_each_line};
+use crate::read::text::unreadable;
+
+pub fn begins(head: &str) -> bool {
+    head.lines().any(|line| line.starts_with("@type"))
+}
+
+#[derive(Default)]
+struct File {
+    /// The key whose values follow.
+    key: String,
+    has_type: bool,
+    promised_states: Option<usize>,
+    /// Chances that the steps call by a name, such as `$0`.
+    placeholders: HashMap<String, String>,
+    /// The states so far. The last is being read.
+    states: usize,
+    has_action: bool,
+    labels: Labelled,
+}
+
+pub fn read(stream: Stream, steps: &mut Steps) -> Result<Vec<String>> {
+    let mut file = File::default();
+    steps.has_named_ends = true;
+    for_each_line(stream, |number, line| {
+        if line.starts_with("//") {
+            Ok(())
+        } else if file.key == "model" {
+            file.read_model(number, line, steps)
+        } else {
+            file.read_head(line)
+        }
+    })?;
+    if !file.has_type || file.promised_states != Some(file.states) {
+        return Err(unreadable!(
+            "the file has {} states, and no `@type` and `@nr_states` that agree; export it again",
+            file.states
+        ));
+    }
+    if let Some(step) = steps.steps.iter().find(|step| step.to as usize >= file.states) {
+        let fault =
+            unreadable!("a step leads to state {}, which the file lacks; export it again", step.to);
+        return Err(fault.on_line(steps.row_line(step.from as usize).expect("it has a row")));
+    }
+    steps.labels = Some(file.labels);
+    steps.numbered_states(0, file.states)
+}
+
+impl File {
+    fn read_head(&mut self, line: &str) -> Result<()> {
+        let mut value = line;
+        if let Some(rest) = line.strip_prefix('@') {
+            let (key, rest) = rest.split_once(':').unwrap_or((rest, ""));
+            self.key = key.trim().into();
+            value = rest.trim();
+        }
+        match &self.key[..] {
+            _ if value.is_empty() => {}
+            "type" => self.has_type = check_model(value).map(|()| true)?,
+            "nr_states" => self.promised_states = Some(index(value)?),
+            "parameters" => {
+                return Err(unreadable!(
+                    "the chain has the parameters `{}`; export it with values for them",
+                    excerpt(value)
+                ));
+            }
+            "placeholders" if value.contains(':') => {
+                self.placeholders.extend(
+                    value.split_once(':').map(|(name, chance)| (name.trim().into(), chance.into())),
+                );
+            }
+            "value_type" | "reward_models" | "nr_choices" => {}
+            _ => {
+                return Err(unreadable!(
+                    "expected a key of DRN such as `@type: DTMC`, not `{}`",
+                    excerpt(line)
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn read_model(&mut self, number: usize, line: &str, steps: &mut Steps) -> Result<()> {
+        if let Some(rest) = line.strip_prefix("state ") {
+            return self.begin_state(number, rest.trim(), steps);
+        }
+        if line.starts_with("action ") {
+            return if std::mem::replace(&mut self.has_action, true) {
+                check_model("mdp")
+            } else {
+                Ok(())
+            };
+        }
+        match (line.split_once(':'), self.has_action && self.states > 0) {
+            (Some((to, chance)), true) => {
+                let chance = self.placeholders.get(chance.trim()).map_or(chance, String::as_str);
+                steps.push(self.states - 1, index(to.trim())?, chance.trim(), number)
+            }
+            _ => Err(unreadable!(
+                "expected a state, an action or a step such as `1 : 0.5`, not `{}`",
+                excerpt(line)
+            )),
+        }
+    }
+
+    fn begin_state(&mut self, number: usize, text: &str, steps: &mut Steps) -> Result<()> {
+        let (state, rest) = text.split_once(' ').unwrap_or((text, ""));
+        if index(state)? != self.states {
+            return Err(unreadable!("expected state {} next; export the file again", self.states));
+        }
+        let labels = rest
+            .trim_start()
+            .strip_prefix('[')
+            .and_then(|rest| rest.split_once(']'))
+            .map_or(rest, |(_, labels)| labels);
+        // Every second part stands in quotation marks, and is one label.
+        for (place, part) in labels.split('"').enumerate() {
+            let names = if place % 2 == 1 { vec![part] } else { part.split_whitespace().collect() };
+            for name in names {
+                self.labels.entry(name.into()).or_default().push(self.states);
+            }
+        }
+        steps.begin_row(self.states, number)?;
+        self.states += 1;
+        self.has_action = false;
+        Ok(())
+    }
+}

@@ -1,0 +1,214 @@
+//! A chain in a tree: a list of rows or of steps, a map of maps, or any of these beside the names of the states.
+
+use super::matrix::{self, Table};
+use super::spellings::States;
+use super::step_table;
+use super::steps::Steps;
+use crate::error::Result;
+use crate::number::excerpt;
+use crate::read::numbers::is_number;
+use crate::read::sheet::Row;
+use crate::read::text::{OnLine, unreadable};
+use crate::read::tree::{Entry, Keys, Node, Value};
+
+const KEYS: &str = "name, states, labels, index, columns, start, absorbing, matrix, transition_matrix, p, data, transitions or steps";
+
+/// `states` is a list of names that stands beside the tree.
+pub fn read(tree: &Node, states: Option<&Node>, steps: &mut Steps) -> Result<Vec<String>> {
+    let mut parts = Parts { data: None, rows: states, columns: None };
+    match &tree.value {
+        Value::Map(entries) if entries.iter().any(holds_the_data) => {
+            tree.for_each_key(KEYS, |key, node| parts.set(key, node, steps))?;
+        }
+        _ => parts.data = Some(tree),
+    }
+    let data = parts.data.expect("some key holds the data");
+    let rows = parts.rows.map(names).transpose()?;
+    let columns = parts.columns.map(names).transpose()?;
+    match &data.value {
+        Value::Map(entries) if entries.iter().all(|entry| entry.node.list().is_ok()) => {
+            let keys: Vec<String> = entries.iter().map(|entry| entry.key.to_string()).collect();
+            let body = entries.iter().map(|entry| &entry.node);
+            read_rows(body, Some(keys), columns.or(rows), data.line, steps)
+        }
+        Value::Map(entries) => read_maps(entries, States::listed(rows, data.line)?, steps),
+        Value::List(items) if items.iter().all(|item| matches!(item.value, Value::Map(_))) => {
+            step_table::read(
+                records(items)?.into_iter().map(Ok),
+                States::listed(rows, data.line)?,
+                steps,
+            )
+        }
+        Value::List(items) => {
+            let header = match &columns {
+                Some(columns) => Row::new(data.line, columns.iter().map(String::as_str)),
+                None if items.iter().all(is_named_step) => {
+                    Row::new(data.line, ["from", "to", "probability"])
+                }
+                None => Row::default(),
+            };
+            if !step_table::is_header(&header, steps) {
+                return read_rows(items.iter(), rows, columns, data.line, steps);
+            }
+            let listed = rows.filter(|_| columns.is_none());
+            step_table::read(
+                [Ok(header)].into_iter().chain(items.iter().map(row)),
+                States::listed(listed, data.line)?,
+                steps,
+            )
+        }
+        _ => Err(data.unexpected("a list of rows, such as [[0.5, 0.5], [0, 1]]")),
+    }
+}
+
+/// In a map of maps, a state of such a name would hold a map of numbers.
+fn holds_the_data(entry: &Entry) -> bool {
+    let key = Keys::new(KEYS).find(&entry.key);
+    let is_nested = |node: &Node| node.scalar().is_err();
+    let holds_lists = match &entry.node.value {
+        Value::List(items) => items.is_empty() || items.iter().any(is_nested),
+        Value::Map(entries) => entries.iter().any(|entry| is_nested(&entry.node)),
+        _ => false,
+    };
+    holds_lists
+        && matches!(
+            key,
+            Ok("matrix" | "transition_matrix" | "p" | "data" | "transitions" | "steps")
+        )
+}
+
+struct Parts<'n, 'a> {
+    data: Option<&'n Node<'a>>,
+    rows: Option<&'n Node<'a>>,
+    columns: Option<&'n Node<'a>>,
+}
+
+impl<'n, 'a> Parts<'n, 'a> {
+    fn set(&mut self, key: &str, node: &'n Node<'a>, steps: &mut Steps) -> Result<()> {
+        match key {
+            _ if matches!(node.value, Value::Null) => {}
+            "name" => steps.remarks.skip_named(node.line, "key", key)?,
+            "states" | "labels" | "index" => self.rows = Some(node),
+            "columns" => self.columns = Some(node),
+            "start" => steps.start = Some(node.scalar()?.into()),
+            "absorbing" => steps.absorbing = Some(names(node)?),
+            _ if self.data.replace(node).is_some() => {
+                return Err(unreadable!("`{key}` gives the steps a second time; keep one"));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn names(list: &Node) -> Result<Vec<String>> {
+    list.list()?.iter().map(|name| name.scalar().map(String::from)).collect()
+}
+
+fn row(list: &Node) -> Result<Row> {
+    Ok(Row::new(list.line, list.list()?.iter().map(Node::scalar).collect::<Result<Vec<&str>>>()?))
+}
+
+/// As `["well", "ill", 0.1]` is.
+fn is_named_step(item: &Node) -> bool {
+    matches!(item.list(), Ok([from, to, _]) if [from, to].iter().all(|end| end.scalar().is_ok_and(|name| !is_number(name))))
+}
+
+/// A header, and a row for each record.
+fn records(items: &[Node]) -> Result<Vec<Row>> {
+    let mut keys: Vec<&str> = Vec::new();
+    let mut rows = Vec::new();
+    for item in items {
+        let Value::Map(fields) = &item.value else { continue };
+        let mut fields: Vec<&Entry> = fields.iter().collect();
+        fields.sort_by_key(|field| &field.key);
+        if rows.is_empty() {
+            keys = fields.iter().map(|field| &field.key[..]).collect();
+            rows.push(Row::new(item.line, keys.iter().copied()));
+        }
+        if !fields.iter().map(|field| &field.key).eq(&keys) {
+            return Err(unreadable!(
+                "this record has other keys than the first; give each `{}`",
+                excerpt(&keys.join(", "))
+            )
+            .on_line(item.line));
+        }
+        rows.push(Row::new(
+            item.line,
+            fields.iter().map(|field| field.node.scalar()).collect::<Result<Vec<&str>>>()?,
+        ));
+    }
+    Ok(rows)
+}
+
+fn read_rows<'n>(
+    lists: impl Iterator<Item = &'n Node<'n>>,
+    rows: Option<Vec<String>>,
+    columns: Option<Vec<String>>,
+    line: usize,
+    steps: &mut Steps,
+) -> Result<Vec<String>> {
+    let body = lists.map(row).collect::<Result<Vec<Row>>>()?;
+    let numbers = || (0..body.len()).map(|state| state.to_string()).collect();
+    let rows = rows.or_else(|| columns.clone()).unwrap_or_else(numbers);
+    let columns = columns.unwrap_or_else(|| rows.clone());
+    if rows.len() != body.len() || body.is_empty() {
+        return Err(unreadable!(
+            "there are {} names for {} rows; give each state a name and a row",
+            rows.len(),
+            body.len()
+        )
+        .on_line(line));
+    }
+    if let Some(row) = body.iter().find(|row| row.width() != columns.len()) {
+        let fault = unreadable!(
+            "this row needs a cell for each of the {} states, and has {}",
+            columns.len(),
+            row.width()
+        );
+        return Err(fault.on_line(row.line));
+    }
+    matrix::read(
+        Table {
+            line,
+            corner: String::new(),
+            columns: (0..).zip(columns).collect(),
+            first: 0,
+            rows,
+            body,
+        },
+        steps,
+    )
+}
+
+/// The outer key is the state that a step leaves.
+fn read_maps(entries: &[Entry], mut states: States, steps: &mut Steps) -> Result<Vec<String>> {
+    let repeated = |key: &str, line: usize| {
+        unreadable!("the key `{}` is given twice; keep one", excerpt(key)).on_line(line)
+    };
+    let mut sources = Vec::new();
+    for Entry { key, node } in entries {
+        sources.push(states.number(key, node.line).on_line(node.line)?);
+    }
+    let mut latest_source = Vec::new();
+    let mut has_row = vec![false; states.len()];
+    for (Entry { key, node }, from) in entries.iter().zip(sources) {
+        if std::mem::replace(&mut has_row[from], true) {
+            return Err(repeated(key, node.line));
+        }
+        let targets = match &node.value {
+            Value::Map(targets) => targets,
+            Value::List(items) if items.is_empty() => continue,
+            _ => return Err(node.unexpected("a map from states to chances")),
+        };
+        for Entry { key, node } in targets {
+            let to = states.number(key, node.line).on_line(node.line)?;
+            latest_source.resize(states.len(), None);
+            if latest_source[to].replace(from) == Some(from) {
+                return Err(repeated(key, node.line));
+            }
+            steps.push_cell(from, to, node.scalar()?, node.line).on_line(node.line)?;
+        }
+    }
+    states.finish(steps)
+}

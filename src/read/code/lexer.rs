@@ -1,0 +1,219 @@
+//! Cuts a text into tokens, and drops its comments.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// It has no sign.
+    Number,
+    Word,
+    /// What stands between quotation marks.
+    Text,
+    Symbol,
+    /// Its text is the line's comment, if that begins with `#`.
+    LineEnd,
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub class: Class,
+    pub text: &'a str,
+    pub line: usize,
+    /// The spaces and comments before it.
+    pub gap: &'a str,
+}
+
+impl Token<'_> {
+    /// Whether it is this symbol, or this word in any letter case.
+    #[inline]
+    pub fn is(&self, text: &str) -> bool {
+        matches!(self.class, Class::Symbol | Class::Word) && self.text.eq_ignore_ascii_case(text)
+    }
+
+    pub fn ends_line(&self) -> bool {
+        matches!(self.class, Class::LineEnd | Class::End)
+    }
+}
+
+const LONG_SYMBOLS: [&str; 7] = ["-->", "...", "->", "=>", "<-", ":=", "::"];
+const BLOCK_COMMENTS: [[&str; 2]; 2] = [["/*", "*/"], ["<!--", "-->"]];
+const DOCSTRINGS: [[&str; 2]; 2] = [[r#"""""#; 2], ["'''"; 2]];
+const LINE_ENDS: [char; 2] = ['\n', '\r'];
+
+/// A place in a text. A reader tries a form on a clone, and keeps the clone if the form fits.
+#[derive(Clone)]
+pub struct Lexer<'a> {
+    /// The token that [`advance`](Self::advance) will give.
+    pub next: Token<'a>,
+    /// What follows that token.
+    rest: &'a str,
+    /// The text from the beginning of its line.
+    from_line: &'a str,
+    line: usize,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a str, line: usize) -> Self {
+        let rest = text.trim_start_matches('\u{feff}');
+        let next = Token { class: Class::LineEnd, text: "", line, gap: "" };
+        let mut lexer = Self { next, rest, from_line: rest, line };
+        lexer.advance();
+        lexer
+    }
+
+    pub fn advance(&mut self) -> Token<'a> {
+        let token = self.next;
+        if token.class == Class::LineEnd {
+            self.from_line = self.rest;
+        }
+        self.next = self.token_after(token);
+        token
+    }
+
+    /// Passes the next token if it is this symbol or word.
+    #[inline]
+    pub fn take(&mut self, text: &str) -> bool {
+        let is_next = self.next.is(text);
+        if is_next {
+            self.advance();
+        }
+        is_next
+    }
+
+    pub fn take_any(&mut self, texts: &[&str]) -> bool {
+        texts.iter().any(|text| self.take(text))
+    }
+
+    /// The text of the next token, which is passed, if it has this class.
+    pub fn take_class(&mut self, class: Class) -> Option<&'a str> {
+        (self.next.class == class).then(|| self.advance().text)
+    }
+
+    /// Whether there was any.
+    pub fn skip_line_ends(&mut self) -> bool {
+        let is_line_end = self.next.class == Class::LineEnd;
+        while self.take_class(Class::LineEnd).is_some() {}
+        is_line_end
+    }
+
+    /// The tokens up to the end of the line, which is not passed.
+    pub fn rest_of_line(&mut self) -> Vec<Token<'a>> {
+        std::iter::from_fn(|| (!self.next.ends_line()).then(|| self.advance())).collect()
+    }
+
+    /// The whole line of the next token, for a message.
+    pub fn line_text(&self) -> &'a str {
+        self.from_line.split(LINE_ENDS).next().unwrap_or("").trim()
+    }
+
+    fn token_after(&mut self, previous: Token) -> Token<'a> {
+        let before_gap = self.rest;
+        let comment = self.skip_gap(previous);
+        let gap = &before_gap[..before_gap.len() - self.rest.len()];
+        let line = self.line;
+        let (class, text) = match self.rest.chars().next() {
+            None => (Class::End, comment),
+            Some('\n' | '\r') => {
+                self.cut(if self.rest.starts_with("\r\n") { 2 } else { 1 });
+                self.line += 1;
+                (Class::LineEnd, comment)
+            }
+            Some(first) => self.item(first, gap.is_empty() && [")", "]"].contains(&previous.text)),
+        };
+        Token { class, text, line, gap }
+    }
+
+    /// Returns the text of a comment that begins with `#`.
+    fn skip_gap(&mut self, previous: Token) -> &'a str {
+        let is_first = previous.class == Class::LineEnd;
+        loop {
+            self.cut_while(|letter| letter.is_whitespace() && !LINE_ENDS.contains(&letter));
+            if !self.rest.starts_with(['#', '/', '%', '-', '<', '"', '\'']) {
+                return "";
+            }
+            // Where they could be operators, these two marks begin no comment.
+            let is_no_operator =
+                is_first || [",", ";", "[", "{"].iter().any(|text| previous.is(text));
+            let is_line_comment = self.rest.starts_with("//")
+                || (self.rest.starts_with('#') && !self.rest.starts_with("#define"))
+                || (is_no_operator && (self.rest.starts_with('%') || self.rest.starts_with("-- ")));
+            if is_line_comment {
+                let comment = self.cut_while(|letter| !LINE_ENDS.contains(&letter));
+                return comment.strip_prefix('#').unwrap_or("");
+            }
+            let mut marks = BLOCK_COMMENTS.iter().chain(DOCSTRINGS.iter().filter(|_| is_first));
+            let Some([open, close]) = marks.find(|[open, _]| self.rest.starts_with(open)) else {
+                return "";
+            };
+            let Some(length) = self.rest[open.len()..].find(close) else { return "" };
+            let comment = self.cut(open.len() + length + close.len());
+            self.line += comment.matches(LINE_ENDS).count() - comment.matches("\r\n").count();
+        }
+    }
+
+    /// An apostrophe right after a bracket is MATLAB's transpose.
+    fn item(&mut self, first: char, follows_bracket: bool) -> (Class, &'a str) {
+        let is_word = |letter: char| letter.is_alphanumeric() || "_$'’".contains(letter);
+        let length = number_length(self.rest.as_bytes());
+        if length > 0 {
+            // The suffix of a float or a long integer is no part of the number.
+            let after =
+                self.rest[length..].strip_prefix(['f', 'F', 'L']).unwrap_or(&self.rest[length..]);
+            if after.starts_with(is_word) {
+                return (Class::Word, self.cut_while(|letter| is_word(letter) || letter == '.'));
+            }
+            let number = self.cut(length);
+            self.rest = after;
+            return (Class::Number, number);
+        }
+        if "\"'".contains(first)
+            && !follows_bracket
+            && let Some(length) = self.rest[1..].find([first, '\n', '\r'])
+            && self.rest[1 + length..].starts_with(first)
+        {
+            return (Class::Text, &self.cut(length + 2)[1..=length]);
+        }
+        if first != '\'' && is_word(first) {
+            return (Class::Word, self.cut_while(is_word));
+        }
+        // A comment that is never closed is one symbol, which fits no form.
+        if BLOCK_COMMENTS.iter().any(|[open, _]| self.rest.starts_with(open)) {
+            return (Class::Symbol, self.cut(self.rest.len()));
+        }
+        let long = LONG_SYMBOLS.iter().find(|symbol| self.rest.starts_with(**symbol));
+        (Class::Symbol, self.cut(long.map_or(first.len_utf8(), |symbol| symbol.len())))
+    }
+
+    fn cut(&mut self, length: usize) -> &'a str {
+        let (head, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        head
+    }
+
+    fn cut_while(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
+        self.cut(self.rest.find(|letter| !belongs(letter)).unwrap_or(self.rest.len()))
+    }
+}
+
+/// The length of a decimal with any exponent at the head of a text; 0 if there is none.
+fn number_length(text: &[u8]) -> usize {
+    let digits_from =
+        |start: usize| text[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let mut digits = digits_from(0);
+    let mut length = digits;
+    if text.get(length) == Some(&b'.') && text.get(length + 1) != Some(&b'.') {
+        digits += digits_from(length + 1);
+        length = digits + 1;
+    }
+    if digits == 0 {
+        return 0;
+    }
+    let mark = match text[length..] {
+        [b'e' | b'E', b'+' | b'-', ..] => 2,
+        [b'e' | b'E', ..] => 1,
+        _ => return length,
+    };
+    match digits_from(length + mark) {
+        0 => length,
+        exponent => length + mark + exponent,
+    }
+}
