@@ -89,7 +89,7 @@ fn doubtful_text_is_refused_with_its_line_and_cause() {
         ("4 16\n21 3 ladder", "line 2: the ladder 21 -> 3 descends"),
         (
             "4 16\n12 33\n21\n99 58",
-            "line 1: these numbers stand above a count, and could be a size",
+            "line 3: 21 has no partner",
         ),
         ("snakes: 21\n4 16", "line 1: 21 has no partner"),
         ("4:16, 21", "line 1: cannot tell how these 3 numbers pair up"),

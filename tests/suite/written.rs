@@ -31,7 +31,7 @@ const DOUBTFUL: [&str; 25] = [
     "np.fill_diagonal(P, 0)",
     "del jumps[4]",
     "snakes.clear()",
-    "old = {7: 14}",
+    "old = [(7, 14)]",
     "ladderIn <- c(6, 17)",
     "go back: 7, 14",
     "skip = [7, 14]",
