@@ -8,7 +8,7 @@ use dashu_int::ops::BitTest;
 use super::by_components::solve_by_components;
 use super::linear::system::{LinearSystem, lifting_step};
 use super::question::Question;
-use super::refinement::{Proof, Prover};
+use super::refinement::Prover;
 use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
 use crate::graph::{Sparse, SparseBuilder};
@@ -94,8 +94,9 @@ impl Equations {
         if lifting > WORTH_GUESSING {
             // Guessing never takes so much that lifting would no longer fit.
             let spare = meter.left().0.checked_sub(lifting.0).map_or(meter.left(), Work);
-            let guess =
-                |meter: &Meter| self.with_proof(meter, |proof| proof.short_fractions(question));
+            let guess = |meter: &Meter| {
+                self.with_prover(meter, |prover| prover.short_fractions(question, meter))
+            };
             let allowance = (lifting / 8).min(MOST_GUESSING).min(spare / 2);
             if let Some(fractions) = meter.attempt(allowance, guess)?.flatten() {
                 return Ok(fractions);
@@ -119,7 +120,7 @@ impl Equations {
         bits: usize,
         meter: &Meter,
     ) -> Result<Option<Vec<Interval>>> {
-        self.with_proof(meter, |proof| proof.enclose(question, bits))
+        self.with_prover(meter, |prover| prover.enclose(question, bits, meter))
     }
 
     /// The same, from the fractions if refinement stalls.
@@ -130,13 +131,13 @@ impl Equations {
         Ok(self.solve(question, meter)?.iter().map(|value| Interval::of(value, bits)).collect())
     }
 
-    fn with_proof<T>(
+    fn with_prover<T>(
         &self,
         meter: &Meter,
-        job: impl FnOnce(&Proof) -> Result<Option<T>>,
+        job: impl FnOnce(&Prover) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         match self.prover.get_or_try(|| Prover::new(&self.weights, &self.totals, meter))? {
-            Some(prover) => prover.with_proposals(meter, job),
+            Some(prover) => job(prover),
             None => Ok(None),
         }
     }

@@ -16,6 +16,7 @@ mod squaring;
 mod stepping;
 #[cfg(test)]
 mod tests;
+mod words;
 
 pub(crate) use equations::Equations;
 pub(crate) use modular::primes::Primes;
@@ -27,3 +28,5 @@ pub(crate) use series::sequence::Series;
 
 pub(crate) use squaring::RoundedDown;
 pub(crate) use stepping::{StepMatrix, Stepper};
+
+pub(crate) use words::WordSolver;

@@ -33,7 +33,7 @@ impl JointTurns {
         let has_won =
             |seat: usize| space.states.iter().position(|position| position.winner() == Some(seat));
         let wins = (0..squares.len()).map(has_won).collect();
-        let names = space.states.iter().map(name).collect();
+        let names: Vec<String> = space.states.iter().map(name).collect();
         Ok(Self { chain: Chain::from_parts(names, 0, space.transitions), wins })
     }
 }

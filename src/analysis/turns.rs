@@ -52,7 +52,8 @@ pub(super) fn chain(game: &Mechanics, roots: &[u32], meter: &Meter) -> Result<Ch
     };
     let space = explore_numbers(&roots, goal, meter, &mut successors)?.sorted();
     let start = space.index_of(&roots[0]);
-    let places = space.states.into_iter().map(|place| game.numbered_place(place).place()).collect();
+    let places: Vec<Place> =
+        space.states.into_iter().map(|place| game.numbered_place(place).place()).collect();
     Ok(Chain::from_parts(places, start, space.transitions))
 }
 

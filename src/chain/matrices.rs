@@ -129,14 +129,14 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         let part = self.process.all_transient();
         let size = part.rows();
         // Both parts of an entry are about as long as the determinant.
-        let bytes = dense_bytes(size.saturating_mul(size), product_bits(part.totals.iter()));
+        let bytes = dense_bytes(size.saturating_mul(size), product_bits(part.totals().iter()));
         meter.reserve(bytes)?;
         part.equations().modular(&meter)?.factor(&meter)?;
         let indices: Vec<usize> = (0..size).collect();
         let columns =
             meter.map_alike(&indices, |&column, meter| fundamental_column(&part, column, meter))?;
         let entries = DMatrix::from_iterator(size, size, columns.into_iter().flatten());
-        Ok(Matrix { rows: self.named(&part.states), columns: self.named(&part.states), entries })
+        Ok(Matrix { rows: self.named(part.states()), columns: self.named(part.states()), entries })
     }
 
     fn absorbing_and_others(&self) -> (Vec<usize>, Vec<usize>) {

@@ -3,12 +3,14 @@
 mod build;
 mod keys;
 mod matrices;
+mod names;
 mod passage;
 mod states;
 
 pub(crate) use keys::name_of;
 pub use keys::{Key, Targets};
 pub use matrices::Matrix;
+pub(crate) use names::Names;
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -42,7 +44,9 @@ use crate::model::{HittingTime, Process, Transitions};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Chain<S> {
-    states: Arc<[S]>,
+    states: Arc<Names<S>>,
+    /// The start, if the states are only numbers.
+    spelt_start: Option<Arc<S>>,
     process: Arc<Process>,
     /// Whether a step of chance 0 leads to states that were never explored.
     has_unexplored: bool,
@@ -50,14 +54,22 @@ pub struct Chain<S> {
 }
 
 impl<S> Chain<S> {
-    pub(crate) fn from_parts(states: Vec<S>, start: usize, transitions: Transitions) -> Self {
+    pub(crate) fn from_parts(
+        states: impl Into<Names<S>>,
+        start: usize,
+        transitions: Transitions,
+    ) -> Self {
+        Self::of_shared(Arc::new(states.into()), start, transitions)
+    }
+
+    fn of_shared(states: Arc<Names<S>>, start: usize, transitions: Transitions) -> Self {
         /// A state may own a little more than its size, as a name does.
         const OWNED_BYTES: usize = 32;
         let bytes = transitions.bytes + (states.len() * (size_of::<S>() + OWNED_BYTES)) as u64;
-        let process = Process::new(Arc::new(transitions), start);
         Self {
-            states: states.into(),
-            process: process.into(),
+            spelt_start: states.spelt(start).map(Arc::new),
+            states,
+            process: Process::new(Arc::new(transitions), start).into(),
             has_unexplored: false,
             budget: Budget::new().about(bytes),
         }
@@ -71,17 +83,22 @@ impl<S> Chain<S> {
 
     /// All states, in the order of the rows of [`matrix`](Self::matrix).
     pub fn states(&self) -> &[S] {
-        &self.states
+        self.states.all()
     }
 
     /// The state that the piece begins in.
     pub fn start(&self) -> &S {
-        &self.states[self.process.start]
+        self.spelt_start.as_deref().unwrap_or_else(|| &self.states()[self.process.start])
     }
 
     #[cfg(feature = "report")]
     pub(crate) fn budget(&self) -> &Budget {
         &self.budget
+    }
+
+    #[cfg(feature = "files")]
+    pub(crate) fn names(&self) -> &Names<S> {
+        &self.states
     }
 
     pub(crate) fn process(&self) -> &Process {
@@ -91,7 +108,8 @@ impl<S> Chain<S> {
     /// The same chain with its states under other names. It shares all that is remembered.
     pub(crate) fn renamed<T>(&self, name: impl Fn(&S) -> T) -> Chain<T> {
         Chain {
-            states: self.states.iter().map(name).collect(),
+            states: Arc::new(Names::Listed(self.states().iter().map(name).collect())),
+            spelt_start: None,
             process: Arc::clone(&self.process),
             has_unexplored: self.has_unexplored,
             budget: self.budget.clone(),
@@ -109,7 +127,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// # Errors
     /// [`Error::UnknownState`](crate::Error::UnknownState).
     pub fn starting_at<K: Key<S> + ?Sized>(&self, state: &K) -> Result<Self> {
-        let index = self.states.iter().position(|known| K::of(known) == state);
+        let index = self.states().iter().position(|known| K::of(known) == state);
         Ok(self.starting_at_index(index.ok_or_else(|| keys::unknown(state))?))
     }
 
@@ -118,7 +136,11 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
             return self.clone();
         }
         let process = Process::new(Arc::clone(&self.process.transitions), start);
-        Self { process: process.into(), ..self.clone() }
+        Self {
+            process: process.into(),
+            spelt_start: self.states.spelt(start).map(Arc::new),
+            ..self.clone()
+        }
     }
 
     /// The absorbing states.
@@ -139,10 +161,16 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     }
 
     fn named(&self, indices: &[usize]) -> Vec<S> {
-        indices.iter().map(|&index| self.states[index].clone()).collect()
+        indices.iter().map(|&index| self.states.get(index)).collect()
     }
 
     fn trap_names(&self) -> TrapNames {
-        TrapNames::of(self.process.until_absorbed().traps.iter().map(|&index| &self.states[index]))
+        let part = self.process.until_absorbed();
+        match &*self.states {
+            Names::Listed(states) => TrapNames::of(part.traps.iter().map(|&index| &states[index])),
+            Names::Numbered { numbers, .. } => {
+                TrapNames::Numbered { first: numbers.start, part: Arc::clone(part) }
+            }
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
+use std::sync::Arc;
 
 use super::{Chain, Targets};
 use crate::error::{Error, Result};
@@ -68,13 +69,15 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     fn ends_among<Form>(&self, targets: impl Targets<S, Form>) -> Result<Vec<bool>> {
         let is_end = self.marks(targets)?;
         match marked(&is_end).find(|&state| !self.process.transitions.absorbing[state]) {
-            Some(state) => Err(Error::NotAbsorbing { state: format!("{:?}", self.states[state]) }),
+            Some(state) => {
+                Err(Error::NotAbsorbing { state: format!("{:?}", self.states.get(state)) })
+            }
             None => Ok(is_end.clone()),
         }
     }
 
     fn marks<Form>(&self, targets: impl Targets<S, Form>) -> Result<Vec<bool>> {
-        let marks = targets.marks(&self.states);
+        let marks = targets.marks(self.states());
         match marks.unknown {
             Some(error) if !self.has_unexplored => Err(error),
             _ => Ok(marks.is_target),
@@ -92,8 +95,10 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         let meter = self.meter("the chain with new ends");
         let (transitions, start) = meter
             .scoped(|| self.process.transitions.with_ends(is_end, self.process.start, &meter))?;
-        let mut states = self.states.to_vec();
-        states.resize(transitions.states(), self.start().clone());
-        Ok(Self::from_parts(states, start, transitions).with_budget(&self.budget))
+        let mut states = Arc::clone(&self.states);
+        if transitions.states() > states.len() {
+            states = Arc::new([self.states(), std::slice::from_ref(self.start())].concat().into());
+        }
+        Ok(Self::of_shared(states, start, transitions).with_budget(&self.budget))
     }
 }

@@ -45,7 +45,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// # Errors
     /// Only those of the budget. It costs one sparse solve.
     pub fn visits(&self) -> Result<Vec<(S, Option<Figure>)>> {
-        let transient = self.process.until_recurrent().states.clone();
+        let transient = self.process.until_recurrent().states().to_vec();
         Ok(self.for_open_states(self.list(Quantity::Visits, transient)?))
     }
 
@@ -56,9 +56,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// Only those of the budget. It costs one sparse solve.
     #[doc(alias = "means")]
     pub fn means_from_each(&self) -> Result<Vec<(S, Option<Figure>)>> {
-        let part = self.process.until_absorbed();
-        let sure =
-            states::sure_rows(&self.process).into_iter().map(|row| part.states[row]).collect();
+        let sure = states::sure_states(self.process.until_absorbed());
         Ok(self.for_open_states(self.list(Quantity::Means, sure)?))
     }
 
@@ -98,7 +96,8 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     pub fn total_reward<N: Number>(&self, mut reward: impl FnMut(&S) -> N) -> Result<Figure> {
         self.length().check_finite()?;
         let part = Arc::clone(self.process.until_absorbed());
-        let rewards = part.states.iter().map(|&state| reward(&self.states[state]).into_fraction());
+        let rewards =
+            part.states().iter().map(|&state| reward(&self.states()[state]).into_fraction());
         let rewards = rewards.collect::<Result<_, _>>()?;
         Ok(Figure::new(Reward { part, rewards }, &self.budget))
     }
@@ -115,7 +114,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     }
 
     pub(crate) fn with_names<T>(&self, values: Vec<(usize, T)>) -> Vec<(S, T)> {
-        values.into_iter().map(|(state, value)| (self.states[state].clone(), value)).collect()
+        values.into_iter().map(|(state, value)| (self.states.get(state), value)).collect()
     }
 
     /// Every reachable state that is not absorbing, with its figure if it has one.
@@ -123,7 +122,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         let mut figures = figures.into_iter().peekable();
         let entry = |state: usize| {
             let own = figures.next_if(|&(other, _)| other == state);
-            (self.states[state].clone(), own.map(|(_, figure)| figure))
+            (self.states.get(state), own.map(|(_, figure)| figure))
         };
         self.process.open_states().into_iter().map(entry).collect()
     }
@@ -152,11 +151,13 @@ impl OfStates {
         meter: &Meter,
         ask: impl Fn(TransientPart, &Meter) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        meter.map_alike(&self.states, |&state, meter| {
-            let mut is_target = vec![false; self.process.transitions.states()];
-            is_target[state] = true;
-            ask(self.process.until_visit_to(&is_target, meter)?, meter)
-        })
+        meter.map_alike(&self.states, |&state, meter| ask(self.way_to(state, meter)?, meter))
+    }
+
+    fn way_to(&self, state: usize, meter: &Meter) -> Result<TransientPart> {
+        let mut is_target = vec![false; self.process.transitions.states()];
+        is_target[state] = true;
+        self.process.until_visit_to(&is_target, meter)
     }
 }
 
@@ -202,6 +203,12 @@ impl Routes for OfStates {
                 certified::states::distribution_after(process, steps, &self.states, bits, meter)
             }
         }
+    }
+
+    fn exact_entry(&self, index: usize, meter: &Meter) -> Option<Result<Fraction>> {
+        let is_chance_of_a_visit = matches!(self.quantity, Quantity::Absorption | Quantity::Reach);
+        is_chance_of_a_visit
+            .then(|| hitting_chance(&self.way_to(self.states[index], meter)?, meter))
     }
 }
 

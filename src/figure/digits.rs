@@ -17,9 +17,9 @@ pub(crate) const USUAL_PLACES: usize = 12;
 /// The bits that are added, try by try, while the two ends of an interval disagree.
 pub(super) const EXTRA_BITS: [usize; 3] = [0, 64, 512];
 
-/// Enough bits that about one figure in a thousand needs a second try.
+/// Enough bits that about one figure in a hundred needs a second try.
 pub(crate) const fn bits_for(places: usize) -> usize {
-    const SPARE_BITS: usize = 12;
+    const SPARE_BITS: usize = 8;
     // A decimal place is a little under 10/3 bits.
     places * 10 / 3 + SPARE_BITS
 }
@@ -69,7 +69,8 @@ impl Figure {
             }
             narrowest = Some(bounds);
         }
-        let value = meter.attempt(Work::ALL, |meter| self.exact_within(meter))?;
+        let value =
+            meter.attempt(Work::ALL, |meter| self.list.source.lone_fraction(self.index, meter))?;
         Ok(value.as_ref().map(function).ok_or_else(|| narrowest.expect("some precision was tried")))
     }
 

@@ -70,6 +70,12 @@ impl Source {
         }
     }
 
+    /// The fraction of an entry that lies on a rounding boundary. That is likely to be short, even
+    /// where those of the others are not.
+    pub fn lone_fraction(&self, index: usize, meter: &Meter) -> Result<Fraction> {
+        self.routes.exact_entry(index, meter).unwrap_or_else(|| self.fraction(index, meter))
+    }
+
     fn all_fractions(&self, meter: &Meter) -> Result<Vec<Fraction>> {
         let work = meter.left();
         let bytes = meter.bytes_left();

@@ -23,6 +23,9 @@ impl Components {
 
     /// Those of the nodes that `roots` lead to, in the graph without the nodes that are `left_out`.
     pub fn reached(graph: &Graph, roots: impl Iterator<Item = usize>, left_out: &[bool]) -> Self {
+        if Self::leads_only_forward(graph, left_out) {
+            return Self::of_forward(graph, roots, left_out);
+        }
         let mut search = Search {
             graph,
             lowlinks: left_out
@@ -40,14 +43,56 @@ impl Components {
         search.found
     }
 
-    /// The components whose nodes have `numbers`, under those numbers.
-    pub fn renumbered(&self, numbers: &[Option<u32>]) -> Self {
-        let mut kept = Self::default();
-        for members in self.members().filter(|members| numbers[members[0] as usize].is_some()) {
-            kept.nodes.extend(members.iter().filter_map(|&node| numbers[node as usize]));
-            kept.ends.push(kept.nodes.len() as u32);
+    /// Whether no edge leads to a lower number, as in many models that are built layer by layer.
+    fn leads_only_forward(graph: &Graph, left_out: &[bool]) -> bool {
+        (0..graph.nodes())
+            .all(|node| graph.targets(node).all(|to| to >= node || left_out[to]) || left_out[node])
+    }
+
+    /// Such a graph needs no search: each node is a component, and they are in order.
+    fn of_forward(graph: &Graph, roots: impl Iterator<Item = usize>, left_out: &[bool]) -> Self {
+        let mut is_reached = vec![false; graph.nodes()];
+        roots.for_each(|root| is_reached[root] = true);
+        let mut nodes = Vec::with_capacity(graph.nodes());
+        for node in 0..graph.nodes() {
+            if is_reached[node] && !left_out[node] {
+                nodes.push(node as u32);
+                graph.targets(node).for_each(|to| is_reached[to] = true);
+            }
         }
-        kept
+        nodes.reverse();
+        Self { ends: (1..=nodes.len() as u32).collect(), nodes }
+    }
+
+    /// Keeps the components whose nodes pass a test, which sees them in order.
+    pub fn retain(&mut self, mut is_kept: impl FnMut(&[u32]) -> bool) {
+        let mut first = 0;
+        let mut kept_nodes = 0;
+        let mut kept = 0;
+        for index in 0..self.ends.len() {
+            let end = self.ends[index] as usize;
+            if is_kept(&self.nodes[first..end]) {
+                for place in first..end {
+                    self.nodes[kept_nodes] = self.nodes[place];
+                    kept_nodes += 1;
+                }
+                self.ends[kept] = kept_nodes as u32;
+                kept += 1;
+            }
+            first = end;
+        }
+        self.nodes.truncate(kept_nodes);
+        self.ends.truncate(kept);
+    }
+
+    pub fn count(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// The same components, with each node under its number in `numbers`.
+    pub fn renumbered(&self, numbers: &[Option<u32>]) -> Self {
+        let number = |&node: &u32| numbers[node as usize].expect("each node has a number");
+        Self { nodes: self.nodes.iter().map(number).collect(), ends: self.ends.clone() }
     }
 
     /// Whether each node is a component by itself.

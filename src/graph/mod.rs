@@ -4,7 +4,7 @@ mod components;
 mod sparse;
 
 pub(crate) use components::Components;
-pub(crate) use sparse::{Sparse, SparseBuilder, merge_columns};
+pub(crate) use sparse::{RowSource, Sparse, SparseBuilder, merge_columns};
 
 use std::ops::Range;
 
@@ -79,6 +79,21 @@ impl Graph {
             }
         }
         Self { starts, targets }
+    }
+
+    /// The graph with the reverse of every edge added.
+    pub fn symmetric(&self) -> Self {
+        let reversed = self.reversed();
+        let mut both = Self::with_capacity(self.nodes(), self.targets.len());
+        let mut neighbours = Vec::new();
+        for node in 0..self.nodes() {
+            neighbours.extend(self.targets(node).chain(reversed.targets(node)));
+            neighbours.sort();
+            neighbours.dedup();
+            neighbours.drain(..).for_each(|neighbour| both.push_edge(neighbour));
+            both.end_node();
+        }
+        both
     }
 
     /// Marks the roots and the nodes that they lead to.

@@ -113,6 +113,33 @@ impl Sparse {
         Self::new(graph, codes, Arc::clone(&self.dictionary))
     }
 
+    /// A matrix whose rows are copies of this one's, or have a single entry. Each column of a copy
+    /// is moved `shift` to the right.
+    pub fn rearranged(&self, rows: impl Iterator<Item = RowSource>, shift: usize) -> Self {
+        let mut dictionary = Arc::clone(&self.dictionary);
+        let one = dictionary.iter().position(UBig::is_one).unwrap_or(dictionary.len());
+        if one == dictionary.len() {
+            dictionary = dictionary.iter().cloned().chain([UBig::ONE]).collect();
+        }
+        let mut graph = Graph::with_capacity(self.rows() + 1, self.entries());
+        let mut codes = Vec::with_capacity(self.entries());
+        for source in rows {
+            match source {
+                RowSource::Copy(row) => {
+                    self.graph.targets(row).for_each(|column| graph.push_edge(column + shift));
+                    codes.extend_from_slice(&self.codes[self.graph.edges(row)]);
+                }
+                RowSource::Unit(column) => {
+                    graph.push_edge(column);
+                    codes.push(one as u32);
+                }
+                RowSource::Empty => {}
+            }
+            graph.end_node();
+        }
+        Self::new(graph, codes, dictionary)
+    }
+
     /// The transpose of a square matrix.
     pub fn transposed(&self) -> Self {
         let graph = self.graph.reversed();
@@ -127,6 +154,15 @@ impl Sparse {
         }
         Self::new(graph, codes, Arc::clone(&self.dictionary))
     }
+}
+
+/// A row of a [`rearranged`](Sparse::rearranged) matrix.
+#[derive(Clone, Copy)]
+pub(crate) enum RowSource {
+    Copy(usize),
+    /// The weight 1 in this column.
+    Unit(usize),
+    Empty,
 }
 
 /// Matrices are equal if their weights are, whatever their codes.

@@ -153,12 +153,16 @@ impl Length {
     #[doc(alias = "shortest")]
     pub fn minimum(&self) -> Result<Option<u64>> {
         if let Subject::Alone(time) = &self.subject {
-            return Ok(time.part.shortest());
+            return Ok(time.part.region.shortest());
         }
         let (lineup, turns_per_unit) = self.lineup(&self.meter("the shortest race"))?;
         let seats = lineup.seats.len();
         let turns = |seat: usize| {
-            Some((lineup.player_in(seat).part.shortest()? - 1) * seats as u64 + seat as u64 + 1)
+            Some(
+                (lineup.player_in(seat).part.region.shortest()? - 1) * seats as u64
+                    + seat as u64
+                    + 1,
+            )
         };
         Ok((0..seats).filter_map(turns).min().map(|turns| turns.div_ceil(turns_per_unit)))
     }

@@ -4,9 +4,10 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::algebra::{Equations, Series, StepMatrix};
+use crate::algebra::{Equations, Series, StepMatrix, WordSolver};
 use crate::number::Fraction;
 use crate::proof::Interval;
+use crate::proof::float_steps::FloatCdf;
 use crate::threads::Memo;
 
 #[derive(Debug, Default)]
@@ -21,6 +22,10 @@ pub(crate) struct Cache {
 
     /// The latest bounds on the binomial moments, after the bits that they were found to.
     pub moment_bounds: Mutex<(usize, Vec<Interval>)>,
+    /// `None` if the region cannot be solved in machine words.
+    pub word_solver: Memo<Option<WordSolver>>,
+    /// The start's cdf in floats, as far as it has been stepped.
+    pub float_cdf: Mutex<Option<FloatCdf>>,
     pub step_matrix: Memo<Arc<StepMatrix>>,
     /// The chance of being absorbed on each step.
     pub series: Memo<Series>,

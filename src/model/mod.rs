@@ -9,6 +9,7 @@ mod joint;
 mod lineup;
 mod process;
 mod recurrence;
+mod region;
 mod rows;
 mod transient_part;
 mod transitions;
@@ -19,6 +20,7 @@ pub(crate) use joint::{JointChain, Meeting, Move, Next, Track};
 pub(crate) use lineup::{Lineup, RaceSum};
 pub(crate) use process::Process;
 pub(crate) use recurrence::Recurrence;
+pub(crate) use region::Region;
 #[cfg(feature = "files")]
 pub(crate) use rows::check_denominator;
 pub(crate) use rows::{is_rounding, over_common_denominator, over_own_sum};

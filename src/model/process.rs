@@ -96,12 +96,4 @@ impl Process {
         }
         Ok(states)
     }
-
-    /// Marks the states that can lead to a trap of `part`.
-    pub fn at_risk(&self, part: &TransientPart) -> Vec<bool> {
-        if part.traps.is_empty() {
-            return vec![false; self.transitions.states()];
-        }
-        self.transitions.graph().leading_to(part.traps.iter().copied())
-    }
 }

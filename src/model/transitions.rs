@@ -5,8 +5,7 @@ use dashu_int::ops::BitTest;
 
 use crate::budget::{Meter, integer_bytes};
 use crate::error::{Result, check_count};
-use crate::graph::Graph;
-use crate::graph::{Sparse, SparseBuilder};
+use crate::graph::{Graph, RowSource, Sparse, SparseBuilder};
 use crate::number::Fraction;
 
 /// The room that is made for each state.
@@ -66,25 +65,35 @@ impl Transitions {
     /// The chain in which the marked states, and no others, are absorbing, and its start. That is a
     /// new last state, with the old start's row, if the old start is marked.
     pub fn with_ends(&self, is_end: &[bool], start: usize, meter: &Meter) -> Result<(Self, usize)> {
-        let mut builder =
-            TransitionsBuilder::new(self.states() + 1, self.weights.entries(), meter)?;
-        let mut entries = Vec::new();
-        let mut copy_row = |state: usize, builder: &mut TransitionsBuilder| {
-            entries.extend(self.weights.row(state).map(|(to, weight)| (to, weight.clone())));
-            builder.push(&mut entries, self.totals[state].clone())
+        meter.reserve(self.bytes)?;
+        let row = |state: usize| {
+            if is_end[state] { RowSource::Unit(state) } else { RowSource::Copy(state) }
         };
-        for (state, &is_end) in is_end.iter().enumerate() {
-            if is_end {
-                builder.push_absorbing()?;
-            } else {
-                copy_row(state, &mut builder)?;
-            }
-        }
-        if !is_end[start] {
-            return Ok((builder.finish()?, start));
-        }
-        copy_row(start, &mut builder)?;
-        Ok((builder.finish()?, self.states()))
+        let copy_of_start = is_end[start].then_some(RowSource::Copy(start));
+        let absorbing = is_end.iter().copied().chain(copy_of_start.map(|_| false)).collect();
+        let chain = self.rearranged((0..self.states()).map(row).chain(copy_of_start), 0, absorbing);
+        Ok((chain, if is_end[start] { self.states() } else { start }))
+    }
+
+    /// The chain behind a queue of so many new states, which come first and lead to `start`.
+    pub fn behind_queue(&self, length: usize, start: usize) -> Self {
+        let queue = (1..length).chain([length + start]).map(RowSource::Unit);
+        let absorbing = [&vec![false; length][..], &self.absorbing].concat();
+        self.rearranged(queue.chain((0..self.states()).map(RowSource::Copy)), length, absorbing)
+    }
+
+    fn rearranged(
+        &self,
+        rows: impl Iterator<Item = RowSource> + Clone,
+        shift: usize,
+        absorbing: Vec<bool>,
+    ) -> Self {
+        let total = |row: RowSource| match row {
+            RowSource::Copy(state) => self.totals[state].clone(),
+            RowSource::Unit(_) | RowSource::Empty => UBig::ONE,
+        };
+        let totals = rows.clone().map(total).collect();
+        Self { weights: self.weights.rearranged(rows, shift), totals, absorbing, bytes: self.bytes }
     }
 
     /// The same chain with its states in this order.

@@ -26,6 +26,7 @@ pub struct System {
 }
 
 /// A vector of integers.
+#[derive(Debug)]
 pub enum Integers {
     Short(Vec<i128>),
     Long(Vec<IBig>),
@@ -159,6 +160,7 @@ fn add_product(sum: &mut Vec<Word>, factor: &[Word], words: &[Word]) {
 }
 
 /// The vector `numers / 2^bits`, with a bound on its residual.
+#[derive(Debug)]
 pub struct Checked {
     numers: Integers,
     bits: usize,

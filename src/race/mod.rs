@@ -59,7 +59,7 @@ impl Race {
             .iter()
             .map(|player| player.stepwise(&meter))
             .collect::<Result<Vec<HittingTime>>>()?;
-        if times.iter().any(|time| time.part.start.is_none()) {
+        if times.iter().any(|time| time.part.starts_in_target()) {
             return Err(Error::Undefined("a player who starts in an absorbing state cannot race"));
         }
         Ok(Self {

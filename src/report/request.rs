@@ -154,6 +154,7 @@ impl Request {
     pub fn is_return(&self) -> bool {
         let Subject::Chain(chain) = &self.subject else { return false };
         !self.origin.ends.is_empty()
+            && chain.process().start + 1 == chain.names().len()
             && chain.states()[..chain.process().start].contains(chain.start())
     }
 
@@ -161,7 +162,7 @@ impl Request {
     pub fn is_endless(&self) -> bool {
         let Subject::Chain(chain) = &self.subject else { return false };
         let part = chain.process().until_absorbed();
-        self.origin.ends.is_empty() && part.start.is_some() && part.exits.is_empty()
+        self.origin.ends.is_empty() && !part.can_finish()
     }
 
     /// The states of a chain, without the copy of its start.

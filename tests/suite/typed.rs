@@ -87,10 +87,7 @@ fn doubtful_text_is_refused_with_its_line_and_cause() {
         ("snakes = [(3,21), (99,58)]", "line 1: the snake 3 -> 21 climbs"),
         ("Ladders\n4 16\n\n33 12", "line 4: the ladder 33 -> 12 descends"),
         ("4 16\n21 3 ladder", "line 2: the ladder 21 -> 3 descends"),
-        (
-            "4 16\n12 33\n21\n99 58",
-            "line 3: 21 has no partner",
-        ),
+        ("4 16\n12 33\n21\n99 58", "line 3: 21 has no partner"),
         ("snakes: 21\n4 16", "line 1: 21 has no partner"),
         ("4:16, 21", "line 1: cannot tell how these 3 numbers pair up"),
         ("4 16\n12 3e", "line 2: `12 3e` fits no form of a board"),

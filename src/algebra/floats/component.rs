@@ -1,9 +1,10 @@
 //! The choice between iterating on a component and factoring it.
 
 use super::block::Block;
-use super::dense::DenseFactors;
+use super::front::{DenseFactors, Front};
 use super::krylov;
 use super::state_reduction::Factors;
+
 use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::threads::Memo;
@@ -11,8 +12,8 @@ use crate::threads::Memo;
 /// Iteration is slow if it takes more than so many iterations for a bit, and has failed past the second.
 const SLOW: f64 = 3.0;
 const FAILED: f64 = 100.0;
-/// Factors are modest if they take no more than so many updates for each entry.
-const MODEST: usize = 10_000;
+/// Factors are modest if they take no more than so much work for each entry.
+const MODEST: Work = Work(10_000);
 
 /// A component of at most so many states is factored at once, as a dense matrix.
 const SMALL: usize = 128;
@@ -27,20 +28,16 @@ pub enum Component {
 }
 
 impl Component {
-    pub fn new(block: Block, is_narrow: bool, meter: &Meter) -> Result<Self> {
+    pub fn new(block: Block, meter: &Meter) -> Result<Self> {
         let states = block.steps.rows();
         let is_dense = states <= LARGEST_DENSE && states * states <= DENSE * block.steps.entries();
         if states <= SMALL || is_dense {
-            meter.reserve((states * states * size_of::<f64>()) as u64)?;
+            meter.reserve((states * (states + 1) * size_of::<f64>()) as u64)?;
             meter.spend(Work::words(states * block.steps.entries() / 2))?;
-            return Ok(Self::Small(DenseFactors::of(&block)));
+            return Ok(Self::Small(Front::of(&block).eliminate(states).0));
         }
-        let large = LargeComponent {
-            block,
-            is_narrow,
-            modest_factors: Memo::default(),
-            any_factors: Memo::default(),
-        };
+        let large =
+            LargeComponent { block, modest_factors: Memo::default(), any_factors: Memo::default() };
         Ok(Self::Large(large.into()))
     }
 
@@ -48,7 +45,8 @@ impl Component {
     pub fn solve(&self, side: &mut [f64], bits: usize, meter: &Meter) -> Result<()> {
         match self {
             Self::Small(factors) => {
-                factors.solve(side);
+                factors.forward(side);
+                factors.backward(side);
                 meter.spend(Work::words(side.len()) * (side.len() + 8))
             }
             Self::Large(component) => component.solve(side, bits, meter),
@@ -59,8 +57,7 @@ impl Component {
 #[derive(Debug)]
 pub struct LargeComponent {
     block: Block,
-    /// Whether it is likely to fill in so little that iteration need not be tried.
-    is_narrow: bool,
+
     /// `None` if they would not be modest.
     modest_factors: Memo<Option<Factors>>,
     any_factors: Memo<Factors>,
@@ -70,27 +67,26 @@ impl LargeComponent {
     /// Takes the first of four ways that works.
     fn solve(&self, side: &mut [f64], bits: usize, meter: &Meter) -> Result<()> {
         let block = &self.block;
-        let may_be_fast = !self.is_narrow && self.modest_factors.get().is_none();
+        let may_be_fast = !block.is_narrow && self.modest_factors.get().is_none();
         if may_be_fast && krylov::solve(block, side, bits, SLOW, meter)? {
             return Ok(());
         }
-        let most_updates = MODEST.saturating_mul(block.steps.entries());
+        let most_work = MODEST * block.steps.entries();
         if let Some(factors) =
-            self.modest_factors.get_or_try(|| Factors::of(block, most_updates, meter))?
+            self.modest_factors.get_or_try(|| Factors::of(block, most_work, meter))?
         {
             return substitute(factors, side, meter);
         }
         if self.any_factors.get().is_none() && krylov::solve(block, side, bits, FAILED, meter)? {
             return Ok(());
         }
-        let factor =
-            || Ok(Factors::of(block, usize::MAX, meter)?.expect("the updates have no limit"));
+        let factor = || Ok(Factors::of(block, Work::ALL, meter)?.expect("the work has no limit"));
         substitute(self.any_factors.get_or_try(factor)?, side, meter)
     }
 }
 
 fn substitute(factors: &Factors, side: &mut [f64], meter: &Meter) -> Result<()> {
-    meter.spend(factors.upper.sweep_work() + factors.lower.sweep_work())?;
+    meter.spend(factors.solving_work())?;
     factors.solve(side);
     Ok(())
 }

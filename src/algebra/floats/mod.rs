@@ -3,10 +3,14 @@
 
 mod block;
 mod component;
-mod dense;
+mod dissection;
+mod front;
+mod frontal;
 mod krylov;
 mod proposer;
 mod state_reduction;
 mod vectors;
 
+pub use block::BlockBuilder;
+pub use component::Component;
 pub use proposer::Proposer;

@@ -1,11 +1,13 @@
 //! The direct proposal: sparse LU factors by state reduction, in the form of Grassmann, Taksar and
-//! Heyman. It never subtracts, so it stays accurate on a slow chain. Pivots follow Markowitz's rule.
+//! Heyman. It never subtracts, so it stays accurate on a slow chain. Pivots follow Markowitz's rule
+//! while they are cheap, and the states that are then left go to dense fronts.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::mem::take;
 
 use super::block::{Block, Entry, FloatRows};
+use super::frontal::{FrontalFactors, Plan};
 use crate::budget::{Meter, Work};
 use crate::error::Result;
 
@@ -15,24 +17,28 @@ pub struct Factors {
     /// The state, and its chance of moving when it was eliminated.
     pivots: Vec<(usize, f64)>,
     /// Its steps to the states that were left.
-    pub upper: FloatRows,
+    upper: FloatRows,
     /// Their steps to it.
-    pub lower: FloatRows,
+    lower: FloatRows,
+    /// The states that were left for the fronts.
+    core: Vec<u32>,
+    fronts: FrontalFactors,
 }
 
 impl Factors {
-    /// `None` as soon as it seems that this would take more than `most_updates`.
-    pub fn of(block: &Block, most_updates: usize, meter: &Meter) -> Result<Option<Self>> {
+    /// `None` if the fronts would take more than `most_work`.
+    pub fn of(block: &Block, most_work: Work, meter: &Meter) -> Result<Option<Self>> {
         /// The reduced chain and the factors together, in vectors that have room to grow.
         const STATE_BYTES: usize = 300;
         const STEP_BYTES: usize = 48;
+        /// A pivot is cheap if it can add no more than so many steps.
+        const CHEAP: usize = 200;
         let states = block.steps.rows();
         let bytes = |steps: usize| (STATE_BYTES * states + STEP_BYTES * steps) as u64;
         meter.room_for(bytes(block.steps.entries()))?;
         let mut chain = ReducedChain::of(block);
         let mut queue = Queue::new((0..states).map(|state| chain.fill_bound(state)).collect());
         let mut factors = Self::default();
-        let mut updates = 0_usize;
 
         while let Some((queued_bound, state)) = queue.pop() {
             // A bound that has grown is queued again, and one that has fallen was queued when it fell.
@@ -42,22 +48,33 @@ impl Factors {
                 queue.set(state, bound);
                 continue;
             }
-            let left = states - factors.pivots.len();
-            if updates.saturating_add(bound.saturating_mul(left) / 3) > most_updates {
-                return Ok(None);
+            if bound > CHEAP {
+                break;
             }
 
             meter.room_for(bytes(chain.steps_made + bound))?;
             let done = chain.eliminate(state, &mut factors, &mut queue);
-            updates += done;
+
             meter.spend(Work::words(done) * 3 / 2)?;
         }
         meter.reserve(bytes(factors.entries()) / 2)?;
+        meter.room_for(bytes(chain.steps_made))?;
+        let (core, block) = chain.into_core();
+        let plan = Plan::of(&block, meter)?;
+        if plan.work() > most_work {
+            return Ok(None);
+        }
+        factors.fronts = plan.factor(&block, meter)?;
+        factors.core = core;
         Ok(Some(factors))
     }
 
     fn entries(&self) -> usize {
         self.upper.entries() + self.lower.entries()
+    }
+
+    pub fn solving_work(&self) -> Work {
+        self.upper.sweep_work() + self.lower.sweep_work() + Work::words(self.fronts.entries())
     }
 
     /// Replaces `side` by the solution.
@@ -68,6 +85,9 @@ impl Factors {
                 side[source as usize] += chance * side[state];
             }
         }
+        let mut core_side: Vec<f64> = self.core.iter().map(|&state| side[state as usize]).collect();
+        self.fronts.solve(&mut core_side);
+        self.core.iter().zip(core_side).for_each(|(&state, value)| side[state as usize] = value);
         for (place, &(state, _)) in self.pivots.iter().enumerate().rev() {
             side[state] += self.upper.dot(place, side);
         }
@@ -141,6 +161,24 @@ impl ReducedChain {
             fillings: 0,
             steps_made: block.steps.entries(),
         }
+    }
+
+    /// The states that are left, and their block, whose rows are in order of column.
+    fn into_core(mut self) -> (Vec<u32>, Block) {
+        let core: Vec<u32> = (0..self.steps.len() as u32)
+            .filter(|&state| !self.is_eliminated[state as usize])
+            .collect();
+        let mut numbers = vec![0; self.steps.len()];
+        (0..).zip(&core).for_each(|(number, &state)| numbers[state as usize] = number);
+        let mut steps = FloatRows::default();
+        for &state in &core {
+            let mut row = take(&mut self.steps[state as usize]);
+            row.sort_unstable_by_key(|&(to, _)| to);
+            row.into_iter().for_each(|(to, chance)| steps.push((numbers[to as usize], chance)));
+            steps.end_row();
+        }
+        let exits = core.iter().map(|&state| self.exits[state as usize]).collect();
+        (core, Block { steps, exits, is_narrow: false, is_nearly_closed: false })
     }
 
     /// Markowitz's count: the most steps that eliminating a state could add.

@@ -21,7 +21,7 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
 }
 
-#[inline]
+#[inline(always)]
 pub fn add_multiple(sum: &mut [f64], factor: f64, other: &[f64]) {
     for (sum, other) in sum.iter_mut().zip(other) {
         *sum += factor * other;

@@ -4,8 +4,9 @@ mod approximation;
 mod prover;
 
 mod short_fractions;
+mod source;
 
 #[cfg(test)]
 mod tests;
 
-pub(crate) use prover::{Proof, Prover};
+pub(crate) use prover::Prover;

@@ -4,14 +4,14 @@
 use dashu_int::ops::{BitTest, DivRemEuclid};
 use dashu_int::{IBig, UBig};
 
-use super::approximation::{Approximation, product_work};
-use super::prover::Proof;
+use super::approximation::{Approximation, Propose, product_work};
+
 use crate::algebra::modular::reconstruction::reconstruct;
 use crate::algebra::question::Question;
-use crate::budget::{Work, integer_bytes};
+use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::{Error, Result};
 use crate::number::Fraction;
-use crate::proof::residual::Integers;
+use crate::proof::residual::{Integers, NormBits, System};
 
 /// The precision of the first guess. Each further one has half as many bits again.
 const FIRST_BITS: usize = 64;
@@ -24,7 +24,15 @@ struct Solution {
     denom: UBig,
 }
 
-impl Proof<'_> {
+/// A system, any source of proposals, and the proved bound on its inverse.
+pub struct Guesser<'a> {
+    pub system: &'a System,
+    pub propose: &'a Propose<'a>,
+    pub norm: NormBits,
+    pub meter: &'a Meter,
+}
+
+impl Guesser<'_> {
     pub fn short_fractions(&self, question: Question) -> Result<Option<Vec<Fraction>>> {
         let mut fractions = Vec::new();
         let mut b = question.b.to_vec();

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use dashu_int::{IBig, UBig};
 
 use super::approximation::{Approximation, Propose};
-use super::prover::{Proof, norm_bits};
+use super::prover::{enclose, norm_bits};
+use super::short_fractions::Guesser;
 use crate::algebra::floats::Proposer;
 use crate::algebra::question::Question;
 use crate::budget::Meter;
@@ -29,7 +30,11 @@ fn answers(for_norm: &Propose, propose: &Propose) -> [bool; 2] {
     let (weights, totals) = ruin();
     let system = &System::new(&Arc::new(weights), &totals.into());
     let meter = &Meter::unlimited();
-    let Some(norm) = norm_bits(system, for_norm, &Meter::unlimited()).unwrap() else {
+    let solve = |propose: &Propose, b: &[IBig], wanted| {
+        Approximation::new(system, b).prove(wanted, propose, meter)
+    };
+    let Some(norm) = norm_bits(&system.totals, &|b, wanted| solve(for_norm, b, wanted)).unwrap()
+    else {
         return [false; 2];
     };
     assert!(1 << norm.get() >= 20, "the longest mean is 20");
@@ -37,9 +42,10 @@ fn answers(for_norm: &Propose, propose: &Propose) -> [bool; 2] {
     // From 1 the walk ends on 9 with chance 1/9, and its mean length times that is 80/27.
     let expected = [Fraction::new(1, 9).unwrap(), Fraction::new(80, 27).unwrap()];
     let exits: Vec<IBig> = (0..8).map(|row| IBig::from(row == 7)).collect();
-    let proof = Proof { system, propose, norm, meter };
+    let proof = Guesser { system, propose, norm, meter };
     let question = Question { b: &exits, solves: 2, clock: &system.totals, wanted: &[0] };
-    let intervals = proof.enclose(question, 100).unwrap();
+    let intervals =
+        enclose(&|b, wanted| solve(propose, b, wanted), norm, question, 100, meter).unwrap();
     for (interval, value) in intervals.iter().flatten().zip(&expected) {
         assert!(&interval.lower() <= value && value <= &interval.upper());
         assert!((interval.upper() - interval.lower()).to_f64() < 2_f64.powi(-98));

@@ -5,6 +5,7 @@ use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
 
 use super::moments::enclose;
+use super::player::Precision;
 use super::race::{nobody, working_bits};
 use super::survival::Survivals;
 use crate::budget::{Meter, integer_bytes, size_of_count};
@@ -31,12 +32,12 @@ impl<'a> RaceSurvival<'a> {
     pub fn new(
         lineup: &'a Lineup,
         turns_per_unit: u64,
-        bits: usize,
+        precision: Precision,
         meter: &'a Meter,
     ) -> Result<Self> {
         let seats = &lineup.seats[..];
         let products = seats.len() * seats.len().div_ceil(turns_per_unit as usize);
-        let survivals = Survivals::new(&lineup.players, bits, products, meter)?;
+        let survivals = Survivals::new(&lineup.players, precision, products, meter)?;
         let open = survivals.all_survive(seats, 0);
         let decided = (&survivals.one - &open).non_negative();
         Ok(Self { survivals, seats, turns_per_unit, units: 0, open, decided })
@@ -52,7 +53,7 @@ impl<'a> RaceSurvival<'a> {
     ) -> Result<Self> {
         let rounds = last.saturating_mul(turns_per_unit) / lineup.seats.len() as u64;
         let guard_bits = rounds.bit_len() + lineup.seats.len().bit_len() + 4;
-        let race = Self::new(lineup, turns_per_unit, bits + guard_bits, meter)?;
+        let race = Self::new(lineup, turns_per_unit, Precision::Bits(bits + guard_bits), meter)?;
         race.survivals.expect_rounds(rounds)?;
         Ok(race)
     }
@@ -127,7 +128,8 @@ pub fn moment(
     let higher_moment = own.scaled(&Fraction::integer(seats.pow(2 * order))).with_bits(0);
 
     let open_bits = 2 * bits + higher_moment.high().bit_len();
-    let mut race = RaceSurvival::new(lineup, turns_per_unit, working_bits(open_bits), meter)?;
+    let mut race =
+        RaceSurvival::new(lineup, turns_per_unit, Precision::Bits(working_bits(open_bits)), meter)?;
     let goal = Interval::point(1, open_bits).with_bits(race.open.bits());
     let power = |units: u64| IBig::from(UBig::from(units).pow(order));
     let mut sum = Interval::integer(0, goal.bits());
@@ -150,7 +152,8 @@ pub fn survival_curve(
 ) -> Result<Vec<f64>> {
     const BITS: usize = 100;
     const FLOAT_RESOLUTION: f64 = 1e-15;
-    let mut race = RaceSurvival::new(lineup, lineup.seats.len() as u64, BITS, meter)?;
+    let mut race =
+        RaceSurvival::new(lineup, lineup.seats.len() as u64, Precision::Bits(BITS), meter)?;
     let floor = nobody(lineup, BITS, meter)?.upper().to_f64() + negligible.max(FLOAT_RESOLUTION);
     let mut curve = vec![1.0];
     while race.units < last && curve[curve.len() - 1] > floor {

@@ -1,11 +1,13 @@
 //! Proved intervals, from refining a solve or from stepping a chain in fixed point.
 
 pub mod far;
+mod in_words;
 pub mod length;
 pub mod matches;
 pub mod modes;
 pub mod moments;
 pub mod pairs;
+mod player;
 pub mod quantiles;
 pub mod race;
 pub mod states;

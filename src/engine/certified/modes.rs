@@ -3,6 +3,7 @@
 use dashu_int::ops::BitTest;
 
 use super::length::RaceSurvival;
+use super::player::Precision;
 use super::race::nobody;
 use super::survival::Survivals;
 use crate::budget::{Meter, Work, integer_bytes};
@@ -16,12 +17,17 @@ const LEAST_BITS: usize = 100;
 
 /// All likeliest lengths of a race that can end, in order.
 pub fn modes(lineup: &Lineup, turns_per_unit: u64, meter: &Meter) -> Result<Vec<u64>> {
+    if let Some(lengths) = contenders(lineup, turns_per_unit, Precision::Floats, meter)?
+        && lengths.len() == 1
+    {
+        return Ok(lengths);
+    }
     let mut bits = LEAST_BITS;
     let mut lengths = loop {
-        match contenders(lineup, turns_per_unit, bits, meter)? {
+        match contenders(lineup, turns_per_unit, Precision::Bits(bits), meter)? {
             Some(lengths) => break lengths,
             // A chance can be as small as one over a total, and change by as small a share in a turn.
-            None => bits = 2 * bits.max(longest_bits(&lineup.players[0].part.totals) + LEAST_BITS),
+            None => bits = 2 * bits.max(longest_bits(lineup.players[0].part.totals()) + LEAST_BITS),
         }
     };
     if let [_, .., last] = lengths[..] {
@@ -37,24 +43,45 @@ pub fn modes(lineup: &Lineup, turns_per_unit: u64, meter: &Meter) -> Result<Vec<
 fn contenders(
     lineup: &Lineup,
     turns_per_unit: u64,
-    bits: usize,
+    precision: Precision,
     meter: &Meter,
 ) -> Result<Option<Vec<u64>>> {
     /// A shorter search would spend more on the bound from every row than it saves.
     const SHORT_SEARCH: u64 = 1024;
+    /// Floats give up at so many times the likeliest length.
+    const LONG_TAIL: u64 = 8;
+    let bits = precision.bits();
     let nobody = nobody(lineup, bits, meter)?;
     let is_one_chain =
         lineup.seats.len() == 1 && turns_per_unit == 1 && !lineup.players[0].is_conditional;
-    let mut race = RaceSurvival::new(lineup, turns_per_unit, bits, meter)?;
+    let mut race = RaceSurvival::new(lineup, turns_per_unit, precision, meter)?;
+    race.survivals.expect_shortest()?;
+    let greatest_exit =
+        if is_one_chain { race.survivals.greatest_exit() } else { race.survivals.one.clone() };
     let mut best = race.decided.clone();
     let mut contenders = vec![(0, best.clone())];
     // Pruning only when the list has doubled keeps the time linear on a plateau.
     let mut kept = 0;
+    let mut best_at = 0;
     loop {
         let to_come = &race.open - &nobody;
-        let mut later_bound = to_come.clone();
+        let mut later_bound = at_most(&to_come, &(&race.open * &greatest_exit));
         let mut least_bits = LEAST_BITS / 4;
-        if is_one_chain && race.units >= SHORT_SEARCH && race.units.is_power_of_two() {
+        if precision == Precision::Floats {
+            race.advance()?;
+            // The bounds have grown too wide, or the bound from every row would end the search sooner.
+            let is_lost = later_bound.high() < &((race.decided.high() - race.decided.low()) * 16);
+            if is_lost
+                || (is_one_chain
+                    && race.units > LONG_TAIL.saturating_mul(SHORT_SEARCH.max(best_at)))
+            {
+                return Ok(if later_bound.is_below(&best) {
+                    Some(lengths_of(contenders, &best))
+                } else {
+                    None
+                });
+            }
+        } else if is_one_chain && race.units >= SHORT_SEARCH && race.units.is_power_of_two() {
             let rows = lineup.players[0].part.rows();
             meter.charge(Work::product(bits, bits) * 8 * rows, integer_bytes(6 * rows, bits))?;
             let before = cdfs(&race.survivals, rows);
@@ -70,18 +97,32 @@ fn contenders(
         }
         if race.decided.low() > best.low() {
             best = race.decided.clone();
+            best_at = race.units;
         }
         contenders.push((race.units, race.decided.clone()));
-        if is_over || contenders.len() > 2 * kept {
+        if contenders.len() > 2 * kept {
             contenders.retain(|(_, chance)| !chance.is_below(&best));
             kept = contenders.len();
             meter.room_for(integer_bytes(12 * kept, bits))?;
         }
         if is_over {
-            return Ok(Some(contenders.into_iter().map(|(length, _)| length).collect()));
+            return Ok(Some(lengths_of(contenders, &best)));
         }
         race.review(&to_come, &best)?;
     }
+}
+
+fn lengths_of(contenders: Vec<(u64, Interval)>, best: &Interval) -> Vec<u64> {
+    contenders
+        .into_iter()
+        .filter(|(_, chance)| !chance.is_below(best))
+        .map(|(length, _)| length)
+        .collect()
+}
+
+/// The one of two bounds whose upper end is lower.
+fn at_most(a: &Interval, b: &Interval) -> Interval {
+    if a.high() <= b.with_bits(a.bits()).high() { a.clone() } else { b.with_bits(a.bits()) }
 }
 
 fn cdfs(survivals: &Survivals, rows: usize) -> Vec<Interval> {

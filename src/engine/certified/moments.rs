@@ -1,5 +1,6 @@
 //! Proved intervals for the chance of finishing and the moments of a hitting time.
 
+use super::in_words::InWords;
 use crate::algebra::Question;
 use crate::budget::Meter;
 use crate::engine::exact::moments::{
@@ -54,14 +55,33 @@ fn binomial_moments(
     if known_bits >= bits && known.len() > order {
         return Ok(Some(known));
     }
-    let start = part.start.expect("a start in the target has known moments");
-    let (b, solves) = moment_problem(part, order);
-    let question = Question { b: &b, solves, clock: &part.clock(), wanted: &[start] };
-    let Some(solutions) = part.equations().refine(question, bits, meter)? else { return Ok(None) };
+    let Some(solutions) = solutions(part, order, bits, meter)? else { return Ok(None) };
     let solutions = solutions.iter().map(|solution| solution.with_bits(kept_bits)).collect();
     let moments = from_order_zero(part, solutions, Interval::integer(1, kept_bits));
     *lock(&part.cache.moment_bounds) = (bits, moments.clone());
     Ok(Some(moments))
+}
+
+/// Those of [`moment_problem`], in machine words if they suffice.
+fn solutions(
+    part: &TransientPart,
+    order: usize,
+    bits: usize,
+    meter: &Meter,
+) -> Result<Option<Vec<Interval>>> {
+    let surely_ends = part.traps.is_empty();
+    if let Some(words) = InWords::of(part, bits, meter)?
+        && let Some(found) = words.repeated(order + usize::from(!surely_ends), surely_ends, bits)?
+    {
+        return Ok(Some(found));
+    }
+    let start = part.start().expect("a start in the target has known moments");
+    let (b, solves) = moment_problem(part, order);
+    part.equations().refine(
+        Question { b: &b, solves, clock: &part.clock(), wanted: &[start] },
+        bits,
+        meter,
+    )
 }
 
 /// `None` if it would divide by a chance that is not yet known to be positive.

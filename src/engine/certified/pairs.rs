@@ -1,5 +1,6 @@
 //! Who wins from each pair of states, in one pass over a chain.
 
+use super::player::Precision;
 use super::race::working_bits;
 use super::survival::Survivals;
 use crate::budget::{Meter, integer_bytes};
@@ -23,8 +24,12 @@ pub fn first_wins(
     meter.room_for(integer_bytes(cells.saturating_mul(6), working))?;
     // A cell's factors are short, so it takes half the time of other products.
     let products_per_round = cells / 2 + firsts.len() + seconds.len();
-    let mut survivals =
-        Survivals::new(std::slice::from_ref(time), working, products_per_round, meter)?;
+    let mut survivals = Survivals::new(
+        std::slice::from_ref(time),
+        Precision::Bits(working),
+        products_per_round,
+        meter,
+    )?;
     let ever_finish: Vec<Interval> = hitting_chances(&time.part, firsts, meter)?
         .iter()
         .map(|chance| Interval::of(chance, working))

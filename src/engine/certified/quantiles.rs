@@ -3,10 +3,12 @@
 use num_traits::{One, Zero};
 
 use super::far::{self, Squares};
+use super::player::Precision;
+use super::race::nobody;
 use super::survival::Survivals;
 use crate::budget::{Meter, Work};
+use crate::engine::exact;
 use crate::engine::exact::moments::normaliser;
-use crate::engine::exact::race::nobody;
 use crate::error::{Error, Result};
 use crate::model::{HittingTime, Lineup};
 use crate::number::Fraction;
@@ -19,9 +21,13 @@ const BITS_GROWTH: usize = 4;
 /// has finished with at least that chance.
 pub fn quantiles(lineup: &Lineup, levels: &[Fraction], meter: &Meter) -> Result<Vec<Option<u64>>> {
     check_levels(levels)?;
-    let nobody = nobody(lineup, meter)?;
-    let mut attained: Vec<&Fraction> =
-        levels.iter().filter(|level| is_attained(lineup, &nobody, level)).collect();
+    let nobody = nobody(lineup, Precision::Floats.bits(), meter)?;
+    let mut attained = Vec::new();
+    for level in levels {
+        if is_attained(lineup, &nobody, level, meter)? {
+            attained.push(level);
+        }
+    }
     attained.sort();
     let turns = search(lineup, &nobody, &attained, meter)?;
     Ok(levels.iter().map(|level| Some(turns[attained.binary_search(&level).ok()?])).collect())
@@ -31,7 +37,7 @@ pub fn quantiles(lineup: &Lineup, levels: &[Fraction], meter: &Meter) -> Result<
 /// squaring has its turn. Stepping has the last word, since it alone decides a tie.
 fn search(
     lineup: &Lineup,
-    nobody: &Fraction,
+    nobody: &Interval,
     levels: &[&Fraction],
     meter: &Meter,
 ) -> Result<Vec<u64>> {
@@ -62,25 +68,31 @@ fn by_squaring(
 
 fn by_stepping(
     lineup: &Lineup,
-    nobody: &Fraction,
+    nobody: &Interval,
     levels: &[&Fraction],
     meter: &Meter,
 ) -> Result<Vec<u64>> {
     let mut turns = Vec::new();
-    let mut bits = FIRST_BITS;
+    let mut precision = Precision::Floats;
     // Once the precision passes the length of the exact numbers, nothing is truncated and all is decided.
     while turns.len() < levels.len() {
         let mut pass = Pass {
-            survivals: Survivals::new(&lineup.players, bits, lineup.seats.len(), meter)?,
+            survivals: Survivals::new(&lineup.players, precision, lineup.seats.len(), meter)?,
             seats: &lineup.seats,
-            nobody: Interval::of(nobody, bits),
+            nobody: nobody.with_bits(precision.bits()),
         };
+        if levels.iter().any(|level| !level.is_zero()) {
+            pass.survivals.expect_shortest()?;
+        }
         while let Some(level) = levels.get(turns.len())
             && let Some(turn) = pass.first_turn_at(level)?
         {
             turns.push(turn);
         }
-        bits *= BITS_GROWTH;
+        precision = Precision::Bits(match precision {
+            Precision::Floats => FIRST_BITS,
+            Precision::Bits(bits) => bits * BITS_GROWTH,
+        });
     }
     Ok(turns)
 }
@@ -93,17 +105,26 @@ pub fn check_levels(levels: &[Fraction]) -> Result<()> {
 }
 
 /// Whether the chance that someone has finished comes up to `level` in finitely many turns.
-fn is_attained(lineup: &Lineup, nobody: &Fraction, level: &Fraction) -> bool {
-    let supremum = nobody.complement();
-    if *level != supremum {
-        return *level < supremum;
+fn is_attained(
+    lineup: &Lineup,
+    nobody: &Interval,
+    level: &Fraction,
+    meter: &Meter,
+) -> Result<bool> {
+    let left = level.complement();
+    if left > nobody.upper() || left < nobody.lower() {
+        return Ok(left > nobody.upper());
+    }
+    let nobody = exact::race::nobody(lineup, meter)?;
+    if left != nobody {
+        return Ok(left > nobody);
     }
     let mut players = lineup.players.iter();
-    if nobody.is_zero() {
-        players.any(|player| player.is_finite() && player.part.is_bounded())
+    Ok(if nobody.is_zero() {
+        players.any(|player| player.is_finite() && player.part.region.is_bounded())
     } else {
-        players.all(|player| player.part.is_bounded())
-    }
+        players.all(|player| player.part.region.is_bounded())
+    })
 }
 
 /// One pass through the rounds, at one precision.

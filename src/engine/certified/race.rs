@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::moments::enclose;
+use super::player::Precision;
 use super::survival::Survivals;
 use crate::budget::{Meter, integer_bytes};
 use crate::engine::exact::moments::Statistic;
@@ -45,7 +46,13 @@ fn all_sums(
     let working = working_bits(bits);
     let nobody = nobody(lineup, working, meter)?;
     let pacemaker = if with_rounds { quickest(lineup, working, meter)? } else { None };
-    let mut survivals = Survivals::new(&lineup.players, working, PRODUCTS_PER_SEAT * seats, meter)?;
+    let mut survivals = Survivals::new(
+        &lineup.players,
+        Precision::Bits(working),
+        PRODUCTS_PER_SEAT * seats,
+        meter,
+    )?;
+    survivals.expect_shortest()?;
     meter.room_for(integer_bytes(2 * PRODUCTS_PER_SEAT * seats, working))?;
     let mut partial = PartialSums::new(&lineup.seats, nobody, pacemaker);
     // The mean turns weigh each of the seats' sums by up to the number of seats.

@@ -1,12 +1,15 @@
 //! Proved intervals for the figures of each state, in the order of `exact/states.rs`.
 
+use super::in_words::InWords;
 use dashu_int::ops::BitTest;
 
 use crate::algebra::{Question, StepMatrix, Stepper};
 use crate::budget::{Meter, Work, size_of_count};
 use crate::engine::exact::long_run::{is_entrance, member};
 use crate::engine::exact::moments::one_for_each_step;
-use crate::engine::exact::states::{borders_absorption, entering, reward_side, sure_rows};
+use crate::engine::exact::states::{
+    borders_absorption, entering, reward_side, sure_rows, sure_states,
+};
 use crate::error::Result;
 use crate::graph::marked;
 use crate::model::{Process, Recurrence, TransientPart};
@@ -18,8 +21,13 @@ type ByState = Vec<(usize, Interval)>;
 
 pub fn means(process: &Process, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
     let part = process.until_absorbed();
+    if let Some(words) = InWords::of(part, bits, meter)?
+        && let Some(means) = words.means(bits)?
+    {
+        return Ok(sure_states(part).into_iter().map(|state| means.at(state)).collect());
+    }
     part.equations().enclose(
-        Question::once(&one_for_each_step(part), &sure_rows(process)),
+        Question::once(&one_for_each_step(part), &sure_rows(part)),
         bits,
         meter,
     )
@@ -33,7 +41,7 @@ pub fn visits(
     meter: &Meter,
 ) -> Result<ByState> {
     let part = process.until_recurrent();
-    let rows: Vec<usize> = (0..part.rows()).filter(|&row| wanted(part.states[row])).collect();
+    let rows: Vec<usize> = (0..part.rows()).filter(|&row| wanted(part.states()[row])).collect();
     if rows.is_empty() {
         return Ok(Vec::new());
     }
@@ -43,7 +51,7 @@ pub fn visits(
         equations.enclose(Question::once(&entering(part), &rows), finer_bits, meter)?;
     let times_total = |(row, visits): (usize, Interval)| {
         let total = Interval::point(equations.totals[row].clone(), 0);
-        (part.states[row], &visits.non_negative() * &total)
+        (part.states()[row], &visits.non_negative() * &total)
     };
     Ok(rows.into_iter().zip(over_totals).map(times_total).collect())
 }
@@ -77,8 +85,40 @@ fn inflows(
 
 pub fn absorption(process: &Process, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
     let ends: Vec<usize> = marked(&process.transitions.absorbing).collect();
+    if let Some(chances) = few_ends(process, &ends, bits, meter)? {
+        return Ok(chances);
+    }
     let visits = visits(process, &|state| borders_absorption(process, state), bits, meter)?;
     inflows(process, &visits, ends.len(), &|state| ends.binary_search(&state).ok(), meter)
+}
+
+/// A few ends take a solve each, which spares the transposed system. If one of them is sure, the last takes none.
+fn few_ends(
+    process: &Process,
+    ends: &[usize],
+    bits: usize,
+    meter: &Meter,
+) -> Result<Option<Vec<Interval>>> {
+    const FEW: usize = 3;
+    let part = process.until_absorbed();
+    if ends.len() > FEW {
+        return Ok(None);
+    }
+    let Some(words) = InWords::of(part, bits, meter)? else { return Ok(None) };
+    let mut chances = Vec::new();
+    let mut rest = Interval::integer(1, 0);
+    for (index, &end) in ends.iter().enumerate() {
+        let mut chance = rest.clone();
+        if index + 1 < ends.len() || !part.traps.is_empty() {
+            let Some(found) = words.chances(|state| state == end, bits + 1)? else {
+                return Ok(None);
+            };
+            chance = found.at(process.start);
+        }
+        rest = &rest - &chance;
+        chances.push(chance.non_negative());
+    }
+    Ok(Some(chances))
 }
 
 pub fn long_run(process: &Process, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
@@ -123,7 +163,7 @@ pub fn total_reward(
     bits: usize,
     meter: &Meter,
 ) -> Result<Interval> {
-    let Some(start) = part.start else { return Ok(Interval::integer(0, bits)) };
+    let Some(start) = part.start() else { return Ok(Interval::integer(0, bits)) };
     let (b, common) = reward_side(part, rewards, meter)?;
     let scaled = part.equations().enclose(Question::once(&b, &[start]), bits, meter)?;
     Ok(scaled[0].with_bits(bits + 2).scaled(&Fraction::coprime(1, common)))

@@ -3,74 +3,17 @@
 //! Every certified figure of a distribution or a race steps these, for so many rounds or until
 //! some chance has fallen far enough.
 
-use std::sync::Arc;
-
+use dashu_int::IBig;
 use dashu_int::ops::BitTest;
-use dashu_int::{IBig, UBig};
 
 use super::moments::enclose;
-use crate::algebra::{StepMatrix, Stepper};
+use super::player::{ExactCdf, Player, Precision};
 use crate::budget::{Meter, Work, size_of_count};
-use crate::engine::exact::moments::{Statistic, normaliser};
+use crate::engine::exact::moments::Statistic;
 use crate::error::Result;
-use crate::model::{HittingTime, TransientPart};
+use crate::model::HittingTime;
 use crate::number::Fraction;
 use crate::proof::Interval;
-
-/// The chance that a player has finished, as a fraction that is not reduced.
-#[derive(Clone)]
-struct ExactCdf {
-    numer: UBig,
-    denom: UBig,
-}
-
-/// Steps one player's cdf from every row at once.
-struct PlayerStepper {
-    stepper: Stepper,
-    start: usize,
-    normaliser_numer: UBig,
-    normaliser_denom: UBig,
-}
-
-impl PlayerStepper {
-    fn new(player: &HittingTime, bits: usize, meter: &Meter) -> Result<Self> {
-        let part = &player.part;
-        let (normaliser_numer, normaliser_denom) = normaliser(player, meter)?.magnitudes();
-        // The normaliser magnifies the stepper's error, so the stepper keeps that many bits more.
-        let precision = bits + (&normaliser_numer / &normaliser_denom).bit_len();
-        let matrix = matrix_within(part, precision, meter)?;
-        meter.room_for(matrix.vector_bytes(precision))?;
-        let stepper = Stepper::truncating(&matrix, part.rows(), precision);
-        let start = part.start_or_absorbing_row();
-        Ok(Self { stepper, start, normaliser_numer, normaliser_denom })
-    }
-
-    /// Bounds on the survival probability, and the cdf itself while nothing has been truncated.
-    fn survival(&self, one: &Interval) -> (Interval, Option<ExactCdf>) {
-        let numer = self.stepper.numerator(self.start) * &self.normaliser_numer;
-        let denom = self.stepper.denominator() * &self.normaliser_denom;
-        let truncations = self.stepper.truncations();
-        let exact =
-            (truncations == 0).then(|| ExactCdf { numer: numer.clone(), denom: denom.clone() });
-        let cdf = Interval::near_quotient(numer, &denom, truncations, one.bits());
-        ((one - &cdf).non_negative(), exact)
-    }
-}
-
-/// The true matrix is remembered. One that is rounded serves a single precision.
-fn matrix_within(part: &TransientPart, precision: usize, meter: &Meter) -> Result<Arc<StepMatrix>> {
-    if let Some(matrix) = part.cache.step_matrix.get()
-        && matrix.base.bit_len() <= precision
-    {
-        return Ok(Arc::clone(matrix));
-    }
-    let (weights, totals) = part.with_absorbing_row();
-    let matrix = Arc::new(StepMatrix::within(precision, &weights, &totals, meter)?);
-    if matrix.is_rounded() {
-        return Ok(matrix);
-    }
-    part.cache.step_matrix.get_or_try(|| Ok(matrix)).cloned()
-}
 
 /// The survival probabilities of some players, in step.
 pub struct Survivals<'a> {
@@ -83,7 +26,7 @@ pub struct Survivals<'a> {
     exact_before: Vec<Option<ExactCdf>>,
     exact_after: Vec<Option<ExactCdf>>,
     players: &'a [HittingTime],
-    steppers: Vec<PlayerStepper>,
+    steppers: Vec<Player<'a>>,
     /// The arithmetic of a round, beside its steps.
     interval_work: Work,
     /// The logarithms of the watched chance at the two latest reviews.
@@ -92,15 +35,16 @@ pub struct Survivals<'a> {
 }
 
 impl<'a> Survivals<'a> {
-    /// Every interval has so many `bits`, and the caller makes so many `products` of them in a round.
+    /// The caller makes so many `products` of intervals in a round.
     pub fn new(
         players: &'a [HittingTime],
-        bits: usize,
+        precision: Precision,
         products: usize,
         meter: &'a Meter,
     ) -> Result<Self> {
-        let steppers = players.iter().map(|player| PlayerStepper::new(player, bits, meter));
-        let steppers = steppers.collect::<Result<Vec<PlayerStepper>>>()?;
+        let bits = precision.bits();
+        let steppers = players.iter().map(|player| Player::new(player, precision, meter));
+        let steppers = steppers.collect::<Result<Vec<Player>>>()?;
         let one = Interval::integer(1, bits);
         let (after, exact_after): (Vec<Interval>, Vec<Option<ExactCdf>>) =
             steppers.iter().map(|player| player.survival(&one)).unzip();
@@ -122,21 +66,19 @@ impl<'a> Survivals<'a> {
 
     /// Plays one more round.
     pub fn advance(&mut self) -> Result<()> {
-        self.meter.spend(self.round_work())?;
+        self.meter.spend(self.interval_work)?;
         self.round += 1;
         std::mem::swap(&mut self.before, &mut self.after);
         std::mem::swap(&mut self.exact_before, &mut self.exact_after);
         for (index, player) in self.steppers.iter_mut().enumerate() {
-            player.stepper.step();
+            player.step(self.meter)?;
             (self.after[index], self.exact_after[index]) = player.survival(&self.one);
         }
         Ok(())
     }
 
     fn round_work(&self) -> Work {
-        self.steppers
-            .iter()
-            .fold(self.interval_work, |work, player| work + player.stepper.next_step())
+        self.steppers.iter().fold(self.interval_work, |work, player| work + player.next_step())
     }
 
     /// Refuses so many more rounds if they are out of reach.
@@ -173,7 +115,7 @@ impl<'a> Survivals<'a> {
     fn quickest_mean(&self) -> Result<f64> {
         const PARTS: u64 = 4;
         let mut quickest = f64::INFINITY;
-        for player in self.players.iter().filter(|player| !player.part.exits.is_empty()) {
+        for player in self.players.iter().filter(|player| player.part.can_finish()) {
             let mean =
                 |meter: &Meter| enclose(&player.given_finite(), Statistic::Moment(1), 0, meter);
             let mean = self.meter.attempt(self.meter.left() / PARTS, mean)?;
@@ -202,16 +144,20 @@ impl<'a> Survivals<'a> {
         seats.iter().enumerate().map(survival).product()
     }
 
-    /// Bounds on the cdf from any row of the first player, whose time is not conditional.
+    /// Bounds on the cdf from any row of the first player, who is stepped in fixed point and whose time is not conditional.
     pub fn cdf_from(&self, row: usize) -> Interval {
-        let stepper = &self.steppers[0].stepper;
-        let numer = stepper.numerator(row);
-        Interval::near_quotient(
-            numer,
-            stepper.denominator(),
-            stepper.truncations(),
-            self.one.bits(),
-        )
+        self.steppers[0].cdf_from(row, self.one.bits())
+    }
+
+    /// Refuses a search that must go on until someone can have finished, if even that is out of reach.
+    pub fn expect_shortest(&self) -> Result<()> {
+        let shortest = self.players.iter().filter_map(|player| player.part.region.shortest()).min();
+        self.expect_rounds(shortest.unwrap_or(0))
+    }
+
+    /// A bound on the chance that the first player finishes in one step, from any row.
+    pub fn greatest_exit(&self) -> Interval {
+        self.steppers[0].greatest_exit()
     }
 }
 

@@ -43,7 +43,7 @@ impl Statistic {
 /// The right side whose solution is the chance of reaching the target from each row.
 pub fn exit_weights(part: &TransientPart) -> Vec<IBig> {
     let mut weights = vec![IBig::ZERO; part.rows()];
-    for (row, weight) in &part.exits {
+    for (row, weight) in part.exits() {
         weights[*row] = weight.clone().into();
     }
     weights
@@ -75,7 +75,7 @@ pub fn from_order_zero<T>(part: &TransientPart, mut solutions: Vec<T>, one: T) -
 
 /// The binomial moments up to `order`, if they take no solve.
 pub fn known_moments(part: &TransientPart, order: usize) -> Option<Vec<Fraction>> {
-    if part.start.is_none() || (order == 0 && part.traps.is_empty()) {
+    if part.starts_in_target() || (order == 0 && part.traps.is_empty()) {
         let mut moments = vec![Fraction::zero(); order + 1];
         moments[0] = Fraction::one();
         return Some(moments);
@@ -91,7 +91,7 @@ fn binomial_moments(part: &TransientPart, order: usize, meter: &Meter) -> Result
     if let Some(moments) = known_moments(part, order) {
         return Ok(moments);
     }
-    let start = part.start.expect("a start in the target has known moments");
+    let start = part.start().expect("a start in the target has known moments");
     let (b, solves) = moment_problem(part, order);
     let solutions = part
         .equations()
@@ -103,7 +103,20 @@ fn binomial_moments(part: &TransientPart, order: usize, meter: &Meter) -> Result
 
 /// The chance of ever reaching the target.
 pub fn hitting_chance(part: &TransientPart, meter: &Meter) -> Result<Fraction> {
-    Ok(binomial_moments(part, 0, meter)?.swap_remove(0))
+    if let Some(mut moments) = known_moments(part, 0) {
+        return Ok(moments.swap_remove(0));
+    }
+    // A state from which the target is sure may as well be in it, which can leave far fewer rows.
+    let region = &part.region;
+    let is_sure = region.sure_states();
+    let sure_rows = region.order.nodes.iter().filter(|&&state| is_sure[state as usize]).count();
+    if 2 * sure_rows <= part.rows() {
+        return Ok(binomial_moments(part, 0, meter)?.swap_remove(0));
+    }
+    let smaller = TransientPart::new(&region.chain, &[region.root], &is_sure);
+    let moments = meter.scoped(|| binomial_moments(&smaller, 0, meter))?;
+    lock(&part.cache.binomial_moments).clone_from(&moments);
+    Ok(moments[0].clone())
 }
 
 /// The same from each of `rows`.

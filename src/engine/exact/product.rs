@@ -26,12 +26,15 @@ pub fn length(lineup: &Lineup, turns_per_step: u64, meter: &Meter) -> Result<Hit
     let parts: Vec<&TransientPart> =
         (0..lineup.seats.len()).map(|seat| &*lineup.player_in(seat).part).collect();
     let states = parts.iter().fold(parts.len(), |states, part| states.saturating_mul(part.rows()));
-    let branching =
-        parts[0].weights.entries().div_ceil(parts[0].rows()).saturating_pow(turns_per_step as u32);
+    let branching = parts[0]
+        .weights()
+        .entries()
+        .div_ceil(parts[0].rows())
+        .saturating_pow(turns_per_step as u32);
     let steps = (states / turns_per_step as usize).saturating_mul(branching);
     meter.expect(EXPLORED_STEP * steps, 0)?;
 
-    let start = State::Open { seat: 0, rows: parts.iter().map(|part| part.start).collect() };
+    let start = State::Open { seat: 0, rows: parts.iter().map(|part| part.start()).collect() };
     let space = explore(&[start], meter, &mut |state, steps| {
         if *state == State::Decided {
             return Ok(Successors::Absorbing);
@@ -46,7 +49,7 @@ pub fn length(lineup: &Lineup, turns_per_step: u64, meter: &Meter) -> Result<Hit
         Ok(Successors::Weighted { total })
     })?;
     let chain = space.transitions;
-    Ok(HittingTime::of(Arc::new(TransientPart::new(&chain, &[0], &chain.absorbing))))
+    Ok(HittingTime::of(Arc::new(TransientPart::until_absorbed(chain, 0))))
 }
 
 /// The weights are over `total`, before and after.
@@ -87,14 +90,14 @@ impl Turn {
 
         let part = parts[seat];
         let mut ends: Vec<(State, UBig)> = part
-            .weights
+            .weights()
             .row(row)
             .map(|(to, weight)| (moved_to(Some(to)), weight.clone()))
             .collect();
-        if let Ok(index) = part.exits.binary_search_by_key(&row, |&(row, _)| row) {
-            ends.push((State::Decided, part.exits[index].1.clone()));
+        if let Ok(index) = part.exits().binary_search_by_key(&row, |&(row, _)| row) {
+            ends.push((State::Decided, part.exits()[index].1.clone()));
         }
-        let total = part.totals[row].clone();
+        let total = part.totals()[row].clone();
         let trapped = &total - ends.iter().map(|(_, weight)| weight).sum::<UBig>();
         ends.push((moved_to(None), trapped));
         Self { ends, total }

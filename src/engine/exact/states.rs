@@ -17,33 +17,37 @@ use crate::number::{Fraction, lcm};
 /// A state, and a figure for it.
 pub type ByState = Vec<(usize, Fraction)>;
 
-/// The rows of the states that are surely absorbed.
-pub fn sure_rows(process: &Process) -> Vec<usize> {
-    let part = process.until_absorbed();
-    let at_risk = process.at_risk(part);
-    (0..part.rows()).filter(|&row| !at_risk[part.states[row]]).collect()
+/// The states of the rows from which the target is surely reached, in order.
+pub fn sure_states(part: &TransientPart) -> Vec<usize> {
+    marked(&part.region.sure_states()).filter(|&state| part.region.contains(state)).collect()
+}
+
+/// Those rows.
+pub fn sure_rows(part: &TransientPart) -> Vec<usize> {
+    sure_states(part).into_iter().map(|state| part.row_of(state)).collect()
 }
 
 /// The right side of the transposed system, whose solution is the start's row of `N` over the totals.
 pub fn entering(part: &TransientPart) -> Vec<IBig> {
-    (0..part.rows()).map(|row| IBig::from(part.start == Some(row))).collect()
+    let start = part.start();
+    (0..part.rows()).map(|row| IBig::from(start == Some(row))).collect()
 }
 
 /// `N 1`: the mean steps to absorption from each reachable state that surely gets there.
 pub fn means(process: &Process, meter: &Meter) -> Result<ByState> {
     let part = process.until_absorbed();
-    let rows = sure_rows(process);
+    let rows = sure_rows(part);
     if rows.is_empty() {
         return Ok(Vec::new());
     }
     let means = part.equations().solve(Question::once(&one_for_each_step(part), &rows), meter)?;
-    Ok(rows.iter().map(|&row| part.states[row]).zip(means).collect())
+    Ok(rows.iter().map(|&row| part.states()[row]).zip(means).collect())
 }
 
 /// The start's row of `N`: the expected visits to each reachable transient state that is `wanted`.
 pub fn visits(process: &Process, wanted: &dyn Fn(usize) -> bool, meter: &Meter) -> Result<ByState> {
     let part = process.until_recurrent();
-    let rows: Vec<usize> = (0..part.rows()).filter(|&row| wanted(part.states[row])).collect();
+    let rows: Vec<usize> = (0..part.rows()).filter(|&row| wanted(part.states()[row])).collect();
     if rows.is_empty() {
         return Ok(Vec::new());
     }
@@ -51,7 +55,7 @@ pub fn visits(process: &Process, wanted: &dyn Fn(usize) -> bool, meter: &Meter) 
     let scaled =
         part.transposed_equations(meter)?.solve(Question::once(&entering(part), &rows), meter)?;
     let unscaled = |(row, visits): (usize, Fraction)| {
-        (part.states[row], visits * Fraction::integer(part.totals[row].clone()))
+        (part.states()[row], visits * Fraction::integer(part.totals()[row].clone()))
     };
     Ok(rows.into_iter().zip(scaled).map(unscaled).collect())
 }
@@ -77,7 +81,7 @@ pub fn borders_absorption(process: &Process, state: usize) -> bool {
 
 /// The start's entry of `N rewards`, given a reward for each row.
 pub fn total_reward(part: &TransientPart, rewards: &[Fraction], meter: &Meter) -> Result<Fraction> {
-    let Some(start) = part.start else { return Ok(Fraction::zero()) };
+    let Some(start) = part.start() else { return Ok(Fraction::zero()) };
     let (b, common) = reward_side(part, rewards, meter)?;
     let scaled = part.equations().solve(Question::once(&b, &[start]), meter)?.swap_remove(0);
     Ok(scaled * Fraction::coprime(1, common))
@@ -99,7 +103,7 @@ pub fn reward_side(
         let (numer, denom) = reward.parts();
         numer * (&common / denom) * total
     };
-    Ok((rewards.iter().zip(part.totals.iter()).map(weighted).collect(), common))
+    Ok((rewards.iter().zip(part.totals().iter()).map(weighted).collect(), common))
 }
 
 /// One column of `N`.
@@ -109,7 +113,7 @@ pub fn fundamental_column(
     meter: &Meter,
 ) -> Result<Vec<Fraction>> {
     let mut b = vec![IBig::ZERO; part.rows()];
-    b[column] = part.totals[column].clone().into();
+    b[column] = part.totals()[column].clone().into();
     let every_row: Vec<usize> = (0..part.rows()).collect();
     part.equations().solve(Question::once(&b, &every_row), meter)
 }

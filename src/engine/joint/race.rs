@@ -83,7 +83,7 @@ impl JointRace {
     pub fn turns(&self, meter: &Meter) -> Result<&HittingTime> {
         self.by_turns.get_or_try(|| {
             let chain = stored::by_turns(&self.chain, meter)?.transitions;
-            Ok(HittingTime::of(Arc::new(TransientPart::new(&chain, &[0], &chain.absorbing))))
+            Ok(HittingTime::of(Arc::new(TransientPart::until_absorbed(chain, 0))))
         })
     }
 
@@ -109,6 +109,7 @@ impl JointRace {
         if let Some(known) = lock(&self.exact_sums).get(&sum) {
             return Ok(known.clone());
         }
+        stored::expect_fractions(&self.chain, meter)?;
         let chain = self.by_rolls(meter)?;
         let value = exact::states::total_reward(&chain.part, &chain.rewards(sum), meter)?;
         lock(&self.exact_sums).insert(sum, value.clone());

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use dashu_int::UBig;
+use dashu_int::ops::BitTest;
 use num_traits::Zero;
 
 use crate::algebra::Question;
-use crate::budget::Meter;
+use crate::budget::{Meter, Work};
 use crate::engine::exact::moments::exit_weights;
 use crate::engine::exact::states::absorption;
 use crate::error::Result;
@@ -144,9 +145,9 @@ impl ByRolls {
         let start =
             order.iter().position(|&state| state == 0).expect("every state is in the order");
         let chain = space.transitions.reordered(&order);
-        let part = TransientPart::new(&chain, &[start], &chain.absorbing);
+        let part = TransientPart::until_absorbed(chain, start);
         let positions =
-            part.states.iter().map(|&state| space.states[order[state]].clone()).collect();
+            part.states().iter().map(|&state| space.states[order[state]].clone()).collect();
         Ok(Self { part, positions, track: Arc::clone(track) })
     }
 
@@ -178,6 +179,17 @@ fn expect_states(track: &Track, pieces: usize, meter: &Meter) -> Result<()> {
         EXPLORED_STEP * states * track.most_moves(),
         STATE_BYTES.saturating_mul(states as u64),
     )
+}
+
+/// Refuses the fractions of a chain before it is written out, if even a solve with no fill is out of reach.
+pub fn expect_fractions(chain: &JointChain, meter: &Meter) -> Result<()> {
+    /// A digit of the lifting has a word, and a fraction has two parts.
+    const BITS_FOR_A_STEP: usize = 32;
+    /// Some of the states may never be reached.
+    const REACHED_SHARE: usize = 4;
+    let states = chain.states() / REACHED_SHARE;
+    let steps = states.saturating_mul(chain.track.total.bit_len() - 1) / BITS_FOR_A_STEP;
+    meter.expect(Work::words(states) * chain.track.most_moves() * steps, 0)
 }
 
 /// The roots are the first states.
@@ -264,7 +276,7 @@ pub fn first_wins(
     let roots: Vec<usize> = pairs.iter().map(|pair| numbers[pair]).collect();
     let is_won: Vec<bool> =
         space.states.iter().map(|position| position.winner() == Some(0)).collect();
-    let part = TransientPart::new(&space.transitions, &roots, &is_won);
+    let part = TransientPart::new(&space.transitions.into(), &roots, &is_won);
     let exits = exit_weights(&part);
     let rows: Vec<usize> = roots.iter().map(|&root| part.row_of(root)).collect();
     let bounds = part.equations().enclose(Question::once(&exits, &rows), bits, meter)?;

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use super::explicit::{check_model, index};
 
 use super::steps::{Labelled, Steps};
+use crate::chain::Names;
 use crate::error::Result;
 use crate::number::excerpt;
 use crate::read::source::{Stream, for_each_line};
@@ -31,7 +32,7 @@ struct File {
     labels: Labelled,
 }
 
-pub fn read(stream: Stream, steps: &mut Steps) -> Result<Vec<String>> {
+pub fn read(stream: Stream, steps: &mut Steps) -> Result<Names<String>> {
     let mut file = File::default();
     steps.has_named_ends = true;
     for_each_line(stream, |number, line| {

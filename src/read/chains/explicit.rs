@@ -5,6 +5,7 @@
 //! an action, or give a whole row as `from chance:to chance:to`.
 
 use super::steps::Steps;
+use crate::chain::Names;
 use crate::error::{Error, Result, listed};
 use crate::number::excerpt;
 use crate::read::numbers::is_number;
@@ -53,7 +54,7 @@ pub fn begins(head: &str) -> bool {
     }
 }
 
-pub fn read(stream: Stream, steps: &mut Steps) -> Result<Vec<String>> {
+pub fn read(stream: Stream, steps: &mut Steps) -> Result<Names<String>> {
     steps.may_be_rates = true;
     steps.has_named_ends = true;
     let mut file = File { header: None, transitions: 0, states: 0, steps };

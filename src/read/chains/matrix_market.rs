@@ -5,6 +5,7 @@
 
 use super::explicit::index;
 use super::steps::Steps;
+use crate::chain::Names;
 use crate::error::{Error, Result};
 use crate::number::excerpt;
 use crate::read::source::{Stream, for_each_line};
@@ -40,7 +41,7 @@ struct File<'a> {
     steps: &'a mut Steps,
 }
 
-pub fn read(stream: Stream, steps: &mut Steps) -> Result<Vec<String>> {
+pub fn read(stream: Stream, steps: &mut Steps) -> Result<Names<String>> {
     let mut file = File { banner: None, size: None, entries: 0, next: [0, 0], steps };
     for_each_line(stream, |number, line| file.read_line(number, line))?;
     let Some(size) = file.size else {

@@ -1,6 +1,6 @@
 //! The public reader of chains, which says what it did.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use super::step_table::{self, MOST_TITLES};
 use super::steps::{Labelled, Settings, Steps};
 use super::{drn, explicit, layout, matrix, matrix_market, nested, row_sums, snippet};
 use crate::budget::{Budget, Meter};
-use crate::chain::Chain;
+use crate::chain::{Chain, Names};
 use crate::error::{Error, Result};
 use crate::number::excerpt;
 use crate::read::data::{json, yaml};
@@ -182,11 +182,11 @@ impl ChainReader {
             ));
         }
         let mut transitions = meter.scoped(|| {
-            row_sums::transitions(states.len(), &|state| states[state].clone(), &mut steps)
+            row_sums::transitions(states.len(), &|state| states.get(state), &mut steps)
         })?;
         transitions.absorb_loops();
 
-        let Steps { start, absorbing, labels, mut remarks, .. } = steps;
+        let Steps { start, absorbing, labels, mut remarks, .. } = { steps };
         let labels = match labels {
             Some(labels) if labels.is_empty() && size.is_some() => {
                 labels::beside(name, states.len())?
@@ -198,12 +198,12 @@ impl ChainReader {
             chain = chain.ending_only_in(&absorbing)?;
         }
         let start = match self.start.as_ref().or(start.as_ref()) {
-            Some(name) => Some(index_of(chain.states(), name)?),
+            Some(name) => Some(index_of(chain.names(), name)?),
             None => labels::start(&labels)?,
         };
         chain = chain.starting_at_index(start.unwrap_or(0));
         if !self.ends.is_empty() {
-            chain = chain.with_ends(&marked(&self.ends, chain.states(), &labels)?)?;
+            chain = chain.with_ends(&marked(&self.ends, chain.names(), &labels)?)?;
         }
         let process = chain.process();
         if start.is_none() && process.transitions.absorbing[process.start] {
@@ -227,14 +227,14 @@ fn read_steps(
     head: &[u8],
     rest: &mut dyn Read,
     steps: &mut Steps,
-) -> Result<Vec<String>> {
+) -> Result<Names<String>> {
     /// A tree takes up to so many times the memory of its text.
     const TREE_BYTES: u64 = 12;
     let bytes = head.chain(rest);
     let sheet = steps.settings.sheet.clone();
     if workbook::is_wanted(head, sheet.as_deref())? {
         let rows = workbook::rows(&source::whole(bytes, MAX_WHOLE)?, sheet.as_deref())?;
-        return read_sheet(rows.into_iter().map(Ok), false, steps);
+        return read_sheet(rows.into_iter().map(Ok), false, steps).map(Names::from);
     }
     let format = Format::of(name, head)?;
     match format {
@@ -246,6 +246,7 @@ fn read_steps(
         Format::MatrixMarket => matrix_market::read(Stream::new(bytes), steps),
         Format::Sheet { separator } => {
             read_sheet(Rows::new(Stream::new(bytes), separator), separator == b' ', steps)
+                .map(Names::from)
         }
         Format::Json | Format::Yaml | Format::Code => {
             let bytes = source::whole(bytes, MAX_WHOLE)?;
@@ -256,6 +257,7 @@ fn read_steps(
                 Format::Yaml => nested::read(&yaml::parse(&text)?, None, steps),
                 _ => snippet::read(&text, steps),
             }
+            .map(Names::from)
         }
     }
 }
@@ -290,24 +292,25 @@ fn unknown(name: &str) -> Error {
     Error::UnknownState { state: format!("{name:?}") }
 }
 
-fn index_of(states: &[String], name: &str) -> Result<usize> {
-    let spelt = canonical(name);
-    states.iter().position(|state| *state == spelt).ok_or_else(|| unknown(name))
+fn index_of(states: &Names<String>, name: &str) -> Result<usize> {
+    states.positions(&[&canonical(name)])[0].ok_or_else(|| unknown(name))
 }
 
 /// Marks the states that have these names or labels.
-fn marked(names: &[String], states: &[String], labels: &Labelled) -> Result<Vec<bool>> {
+fn marked(names: &[String], states: &Names<String>, labels: &Labelled) -> Result<Vec<bool>> {
     let mut is_marked = vec![false; states.len()];
     let mut mark = |names: Vec<&str>| {
-        let mut unseen: HashSet<String> = names.iter().map(|name| canonical(name).into()).collect();
-        for (is_marked, state) in is_marked.iter_mut().zip(states) {
-            *is_marked |= !unseen.is_empty() && unseen.remove(state);
-        }
+        let spelt: Vec<Cow<str>> = names.iter().map(|name| canonical(name)).collect();
+        let positions =
+            states.positions(&spelt.iter().map(|name| &name[..]).collect::<Vec<&str>>());
         let mut unknown = Vec::new();
-        for name in names.into_iter().filter(|name| unseen.contains(&canonical(name)[..])) {
-            match labels.get(name) {
-                Some(labelled) => labelled.iter().for_each(|&state| is_marked[state] = true),
-                None => unknown.push(name.to_owned()),
+        for (&name, position) in names.iter().zip(positions) {
+            match (position, labels.get(name)) {
+                (Some(state), _) => is_marked[state] = true,
+                (None, Some(labelled)) => {
+                    labelled.iter().for_each(|&state| is_marked[state] = true)
+                }
+                (None, None) => unknown.push(name.to_owned()),
             }
         }
         unknown

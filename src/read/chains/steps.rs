@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use dashu_int::{IBig, UBig};
 
 use crate::budget::{Meter, integer_bytes};
+use crate::chain::Names;
 use crate::error::{Result, check_count};
 use crate::number::{Scaled, cell_parts, excerpt};
 use crate::read::numbers::may_be_thousands;
@@ -185,7 +186,7 @@ impl Steps {
     }
 
     /// The names of states that count from `first`. They must not be far more than the steps can reach.
-    pub fn numbered_states(&self, first: usize, count: usize) -> Result<Vec<String>> {
+    pub fn numbered_states(&self, first: usize, count: usize) -> Result<Names<String>> {
         const SPARE_STATES: usize = 1_000;
         self.check_states(count)?;
         if count > 2 * self.steps.len() + SPARE_STATES {
@@ -194,7 +195,7 @@ impl Steps {
                 self.steps.len()
             ));
         }
-        Ok((first..first + count).map(|state| state.to_string()).collect())
+        Ok(Names::numbered(first..first + count))
     }
 
     fn code_of(&mut self, text: &str) -> Result<u32> {

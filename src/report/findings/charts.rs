@@ -78,7 +78,7 @@ impl<'a> List<'a> {
     fn add_chain(&mut self, chain: &'a Chain<String>) -> Result<()> {
         const MOST_STATES: usize = 12;
         const MOST_TRANSITIONS: usize = 40;
-        if chain.states().len() <= MOST_STATES
+        if chain.names().len() <= MOST_STATES
             && chain.process().transitions.weights.entries() <= MOST_TRANSITIONS
         {
             self.add("states", &["states"], Ok(Chart::States(chain)))?;

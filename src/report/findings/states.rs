@@ -72,7 +72,7 @@ pub(super) fn chain_states(recorder: &mut Recorder, chain: &Chain<String>) -> Re
     }
 
     let mut visits = Field::Undefined;
-    if request.has_room_for(chain.states().len()) {
+    if request.has_room_for(chain.names().len()) {
         visits = state_rows(recorder, "visits", chain.visits())?;
     }
     Ok(ChainStates { absorbed, visits, long_run, likeliest })

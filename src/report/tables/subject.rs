@@ -52,9 +52,9 @@ fn of_game(game: &Game, present_squares: &[u32]) -> Table {
 fn of_chain(chain: &Chain<String>, request: &Request) -> Table {
     /// A chain with more transitions is stated by its file alone.
     const MOST_LISTED: usize = 200;
-    let states = chain.states();
+    let count = chain.names().len();
     let mut table = Table::new("The chain", "setting", &["value"]);
-    table.push("states", [Cell::words(request.listed_states(chain).len())]);
+    table.push("states", [Cell::words(count - usize::from(request.is_return()))]);
     table.push("start", [Cell::words(chain.start())]);
     let absorbing = chain.absorbing();
     if !absorbing.is_empty() {
@@ -66,11 +66,12 @@ fn of_chain(chain: &Chain<String>, request: &Request) -> Table {
 
     let transitions = &chain.process().transitions;
     if transitions.weights.entries() > MOST_LISTED
-        || !request.has_room_for(table.rows.len() + states.len())
+        || !request.has_room_for(table.rows.len() + count)
     {
         return table;
     }
-    for from in (0..states.len()).filter(|&from| !transitions.absorbing[from]) {
+    let states = chain.states();
+    for from in (0..count).filter(|&from| !transitions.absorbing[from]) {
         let steps: Vec<String> = transitions
             .chances(from)
             .map(|(to, chance)| format!("to {} with {chance}", states[to]))

@@ -1,0 +1,117 @@
+//! State reduction in a dense matrix, in the order given.
+
+use multiversion::multiversion;
+
+use super::block::Block;
+use super::vectors::{add_multiple, dot};
+
+/// The steps among some states. Each row ends with the chance of leaving them all, and its diagonal is unused.
+pub struct Front {
+    pub states: usize,
+    pub entries: Vec<f64>,
+}
+
+impl Front {
+    pub fn empty(states: usize) -> Self {
+        Self { states, entries: vec![0.0; states * (states + 1)] }
+    }
+
+    pub fn of(block: &Block) -> Self {
+        let mut front = Self::empty(block.steps.rows());
+        for (state, &exit) in block.exits.iter().enumerate() {
+            let row = front.row_mut(state);
+            block.steps.row(state).for_each(|(to, chance)| row[to as usize] = chance);
+            row[row.len() - 1] = exit;
+        }
+        front
+    }
+
+    pub fn row_mut(&mut self, state: usize) -> &mut [f64] {
+        &mut self.entries[state * (self.states + 1)..][..self.states + 1]
+    }
+
+    /// Eliminates the first so many states. Returns their factors, and the chain on the others.
+    pub fn eliminate(mut self, pivots: usize) -> (DenseFactors, Self) {
+        reduce(&mut self.entries, self.states + 1, pivots);
+        let width = self.states + 1;
+        let mut lower = Vec::with_capacity((self.states - pivots) * pivots);
+        let mut rest = Vec::with_capacity((self.states - pivots) * (width - pivots));
+        for row in self.entries[pivots * width..].chunks_exact(width) {
+            lower.extend_from_slice(&row[..pivots]);
+            rest.extend_from_slice(&row[pivots..]);
+        }
+        self.entries.truncate(pivots * width);
+        self.entries.shrink_to_fit();
+        let factors = DenseFactors { states: self.states, pivots, upper: self.entries, lower };
+        (factors, Self { states: self.states - pivots, entries: rest })
+    }
+}
+
+/// The pivots that one pass over a row substitutes for.
+const AT_ONCE: usize = 4;
+
+#[multiversion(targets("x86_64+avx2"))]
+fn reduce(entries: &mut [f64], width: usize, pivots: usize) {
+    for state in 0..width - 1 {
+        let (earlier_rows, rest) = entries.split_at_mut(state * width);
+        let row = &mut rest[..width];
+        let pivot_row = |pivot: usize| &earlier_rows[pivot * width..][..width];
+        let count = state.min(pivots);
+        for first in (0..count).step_by(AT_ONCE) {
+            let end = count.min(first + AT_ONCE);
+            for pivot in first..end {
+                let share = row[pivot];
+                let last = if end - first == AT_ONCE { end } else { width };
+                add_multiple(&mut row[pivot + 1..last], share, &pivot_row(pivot)[pivot + 1..]);
+            }
+            if let [s, t, u, v] = row[first..end]
+                && [s, t, u, v] != [0.0; AT_ONCE]
+            {
+                let [a, b, c, d] = [0, 1, 2, 3].map(|offset| &pivot_row(first + offset)[end..]);
+                for ((((sum, a), b), c), d) in row[end..].iter_mut().zip(a).zip(b).zip(c).zip(d) {
+                    *sum += (s * a + t * b) + (u * c + v * d);
+                }
+            }
+        }
+        if state < pivots {
+            let moving: f64 = row[state + 1..].iter().sum();
+            row[state] = moving;
+            row[state + 1..].iter_mut().for_each(|chance| *chance /= moving);
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct DenseFactors {
+    states: usize,
+    pivots: usize,
+    /// A pivot's row has its steps to later states, given that it moves, right of the diagonal. Its
+    /// chance of moving is on the diagonal, and the steps that were substituted for are left of it.
+    upper: Vec<f64>,
+    /// The steps of each other state that were substituted for.
+    lower: Vec<f64>,
+}
+
+impl DenseFactors {
+    pub fn entries(&self) -> usize {
+        self.upper.len() + self.lower.len()
+    }
+
+    /// Does to `side` what the elimination did to the rows.
+    pub fn forward(&self, side: &mut [f64]) {
+        for (state, row) in self.upper.chunks_exact(self.states + 1).enumerate() {
+            side[state] = (side[state] + dot(&row[..state], &side[..state])) / row[state];
+        }
+        let (solved, others) = side.split_at_mut(self.pivots);
+        for (entry, row) in others.iter_mut().zip(self.lower.chunks_exact(self.pivots)) {
+            *entry += dot(row, solved);
+        }
+    }
+
+    /// Completes the pivots' entries of the solution, once `side` has those of the other states.
+    pub fn backward(&self, side: &mut [f64]) {
+        for (state, row) in self.upper.chunks_exact(self.states + 1).enumerate().rev() {
+            side[state] += dot(&row[state + 1..self.states], &side[state + 1..]);
+        }
+    }
+}

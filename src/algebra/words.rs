@@ -1,0 +1,172 @@
+//! A solve in 128-bit fixed point, in one pass over the chain as it is stored.
+//!
+//! A state that lies on no cycle takes one division. A component of several states is refined with
+//! floats until its residuals are a last place or two. `proof/words.rs` then checks every row.
+
+use dashu_int::UBig;
+
+use super::floats::{BlockBuilder, Component};
+use crate::budget::{Meter, Work};
+use crate::error::Result;
+use crate::graph::{Components, Sparse};
+use crate::proof::words::{CheckedWords, Moves, TOLERANCE, WordSystem, Words};
+
+/// What all solves on one system share.
+#[derive(Debug)]
+pub(crate) struct WordSolver {
+    pub words: Words,
+    /// Those of several states, in order.
+    components: Vec<Component>,
+    moves: Moves,
+}
+
+impl WordSolver {
+    /// `None` if the weights are too long, or floats cannot bound the moves in some component.
+    pub fn new(
+        weights: &Sparse,
+        totals: &[UBig],
+        order: &Components,
+        meter: &Meter,
+    ) -> Result<Option<Self>> {
+        /// The bits that are asked of a component's mean moves, try by try.
+        const TRIES: [usize; 2] = [2, 30];
+        /// A block, and the vectors of its solves.
+        const STATE_BYTES: usize = 80;
+        const ENTRY_BYTES: usize = 12;
+        let Some(words) = Words::of(weights, totals) else { return Ok(None) };
+        let mut moves = Moves::of_single_states(order);
+        let mut components = Vec::new();
+        if !order.are_single() {
+            let system = WordSystem { weights, totals, order, words: &words };
+            meter.charge(pass_work(weights) * 4, 2 * vector_bytes(totals.len()))?;
+            let builder = BlockBuilder::new(weights, totals, order);
+            let mut zeros = vec![0; totals.len()];
+            for states in order.members().filter(|states| states.len() > 1) {
+                let entries: usize =
+                    states.iter().map(|&state| weights.graph().edges(state as usize).len()).sum();
+                meter.reserve((STATE_BYTES * states.len() + ENTRY_BYTES * entries) as u64)?;
+                let block = builder.block(states);
+                if block.is_nearly_closed {
+                    return Ok(None);
+                }
+                let component = Component::new(block, meter)?;
+                let mut is_bounded = false;
+                for bits in TRIES {
+                    if !is_bounded {
+                        let mut means = vec![1.0; states.len()];
+                        component.solve(&mut means, bits, meter)?;
+                        is_bounded = moves.add(system, states, &means, &mut zeros);
+                    }
+                }
+                if !is_bounded {
+                    return Ok(None);
+                }
+                components.push(component);
+            }
+        }
+        Ok(Some(Self { words, components, moves }))
+    }
+
+    /// The error of a solution is less than 2 to this power, in last places.
+    pub fn error_bits(&self) -> usize {
+        let error =
+            self.moves.bound().expect("every component has a bound") * (TOLERANCE as u128 + 1);
+        (u128::BITS - error.leading_zeros()) as usize
+    }
+
+    /// `given` has the entries of the states that are no unknowns, and 0 for the others. `None` if the
+    /// solution is too long for its words, or floats stall.
+    pub fn solve(
+        &self,
+        system: WordSystem,
+        given: impl Fn(usize) -> i128,
+        side: impl Fn(usize) -> i128,
+        meter: &Meter,
+    ) -> Result<Option<CheckedWords>> {
+        let states = system.totals.len();
+        meter.charge(pass_work(system.weights) * 2, 2 * vector_bytes(states))?;
+        let mut x: Vec<i128> = (0..states).map(given).collect();
+        let mut components = self.components.iter();
+        let mut buffer = Vec::new();
+        for states in system.order.members() {
+            if let &[state] = states {
+                let (onward, moving) = system.onward(state as usize, &x);
+                let sum = onward.wrapping_add(side(state as usize));
+                x[state as usize] = if moving == 1 { sum } else { sum / i128::from(moving) };
+                continue;
+            }
+            let component = components.next().expect("each has its floats");
+            let mut refinement =
+                Refinement { system, states, side: &side, x: &mut x, buffer: &mut buffer };
+            if !refinement.settle(component, meter)? {
+                return Ok(None);
+            }
+        }
+        Ok(system.check(x, side, &self.moves))
+    }
+}
+
+/// The rounds on one component.
+struct Refinement<'a, S> {
+    system: WordSystem<'a>,
+    states: &'a [u32],
+    side: &'a S,
+    x: &'a mut [i128],
+    buffer: &'a mut Vec<f64>,
+}
+
+impl<S: Fn(usize) -> i128> Refinement<'_, S> {
+    /// Returns `false` if a round stalls.
+    fn settle(&mut self, component: &Component, meter: &Meter) -> Result<bool> {
+        /// Floats measure the residuals, so they aim a little below the tolerance.
+        const ENOUGH: f64 = 0.99 * TOLERANCE as f64;
+        const LEAST_GAIN: f64 = 4.0;
+        const SPARE_BITS: usize = 2;
+        let mut before = f64::INFINITY;
+        loop {
+            let largest = self.measure();
+            if largest <= ENOUGH || largest * LEAST_GAIN > before {
+                return Ok(largest <= ENOUGH);
+            }
+            before = largest;
+            component.solve(self.buffer, (largest as u128).ilog2() as usize + SPARE_BITS, meter)?;
+            for (&state, correction) in self.states.iter().zip(self.buffer.iter()) {
+                let entry = &mut self.x[state as usize];
+                *entry = entry.wrapping_add(nearest_integer(*correction));
+            }
+        }
+    }
+
+    /// Fills the buffer with the residuals over their moving weights, and returns the largest.
+    fn measure(&mut self) -> f64 {
+        self.buffer.clear();
+        let mut largest: f64 = 0.0;
+        for state in self.states.iter().map(|&state| state as usize) {
+            let (residual, moving) = self.system.residual(state, (self.side)(state), self.x);
+            let relative = float(residual) / moving as f64;
+            largest = largest.max(relative.abs());
+            self.buffer.push(relative);
+        }
+        largest
+    }
+}
+
+/// The processor converts one word, and two take a routine of their own.
+#[inline]
+fn float(integer: i128) -> f64 {
+    i64::try_from(integer).map_or_else(|_| integer as f64, |word| word as f64)
+}
+
+#[inline]
+fn nearest_integer(float: f64) -> i128 {
+    let away_from_zero = float + 0.5_f64.copysign(float);
+    if float.abs() < i64::MAX as f64 { (away_from_zero as i64).into() } else { float as i128 }
+}
+
+fn pass_work(weights: &Sparse) -> Work {
+    Work::words(8 * weights.rows() + 2 * weights.entries())
+}
+
+fn vector_bytes(states: usize) -> u64 {
+    states as u64 * size_of::<i128>() as u64
+}

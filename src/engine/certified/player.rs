@@ -1,0 +1,221 @@
+//! One player's cdf, step by step: in fixed point, or first of all in floats.
+
+use std::sync::Arc;
+
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+
+use super::moments::enclose;
+use crate::algebra::{StepMatrix, Stepper};
+use crate::budget::{Meter, Work};
+use crate::engine::exact::moments::{Statistic, normaliser};
+use crate::error::Result;
+use crate::model::{HittingTime, TransientPart};
+use crate::proof::Interval;
+use crate::proof::float_steps::FloatCdf;
+use crate::threads::lock;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Precision {
+    /// About ten places, which decide nearly every quantile and mode.
+    Floats,
+    Bits(usize),
+}
+
+impl Precision {
+    /// Those of the intervals.
+    pub fn bits(self) -> usize {
+        const FOR_FLOATS: usize = 60;
+        match self {
+            Self::Floats => FOR_FLOATS,
+            Self::Bits(bits) => bits,
+        }
+    }
+}
+
+/// The chance that a player has finished, as a fraction that is not reduced.
+#[derive(Clone)]
+pub struct ExactCdf {
+    pub numer: UBig,
+    pub denom: UBig,
+}
+
+pub enum Player<'a> {
+    FixedPoint(InFixedPoint),
+    Floats(InFloats<'a>),
+}
+
+impl<'a> Player<'a> {
+    pub fn new(time: &'a HittingTime, precision: Precision, meter: &Meter) -> Result<Self> {
+        Ok(match precision {
+            Precision::Floats => Self::Floats(InFloats::new(time, meter)?),
+            Precision::Bits(bits) => Self::FixedPoint(InFixedPoint::new(time, bits, meter)?),
+        })
+    }
+
+    /// About what the next step takes.
+    pub fn next_step(&self) -> Work {
+        match self {
+            Self::FixedPoint(player) => player.stepper.next_step(),
+            Self::Floats(player) => player.latest_work,
+        }
+    }
+
+    pub fn step(&mut self, meter: &Meter) -> Result<()> {
+        match self {
+            Self::FixedPoint(player) => {
+                meter.spend(player.stepper.next_step())?;
+                player.stepper.step();
+                Ok(())
+            }
+            Self::Floats(player) => player.step(meter),
+        }
+    }
+
+    /// Bounds on the survival probability, and the cdf itself while nothing has been rounded.
+    pub fn survival(&self, one: &Interval) -> (Interval, Option<ExactCdf>) {
+        let (cdf, exact) = match self {
+            Self::FixedPoint(player) => player.cdf(one.bits()),
+            Self::Floats(player) => (player.cdf().with_bits(one.bits()), None),
+        };
+        ((one - &cdf).non_negative(), exact)
+    }
+
+    /// Bounds on the cdf from any row, of a time that is not conditional.
+    pub fn cdf_from(&self, row: usize, bits: usize) -> Interval {
+        let Self::FixedPoint(InFixedPoint { stepper, .. }) = self else {
+            unreachable!("floats step only from the start");
+        };
+        Interval::near_quotient(
+            stepper.numerator(row),
+            stepper.denominator(),
+            stepper.truncations(),
+            bits,
+        )
+    }
+
+    /// A bound on the chance of finishing in one step, from any row.
+    pub fn greatest_exit(&self) -> Interval {
+        match self {
+            Self::Floats(player) if player.condition.is_none() => {
+                player.with_cdf(|cdf| cdf.greatest_exit())
+            }
+            _ => Interval::integer(1, 0),
+        }
+    }
+}
+
+/// Steps the cdf from every row at once.
+pub struct InFixedPoint {
+    stepper: Stepper,
+    start: usize,
+    normaliser_numer: UBig,
+    normaliser_denom: UBig,
+}
+
+impl InFixedPoint {
+    fn new(player: &HittingTime, bits: usize, meter: &Meter) -> Result<Self> {
+        let part = &player.part;
+        let (normaliser_numer, normaliser_denom) = normaliser(player, meter)?.magnitudes();
+        // The normaliser magnifies the stepper's error, so the stepper keeps that many bits more.
+        let precision = bits + (&normaliser_numer / &normaliser_denom).bit_len();
+        let matrix = matrix_within(part, precision, meter)?;
+        meter.room_for(matrix.vector_bytes(precision))?;
+        let stepper = Stepper::truncating(&matrix, part.rows(), precision);
+        Ok(Self {
+            stepper,
+            start: part.start_or_absorbing_row(),
+            normaliser_numer,
+            normaliser_denom,
+        })
+    }
+
+    fn cdf(&self, bits: usize) -> (Interval, Option<ExactCdf>) {
+        let numer = self.stepper.numerator(self.start) * &self.normaliser_numer;
+        let denom = self.stepper.denominator() * &self.normaliser_denom;
+        let truncations = self.stepper.truncations();
+        let exact =
+            (truncations == 0).then(|| ExactCdf { numer: numer.clone(), denom: denom.clone() });
+        (Interval::near_quotient(numer, &denom, truncations, bits), exact)
+    }
+}
+
+/// The true matrix is remembered. One that is rounded serves a single precision.
+fn matrix_within(part: &TransientPart, precision: usize, meter: &Meter) -> Result<Arc<StepMatrix>> {
+    if let Some(matrix) = part.cache.step_matrix.get()
+        && matrix.base.bit_len() <= precision
+    {
+        return Ok(Arc::clone(matrix));
+    }
+    let (weights, totals) = part.with_absorbing_row();
+    let matrix = Arc::new(StepMatrix::within(precision, &weights, &totals, meter)?);
+    if matrix.is_rounded() {
+        return Ok(matrix);
+    }
+    part.cache.step_matrix.get_or_try(|| Ok(matrix)).cloned()
+}
+
+/// Reads the cdf that the part remembers, and steps it further where it must.
+pub struct InFloats<'a> {
+    part: &'a TransientPart,
+    steps: u64,
+    latest_work: Work,
+    /// The chance that a conditional time is divided by.
+    condition: Option<Interval>,
+}
+
+impl<'a> InFloats<'a> {
+    fn new(time: &'a HittingTime, meter: &Meter) -> Result<Self> {
+        const STATE_BYTES: usize = 56;
+        const ENTRY_BYTES: usize = 32;
+        let part = &*time.part;
+        let region = &part.region;
+        let chain = &region.chain;
+        if lock(&part.cache.float_cdf).is_none() {
+            let entries = chain.weights.entries() + chain.weights.dictionary().len();
+            meter.reserve((STATE_BYTES * chain.states() + ENTRY_BYTES * entries) as u64)?;
+            meter.spend(Work::words(chain.states() + entries) * 10)?;
+            let is_open = |state: usize| region.contains(state);
+            let cdf = FloatCdf::new(
+                &chain.weights,
+                &chain.totals,
+                &is_open,
+                &region.is_target,
+                region.root,
+            );
+            lock(&part.cache.float_cdf).get_or_insert(cdf);
+        }
+        let mut condition = None;
+        if time.is_conditional {
+            let unconditional = HittingTime::of(Arc::clone(&time.part));
+            condition = Some(enclose(
+                &unconditional,
+                Statistic::FinishChance,
+                Precision::Floats.bits(),
+                meter,
+            )?);
+        }
+        Ok(Self { part, steps: 0, latest_work: Work::NONE, condition })
+    }
+
+    fn with_cdf<T>(&self, job: impl FnOnce(&mut FloatCdf) -> T) -> T {
+        job(lock(&self.part.cache.float_cdf).as_mut().expect("it was made with the player"))
+    }
+
+    fn step(&mut self, meter: &Meter) -> Result<()> {
+        /// A float for each step, in a list with room to grow.
+        const STEP_BYTES: u64 = 24;
+        self.steps += 1;
+        meter.room_for(STEP_BYTES * self.steps)?;
+        let operations = self.with_cdf(|cdf| if cdf.steps() < self.steps { cdf.step() } else { 0 });
+        self.latest_work = Work::words(operations);
+        meter.spend(self.latest_work)
+    }
+
+    fn cdf(&self) -> Interval {
+        let cdf = self.with_cdf(|cdf| cdf.after(self.steps));
+        let Some(condition) = &self.condition else { return cdf };
+        cdf.checked_div(condition)
+            .unwrap_or_else(|| Interval::integer(0, 0).hull(&Interval::integer(1, 0)))
+    }
+}

@@ -1,0 +1,108 @@
+//! The states that lie between some roots and a target, in the chain as it is stored.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::transitions::Transitions;
+use crate::graph::Components;
+
+#[derive(Debug)]
+pub(crate) struct Region {
+    pub chain: Arc<Transitions>,
+    /// The first of the roots.
+    pub root: usize,
+    /// The states that can be reached, are no target, and can yet reach one.
+    pub order: Components,
+    pub is_target: Vec<bool>,
+    /// Marks those states, and the targets.
+    pub leads_to_target: Vec<bool>,
+    /// Marks the states whose steps take no time, or is empty if all take some. Only the moments and
+    /// the shortest way allow for such states.
+    pub(super) is_free: Vec<bool>,
+}
+
+impl Region {
+    /// The region, and in order the reachable states from which no target can be reached.
+    pub(super) fn with_traps(
+        chain: &Arc<Transitions>,
+        roots: &[usize],
+        is_target: &[bool],
+    ) -> (Self, Vec<usize>) {
+        let graph = chain.graph();
+        let mut order = Components::reached(graph, roots.iter().copied(), is_target);
+        let mut leads_to_target = is_target.to_vec();
+        let mut traps = Vec::new();
+        order.retain(|members| {
+            let states = members.iter().map(|&state| state as usize);
+            let leads =
+                states.clone().any(|state| graph.targets(state).any(|to| leads_to_target[to]));
+            if leads {
+                states.for_each(|state| leads_to_target[state] = true);
+            } else {
+                traps.extend(states);
+            }
+            leads
+        });
+        traps.sort_unstable();
+        let region = Self {
+            chain: Arc::clone(chain),
+            root: roots[0],
+            order,
+            is_target: is_target.to_vec(),
+            leads_to_target,
+            is_free: Vec::new(),
+        };
+        (region, traps)
+    }
+
+    #[inline]
+    pub fn contains(&self, state: usize) -> bool {
+        self.leads_to_target[state] && !self.is_target[state]
+    }
+
+    #[inline]
+    pub fn takes_time(&self, state: usize) -> bool {
+        self.is_free.get(state) != Some(&true)
+    }
+
+    /// Marks the targets, and the states of the region that surely reach one.
+    pub fn sure_states(&self) -> Vec<bool> {
+        let graph = self.chain.graph();
+        let mut is_sure = self.leads_to_target.clone();
+        for members in self.order.members() {
+            let states = members.iter().map(|&state| state as usize);
+            if states.clone().any(|state| graph.targets(state).any(|to| !is_sure[to])) {
+                states.for_each(|state| is_sure[state] = false);
+            }
+        }
+        is_sure
+    }
+
+    /// The fewest steps from the first root to a target, by breadth-first search.
+    pub fn shortest(&self) -> Option<u64> {
+        let mut is_seen = vec![false; self.chain.states()];
+        let mut pending = VecDeque::from([(self.root, 0)]);
+        while let Some((state, distance)) = pending.pop_front() {
+            if self.is_target[state] {
+                return Some(distance);
+            }
+            if std::mem::replace(&mut is_seen[state], true) {
+                continue;
+            }
+            for next in self.chain.graph().targets(state) {
+                match self.takes_time(state) {
+                    _ if is_seen[next] || !self.leads_to_target[next] => {}
+                    true => pending.push_back((next, distance + 1)),
+                    false => pending.push_front((next, distance)),
+                }
+            }
+        }
+        None
+    }
+
+    /// Whether there is a last step on which a target can be reached.
+    pub fn is_bounded(&self) -> bool {
+        let has_loop = |&state: &u32| self.chain.weights.diagonal(state as usize).is_some();
+        self.order.are_single() && !self.order.nodes.iter().any(has_loop)
+    }
+}

@@ -1,0 +1,202 @@
+//! Theorem 10: sums of products of floats that are not negative have an error that is known beforehand.
+//!
+//! The chance of each state is pushed forward step by step. Only the *window* of states that hold
+//! some of it is read, so a long board or a model in layers costs far less than its size.
+
+use std::ops::Range;
+
+use dashu_int::UBig;
+use multiversion::multiversion;
+
+use super::interval::Interval;
+use crate::graph::Sparse;
+use crate::number::Scaled;
+
+/// Errors are counted in units of 2 to the minus this power: twice the unit roundoff.
+const UNIT_BITS: usize = 52;
+/// The units that a step may lose beside one for each term of a sum: they cover the conversion of a
+/// chance, its product, and all that is flushed to 0.
+const OTHER_UNITS: u64 = 18;
+/// Smaller masses and chances are flushed to 0, so that no product underflows.
+const LEAST_MASS: f64 = 1.0 / (1_u128 << 84) as f64;
+const LEAST_CHANCE: f64 = LEAST_MASS * LEAST_MASS;
+
+/// The chance of having reached a target after each step so far.
+#[derive(Debug)]
+pub struct FloatCdf {
+    matrix: FloatMatrix,
+    mass: Vec<f64>,
+    /// All 0 between steps.
+    next: Vec<f64>,
+    window: Range<usize>,
+    cdf: Vec<f64>,
+}
+
+#[derive(Debug, Default)]
+struct FloatMatrix {
+    rows: Vec<Row>,
+    /// Those of the rows that are not dense.
+    columns: Vec<u32>,
+    chances: Vec<f64>,
+    /// The most steps into any one state, or into all the targets.
+    most_terms: u64,
+}
+
+/// It is dense if it has a chance for every column of its span.
+#[derive(Clone, Debug, Default)]
+struct Row {
+    /// The chance of a step into a target.
+    exit: f64,
+    span: Range<u32>,
+    first_column: u32,
+    chances: Range<u32>,
+}
+
+impl FloatMatrix {
+    fn of(
+        weights: &Sparse,
+        totals: &[UBig],
+        is_open: &dyn Fn(usize) -> bool,
+        is_target: &[bool],
+    ) -> Self {
+        let dictionary: Vec<Scaled> = weights.dictionary().iter().map(Scaled::of).collect();
+        let mut matrix = Self { rows: vec![Row::default(); totals.len()], ..Self::default() };
+        let mut terms = vec![0_u32; totals.len()];
+        let mut steps = Vec::new();
+        for state in (0..totals.len()).filter(|&state| is_open(state)) {
+            let total = Scaled::of(&totals[state]);
+            let mut exit = 0.0;
+            for (to, code) in weights.coded_row(state) {
+                let chance = dictionary[code].over(total);
+                if chance >= LEAST_CHANCE && is_target[to] {
+                    exit += chance;
+                    matrix.most_terms += 1;
+                } else if chance >= LEAST_CHANCE && is_open(to) {
+                    steps.push((to as u32, chance));
+                    terms[to] += 1;
+                }
+            }
+            matrix.rows[state] = Row { exit, ..matrix.push(&steps) };
+            steps.clear();
+        }
+        matrix.most_terms = terms.into_iter().map(u64::from).fold(matrix.most_terms, u64::max);
+        matrix
+    }
+
+    /// The `steps` are in order of column.
+    fn push(&mut self, steps: &[(u32, f64)]) -> Row {
+        let (Some(&(first, _)), Some(&(last, _))) = (steps.first(), steps.last()) else {
+            return Row::default();
+        };
+        let span = first..last + 1;
+        let first_chance = self.chances.len();
+        let first_column = self.columns.len() as u32;
+        if 2 * span.len() <= 3 * steps.len() {
+            self.chances.resize(first_chance + span.len(), 0.0);
+            for &(to, chance) in steps {
+                self.chances[first_chance + (to - first) as usize] = chance;
+            }
+        } else {
+            self.columns.extend(steps.iter().map(|&(to, _)| to));
+            self.chances.extend(steps.iter().map(|&(_, chance)| chance));
+        }
+        Row {
+            exit: 0.0,
+            span,
+            first_column,
+            chances: first_chance as u32..self.chances.len() as u32,
+        }
+    }
+}
+
+impl FloatCdf {
+    /// The piece sets out from `start`, and is lost on any state that is not open and is no target.
+    pub fn new(
+        weights: &Sparse,
+        totals: &[UBig],
+        is_open: &dyn Fn(usize) -> bool,
+        is_target: &[bool],
+        start: usize,
+    ) -> Self {
+        let mut mass = vec![0.0; totals.len()];
+        mass[start] = 1.0;
+        Self {
+            matrix: FloatMatrix::of(weights, totals, is_open, is_target),
+            mass,
+            next: vec![0.0; totals.len()],
+            window: start..start + 1,
+            cdf: vec![if is_target[start] { 1.0 } else { 0.0 }],
+        }
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.cdf.len() as u64 - 1
+    }
+
+    /// Takes one more step, and returns about the operations that it took.
+    pub fn step(&mut self) -> usize {
+        let pushed = push(&self.matrix, self.window.clone(), &mut self.mass, &mut self.next);
+        std::mem::swap(&mut self.mass, &mut self.next);
+        self.window = pushed.window;
+        self.cdf.push(self.cdf[self.cdf.len() - 1] + pushed.ended);
+        pushed.operations
+    }
+
+    /// Bounds on the cdf after so many `steps`, which have been taken.
+    pub fn after(&self, steps: u64) -> Interval {
+        let error = UBig::from(steps) * (self.matrix.most_terms + OTHER_UNITS);
+        let units = (self.cdf[steps as usize] * (1_u64 << UNIT_BITS) as f64) as u64;
+        let radius = if steps == 0 { UBig::ZERO } else { error + 1_u8 };
+        Interval::around(units.min(1 << UNIT_BITS).into(), &radius, UNIT_BITS).non_negative()
+    }
+
+    /// A bound on the chance of reaching a target in one step, from any state.
+    pub fn greatest_exit(&self) -> Interval {
+        let exit = self.matrix.rows.iter().map(|row| row.exit).fold(0.0, f64::max);
+        let units = (exit * (1_u64 << UNIT_BITS) as f64) as u64;
+        Interval::point(units + self.matrix.most_terms + OTHER_UNITS, UNIT_BITS)
+    }
+}
+
+struct Pushed {
+    window: Range<usize>,
+    ended: f64,
+    operations: usize,
+}
+
+/// Moves all of the `mass` into `next`, or into the targets.
+#[multiversion(targets("x86_64+avx2"))]
+fn push(matrix: &FloatMatrix, window: Range<usize>, mass: &mut [f64], next: &mut [f64]) -> Pushed {
+    /// The entries of a dense row that one operation handles.
+    const LANES: usize = 4;
+    const OPERATIONS_FOR_A_ROW: usize = 4;
+    let mut first = u32::MAX;
+    let mut end = 0;
+    let mut ended = 0.0;
+    let mut operations = window.len();
+    for (mass, row) in mass[window.clone()].iter_mut().zip(&matrix.rows[window]) {
+        let mass = std::mem::take(mass);
+        if mass < LEAST_MASS {
+            continue;
+        }
+        ended += mass * row.exit;
+        if row.span.is_empty() {
+            continue;
+        }
+        first = first.min(row.span.start);
+        end = end.max(row.span.end);
+        let chances = &matrix.chances[row.chances.start as usize..row.chances.end as usize];
+        if chances.len() == row.span.len() {
+            for (sum, chance) in next[row.span.start as usize..].iter_mut().zip(chances) {
+                *sum += mass * chance;
+            }
+            operations += OPERATIONS_FOR_A_ROW + chances.len() / LANES;
+        } else {
+            for (&to, chance) in matrix.columns[row.first_column as usize..].iter().zip(chances) {
+                next[to as usize] += mass * chance;
+            }
+            operations += OPERATIONS_FOR_A_ROW + chances.len();
+        }
+    }
+    Pushed { window: first.min(end) as usize..end as usize, ended, operations }
+}

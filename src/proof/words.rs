@@ -1,0 +1,178 @@
+//! Theorem 9: a vector is near the solution if every row's residual is a few last places.
+//!
+//! The equation of a state is `total x[state] = side + sum of weight x[to]`. The states of `order`
+//! are the unknowns, and every other entry of `x` is given. All of it is in 128-bit integers.
+
+use dashu_int::UBig;
+
+use super::interval::Interval;
+use crate::graph::{Components, Sparse};
+
+/// The greatest residual that passes, in last places for each unit of a row's moving weight.
+pub const TOLERANCE: i128 = 2;
+
+/// Rows whose weights sum to at most their totals, and from each of which the unknowns can be left.
+#[derive(Clone, Copy)]
+pub struct WordSystem<'a> {
+    pub weights: &'a Sparse,
+    pub totals: &'a [UBig],
+    pub order: &'a Components,
+    pub words: &'a Words,
+}
+
+/// The weights as machine words.
+#[derive(Debug)]
+pub struct Words {
+    dictionary: Vec<u64>,
+    /// No sum overflows if entries, and sides over their totals, have at most so many bits, which are 64 or more.
+    value_bits: usize,
+}
+
+impl Words {
+    /// `None` if a weight or a total is too long.
+    pub fn of(weights: &Sparse, totals: &[UBig]) -> Option<Self> {
+        /// A residual has three terms and a sign.
+        const SPARE_BITS: u32 = 3;
+        let word = |weight: &UBig| u64::try_from(weight).ok();
+        let all_totals = totals.iter().try_fold(0, |all, total| Some(all | word(total)?))?;
+        let dictionary = weights.dictionary().iter().map(word).collect::<Option<_>>()?;
+        let value_bits = i128::BITS - SPARE_BITS - (u64::BITS - all_totals.leading_zeros());
+        (value_bits >= u64::BITS).then_some(Self { dictionary, value_bits: value_bits as usize })
+    }
+
+    pub fn value_bits(&self) -> usize {
+        self.value_bits
+    }
+}
+
+impl WordSystem<'_> {
+    #[inline]
+    pub fn total(&self, state: usize) -> u64 {
+        u64::try_from(&self.totals[state]).expect("the totals fit words")
+    }
+
+    /// The sum of `weight x[to]` over the steps to other states, and the row's *moving weight*: its
+    /// total, less that of its step to itself. The sum wraps if an entry is too long.
+    #[inline(always)]
+    pub fn onward(&self, state: usize, x: &[i128]) -> (i128, u64) {
+        let mut sum = 0_i128;
+        let mut moving = self.total(state);
+        for (to, code) in self.weights.coded_row(state) {
+            let weight = self.words.dictionary[code];
+            if to == state {
+                moving -= weight;
+            } else {
+                sum = sum.wrapping_add(x[to].wrapping_mul(weight.into()));
+            }
+        }
+        (sum, moving)
+    }
+
+    /// A row's residual, and its moving weight.
+    #[inline(always)]
+    pub fn residual(&self, state: usize, side: i128, x: &[i128]) -> (i128, u64) {
+        let (onward, moving) = self.onward(state, x);
+        (side.wrapping_add(onward).wrapping_sub(x[state].wrapping_mul(moving.into())), moving)
+    }
+
+    /// Checks a proposed `x`. Each `side` may have been rounded by less than 1. `None` if an entry is
+    /// too long, or a residual too large.
+    pub fn check(
+        &self,
+        x: Vec<i128>,
+        side: impl Fn(usize) -> i128,
+        moves: &Moves,
+    ) -> Option<CheckedWords> {
+        let value_bits = self.words.value_bits;
+        let mut sizes = x.iter().fold(0, |all, entry| all | entry.unsigned_abs());
+        for state in self.order.nodes.iter().map(|&state| state as usize) {
+            let side = side(state);
+            let (residual, moving) = self.residual(state, side, &x);
+            if residual.unsigned_abs() > TOLERANCE as u128 * u128::from(moving) {
+                return None;
+            }
+            sizes |= side.unsigned_abs() >> (self.total(state).ilog2() + 1);
+        }
+        let error = moves.bound()? * (TOLERANCE as u128 + 1);
+        (sizes >> value_bits == 0).then(|| CheckedWords { x, error: error.into(), sizes })
+    }
+}
+
+/// A bound on the mean number of moves, from any unknown until the unknowns are left. It is the sum of
+/// the bounds for each component, and that of a single state is 1.
+#[derive(Debug)]
+pub struct Moves {
+    sum: u128,
+    /// The components of several states that have no bound yet.
+    missing: usize,
+}
+
+impl Moves {
+    pub fn of_single_states(order: &Components) -> Self {
+        let singles = order.ranges().filter(|places| places.len() == 1).count();
+        Self { sum: singles as u128, missing: order.count() - singles }
+    }
+
+    /// Adds the bound of the next component of several `states`, if the proposed `means` of its moves
+    /// prove one. `zeros` has a 0 for each state of the chain, and is left so.
+    pub fn add(
+        &mut self,
+        system: WordSystem,
+        states: &[u32],
+        means: &[f64],
+        zeros: &mut [i128],
+    ) -> bool {
+        const UNIT: f64 = 16.0;
+        const MOST: i128 = 1 << 60;
+        let states = states.iter().map(|&state| state as usize);
+        let mut greatest = 0;
+        for (state, mean) in states.clone().zip(means) {
+            zeros[state] = i128::from((mean * UNIT) as i64).clamp(0, MOST);
+            greatest = greatest.max(zeros[state]);
+        }
+        // If each move lowers these numbers by half a unit on average, twice the greatest bounds the moves.
+        let is_proved = states.clone().all(|state| {
+            let (residual, moving) = system.residual(state, 0, zeros);
+            -residual >= UNIT as i128 / 2 * i128::from(moving)
+        });
+        states.for_each(|state| zeros[state] = 0);
+        if is_proved {
+            self.sum += (2 * greatest as u128).div_ceil(UNIT as u128);
+            self.missing -= 1;
+        }
+        is_proved
+    }
+
+    pub fn bound(&self) -> Option<u128> {
+        (self.missing == 0).then_some(self.sum)
+    }
+}
+
+/// A vector that has passed the check.
+pub struct CheckedWords {
+    x: Vec<i128>,
+    /// Every entry is within so many last places of the solution.
+    error: UBig,
+    /// No entry is larger.
+    sizes: u128,
+}
+
+impl CheckedWords {
+    pub fn entries(&self) -> &[i128] {
+        &self.x
+    }
+
+    /// A bound on the size of every entry of the solution, which has so many `bits` after its point.
+    pub fn whole_bound(&self, bits: usize) -> UBig {
+        ((&self.error + self.sizes) >> bits) + 1_u8
+    }
+
+    /// The same, where the side was each total times `earlier`, and no mean is past `longest_mean`.
+    pub fn after(self, earlier: &Self, longest_mean: &UBig) -> Self {
+        Self { error: self.error + &earlier.error * longest_mean, ..self }
+    }
+
+    pub fn enclose(&self, state: usize, bits: usize) -> Interval {
+        Interval::around(self.x[state].into(), &self.error, bits)
+    }
+}
