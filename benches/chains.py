@@ -13,7 +13,7 @@ from statistics import median
 
 from ratios import PATIENCE, ROOT, line, peers_python, shown, spread
 
-MADE = ["twin-peaks-300", "ruin-100000", "grid-100", "grid-300", "fisher-200", "ring-13", "bump-2", "goose-2"]
+MADE = ["twin-peaks-300", "ruin-100000", "grid-100", "grid-300", "fisher-200", "ring-13", "bump-2", "goose-2", "goose-3"]
 BESIDE_SCIPY = ["ruin-100000", "grid-300"]
 SOUND_METHODS = ["sound", "optimistic", "interval"]
 ROUNDS = 3
@@ -57,7 +57,9 @@ class Chain:
         if not peer:
             return line([*cells, f"Storm over {PATIENCE} s"])
         name = "SciPy" if peer[0] == "scipy" else f"Storm, {peer[1]}"
-        line([*cells, spread(ratios, f"× {name}")])
+        whole = [(theirs["seconds"] + theirs["reading_seconds"]) / ours["whole_seconds"] for theirs, ours in rounds if theirs]
+        whole_time = shown(median(ours["whole_seconds"] for _, ours in rounds))
+        line([*cells, spread(ratios, f"× {name}"), f"{whole_time}, {spread(whole, '×')}"])
 
     def compare(self) -> None:
         if self.path.stem in BESIDE_SCIPY:
@@ -75,7 +77,7 @@ def unpack(folder: Path, into: Path) -> list[Path]:
 
 
 def compare(folder: Path | None, wanted: str) -> None:
-    print("\n| Chain | Asked for | Time | Ratio |\n|---|---|--:|--:|")
+    print("\n| Chain | Asked for | Time | Ratio | From the file |\n|---|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         paths = unpack(folder, Path(scratch)) if folder else []
         for name in filter(lambda name: wanted in name, MADE):

@@ -1,10 +1,12 @@
 """What the comparisons share: the peers' Python, and the printing of ratios."""
+import os
 import subprocess
 from functools import cache
 from pathlib import Path
 from statistics import median
 
 ROOT = Path(__file__).resolve().parent.parent
+TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
 PATIENCE = 30
 
 

@@ -26,6 +26,7 @@ impl WordSolver {
         weights: &Sparse,
         totals: &[UBig],
         order: &Components,
+        is_unknown: &[bool],
         meter: &Meter,
     ) -> Result<Option<Self>> {
         /// The bits that are asked of a component's mean moves, try by try.
@@ -37,7 +38,7 @@ impl WordSolver {
         let mut moves = Moves::of_single_states(order);
         let mut components = Vec::new();
         if !order.are_single() {
-            let system = WordSystem { weights, totals, order, words: &words };
+            let system = WordSystem { weights, totals, order, is_unknown, words: &words };
             meter.charge(pass_work(weights) * 4, 2 * vector_bytes(totals.len()))?;
             let builder = BlockBuilder::new(weights, totals, order);
             let mut zeros = vec![0; totals.len()];

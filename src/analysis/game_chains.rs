@@ -47,6 +47,11 @@ impl GameChains {
     pub fn turns(&self, meter: &Meter) -> Result<&Chain<Place>> {
         self.turns.get_or_try(|| {
             let chain = turns::chain(self.game.mechanics(), &self.roots, meter)?;
+            if self.has_dense_turns() {
+                let by_rolls =
+                    Arc::new(rolls::part(self.game.mechanics(), self.first_root(), meter)?.0);
+                chain.process().until_absorbed().cache.sparser.get_or_init(|| by_rolls);
+            }
             Ok(chain.with_budget(self.game.budget()))
         })
     }
@@ -66,9 +71,7 @@ impl GameChains {
     /// With no cap on its rolls a turn can end almost anywhere, so on a large board the chain of turns
     /// is dense. The moments then come from the chain of rolls.
     pub fn length(self: &Arc<Self>, meter: &Meter) -> Result<Length> {
-        const LARGE_BOARD: u32 = 300;
-        let game = self.game.mechanics();
-        if game.rolls_per_turn() != RollsPerTurn::Unbounded || game.board().goal() < LARGE_BOARD {
+        if !self.has_dense_turns() {
             return Ok(self.turns(meter)?.length());
         }
         let chains = Arc::clone(self);
@@ -82,6 +85,12 @@ impl GameChains {
             return Ok(self.turns(meter)?.length());
         }
         rolls::length(self.game.mechanics(), self.first_root(), self.game.budget(), meter)
+    }
+
+    fn has_dense_turns(&self) -> bool {
+        const LARGE_BOARD: u32 = 300;
+        let game = self.game.mechanics();
+        game.rolls_per_turn() == RollsPerTurn::Unbounded && game.board().goal() >= LARGE_BOARD
     }
 
     fn turn_is_one_roll(&self) -> bool {

@@ -64,13 +64,24 @@ pub(super) fn chain(game: &Mechanics, roots: &[u32], meter: &Meter) -> Result<Ch
         .renamed(|point| point.turn))
 }
 
-/// The turns from `square`, counted on the sparse chain of single rolls: a roll that is not the first of its turn takes no time.
+/// The turns from `square`, counted on the sparse chain of single rolls.
 pub(super) fn length(
     game: &Mechanics,
     square: u32,
     budget: &Budget,
     meter: &Meter,
 ) -> Result<Length> {
+    let (part, trap_names) = part(game, square, meter)?;
+    let budget = budget.about(part.region.chain.bytes);
+    Ok(Length::new(HittingTime::of(part.into()), trap_names, &budget))
+}
+
+/// In it, a roll that is not the first of its turn takes no time.
+pub(super) fn part(
+    game: &Mechanics,
+    square: u32,
+    meter: &Meter,
+) -> Result<(TransientPart, TrapNames)> {
     let stage =
         |roll: &Roll| if roll.again { Stage::MidTurn } else { Stage::stopped_if(roll.wins) };
     let chain = chain_until(game, &[square], stage, meter)?;
@@ -81,7 +92,7 @@ pub(super) fn length(
         .with_free_states(is_mid_turn);
     let traps = part.traps.iter().filter(|&&state| !is_mid_turn(state));
     let trap_names = TrapNames::of(traps.map(|&state| points[state].turn.place()));
-    Ok(Length::new(HittingTime::of(part.into()), trap_names, &budget.about(transitions.bytes)))
+    Ok((part, trap_names))
 }
 
 /// The chance of each place, by number, that a turn from `square` ends on, however many rolls it takes.

@@ -35,11 +35,16 @@ pub(super) fn chain(game: &Mechanics, roots: &[u32], meter: &Meter) -> Result<Ch
             RollsPerTurn::One => single_roll(game, square, ends, meter)?,
             RollsPerTurn::Bounded => roll_by_roll(game, square, ends, meter)?,
             RollsPerTurn::Unbounded => {
-                let total = over_common_denominator(
-                    meter.scoped(|| rolls::turn_ends(game, square, meter))?,
-                    ends,
-                    meter,
-                )?;
+                // The average turn takes a fair share of the first one's work, or more.
+                let allowance = if place == roots[0] {
+                    meter.left() / (u64::from(goal) / 4 + 1)
+                } else {
+                    Work::ALL
+                };
+                let solve = |meter: &Meter| meter.scoped(|| rolls::turn_ends(game, square, meter));
+                let chances =
+                    meter.attempt(allowance, solve)?.ok_or_else(|| meter.unknown_work())?;
+                let total = over_common_denominator(chances, ends, meter)?;
                 if place == roots[0] {
                     // A turn from the average square has half as many ends, each half as long.
                     let weights = ends.len() * ends.len() / 4;

@@ -25,6 +25,11 @@ impl Account {
         Self::with(0, 0, Watch::of(budget).map(Arc::new))
     }
 
+    #[cfg(feature = "report")]
+    pub fn spent(&self) -> u64 {
+        self.spent.load(Relaxed)
+    }
+
     fn with(spent: u64, held: u64, watch: Option<Arc<Watch>>) -> Self {
         Self { spent: spent.into(), held: held.into(), peak: held.into(), watch }
     }

@@ -150,6 +150,13 @@ impl Budget {
         self.about(earlier.subject_bytes)
     }
 
+    /// The same budget, for a question that may take only one of so many parts of a pooled limit.
+    #[cfg(feature = "report")]
+    pub(crate) fn part(&self, parts: u64) -> Self {
+        let limit = self.account().spent().saturating_add(self.limit / parts);
+        Self { limit: limit.min(self.limit), ..self.clone() }
+    }
+
     fn account(&self) -> Arc<Account> {
         self.pool.clone().unwrap_or_else(|| Arc::new(Account::open(self)))
     }

@@ -6,7 +6,7 @@ use super::Graph;
 
 /// The components of a graph, each after all that it leads to.
 ///
-/// A node's *place* is its number in that order. Within a component the places follow a depth-first
+/// A node's *place* is its number in that order. Within a component the places are found in depth-first
 /// postorder, so an edge leads to a later place only if it closes a cycle.
 #[derive(Debug, Default)]
 pub(crate) struct Components {
@@ -83,6 +83,14 @@ impl Components {
         }
         self.nodes.truncate(kept_nodes);
         self.ends.truncate(kept);
+    }
+
+    /// Puts the nodes of each component that has over so many in falling order of number.
+    pub fn sort_larger_than(&mut self, size: usize) {
+        let large: Vec<Range<usize>> = self.ranges().filter(|places| places.len() > size).collect();
+        for places in large {
+            self.nodes[places].sort_unstable_by_key(|&node| std::cmp::Reverse(node));
+        }
     }
 
     pub fn count(&self) -> usize {

@@ -13,9 +13,10 @@ pub(crate) struct Region {
     pub root: usize,
     /// The states that can be reached, are no target, and can yet reach one.
     pub order: Components,
+    /// Marks those states.
+    pub is_inside: Vec<bool>,
     pub is_target: Vec<bool>,
-    /// Marks those states, and the targets.
-    pub leads_to_target: Vec<bool>,
+
     /// Marks the states whose steps take no time, or is empty if all take some. Only the moments and
     /// the shortest way allow for such states.
     pub(super) is_free: Vec<bool>,
@@ -28,6 +29,7 @@ impl Region {
         roots: &[usize],
         is_target: &[bool],
     ) -> (Self, Vec<usize>) {
+        const FITS_THE_CACHE: usize = 2_000;
         let graph = chain.graph();
         let mut order = Components::reached(graph, roots.iter().copied(), is_target);
         let mut leads_to_target = is_target.to_vec();
@@ -44,12 +46,19 @@ impl Region {
             leads
         });
         traps.sort_unstable();
+        // Sweeps converge as fast in the order of storage, and miss the cache far less.
+        order.sort_larger_than(FITS_THE_CACHE);
+        let is_inside = leads_to_target
+            .iter()
+            .zip(is_target)
+            .map(|(&leads, &is_target)| leads && !is_target)
+            .collect();
         let region = Self {
             chain: Arc::clone(chain),
             root: roots[0],
             order,
             is_target: is_target.to_vec(),
-            leads_to_target,
+            is_inside,
             is_free: Vec::new(),
         };
         (region, traps)
@@ -57,7 +66,12 @@ impl Region {
 
     #[inline]
     pub fn contains(&self, state: usize) -> bool {
-        self.leads_to_target[state] && !self.is_target[state]
+        self.is_inside[state]
+    }
+
+    #[inline]
+    pub fn leads_to_target(&self, state: usize) -> bool {
+        self.is_inside[state] || self.is_target[state]
     }
 
     #[inline]
@@ -68,7 +82,8 @@ impl Region {
     /// Marks the targets, and the states of the region that surely reach one.
     pub fn sure_states(&self) -> Vec<bool> {
         let graph = self.chain.graph();
-        let mut is_sure = self.leads_to_target.clone();
+        let mut is_sure: Vec<bool> =
+            (0..graph.nodes()).map(|state| self.leads_to_target(state)).collect();
         for members in self.order.members() {
             let states = members.iter().map(|&state| state as usize);
             if states.clone().any(|state| graph.targets(state).any(|to| !is_sure[to])) {
@@ -91,7 +106,7 @@ impl Region {
             }
             for next in self.chain.graph().targets(state) {
                 match self.takes_time(state) {
-                    _ if is_seen[next] || !self.leads_to_target[next] => {}
+                    _ if is_seen[next] || !self.leads_to_target(next) => {}
                     true => pending.push_back((next, distance + 1)),
                     false => pending.push_front((next, distance)),
                 }

@@ -66,7 +66,7 @@ impl TransientPart {
     pub fn new(chain: &Arc<Transitions>, roots: &[usize], is_target: &[bool]) -> Self {
         let (region, traps) = Region::with_traps(chain, roots, is_target);
         let mut trapped_roots = roots.to_vec();
-        trapped_roots.retain(|&root| !region.leads_to_target[root]);
+        trapped_roots.retain(|&root| !region.leads_to_target(root));
         trapped_roots.sort_unstable();
         trapped_roots.dedup();
         Self { region, traps, trapped_roots, blocks: OnceLock::new(), cache: Cache::default() }
@@ -123,7 +123,7 @@ impl TransientPart {
 
     /// Whether the first root leads to the target.
     pub fn can_finish(&self) -> bool {
-        self.region.leads_to_target[self.region.root]
+        self.region.leads_to_target(self.region.root)
     }
 
     /// The row of the first root; `None` if that is in the target.

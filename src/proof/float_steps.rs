@@ -21,6 +21,9 @@ const OTHER_UNITS: u64 = 18;
 const LEAST_MASS: f64 = 1.0 / (1_u128 << 84) as f64;
 const LEAST_CHANCE: f64 = LEAST_MASS * LEAST_MASS;
 
+/// Vector registers do not pay on a shorter row.
+const LEAST_DENSE: usize = 16;
+
 /// The chance of having reached a target after each step so far.
 #[derive(Debug)]
 pub struct FloatCdf {
@@ -42,7 +45,7 @@ struct FloatMatrix {
     most_terms: u64,
 }
 
-/// It is dense if it has a chance for every column of its span.
+/// It is dense if it is long, and has a chance for every column of its span.
 #[derive(Clone, Debug, Default)]
 struct Row {
     /// The chance of a step into a target.
@@ -91,7 +94,7 @@ impl FloatMatrix {
         let span = first..last + 1;
         let first_chance = self.chances.len();
         let first_column = self.columns.len() as u32;
-        if 2 * span.len() <= 3 * steps.len() {
+        if steps.len() >= LEAST_DENSE && 2 * span.len() <= 3 * steps.len() {
             self.chances.resize(first_chance + span.len(), 0.0);
             for &(to, chance) in steps {
                 self.chances[first_chance + (to - first) as usize] = chance;
@@ -186,7 +189,7 @@ fn push(matrix: &FloatMatrix, window: Range<usize>, mass: &mut [f64], next: &mut
         first = first.min(row.span.start);
         end = end.max(row.span.end);
         let chances = &matrix.chances[row.chances.start as usize..row.chances.end as usize];
-        if chances.len() == row.span.len() {
+        if chances.len() >= LEAST_DENSE && chances.len() == row.span.len() {
             for (sum, chance) in next[row.span.start as usize..].iter_mut().zip(chances) {
                 *sum += mass * chance;
             }

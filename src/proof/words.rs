@@ -6,7 +6,7 @@
 use dashu_int::UBig;
 
 use super::interval::Interval;
-use crate::graph::{Components, Sparse};
+use crate::graph::{Components, Sparse, marked};
 
 /// The greatest residual that passes, in last places for each unit of a row's moving weight.
 pub const TOLERANCE: i128 = 2;
@@ -17,6 +17,8 @@ pub struct WordSystem<'a> {
     pub weights: &'a Sparse,
     pub totals: &'a [UBig],
     pub order: &'a Components,
+    /// Marks the states of `order`.
+    pub is_unknown: &'a [bool],
     pub words: &'a Words,
 }
 
@@ -85,7 +87,7 @@ impl WordSystem<'_> {
     ) -> Option<CheckedWords> {
         let value_bits = self.words.value_bits;
         let mut sizes = x.iter().fold(0, |all, entry| all | entry.unsigned_abs());
-        for state in self.order.nodes.iter().map(|&state| state as usize) {
+        for state in marked(self.is_unknown) {
             let side = side(state);
             let (residual, moving) = self.residual(state, side, &x);
             if residual.unsigned_abs() > TOLERANCE as u128 * u128::from(moving) {
@@ -174,5 +176,38 @@ impl CheckedWords {
 
     pub fn enclose(&self, state: usize, bits: usize) -> Interval {
         Interval::around(self.x[state].into(), &self.error, bits)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::graph::SparseBuilder;
+
+    /// States 0 and 1 step to each other, or with the same weight leave for 2. Each mean is 2.
+    #[test]
+    fn only_a_true_bound_and_a_near_vector_pass() {
+        let mut weights = SparseBuilder::with_capacity(3, 4);
+        for targets in [vec![1, 2], vec![0, 2], vec![]] {
+            weights.push_row(&mut targets.into_iter().map(|to| (to, UBig::ONE)).collect());
+        }
+        let weights = &weights.finish();
+        let totals = &[2_u8; 3].map(UBig::from);
+        let order = &Components::reached(weights.graph(), 0..1, &[false, false, true]);
+        let words = &Words::of(weights, totals).unwrap();
+        let system = WordSystem { weights, totals, order, is_unknown: &[true, true, false], words };
+        let mut moves = Moves::of_single_states(order);
+        let passes = |x: [i128; 3], side: i128, moves: &Moves| {
+            system.check(x.into(), |_| side, moves).is_some()
+        };
+        assert!(!passes([2_000, 2_000, 0], 2_000, &moves));
+        for means in [[0.9, 0.9], [f64::NAN, 2.0], [9.0, 2.0]] {
+            assert!(!moves.add(system, &[0, 1], &means, &mut [0; 3]));
+        }
+        assert!(moves.add(system, &[0, 1], &[2.0, 2.0], &mut [0; 3]));
+        assert!(passes([2_001, 2_000, 0], 2_000, &moves));
+        assert!(!passes([2_003, 2_000, 0], 2_000, &moves));
+        // This residual is 0 only because it wraps.
+        assert!(!passes([0, 0, i128::MIN], i128::MIN, &moves));
     }
 }

@@ -14,6 +14,12 @@ pub fn has_digit(text: &str) -> bool {
 
 /// Whether a text has the shape of a number, as `-1,5`, `2/3`, `1e-9` and `75 %` have.
 pub fn is_number(text: &str) -> bool {
+    // Nearly every cell of a large matrix is such as `0.25`.
+    if let [b'0', b'.', places @ ..] = text.as_bytes()
+        && places.iter().all(u8::is_ascii_digit)
+    {
+        return true;
+    }
     let is_decimal = |text: &str| {
         let (mantissa, exponent) = text.trim().split_once(['e', 'E']).unwrap_or((text.trim(), "0"));
         let [mantissa, exponent] =

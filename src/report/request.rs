@@ -186,6 +186,12 @@ impl Request {
         self.turns.or((!self.is_brief).then_some(Self::DEFAULT_TURNS))
     }
 
+    /// The budget of a column that takes a solve for each of its rows. Unless its section was named, it gets only part.
+    pub fn for_each_row(&self) -> Budget {
+        const PARTS: u64 = 4;
+        self.budget.part(if self.only.is_some() || self.exact { 1 } else { PARTS })
+    }
+
     /// Whether a table of so many rows is wanted whole.
     pub fn has_room_for(&self, rows: usize) -> bool {
         !self.is_brief || rows <= Self::MOST_BRIEF_ROWS

@@ -29,6 +29,7 @@ mod reports;
 #[cfg(feature = "report")]
 mod sentences;
 mod simulation;
+mod stiff;
 mod typed;
 mod what_if;
 #[cfg(feature = "xlsx")]

@@ -71,10 +71,9 @@ fn contenders(
             race.advance()?;
             // The bounds have grown too wide, or the bound from every row would end the search sooner.
             let is_lost = later_bound.high() < &((race.decided.high() - race.decided.low()) * 16);
-            if is_lost
-                || (is_one_chain
-                    && race.units > LONG_TAIL.saturating_mul(SHORT_SEARCH.max(best_at)))
-            {
+            let is_in_tail =
+                !best.holds_zero() && race.units > LONG_TAIL * SHORT_SEARCH.max(best_at);
+            if is_lost || (is_one_chain && is_in_tail) {
                 return Ok(if later_bound.is_below(&best) {
                     Some(lengths_of(contenders, &best))
                 } else {

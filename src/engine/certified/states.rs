@@ -99,7 +99,7 @@ fn few_ends(
     bits: usize,
     meter: &Meter,
 ) -> Result<Option<Vec<Interval>>> {
-    const FEW: usize = 3;
+    const FEW: usize = 6;
     let part = process.until_absorbed();
     if ends.len() > FEW {
         return Ok(None);
@@ -110,7 +110,7 @@ fn few_ends(
     for (index, &end) in ends.iter().enumerate() {
         let mut chance = rest.clone();
         if index + 1 < ends.len() || !part.traps.is_empty() {
-            let Some(found) = words.chances(|state| state == end, bits + 1)? else {
+            let Some(found) = words.chances(|state| state == end, bits + FEW.bit_len())? else {
                 return Ok(None);
             };
             chance = found.at(process.start);

@@ -161,13 +161,13 @@ impl<'a> Survivals<'a> {
     }
 }
 
-/// The binary logarithm of an interval's upper end, to about ten digits. It uses no function that
+/// The binary logarithm of an interval's middle, to about ten digits. It uses no function that
 /// could round differently on another machine.
 fn logarithm(interval: &Interval) -> f64 {
     const PLACES: i32 = 32;
-    let high = interval.high().clone().max(IBig::ONE);
-    let exponent = high.bit_len() - 1;
-    let mut mantissa = Interval::point(high, exponent).with_bits(64).lower().to_f64();
+    let middle = ((interval.low() + interval.high()) >> 1_usize).max(IBig::ONE);
+    let exponent = middle.bit_len() - 1;
+    let mut mantissa = Interval::point(middle, exponent).with_bits(64).lower().to_f64();
     let mut logarithm = exponent as f64 - interval.bits() as f64;
     let mut place = 1.0;
     for _ in 0..PLACES {

@@ -199,7 +199,10 @@ impl Steps {
     }
 
     fn code_of(&mut self, text: &str) -> Result<u32> {
-        if let Some(&code) = self.codes.get(text) {
+        // Where hardly any text has come twice among so many, the table is not worth its hashing.
+        let repeats = self.codes.len() < MOST_REMEMBERED
+            || self.steps.len() > self.chances.len() + self.chances.len() / 8;
+        if repeats && let Some(&code) = self.codes.get(text) {
             return Ok(code);
         }
         let (numer, denom) = cell_parts(text)?;

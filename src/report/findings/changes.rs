@@ -22,13 +22,14 @@ pub(super) fn jumps(recorder: &mut Recorder, study: &GameStudy) -> Result<Vec<Ju
     let jumps = study.game().board().jumps();
     let count = jumps.len();
     let times = what_if.taken().map(|times| values_of(&times));
-    let taken = recorder.list("jumps/taken", Work::ALL, times)?.or_refused(count);
+    let taken = recorder.list("jumps/taken", ONE_SECOND, times)?.or_refused(count);
 
     let means: Result<Column> = what_if
+        .with_budget(&study.request.for_each_row())
         .without_each_jump()
         .map(|changes| changes.into_iter().map(|change| change.mean).collect());
     let means_without =
-        recorder.list("jumps/mean_without", Work::ALL, means.clone())?.or_refused(count);
+        recorder.list("jumps/mean_without", ONE_SECOND, means.clone())?.or_refused(count);
     let changes = match (study.length()?.mean(), means) {
         (Err(Error::MayNeverEnd { .. }), _) => vec![Field::Undefined; count],
         (_, Err(_)) => vec![Field::Refused; count],

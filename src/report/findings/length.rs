@@ -1,7 +1,7 @@
 //! The sections `length` and `distribution`.
 
 use super::field::{Field, Number};
-use super::recorder::Recorder;
+use super::recorder::{ONE_SECOND, Recorder};
 use super::study::GameStudy;
 use crate::budget::Work;
 use crate::error::Result;
@@ -157,7 +157,7 @@ fn pmf(recorder: &mut Recorder, length: &Length) -> Result<Field<Vec<Field<Numbe
     let Some(last) = recorder.request.wanted_turns() else { return Ok(Field::Undefined) };
     let from_turn_0 = length.pmf_through(last);
     let from_turn_1 = from_turn_0.map(|pmf| pmf.into_iter().skip(1).map(Some).collect());
-    recorder.list("distribution/pmf", Work::ALL, from_turn_1)
+    recorder.list("distribution/pmf", ONE_SECOND, from_turn_1)
 }
 
 pub(super) fn quantiles(

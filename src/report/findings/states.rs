@@ -1,9 +1,9 @@
 //! Figures for each square of a game or each state of a chain.
 
 use super::field::{Field, Number};
-use super::recorder::{Column, Recorder, values_of};
+use super::recorder::{Column, ONE_SECOND, Recorder, values_of};
 use super::study::{GameStudy, when_ready};
-use crate::budget::Work;
+
 use crate::chain::Chain;
 use crate::error::Result;
 use crate::figure::{Figure, USUAL_PLACES};
@@ -23,13 +23,17 @@ pub(super) fn squares(recorder: &mut Recorder, study: &GameStudy) -> Result<Vec<
     let count = means.len();
     let squares = means.iter().map(|&(square, _)| square);
     let mut column = |path: &str, figures: Result<Column>| {
-        recorder.list(path, Work::ALL, figures).map(|list| list.or_refused(count))
+        recorder.list(path, ONE_SECOND, figures).map(|list| list.or_refused(count))
     };
     let means = column("squares/mean", Ok(values_of(means)))?;
     let visits = column("squares/visits", study.visits().map(values_of))?;
     let reached = column(
         "squares/reached",
-        chain.reach_chances().map(|chances| values_of(&when_ready(chances))),
+        chain
+            .clone()
+            .with_budget(&study.request.for_each_row())
+            .reach_chances()
+            .map(|chances| values_of(&when_ready(chances))),
     )?;
 
     let mut rows = Vec::with_capacity(count);
@@ -106,5 +110,5 @@ fn state_rows<V: Clone + Into<Option<Figure>>>(
             .map(|((state, _), value)| StateRow { state, value })
             .collect()
     };
-    Ok(recorder.list(path, Work::ALL, figures)?.map(rows))
+    Ok(recorder.list(path, ONE_SECOND, figures)?.map(rows))
 }

@@ -1,0 +1,163 @@
+//! The quick routes to digits, on chains that are hard for floats and for machine words.
+
+use ladderchain::nalgebra::DMatrix;
+use ladderchain::{Budget, Chain, Figure, Fraction};
+use proptest::prelude::*;
+use rand::{RngExt, SeedableRng, rngs::SmallRng};
+
+use crate::fraction;
+use crate::naive::{self, Matrix, Q, q};
+use crate::random::config;
+
+/// Its last state is absorbing, and its weights are `2^exponent`.
+fn stiff(exponents: Vec<u32>) -> impl Strategy<Value = Matrix> {
+    let entry = (0..100_usize, prop::sample::select(exponents));
+    prop::collection::vec(prop::collection::vec(entry, 1..4), 1..8).prop_map(|rows| {
+        let n = rows.len() + 1;
+        let row = |entries: &Vec<(usize, u32)>| {
+            let mut weights = vec![q(0, 1); n];
+            entries
+                .iter()
+                .for_each(|&(to, exponent)| weights[to % n] += q(2, 1).pow(exponent as i32));
+            weights.iter().map(|weight| weight / weights.iter().sum::<Q>()).collect()
+        };
+        rows.iter().chain([&vec![(n - 1, 0)]]).map(row).collect()
+    })
+}
+
+pub fn chain_of(steps: &Matrix) -> Chain<usize> {
+    let n = steps.len();
+    Chain::from_matrix(0..n, &DMatrix::from_fn(n, n, |i, j| Fraction::from(steps[i][j].clone())))
+        .unwrap()
+}
+
+fn holds(figure: &Figure, places: usize, value: &Q) -> bool {
+    let bounds = figure.enclosure(places).unwrap();
+    bounds.lower().as_ref() <= value && value <= bounds.upper().as_ref()
+}
+
+proptest! {
+    #![proptest_config(config(200))]
+
+    #[test]
+    fn bounds_in_words_hold_the_twins_fractions(steps in stiff(vec![0, 0, 1, 9, 20, 33]), places in 0..16_usize) {
+        let end = steps.len() - 1;
+        let moments = naive::moments(&steps, end, 2);
+        let chain = chain_of(&steps);
+        prop_assert!(holds(&chain.reach_chance(&end)?, places, &moments[0][0]));
+        for (state, chance) in chain.absorption()? {
+            prop_assert!(holds(&chance, places, &naive::hitting(&steps, state)[0]));
+        }
+        if moments[0][0] > q(0, 1) {
+            let length = chain.length_given(&end)?;
+            for order in [1, 2] {
+                prop_assert!(holds(&length.moment(order)?, places, &(&moments[order][0] / &moments[0][0])));
+            }
+        }
+    }
+
+    /// The smallest chances here underflow in floats, and the levels lie on the cdf or a hair from it.
+    #[test]
+    fn a_quantile_from_floats_is_the_twins(steps in stiff(vec![0, 0, 1, 60, 1100]), turn in 1..5_usize, hair in 3..70_i32) {
+        let end = steps.len() - 1;
+        let cdf: Vec<Q> = naive::positions(&steps, 0, turn).into_iter().map(|row| row[end].clone()).collect();
+        for level in [cdf[turn].clone(), &cdf[turn] * (q(1, 1) - q(1, 2).pow(hair))] {
+            let expected = cdf.iter().position(|chance| *chance >= level).unwrap() as u64;
+            prop_assert_eq!(chain_of(&steps).first_passage(&end)?.quantile(&level.into())?, Some(expected));
+        }
+    }
+}
+
+/// A ring of states with two more steps each, to anywhere. `exits` are added to every row.
+fn mixing(states: u32, weight: u64, exits: &[(u32, u64)]) -> Vec<(u32, u32, u64)> {
+    let mut random = SmallRng::seed_from_u64(1);
+    let mut edges = Vec::new();
+    for from in 0..states {
+        let onward =
+            [(from + 1) % states, random.random_range(0..states), random.random_range(0..states)];
+        edges.extend(onward.map(|to| (from, to, weight * random.random_range(1..10))));
+        edges.extend(
+            exits.iter().map(|&(to, weight)| (from, to, weight * random.random_range(1..4))),
+        );
+    }
+    edges
+}
+
+#[test]
+fn a_chain_that_is_almost_never_left_has_the_digits_of_its_fractions() {
+    for weight in [10_u64.pow(14), 10_u64.pow(18)] {
+        let chain =
+            || Chain::from_weighted_edges(0, mixing(40, weight, &[(98, 1), (99, 1)])).unwrap();
+        let figures = |chain: Chain<u32>| {
+            let visits = chain.visits().unwrap().swap_remove(7).1.unwrap();
+            [
+                chain.length().variance().unwrap(),
+                chain.absorption().unwrap().swap_remove(0).1,
+                visits,
+            ]
+        };
+        for (digits, fraction) in figures(chain()).iter().zip(figures(chain())) {
+            assert!(holds(digits, 12, fraction.exact().unwrap().as_ref()));
+        }
+    }
+    // Its fractions would take a thousand times this limit.
+    let large =
+        Chain::from_weighted_edges(0, mixing(3_000, 10_u64.pow(14), &[(9_999, 1)])).unwrap();
+    let mean = large.with_budget(&Budget::new().with_limit(300_000_000)).length().mean().unwrap();
+    assert!((5e14..1.5e15).contains(&mean.decimal(12).unwrap().parse::<f64>().unwrap()));
+}
+
+#[test]
+fn a_chance_on_a_rounding_boundary_is_decided_without_the_other_fractions() {
+    let mut edges = mixing(5_000, 7, &[(9_998, 1)]);
+    edges.extend([(9_000, 9_999, 1), (9_000, 0, 8_191)]);
+    let chain = Chain::from_weighted_edges(9_000, edges)
+        .unwrap()
+        .with_budget(&Budget::new().with_limit(2_000_000_000));
+    let ends: Vec<String> =
+        chain.absorption().unwrap().iter().map(|(_, chance)| format!("{chance:.12}")).collect();
+    assert_eq!(ends, ["0.999877929688", "0.000122070312"]);
+}
+
+#[test]
+fn a_walk_in_a_rectangle_is_factored_by_fronts() {
+    // The squared distance from the centre grows by 1 a step on average.
+    const SIDE: i32 = 70;
+    let is_inside = |at: &[i32; 2]| at[0].abs() < SIDE && at[1].abs() < SIDE / 2;
+    let step = |at: &[i32; 2]| {
+        let moves = [[1, 0], [-1, 0], [0, 1], [0, -1]].map(|[x, y]| ([at[0] + x, at[1] + y], 0.25));
+        if is_inside(at) { moves.to_vec() } else { vec![] }
+    };
+    let chain = Chain::from_fn([0; 2], step).unwrap();
+    let squared = |at: &[i32; 2]| at[0] * at[0] + at[1] * at[1];
+    let at_the_end: Figure =
+        chain.absorption().unwrap().iter().map(|(at, chance)| chance * squared(at)).sum();
+    assert_eq!(chain.length().mean().unwrap().decimal(12), at_the_end.decimal(12));
+}
+
+#[test]
+fn a_dense_matrix_of_floats_has_its_quantiles_and_mode_for_little_work() {
+    const STATES: usize = 200;
+    let mut random = SmallRng::seed_from_u64(1);
+    let mut matrix = DMatrix::from_fn(STATES, STATES, |_, _| random.random::<f64>());
+    matrix
+        .row_mut(STATES - 1)
+        .copy_from_slice(&Vec::from_iter((0..STATES).map(|to| f64::from(to == STATES - 1))));
+    for mut row in matrix.row_iter_mut() {
+        row /= row.sum();
+    }
+    let positions =
+        std::iter::successors(Some(matrix.row(0).into_owned()), |now| Some(now * &matrix));
+    let cdf: Vec<f64> =
+        [0.0].into_iter().chain(positions.map(|now| now[STATES - 1]).take(1_000)).collect();
+    let mode = (1..cdf.len())
+        .max_by(|&a, &b| (cdf[a] - cdf[a - 1]).total_cmp(&(cdf[b] - cdf[b - 1])))
+        .unwrap();
+    let chain = Chain::from_matrix(0..STATES, &matrix).unwrap();
+    let length = chain.with_budget(&Budget::new().with_limit(30_000_000)).length();
+    assert_eq!(
+        length.quantile(&fraction("0.975")),
+        Ok(Some(cdf.partition_point(|&chance| chance < 0.975) as u64))
+    );
+    assert_eq!(length.modes(), Ok(vec![mode as u64]));
+}
