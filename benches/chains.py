@@ -15,6 +15,7 @@ from ratios import PATIENCE, ROOT, line, peers_python, shown, spread
 
 MADE = ["twin-peaks-300", "ruin-100000", "grid-100", "grid-300", "fisher-200", "ring-13", "bump-2", "goose-2", "goose-3"]
 BESIDE_SCIPY = ["ruin-100000", "grid-300"]
+WITH_MORE_QUESTIONS = ["ring-13", "bump-2", "goose-3", "crowds-6-10", "nand-40-1"]
 SOUND_METHODS = ["sound", "optimistic", "interval"]
 ROUNDS = 3
 sys.set_int_max_str_digits(0)
@@ -68,6 +69,13 @@ class Chain:
             times = {method: found["seconds"] for method in SOUND_METHODS if (found := self.peer("storm", method))}
             self.row("digits", ("storm", min(times, key=times.get)) if times else None, 1e-9)
         self.row("exact", ("storm", "exact"), 0)
+        if self.path.stem in WITH_MORE_QUESTIONS:
+            self.row("reward", ("storm", "best", "reward"), 1e-7)
+            self.every_start()
+
+    def every_start(self) -> None:
+        rounds = [(one["seconds"], each["seconds"]) for _ in range(ROUNDS) if (one := self.ours("digits")) and (each := self.ours("each"))]
+        line([self.path.stem, "every start", shown(median(each for _, each in rounds)), spread([each / one for one, each in rounds], " times that of one")])
 
 
 def unpack(folder: Path, into: Path) -> list[Path]:

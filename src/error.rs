@@ -112,6 +112,15 @@ pub enum Error {
     #[error("the state {state} is not absorbing")]
     NotAbsorbing { state: String },
 
+    /// A chain has several ends, of which these are the first few, and the question is about winning.
+    #[error(
+        "the chain has several ends, such as {}, and nothing says which of them win",
+        listed(ends)
+    )]
+    SeveralEnds { ends: Vec<String> },
+    /// A rate of discount is -100% or less, or is negative with no horizon.
+    #[error("the discount must be above -100%, and not below 0 unless there is a horizon; it is {}%", excerpt(&(&**rate * 100).to_string()))]
+    Discount { rate: Box<Fraction> },
     /// Play may go on for ever, so a mean is infinite, and there is no variance and no match.
     #[error("play may never end: there is no way to finish from {}", listed(traps))]
     MayNeverEnd { traps: Vec<String> },

@@ -30,7 +30,7 @@ mod threads;
 
 pub use analysis::{Change, Check, ChiSquare, Estimate, Walks, WhatIf};
 pub use budget::{Budget, Progress};
-pub use chain::{Chain, Key, Matrix, Targets};
+pub use chain::{Chain, Key, Matrix, Removal, Rewards, Targets, Worked};
 pub use error::{Error, ErrorKind, Result};
 pub use figure::{Enclosure, Figure};
 pub use game::{Board, Die, EndRule, Game, MatchRules, Meet, Penalty, Place, Rules};

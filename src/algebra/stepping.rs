@@ -75,13 +75,22 @@ impl StepMatrix {
         totals: &[UBig],
         meter: &Meter,
     ) -> Result<Self> {
-        let bits = precision + totals.len().bit_len();
-        let mut base = common_denominator(totals, bits, meter)?;
-        let is_rounded = base.bit_len() > bits;
-        if is_rounded {
-            base = UBig::ONE << bits;
-        }
+        let (base, is_rounded) = base_within(precision, totals, meter)?;
         Ok(Self { is_rounded, ..Self::over(base, weights, &|row, _| &totals[row], meter)? })
+    }
+
+    /// The transpose of that.
+    pub fn transposed_within(
+        precision: usize,
+        weights: &Sparse,
+        totals: &[UBig],
+        meter: &Meter,
+    ) -> Result<Self> {
+        let (base, is_rounded) = base_within(precision, totals, meter)?;
+        Ok(Self {
+            is_rounded,
+            ..Self::over(base, &weights.transposed(), &|_, column| &totals[column], meter)?
+        })
     }
 
     pub fn is_rounded(&self) -> bool {
@@ -200,6 +209,13 @@ impl StepMatrix {
             }
         }
     }
+}
+
+/// The common denominator if that is short, or else a power of 2; and whether it is the latter.
+fn base_within(precision: usize, totals: &[UBig], meter: &Meter) -> Result<(UBig, bool)> {
+    let bits = precision + totals.len().bit_len();
+    let base = common_denominator(totals, bits, meter)?;
+    Ok(if base.bit_len() > bits { (UBig::ONE << bits, true) } else { (base, false) })
 }
 
 /// The least common multiple of the totals, or of the first few if that has over `most_bits`.

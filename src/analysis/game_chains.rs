@@ -50,7 +50,7 @@ impl GameChains {
             if self.has_dense_turns() {
                 let by_rolls =
                     Arc::new(rolls::part(self.game.mechanics(), self.first_root(), meter)?.0);
-                chain.process().until_absorbed().cache.sparser.get_or_init(|| by_rolls);
+                chain.process().until_absorbed().sparser.get_or_init(|| by_rolls);
             }
             Ok(chain.with_budget(self.game.budget()))
         })

@@ -4,11 +4,14 @@ use std::fmt::{self, Debug};
 use std::hash::Hash;
 
 use nalgebra::DMatrix;
+use num_traits::Zero;
 
 use super::{Chain, name_of};
-use crate::budget::integer_bytes;
+use crate::budget::{Work, integer_bytes};
 use crate::engine::exact::states::fundamental_column;
 use crate::error::Result;
+use crate::graph::marked;
+use crate::model::TransientPart;
 use crate::number::{Fraction, printable, product_bits};
 
 /// An exact matrix with the state of each row and column. It prints as a table, with `{}` in
@@ -30,6 +33,35 @@ pub struct Matrix<S> {
     rows: Vec<S>,
     columns: Vec<S>,
     entries: DMatrix<Fraction>,
+}
+
+/// A chain in the canonical form of the textbook, and what follows from it.
+///
+/// The rows are the transient states that the piece can reach, in order. A state that is never left
+/// has a column of `r`. A closed loop of several states has none, so `t` counts the steps until the
+/// piece is absorbed or enters such a loop.
+///
+/// ```
+/// use ladderchain::Chain;
+///
+/// let worked = Chain::from_weighted_edges('a', [('a', 'a', 2), ('a', 'y', 5), ('a', 'z', 3)])?.worked()?;
+/// assert_eq!(worked.t[0].to_string(), "5/4");
+/// assert_eq!(worked.b.to_string(), "     y    z\na  5/8  3/8");
+/// # Ok::<(), ladderchain::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Worked<S> {
+    /// The steps among the transient states.
+    pub q: Matrix<S>,
+    /// The steps from those to the states that are never left.
+    pub r: Matrix<S>,
+    /// The expected visits, `(I - Q)^-1`.
+    pub n: Matrix<S>,
+    /// The expected steps, `N 1`.
+    pub t: Vec<Fraction>,
+    /// The chance of each end, `N R`.
+    pub b: Matrix<S>,
 }
 
 impl<S> Matrix<S> {
@@ -125,16 +157,44 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// # Errors
     /// Only those of the budget. It costs a solve for each state; [`visits`](Self::visits) gives one row.
     pub fn fundamental(&self) -> Result<Matrix<S>> {
+        self.inverse_over(&self.process.all_transient())
+    }
+
+    /// The matrices of the textbook, over the states that the piece can reach.
+    ///
+    /// # Errors
+    /// As [`fundamental`](Self::fundamental).
+    pub fn worked(&self) -> Result<Worked<S>> {
+        let part = self.process.until_recurrent();
+        let n = self.inverse_over(part)?;
+        let graph = self.process.transitions.graph();
+        let is_never_left = |&state: &usize| graph.targets(state).all(|to| to == state);
+        let ends: Vec<usize> =
+            marked(&graph.reachable_from([self.process.start])).filter(is_never_left).collect();
+        let r = self.block(part.states(), &ends)?;
+        let meter = self.meter("the worked matrices");
+        let sum_work = Work::gcd(n.entries.iter().map(Fraction::bits).fold(0, usize::max) / 2) * 2;
+        let terms = r.entries.iter().filter(|chance| !chance.is_zero()).count() + part.rows();
+        meter.charge(sum_work * terms * part.rows(), 0)?;
+        let ending = |row: usize, end: usize| {
+            let ways = (0..part.rows()).filter(|&last| !r.entries[(last, end)].is_zero());
+            ways.map(|last| &n.entries[(row, last)] * &r.entries[(last, end)]).sum()
+        };
+        let b = Matrix { entries: DMatrix::from_fn(part.rows(), ends.len(), ending), ..r.clone() };
+        let t = n.entries.row_iter().map(|row| row.iter().sum()).collect();
+        Ok(Worked { q: self.block(part.states(), part.states())?, r, n, t, b })
+    }
+
+    fn inverse_over(&self, part: &TransientPart) -> Result<Matrix<S>> {
         let meter = self.meter("the fundamental matrix");
-        let part = self.process.all_transient();
         let size = part.rows();
         // Both parts of an entry are about as long as the determinant.
-        let bytes = dense_bytes(size.saturating_mul(size), product_bits(part.totals().iter()));
-        meter.reserve(bytes)?;
+        meter
+            .reserve(dense_bytes(size.saturating_mul(size), product_bits(part.totals().iter())))?;
         part.equations().modular(&meter)?.factor(&meter)?;
         let indices: Vec<usize> = (0..size).collect();
         let columns =
-            meter.map_alike(&indices, |&column, meter| fundamental_column(&part, column, meter))?;
+            meter.map_alike(&indices, |&column, meter| fundamental_column(part, column, meter))?;
         let entries = DMatrix::from_iterator(size, size, columns.into_iter().flatten());
         Ok(Matrix { rows: self.named(part.states()), columns: self.named(part.states()), entries })
     }

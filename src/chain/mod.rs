@@ -1,16 +1,21 @@
 //! The public face of any finite Markov chain. Knows no board.
 
 mod build;
+mod each_start;
 mod keys;
 mod matrices;
 mod names;
 mod passage;
+mod rewards;
+mod routes;
 mod states;
 
 pub(crate) use keys::name_of;
 pub use keys::{Key, Targets};
-pub use matrices::Matrix;
+pub use matrices::{Matrix, Worked};
 pub(crate) use names::Names;
+pub use passage::Removal;
+pub use rewards::Rewards;
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -50,6 +55,8 @@ pub struct Chain<S> {
     process: Arc<Process>,
     /// Whether a step of chance 0 leads to states that were never explored.
     has_unexplored: bool,
+    /// Whether the caller has said which states are its ends.
+    are_ends_chosen: bool,
     budget: Budget,
 }
 
@@ -71,6 +78,7 @@ impl<S> Chain<S> {
             states,
             process: Process::new(Arc::new(transitions), start).into(),
             has_unexplored: false,
+            are_ends_chosen: false,
             budget: Budget::new().about(bytes),
         }
     }
@@ -112,6 +120,7 @@ impl<S> Chain<S> {
             spelt_start: None,
             process: Arc::clone(&self.process),
             has_unexplored: self.has_unexplored,
+            are_ends_chosen: self.are_ends_chosen,
             budget: self.budget.clone(),
         }
     }
@@ -157,7 +166,15 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// The number of steps until the piece is absorbed.
     pub fn length(&self) -> Length {
         let time = HittingTime::of(Arc::clone(self.process.until_absorbed()));
-        Length::new(time, self.trap_names(), &self.budget)
+        let mut length = Length::new(time, self.trap_names(), &self.budget);
+        if !self.are_ends_chosen {
+            const MOST_NAMED: usize = 8;
+            let ends = marked(&self.process.transitions.absorbing).take(MOST_NAMED);
+            let names: Vec<String> =
+                ends.map(|end| format!("{:?}", self.states.get(end))).collect();
+            length.unchosen_ends = if names.len() > 1 { names } else { Vec::new() };
+        }
+        length
     }
 
     fn named(&self, indices: &[usize]) -> Vec<S> {

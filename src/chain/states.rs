@@ -1,19 +1,19 @@
-//! Questions with a figure for each state, and rewards. One solve serves a whole list.
+//! Questions with a figure for each state. One solve serves a whole list.
 
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::Arc;
 
 use super::Chain;
-use crate::budget::Meter;
+use crate::budget::{Budget, Meter, size_of_count};
 use crate::engine::certified;
 use crate::engine::exact::moments::{Statistic, hitting_chance};
-use crate::engine::exact::{long_run, states};
+use crate::engine::exact::{self, states};
 use crate::error::Result;
 use crate::figure::{Figure, Routes};
 use crate::graph::marked;
 use crate::model::{HittingTime, Process, Recurrence, TransientPart};
-use crate::number::{Fraction, Number};
+use crate::number::Fraction;
 use crate::proof::Interval;
 
 /// # Each state
@@ -36,7 +36,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// Only those of the budget. It costs one sparse solve.
     pub fn absorption(&self) -> Result<Vec<(S, Figure)>> {
         let ends = marked(&self.process.transitions.absorbing).collect();
-        Ok(self.with_names(self.list(Quantity::Absorption, ends)?))
+        Ok(self.with_names(list(&self.process, &self.budget, Quantity::Absorption, ends)?))
     }
 
     /// For each reachable state that is not absorbing, the expected number of steps begun there:
@@ -46,18 +46,24 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// Only those of the budget. It costs one sparse solve.
     pub fn visits(&self) -> Result<Vec<(S, Option<Figure>)>> {
         let transient = self.process.until_recurrent().states().to_vec();
-        Ok(self.for_open_states(self.list(Quantity::Visits, transient)?))
+        Ok(self.for_all_of(
+            self.process.open_states(),
+            list(&self.process, &self.budget, Quantity::Visits, transient)?,
+        ))
     }
 
-    /// For each reachable state that is not absorbing, the expected steps from there to absorption.
+    /// For each state that is not absorbing, the expected steps from there to absorption.
     /// It is `None`, for infinite, wherever a trap can be reached.
     ///
     /// # Errors
     /// Only those of the budget. It costs one sparse solve.
     #[doc(alias = "means")]
     pub fn means_from_each(&self) -> Result<Vec<(S, Option<Figure>)>> {
-        let sure = states::sure_states(self.process.until_absorbed());
-        Ok(self.for_open_states(self.list(Quantity::Means, sure)?))
+        let sure = states::sure_states(self.process.until_absorbed_from_each());
+        let open = (0..self.states.len())
+            .filter(|&state| !self.process.transitions.absorbing[state])
+            .collect();
+        Ok(self.for_all_of(open, list(&self.process, &self.budget, Quantity::Means, sure)?))
     }
 
     /// For each reachable state that is not absorbing, the chance of ever getting there from the start.
@@ -65,7 +71,12 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// # Errors
     /// Only those of the budget. It costs one sparse solve for each state.
     pub fn reach_chances(&self) -> Result<Vec<(S, Figure)>> {
-        Ok(self.with_names(self.list(Quantity::Reach, self.process.open_states())?))
+        Ok(self.with_names(list(
+            &self.process,
+            &self.budget,
+            Quantity::Reach,
+            self.process.open_states(),
+        )?))
     }
 
     /// For each recurrent state that can be reached, the share of all time that is spent there in
@@ -75,7 +86,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// # Errors
     /// Only those of the budget. It costs one solve for each closed loop, and one more to enter them.
     pub fn long_run(&self) -> Result<Vec<(S, Figure)>> {
-        Ok(self.with_names(self.list(Quantity::LongRun, Recurrence::of(&self.process).states())?))
+        Ok(self.with_names(long_run(&self.process, &self.budget)?))
     }
 
     /// Each state that the piece can be in after `steps` steps, with its chance.
@@ -84,48 +95,75 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// Only those of the budget. The cost of digits grows with `steps`, and that of fractions with its square.
     pub fn after(&self, steps: u64) -> Result<Vec<(S, Figure)>> {
         let possible = self.process.states_after(steps, &self.meter("the piece's position"))?;
-        Ok(self.with_names(self.list(Quantity::After { steps }, possible)?))
+        Ok(self.with_names(list(
+            &self.process,
+            &self.budget,
+            Quantity::Positions { first: steps, last: steps },
+            possible,
+        )?))
     }
 
-    /// The expected sum of `reward(state)` over every step begun before absorption. The rewards may
-    /// have either sign. It costs one sparse solve.
+    /// Where the piece is after each of 0 to `last` steps: for each, the chance of each of the [`states`](Self::states).
     ///
     /// # Errors
-    /// [`Error::MayNeverEnd`](crate::Error::MayNeverEnd) if a trap can be reached, and
-    /// [`Error::Number`](crate::Error::Number) for a float that is not finite.
-    pub fn total_reward<N: Number>(&self, mut reward: impl FnMut(&S) -> N) -> Result<Figure> {
-        self.length().check_finite()?;
-        let part = Arc::clone(self.process.until_absorbed());
-        let rewards =
-            part.states().iter().map(|&state| reward(&self.states()[state]).into_fraction());
-        let rewards = rewards.collect::<Result<_, _>>()?;
-        Ok(Figure::new(Reward { part, rewards }, &self.budget))
-    }
-
-    /// The `states` are those that the quantity has a finite figure for.
-    fn list(&self, quantity: Quantity, states: Vec<usize>) -> Result<Vec<(usize, Figure)>> {
-        /// A figure, its interval and a copy of its state.
-        const FIGURE_BYTES: u64 = 200;
-        self.meter("a figure for each state").room_for(FIGURE_BYTES * states.len() as u64)?;
-        let routes =
-            OfStates { process: Arc::clone(&self.process), quantity, states: states.clone() };
-        let figures = Figure::list(routes, states.len(), &self.budget);
-        Ok(states.into_iter().zip(figures).collect())
+    /// As [`after`](Self::after). One pass finds them all.
+    pub fn trace(&self, last: u64) -> Result<Vec<Vec<Figure>>> {
+        let states = self.states.len();
+        let count = size_of_count(last).saturating_add(1).saturating_mul(states);
+        check_room(count, &self.budget)?;
+        let routes = OfStates {
+            process: Arc::clone(&self.process),
+            quantity: Quantity::Positions { first: 0, last },
+            states: (0..states).collect(),
+        };
+        Ok(Figure::list(routes, count, &self.budget)
+            .chunks(states)
+            .map(<[Figure]>::to_vec)
+            .collect())
     }
 
     pub(crate) fn with_names<T>(&self, values: Vec<(usize, T)>) -> Vec<(S, T)> {
         values.into_iter().map(|(state, value)| (self.states.get(state), value)).collect()
     }
 
-    /// Every reachable state that is not absorbing, with its figure if it has one.
-    fn for_open_states(&self, figures: Vec<(usize, Figure)>) -> Vec<(S, Option<Figure>)> {
+    /// Each of these `states`, with its figure if it has one.
+    fn for_all_of(
+        &self,
+        states: Vec<usize>,
+        figures: Vec<(usize, Figure)>,
+    ) -> Vec<(S, Option<Figure>)> {
         let mut figures = figures.into_iter().peekable();
         let entry = |state: usize| {
             let own = figures.next_if(|&(other, _)| other == state);
             (self.states.get(state), own.map(|(_, figure)| figure))
         };
-        self.process.open_states().into_iter().map(entry).collect()
+        states.into_iter().map(entry).collect()
     }
+}
+
+/// The share of the long run of each recurrent state that can be reached.
+pub(super) fn long_run(process: &Arc<Process>, budget: &Budget) -> Result<Vec<(usize, Figure)>> {
+    list(process, budget, Quantity::LongRun, Recurrence::of(process).states())
+}
+
+/// The `states` are those that the quantity has a finite figure for.
+fn list(
+    process: &Arc<Process>,
+    budget: &Budget,
+    quantity: Quantity,
+    states: Vec<usize>,
+) -> Result<Vec<(usize, Figure)>> {
+    check_room(states.len(), budget)?;
+    let routes = OfStates { process: Arc::clone(process), quantity, states: states.clone() };
+    let figures = Figure::list(routes, states.len(), budget);
+    Ok(states.into_iter().zip(figures).collect())
+}
+
+fn check_room(figures: usize, budget: &Budget) -> Result<()> {
+    /// A figure, its interval and a copy of its state.
+    const FIGURE_BYTES: u64 = 200;
+    Meter::new(budget, "a figure for each state")
+        .room_for(FIGURE_BYTES.saturating_mul(figures as u64))
 }
 
 #[derive(Clone, Copy)]
@@ -135,7 +173,7 @@ enum Quantity {
     Means,
     LongRun,
     Reach,
-    After { steps: u64 },
+    Positions { first: u64, last: u64 },
 }
 
 struct OfStates {
@@ -172,12 +210,12 @@ impl Routes for OfStates {
             Quantity::Absorption => states::absorption(process, meter).map(without_states),
             Quantity::Visits => states::visits(process, &|_| true, meter).map(without_states),
             Quantity::Means => states::means(process, meter).map(without_states),
-            Quantity::LongRun => long_run::long_run(process, meter).map(without_states),
+            Quantity::LongRun => exact::long_run::long_run(process, meter).map(without_states),
             Quantity::Reach => {
                 self.for_each_target(meter, |part, meter| hitting_chance(&part, meter))
             }
-            Quantity::After { steps } => {
-                states::distribution_after(process, steps, &self.states, meter)
+            Quantity::Positions { first, last } => {
+                states::positions(process, first..=last, &self.states, meter)
             }
         }
     }
@@ -199,8 +237,8 @@ impl Routes for OfStates {
                     meter,
                 )
             }),
-            Quantity::After { steps } => {
-                certified::states::distribution_after(process, steps, &self.states, bits, meter)
+            Quantity::Positions { first, last } => {
+                certified::states::positions(process, first..=last, &self.states, bits, meter)
             }
         }
     }
@@ -209,20 +247,5 @@ impl Routes for OfStates {
         let is_chance_of_a_visit = matches!(self.quantity, Quantity::Absorption | Quantity::Reach);
         is_chance_of_a_visit
             .then(|| hitting_chance(&self.way_to(self.states[index], meter)?, meter))
-    }
-}
-
-struct Reward {
-    part: Arc<TransientPart>,
-    rewards: Vec<Fraction>,
-}
-
-impl Routes for Reward {
-    fn exact(&self, meter: &Meter) -> Result<Vec<Fraction>> {
-        Ok(vec![states::total_reward(&self.part, &self.rewards, meter)?])
-    }
-
-    fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
-        Ok(vec![certified::states::total_reward(&self.part, &self.rewards, bits, meter)?])
     }
 }

@@ -4,9 +4,11 @@
 pub mod certified;
 mod combination;
 pub mod exact;
+pub mod horizon;
 pub mod joint;
 pub mod majority;
 mod players;
+pub mod values;
 
 pub(crate) use combination::Combination;
 pub(crate) use players::Players;

@@ -19,6 +19,16 @@ pub(crate) trait Routes: Send + Sync {
     fn exact_entry(&self, _index: usize, _meter: &Meter) -> Option<Result<Fraction>> {
         None
     }
+
+    /// One interval, where the routes keep all in a form that takes less room.
+    fn certified_entry(
+        &self,
+        _index: usize,
+        _bits: usize,
+        _meter: &Meter,
+    ) -> Result<Option<Interval>> {
+        Ok(None)
+    }
 }
 
 /// A refusal of the fractions, and what was allowed. Without it each entry of a list would try them again.
@@ -125,6 +135,9 @@ impl Source {
         /// With these to spare, hardly any entry of a list needs a second solve.
         const SPARE_BITS: usize = 12;
         let spare_bits = if self.count > 1 { SPARE_BITS } else { 0 };
+        if let Some(interval) = self.routes.certified_entry(index, bits, meter)? {
+            return Ok(interval);
+        }
         let intervals = self.routes.certified(bits + spare_bits, meter)?;
         let own = intervals[index].clone();
         self.remember(bits + spare_bits / 2, intervals);

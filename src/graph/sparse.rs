@@ -60,7 +60,12 @@ impl Sparse {
     /// The weight of a row's step to itself.
     #[inline]
     pub fn diagonal(&self, row: usize) -> Option<&UBig> {
-        let edge = self.graph.edge_between(row, row)?;
+        self.entry(row, row)
+    }
+
+    #[inline]
+    pub fn entry(&self, row: usize, column: usize) -> Option<&UBig> {
+        let edge = self.graph.edge_between(row, column)?;
         Some(&self.dictionary[self.codes[edge] as usize])
     }
 

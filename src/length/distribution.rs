@@ -57,12 +57,15 @@ impl Length {
     /// # Errors
     /// [`Error::TooCostly`](crate::Error::TooCostly) if the list itself is past the memory limit.
     pub fn pmf_through(&self, last: u64) -> Result<Vec<Figure>> {
-        const FIGURE_BYTES: u64 = 600;
-        self.meter("the distribution").room_for(last.saturating_mul(FIGURE_BYTES))?;
-        let (length, condition) = self.unconditional();
-        let chances =
-            Figure::list(PmfThrough { length, last }, size_of_count(last) + 1, &self.budget);
-        Ok(chances.into_iter().map(|chance| given(chance, condition.as_ref())).collect())
+        self.through(Chance::Pmf, last)
+    }
+
+    /// `P(T <= t)` at index `t`, for each `t` from 0 to `last`. One pass finds them all.
+    ///
+    /// # Errors
+    /// As [`pmf_through`](Self::pmf_through).
+    pub fn cdf_through(&self, last: u64) -> Result<Vec<Figure>> {
+        self.through(Chance::Cdf, last)
     }
 
     /// The least `t` with `P(T <= t) >= level`, compared exactly, or `None` if there is none.
@@ -119,6 +122,15 @@ impl Length {
         distribution::generating_function(&self.stepwise(&meter)?, &meter)
     }
 
+    fn through(&self, chance: Chance, last: u64) -> Result<Vec<Figure>> {
+        const FIGURE_BYTES: u64 = 600;
+        self.meter("the distribution").room_for(last.saturating_mul(FIGURE_BYTES))?;
+        let (length, condition) = self.unconditional();
+        let chances =
+            Figure::list(Through { length, chance, last }, size_of_count(last) + 1, &self.budget);
+        Ok(chances.into_iter().map(|chance| given(chance, condition.as_ref())).collect())
+    }
+
     fn chance(&self, chance: Chance, turn: u64) -> Figure {
         let (length, condition) = self.unconditional();
         given(Figure::new(OnTurn { length, chance, turn }, &self.budget), condition.as_ref())
@@ -171,23 +183,31 @@ impl Routes for OnTurn {
     }
 }
 
-struct PmfThrough {
+struct Through {
     length: Length,
+    chance: Chance,
     last: u64,
 }
 
-impl Routes for PmfThrough {
+impl Routes for Through {
     fn exact(&self, meter: &Meter) -> Result<Vec<Fraction>> {
         let (lineup, turns_per_unit) = self.length.lineup(meter)?;
-        exact::length::pmf_through(&lineup, turns_per_unit, self.last, meter)
+        exact::length::chances_through(&lineup, turns_per_unit, self.chance, self.last, meter)
     }
 
     fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
         let (lineup, turns_per_unit) = self.length.lineup(meter)?;
-        certified::length::pmf_through(&lineup, turns_per_unit, self.last, bits, meter)
+        certified::length::chances_through(
+            &lineup,
+            turns_per_unit,
+            self.chance,
+            self.last,
+            bits,
+            meter,
+        )
     }
 
     fn exact_entry(&self, turn: usize, meter: &Meter) -> Option<Result<Fraction>> {
-        Some(self.length.chance(Chance::Pmf, turn as u64).exact_within(meter))
+        Some(self.length.chance(self.chance, turn as u64).exact_within(meter))
     }
 }

@@ -50,6 +50,8 @@ pub struct Length {
     /// The same length as one chain with a step for each unit, where that has yet to be built.
     stepwise: Option<Deferred>,
     pub(crate) trap_names: Arc<TrapNames>,
+    /// The first few ends of its chain, if there are several and nobody has said which of them win.
+    pub(crate) unchosen_ends: Vec<String>,
     pub(crate) budget: Budget,
 }
 
@@ -73,6 +75,7 @@ impl Length {
             subject: Subject::Alone(time),
             stepwise: None,
             trap_names: trap_names.into(),
+            unchosen_ends: Vec::new(),
             budget: budget.clone(),
         }
     }
@@ -91,6 +94,7 @@ impl Length {
             subject,
             stepwise: Some(Deferred::new(write_out)),
             trap_names: Arc::clone(trap_names),
+            unchosen_ends: Vec::new(),
             budget: budget.clone(),
         }
     }

@@ -2,7 +2,6 @@
 //!
 //! A failure is never remembered, so a larger budget can try again.
 
-use super::TransientPart;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::algebra::{Equations, Series, StepMatrix, WordSolver};
@@ -23,8 +22,7 @@ pub(crate) struct Cache {
 
     /// The latest bounds on the binomial moments, after the bits that they were found to.
     pub moment_bounds: Mutex<(usize, Vec<Interval>)>,
-    /// A sparser part with the same moments, if one is known.
-    pub sparser: OnceLock<Arc<TransientPart>>,
+
     /// `None` if the region cannot be solved in machine words.
     pub word_solver: Memo<Option<WordSolver>>,
     /// The start's cdf in floats, as far as it has been stepped.

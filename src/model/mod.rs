@@ -3,6 +3,7 @@
 
 mod cache;
 mod components;
+mod earnings;
 mod explore;
 mod hitting_time;
 mod joint;
@@ -14,6 +15,7 @@ mod rows;
 mod transient_part;
 mod transitions;
 
+pub(crate) use earnings::Earnings;
 pub(crate) use explore::{EXPLORED_STEP, StateSpace, Successors, explore, explore_numbers};
 pub(crate) use hitting_time::HittingTime;
 pub(crate) use joint::{JointChain, Meeting, Move, Next, Track};

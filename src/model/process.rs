@@ -15,6 +15,7 @@ pub(crate) struct Process {
     pub start: usize,
     until_absorbed: OnceLock<Arc<TransientPart>>,
     until_recurrent: OnceLock<TransientPart>,
+    from_each: OnceLock<Arc<TransientPart>>,
 }
 
 impl Process {
@@ -24,6 +25,7 @@ impl Process {
             start,
             until_absorbed: OnceLock::new(),
             until_recurrent: OnceLock::new(),
+            from_each: OnceLock::new(),
         }
     }
 
@@ -41,6 +43,17 @@ impl Process {
         Arc::new(self.between(roots, &self.transitions.absorbing))
     }
 
+    /// The same from every state.
+    pub fn until_absorbed_from_each(&self) -> &Arc<TransientPart> {
+        self.from_each.get_or_init(|| self.each_until(&self.transitions.absorbing).into())
+    }
+
+    /// The way from every state to those that are marked.
+    pub fn each_until(&self, is_target: &[bool]) -> TransientPart {
+        let every_state: Vec<usize> = (0..self.transitions.states()).collect();
+        self.between(&every_state, is_target)
+    }
+
     /// The reachable transient states: those that can be absorbed, and the traps that lead to a
     /// closed class and are not in one.
     pub fn until_recurrent(&self) -> &TransientPart {
@@ -53,8 +66,7 @@ impl Process {
 
     /// All transient states, reachable or not.
     pub fn all_transient(&self) -> TransientPart {
-        let every_state: Vec<usize> = (0..self.transitions.states()).collect();
-        self.between(&every_state, &recurrent(self.transitions.graph()))
+        self.each_until(&recurrent(self.transitions.graph()))
     }
 
     /// The states on the way from the start to the first visit to one that is marked.

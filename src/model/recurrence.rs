@@ -42,8 +42,11 @@ impl<'a> Recurrence<'a> {
     pub fn excursion(&self, class: &[usize], meter: &Meter) -> Result<Process> {
         let mut is_end = vec![false; class.len()];
         is_end[0] = true;
-        let (until_return, start) =
-            self.process.transitions.closed_part(class, meter)?.with_ends(&is_end, 0, meter)?;
+        let (until_return, start) = self
+            .process
+            .transitions
+            .closed_part(class, meter)?
+            .with_ends(&is_end, &is_end, 0, meter)?;
         Ok(Process::new(Arc::new(until_return), start))
     }
 }

@@ -26,6 +26,8 @@ pub(crate) struct TransientPart {
     /// Each gets a row, which is empty.
     trapped_roots: Vec<usize>,
     blocks: OnceLock<Blocks>,
+    /// A sparser part with the same moments, if one is known.
+    pub sparser: OnceLock<Arc<TransientPart>>,
     pub cache: Cache,
 }
 
@@ -69,7 +71,14 @@ impl TransientPart {
         trapped_roots.retain(|&root| !region.leads_to_target(root));
         trapped_roots.sort_unstable();
         trapped_roots.dedup();
-        Self { region, traps, trapped_roots, blocks: OnceLock::new(), cache: Cache::default() }
+        Self {
+            region,
+            traps,
+            trapped_roots,
+            blocks: OnceLock::new(),
+            sparser: OnceLock::new(),
+            cache: Cache::default(),
+        }
     }
 
     /// The way from a `start` to the absorbing states.

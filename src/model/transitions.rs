@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use crate::budget::{Meter, integer_bytes};
+use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::{Result, check_count};
 use crate::graph::{Graph, RowSource, Sparse, SparseBuilder};
 use crate::number::Fraction;
@@ -42,6 +42,12 @@ impl Transitions {
             .map(|(to, weight)| (to, Fraction::reduced(weight.clone(), total.clone())))
     }
 
+    /// The chance of one step, unless it is 0.
+    #[cfg(feature = "files")]
+    pub fn chance(&self, from: usize, to: usize) -> Option<Fraction> {
+        Some(Fraction::reduced(self.weights.entry(from, to)?.clone(), self.totals[from].clone()))
+    }
+
     /// Makes each state that only leads to itself absorbing.
     pub fn absorb_loops(&mut self) {
         for state in 0..self.states() {
@@ -62,17 +68,44 @@ impl Transitions {
         builder.finish()
     }
 
-    /// The chain in which the marked states, and no others, are absorbing, and its start. That is a
-    /// new last state, with the old start's row, if the old start is marked.
-    pub fn with_ends(&self, is_end: &[bool], start: usize, meter: &Meter) -> Result<(Self, usize)> {
+    /// The chain in which the states that are `stopped` lead only to themselves, and those that are
+    /// marked as ends, and no others, are absorbing; and its start. That is a new last state, with the
+    /// old start's row, if the old start is stopped. Every end is stopped, or was absorbing.
+    pub fn with_ends(
+        &self,
+        is_end: &[bool],
+        is_stopped: &[bool],
+        start: usize,
+        meter: &Meter,
+    ) -> Result<(Self, usize)> {
         meter.reserve(self.bytes)?;
         let row = |state: usize| {
-            if is_end[state] { RowSource::Unit(state) } else { RowSource::Copy(state) }
+            if is_stopped[state] { RowSource::Unit(state) } else { RowSource::Copy(state) }
         };
-        let copy_of_start = is_end[start].then_some(RowSource::Copy(start));
+        let copy_of_start = is_stopped[start].then_some(RowSource::Copy(start));
         let absorbing = is_end.iter().copied().chain(copy_of_start.map(|_| false)).collect();
         let chain = self.rearranged((0..self.states()).map(row).chain(copy_of_start), 0, absorbing);
-        Ok((chain, if is_end[start] { self.states() } else { start }))
+        Ok((chain, if is_stopped[start] { self.states() } else { start }))
+    }
+
+    /// The chain in which each step is taken only with the chance `going_on`, and otherwise leads to
+    /// a new last state, which alone is absorbing. That chance is above 0 and below 1.
+    pub fn leaking(&self, going_on: &Fraction, meter: &Meter) -> Result<Self> {
+        let (numer, denom) = going_on.magnitudes();
+        let mut builder = TransitionsBuilder::new(
+            self.states() + 1,
+            self.weights.entries() + self.states(),
+            meter,
+        )?;
+        let mut entries = Vec::new();
+        for (state, total) in self.totals.iter().enumerate() {
+            entries.extend(self.weights.row(state).map(|(to, weight)| (to, weight * &numer)));
+            entries.push((self.states(), total * (&denom - &numer)));
+            meter.spend(Work::product(total.bit_len(), denom.bit_len()) * entries.len())?;
+            builder.push(&mut entries, total * &denom)?;
+        }
+        builder.push_absorbing()?;
+        builder.finish()
     }
 
     /// The chain behind a queue of so many new states, which come first and lead to `start`.

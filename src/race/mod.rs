@@ -4,15 +4,18 @@ mod matches;
 
 pub use matches::Match;
 
+use std::fmt::Debug;
+use std::hash::Hash;
 use std::ops::Range;
 use std::sync::Arc;
 
 use crate::budget::{Budget, Meter};
+use crate::chain::Chain;
 use crate::engine::joint::race::JointRace;
 use crate::engine::{Combination, Players};
 use crate::error::{Error, Result, check_count};
 use crate::figure::Figure;
-use crate::game::{MAX_PLAYERS, MatchRules, check_match_players};
+use crate::game::{MAX_PLAYERS, MatchRules, check_match_players, check_players};
 use crate::length::{Length, TrapNames};
 use crate::model::{HittingTime, JointChain, Lineup, RaceSum};
 /// Players who take turns in order, and try to finish first. In a game's race they may [meet](crate::Meet).
@@ -50,10 +53,14 @@ impl Race {
     ///
     /// # Errors
     /// [`Error::OutOfRange`] unless there are 1 to 1,000 players; [`Error::Undefined`] if one has
-    /// finished before the race begins.
+    /// finished before the race begins; [`Error::SeveralEnds`] for the length of a chain with several
+    /// ends, until [`with_ends`](crate::Chain::with_ends) has said which of them win.
     pub fn new(players: impl IntoIterator<Item = Length>) -> Result<Self> {
         let players: Vec<Length> = players.into_iter().take(MAX_PLAYERS as usize + 1).collect();
         check_count("the number of players", players.len(), 1, MAX_PLAYERS)?;
+        if let Some(player) = players.iter().find(|player| !player.unchosen_ends.is_empty()) {
+            return Err(Error::SeveralEnds { ends: player.unchosen_ends.clone() });
+        }
         let meter = Meter::new(&players[0].budget, "the players' chains");
         let times = players
             .iter()
@@ -150,5 +157,25 @@ impl Race {
 
     fn figure(&self, combination: Combination) -> Figure {
         Figure::new(combination.simplified(), &self.budget)
+    }
+}
+
+impl<S: Clone + Eq + Hash + Debug> Chain<S> {
+    /// A race in which each player runs a copy of the chain, in turn, and the first to an end wins.
+    ///
+    /// # Errors
+    /// As [`Race::new`].
+    ///
+    /// ```
+    /// use ladderchain::Chain;
+    ///
+    /// let chain = Chain::from_edges("play", [("play", "play", 0.5), ("play", "won", 0.1), ("play", "bust", 0.4)])?;
+    /// assert!(chain.race(2).is_err());
+    /// assert_eq!(chain.with_ends("won")?.race(2)?.wins()[0].to_string(), "14/75");
+    /// # Ok::<(), ladderchain::Error>(())
+    /// ```
+    pub fn race(&self, players: usize) -> Result<Race> {
+        check_players(players)?;
+        Race::new(vec![self.length(); players])
     }
 }

@@ -19,12 +19,21 @@ pub(super) fn of(request: &Request, output: &str) -> Option<String> {
             "report"
         }
         Subject::Chain(chain) => {
-            line.positional(request.source.as_deref()?);
-            let Origin { settings, ends, is_start_assumed } = &request.origin;
+            line.positional(request.source.as_deref().filter(|_| !request.has_own_rewards)?);
+            let Origin { settings, ends, avoided, reward_files, is_start_assumed } =
+                &request.origin;
             if !is_start_assumed {
                 line.flag("from", chain.start());
             }
             ends.iter().for_each(|end| line.flag("to", end));
+            avoided.iter().for_each(|state| line.flag("avoid", state));
+            reward_files.iter().for_each(|path| line.flag("rewards", path.display()));
+            request.horizon.iter().for_each(|steps| line.flag("horizon", steps));
+            request.discount.iter().for_each(|rate| line.flag("discount", rate));
+            if request.has_players {
+                line.flag("players", request.players);
+            }
+            line.switch("sequences", settings.sequences);
             line.switch("normalize", settings.normalize);
             line.switch("by-columns", settings.by_columns);
             settings.weight.iter().for_each(|column| line.flag("weight", column));

@@ -16,10 +16,11 @@ pub use request::Section;
 use std::fmt::Debug;
 
 use crate::budget::Budget;
-use crate::chain::{Chain, name_of};
+use crate::chain::{Chain, Rewards, name_of};
 use crate::error::Result;
 use crate::game::{Game, MatchRules};
 use crate::named::named;
+use crate::number::Fraction;
 use crate::read::{ChainFile, GameFile, Remark};
 use findings::{Audience, Digits, Purpose, Study, charts};
 use request::{Request, Sample, Subject};
@@ -92,7 +93,7 @@ impl Report {
     }
 
     /// A report on a chain, whose states are named by their `Debug` text, with no quotes around a
-    /// string. The settings for players and matches do not apply.
+    /// string. It has a race only if its [`players`](Self::players) are set, and no match.
     #[doc(alias = "of_chain")]
     pub fn of_markov_chain<S: Debug>(chain: &Chain<S>) -> Self {
         Self::of_named_chain(chain.renamed(name_of))
@@ -106,13 +107,21 @@ impl Report {
     /// A report on a chain from a file, with its remarks, and with the reader's settings in its command.
     pub fn of_chain_file(file: &ChainFile) -> Self {
         let report = Self::of_named_chain(file.chain().clone()).remarks(file.remarks());
-        Self { request: Request { origin: file.origin.clone(), ..report.request } }
+        Self {
+            request: Request {
+                origin: file.origin.clone(),
+                rewards: file.rewards().to_vec(),
+                ..report.request
+            },
+        }
     }
 
     /// Seats so many players, all on the start.
     #[must_use]
     pub fn players(self, players: usize) -> Self {
-        Self { request: Request { players, squares: Vec::new(), ..self.request } }
+        Self {
+            request: Request { players, has_players: true, squares: Vec::new(), ..self.request },
+        }
     }
 
     /// Seats a player on each of these squares. One-player sections use the first.
@@ -139,6 +148,23 @@ impl Report {
     #[must_use]
     pub fn turns(self, turns: u64) -> Self {
         Self { request: Request { turns: Some(turns), ..self.request } }
+    }
+
+    /// Adds some rewards of the chain to the `rewards` section.
+    pub fn with_rewards(mut self, name: impl Into<String>, rewards: &Rewards) -> Self {
+        self.request.rewards.push((name.into(), rewards.clone()));
+        self.request.has_own_rewards = true;
+        self
+    }
+
+    /// Counts every reward over so many steps, and gives the `starts` their chances of each end by then.
+    pub fn horizon(self, steps: u64) -> Self {
+        Self { request: Request { horizon: Some(steps), ..self.request } }
+    }
+
+    /// Discounts every reward at this rate for each step.
+    pub fn discount(self, rate: Fraction) -> Self {
+        Self { request: Request { discount: Some(rate), ..self.request } }
     }
 
     /// Prints decimals to so many places.
@@ -239,7 +265,8 @@ impl Report {
 
     /// The pictures of the chosen sections, each as a name and an SVG image that stands alone:
     /// `board`, `turns-needed`, `visits`, `pmf`, `cdf`, `seats` and `pairs`; for a chain, `states` if
-    /// it is small, and `pmf` and `cdf`, or `long-run` if it never ends.
+    /// it is small, and `pmf` and `cdf`, or `long-run` if it never ends; `trace`, and `states` for
+    /// the worked matrices, where those sections are named.
     ///
     /// # Errors
     /// As [`render`](Self::render). A picture that is past a limit has its refusal in place of its image.

@@ -1,11 +1,11 @@
 //! What a report is asked for.
 
 use crate::budget::Budget;
-use crate::chain::Chain;
+use crate::chain::{Chain, Rewards};
 use crate::error::{Error, Result, in_range};
 use crate::game::{Game, MatchRules, check_match_players, check_players};
 use crate::named::named;
-use crate::number::check_places;
+use crate::number::{Fraction, check_places};
 use crate::read::{Origin, Remark};
 
 /// A part of a [`Report`](super::Report). `docs/formats.md` lists the fields of each.
@@ -39,10 +39,51 @@ pub enum Section {
     Jumps,
     /// The best die, the worst new ladder, the best new snake and the fairest head start. It is there only if named.
     WhatIf,
+    /// The total of each of a chain's rewards.
+    Rewards,
+    /// Where a chain is after each step. It is there only if named, as are all below.
+    Trace,
+    /// The mean, and the chance of each end, from every state of a chain.
+    Starts,
+    /// What each state does for the chance of reaching a chain's targets.
+    Removal,
+    /// `Q`, `R`, `N`, `t` and `B`, laid out as a lesson.
+    Matrices,
 }
 
-named!(Section, "section", "game, length, distribution, squares, race, match, simulation, jumps or what_if",
-    Game "game", Length "length", Distribution "distribution", Squares "squares", Race "race", Match "match", Simulation "simulation", Jumps "jumps", WhatIf "what_if");
+impl Section {
+    /// Those of a game and of a chain, in the order in which they are shown.
+    pub(super) const OF_GAMES: &[Self] = &[
+        Self::Length,
+        Self::Race,
+        Self::Match,
+        Self::Simulation,
+        Self::Distribution,
+        Self::Squares,
+        Self::Jumps,
+        Self::WhatIf,
+        Self::Matrices,
+    ];
+    pub(super) const OF_CHAINS: &[Self] = &[
+        Self::Length,
+        Self::Squares,
+        Self::Rewards,
+        Self::Race,
+        Self::Simulation,
+        Self::Distribution,
+        Self::Starts,
+        Self::Removal,
+        Self::Trace,
+        Self::Matrices,
+    ];
+
+    fn must_be_named(self) -> bool {
+        matches!(self, Self::WhatIf | Self::Trace | Self::Starts | Self::Removal | Self::Matrices)
+    }
+}
+
+named!(Section, "section", "game, length, distribution, squares, race, match, simulation, jumps, what_if, rewards, trace, starts, removal or matrices",
+    Game "game", Length "length", Distribution "distribution", Squares "squares", Race "race", Match "match", Simulation "simulation", Jumps "jumps", WhatIf "what_if", Rewards "rewards", Trace "trace", Starts "starts", Removal "removal", Matrices "matrices");
 
 #[derive(Clone, Debug)]
 pub(super) enum Subject {
@@ -71,12 +112,19 @@ pub(super) struct Sample {
 pub(super) struct Request {
     pub subject: Subject,
     pub players: usize,
+    /// Whether the players were asked for. A chain has a race only then.
+    pub has_players: bool,
     /// Empty if all begin on the start.
     pub squares: Vec<u32>,
     pub match_rules: Option<MatchRules>,
     pub sample: Option<Sample>,
     /// The last turn of the pmf, if one was asked for.
     pub turns: Option<u64>,
+    pub horizon: Option<u64>,
+    pub discount: Option<Fraction>,
+    pub rewards: Vec<(String, Rewards)>,
+    /// Whether some rewards come from no file, so that no command could give them.
+    pub has_own_rewards: bool,
     pub places: usize,
     /// Whether every fraction is demanded.
     pub exact: bool,
@@ -112,6 +160,11 @@ impl Request {
             match_rules: None,
             sample: None,
             turns: None,
+            has_players: false,
+            horizon: None,
+            discount: None,
+            rewards: Vec::new(),
+            has_own_rewards: false,
             places: Self::DEFAULT_PLACES,
             exact: false,
             fractions: true,
@@ -153,31 +206,37 @@ impl Request {
     /// Whether a chain's start was made one of its ends. The piece then sets out from a copy, which is the last state.
     pub fn is_return(&self) -> bool {
         let Subject::Chain(chain) = &self.subject else { return false };
-        !self.origin.ends.is_empty()
-            && chain.process().start + 1 == chain.names().len()
-            && chain.states()[..chain.process().start].contains(chain.start())
+        self.copied_start(chain).is_some_and(|state| chain.process().transitions.absorbing[state])
+    }
+
+    /// The state that the start is a copy of, if it was made an end or is avoided.
+    pub fn copied_start(&self, chain: &Chain<String>) -> Option<usize> {
+        let start = chain.process().start;
+        let has_stops = !(self.origin.ends.is_empty() && self.origin.avoided.is_empty());
+        if !has_stops || start + 1 < chain.names().len() {
+            return None;
+        }
+        chain.states()[..start].iter().position(|state| state == chain.start())
     }
 
     /// Whether a chain, as it was given, can reach no end.
     pub fn is_endless(&self) -> bool {
         let Subject::Chain(chain) = &self.subject else { return false };
         let part = chain.process().until_absorbed();
-        self.origin.ends.is_empty() && !part.can_finish()
+        self.origin.ends.is_empty() && self.origin.avoided.is_empty() && !part.can_finish()
     }
 
     /// The states of a chain, without the copy of its start.
     pub fn listed_states<'a>(&self, chain: &'a Chain<String>) -> &'a [String] {
-        &chain.states()[..chain.states().len() - usize::from(self.is_return())]
+        &chain.states()[..chain.states().len() - usize::from(self.copied_start(chain).is_some())]
     }
 
     pub fn wants(&self, section: Section) -> bool {
-        match &self.only {
-            Some(only) => only.contains(&section),
-            None => {
-                let is_long = matches!(section, Section::Squares | Section::Jumps)
-                    && matches!(self.subject, Subject::Game(_));
-                section != Section::WhatIf && !(is_long && self.is_brief)
-            }
+        match (&self.only, section, &self.subject) {
+            (Some(only), ..) => only.contains(&section),
+            (_, Section::Squares | Section::Jumps, Subject::Game(_)) => !self.is_brief,
+            (_, Section::Race, Subject::Chain(_)) => self.has_players,
+            _ => !section.must_be_named(),
         }
     }
 
@@ -233,25 +292,40 @@ impl Request {
         self.check_sample()
     }
 
-    fn names(&self, section: Section) -> bool {
+    pub fn names(&self, section: Section) -> bool {
         self.only.is_some() && self.wants(section)
     }
 
     fn check_chain(&self) -> Result<()> {
-        use Section::{Jumps, Match, Race, WhatIf};
-        for section in [Race, Match, Jumps, WhatIf] {
-            if self.names(section) {
-                return Err(Error::Unknown {
-                    what: "section of a chain",
-                    found: section.to_string(),
-                    expected: "length, distribution, squares or simulation",
-                });
-            }
+        const EXPECTED: &str = "length, distribution, squares, race, simulation, rewards, trace, starts, removal or matrices";
+        self.check_sections(Section::OF_CHAINS, "section of a chain", EXPECTED)?;
+        if self.names(Section::Rewards) && self.rewards.is_empty() {
+            return Err(Error::Undefined("the rewards section needs some rewards"));
         }
         Ok(())
     }
 
+    fn check_sections(
+        &self,
+        known: &[Section],
+        what: &'static str,
+        expected: &'static str,
+    ) -> Result<()> {
+        match self
+            .only
+            .iter()
+            .flatten()
+            .find(|&section| *section != Section::Game && !known.contains(section))
+        {
+            Some(section) => Err(Error::Unknown { what, found: section.to_string(), expected }),
+            None => Ok(()),
+        }
+    }
+
     fn check_game(&self, game: &Game) -> Result<()> {
+        const EXPECTED: &str =
+            "length, distribution, squares, race, match, simulation, jumps, what_if or matrices";
+        self.check_sections(Section::OF_GAMES, "section of a game", EXPECTED)?;
         check_players(self.players)?;
         game.mechanics().check_squares(&self.squares)?;
         if self.names(Section::Match) && self.match_rules.is_none() {

@@ -93,7 +93,7 @@ proptest! {
         prop_assert_eq!(plain(chain.reach_chances().exactly()?), open().map(hit).collect::<Vec<_>>());
         prop_assert_eq!(Some(Q::from(chain.reach_chance(&(n - 1)).exactly()?)), hit(n - 1).1);
         prop_assert_eq!(plain(chain.visits().exactly()?), open().map(|j| (j, transient[j].then(|| visits[0][j].clone()))).collect::<Vec<_>>());
-        prop_assert_eq!(plain(chain.means_from_each().exactly()?), open().map(|i| (i, sure(i).then(|| visits[i].iter().sum()))).collect::<Vec<_>>());
+        prop_assert_eq!(plain(chain.means_from_each().exactly()?), (0..n).filter(|i| !absorbing(i)).map(|i| (i, sure(i).then(|| visits[i].iter().sum()))).collect::<Vec<_>>());
         let reward = |j: usize| q(j as i64 - 2, j as i64 + 1);
         prop_assert_eq!(chain.total_reward(|&j| Fraction::from(reward(j))).exactly().ok().map(Q::from), sure(0).then(|| (0..n).map(|j| &visits[0][j] * reward(j)).sum()));
         let after = naive::positions(&steps, 0, 4).swap_remove(4);

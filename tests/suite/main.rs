@@ -15,9 +15,12 @@ mod meeting;
 mod naive;
 mod naive_table;
 mod numbers;
+#[cfg(feature = "files")]
+mod observations;
 #[cfg(feature = "cli")]
 mod programs;
 mod published;
+mod questions;
 mod races;
 mod random;
 #[cfg(feature = "files")]

@@ -420,3 +420,42 @@ fn the_first_example_takes_a_file() {
     assert!(folder.output("example first_mover b.txt").contains("needs 9.903225806452 turns"));
     assert_eq!(folder.pipe("example first_mover nowhere", "").status, Some(1));
 }
+
+/// A recipe's command follows its files, and is followed by a sentence of its report.
+#[test]
+fn each_recipe_of_the_guide_prints_what_it_says() {
+    let guide = include_str!("../../docs/recipes.md");
+    let mut folder = Folder::new("recipes");
+    let mut recipes = 0;
+    let parts: Vec<&str> = guide.split("```").skip(1).collect();
+    for pair in parts.chunks(2) {
+        let (info, text) = pair[0].split_once('\n').unwrap();
+        if let Some((_, file)) = info.split_once(' ') {
+            folder = folder.with(file, text);
+            continue;
+        }
+        let line = text.trim().strip_prefix("ladderchain ").unwrap();
+        let run = folder.pipe(line, "");
+        let sentence = pair[1].trim_start().lines().next().unwrap().strip_prefix("> ").unwrap();
+        assert!(
+            run.stdout.replace("{}", "").contains(sentence),
+            "{line}: {}{}",
+            run.stdout,
+            run.stderr
+        );
+        for format in FORMATS.iter().filter(|_| !line.contains("--format")) {
+            assert_eq!(
+                folder.pipe(&format!("{line} --format {format}"), "").status,
+                Some(0),
+                "{line} {format}"
+            );
+        }
+        let command = run.stdout.lines().last().unwrap().trim().strip_prefix("ladderchain ");
+        assert!(
+            command.is_none_or(|command| folder.pipe(command, "").stdout == run.stdout),
+            "{line}"
+        );
+        recipes += 1;
+    }
+    assert!(recipes >= 5);
+}

@@ -215,8 +215,12 @@ fn a_chain_has_no_sections_of_a_game() {
     let report = Report::of_markov_chain(&crate::read_chain("0,1\n0,1").unwrap());
     assert!(report.clone().only([Section::Squares]).render(Format::Text).is_ok());
     assert_eq!(
-        report.only([Section::Length, Section::Race]).render(Format::Text).unwrap_err().to_string(),
-        "unknown section of a chain `race`; expected length, distribution, squares or simulation"
+        report
+            .only([Section::Length, Section::Jumps])
+            .render(Format::Text)
+            .unwrap_err()
+            .to_string(),
+        "unknown section of a chain `jumps`; expected length, distribution, squares, race, simulation, rewards, trace, starts, removal or matrices"
     );
 }
 

@@ -3,14 +3,17 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::common::{Outcome, ReportFlags, STANDARD_INPUT, tell, warn};
+use crate::common::{Outcome, ReportFlags, STANDARD_INPUT, tell, warn, whole};
 use clap::Parser;
-use ladderchain::{Budget, ChainReader, Report};
+use ladderchain::{Budget, ChainReader, Fraction, Report, Section};
 
 const EXAMPLES: &str = "\
 Examples:
   ladderchain chain funnel.csv --normalize
   ladderchain chain weather.csv --from dry --to wet
+  ladderchain chain ratings.csv --only starts --horizon 5
+  ladderchain chain cohort.csv --rewards costs.csv --horizon 30 --discount 3%
+  ladderchain chain paths.txt --sequences --to bought --only removal
   ladderchain chain model.tra --to goal --only length --no-fractions";
 
 /// Exact figures for a Markov chain.
@@ -25,6 +28,12 @@ pub struct Flags {
     /// States, or labels, to take for the only ends; with the start among them, the time to return
     #[arg(long, value_name = "NAME,...", allow_hyphen_values = true, help_heading = "The chain")]
     to: Vec<String>,
+    /// States, or labels, that it is a failure to enter
+    #[arg(long, value_name = "NAME,...", allow_hyphen_values = true, help_heading = "The chain")]
+    avoid: Vec<String>,
+    /// The file holds observations: a path such as `a > b > c` on each line, or a table id,time,state
+    #[arg(long, conflicts_with_all = ["by_columns", "weight"], help_heading = "The chain")]
+    sequences: bool,
     /// Divide each row by its sum, for counts and rounded tables; a row of zeros is absorbing
     #[arg(long, help_heading = "The chain")]
     normalize: bool,
@@ -37,6 +46,18 @@ pub struct Flags {
     /// The sheet to read, of a workbook that has several
     #[arg(long, value_name = "NAME", help_heading = "The chain")]
     sheet: Option<String>,
+    /// A sheet with a column of states and a column for each reward, or a .srew or .trew file
+    #[arg(long, value_name = "FILE", help_heading = "The questions")]
+    rewards: Vec<PathBuf>,
+    /// Count rewards over so many steps, and give each start its chance of each end by then
+    #[arg(long, value_name = "N", value_parser = whole::<u64>, help_heading = "The questions")]
+    horizon: Option<u64>,
+    /// Discount rewards at this rate for each step, such as 3% or 0.03
+    #[arg(long, value_name = "RATE", allow_hyphen_values = true, help_heading = "The questions")]
+    discount: Option<Fraction>,
+    /// Race so many players, each on a copy of the chain; the first to an end wins
+    #[arg(long, value_name = "N", help_heading = "The questions")]
+    players: Option<usize>,
     #[command(flatten)]
     output: ReportFlags,
 }
@@ -46,7 +67,10 @@ fn report(flags: &Flags, budget: &Budget) -> Outcome<Report> {
         .with_budget(budget)
         .normalize(flags.normalize)
         .by_columns(flags.by_columns)
-        .to(&flags.to);
+        .sequences(flags.sequences)
+        .to(&flags.to)
+        .avoid(&flags.avoid);
+    reader = flags.rewards.iter().fold(reader, ChainReader::rewards);
     if let Some(state) = &flags.from {
         reader = reader.start(state);
     }
@@ -66,7 +90,26 @@ fn report(flags: &Flags, budget: &Budget) -> Outcome<Report> {
     if flags.from.is_none() && chain.absorbing().contains(chain.start()) && flags.to.is_empty() {
         warn("note: --from chooses another start");
     }
-    Ok(Report::of_chain_file(&file).source(flags.file.to_string_lossy()))
+    let has_rewards = !file.rewards().is_empty();
+    if !has_rewards && (flags.discount.is_some() || flags.output.names(Section::Rewards)) {
+        return Err("the chain has no rewards; add --rewards".into());
+    }
+    if !has_rewards && flags.horizon.is_some() && !flags.output.names(Section::Starts) {
+        return Err(
+            "a horizon is for rewards or for every start; add --rewards, or --only starts".into()
+        );
+    }
+    let mut report = Report::of_chain_file(&file).source(flags.file.to_string_lossy());
+    if let Some(steps) = flags.horizon {
+        report = report.horizon(steps);
+    }
+    if let Some(rate) = &flags.discount {
+        report = report.discount(rate.clone());
+    }
+    if let Some(players) = flags.players {
+        report = report.players(players);
+    }
+    Ok(report)
 }
 
 pub fn run(flags: &Flags) -> Outcome {

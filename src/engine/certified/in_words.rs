@@ -8,8 +8,8 @@ use dashu_int::{IBig, UBig};
 use crate::algebra::WordSolver;
 use crate::budget::{Meter, Work};
 use crate::error::Result;
-use crate::model::{Region, TransientPart};
-use crate::number::Fraction;
+use crate::model::{Earnings, Region, TransientPart};
+
 use crate::proof::Interval;
 use crate::proof::words::{CheckedWords, WordSystem};
 
@@ -107,24 +107,20 @@ impl<'a> InWords<'a> {
         self.solve(bits, |_| 0, side)
     }
 
-    /// The mean sum of the rewards of the steps that are begun in the region. Most states have one
-    /// of a few `rewards`, and `code` says which.
-    pub fn totals(
-        &self,
-        rewards: &[Fraction],
-        code: impl Fn(usize) -> usize,
-        bits: usize,
-    ) -> Result<Option<Solution>> {
+    /// The mean sum of the rewards of the steps that are begun in the region.
+    pub fn totals(&self, earnings: &Earnings, bits: usize) -> Result<Option<Solution>> {
         let Some(bits) = self.working_bits(bits) else { return Ok(None) };
         let system = self.system();
         let mut sides = vec![0; system.totals.len()];
         // The side of each reward over the latest total that it was seen with.
-        let mut latest = vec![(0, 0); rewards.len()];
-        for state in self.region.order.nodes.iter().map(|&state| state as usize) {
+        let mut latest = vec![(0, 0); earnings.values.len()];
+        for state in
+            (0..sides.len()).filter(|&state| earnings.earns(state) && self.region.contains(state))
+        {
             let total = system.total(state);
-            let known = &mut latest[code(state)];
+            let known = &mut latest[earnings.code(state)];
             if known.0 != total {
-                let (numer, denom) = rewards[code(state)].parts();
+                let (numer, denom) = earnings.of(state).parts();
                 self.meter.spend(Work::product(denom.bit_len(), bits) * 4)?;
                 let Ok(side) =
                     i128::try_from(((numer * total) << bits).div_euclid(IBig::from(denom)))

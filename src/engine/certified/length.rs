@@ -9,6 +9,7 @@ use super::player::Precision;
 use super::race::{nobody, working_bits};
 use super::survival::Survivals;
 use crate::budget::{Meter, integer_bytes, size_of_count};
+use crate::engine::exact::distribution::Chance;
 use crate::engine::exact::moments::Statistic;
 use crate::error::Result;
 use crate::model::Lineup;
@@ -95,22 +96,27 @@ pub fn chances_at(
     Ok([race.decided, race.open])
 }
 
-/// The pmf at each length from 0 to `last`.
-pub fn pmf_through(
+/// One chance for each length from 0 to `last`.
+pub fn chances_through(
     lineup: &Lineup,
     turns_per_unit: u64,
+    chance: Chance,
     last: u64,
     bits: usize,
     meter: &Meter,
 ) -> Result<Vec<Interval>> {
     let mut race = RaceSurvival::up_to(lineup, turns_per_unit, last, bits, meter)?;
     meter.room_for(integer_bytes(size_of_count(last).saturating_mul(4), race.open.bits()))?;
-    let mut pmf = vec![race.decided.clone()];
+    let latest = |race: &RaceSurvival| match chance {
+        Chance::Pmf => race.decided.clone(),
+        Chance::Cdf => (&race.survivals.one - &race.open).non_negative(),
+    };
+    let mut chances = vec![latest(&race)];
     for _ in 0..last {
         race.advance()?;
-        pmf.push(race.decided.clone());
+        chances.push(latest(&race));
     }
-    Ok(pmf)
+    Ok(chances)
 }
 
 /// `E[T^order]` for an order from 1 up, where some seat surely finishes.

@@ -1,7 +1,7 @@
 //! Proved intervals, from refining a solve or from stepping a chain in fixed point.
 
 pub mod far;
-mod in_words;
+pub mod in_words;
 pub mod length;
 pub mod matches;
 pub mod modes;

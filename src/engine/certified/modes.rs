@@ -7,7 +7,8 @@ use super::player::Precision;
 use super::race::nobody;
 use super::survival::Survivals;
 use crate::budget::{Meter, Work, integer_bytes};
-use crate::engine::exact::length::pmf_through;
+use crate::engine::exact::distribution::Chance;
+use crate::engine::exact::length::chances_through;
 use crate::error::Result;
 use crate::model::Lineup;
 use crate::number::longest_bits;
@@ -31,7 +32,7 @@ pub fn modes(lineup: &Lineup, turns_per_unit: u64, meter: &Meter) -> Result<Vec<
         }
     };
     if let [_, .., last] = lengths[..] {
-        let pmf = pmf_through(lineup, turns_per_unit, last, meter)?;
+        let pmf = chances_through(lineup, turns_per_unit, Chance::Pmf, last, meter)?;
         let greatest = lengths.iter().map(|&length| &pmf[length as usize]).max();
         lengths.retain(|&length| Some(&pmf[length as usize]) == greatest);
     }

@@ -47,7 +47,7 @@ fn binomial_moments(
     bits: usize,
     meter: &Meter,
 ) -> Result<Option<Vec<Interval>>> {
-    let part = part.cache.sparser.get().map_or(part, |sparser| sparser);
+    let part = part.sparser.get().map_or(part, |sparser| sparser);
     let kept_bits = bits + GUARD_BITS;
     if let Some(moments) = known_moments(part, order) {
         return Ok(Some(moments.iter().map(|moment| Interval::of(moment, kept_bits)).collect()));

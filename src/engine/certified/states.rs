@@ -2,6 +2,7 @@
 
 use super::in_words::InWords;
 use dashu_int::ops::BitTest;
+use std::ops::RangeInclusive;
 
 use crate::algebra::{Question, StepMatrix, Stepper};
 use crate::budget::{Meter, Work, size_of_count};
@@ -20,7 +21,7 @@ use crate::proof::Interval;
 type ByState = Vec<(usize, Interval)>;
 
 pub fn means(process: &Process, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
-    let part = process.until_absorbed();
+    let part = process.until_absorbed_from_each();
     if let Some(words) = InWords::of(part, bits, meter)?
         && let Some(means) = words.means(bits)?
     {
@@ -169,28 +170,46 @@ pub fn total_reward(
     Ok(scaled[0].with_bits(bits + 2).scaled(&Fraction::coprime(1, common)))
 }
 
-/// The chance of each of these `states` after so many steps.
-pub fn distribution_after(
+/// The chance of each of these `states` after each of these numbers of `steps`, step by step.
+pub fn positions(
     process: &Process,
-    steps: u64,
+    steps: RangeInclusive<u64>,
     states: &[usize],
     bits: usize,
     meter: &Meter,
 ) -> Result<Vec<Interval>> {
     let chain = &process.transitions;
-    let matrix = StepMatrix::transposed(&chain.weights, &chain.totals, meter)?.into();
     // A step enlarges no sum of errors, but it may gather those of all states in one.
-    let precision = bits + steps.bit_len() + chain.states().bit_len() + 1;
+    let precision = bits + steps.end().bit_len() + chain.states().bit_len() + 2;
+    let matrix =
+        StepMatrix::transposed_within(precision, &chain.weights, &chain.totals, meter)?.into();
     let mut stepper = Stepper::truncating(&matrix, process.start, precision);
-    meter.expect(stepper.next_step() * size_of_count(steps), matrix.vector_bytes(precision))?;
-    for _ in 0..steps {
-        meter.spend(stepper.next_step())?;
-        stepper.step();
+    meter.expect(
+        stepper.next_step() * size_of_count(*steps.end()),
+        matrix.vector_bytes(precision),
+    )?;
+    let mut chances = Vec::new();
+    for step in 0..=*steps.end() {
+        if step > 0 {
+            meter.spend(stepper.next_step())?;
+            stepper.step();
+        }
+        if steps.contains(&step) {
+            meter.spend(Work::product(precision, precision) * 4 * states.len())?;
+            let slack = stepper
+                .truncations()
+                .checked_mul(chain.states() as u64)
+                .expect("the work counted more");
+            let chance = |&state: &usize| {
+                Interval::near_quotient(
+                    stepper.numerator(state),
+                    stepper.denominator(),
+                    slack,
+                    precision,
+                )
+            };
+            chances.extend(states.iter().map(chance));
+        }
     }
-    let slack =
-        stepper.truncations().checked_mul(chain.states() as u64).expect("the work counted more");
-    let chance = |&state: &usize| {
-        Interval::near_quotient(stepper.numerator(state), stepper.denominator(), slack, precision)
-    };
-    Ok(states.iter().map(chance).collect())
+    Ok(chances)
 }

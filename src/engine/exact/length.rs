@@ -60,15 +60,16 @@ pub fn pmf(lineup: &Lineup, turns_per_unit: u64, length: u64, meter: &Meter) -> 
     Ok(survival(lineup, turns_per_unit, shorter, meter)? - open_after)
 }
 
-/// The chance of each length from 0 to `last`.
-pub fn pmf_through(
+/// One chance for each length from 0 to `last`.
+pub fn chances_through(
     lineup: &Lineup,
     turns_per_unit: u64,
+    chance: Chance,
     last: u64,
     meter: &Meter,
 ) -> Result<Vec<Fraction>> {
     if is_one_chain(lineup, turns_per_unit) {
-        return distribution::chances_through(&lineup.players[0], Chance::Pmf, last, meter);
+        return distribution::chances_through(&lineup.players[0], chance, last, meter);
     }
     let rounds = last.saturating_mul(turns_per_unit).div_ceil(lineup.seats.len() as u64);
     let cdfs = lineup
@@ -77,14 +78,17 @@ pub fn pmf_through(
         .map(|player| distribution::chances_through(player, Chance::Cdf, rounds, meter));
     let cdfs = cdfs.collect::<Result<Vec<Vec<Fraction>>>>()?;
     let cdf = |player: usize, turns: u64| Ok(cdfs[player][turns as usize].clone());
-    let mut pmf = vec![Fraction::zero()];
+    let mut chances = vec![Fraction::zero()];
     let mut open = Fraction::one();
     for length in 1..=last {
         let open_after = product_of_survivals(lineup, length * turns_per_unit, &cdf, meter)?;
         meter.charge(Work::gcd(open_after.bits() / 2), 0)?;
         meter.reserve(integer_bytes(2, open_after.bits()))?;
-        pmf.push(open - &open_after);
+        chances.push(match chance {
+            Chance::Pmf => open - &open_after,
+            Chance::Cdf => open_after.complement(),
+        });
         open = open_after;
     }
-    Ok(pmf)
+    Ok(chances)
 }

@@ -5,6 +5,7 @@
 use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
 use num_traits::{One, Zero};
+use std::ops::RangeInclusive;
 
 use super::moments::one_for_each_step;
 use crate::algebra::{Question, StepMatrix, Stepper};
@@ -33,9 +34,9 @@ pub fn entering(part: &TransientPart) -> Vec<IBig> {
     (0..part.rows()).map(|row| IBig::from(start == Some(row))).collect()
 }
 
-/// `N 1`: the mean steps to absorption from each reachable state that surely gets there.
+/// `N 1`: the mean steps to absorption from each state that surely gets there.
 pub fn means(process: &Process, meter: &Meter) -> Result<ByState> {
-    let part = process.until_absorbed();
+    let part = process.until_absorbed_from_each();
     let rows = sure_rows(part);
     if rows.is_empty() {
         return Ok(Vec::new());
@@ -118,23 +119,32 @@ pub fn fundamental_column(
     part.equations().solve(Question::once(&b, &every_row), meter)
 }
 
-/// The chance of each of these `states` after so many steps: part of the start's row of `P^steps`.
-pub fn distribution_after(
+/// The chance of each of these `states` after each of these numbers of `steps`: parts of the start's rows of the powers of `P`.
+pub fn positions(
     process: &Process,
-    steps: u64,
+    steps: RangeInclusive<u64>,
     states: &[usize],
     meter: &Meter,
 ) -> Result<Vec<Fraction>> {
     let chain = &process.transitions;
     let matrix = StepMatrix::transposed(&chain.weights, &chain.totals, meter)?.into();
     let mut stepper = Stepper::exact(&matrix, process.start);
-    matrix.expect_exact(steps, meter)?;
-    for _ in 0..steps {
-        meter.spend(stepper.next_step())?;
-        stepper.step();
+    matrix.expect_exact(*steps.end(), meter)?;
+    let mut chances = Vec::new();
+    for step in 0..=*steps.end() {
+        if step > 0 {
+            meter.spend(stepper.next_step())?;
+            stepper.step();
+        }
+        if steps.contains(&step) {
+            let bits = stepper.denominator().bit_len();
+            meter.spend(Work::product(bits, matrix.base.bit_len()) * 8 * states.len())?;
+            meter.reserve(integer_bytes(2 * states.len(), bits))?;
+            let chance = |&state: &usize| {
+                Fraction::over_power(stepper.numerator(state), &matrix.base, stepper.denominator())
+            };
+            chances.extend(states.iter().map(chance));
+        }
     }
-    let chance = |&state: &usize| {
-        Fraction::over_power(stepper.numerator(state), &matrix.base, stepper.denominator())
-    };
-    Ok(states.iter().map(chance).collect())
+    Ok(chances)
 }

@@ -6,11 +6,13 @@
 use std::collections::HashMap;
 
 use super::explicit::{check_model, index};
+use super::rewards::UNNAMED;
 
 use super::steps::{Labelled, Steps};
 use crate::chain::Names;
 use crate::error::Result;
-use crate::number::excerpt;
+use crate::model::Earnings;
+use crate::number::{Fraction, excerpt};
 use crate::read::source::{Stream, for_each_line};
 use crate::read::text::unreadable;
 
@@ -30,6 +32,8 @@ struct File {
     states: usize,
     has_action: bool,
     labels: Labelled,
+    reward_names: Vec<String>,
+    rewards: Vec<Earnings>,
 }
 
 pub fn read(stream: Stream, steps: &mut Steps) -> Result<Names<String>> {
@@ -56,6 +60,11 @@ pub fn read(stream: Stream, steps: &mut Steps) -> Result<Names<String>> {
         return Err(fault.on_line(steps.row_line(step.from as usize).expect("it has a row")));
     }
     steps.labels = Some(file.labels);
+    if file.reward_names.len() + 1 == file.rewards.len() {
+        // Storm sorts the names, so one that is empty comes first.
+        file.reward_names.insert(0, UNNAMED.into());
+    }
+    steps.rewards = file.reward_names.into_iter().zip(file.rewards).collect();
     steps.numbered_states(0, file.states)
 }
 
@@ -82,7 +91,10 @@ impl File {
                     value.split_once(':').map(|(name, chance)| (name.trim().into(), chance.into())),
                 );
             }
-            "value_type" | "reward_models" | "nr_choices" => {}
+            "reward_models" => {
+                self.reward_names = value.split_whitespace().map(String::from).collect()
+            }
+            "value_type" | "nr_choices" => {}
             _ => {
                 return Err(unreadable!(
                     "expected a key of DRN such as `@type: DTMC`, not `{}`",
@@ -101,7 +113,7 @@ impl File {
             return if std::mem::replace(&mut self.has_action, true) {
                 check_model("mdp")
             } else {
-                Ok(())
+                line.find('[').map_or(Ok(()), |at| self.read_rewards(&line[at..]).map(drop))
             };
         }
         match (line.split_once(':'), self.has_action && self.states > 0) {
@@ -116,25 +128,47 @@ impl File {
         }
     }
 
+    /// Adds any rewards in brackets, at the beginning of a text, to those of the latest state. Returns the rest.
+    fn read_rewards<'a>(&mut self, text: &'a str) -> Result<&'a str> {
+        let Some((list, rest)) = text.strip_prefix('[').and_then(|rest| rest.split_once(']'))
+        else {
+            return Ok(text);
+        };
+        let count = list.split(',').count();
+        if self.rewards.is_empty() {
+            self.rewards =
+                vec![Earnings::none(self.states); count.min(self.reward_names.len() + 1)];
+        }
+        if count != self.rewards.len() || count < self.reward_names.len() || self.states == 0 {
+            return Err(unreadable!(
+                "these rewards do not fit the names under `@reward_models`; export the file again"
+            ));
+        }
+        for (reward, earnings) in list.split(',').map(str::trim).zip(&mut self.rewards) {
+            if reward != "0" {
+                let reward = self.placeholders.get(reward).map_or(reward, String::as_str);
+                earnings.add(self.states - 1, Fraction::from_cell(reward)?);
+            }
+        }
+        Ok(rest)
+    }
+
     fn begin_state(&mut self, number: usize, text: &str, steps: &mut Steps) -> Result<()> {
         let (state, rest) = text.split_once(' ').unwrap_or((text, ""));
         if index(state)? != self.states {
             return Err(unreadable!("expected state {} next; export the file again", self.states));
         }
-        let labels = rest
-            .trim_start()
-            .strip_prefix('[')
-            .and_then(|rest| rest.split_once(']'))
-            .map_or(rest, |(_, labels)| labels);
+        self.states += 1;
+        self.rewards.iter_mut().for_each(Earnings::push_state);
+        let labels = self.read_rewards(rest.trim_start())?;
         // Every second part stands in quotation marks, and is one label.
         for (place, part) in labels.split('"').enumerate() {
             let names = if place % 2 == 1 { vec![part] } else { part.split_whitespace().collect() };
             for name in names {
-                self.labels.entry(name.into()).or_default().push(self.states);
+                self.labels.entry(name.into()).or_default().push(self.states - 1);
             }
         }
-        steps.begin_row(self.states, number)?;
-        self.states += 1;
+        steps.begin_row(self.states - 1, number)?;
         self.has_action = false;
         Ok(())
     }

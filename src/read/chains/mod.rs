@@ -2,6 +2,7 @@
 
 mod drn;
 mod explicit;
+mod file;
 mod format;
 mod labels;
 mod layout;
@@ -9,7 +10,9 @@ mod matrix;
 mod matrix_market;
 mod nested;
 mod reader;
+mod rewards;
 mod row_sums;
+mod sequences;
 mod snippet;
 mod spellings;
 mod step_table;
@@ -17,7 +20,8 @@ mod steps;
 mod totals;
 mod travel;
 
-pub use reader::{ChainFile, ChainReader};
+pub use file::ChainFile;
+pub use reader::ChainReader;
 
 #[cfg(feature = "report")]
-pub(crate) use reader::Origin;
+pub(crate) use file::Origin;

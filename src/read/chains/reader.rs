@@ -2,20 +2,23 @@
 
 use std::borrow::Cow;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::file::{ChainFile, Origin};
 use super::format::Format;
 use super::labels;
+use super::rewards::{self, Ledger};
 use super::spellings::{States, canonical};
 use super::step_table::{self, MOST_TITLES};
 use super::steps::{Labelled, Settings, Steps};
-use super::{drn, explicit, layout, matrix, matrix_market, nested, row_sums, snippet};
+use super::{drn, explicit, layout, matrix, matrix_market, nested, row_sums, sequences, snippet};
 use crate::budget::{Budget, Meter};
 use crate::chain::{Chain, Names};
 use crate::error::{Error, Result};
+use crate::model::Earnings;
 use crate::number::excerpt;
 use crate::read::data::{json, yaml};
-use crate::read::remark::Remark;
+use crate::read::remark::Remarks;
 use crate::read::sheet::{Row, Rows};
 use crate::read::source::{self, Stream};
 use crate::read::text::unreadable;
@@ -45,48 +48,9 @@ pub struct ChainReader {
     settings: Settings,
     start: Option<String>,
     ends: Vec<String>,
+    avoided: Vec<String>,
+    reward_files: Vec<PathBuf>,
     budget: Budget,
-}
-
-/// A chain that a [`ChainReader`] has read, and what was done to get it.
-///
-/// ```
-/// # use ladderchain::*;
-/// let counts = "from,to,count\ntrial,trial,20\ntrial,paid,50\ntrial,left,30\n";
-/// let file = ChainReader::new().normalize(true).read_from("funnel.csv", counts.as_bytes())?;
-/// assert_eq!(file.chain().length().mean()?.to_string(), "5/4");
-/// assert!(file.remarks().iter().any(|remark| remark.kind() == RemarkKind::Normalized));
-/// # Ok::<(), Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct ChainFile {
-    chain: Chain<String>,
-    remarks: Vec<Remark>,
-    #[cfg_attr(not(feature = "report"), allow(dead_code))]
-    pub(crate) origin: Origin,
-}
-
-/// How a chain was read, which a report tells.
-#[derive(Clone, Debug, Default)]
-#[cfg_attr(not(feature = "report"), allow(dead_code))]
-pub(crate) struct Origin {
-    pub settings: Settings,
-    /// The states and labels that were made the only ends.
-    pub ends: Vec<String>,
-    /// Whether neither the file nor the caller gave the start.
-    pub is_start_assumed: bool,
-}
-
-impl ChainFile {
-    /// The chain. Its states have the file's names or numbers; those of a bare matrix count from 0.
-    pub fn chain(&self) -> &Chain<String> {
-        &self.chain
-    }
-
-    /// What was skipped, assumed or rescaled, in the order of the file.
-    pub fn remarks(&self) -> &[Remark] {
-        &self.remarks
-    }
 }
 
 impl ChainReader {
@@ -120,6 +84,24 @@ impl ChainReader {
         Self { settings: Settings { sheet: Some(name.into()), ..self.settings }, ..self }
     }
 
+    /// Sets whether the file holds observations, whose steps are counted: a path such as `a > b > c` on
+    /// each line, or a table under `id,time,state`. The start is then the first state of the first path.
+    pub fn sequences(self, sequences: bool) -> Self {
+        Self { settings: Settings { sequences, ..self.settings }, ..self }
+    }
+
+    /// Reads rewards from one more file: a sheet with a column of states, or two of steps, and a column
+    /// for each reward; or a `.srew` or `.trew` file.
+    pub fn rewards(mut self, path: impl Into<PathBuf>) -> Self {
+        self.reward_files.push(path.into());
+        self
+    }
+
+    /// Makes it a failure to enter these states, or those with these labels, as in [`Chain::avoiding`].
+    pub fn avoid(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { avoided: names.into_iter().map(Into::into).collect(), ..self }
+    }
+
     /// Starts the chain in this state.
     #[must_use]
     pub fn start(self, state: impl Into<String>) -> Self {
@@ -127,7 +109,7 @@ impl ChainReader {
     }
 
     /// Makes these states, or those with these labels, the chain's only ends, as in
-    /// [`Chain::first_passage`]. If the start is among them, the piece sets out from a copy of it,
+    /// [`Chain::with_ends`]. If the start is among them, the piece sets out from a copy of it,
     /// which is the last state. With no names the chain keeps its own ends. A name that is no state or
     /// label may be several, with commas between them.
     #[must_use]
@@ -142,7 +124,7 @@ impl ChainReader {
         Self { budget: budget.clone(), ..self }
     }
 
-    /// Reads a file, and the `.lab` file beside an explicit one, in time proportional to its size.
+    /// Reads a file, and any `.lab`, `.srew` and `.trew` beside an explicit one, in time proportional to its size.
     /// Code, JSON, YAML and workbooks may have 256 MiB, and the other formats 4 GiB.
     ///
     /// # Errors
@@ -158,7 +140,7 @@ impl ChainReader {
         read.map_err(|error| error.in_file(path))
     }
 
-    /// As [`read`](Self::read), from any reader, such as standard input. No `.lab` file is looked for.
+    /// As [`read`](Self::read), from any reader, such as standard input. No file is looked for beside it.
     ///
     /// # Errors
     /// As [`read`](Self::read).
@@ -186,7 +168,8 @@ impl ChainReader {
         })?;
         transitions.absorb_loops();
 
-        let Steps { start, absorbing, labels, mut remarks, .. } = { steps };
+        let Steps { start, absorbing, labels, rewards, mut remarks, .. } = { steps };
+        let has_files_beside = size.is_some() && Format::of(name, &head) == Ok(Format::Explicit);
         let labels = match labels {
             Some(labels) if labels.is_empty() && size.is_some() => {
                 labels::beside(name, states.len())?
@@ -202,9 +185,25 @@ impl ChainReader {
             None => labels::start(&labels)?,
         };
         chain = chain.starting_at_index(start.unwrap_or(0));
-        if !self.ends.is_empty() {
-            chain = chain.with_ends(&marked(&self.ends, chain.names(), &labels)?)?;
-        }
+        let earnings = self.read_rewards(
+            &chain,
+            rewards,
+            has_files_beside.then_some(name),
+            &mut remarks,
+            &meter,
+        )?;
+        let is_stopped = self.stop(&mut chain, &labels)?;
+        let origins = || {
+            let own = is_stopped
+                .iter()
+                .enumerate()
+                .map(|(state, &is_stopped)| (!is_stopped).then_some(state));
+            own.chain([Some(start.unwrap_or(0))]).take(chain.names().len())
+        };
+        let rewards = earnings
+            .into_iter()
+            .map(|(name, earnings)| (name, chain.earning(earnings.taken_from(origins()))))
+            .collect();
         let process = chain.process();
         if start.is_none() && process.transitions.absorbing[process.start] {
             remarks.assume(
@@ -215,9 +214,67 @@ impl ChainReader {
         let origin = Origin {
             settings: self.settings.clone(),
             ends: self.ends.clone(),
+            avoided: self.avoided.clone(),
+            reward_files: self.reward_files.clone(),
             is_start_assumed: start.is_none(),
         };
-        Ok(ChainFile { chain, remarks: remarks.sorted(), origin })
+        Ok(ChainFile { chain, remarks: remarks.sorted(), labels, rewards, origin })
+    }
+
+    /// Adds to the file's `own` rewards those `beside` it, and those of the files that were named.
+    fn read_rewards(
+        &self,
+        chain: &Chain<String>,
+        own: Vec<(String, Earnings)>,
+        beside: Option<&Path>,
+        remarks: &mut Remarks,
+        meter: &Meter,
+    ) -> Result<Vec<(String, Earnings)>> {
+        let given = own
+            .iter()
+            .flat_map(|(name, _)| [(name.clone(), false), (name.clone(), true)])
+            .collect();
+        let mut ledger = Ledger { chain, rewards: own, remarks, meter, given };
+        let is_named = |path: &Path| {
+            self.reward_files
+                .iter()
+                .any(|named| named.canonicalize().ok() == path.canonicalize().ok())
+        };
+        let beside = beside
+            .into_iter()
+            .flat_map(|path| rewards::EXTENSIONS.map(|extension| path.with_extension(extension)));
+        for path in beside
+            .filter(|path| path.exists() && !is_named(path))
+            .chain(self.reward_files.iter().cloned())
+        {
+            ledger.read(&path)?;
+        }
+        Ok(ledger.rewards)
+    }
+
+    /// Gives the chain its new ends and the states to avoid, and marks those.
+    fn stop(&self, chain: &mut Chain<String>, labels: &Labelled) -> Result<Vec<bool>> {
+        let is_target = marked(&self.ends, chain.names(), labels)?;
+        let is_avoided = marked(&self.avoided, chain.names(), labels)?;
+        let states = 0..is_target.len();
+        if let Some(state) = states.clone().find(|&state| is_target[state] && is_avoided[state]) {
+            return Err(unreadable!(
+                "the state `{}` is both a target and to be avoided",
+                excerpt(&chain.names().get(state))
+            ));
+        }
+        let is_stopped: Vec<bool> =
+            states.clone().map(|state| is_target[state] || is_avoided[state]).collect();
+        if !self.ends.is_empty() {
+            *chain = chain.stopped(&is_target, &is_stopped)?.with_chosen_ends(true);
+        } else if !self.avoided.is_empty() {
+            let absorbing = &chain.process().transitions.absorbing;
+            *chain = chain.stopped(
+                &states.map(|state| absorbing[state] && !is_avoided[state]).collect::<Vec<bool>>(),
+                &is_stopped,
+            )?;
+        }
+        Ok(is_stopped)
     }
 }
 
@@ -232,7 +289,23 @@ fn read_steps(
     const TREE_BYTES: u64 = 12;
     let bytes = head.chain(rest);
     let sheet = steps.settings.sheet.clone();
-    if workbook::is_wanted(head, sheet.as_deref())? {
+    let is_workbook = workbook::is_wanted(head, sheet.as_deref())?;
+    if steps.settings.sequences {
+        if steps.settings.by_columns {
+            return Err(unreadable!(
+                "observed paths have no columns to read by; leave that setting out"
+            ));
+        }
+        let bytes = source::whole(bytes, MAX_WHOLE)?;
+        steps.meter.reserve(TREE_BYTES * bytes.len() as u64)?;
+        let names = if is_workbook {
+            sequences::of_rows(&workbook::rows(&bytes, sheet.as_deref())?, steps)
+        } else {
+            sequences::of_text(&source::decode(&bytes)?, steps)
+        };
+        return names.map(Names::from);
+    }
+    if is_workbook {
         let rows = workbook::rows(&source::whole(bytes, MAX_WHOLE)?, sheet.as_deref())?;
         return read_sheet(rows.into_iter().map(Ok), false, steps).map(Names::from);
     }
@@ -269,6 +342,15 @@ fn read_sheet(
     steps: &mut Steps,
 ) -> Result<Vec<String>> {
     let mut held = rows.by_ref().take(MOST_TITLES).collect::<Result<Vec<Row>>>()?;
+    if let Some(row) = held.iter().find(|row| sequences::is_observed(row)) {
+        let fault = unreadable!(
+            "`{}` is neither of a matrix nor of a table of steps",
+            excerpt(&row.text())
+        );
+        return Err(fault
+            .settled_by("to count the steps of observed paths", "sequences")
+            .on_line(row.line));
+    }
     let titles = held.iter().take_while(|row| row.numbers().count() < 2).count();
     if let Some(header) = held[..titles].iter().position(|row| step_table::is_header(row, steps))
         && !held

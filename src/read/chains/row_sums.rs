@@ -65,7 +65,9 @@ pub fn transitions(
         let total = over_own_sum(&mut weights);
         builder.push(&mut weights, total)?;
     }
-    misses.settle(states, name, steps)?;
+    if !steps.settings.sequences {
+        misses.settle(states, name, steps)?;
+    }
     builder.finish()
 }
 

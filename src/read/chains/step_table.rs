@@ -56,7 +56,7 @@ fn columns_of(row: &Row, wanted: Role) -> Vec<usize> {
 }
 
 /// The columns of the two ends, if a row names just one of each.
-fn ends(row: &Row) -> Option<[usize; 2]> {
+pub fn ends(row: &Row) -> Option<[usize; 2]> {
     const MOST_COLUMNS: usize = 100;
     if row.filled().len() > MOST_COLUMNS || row.has_numbers() {
         return None;

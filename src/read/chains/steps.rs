@@ -7,6 +7,7 @@ use dashu_int::{IBig, UBig};
 use crate::budget::{Meter, integer_bytes};
 use crate::chain::Names;
 use crate::error::{Result, check_count};
+use crate::model::Earnings;
 use crate::number::{Scaled, cell_parts, excerpt};
 use crate::read::numbers::may_be_thousands;
 use crate::read::remark::Remarks;
@@ -44,6 +45,7 @@ pub struct Settings {
     /// The column of a table that holds the weights.
     pub weight: Option<String>,
     pub sheet: Option<String>,
+    pub sequences: bool,
 }
 
 pub struct Steps {
@@ -57,6 +59,8 @@ pub struct Steps {
     pub start: Option<String>,
     pub absorbing: Option<Vec<String>>,
     pub labels: Option<Labelled>,
+    /// The rewards that the file itself has, by name.
+    pub rewards: Vec<(String, Earnings)>,
     /// Whether the file could as well hold the rates of a continuous-time chain.
     pub may_be_rates: bool,
     /// Whether each line names the two ends of its step.
@@ -86,6 +90,7 @@ impl Steps {
             start: None,
             absorbing: None,
             labels: None,
+            rewards: Vec::new(),
             may_be_rates: false,
             has_named_ends: false,
             steps: Vec::new(),

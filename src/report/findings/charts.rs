@@ -4,6 +4,8 @@
 use super::curves::curves_of_game;
 pub use super::curves::{Curves, Mark};
 use super::field::Note;
+use super::lesson::is_drawable;
+use super::questions::positions;
 pub use super::shading::Shading;
 
 pub use super::study::PairSquares;
@@ -22,7 +24,8 @@ pub enum Chart<'a> {
     Distribution(Curves),
     Seats(Vec<Seat>),
     Pairs(Pairs),
-    States(&'a Chain<String>),
+    States(Chain<String>),
+    Trace(Trace),
     LongRun(Vec<Share>),
 }
 
@@ -76,12 +79,11 @@ impl<'a> List<'a> {
     }
 
     fn add_chain(&mut self, chain: &'a Chain<String>) -> Result<()> {
-        const MOST_STATES: usize = 12;
-        const MOST_TRANSITIONS: usize = 40;
-        if chain.names().len() <= MOST_STATES
-            && chain.process().transitions.weights.entries() <= MOST_TRANSITIONS
-        {
-            self.add("states", &["states"], Ok(Chart::States(chain)))?;
+        if is_drawable(chain) {
+            self.add("states", &["states"], Ok(Chart::States(chain.clone())))?;
+        }
+        if self.request.wants(Section::Trace) {
+            self.add("trace", &["trace"], Trace::of(chain, self.request).map(Chart::Trace))?;
         }
         if !self.request.wants(Section::Distribution) {
             return Ok(());
@@ -102,6 +104,12 @@ impl<'a> List<'a> {
         let drawable = in_range("the squares in a picture", board.goal(), 1, MOST_SQUARES)
             .and_then(|()| meter.room_for(SQUARE_BYTES * u64::from(board.goal())));
         self.add("board", &["board"], drawable.clone().map(|()| Chart::Board(board)))?;
+        if self.request.wants(Section::Matrices)
+            && let Ok(chain) = study.named_chain()
+            && is_drawable(&chain)
+        {
+            self.add("states", &["states"], Ok(Chart::States(chain)))?;
+        }
         if self.request.wants(Section::Squares) {
             let means = drawable.clone().and_then(|()| Shading::of(study.means()?, &meter));
             let visits = drawable.and_then(|()| Shading::of(study.visits()?, &meter));
@@ -121,6 +129,36 @@ impl<'a> List<'a> {
             self.add("pairs", &["pairs"], pairs(study).map(Chart::Pairs))?;
         }
         Ok(())
+    }
+}
+
+/// The chances of the states that are ever likeliest, after each step.
+pub struct Trace {
+    pub lines: Vec<(String, Vec<f64>)>,
+    pub states_left_out: usize,
+}
+
+impl Trace {
+    fn of(chain: &Chain<String>, request: &Request) -> Result<Self> {
+        const MOST_LINES: usize = 6;
+        let meter = chain.meter("the trace");
+        let mut lines = Vec::new();
+        for (state, chances) in positions(chain, request)? {
+            lines.push((
+                state,
+                chances
+                    .iter()
+                    .map(|chance| chance.approximation(&meter))
+                    .collect::<Result<Vec<f64>>>()?,
+            ));
+        }
+        let states_left_out = lines.len().saturating_sub(MOST_LINES);
+        if states_left_out > 0 {
+            let peak = |chances: &[f64]| chances.iter().copied().fold(0.0, f64::max);
+            lines.sort_by(|(_, a), (_, b)| peak(b).total_cmp(&peak(a)));
+            lines.truncate(MOST_LINES);
+        }
+        Ok(Self { lines, states_left_out })
     }
 }
 

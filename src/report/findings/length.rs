@@ -5,6 +5,7 @@ use super::recorder::{ONE_SECOND, Recorder};
 use super::study::GameStudy;
 use crate::budget::Work;
 use crate::error::Result;
+use crate::figure::Figure;
 use crate::game::{Mechanics, Turn};
 use crate::length::Length;
 
@@ -137,6 +138,7 @@ pub struct Distribution {
     pub quantiles: Field<Vec<Quantile>>,
     /// From turn 1 on.
     pub pmf: Field<Vec<Field<Number>>>,
+    pub cdf: Field<Vec<Field<Number>>>,
 }
 
 pub struct Quantile {
@@ -147,17 +149,21 @@ pub struct Quantile {
 pub(super) fn distribution(recorder: &mut Recorder, length: &Length) -> Result<Distribution> {
     let quantiles =
         recorder.field("distribution/quantiles", quantiles(|levels| length.quantiles(levels)))?;
-    let pmf = pmf(recorder, length)?;
+    let pmf = by_turn(recorder, "distribution/pmf", |last| length.pmf_through(last))?;
+    let cdf = by_turn(recorder, "distribution/cdf", |last| length.cdf_through(last))?;
     let modes = recorder.field("distribution/modes", length.modes())?;
-    Ok(Distribution { modes, quantiles, pmf })
+    Ok(Distribution { modes, quantiles, pmf, cdf })
 }
 
 /// From turn 1 on.
-fn pmf(recorder: &mut Recorder, length: &Length) -> Result<Field<Vec<Field<Number>>>> {
+fn by_turn(
+    recorder: &mut Recorder,
+    path: &str,
+    through: impl FnOnce(u64) -> Result<Vec<Figure>>,
+) -> Result<Field<Vec<Field<Number>>>> {
     let Some(last) = recorder.request.wanted_turns() else { return Ok(Field::Undefined) };
-    let from_turn_0 = length.pmf_through(last);
-    let from_turn_1 = from_turn_0.map(|pmf| pmf.into_iter().skip(1).map(Some).collect());
-    recorder.list("distribution/pmf", ONE_SECOND, from_turn_1)
+    let from_turn_1 = through(last).map(|chances| chances.into_iter().skip(1).map(Some).collect());
+    recorder.list(path, ONE_SECOND, from_turn_1)
 }
 
 pub(super) fn quantiles(

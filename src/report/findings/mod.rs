@@ -5,6 +5,9 @@ pub mod charts;
 mod curves;
 mod field;
 pub mod length;
+pub mod lesson;
+pub mod listing;
+mod questions;
 pub mod race;
 mod recorder;
 mod shading;
@@ -21,18 +24,6 @@ use crate::chain::Chain;
 use crate::error::Result;
 use length::Traps;
 use recorder::Recorder;
-
-/// In the order in which they are shown.
-const GAME_SECTIONS: [Section; 8] = [
-    Section::Length,
-    Section::Race,
-    Section::Match,
-    Section::Simulation,
-    Section::Distribution,
-    Section::Squares,
-    Section::Jumps,
-    Section::WhatIf,
-];
 
 pub struct Findings {
     /// In the order in which they are shown.
@@ -59,6 +50,8 @@ pub enum Finding {
     States(states::ChainStates),
     Jumps(Vec<changes::JumpRow>),
     WhatIf(Box<changes::BestChanges>),
+    Listing(listing::Listing),
+    Lesson(Box<lesson::Lesson>),
     /// A whole section is past a limit. A [`Note`] says which.
     Refused(Section),
 }
@@ -66,10 +59,23 @@ pub enum Finding {
 impl<'a> Digits<'a> {
     pub fn of(study: &Study<'a>, audience: Audience) -> Result<Self> {
         let mut recorder = Recorder::new(study.request(), audience);
-        let sections = match study {
-            Study::Game(study) => of_game(&mut recorder, study)?,
-            Study::Chain { chain, .. } => of_chain(&mut recorder, chain)?,
-        };
+        let request = study.request();
+        let known =
+            if matches!(study, Study::Game(_)) { Section::OF_GAMES } else { Section::OF_CHAINS };
+        let mut sections = Vec::new();
+        for &section in known.iter().filter(|&&section| request.wants(section)) {
+            let found = match study {
+                Study::Game(study) => section_of_game(&mut recorder, study, section),
+                Study::Chain { chain, .. } => section_of_chain(&mut recorder, chain, section),
+            };
+            match found {
+                Ok(finding) => sections.extend(finding),
+                Err(error) => {
+                    recorder.refuse(&section.to_string(), error)?;
+                    sections.push(Finding::Refused(section));
+                }
+            }
+        }
         Ok(Self { sections, recorder })
     }
 
@@ -81,21 +87,6 @@ impl<'a> Digits<'a> {
             audience: self.recorder.audience,
         })
     }
-}
-
-fn of_game(recorder: &mut Recorder, study: &GameStudy) -> Result<Vec<Finding>> {
-    let request = study.request;
-    let mut sections = Vec::new();
-    for section in GAME_SECTIONS.into_iter().filter(|&section| request.wants(section)) {
-        match section_of_game(recorder, study, section) {
-            Ok(finding) => sections.extend(finding),
-            Err(error) => {
-                recorder.refuse(&section.to_string(), error)?;
-                sections.push(Finding::Refused(section));
-            }
-        }
-    }
-    Ok(sections)
 }
 
 /// `None` if the request lacks the settings for it.
@@ -120,26 +111,40 @@ fn section_of_game(
         (Section::Squares, ..) => Finding::Squares(states::squares(recorder, study)?),
         (Section::Jumps, ..) => Finding::Jumps(changes::jumps(recorder, study)?),
         (Section::WhatIf, ..) => Finding::WhatIf(changes::best_changes(recorder, study)?.into()),
-        (Section::Game | Section::Match | Section::Simulation, ..) => return Ok(None),
+        (Section::Matrices, ..) => {
+            Finding::Lesson(lesson::lesson(recorder, &study.named_chain()?)?.into())
+        }
+        _ => return Ok(None),
     }))
 }
 
-fn of_chain(recorder: &mut Recorder, chain: &Chain<String>) -> Result<Vec<Finding>> {
+fn section_of_chain(
+    recorder: &mut Recorder,
+    chain: &Chain<String>,
+    section: Section,
+) -> Result<Option<Finding>> {
     let request = recorder.request;
-    let length = chain.length();
-    let mut sections = Vec::new();
-    if request.wants(Section::Length) {
-        let summary = length::summary(recorder, &length, Traps::States(chain.traps()), None)?;
-        sections.push(Finding::Length(summary.into()));
-    }
-    if request.wants(Section::Squares) {
-        sections.push(Finding::States(states::chain_states(recorder, chain)?));
-    }
-    if let Some(sample) = request.wanted_sample() {
-        sections.push(Finding::Walks(simulation::walked(recorder, chain, sample)?.into()));
-    }
-    if request.wants(Section::Distribution) {
-        sections.push(Finding::Distribution(length::distribution(recorder, &length)?));
-    }
-    Ok(sections)
+    Ok(Some(match (section, request.sample) {
+        (Section::Length, _) => Finding::Length(
+            length::summary(recorder, &chain.length(), Traps::States(chain.traps()), None)?.into(),
+        ),
+        (Section::Squares, _) => Finding::States(states::chain_states(recorder, chain)?),
+        (Section::Rewards, _) if !request.rewards.is_empty() => {
+            Finding::Listing(questions::rewards(recorder)?)
+        }
+        (Section::Race, _) => {
+            Finding::Race(race::race_chances(recorder, &chain.race(request.players)?)?.into())
+        }
+        (Section::Simulation, Some(sample)) => {
+            Finding::Walks(simulation::walked(recorder, chain, sample)?.into())
+        }
+        (Section::Distribution, _) => {
+            Finding::Distribution(length::distribution(recorder, &chain.length())?)
+        }
+        (Section::Starts, _) => Finding::Listing(questions::starts(recorder, chain)?),
+        (Section::Removal, _) => Finding::Listing(questions::removal(recorder, chain)?),
+        (Section::Trace, _) => Finding::Listing(questions::trace(recorder, chain)?),
+        (Section::Matrices, _) => Finding::Lesson(lesson::lesson(recorder, chain)?.into()),
+        _ => return Ok(None),
+    }))
 }

@@ -116,6 +116,12 @@ impl<'a> Recorder<'a> {
         Ok(number)
     }
 
+    /// Refuses so many figures if even printing them is out of reach.
+    pub fn expect_figures(&self, count: usize) -> Result<()> {
+        let (work, bytes) = printing(bits_for(self.request.places));
+        self.meter("printing the figures").expect(work * count, bytes.saturating_mul(count as u64))
+    }
+
     /// A field for each figure. One on a rounding boundary is left out, and the others stay.
     pub fn list(
         &mut self,
@@ -125,9 +131,7 @@ impl<'a> Recorder<'a> {
     ) -> Result<Field<Vec<Field<Number>>>> {
         self.begin_group(worth);
         let fields = figures.and_then(|figures| {
-            let (work, bytes) = printing(bits_for(self.request.places));
-            self.meter("printing the figures")
-                .expect(work * figures.len(), bytes.saturating_mul(figures.len() as u64))?;
+            self.expect_figures(figures.len())?;
             let entry =
                 |figure: &Option<Figure>| match figure.as_ref().map(|figure| self.number(figure)) {
                     None => Ok(Field::Infinite),
@@ -231,7 +235,7 @@ pub fn values_of<S, V: Clone + Into<Option<Figure>>>(list: &[(S, V)]) -> Column 
 
 impl Field<Vec<Field<Number>>> {
     /// The fields of a list, or `count` refused ones in place of a refused list.
-    pub(super) fn or_refused(self, count: usize) -> Vec<Field<Number>> {
+    pub fn or_refused(self, count: usize) -> Vec<Field<Number>> {
         match self {
             Self::Value(fields) => fields,
             _ => vec![Field::Refused; count],

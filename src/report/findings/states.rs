@@ -63,7 +63,10 @@ pub(super) fn chain_states(recorder: &mut Recorder, chain: &Chain<String>) -> Re
     let absorbed = state_rows(recorder, "absorbed", ends.clone())?;
     let mut likeliest = None;
     let mut long_run = None;
-    if request.origin.ends.is_empty() && !chain.process().until_absorbed().traps.is_empty() {
+    if request.origin.ends.is_empty()
+        && request.origin.avoided.is_empty()
+        && !chain.process().until_absorbed().traps.is_empty()
+    {
         let shares = chain.long_run();
         let rows = state_rows(recorder, "long_run", shares.clone())?;
         if request.is_endless() {
@@ -83,7 +86,7 @@ pub(super) fn chain_states(recorder: &mut Recorder, chain: &Chain<String>) -> Re
 }
 
 /// The state whose chance is above all others in its first places, and its percentage.
-fn sole_greatest(chances: Vec<(String, Figure)>) -> Result<Option<(String, String)>> {
+pub(super) fn sole_greatest(chances: Vec<(String, Figure)>) -> Result<Option<(String, String)>> {
     // Chances have one whole digit and the same places, so their texts are in their order.
     let decimals = chances
         .iter()

@@ -111,6 +111,11 @@ impl<'a> GameStudy<'a> {
         self.chains.turns(&self.building_meter())
     }
 
+    /// The same, with its places as text.
+    pub(super) fn named_chain(&self) -> Result<Chain<String>> {
+        Ok(self.chain()?.renamed(Place::to_string))
+    }
+
     /// The turns of the first seat's player.
     pub(super) fn length(&self) -> Result<&Length> {
         self.length.get_or_try(|| self.chains.length(&self.building_meter()))
@@ -131,7 +136,18 @@ impl<'a> GameStudy<'a> {
 
     pub(super) fn means(&self) -> Result<&BySquare> {
         self.means
-            .get_or_try(|| Ok(when_ready(self.chain()?.means_from_each()?)))
+            .get_or_try(|| {
+                let chain = self.chain()?;
+                let reached =
+                    chain.process().transitions.graph().reachable_from([chain.process().start]);
+                // Only the goal, which is the last state, has no mean.
+                let means = chain
+                    .means_from_each()?
+                    .into_iter()
+                    .zip(reached)
+                    .filter(|&(_, is_reached)| is_reached);
+                Ok(when_ready(means.map(|(mean, _)| mean).collect()))
+            })
             .map(Vec::as_slice)
     }
 

@@ -1,10 +1,12 @@
 //! The keys of `docs/formats.md`. A field with no value is `null`.
 
 use super::ordered::{Json, NULL, list, object, plain};
+use crate::chain::{Matrix, Worked};
 use crate::number::is_unprintable;
 use crate::report::command::VERSION;
 use crate::report::findings::changes::{BestChanges, HeadStart, JumpRow, NewDie, NewJump};
 use crate::report::findings::length::{Distribution, Quantile, Summary, Traps};
+use crate::report::findings::listing::{ListedColumn, Listing};
 use crate::report::findings::race::{Chance, MatchChances, RaceChances};
 use crate::report::findings::simulation::{Simulated, WalkCheck, Walked};
 use crate::report::findings::states::{SquareRow, StateRow};
@@ -50,6 +52,8 @@ fn sections(finding: &Finding) -> Vec<(&'static str, Json)> {
         Finding::Match(chances) => ("match", best_of(chances)),
         Finding::Simulation(found) => ("simulation", or_null(found, simulation)),
         Finding::Walks(found) => ("simulation", or_null(found, walks)),
+        Finding::Listing(found) => (found.section.name(), listing(found)),
+        Finding::Lesson(found) => ("matrices", matrices(&found.worked)),
         Finding::Refused(section) => (section.name(), NULL),
         Finding::Squares(rows) => ("squares", object(rows.iter().map(square))),
         Finding::States(states) => {
@@ -121,6 +125,7 @@ fn quantiles(found: &Field<Vec<Quantile>>) -> Json {
 fn distribution(found: &Distribution) -> Json {
     object([
         ("pmf", or_null(&found.pmf, |pmf| list(pmf, figure))),
+        ("cdf", or_null(&found.cdf, |cdf| list(cdf, figure))),
         ("modes", or_null(&found.modes, |modes| plain(modes.as_slice()))),
         ("quantiles", quantiles(&found.quantiles)),
     ])
@@ -227,5 +232,39 @@ fn what_if(changes: &BestChanges) -> Json {
         ("worst_ladder", or_null(&changes.worst_ladder, jump)),
         ("best_snake", or_null(&changes.best_snake, jump)),
         ("head_start", or_null(&changes.head_start, start)),
+    ])
+}
+
+fn listing(listing: &Listing) -> Json {
+    let row = |row: usize| {
+        let entry = |columns: &[ListedColumn]| match &columns[0].keys[..] {
+            [outer, _] => (
+                outer.clone(),
+                object(columns.iter().map(|column| (&column.keys[1], figure(&column.fields[row])))),
+            ),
+            keys => (keys[0].clone(), figure(&columns[0].fields[row])),
+        };
+        object(listing.columns.chunk_by(|a, b| a.keys[0] == b.keys[0]).map(entry))
+    };
+    let rows = 0..listing.labels.len();
+    if listing.is_numbered {
+        list(rows, row)
+    } else {
+        object(listing.labels.iter().zip(rows.map(row)))
+    }
+}
+
+fn matrices(Worked { q, r, n, t, b }: &Worked<String>) -> Json {
+    let rows = |matrix: &Matrix<String>| {
+        list(matrix.exact().row_iter(), |row| list(row.iter(), |entry| plain(entry.to_string())))
+    };
+    object([
+        ("transient", plain(q.rows())),
+        ("absorbing", plain(r.columns())),
+        ("Q", rows(q)),
+        ("R", rows(r)),
+        ("N", rows(n)),
+        ("t", list(t, |sum| plain(sum.to_string()))),
+        ("B", rows(b)),
     ])
 }

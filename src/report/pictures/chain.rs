@@ -73,7 +73,7 @@ fn draw_state(canvas: &mut Canvas, at: Point, name: &str, is_start: bool, is_end
     canvas.text(at.moved(0.0, size / 3.0), size, Anchor::Middle, INK, &name);
 }
 
-fn cut_to(name: &str, letters: usize) -> String {
+pub fn cut_to(name: &str, letters: usize) -> String {
     if name.chars().count() <= letters {
         name.into()
     } else {
@@ -82,7 +82,7 @@ fn cut_to(name: &str, letters: usize) -> String {
 }
 
 /// A short fraction whole, and any other to three digits.
-fn label(chance: &Fraction) -> String {
+pub fn label(chance: &Fraction) -> String {
     const MOST_DIGITS: usize = 3;
     if chance.digits() <= MOST_DIGITS {
         return chance.to_string();

@@ -7,6 +7,8 @@ pub(super) const GREY: &str = "#666666";
 pub(super) const BLUE: &str = "#0072b2";
 pub(super) const VERMILION: &str = "#d55e00";
 pub(super) const GREEN: &str = "#009e73";
+pub(super) const ORANGE: &str = "#e69f00";
+pub(super) const PURPLE: &str = "#cc79a7";
 
 /// ColorBrewer's YlGnBu, by Cynthia Brewer.
 const STOPS: [[u8; 3]; 5] =

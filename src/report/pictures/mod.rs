@@ -6,8 +6,11 @@ mod chain;
 mod colours;
 mod curves;
 mod heat_map;
+mod lines;
 mod plot;
 mod race;
+
+pub(super) use chain::{cut_to, label};
 
 use super::command;
 use super::findings::charts::{Chart, Wanted};
@@ -55,6 +58,7 @@ fn images(caption: &Caption, chart: &Chart) -> Vec<String> {
             ]
         }
         Chart::States(chain) => vec![chain::states(caption, chain)],
+        Chart::Trace(trace) => vec![lines::trace(caption, trace)],
         Chart::LongRun(shares) => vec![chain::long_run(caption, shares)],
         Chart::Seats(seats) => vec![race::seats(caption, seats)],
         Chart::Pairs(pairs) => vec![race::pairs(caption, pairs)],

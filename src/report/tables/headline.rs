@@ -4,6 +4,7 @@ use crate::analysis::Estimate;
 use crate::error::{Error, listed};
 use crate::report::command;
 use crate::report::findings::length::{Quantile, Summary, Traps};
+use crate::report::findings::lesson::Lesson;
 use crate::report::findings::race::{Chance, MatchChances, RaceChances, Seats, Standing};
 use crate::report::findings::simulation::{Simulated, Walked};
 use crate::report::findings::states::ChainStates;
@@ -31,6 +32,8 @@ pub(super) fn of(request: &Request, findings: &Findings, has_command: bool) -> V
             Finding::Match(chances) => sentences.extend(best_of(chances)),
             Finding::States(states) => sentences.extend(likeliest(states, request)),
             Finding::Simulation(found) => sentences.extend(found.value().and_then(simulation)),
+            Finding::Listing(listing) => sentences.extend(listing.sentences.iter().cloned()),
+            Finding::Lesson(found) => sentences.extend(lesson(found, unit)),
             Finding::Walks(found) => sentences.extend(found.value().and_then(walks)),
             _ => {}
         }
@@ -223,6 +226,20 @@ fn likeliest(states: &ChainStates, request: &Request) -> Option<String> {
     } else {
         format!("Its likeliest end is {state}, with {percent}.")
     })
+}
+
+fn lesson(lesson: &Lesson, unit: &str) -> Vec<String> {
+    let Some(start) = lesson.start else {
+        return vec!["The start is no transient state, so the matrices are empty.".into()];
+    };
+    let steps = lesson.worked.t[start].rounded(2);
+    let mut sentences = vec![format!(
+        "The start's row of N sums to {steps}, which is the mean number of {unit}s among the transient states."
+    )];
+    if lesson.in_loops > 0 {
+        sentences.push(format!("The {} states in closed loops are in no matrix.", lesson.in_loops));
+    }
+    sentences
 }
 
 /// Only the shares are judged, since rare long games can hide the spread of a mean.

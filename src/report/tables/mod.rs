@@ -3,6 +3,7 @@
 mod contests;
 mod headline;
 mod one_player;
+mod sheets;
 mod subject;
 mod table;
 
@@ -11,6 +12,7 @@ pub use table::{Cell, Grid, Table};
 use super::command::GENERATOR;
 use super::findings::{Audience, Finding, Findings, Note};
 use super::request::{Request, Subject};
+use crate::chain::Chain;
 use crate::error::Error;
 
 pub const LEGEND: &str = "An exact figure is a fraction, shown whole or by its number of digits. \
@@ -27,6 +29,8 @@ pub struct Document {
     pub tables: Vec<Table>,
     /// Whether long fractions are printed whole.
     pub has_whole_fractions: bool,
+    /// The chain of a lesson, if it is small enough to draw.
+    pub diagram: Option<Chain<String>>,
 }
 
 /// A fraction that is too long for its table.
@@ -44,6 +48,10 @@ impl Document {
     pub fn new(request: &Request, command: Option<&str>, findings: Findings) -> Self {
         let is_for_people = findings.audience == Audience::People;
         let headline = headline::of(request, &findings, command.is_some());
+        let diagram = findings.sections.iter().find_map(|finding| match finding {
+            Finding::Lesson(lesson) => lesson.diagram.clone(),
+            _ => None,
+        });
         let mut tables = vec![subject::table(request), subject::remarks(&request.remarks)];
         for finding in findings.sections {
             tables.extend(tables_of(finding, request, is_for_people));
@@ -78,6 +86,7 @@ impl Document {
             command: command.map(String::from),
             tables,
             has_whole_fractions: request.exact,
+            diagram,
         }
     }
 
@@ -123,6 +132,8 @@ fn tables_of(finding: Finding, request: &Request, is_for_people: bool) -> Vec<Ta
         }
         Finding::Walks(walked) => walked.value().map_or(Vec::new(), contests::walks),
         Finding::Refused(_) => Vec::new(),
+        Finding::Listing(listing) => sheets::listing(listing, is_for_people),
+        Finding::Lesson(lesson) => sheets::lesson(&lesson, request, is_for_people),
         Finding::Squares(rows) => vec![one_player::squares(rows, request)],
         Finding::States(states) => one_player::states(states, is_long_run),
         Finding::Jumps(rows) => vec![one_player::jumps(rows, request)],

@@ -82,10 +82,12 @@ pub(super) fn distribution(distribution: Distribution, request: &Request) -> Vec
     summary.push("likeliest", [Cell::of(distribution.modes, modes)]);
     push_quantiles(&mut summary, distribution.quantiles);
 
-    let mut pmf = Table::new(format!("Chance of finishing on each {unit}"), unit, &["chance"]);
+    let mut pmf =
+        Table::new(format!("Chance of finishing on each {unit}"), unit, &["chance", "by then"]);
     if let Field::Value(chances) = distribution.pmf {
-        for (turn, chance) in (1_u64..).zip(chances) {
-            pmf.push(turn, [Cell::field(chance)]);
+        let so_far = distribution.cdf.or_refused(chances.len());
+        for (turn, (chance, so_far)) in (1_u64..).zip(chances.into_iter().zip(so_far)) {
+            pmf.push(turn, [chance, so_far].map(Cell::field));
         }
     }
     vec![about_length(summary, request), about_length(pmf, request)]

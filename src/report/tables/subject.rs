@@ -54,7 +54,7 @@ fn of_chain(chain: &Chain<String>, request: &Request) -> Table {
     const MOST_LISTED: usize = 200;
     let count = chain.names().len();
     let mut table = Table::new("The chain", "setting", &["value"]);
-    table.push("states", [Cell::words(count - usize::from(request.is_return()))]);
+    table.push("states", [Cell::words(count - usize::from(request.copied_start(chain).is_some()))]);
     table.push("start", [Cell::words(chain.start())]);
     let absorbing = chain.absorbing();
     if !absorbing.is_empty() {
@@ -64,6 +64,9 @@ fn of_chain(chain: &Chain<String>, request: &Request) -> Table {
         );
     }
 
+    if !request.origin.avoided.is_empty() {
+        table.push("avoided", [Cell::words(listed(&request.origin.avoided))]);
+    }
     let transitions = &chain.process().transitions;
     if transitions.weights.entries() > MOST_LISTED
         || !request.has_room_for(table.rows.len() + count)

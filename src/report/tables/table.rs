@@ -82,7 +82,11 @@ pub struct Table {
     /// The heading over the rows' labels.
     pub corner: &'static str,
     /// The heading over each column of cells.
-    pub headings: Vec<&'static str>,
+    pub headings: Vec<String>,
+    /// Whether it has so many columns that their bases are left out.
+    pub is_compact: bool,
+    /// The left side of its equation in LaTeX, if it is a matrix.
+    pub equation: Option<&'static str>,
     pub rows: Vec<Row>,
 }
 
@@ -94,13 +98,15 @@ pub struct Row {
 }
 
 impl Table {
-    pub fn new(title: impl Into<String>, corner: &'static str, headings: &[&'static str]) -> Self {
+    pub fn new(title: impl Into<String>, corner: &'static str, headings: &[&str]) -> Self {
         Self {
             title: title.into(),
             subtitle: None,
             brief_rows: None,
             corner,
-            headings: headings.to_vec(),
+            headings: headings.iter().map(|&heading| heading.into()).collect(),
+            is_compact: false,
+            equation: None,
             rows: Vec::new(),
         }
     }
@@ -128,16 +134,37 @@ impl Table {
         self.push(format!("and {more} more"), []);
     }
 
+    /// The same table as several, each of which has at most so many columns.
+    pub fn in_parts(self, most: usize) -> Vec<Self> {
+        let part = |first: usize| {
+            let columns = first..self.headings.len().min(first + most);
+            let row = |row: &Row| Row {
+                label: row.label.clone(),
+                cells: row.cells[columns.clone()].to_vec(),
+            };
+            let title =
+                if first == 0 { self.title.clone() } else { format!("{}, continued", self.title) };
+            Self {
+                title,
+                subtitle: self.subtitle.clone(),
+                headings: self.headings[columns.clone()].to_vec(),
+                rows: self.rows.iter().map(row).collect(),
+                ..self
+            }
+        };
+        (0..self.headings.len()).step_by(most).map(part).collect()
+    }
+
     /// The table as text. A column of figures is followed by one that gives their basis.
     pub fn grid(&self) -> Grid {
         let blank = Cell::default();
         let mut header = vec![self.corner.to_owned()];
         let mut body: Vec<Vec<String>> =
             self.rows.iter().map(|row| vec![row.label.clone()]).collect();
-        for (column, &heading) in self.headings.iter().enumerate() {
+        for (column, heading) in self.headings.iter().enumerate() {
             let cells: Vec<&Cell> =
                 self.rows.iter().map(|row| row.cells.get(column).unwrap_or(&blank)).collect();
-            let has_figures = cells.iter().any(|cell| cell.basis.is_some());
+            let has_figures = !self.is_compact && cells.iter().any(|cell| cell.basis.is_some());
             header.push(heading.into());
             if has_figures {
                 header.push("basis".into());

@@ -66,6 +66,7 @@ pub fn advice(error: &Error, budget: &Budget) -> String {
         Error::InFile { cause, .. } | Error::OnLine { cause, .. } => {
             error.to_string().replace(&cause.to_string(), &advice(cause, budget))
         }
+        Error::SeveralEnds { .. } => format!("{error}; name those with --to"),
         Error::Unsettled { cause, when, setting } => {
             let flag = if *setting == "start" { "from".into() } else { setting.replace('_', "-") };
             format!("{cause}; {when}, use --{flag}")

@@ -1,9 +1,10 @@
 //! A whole LaTeX document, for pdfLaTeX and its standard packages.
 
-use unicode_normalization::UnicodeNormalization;
+mod escape;
+mod lesson;
 
-use crate::number::printable;
 use crate::report::tables::{Document, Grid, LEGEND, LongFraction};
+use escape::{escape, escape_within, width};
 
 const PREAMBLE: &str = r"\documentclass{article}
 \usepackage[T1]{fontenc}
@@ -12,12 +13,8 @@ const PREAMBLE: &str = r"\documentclass{article}
 \setlength{\parindent}{0pt}
 \setlength{\LTleft}{0pt}
 \setcounter{LTchunksize}{200}
-\setlength{\tabcolsep}{4pt}
-\begin{document}
-\raggedright";
+\setlength{\tabcolsep}{4pt}";
 
-/// Outside a table, a longer word may be broken.
-const LONGEST_WORD: usize = 44;
 /// The lines of one row of a table. A page cannot break within a row, so a longer cell goes on in the next.
 const MOST_LINES: usize = 12;
 
@@ -33,11 +30,24 @@ const SCRIPT: Type = Type { name: "scriptsize", line: 128 };
 const GAP: usize = 2;
 
 pub fn latex(document: &Document) -> String {
-    let mut lines = vec![PREAMBLE.to_owned(), format!(r"\section*{{{}}}", escape(&document.title))];
+    let mut lines = vec![PREAMBLE.to_owned()];
+    if document.tables.iter().any(|table| table.equation.is_some()) {
+        lines.push(lesson::PREAMBLE.into());
+    }
+    lines.extend([
+        r"\begin{document}".into(),
+        r"\raggedright".into(),
+        format!(r"\section*{{{}}}", escape(&document.title)),
+    ]);
+    let mut diagram = document.diagram.as_ref().map(lesson::diagram);
     lines.extend(document.headline.iter().map(|sentence| escape(sentence)));
     for table in &document.tables {
+        lines.extend(diagram.take_if(|_| table.equation.is_some()));
         lines.push(format!(r"\subsection*{{{}}}", escape(&table.title)));
-        lines.push(long_table(&table.grid()));
+        lines.push(match table.equation {
+            Some(left) => lesson::matrix(left, table),
+            None => long_table(&table.grid()),
+        });
     }
 
     let fractions = document.long_fractions();
@@ -76,17 +86,6 @@ fn long_table(grid: &Grid) -> String {
     lines.extend(grid.body.iter().map(|cells| rows(cells, widest)));
     lines.push(r"\end{longtable}}".into());
     lines.join("\n")
-}
-
-/// About the width of a text, in digits.
-fn width(text: &str) -> usize {
-    const CODE_POINT: usize = "[U+0000]".len();
-    let letter = |letter: char| match letter {
-        'A'..='Z' | 'm' | 'w' | '%' | '&' | '@' | '=' | '+' | '<' | '>' | '#' => 2,
-        ..='ɏ' => 1,
-        _ => CODE_POINT,
-    };
-    text.chars().map(letter).sum()
 }
 
 /// The greatest width at which columns, if all that are wider wrap, fit the `room`.
@@ -131,61 +130,4 @@ fn long_fraction(fraction: &LongFraction) -> String {
     }
     lines.push("}".into());
     lines.join("\n")
-}
-
-fn escape(text: &str) -> String {
-    escape_within(text, LONGEST_WORD)
-}
-
-/// A word that is wider than so many digits may be broken.
-fn escape_within(text: &str, widest: usize) -> String {
-    const LETTERS_BETWEEN_BREAKS: usize = 3;
-    /// TeX reads lines of limited length.
-    const LETTERS_PER_SOURCE_LINE: usize = 500;
-    let mut escaped = String::new();
-    let mut count: usize = 0;
-    for word in printable(text).split_inclusive(' ') {
-        let is_long = width(word) > widest;
-        for letter in word.nfc() {
-            push_escaped(&mut escaped, letter);
-            count += 1;
-            if is_long && count.is_multiple_of(LETTERS_BETWEEN_BREAKS) {
-                escaped.push_str(r"\allowbreak{}");
-            }
-            if count.is_multiple_of(LETTERS_PER_SOURCE_LINE) {
-                escaped.push_str("%\n{}");
-            }
-        }
-    }
-    escaped
-}
-
-/// A Latin letter with an accent that TeX can put on it.
-fn accented(letter: char) -> Option<String> {
-    const MARKS: &str = "\u{300}\u{301}\u{302}\u{303}\u{304}\u{306}\u{307}\u{308}\u{30a}\u{30b}\u{30c}\u{323}\u{326}\u{327}\u{328}";
-    const COMMANDS: &str = r#"`'^~=u."rHvdcck"#;
-    let parts: Vec<char> = letter.nfd().collect();
-    let [base @ ('a'..='z' | 'A'..='Z'), mark] = parts[..] else { return None };
-    let (_, command) = MARKS.chars().zip(COMMANDS.chars()).find(|&(known, _)| known == mark)?;
-    Some(format!(r"\{command}{{{base}}}"))
-}
-
-/// A character that the standard fonts lack is written as its code point.
-fn push_escaped(escaped: &mut String, letter: char) {
-    const BEYOND_LATIN_1: &str = "ŒœŠšŽžŁłĐđı–—‘’“”";
-    match letter {
-        '&' | '%' | '$' | '#' | '_' | '{' | '}' => escaped.extend(['\\', letter]),
-        '\\' => escaped.push_str(r"\textbackslash{}"),
-        '~' => escaped.push_str(r"\textasciitilde{}"),
-        '^' => escaped.push_str(r"\textasciicircum{}"),
-        '\'' => escaped.push_str(r"\textquotesingle{}"),
-        '`' => escaped.push_str(r"\textasciigrave{}"),
-        // These would join a neighbour in a ligature.
-        '-' | '<' | '>' | ',' => escaped.extend([letter, '{', '}']),
-        ' '..='~' | '¡'..='ÿ' => escaped.push(letter),
-        _ if BEYOND_LATIN_1.contains(letter) => escaped.push(letter),
-        _ => escaped.push_str(
-            &accented(letter).unwrap_or_else(|| format!("[U+{:04X}]", u32::from(letter))),
-        ),
-    }
 }

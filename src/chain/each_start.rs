@@ -1,0 +1,91 @@
+//! The chance of some targets from every start at once.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use num_traits::One;
+
+use super::{Chain, Targets};
+use crate::engine::horizon::Horizon;
+use crate::engine::values::{Values, Worth};
+use crate::error::Result;
+use crate::figure::Figure;
+use crate::graph::marked;
+use crate::model::Earnings;
+use crate::number::Fraction;
+
+/// # Every start
+///
+/// Each list has a figure for each of the [`states`](Self::states), in their order.
+///
+/// ```
+/// use ladderchain::Chain;
+///
+/// let steps = [("A", "A", 0.8), ("A", "B", 0.1), ("A", "repaid", 0.1), ("B", "A", 0.5), ("B", "default", 0.5)];
+/// let ratings = Chain::from_edges("A", steps)?;
+/// assert_eq!(ratings.states(), ["A", "B", "repaid", "default"]);
+/// assert_eq!(format!("{:?}", ratings.reach_chance_from_each("default")?), "[1/3, 2/3, 0, 1]");
+/// assert_eq!(format!("{:?}", ratings.reach_chance_from_each_by("default", 2)?), "[1/20, 1/2, 0, 1]");
+/// # Ok::<(), ladderchain::Error>(())
+/// ```
+impl<S: Clone + Eq + Hash + Debug> Chain<S> {
+    /// The chance of ever being in one of `targets`, from each state. One sparse solve serves all,
+    /// and all targets that are absorbing share one factorisation.
+    ///
+    /// # Errors
+    /// [`Error::UnknownState`](crate::Error::UnknownState), and those of the budget.
+    pub fn reach_chance_from_each<Form>(
+        &self,
+        targets: impl Targets<S, Form>,
+    ) -> Result<Vec<Figure>> {
+        self.chances_from_each(self.marks(targets)?)
+    }
+
+    /// The chance of having been in one of `targets` by step `horizon`, from each state.
+    ///
+    /// # Errors
+    /// As [`reach_chance_from_each`](Self::reach_chance_from_each). The cost grows with the horizon.
+    pub fn reach_chance_from_each_by<Form>(
+        &self,
+        targets: impl Targets<S, Form>,
+        horizon: u64,
+    ) -> Result<Vec<Figure>> {
+        self.chances_from_each_by(self.marks(targets)?, horizon)
+    }
+
+    pub(crate) fn chances_from_each(&self, is_target: Vec<bool>) -> Result<Vec<Figure>> {
+        self.check_room_for_list()?;
+        let part = if marked(&is_target).all(|state| self.process.transitions.absorbing[state]) {
+            Arc::clone(self.process.until_absorbed_from_each())
+        } else {
+            self.process.each_until(&is_target).into()
+        };
+        Ok(Values { part, worth: Worth::Arriving(is_target) }
+            .figures(0..self.states.len(), &self.budget))
+    }
+
+    pub(crate) fn chances_from_each_by(
+        &self,
+        is_goal: Vec<bool>,
+        steps: u64,
+    ) -> Result<Vec<Figure>> {
+        self.check_room_for_list()?;
+        let states = self.states.len();
+        let chain = Arc::clone(&self.process.transitions);
+        let horizon = Horizon {
+            chain,
+            steps,
+            discount: Fraction::one(),
+            earnings: Earnings::none(states).into(),
+            is_goal,
+        };
+        Ok(horizon.figures(0..states, &self.budget))
+    }
+
+    fn check_room_for_list(&self) -> Result<()> {
+        /// A figure, and its state's place in a transient part.
+        const STATE_BYTES: u64 = 56;
+        self.meter("a figure for each state").room_for(STATE_BYTES * self.states.len() as u64)
+    }
+}

@@ -1,0 +1,99 @@
+//! The engines for values and horizons, as sources of figures for some states.
+
+use std::ops::Range;
+use std::sync::Mutex;
+
+use crate::budget::{Budget, Meter};
+use crate::engine::certified::in_words::Solution;
+use crate::engine::horizon::Horizon;
+use crate::engine::values::Values;
+use crate::error::Result;
+use crate::figure::{Figure, Routes};
+use crate::number::Fraction;
+use crate::proof::Interval;
+use crate::threads::lock;
+
+impl Values {
+    pub fn figures(self, states: Range<usize>, budget: &Budget) -> Vec<Figure> {
+        Figure::list(
+            OfValues { values: self, states: states.clone(), in_words: Mutex::default() },
+            states.len(),
+            budget,
+        )
+    }
+
+    pub fn figure(self, state: usize, budget: &Budget) -> Figure {
+        self.figures(state..state + 1, budget).swap_remove(0)
+    }
+}
+
+impl Horizon {
+    pub fn figures(self, states: Range<usize>, budget: &Budget) -> Vec<Figure> {
+        Figure::list(OfHorizon { horizon: self, states: states.clone() }, states.len(), budget)
+    }
+}
+
+struct OfValues {
+    values: Values,
+    states: Range<usize>,
+    /// The latest solve in words, after the bits that were asked of it.
+    in_words: Mutex<Option<(usize, Option<Solution>)>>,
+}
+
+impl Routes for OfValues {
+    fn exact(&self, meter: &Meter) -> Result<Vec<Fraction>> {
+        self.values.exact(&Vec::from_iter(self.states.clone()), meter)
+    }
+
+    fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
+        self.values.certified(&Vec::from_iter(self.states.clone()), bits, meter)
+    }
+
+    fn exact_entry(&self, index: usize, meter: &Meter) -> Option<Result<Fraction>> {
+        let state = self.states.start + index;
+        (self.states.len() > 1).then(|| Ok(self.values.exact(&[state], meter)?.swap_remove(0)))
+    }
+
+    fn certified_entry(
+        &self,
+        index: usize,
+        bits: usize,
+        meter: &Meter,
+    ) -> Result<Option<Interval>> {
+        /// With these to spare, hardly any entry needs a second solve.
+        const SPARE_BITS: usize = 8;
+        if self.states.len() == 1 {
+            return Ok(None);
+        }
+        let entry = |solution: &Option<Solution>| {
+            solution.as_ref().map(|solution| solution.at(self.states.start + index))
+        };
+        if let Some((known_bits, solution)) = &*lock(&self.in_words)
+            && *known_bits >= bits
+        {
+            return Ok(entry(solution));
+        }
+        let solution = self.values.in_words(bits + SPARE_BITS, meter)?;
+        let interval = entry(&solution);
+        let mut known = lock(&self.in_words);
+        if solution.is_some() || known.is_none() {
+            *known = Some((bits, solution));
+        }
+        Ok(interval)
+    }
+}
+
+struct OfHorizon {
+    horizon: Horizon,
+    states: Range<usize>,
+}
+
+impl Routes for OfHorizon {
+    fn exact(&self, meter: &Meter) -> Result<Vec<Fraction>> {
+        self.horizon.exact(&Vec::from_iter(self.states.clone()), meter)
+    }
+
+    fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
+        self.horizon.certified(&Vec::from_iter(self.states.clone()), bits, meter)
+    }
+}

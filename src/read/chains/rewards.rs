@@ -1,0 +1,312 @@
+//! Rewards from a sheet, or from the `.srew` and `.trew` files of PRISM and Storm.
+//!
+//! A line of `.srew` is `state reward`, and one of `.trew` is `from to reward`. PRISM's begin with the
+//! numbers of states and of lines, and before that may name the reward in a comment.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::explicit::index;
+use super::spellings::canonical;
+use super::step_table;
+use super::steps::{Settings, Steps};
+use crate::budget::Meter;
+use crate::chain::Chain;
+use crate::error::{Error, Result, listed};
+use crate::model::Earnings;
+use crate::number::{Fraction, excerpt};
+use crate::read::numbers::{has_digit, is_number};
+use crate::read::prose::{is_among, words};
+use crate::read::remark::{Remark, Remarks};
+use crate::read::sheet::{self, Row, SEPARATORS};
+use crate::read::source::{self, Stream, for_each_line};
+use crate::read::text::{OnLine, unreadable};
+use crate::read::workbook;
+
+/// The name of a reward that a file does not name.
+pub const UNNAMED: &str = "reward";
+/// The extensions of the files of PRISM and Storm.
+pub const EXTENSIONS: [&str; 2] = ["srew", "trew"];
+
+/// The rewards of a chain, as files are added.
+pub struct Ledger<'a> {
+    pub chain: &'a Chain<String>,
+    pub rewards: Vec<(String, Earnings)>,
+    pub remarks: &'a mut Remarks,
+    pub meter: &'a Meter,
+    /// The rewards that have been given on states, or else on steps. Those of one name add up.
+    pub given: HashSet<(String, bool)>,
+}
+
+impl Ledger<'_> {
+    pub fn read(&mut self, path: &Path) -> Result<()> {
+        let remarks = match &source::extension(path)[..] {
+            "srew" => self.read_explicit(path, false).map(|()| Vec::new()),
+            "trew" => self.read_explicit(path, true).map(|()| Vec::new()),
+            _ => self.read_sheet(path),
+        };
+        for remark in remarks.map_err(|error| error.in_file(path))? {
+            self.remarks.add(
+                remark.kind(),
+                [],
+                format!("in `{}`, {remark}", excerpt(&path.to_string_lossy())),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// The place of a reward that is about to be given.
+    fn open(&mut self, name: &str, is_on_steps: bool) -> Result<usize> {
+        if !self.given.insert((name.into(), is_on_steps)) {
+            return Err(unreadable!("the reward `{}` is given twice; rename one", excerpt(name)));
+        }
+        let states = self.chain.names().len();
+        self.meter.reserve((size_of::<u32>() * states) as u64)?;
+        Ok(self.rewards.iter().position(|(known, _)| known == name).unwrap_or_else(|| {
+            self.rewards.push((name.into(), Earnings::none(states)));
+            self.rewards.len() - 1
+        }))
+    }
+
+    /// What a reward on a state, or on its step `to` another, is multiplied by.
+    fn share(&self, state: usize, to: Option<usize>) -> Result<Fraction> {
+        let Some(to) = to else { return Ok(1.into()) };
+        self.chain.process().transitions.chance(state, to).ok_or_else(|| {
+            let [from, to] = [state, to].map(|state| excerpt(&self.chain.names().get(state)));
+            unreadable!("the chain has no step from `{from}` to `{to}`")
+        })
+    }
+
+    fn read_explicit(&mut self, path: &Path, is_on_steps: bool) -> Result<()> {
+        let states = self.chain.names().len();
+        let mut name = UNNAMED.to_owned();
+        let mut column = None;
+        let mut promised = None;
+        let mut seen = HashSet::new();
+        for_each_line(Stream::new(source::open(path)?), |_, line| {
+            if let Some(comment) = line.strip_prefix('#') {
+                let quoted = comment
+                    .trim()
+                    .strip_prefix("Reward structure")
+                    .and_then(|rest| rest.split('"').nth(1));
+                quoted.filter(|quoted| !quoted.is_empty()).inspect(|&quoted| name = quoted.into());
+                return Ok(());
+            }
+            let is_first = column.is_none();
+            let column = match column {
+                Some(column) => column,
+                None => *column.insert(self.open(&name, is_on_steps)?),
+            };
+            let state = |field: &str| {
+                Some(index(field)?).filter(|&state| state < states).ok_or_else(|| unknown(field))
+            };
+            let (from, to, reward) = match line.split_ascii_whitespace().collect::<Vec<&str>>()[..]
+            {
+                [count, lines] if is_first && index(count) == Ok(states) => {
+                    return index(lines).map(|lines| promised = Some(lines));
+                }
+                [from, reward] if !is_on_steps => (state(from)?, None, reward),
+                [from, to, reward] if is_on_steps => (state(from)?, Some(state(to)?), reward),
+                _ => {
+                    return Err(unreadable!(
+                        "`{}` is no reward of this chain of {states} states; export both again",
+                        excerpt(line)
+                    ));
+                }
+            };
+            if !seen.insert((from, to)) {
+                return Err(given_twice());
+            }
+            let mean = Fraction::from_cell(reward)? * self.share(from, to)?;
+            self.rewards[column].1.add(from, mean);
+            Ok(())
+        })?;
+        match promised {
+            Some(lines) if lines != seen.len() => {
+                Err(unreadable!("the file promises {lines} rewards, but has {}", seen.len()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Returns its remarks.
+    fn read_sheet(&mut self, path: &Path) -> Result<Vec<Remark>> {
+        const MAX_BYTES: u64 = 256 << 20;
+        let bytes = source::whole(source::open(path)?, MAX_BYTES)?;
+        let rows = if workbook::is_wanted(&bytes, None)? {
+            workbook::rows(&bytes, None)?
+        } else {
+            sheet::rows_of_text(&source::decode(&bytes)?, &SEPARATORS)?
+        };
+        // The cells are gathered as steps from a row to a column, so that numbers are read as a chain's are.
+        let mut cells = Steps::new(&Settings::default(), self.meter);
+        let (layout, body) = Layout::of(&rows, self.chain, &mut cells.remarks)?;
+        let columns = layout
+            .rewards
+            .iter()
+            .map(|(_, name)| self.open(name, layout.to.is_some()))
+            .collect::<Result<Vec<usize>>>()?;
+        let states = self.states_in(&body, layout.from)?;
+        let targets = layout.to.map(|column| self.states_in(&body, column)).transpose()?;
+        let mut shares = Vec::new();
+        let mut seen = HashSet::new();
+        for (place, row) in body.iter().enumerate() {
+            let to = targets.as_ref().map(|targets| targets[place]);
+            if !seen.insert((states[place], to)) {
+                return Err(given_twice().on_line(row.line));
+            }
+            shares.push(self.share(states[place], to).on_line(row.line)?);
+            layout.read(row, place, &mut cells).on_line(row.line)?;
+        }
+        cells.refuse_thousands()?;
+        for cell in &cells.steps {
+            let reward = &cells.chances[cell.chance as usize];
+            let mean = Fraction::reduced(reward.numer.clone(), reward.denom.clone())
+                * &shares[cell.from as usize];
+            self.rewards[columns[cell.to as usize]].1.add(states[cell.from as usize], mean);
+        }
+        let left_out = (0..self.chain.names().len())
+            .filter(|&state| targets.is_none() && !seen.contains(&(state, None)));
+        let left_out: Vec<String> = left_out
+            .map(|state| format!("`{}`", excerpt(&self.chain.names().get(state))))
+            .collect();
+        if !left_out.is_empty() {
+            cells.remarks.assume(
+                [],
+                format!("the states that are left out earn 0: {}", listed(&left_out)),
+            )?;
+        }
+        Ok(cells.remarks.sorted())
+    }
+
+    fn states_in(&self, rows: &[&Row], column: usize) -> Result<Vec<usize>> {
+        let names: Vec<_> = rows.iter().map(|row| canonical(row.cell(column))).collect();
+        let found = self
+            .chain
+            .names()
+            .positions(&names.iter().map(|name| &name[..]).collect::<Vec<&str>>());
+        rows.iter()
+            .zip(found)
+            .map(|(row, state)| state.ok_or_else(|| unknown(row.cell(column)).on_line(row.line)))
+            .collect()
+    }
+}
+
+fn unknown(name: &str) -> Error {
+    Error::UnknownState { state: format!("{:?}", excerpt(name)) }
+}
+
+fn given_twice() -> Error {
+    unreadable!("an earlier line has this reward too; keep one")
+}
+
+/// The columns of a sheet.
+struct Layout {
+    from: usize,
+    /// It is there if the rewards are on steps.
+    to: Option<usize>,
+    rewards: Vec<(usize, String)>,
+    skipped: Vec<usize>,
+}
+
+impl Layout {
+    /// The layout, and the rows under its header. A sheet of two columns needs no header.
+    fn of<'a>(
+        rows: &'a [Row],
+        chain: &Chain<String>,
+        remarks: &mut Remarks,
+    ) -> Result<(Self, Vec<&'a Row>)> {
+        let is_state = |cell: &str| chain.names().positions(&[&canonical(cell)])[0].is_some();
+        let mut table = Vec::new();
+        for row in rows {
+            let is_lone = row.filled().len() == 1 && !row.cell(0).is_empty();
+            if is_lone && (table.is_empty() || !has_digit(row.cell(0))) && !is_state(row.cell(0)) {
+                remarks.skip(row.line, &row.text())?;
+            } else {
+                table.push(row);
+            }
+        }
+        let no_table = || {
+            unreadable!(
+                "found no rewards; put a header such as `state,cost` above a row for each state"
+            )
+        };
+        let &first = table.first().ok_or_else(no_table)?;
+        if let [(from, state), (column, reward)] = first.filled().collect::<Vec<_>>()[..]
+            && is_number(reward)
+            && is_state(state)
+        {
+            return Ok((
+                Self {
+                    from,
+                    to: None,
+                    rewards: vec![(column, UNNAMED.into())],
+                    skipped: Vec::new(),
+                },
+                table,
+            ));
+        }
+        let body = table.split_off(1);
+        let named = first
+            .filled()
+            .find(|(_, name)| words(name).first().is_some_and(|word| is_among(word, "state")));
+        let with_states = body
+            .first()
+            .and_then(|row| row.filled().find(|(_, cell)| is_state(cell)).or(row.filled().next()));
+        let (from, to) = match (step_table::ends(first), named.or(with_states)) {
+            (Some([from, to]), _) if body.first().is_some_and(|row| is_state(row.cell(to))) => {
+                (from, Some(to))
+            }
+            (_, Some((column, _))) if !(is_state(first.cell(column)) && first.has_numbers()) => {
+                (column, None)
+            }
+            _ => return Err(no_table()),
+        };
+        let mut layout = Self {
+            from,
+            to,
+            rewards: Vec::new(),
+            skipped: (0..from).filter(|&column| first.cell(column).is_empty()).collect(),
+        };
+        for (column, name) in
+            first.filled().filter(|&(column, _)| column != from && Some(column) != to)
+        {
+            if is_among(&name.to_lowercase(), "note comment remark description id index") {
+                remarks.skip_named(first.line, "column", name)?;
+                layout.skipped.push(column);
+            } else {
+                layout.rewards.push((column, name.into()));
+            }
+        }
+        if layout.rewards.is_empty() || body.is_empty() {
+            Err(no_table())
+        } else {
+            Ok((layout, body))
+        }
+    }
+
+    /// Adds the cells of the row in this `place`.
+    fn read(&self, row: &Row, place: usize, cells: &mut Steps) -> Result<()> {
+        let is_known = |column: usize| {
+            column == self.from
+                || Some(column) == self.to
+                || self.skipped.contains(&column)
+                || self.rewards.iter().any(|&(known, _)| known == column)
+        };
+        if let Some((_, cell)) = row.filled().find(|&(column, _)| !is_known(column)) {
+            return Err(unreadable!(
+                "`{}` is under no column's name; name it, or put the cell before it in quotes",
+                excerpt(cell)
+            ));
+        }
+        for (reward, (column, name)) in self.rewards.iter().enumerate() {
+            match row.cell(*column) {
+                "" => cells
+                    .remarks
+                    .assume([row.line], format!("took an empty `{}` for 0", excerpt(name)))?,
+                cell => cells.push_cell(place, reward, cell, row.line)?,
+            }
+        }
+        Ok(())
+    }
+}
