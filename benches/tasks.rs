@@ -101,6 +101,15 @@ fn certified(criterion: &mut Criterion) {
         decimals(&game(&family)?.race(2)?.match_of(MatchRules::best_of(99)?)?.wins())
     });
     task(criterion, "two-on-short-1000", 1, || decimals(&game(&large)?.race(2)?.wins()));
+    task(criterion, "story", 1, || {
+        let game = game(&family)?;
+        let story = game.story(2)?;
+        let lead = vec![story.lead_changes()?, story.halfway_leader_wins()?];
+        let figures =
+            [story.snakes()?, story.ladders()?, lead, game.race(2)?.rounds().pmf_through(100)?]
+                .concat();
+        figures.iter().map(|figure| figure.decimal(12)).collect()
+    });
     for players in [2, 3] {
         task(criterion, &format!("meet-{players}"), 1, || {
             let game = Game::new(

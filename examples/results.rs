@@ -1,6 +1,6 @@
 //! Prints `docs/results.md`. A test fails when that page is stale.
 
-use ladderchain::{Board, EndRule, Fraction, Game, Meet, Result, Rules};
+use ladderchain::{Board, EndRule, Fraction, Game, GameFile, Meet, Result, Rules};
 
 const PLACES: usize = 12;
 const MOST_PLAYERS: usize = 4;
@@ -95,7 +95,7 @@ struct Published {
     ours: fn() -> Result<String>,
 }
 
-const PUBLISHED: [Published; 7] = [
+const PUBLISHED: [Published; 9] = [
     Published {
         source: "Althoen, King and Schilling (1993), as quoted at futilitycloset.com/2018/09/21/for-what-its-worth-5/",
         game: "`milton-bradley`, stay",
@@ -137,6 +137,18 @@ const PUBLISHED: [Published; 7] = [
         game: "fits `milton-bradley-48`, overshoot",
         figure: "two players take 47.76 moves and the first wins 50.9%",
         ours: two_players,
+    },
+    Published {
+        source: "Dave Rusin, in a copy of math.niu.edu/~rusin/uses-math/games/candyland",
+        game: "`examples/games/candy-land.toml`",
+        figure: "the mean as a 188-digit fraction",
+        ours: candy_land,
+    },
+    Published {
+        source: "\"Matt's Hi Ho! Cherry-O Analysis\", in a copy with no address",
+        game: "`examples/games/hi-ho-cherry-o.toml`",
+        figure: "by simulation, 51.9% for the first of two; 27.7, 25.8, 24.1 and 22.4% for four",
+        ours: cherries,
     },
 ];
 
@@ -187,6 +199,26 @@ fn simulated_share() -> Result<String> {
 fn two_players() -> Result<String> {
     let race = game(Board::milton_bradley_48(), EndRule::Overshoot)?.race(2)?;
     Ok(format!("{} and {}", race.turns().mean()?.decimal(6)?, race.wins()[0].decimal(6)?))
+}
+
+fn candy_land() -> Result<String> {
+    let game =
+        GameFile::from_reader("game.toml", &include_bytes!("games/candy-land.toml")[..])?.game()?;
+    let mean = game.length()?.mean()?.exact()?;
+    Ok(format!("{mean:.12}, the same fraction of {} digits", mean.digits()))
+}
+
+fn cherries() -> Result<String> {
+    let game =
+        GameFile::from_reader("game.toml", &include_bytes!("games/hi-ho-cherry-o.toml")[..])?
+            .game()?;
+    let four = game
+        .race(4)?
+        .wins()
+        .iter()
+        .map(|chance| chance.percent(4))
+        .collect::<Result<Vec<String>>>()?;
+    Ok(format!("{}%; {}%", game.race(2)?.wins()[0].percent(4)?, four.join(", ")))
 }
 
 fn published() -> Result<String> {

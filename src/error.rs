@@ -69,12 +69,21 @@ pub enum Error {
     #[error("a player on square {square} is not short of the goal, {goal}")]
     SquareNotBeforeGoal { square: u32, goal: u32 },
 
-    /// A face of a die is negative.
-    #[error("the die has the negative face {face}")]
-    NegativeFace { face: i64 },
+    /// A face names a square or a colour that the board lacks.
+    #[error("the die has the face `{face}`, but the board has no such {what}")]
+    NowhereToGo { face: String, what: &'static str },
+    /// A colour is given a square beyond the goal.
+    #[error("the colour {colour} has the square {square}, past the goal, {goal}")]
+    ColourOffBoard { colour: String, square: u32, goal: u32 },
+    /// A square holds a piece until a face that the die lacks.
+    #[error("square {square} holds a piece until the face {face}, which the die lacks")]
+    HeldForEver { square: u32, face: String },
+    /// A rule names doubles, and the die is not the sum of two dice.
+    #[error("doubles need a die that is the sum of two dice, such as 2d6")]
+    NoDoubles,
     /// A face is given a chance twice.
     #[error("the die gives the chance of face {face} twice")]
-    RepeatedFace { face: u32 },
+    RepeatedFace { face: String },
     /// A face or a transition has a chance below zero.
     #[error("{of} has the negative chance {chance}")]
     NegativeChance { of: String, chance: Box<Fraction> },
@@ -83,7 +92,7 @@ pub enum Error {
     DieSum { sum: Box<Fraction> },
     /// A rule or a throw names a face that the die lacks.
     #[error("{named_by} names the face {face}, which the die lacks")]
-    MissingFace { named_by: &'static str, face: u32 },
+    MissingFace { named_by: &'static str, face: String },
     /// There is a streak rule but no face that rolls again.
     #[error("a streak needs at least one again_on face")]
     StreakWithoutAgain,

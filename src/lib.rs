@@ -28,12 +28,12 @@ mod serial;
 mod simulate;
 mod threads;
 
-pub use analysis::{Change, Check, ChiSquare, Estimate, Walks, WhatIf};
+pub use analysis::{Change, Check, ChiSquare, Estimate, Played, Scene, Story, Walks, WhatIf};
 pub use budget::{Budget, Progress};
 pub use chain::{Chain, Key, Matrix, Removal, Rewards, Targets, Worked};
 pub use error::{Error, ErrorKind, Result};
 pub use figure::{Enclosure, Figure};
-pub use game::{Board, Die, EndRule, Game, MatchRules, Meet, Penalty, Place, Rules};
+pub use game::{Board, Colour, Die, EndRule, Face, Game, MatchRules, Meet, Penalty, Place, Rules};
 pub use length::Length;
 pub use number::{Fraction, Number, NumberError};
 pub use race::{Match, Race};

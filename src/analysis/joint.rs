@@ -34,7 +34,7 @@ pub(super) fn track(
 
     let moves_from = |&turn: &Turn| {
         let mut weights: BTreeMap<(Next, Option<Meeting>), UBig> = BTreeMap::new();
-        for (face, weight) in game.die().weights() {
+        for (face, weight) in game.throws(turn) {
             let roll = game.roll(turn, *face);
             let next = match (roll.wins, roll.again) {
                 (true, _) => Next::Wins,
@@ -58,7 +58,7 @@ pub(super) fn track(
         order,
         first_places: places.iter().filter_map(|place| first_place(place.square)).collect(),
         moves: points.iter().map(moves_from).collect(),
-        total: game.die().total().clone(),
+        total: game.total().clone(),
     };
     Ok((track, roots.iter().map(|root| numbers[root]).collect()))
 }
@@ -66,17 +66,17 @@ pub(super) fn track(
 /// Every point of a turn that a piece can come to, by its own rolls or by another's.
 /// In this order the places come first, and most rolls that earn another lead to a later point.
 pub(super) fn points(game: &Mechanics, roots: &[Turn], meter: &Meter) -> Result<Vec<Turn>> {
-    let die = game.die();
-
     let mut seen = BTreeSet::new();
     let mut unexplored = roots.to_vec();
     while let Some(turn) = unexplored.pop() {
         if !seen.insert(turn) {
             continue;
         }
-        meter.spend(Work::CALL * 4 * die.weights().len())?;
-        meter.reserve(integer_bytes(4 * die.weights().len(), die.total().bit_len()))?;
-        for roll in die.faces().map(|face| game.roll(turn, face)).filter(|roll| !roll.wins) {
+        let throws = game.throws(turn);
+        meter.spend(Work::CALL * 4 * throws.len())?;
+        meter.reserve(integer_bytes(4 * throws.len(), game.total().bit_len()))?;
+        for roll in throws.iter().map(|&(face, _)| game.roll(turn, face)).filter(|roll| !roll.wins)
+        {
             unexplored.push(roll.next);
             unexplored.extend(game.displaced(turn, &roll));
         }

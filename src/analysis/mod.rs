@@ -11,6 +11,8 @@ mod pairs;
 mod questions;
 mod rolls;
 
+mod scenes;
+mod story;
 mod turns;
 mod walks;
 mod what_if;
@@ -23,5 +25,7 @@ pub(crate) use estimate::{normal_interval, sample_mean, wilson_interval};
 pub(crate) use game_chains::{BUILDING, GameChains};
 #[cfg(feature = "report")]
 pub(crate) use joint_turns::JointTurns;
+pub use scenes::{Played, Scene};
+pub use story::Story;
 pub use walks::Walks;
 pub use what_if::{Change, WhatIf};

@@ -38,7 +38,6 @@ fn chain_until(
     stage: fn(&Roll) -> Stage,
     meter: &Meter,
 ) -> Result<Chain<Point>> {
-    let die = game.die();
     let beginning =
         |&square: &u32| Point { turn: Turn::beginning_on(square), stage: Stage::Rolling };
     let roots: Vec<Point> = roots.iter().map(beginning).collect();
@@ -46,12 +45,12 @@ fn chain_until(
         if point.stage == Stage::Stopped {
             return Ok(Successors::Absorbing);
         }
-        meter.spend(Work::CALL * 2 * die.weights().len())?;
-        for (face, weight) in die.weights() {
+        meter.spend(Work::CALL * 2 * game.throws(point.turn).len())?;
+        for (face, weight) in game.throws(point.turn) {
             let roll = game.roll(point.turn, *face);
             steps.push((Point { turn: roll.next, stage: stage(&roll) }, weight.clone()));
         }
-        Ok(Successors::Weighted { total: die.total().clone() })
+        Ok(Successors::Weighted { total: game.total().clone() })
     })?;
     let space = space.sorted();
     let start = space.index_of(&roots[0]);

@@ -64,32 +64,31 @@ pub(super) fn chain(game: &Mechanics, roots: &[u32], meter: &Meter) -> Result<Ch
 
 /// Appends the ends of a turn of one roll, and returns their total weight.
 fn single_roll(game: &Mechanics, square: u32, ends: &mut Ends, meter: &Meter) -> Result<UBig> {
-    let die = game.die();
-    meter.spend(Work::CALL * die.weights().len() / 2)?;
-    for (face, weight) in die.weights() {
+    let throws = game.throws(Turn::beginning_on(square));
+    meter.spend(Work::CALL * throws.len() / 2)?;
+    for (face, weight) in throws {
         let roll = game.roll(Turn::beginning_on(square), *face);
         ends.push((game.place_number(roll.next), weight.clone()));
     }
-    Ok(die.total().clone())
+    Ok(game.total().clone())
 }
 
 /// The same for a turn of a bounded number of rolls. All weights are kept over the die's total to
 /// the power of the rolls made.
 fn roll_by_roll(game: &Mechanics, square: u32, ends: &mut Ends, meter: &Meter) -> Result<UBig> {
-    let die = game.die();
     let mut rolling = BTreeMap::from([(Turn::beginning_on(square), UBig::ONE)]);
     let mut ended: BTreeMap<u32, UBig> = BTreeMap::new();
     let mut total = UBig::ONE;
     while !rolling.is_empty() {
-        total *= die.total();
-        let weights = rolling.len() * die.weights().len() + ended.len();
-        meter.spend(Work::product(total.bit_len(), die.total().bit_len()) * 2 * weights)?;
+        total *= game.total();
+        let weights = rolling.len() * game.faces().len() + ended.len();
+        meter.spend(Work::product(total.bit_len(), game.total().bit_len()) * 2 * weights)?;
 
         for weight in ended.values_mut() {
-            *weight *= die.total();
+            *weight *= game.total();
         }
         for (turn, so_far) in std::mem::take(&mut rolling) {
-            for (face, weight) in die.weights() {
+            for (face, weight) in game.throws(turn) {
                 let roll = game.roll(turn, *face);
                 let sum = if roll.again {
                     rolling.entry(roll.next).or_default()

@@ -99,15 +99,15 @@ impl WhatIf {
         const TERM_BYTES: u64 = 1_500;
         let meter = Meter::new(self.game().budget(), "how often each jump is taken");
         let game = self.game().mechanics();
-        let die = game.die();
+
         // For each jump, the expected times of each roll that takes it.
         let mut terms: BTreeMap<u32, Vec<Option<Figure>>> =
             game.board().jumps().map(|(from, _)| (from, Vec::new())).collect();
         for (turn, visits) in self.chains.roll_visits(&meter)? {
-            for (face, weight) in die.weights() {
+            for (face, weight) in game.throws(turn) {
                 for (from, _) in game.jumps_taken(&game.roll(turn, *face)) {
                     meter.reserve(TERM_BYTES)?;
-                    let chance = Fraction::reduced(weight.clone(), die.total().clone());
+                    let chance = Fraction::reduced(weight.clone(), game.total().clone());
                     terms
                         .entry(from)
                         .or_default()

@@ -1,12 +1,13 @@
 //! The squares, their jumps and their effects.
 
+use super::face::{Colour, Face, joined, sorted};
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::error::{Error, Result, in_range};
+use crate::error::{Error, Result, check_count, in_range};
 
 /// Squares from 0 to a goal, a start, the snakes and ladders between them, and any squares that
-/// cost a turn or give another roll.
+/// cost a turn, give another roll, have a colour or hold a piece.
 ///
 /// Make one with [`new`](Self::new), from a preset such as [`family`](Self::family), or with
 /// `str::parse` from pairs as people type them (`docs/formats.md`). `Display` parses back.
@@ -25,6 +26,9 @@ pub struct Board {
     pub(super) start: u32,
     pub(super) jumps: BTreeMap<u32, u32>,
     pub(super) effects: BTreeMap<u32, Effect>,
+    /// The squares of each are in order.
+    pub(super) colours: BTreeMap<Colour, Vec<u32>>,
+    pub(super) holds: BTreeMap<u32, Vec<Face>>,
 }
 
 /// What a square does to a piece that lands and comes to rest on it.
@@ -36,6 +40,7 @@ pub(crate) enum Effect {
 
 impl Board {
     pub(crate) const MAX_GOAL: u64 = 250_000;
+    const MAX_COLOURS: u64 = 1_000;
     pub(crate) const MAX_TURNS_TO_MISS: u32 = 1_000;
 
     /// A board that starts on square 0, with a jump for each `(from, to)`. An exact repeat is harmless.
@@ -45,7 +50,14 @@ impl Board {
     /// [`with_jump`](Self::with_jump).
     pub fn new(goal: u32, jumps: impl IntoIterator<Item = (u32, u32)>) -> Result<Self> {
         in_range("the goal", goal, 1, Self::MAX_GOAL)?;
-        let mut board = Self { goal, start: 0, jumps: BTreeMap::new(), effects: BTreeMap::new() };
+        let mut board = Self {
+            goal,
+            start: 0,
+            jumps: BTreeMap::new(),
+            effects: BTreeMap::new(),
+            colours: BTreeMap::new(),
+            holds: BTreeMap::new(),
+        };
         for (from, to) in jumps {
             board.add(from, to)?;
         }
@@ -94,7 +106,7 @@ impl Board {
     ///
     /// let board = Board::new(4, [])?.with_miss(1, 2)?.with_again(3)?;
     /// let game = Game::new(board, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
-    /// assert_eq!(game.shortest_game(), Some(vec![vec![1], vec![], vec![], vec![1], vec![1, 1]]));
+    /// assert_eq!(format!("{:?}", game.shortest_game()), "Some([[1], [], [], [1], [1, 1]])");
     /// # Ok::<(), ladderchain::Error>(())
     /// ```
     pub fn with_miss(&self, square: u32, turns: u32) -> Result<Self> {
@@ -111,6 +123,79 @@ impl Board {
         let mut board = self.clone();
         board.add_effect(square, Effect::Again)?;
         Ok(board)
+    }
+
+    /// A copy on which these squares, and no others, have a colour, for faces such as `next red`.
+    ///
+    /// # Errors
+    /// [`Error::Unknown`] for a name that no [`Colour`] can have, or [`Error::ColourOffBoard`].
+    ///
+    /// ```
+    /// use ladderchain::{Board, EndRule, Game, Rules};
+    ///
+    /// let board = Board::new(9, [])?.with_colour("red", [3, 6])?.with_hold(3, [1])?;
+    /// let game = Game::new(board, Rules::new(EndRule::Stay).with_die("1,next red".parse()?))?;
+    /// assert_eq!(format!("{:?}", game.shortest_game()), "Some([[next red], [1], [next red], [next red]])");
+    /// # Ok::<(), ladderchain::Error>(())
+    /// ```
+    pub fn with_colour(&self, name: &str, squares: impl IntoIterator<Item = u32>) -> Result<Self> {
+        let mut board = self.clone();
+        board.set_colour(name.parse()?, squares)?;
+        Ok(board)
+    }
+
+    /// A copy on which a piece on `square` moves only on these faces.
+    ///
+    /// # Errors
+    /// [`Error::EffectNotBeforeGoal`], or [`Error::OutOfRange`] for no face.
+    pub fn with_hold(
+        &self,
+        square: u32,
+        faces: impl IntoIterator<Item = impl Into<Face>>,
+    ) -> Result<Self> {
+        let mut board = self.clone();
+        board.set_hold(square, sorted(faces))?;
+        Ok(board)
+    }
+
+    pub(crate) fn set_colour(
+        &mut self,
+        colour: Colour,
+        squares: impl IntoIterator<Item = u32>,
+    ) -> Result<()> {
+        let mut distinct = std::collections::BTreeSet::new();
+        for square in squares {
+            if square > self.goal {
+                return Err(Error::ColourOffBoard {
+                    colour: colour.to_string(),
+                    square,
+                    goal: self.goal,
+                });
+            }
+            distinct.insert(square);
+        }
+        self.colours.insert(colour, distinct.into_iter().collect());
+        self.colours.retain(|_, squares| !squares.is_empty());
+        check_count("the number of colours", self.colours.len(), 0, Self::MAX_COLOURS)
+    }
+
+    pub(crate) fn set_hold(&mut self, square: u32, faces: Vec<Face>) -> Result<()> {
+        if square >= self.goal {
+            return Err(Error::EffectNotBeforeGoal { square, goal: self.goal });
+        }
+        in_range("the number of faces that free a held piece", faces.len(), 1, u32::MAX.into())?;
+        self.holds.insert(square, sorted(faces));
+        Ok(())
+    }
+
+    /// Each colour with its squares, all in order.
+    pub fn colours(&self) -> impl ExactSizeIterator<Item = (Colour, &[u32])> {
+        self.colours.iter().map(|(&colour, squares)| (colour, &squares[..]))
+    }
+
+    /// Each square that holds a piece, in order, with the faces that free it.
+    pub fn holds(&self) -> impl ExactSizeIterator<Item = (u32, &[Face])> {
+        self.holds.iter().map(|(&square, faces)| (square, &faces[..]))
     }
 
     pub(crate) fn add_effect(&mut self, square: u32, effect: Effect) -> Result<()> {
@@ -193,7 +278,7 @@ impl Board {
         self.effects.get(&square).copied()
     }
 
-    /// Each effect in words, with its squares as a list for people to read.
+    /// Each effect, colour and hold in words, with its squares or faces as a list for people to read.
     pub(crate) fn listed_effects(&self) -> Vec<(String, String)> {
         let mut lists: BTreeMap<String, Vec<String>> = BTreeMap::new();
         for (square, effect) in self.effects() {
@@ -204,7 +289,17 @@ impl Board {
             };
             lists.entry(words).or_default().push(square.to_string());
         }
-        lists.into_iter().map(|(words, squares)| (words, squares.join(", "))).collect()
+        let effects = lists.into_iter().map(|(words, squares)| (words, squares.join(", ")));
+        let colours = self.colours().map(|(colour, squares)| {
+            (
+                format!("colour {colour}"),
+                squares.iter().map(u32::to_string).collect::<Vec<String>>().join(", "),
+            )
+        });
+        let holds = self
+            .holds()
+            .map(|(square, faces)| (format!("hold on {square} until"), joined(faces, ", ")));
+        effects.chain(colours).chain(holds).collect()
     }
 
     /// The ladders, as a list for people to read.

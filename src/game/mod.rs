@@ -2,21 +2,27 @@
 
 mod board;
 mod die;
+mod face;
 mod match_rules;
+mod notation;
 mod places;
 mod presets;
 mod reachability;
 mod roll;
 mod rules;
+mod throws;
 
 pub use board::Board;
 pub(crate) use board::Effect;
 pub use die::Die;
+pub(crate) use face::joined;
+pub use face::{Colour, Face};
 pub use match_rules::MatchRules;
 pub(crate) use match_rules::{MAX_GAMES, MAX_PLAYERS, check_match_players, check_players};
 pub use places::Place;
 pub(crate) use roll::{Mechanics, Movement, Roll, RollsPerTurn, Turn};
 pub use rules::{EndRule, Meet, Penalty, Rules};
+pub(crate) use throws::Throws;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -48,7 +54,7 @@ impl Game {
     /// Joins a board and rules, in time proportional to the board. A game that may never end is legal.
     ///
     /// # Errors
-    /// For rules that do not fit: [`MissingFace`], [`StreakWithoutAgain`], [`BouncePastZero`],
+    /// For rules that do not fit: [`MissingFace`], [`NowhereToGo`](crate::Error::NowhereToGo), [`StreakWithoutAgain`], [`BouncePastZero`],
     /// [`JumpCycle`] or [`EndlessTurn`]. [`OutOfRange`] for a streak outside 1 to 100, or if
     /// squares times faces times streak is over 20 million.
     ///
@@ -100,10 +106,10 @@ impl Game {
     /// use ladderchain::{EndRule, Game, Rules};
     ///
     /// let game = Game::new("goal 20\n3 -> 15".parse()?, Rules::new(EndRule::Stay))?;
-    /// assert_eq!(game.shortest_game(), Some(vec![vec![3], vec![5]]));
+    /// assert_eq!(game.shortest_game().expect("it can be won"), [[3], [5]]);
     /// # Ok::<(), ladderchain::Error>(())
     /// ```
-    pub fn shortest_game(&self) -> Option<Vec<Vec<u32>>> {
+    pub fn shortest_game(&self) -> Option<Vec<Vec<Face>>> {
         self.mechanics.shortest_game(self.board().start())
     }
 

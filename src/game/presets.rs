@@ -1,7 +1,5 @@
 //! The boards that have names. `docs/results.md` credits their sources.
 
-use std::collections::BTreeMap;
-
 use super::board::Board;
 
 #[rustfmt::skip]
@@ -44,6 +42,6 @@ impl Board {
     }
 
     fn hundred(jumps: impl IntoIterator<Item = (u32, u32)>) -> Self {
-        Self { goal: 100, start: 0, jumps: jumps.into_iter().collect(), effects: BTreeMap::new() }
+        Self::new(100, jumps).expect("a preset is a board")
     }
 }

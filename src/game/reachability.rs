@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use super::face::Face;
 use super::roll::{Mechanics, Turn};
 use crate::error::{Error, Result};
 use crate::graph::Graph;
@@ -13,14 +14,14 @@ use crate::graph::Graph;
 struct Edge {
     from: u32,
     to: u32,
-    face: u32,
+    face: Face,
     /// The turns that it ends: none, its own, or those that are then missed as well.
     turns: u32,
 }
 
 impl Mechanics {
     /// The rolls of a game from `square` with the fewest turns, turn by turn.
-    pub fn shortest_game(&self, square: u32) -> Option<Vec<Vec<u32>>> {
+    pub fn shortest_game(&self, square: u32) -> Option<Vec<Vec<Face>>> {
         let start = self.first_node(square);
         let arrivals = self.earliest_arrivals(start)?;
 
@@ -47,7 +48,8 @@ impl Mechanics {
     fn earliest_arrivals(&self, start: usize) -> Option<Vec<Option<Edge>>> {
         let goal = self.goal_node();
         let mut arrivals: Vec<Option<Edge>> = vec![None; goal + 1];
-        let setting_out = Edge { from: start as u32, to: start as u32, face: 0, turns: 0 };
+        let setting_out =
+            Edge { from: start as u32, to: start as u32, face: Face::Forward(0), turns: 0 };
         let mut queues = BTreeMap::from([(0, VecDeque::from([setting_out]))]);
         while arrivals[goal].is_none() {
             let mut earliest = queues.first_entry()?;
@@ -129,11 +131,11 @@ impl Mechanics {
         let graph = self.graph();
         let frees_another = |&node: &usize| {
             let turn = self.numbered_turn(node);
-            let displaced = |face: u32| self.displaced(turn, &self.roll(turn, face));
+            let displaced = |&(face, _): &(Face, _)| self.displaced(turn, &self.roll(turn, face));
             // A turn that begins where another was under way may lead anywhere.
             let is_free =
                 |piece: Turn| can_finish[piece.square as usize] || turn.counted_rolls() > 0;
-            self.die().faces().filter_map(displaced).any(is_free)
+            self.throws(turn).iter().filter_map(displaced).any(is_free)
         };
         let hopes = (0..self.goal_node()).filter(frees_another).chain([self.goal_node()]);
         let has_hope = graph.leading_to(hopes);
@@ -154,7 +156,7 @@ impl Mechanics {
     fn edges(&self, node: usize) -> impl Iterator<Item = Edge> {
         let turn = self.numbered_turn(node);
         let is_over = node == self.goal_node();
-        let faces = if is_over { &[] } else { self.die().weights() };
+        let faces = if is_over { &[] } else { self.throws(turn) };
         faces.iter().rev().filter_map(move |&(face, _)| {
             let roll = self.roll(turn, face);
             if roll.undoes_turn() {

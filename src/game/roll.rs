@@ -4,10 +4,12 @@
 //! a rule. What else they must know about the rules, they ask here too.
 
 use super::board::{Board, Effect};
-use super::die::Die;
+use super::face::Face;
 use super::places::{Place, Places};
 use super::rules::{EndRule, Meet, Penalty, Rules};
+use super::throws::{self, Throws};
 use crate::error::{Error, Result, in_range};
+use dashu_int::UBig;
 
 /// The limit on squares times faces times the rolls of a streak.
 const MAX_MOVES: u64 = 20_000_000;
@@ -19,6 +21,7 @@ pub(crate) struct Mechanics {
     rules: Rules,
     /// For each square, where a piece that lands on it comes to rest.
     resting: Vec<u32>,
+    throws: Vec<(Face, UBig)>,
     places: Places,
     has_again_squares: bool,
 }
@@ -67,7 +70,7 @@ impl Turn {
 pub(crate) enum Movement {
     /// The piece does not land anywhere, so it takes no jump.
     None,
-    Forward {
+    Straight {
         to: u32,
     },
     /// Forward to the goal, and back from it.
@@ -80,7 +83,7 @@ impl Movement {
     pub fn landing(self) -> Option<u32> {
         match self {
             Self::None => None,
-            Self::Forward { to } | Self::Bounce { to } => Some(to),
+            Self::Straight { to } | Self::Bounce { to } => Some(to),
         }
     }
 }
@@ -117,7 +120,7 @@ pub(crate) enum RollsPerTurn {
 impl Mechanics {
     /// Plays one roll. A turn that is missed passes, whatever the face.
     #[inline]
-    pub fn roll(&self, turn: Turn, face: u32) -> Roll {
+    pub fn roll(&self, turn: Turn, face: Face) -> Roll {
         if turn.to_miss > 0 {
             return Roll {
                 movement: Movement::None,
@@ -169,35 +172,58 @@ impl Mechanics {
         }
     }
 
-    /// Applies `enter_on` and the end rule. This is where a bounce is decided.
+    /// Applies `enter_on`, any hold, and the face's move.
     #[inline]
-    fn movement(&self, square: u32, face: u32) -> Movement {
-        if face == 0 || self.is_kept_on_start(square, face) {
+    fn movement(&self, square: u32, face: Face) -> Movement {
+        if self.is_held(square, face) {
             return Movement::None;
         }
+        let start = self.board.start();
+        let to = match face {
+            Face::Forward(squares) | Face::Double(squares) => return self.forward(square, squares),
+            Face::Back(squares) => square.saturating_sub(squares).max(start.min(square)),
+            Face::To(to) => to,
+            Face::Next(count, colour) => {
+                let squares = &self.board.colours[&colour];
+                let mut beyond =
+                    squares[squares.partition_point(|&coloured| coloured <= square)..].iter();
+                beyond.nth(count as usize - 1).copied().unwrap_or(self.board.goal())
+            }
+            Face::Doubles => unreachable!("no die has this face"),
+        };
+        if to == square { Movement::None } else { Movement::Straight { to } }
+    }
+
+    /// Applies the end rule. This is where a bounce is decided.
+    #[inline]
+    fn forward(&self, square: u32, squares: u32) -> Movement {
         let goal = self.board.goal();
         let distance = goal - square;
-        if face <= distance {
-            return Movement::Forward { to: square + face };
+        if squares == 0 {
+            return Movement::None;
         }
-        let excess = face - distance;
+        if squares <= distance {
+            return Movement::Straight { to: square + squares };
+        }
+        let excess = squares - distance;
         match self.rules.end() {
-            EndRule::Overshoot => Movement::Forward { to: goal },
+            EndRule::Overshoot => Movement::Straight { to: goal },
             EndRule::Bounce => Movement::Bounce { to: goal - excess },
             EndRule::Stay => Movement::None,
         }
     }
 
     #[inline]
-    fn is_kept_on_start(&self, square: u32, face: u32) -> bool {
+    fn is_held(&self, square: u32, face: Face) -> bool {
         let enter_on = self.rules.enter_on();
         let must_enter = square == self.board.start() && !enter_on.is_empty();
-        must_enter && enter_on.binary_search(&face).is_err()
+        (must_enter && !face.is_among(enter_on))
+            || self.board.holds.get(&square).is_some_and(|faces| !face.is_among(faces))
     }
 
     #[inline]
-    fn earns_another_roll(&self, face: u32) -> bool {
-        self.rules.again_on().binary_search(&face).is_ok()
+    fn earns_another_roll(&self, face: Face) -> bool {
+        face.is_among(self.rules.again_on())
     }
 
     /// The same turn, one roll later, with the piece on `square`.
@@ -225,7 +251,8 @@ impl Mechanics {
     /// Checks that the rules fit the board, and works out where each jump comes to rest.
     pub fn new(board: Board, rules: Rules) -> Result<Self> {
         rules.check_alone()?;
-        check_bounce(&board, &rules)?;
+        let throws = throws::of(rules.die(), &board, &rules)?;
+        throws::check_holds(&board, &rules)?;
         let rolls = u64::from(board.goal()) * rules.die().weights().len() as u64;
         let moves = rolls * u64::from(phases(&rules));
         in_range("squares times faces times streak length", moves, 1, MAX_MOVES)?;
@@ -239,7 +266,7 @@ impl Mechanics {
         }
         let places = Places::of(&board)?;
         let has_again_squares = board.again_squares().next().is_some();
-        Ok(Self { board, rules, resting, places, has_again_squares })
+        Ok(Self { board, rules, resting, throws, places, has_again_squares })
     }
 
     pub fn board(&self) -> &Board {
@@ -251,8 +278,19 @@ impl Mechanics {
         &self.rules
     }
 
-    pub fn die(&self) -> &Die {
-        self.rules.die()
+    /// The faces that can be played at this point of a turn, with weights over the [`total`](Self::total).
+    #[inline]
+    pub fn throws(&self, _turn: Turn) -> &Throws {
+        &self.throws
+    }
+
+    pub fn total(&self) -> &UBig {
+        self.rules.die().total()
+    }
+
+    /// Every face that can be played.
+    pub fn faces(&self) -> impl ExactSizeIterator<Item = Face> {
+        self.throws.iter().map(|&(face, _)| face)
     }
 
     pub fn rolls_per_turn(&self) -> RollsPerTurn {
@@ -267,7 +305,7 @@ impl Mechanics {
 
     /// If not, every turn surely ends.
     pub fn may_roll_for_ever(&self) -> bool {
-        let every_face_earns = || self.die().faces().all(|face| self.earns_another_roll(face));
+        let every_face_earns = || self.faces().all(|face| self.earns_another_roll(face));
         self.rolls_per_turn() == RollsPerTurn::Unbounded
             && (self.has_again_squares || every_face_earns())
     }
@@ -310,16 +348,6 @@ impl Mechanics {
 /// How many points of a turn the rules must tell apart.
 fn phases(rules: &Rules) -> u32 {
     rules.streak().map_or(1, |(rolls, _)| rolls)
-}
-
-/// The farthest bounce is the highest face, thrown from one square short of the goal.
-fn check_bounce(board: &Board, rules: &Rules) -> Result<()> {
-    let goal = board.goal();
-    let face = rules.die().highest_face();
-    if rules.end() == EndRule::Bounce && face > goal + 1 {
-        return Err(Error::BouncePastZero { face, goal });
-    }
-    Ok(())
 }
 
 /// Points each jump at the end of its chain of jumps. A path is shortened to one hop once it has

@@ -1,9 +1,9 @@
 //! The choices that a table of players makes. `docs/rules.md` gives each one's exact meaning.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use super::die::Die;
+use super::face::{Face, joined, sorted};
 use crate::error::{Error, Result, in_range};
 use crate::named::named;
 
@@ -93,8 +93,8 @@ pub struct Rules {
     pub(crate) end: EndRule,
     pub(crate) die: Die,
     pub(crate) chained: bool,
-    pub(crate) enter_on: Vec<u32>,
-    pub(crate) again_on: Vec<u32>,
+    pub(crate) enter_on: Vec<Face>,
+    pub(crate) again_on: Vec<Face>,
     pub(crate) streak: Option<(u32, Penalty)>,
     pub(crate) meet: Meet,
 }
@@ -135,13 +135,13 @@ impl Rules {
 
     /// Lets only these faces move a piece that is on the start. An empty list lifts the rule.
     #[must_use]
-    pub fn with_enter_on(self, faces: impl IntoIterator<Item = u32>) -> Self {
+    pub fn with_enter_on(self, faces: impl IntoIterator<Item = impl Into<Face>>) -> Self {
         Self { enter_on: sorted(faces), ..self }
     }
 
-    /// Gives another roll after each of these faces.
+    /// Gives another roll after each of these faces. [`Face::Doubles`] needs the sum of two dice.
     #[must_use]
-    pub fn with_again_on(self, faces: impl IntoIterator<Item = u32>) -> Self {
+    pub fn with_again_on(self, faces: impl IntoIterator<Item = impl Into<Face>>) -> Self {
         Self { again_on: sorted(faces), ..self }
     }
 
@@ -173,12 +173,12 @@ impl Rules {
     }
 
     /// The faces that leave the start, in order; empty if all do.
-    pub fn enter_on(&self) -> &[u32] {
+    pub fn enter_on(&self) -> &[Face] {
         &self.enter_on
     }
 
     /// The faces that earn another roll, in order.
-    pub fn again_on(&self) -> &[u32] {
+    pub fn again_on(&self) -> &[Face] {
         &self.again_on
     }
 
@@ -192,11 +192,19 @@ impl Rules {
         self.meet
     }
 
+    pub(super) fn has_face(&self, face: Face) -> bool {
+        self.die.has(face)
+    }
+
     /// The checks that need no board.
     pub(crate) fn check_alone(&self) -> Result<()> {
         for (named_by, faces) in [("enter_on", &self.enter_on), ("again_on", &self.again_on)] {
-            if let Some(&face) = faces.iter().find(|&&face| !self.die.has(face)) {
-                return Err(Error::MissingFace { named_by, face });
+            if let Some(&face) = faces.iter().find(|&&face| !self.has_face(face)) {
+                return Err(if face == Face::Doubles {
+                    Error::NoDoubles
+                } else {
+                    Error::MissingFace { named_by, face: face.to_string() }
+                });
             }
         }
         if let Some((rolls, _)) = self.streak {
@@ -209,11 +217,6 @@ impl Rules {
     }
 }
 
-fn sorted(faces: impl IntoIterator<Item = u32>) -> Vec<u32> {
-    let distinct: BTreeSet<u32> = faces.into_iter().collect();
-    distinct.into_iter().collect()
-}
-
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}, {}", self.end, self.die)?;
@@ -222,8 +225,7 @@ impl fmt::Display for Rules {
         }
         for (rule, faces) in [("enter on", &self.enter_on), ("roll again on", &self.again_on)] {
             if !faces.is_empty() {
-                let faces: Vec<String> = faces.iter().map(u32::to_string).collect();
-                write!(f, ", {rule} {}", faces.join(" or "))?;
+                write!(f, ", {rule} {}", joined(faces, " or "))?;
             }
         }
         if let Some((rolls, then)) = self.streak {

@@ -23,6 +23,8 @@ pub struct PartialSums<'a> {
     /// For each seat, the chance that no later seat has finished, before and after the latest round.
     later_open_before: Vec<Interval>,
     later_open_after: Vec<Interval>,
+    /// For each seat, the chance that no other has finished before its turn of the latest round.
+    others_open: Vec<Interval>,
     wins_tail: Interval,
     rounds_tail: Interval,
 }
@@ -41,6 +43,7 @@ impl<'a> PartialSums<'a> {
             open: one.clone(),
             later_open_before: vec![one.clone(); seats.len()],
             later_open_after: vec![one.clone(); seats.len()],
+            others_open: vec![one.clone(); seats.len()],
             wins_tail: one,
             rounds_tail: zero,
         }
@@ -50,8 +53,9 @@ impl<'a> PartialSums<'a> {
         std::cmp::max_by_key(&self.rounds_tail, &self.wins_tail, |tail| tail.high())
     }
 
-    /// Takes each player's survival probability before and after the round.
-    pub fn add_round(&mut self, before: &[Interval], after: &[Interval]) {
+    /// Takes each player's survival probability before and after the round. Returns, for each seat, the
+    /// chance that no other has finished before its turn.
+    pub fn add_round(&mut self, before: &[Interval], after: &[Interval]) -> &[Interval] {
         self.rounds += &self.open;
         std::mem::swap(&mut self.later_open_before, &mut self.later_open_after);
         for seat in (1..self.seats.len()).rev() {
@@ -65,7 +69,8 @@ impl<'a> PartialSums<'a> {
             let after = &after[player];
             let finishes_now = (before - after).non_negative();
             let first_this_round = &earlier_open * &finishes_now;
-            self.wins[seat] += &(&first_this_round * &self.later_open_before[seat]);
+            self.others_open[seat] = &earlier_open * &self.later_open_before[seat];
+            self.wins[seat] += &(&finishes_now * &self.others_open[seat]);
             self.outright[seat] += &(&first_this_round * &self.later_open_after[seat]);
 
             if let Some(pacemaker) = &mut self.pacemaker
@@ -80,6 +85,7 @@ impl<'a> PartialSums<'a> {
         }
         self.open = earlier_open;
         self.wins_tail = &self.open - &self.nobody;
+        &self.others_open
     }
 
     /// The chance that a seat is first home.

@@ -49,6 +49,14 @@ impl Node<'_> {
         }
     }
 
+    #[cfg(feature = "files")]
+    pub fn entries(&self) -> Result<&[Entry<'_>]> {
+        match &self.value {
+            Value::Map(entries) => Ok(entries),
+            _ => Err(self.unexpected("a map")),
+        }
+    }
+
     /// Calls `read` with each key of a map, which must be one of the `known`, and its value.
     #[cfg(feature = "files")]
     pub fn for_each_key<'n>(

@@ -2,7 +2,7 @@
 
 use super::request::{Request, Subject};
 use crate::budget::Budget;
-use crate::game::{Board, Game, Meet, Rules};
+use crate::game::{Board, Game, Meet, Rules, joined};
 use crate::read::Origin;
 
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -171,6 +171,18 @@ impl Arguments {
         let miss = |(square, turns): (u32, u32)| format!("{square}:{turns}");
         self.list("miss", &board.miss_squares().map(miss).collect::<Vec<String>>());
         self.list("again", &board.again_squares().collect::<Vec<u32>>());
+        for (colour, squares) in board.colours() {
+            self.flag(
+                "colour",
+                format!(
+                    "{colour}:{}",
+                    squares.iter().map(u32::to_string).collect::<Vec<String>>().join(",")
+                ),
+            );
+        }
+        for (square, faces) in board.holds() {
+            self.flag("hold", format!("{square}:{}", joined(faces, ",")));
+        }
         Some(())
     }
 

@@ -264,7 +264,7 @@ impl Report {
     }
 
     /// The pictures of the chosen sections, each as a name and an SVG image that stands alone:
-    /// `board`, `turns-needed`, `visits`, `pmf`, `cdf`, `seats` and `pairs`; for a chain, `states` if
+    /// `board`, `turns-needed`, `visits`, `pmf`, `cdf`, `seats`, `pairs` and `rounds`; for a chain, `states` if
     /// it is small, and `pmf` and `cdf`, or `long-run` if it never ends; `trace`, and `states` for
     /// the worked matrices, where those sections are named.
     ///

@@ -47,6 +47,8 @@ pub enum Section {
     Starts,
     /// What each state does for the chance of reaching a chain's targets.
     Removal,
+    /// The snakes and ladders that each seat takes, and how the lead changes.
+    Story,
     /// `Q`, `R`, `N`, `t` and `B`, laid out as a lesson.
     Matrices,
 }
@@ -56,6 +58,7 @@ impl Section {
     pub(super) const OF_GAMES: &[Self] = &[
         Self::Length,
         Self::Race,
+        Self::Story,
         Self::Match,
         Self::Simulation,
         Self::Distribution,
@@ -78,12 +81,20 @@ impl Section {
     ];
 
     fn must_be_named(self) -> bool {
-        matches!(self, Self::WhatIf | Self::Trace | Self::Starts | Self::Removal | Self::Matrices)
+        matches!(
+            self,
+            Self::WhatIf
+                | Self::Story
+                | Self::Trace
+                | Self::Starts
+                | Self::Removal
+                | Self::Matrices
+        )
     }
 }
 
-named!(Section, "section", "game, length, distribution, squares, race, match, simulation, jumps, what_if, rewards, trace, starts, removal or matrices",
-    Game "game", Length "length", Distribution "distribution", Squares "squares", Race "race", Match "match", Simulation "simulation", Jumps "jumps", WhatIf "what_if", Rewards "rewards", Trace "trace", Starts "starts", Removal "removal", Matrices "matrices");
+named!(Section, "section", "game, length, distribution, squares, race, match, simulation, jumps, what_if, story, rewards, trace, starts, removal or matrices",
+    Game "game", Length "length", Distribution "distribution", Squares "squares", Race "race", Match "match", Simulation "simulation", Jumps "jumps", WhatIf "what_if", Story "story", Rewards "rewards", Trace "trace", Starts "starts", Removal "removal", Matrices "matrices");
 
 #[derive(Clone, Debug)]
 pub(super) enum Subject {
@@ -245,7 +256,7 @@ impl Request {
         self.turns.or((!self.is_brief).then_some(Self::DEFAULT_TURNS))
     }
 
-    /// The budget of a column that takes a solve for each of its rows. Unless its section was named, it gets only part.
+    /// The budget of a long column that costs far more than the rest of its section. Unless its section was named, it gets only part.
     pub fn for_each_row(&self) -> Budget {
         const PARTS: u64 = 4;
         self.budget.part(if self.only.is_some() || self.exact { 1 } else { PARTS })
@@ -266,7 +277,10 @@ impl Request {
 
     /// Whether some section is about more than the first seat's player.
     pub fn wants_every_seat(&self) -> bool {
-        self.wants(Section::Race) || self.wanted_match().is_some() || self.wanted_sample().is_some()
+        self.wants(Section::Race)
+            || self.wants(Section::Story)
+            || self.wanted_match().is_some()
+            || self.wanted_sample().is_some()
     }
 
     /// Whether the report goes on without a field that met this error.
@@ -323,8 +337,7 @@ impl Request {
     }
 
     fn check_game(&self, game: &Game) -> Result<()> {
-        const EXPECTED: &str =
-            "length, distribution, squares, race, match, simulation, jumps, what_if or matrices";
+        const EXPECTED: &str = "length, distribution, squares, race, match, simulation, jumps, what_if, story or matrices";
         self.check_sections(Section::OF_GAMES, "section of a game", EXPECTED)?;
         check_players(self.players)?;
         game.mechanics().check_squares(&self.squares)?;

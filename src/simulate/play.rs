@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::setup::{Setup, Simulation};
 use super::stream::{Cursor, Sampler, game_key};
 use crate::error::{Error, Result};
-use crate::game::{Movement, Penalty, Roll, Turn};
+use crate::game::{Face, Movement, Penalty, Roll, Turn};
 
 /// Something that a roll brings about. *The piece* is that of the seat that rolled.
 ///
@@ -13,7 +13,7 @@ use crate::game::{Movement, Penalty, Roll, Turn};
 /// # use ladderchain::*;
 /// // A die with one face takes three turns to reach square 3.
 /// let game = Game::new(Board::new(3, [])?, Rules::new(EndRule::Stay).with_die(Die::fair(1)?))?;
-/// assert_eq!(game.simulation().play(0)?.roll(), [Event::Roll { seat: 0, face: 1 }, Event::Move { from: 0, to: 1 }]);
+/// assert_eq!(game.simulation().play(0)?.roll(), [Event::Roll { seat: 0, face: 1.into() }, Event::Move { from: 0, to: 1 }]);
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,8 +21,8 @@ use crate::game::{Movement, Penalty, Roll, Turn};
 #[allow(missing_docs, reason = "each variant says what its fields are")]
 pub enum Event {
     /// `seat` throws `face`. Every roll begins with this.
-    Roll { seat: usize, face: u32 },
-    /// The piece walks forward `from` one square `to` another, which is at most the goal.
+    Roll { seat: usize, face: Face },
+    /// The piece goes `from` one square `to` another, which is at most the goal.
     Move { from: u32, to: u32 },
     /// The piece walks back from the goal `to` a square.
     Bounce { to: u32 },
@@ -82,7 +82,7 @@ impl Context {
     pub fn new(setup: Setup) -> Self {
         let game = setup.game.mechanics();
         let is_hopeless = game.hopeless_squares(setup.squares.len());
-        Self { sampler: Sampler::of(game.die()), is_hopeless, setup }
+        Self { sampler: Sampler::of(game.throws(Turn::beginning_on(0))), is_hopeless, setup }
     }
 
     /// How the game has ended, if it has, with the pieces on these `squares` after a whole round.
@@ -202,10 +202,10 @@ impl Play {
     ///
     /// # Errors
     /// [`Error::MissingFace`] if the die cannot show it.
-    pub fn throw(&mut self, face: u32) -> Result<Vec<Event>> {
-        let die = self.context.setup.game.mechanics().die();
-        if !die.faces().any(|known| known == face) {
-            return Err(Error::MissingFace { named_by: "the throw", face });
+    pub fn throw(&mut self, face: impl Into<Face>) -> Result<Vec<Event>> {
+        let face = face.into();
+        if !self.context.setup.game.mechanics().faces().any(|known| known == face) {
+            return Err(Error::MissingFace { named_by: "the throw", face: face.to_string() });
         }
         Ok(self.narrate(face))
     }
@@ -240,13 +240,13 @@ impl Play {
         self.outcome
     }
 
-    fn next_face(&mut self) -> u32 {
+    fn next_face(&mut self) -> Face {
         self.context.sampler.roll(self.key, self.seat, &mut self.seats[self.seat].cursor)
     }
 
     /// Plays a roll, and tells of each piece that it meets.
     #[inline]
-    fn advance(&mut self, face: u32, tell: &mut impl FnMut(Event)) -> Roll {
+    fn advance(&mut self, face: Face, tell: &mut impl FnMut(Event)) -> Roll {
         let setup = &self.context.setup;
         let game = setup.game.mechanics();
         let turn = self.seats[self.seat].turn;
@@ -297,7 +297,7 @@ impl Play {
     }
 
     /// Plays a roll, and puts what the rules did into events.
-    fn narrate(&mut self, face: u32) -> Vec<Event> {
+    fn narrate(&mut self, face: Face) -> Vec<Event> {
         if self.outcome.is_some() {
             return Vec::new();
         }
@@ -310,7 +310,7 @@ impl Play {
 
         let mut events = vec![Event::Roll { seat, face }];
         match roll.movement {
-            Movement::Forward { to } => events.push(Event::Move { from, to }),
+            Movement::Straight { to } => events.push(Event::Move { from, to }),
             Movement::Bounce { to } => {
                 events.push(Event::Move { from, to: game.board().goal() });
                 events.push(Event::Bounce { to });

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::play::{Context, Outcome};
 use super::stream::{Blocks, Cursor, game_key};
-use crate::game::Turn;
+use crate::game::{Face, Turn};
 
 /// A larger table would not stay in the cache.
 const MOST_ENTRIES: usize = 1 << 15;
@@ -59,8 +59,9 @@ impl<'a> RollTable<'a> {
     /// `None` if it would be too large.
     pub fn new(context: &'a Context) -> Option<Self> {
         let game = context.setup.game.mechanics();
-        let blocks = Blocks::of(game.die()).filter(|blocks| blocks.base <= MOST_ENTRIES as u64)?;
-        let faces: Vec<u32> =
+        let blocks =
+            Blocks::of(game.total()).filter(|blocks| blocks.base <= MOST_ENTRIES as u64)?;
+        let faces: Vec<Face> =
             (0..blocks.base).map(|digit| context.sampler.face(&digit.into())).collect();
         let mut numbering =
             Numbering { digits: faces.len() as u32, turns: Vec::new(), numbers: HashMap::new() };

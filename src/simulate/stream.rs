@@ -5,7 +5,7 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use crate::game::Die;
+use crate::game::{Face, Throws};
 
 const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 const SEAT: u64 = 0xd1b5_4a32_d192_ed03;
@@ -63,8 +63,9 @@ pub(super) struct Blocks {
 impl Blocks {
     const MOST_BITS: u32 = 55;
 
-    pub fn of(die: &Die) -> Option<Self> {
-        let base = u64::try_from(die.total()).ok()?;
+    /// For a die whose weights have this `total`.
+    pub fn of(total: &UBig) -> Option<Self> {
+        let base = u64::try_from(total).ok()?;
         let fits =
             |&rolls: &u32| base.checked_pow(rolls).is_some_and(|span| span <= 1 << Self::MOST_BITS);
         let rolls = (1..=Self::MOST_BITS).take_while(fits).last()?;
@@ -103,7 +104,7 @@ impl Blocks {
 #[derive(Clone, Debug)]
 pub(super) struct Sampler {
     /// Each face, after the number of digits that it and the lower faces take.
-    faces: Vec<(UBig, u32)>,
+    faces: Vec<(UBig, Face)>,
     /// `None` if one roll needs a word or more.
     blocks: Option<Blocks>,
 }
@@ -117,22 +118,23 @@ pub(super) struct Cursor {
 }
 
 impl Sampler {
-    pub fn of(die: &Die) -> Self {
+    pub fn of(throws: &Throws) -> Self {
         let mut held = UBig::ZERO;
-        let face = |(face, weight): &(u32, UBig)| {
+        let face = |(face, weight): &(Face, UBig)| {
             held += weight;
             (held.clone(), *face)
         };
-        Self { faces: die.weights().iter().map(face).collect(), blocks: Blocks::of(die) }
+        let faces = throws.iter().map(face).collect();
+        Self { faces, blocks: Blocks::of(&held) }
     }
 
-    pub fn face(&self, digit: &UBig) -> u32 {
+    pub fn face(&self, digit: &UBig) -> Face {
         let holder = self.faces.partition_point(|(held, _)| held <= digit);
         let (_, face) = self.faces[holder];
         face
     }
 
-    pub fn roll(&self, key: u64, seat: usize, cursor: &mut Cursor) -> u32 {
+    pub fn roll(&self, key: u64, seat: usize, cursor: &mut Cursor) -> Face {
         if let Some(blocks) = self.blocks {
             return self.face(&blocks.digit(key, seat, cursor).into());
         }

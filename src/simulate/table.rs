@@ -7,7 +7,7 @@
 use super::play::Context;
 use super::setup::Setup;
 use super::stream::{Blocks, word};
-use crate::game::Turn;
+use crate::game::{Face, Turn};
 
 /// The games played side by side, each in a *slot*.
 pub(super) const SLOTS: usize = 64;
@@ -55,7 +55,7 @@ fn shape(setup: &Setup) -> Option<(Blocks, u32)> {
     {
         return None;
     }
-    let blocks = Blocks::of(game.die())?;
+    let blocks = Blocks::of(game.total())?;
     let fits =
         |&rolls: &u32| blocks.rolls % rolls == 0 && blocks.base.pow(rolls) < BYTE_VALUES as u64;
     Some((blocks, (1..=blocks.rolls).rfind(fits)?))
@@ -69,9 +69,9 @@ impl<'a, S: State> Table<'a, S> {
         let goal = game.board().goal() as usize;
         let last = goal + blocks.rolls as usize - 1;
         S::try_from(last).ok()?;
-        let faces: Vec<u32> =
+        let faces: Vec<Face> =
             (0..blocks.base).map(|digit| context.sampler.face(&digit.into())).collect();
-        let step = |state: usize, face: u32| {
+        let step = |state: usize, face: Face| {
             if state < goal {
                 game.roll(Turn::beginning_on(state as u32), face).next.square as usize
             } else {

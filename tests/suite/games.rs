@@ -83,7 +83,8 @@ proptest! {
         let mut square = spec.start;
         for turn in turns.iter().flatten() {
             let origin = square;
-            for (count, &face) in (1..).zip(turn) {
+            for (count, face) in (1..).zip(turn) {
+                let face = face.number().unwrap() as u32;
                 let (next, again) = spec.roll(origin, square, count, face);
                 prop_assert!(spec.die[&face] > 0 && again == (count < turn.len() as u32));
                 square = next;

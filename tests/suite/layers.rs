@@ -102,9 +102,9 @@ fn only_the_meter_refuses_work_and_only_one_file_applies_an_end_rule() {
         files_with("memory_needed"),
         ["budget/meter", "budget/mod", "error"].map(PathBuf::from)
     );
-    // The report only puts the rule into words.
+    // The throws are only checked against the rule, and the report only puts the rule into words.
     assert_eq!(
         files_with("EndRule::Bounce"),
-        ["game/roll", "report/tables/subject"].map(PathBuf::from)
+        ["game/roll", "game/throws", "report/tables/subject"].map(PathBuf::from)
     );
 }

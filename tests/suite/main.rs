@@ -12,6 +12,8 @@ mod layers;
 mod limits;
 mod matches;
 mod meeting;
+#[cfg(feature = "files")]
+mod moves;
 mod naive;
 mod naive_table;
 mod numbers;
@@ -33,6 +35,7 @@ mod reports;
 mod sentences;
 mod simulation;
 mod stiff;
+mod story;
 mod typed;
 mod what_if;
 #[cfg(feature = "xlsx")]

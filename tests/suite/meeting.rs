@@ -14,7 +14,7 @@ use crate::random::{config, specs};
 use crate::{fraction, game, rules};
 
 impl Table {
-    fn game(&self) -> Result<Game> {
+    pub fn game(&self) -> Result<Game> {
         let plain = self.spec.game()?;
         let mut board = plain.board().clone();
         for (&square, &turns) in &self.effects {
@@ -28,7 +28,7 @@ impl Table {
     }
 }
 
-fn tables(most: u32) -> impl Strategy<Value = Table> {
+pub fn tables(most: u32) -> impl Strategy<Value = Table> {
     let effects = prop::collection::btree_map(0..most, 0..3_u32, 0..3);
     let meet =
         prop::sample::select(vec![Meet::Share, Meet::Bump, Meet::Bump, Meet::Swap, Meet::Swap]);
@@ -97,7 +97,7 @@ proptest! {
                 match event {
                     Event::Roll { seat, face } => {
                         prop_assert_eq!((seat, 0), (state.seat, state.pieces[seat].1));
-                        state = table.roll(&state, face).0;
+                        state = table.roll(&state, face.number().unwrap() as u32).0;
                     }
                     Event::Pass { seat } => {
                         prop_assert!(seat == state.seat && state.pieces[seat].1 > 0);

@@ -309,7 +309,7 @@ fn each_refusal_has_its_exit_status_and_one_plain_message() {
         ("report --players 3 --meet bump --timeout 0", 1, "the timeout of 0ns ran out"),
         ("report --board 'goal 9000' --exact --memory-limit 1e5", 1, "; add --memory-limit"),
         ("chain m.csv --from gone", 1, "no state \"gone\""),
-        ("chain m.csv --only race", 1, "unknown section of a chain `race`"),
+        ("chain m.csv --only jumps", 1, "unknown section of a chain `jumps`"),
         ("first-mover --players 1", 2, "--players"),
         ("first-mover --players 6 --exact", 1, "more work than any limit allows"),
         ("play --best-of 0", 1, "the number of games in a match"),

@@ -25,9 +25,9 @@ fn a_faulty_board_names_its_jump() {
 #[test]
 fn a_faulty_die_names_its_face_or_its_sum() {
     let die = |text: &str| text.parse::<Die>();
-    assert_eq!(die("-1:1/2,2:1/2"), Err(Error::NegativeFace { face: -1 }));
+    assert_eq!(die("1:0,2:0"), Err(Error::DieSum { sum: fraction("0").into() }));
     assert_eq!(die("1:1/2,2:1/3"), Err(Error::DieSum { sum: fraction("5/6").into() }));
-    assert_eq!(die("1:1/2,1:1/2"), Err(Error::RepeatedFace { face: 1 }));
+    assert_eq!(die("1:1/2,1:1/2"), Err(Error::RepeatedFace { face: "1".into() }));
     assert_eq!(die("1:3/2,2:-1/2").unwrap_err().to_string(), "face 2 has the negative chance -1/2");
     assert!(matches!(die("six"), Err(Error::Unknown { what: "die", .. })));
     for text in ["d6", "3d4", "d1", "0:1", "1:2/3,2:1/3", "1:0,2:1"] {
@@ -44,11 +44,11 @@ fn rules_that_do_not_fit_are_refused() {
     let stay = || rules(EndRule::Stay, "d2");
     assert_eq!(
         verdict("goal 5", stay().with_again_on([6])),
-        Err(Error::MissingFace { named_by: "again_on", face: 6 })
+        Err(Error::MissingFace { named_by: "again_on", face: "6".into() })
     );
     assert_eq!(
         verdict("goal 5", stay().with_enter_on([1, 3])),
-        Err(Error::MissingFace { named_by: "enter_on", face: 3 })
+        Err(Error::MissingFace { named_by: "enter_on", face: "3".into() })
     );
     assert_eq!(
         verdict("goal 5", stay().with_streak(2, Penalty::Undo)),

@@ -184,7 +184,13 @@ fn the_fast_path_counts_the_games_that_a_replay_shows() {
 fn first_faces(game: &Game, seed: u64, count: usize) -> Vec<u32> {
     let mut play = game.simulation().seed(seed).play(0).unwrap();
     std::iter::repeat_with(|| play.roll()[0])
-        .filter_map(|event| if let Event::Roll { face, .. } = event { Some(face) } else { None })
+        .filter_map(|event| {
+            if let Event::Roll { face, .. } = event {
+                face.number().map(|number| number as u32)
+            } else {
+                None
+            }
+        })
         .take(count)
         .collect()
 }
@@ -324,7 +330,7 @@ fn events_tell_each_part_of_a_roll() {
             .with_streak(1, Penalty::Stop),
     );
     let mut play = game.simulation().play(0).unwrap();
-    assert_eq!(play.throw(7), Err(Error::MissingFace { named_by: "the throw", face: 7 }));
+    assert_eq!(play.throw(7), Err(Error::MissingFace { named_by: "the throw", face: "7".into() }));
     let events = [1, 5, 6, 5, 1]
         .map(|face| play.throw(face).unwrap().into_iter().skip(1).collect::<Vec<Event>>());
     assert_eq!(events[0], [Event::Stay { square: 0 }]);

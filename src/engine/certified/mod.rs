@@ -1,5 +1,6 @@
 //! Proved intervals, from refining a solve or from stepping a chain in fixed point.
 
+pub mod counts;
 pub mod far;
 pub mod in_words;
 pub mod length;

@@ -88,7 +88,7 @@ pub fn nobody(lineup: &Lineup, bits: usize, meter: &Meter) -> Result<Interval> {
 }
 
 /// Of the seats that surely finish, the one with the least mean.
-fn quickest(lineup: &Lineup, bits: usize, meter: &Meter) -> Result<Option<Pacemaker>> {
+pub fn quickest(lineup: &Lineup, bits: usize, meter: &Meter) -> Result<Option<Pacemaker>> {
     let mut candidates = Vec::new();
     for seat in (0..lineup.seats.len()).filter(|&seat| lineup.player_in(seat).is_finite()) {
         let mean = enclose(lineup.player_in(seat), Statistic::Moment(1), bits, meter)?;

@@ -2,9 +2,10 @@
 
 use super::names::{End, Kind, Setting};
 use crate::error::{Error, Result};
-use crate::game::{Board, Effect};
+use crate::game::{Board, Colour, Effect, Face};
 use crate::read::remark::Remarks;
 use crate::read::text::{OnLine, unreadable};
+use std::collections::BTreeMap;
 
 /// A board before it is checked. The goal and the start may yet be overridden.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +14,9 @@ pub struct Listing {
     pub start: Option<u32>,
     pub jumps: Vec<ListedJump>,
     pub effects: Vec<ListedEffect>,
+    /// Each with its line.
+    pub colours: BTreeMap<Colour, (Vec<u32>, usize)>,
+    pub holds: BTreeMap<u32, (Vec<Face>, usize)>,
     /// Each with its line.
     pub conditions: Vec<(Condition, usize)>,
     pub remarks: Remarks,
@@ -46,7 +50,12 @@ impl Listing {
     const DEFAULT_START: u32 = 0;
 
     pub fn not_empty(self) -> Result<Self> {
-        if self.jumps.is_empty() && self.effects.is_empty() && self.goal.is_none() {
+        if self.jumps.is_empty()
+            && self.effects.is_empty()
+            && self.colours.is_empty()
+            && self.holds.is_empty()
+            && self.goal.is_none()
+        {
             return Err(unreadable!(
                 "found no pair of squares, such as `4 -> 16`, and no line such as `goal 30`"
             ));
@@ -92,6 +101,21 @@ impl Listing {
         }
     }
 
+    pub fn add_colour(&mut self, name: &str, squares: Vec<u32>, line: usize) -> Result<()> {
+        let colour = name.parse()?;
+        match self.colours.insert(colour, (squares, line)) {
+            Some(_) => Err(unreadable!("the colour {colour} is given twice; keep one list")),
+            None => Ok(()),
+        }
+    }
+
+    pub fn add_hold(&mut self, square: u32, faces: Vec<Face>, line: usize) -> Result<()> {
+        match self.holds.insert(square, (faces, line)) {
+            Some(_) => Err(unreadable!("square {square} has two holds; keep one list")),
+            None => Ok(()),
+        }
+    }
+
     pub fn board(&self) -> Result<Board> {
         let goal = self.goal.unwrap_or(Self::DEFAULT_GOAL);
         let start = self.start.unwrap_or(Self::DEFAULT_START);
@@ -105,6 +129,12 @@ impl Listing {
         }
         for listed in &self.effects {
             board.add_effect(listed.square, listed.effect).on_line(listed.line)?;
+        }
+        for (&colour, (squares, line)) in &self.colours {
+            board.set_colour(colour, squares.iter().copied()).on_line(*line)?;
+        }
+        for (&square, (faces, line)) in &self.holds {
+            board.set_hold(square, faces.clone()).on_line(*line)?;
         }
         Ok(board)
     }

@@ -21,8 +21,28 @@ use crate::read::tree::{Node, Value};
 pub fn read(text: &str) -> Result<Listing> {
     in_range("the size of a text in bytes", text.len(), 0, MAX_TEXT)?;
     let mut reader = Reader::default();
-    reader.read(text, 1)?;
+    let mut others = String::with_capacity(text.len());
+    for (number, line) in (1..).zip(text.split_inclusive('\n')) {
+        let is_taken = colour_or_hold(line, number, &mut reader.listing).on_line(number)?;
+        others += if is_taken { "\n" } else { line };
+    }
+    reader.read(&others, 1)?;
     reader.finish()
+}
+
+/// Takes a line such as `colour red: 1, 7` or `hold on 48 until: next red, 6`.
+fn colour_or_hold(line: &str, number: usize, listing: &mut Listing) -> Result<bool> {
+    let Some((head, list)) = line.trim().split_once(':') else { return Ok(false) };
+    if let Some(name) = head.strip_prefix("colour ") {
+        let squares = list.split(',').map(whole_number).collect::<Result<_>>()?;
+        return listing.add_colour(name, squares, number).map(|()| true);
+    }
+    let Some(square) = head.strip_prefix("hold on ").and_then(|rest| rest.strip_suffix(" until"))
+    else {
+        return Ok(false);
+    };
+    let faces = list.split(',').map(str::parse).collect::<Result<_>>()?;
+    listing.add_hold(whole_number(square)?, faces, number).map(|()| true)
 }
 
 /// Reads pairs of squares, or a snippet of code, as `docs/formats.md` says, in time proportional to the text.

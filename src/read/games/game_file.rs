@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::error::{NO_LINE, Result};
-use crate::game::{Board, Die, Effect, EndRule, Game, Rules};
+use crate::game::{Board, Colour, Die, Effect, EndRule, Face, Game, Rules};
 use crate::read::boards::{ListedEffect, ListedJump, Listing};
 use crate::read::remark::Remark;
 
@@ -124,6 +124,19 @@ impl GameFile {
         self
     }
 
+    /// Overrides the squares of one colour.
+    pub fn with_colour(mut self, colour: Colour, squares: impl IntoIterator<Item = u32>) -> Self {
+        self.listing.colours.insert(colour, (squares.into_iter().collect(), NO_LINE));
+        self
+    }
+
+    /// Overrides the squares that hold a piece. Each comes with the faces that free it.
+    pub fn with_holds(mut self, holds: impl IntoIterator<Item = (u32, Vec<Face>)>) -> Self {
+        self.listing.holds =
+            holds.into_iter().map(|(square, faces)| (square, (faces, NO_LINE))).collect();
+        self
+    }
+
     /// Changes the file's house rules. The end rule and die that `change` sees and returns do not count.
     #[must_use]
     pub fn with_house_rules(mut self, change: impl FnOnce(Rules) -> Rules) -> Self {
@@ -157,6 +170,14 @@ impl From<&Board> for GameFile {
             start: Some(board.start()),
             jumps: board.jumps().map(|(from, to)| ListedJump { from, to, line: NO_LINE }).collect(),
             effects: board.effects().map(on_no_line).collect(),
+            colours: board
+                .colours()
+                .map(|(colour, squares)| (colour, (squares.to_vec(), NO_LINE)))
+                .collect(),
+            holds: board
+                .holds()
+                .map(|(square, faces)| (square, (faces.to_vec(), NO_LINE)))
+                .collect(),
             ..Listing::default()
         })
     }

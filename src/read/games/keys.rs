@@ -4,7 +4,7 @@ use serde::de::{self, Deserialize, Deserializer};
 
 use super::game_file::{FileRules, GameFile};
 use crate::error::{Error, Result};
-use crate::game::{Board, Die, Effect, Game, Penalty, Rules};
+use crate::game::{Board, Die, Effect, Face, Game, Penalty, Rules};
 use crate::number::excerpt;
 use crate::read::boards::{Listing, Name, Order, add_effects, add_jumps, setting};
 use crate::read::data::deserialize;
@@ -12,8 +12,9 @@ use crate::read::numbers::{integer, is_number, whole_number};
 use crate::read::text::{OnLine, unreadable};
 use crate::read::tree::{Entry, Keys, Node, Value};
 
-const GAME: &str = "name, goal, start, jumps, snakes, chutes, ladders, miss, again or rules";
-const BOARD: &str = "goal, start, jumps, snakes, chutes, ladders, miss or again";
+const GAME: &str = "name, goal, start, jumps, snakes, chutes, ladders, miss, again, colours, colors, hold or rules";
+const BOARD: &str =
+    "goal, start, jumps, snakes, chutes, ladders, miss, again, colours, colors or hold";
 const RULES: &str = "end, die, chained, enter_on, again_on, streak or meet";
 const STREAK: &str = "rolls or then";
 
@@ -70,6 +71,17 @@ fn add_entry(file: &mut GameFile, keys: &mut Keys, key: &str, node: &Node) -> Re
         "rules" => file.rules = rules(node)?,
         "miss" => add_effects(listing, node, Effect::Miss { turns: 1 })?,
         "again" => add_effects(listing, node, Effect::Again)?,
+        "colours" | "colors" => {
+            for Entry { key, node } in node.entries()? {
+                let squares = node.list()?.iter().map(Node::whole_number).collect::<Result<_>>()?;
+                listing.add_colour(key, squares, node.line).on_line(node.line)?;
+            }
+        }
+        "hold" => {
+            for Entry { key, node } in node.entries()? {
+                listing.add_hold(whole_number(key)?, faces(node)?, node.line).on_line(node.line)?;
+            }
+        }
         list => add_jumps(listing, node, Order::default().named(&Name::of(list))?)?,
     }
     Ok(())
@@ -122,8 +134,8 @@ fn die(node: &Node) -> Result<Result<Die>> {
     })
 }
 
-fn faces(node: &Node) -> Result<Vec<u32>> {
-    let face = |node: &Node| Die::face(&without_zero_places(node.scalar()?));
+fn faces(node: &Node) -> Result<Vec<Face>> {
+    let face = |node: &Node| without_zero_places(node.scalar()?).parse();
     match &node.value {
         Value::Null => Ok(Vec::new()),
         Value::Scalar(_) => Ok(vec![face(node)?]),

@@ -2,13 +2,13 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::game::{Board, Die, Game, Meet, Rules};
+use crate::game::{Board, Die, Face, Game, Meet, Rules};
 use crate::number::Fraction;
 
-/// A map with numbers as keys, written as text since not every format has others.
-struct ByNumber<V>(Vec<(u32, V)>);
+/// A map whose keys are written as text, since not every format has others.
+struct ByText<K, V>(Vec<(K, V)>);
 
-impl<V: Serialize> Serialize for ByNumber<V> {
+impl<K: ToString, V: Serialize> Serialize for ByText<K, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(key, value)| (key.to_string(), value)))
     }
@@ -21,11 +21,21 @@ impl Serialize for Fraction {
     }
 }
 
+/// Writes a number, or else the face's text.
+impl Serialize for Face {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.number() {
+            Some(number) => serializer.serialize_i64(number),
+            None => serializer.collect_str(self),
+        }
+    }
+}
+
 impl Serialize for Die {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.notation() {
             Some(notation) => serializer.serialize_str(&notation),
-            None => ByNumber(self.chances().collect()).serialize(serializer),
+            None => ByText(self.chances().collect()).serialize(serializer),
         }
     }
 }
@@ -57,14 +67,20 @@ impl Serialize for Rules {
 fn board_entries<M: SerializeMap>(board: &Board, map: &mut M) -> Result<(), M::Error> {
     map.serialize_entry("goal", &board.goal())?;
     map.serialize_entry("start", &board.start())?;
-    map.serialize_entry("jumps", &ByNumber(board.jumps().collect()))?;
+    map.serialize_entry("jumps", &ByText(board.jumps().collect()))?;
     let miss: Vec<(u32, u32)> = board.miss_squares().collect();
     if !miss.is_empty() {
-        map.serialize_entry("miss", &ByNumber(miss))?;
+        map.serialize_entry("miss", &ByText(miss))?;
     }
     let again: Vec<u32> = board.again_squares().collect();
     if !again.is_empty() {
         map.serialize_entry("again", &again)?;
+    }
+    if board.colours().len() > 0 {
+        map.serialize_entry("colours", &ByText(board.colours().collect()))?;
+    }
+    if board.holds().len() > 0 {
+        map.serialize_entry("hold", &ByText(board.holds().collect()))?;
     }
     Ok(())
 }

@@ -26,6 +26,8 @@ pub enum Chart<'a> {
     Pairs(Pairs),
     States(Chain<String>),
     Trace(Trace),
+    /// The chance that a race is still open after each round.
+    Rounds(Vec<f64>),
     LongRun(Vec<Share>),
 }
 
@@ -128,6 +130,9 @@ impl<'a> List<'a> {
             self.add("seats", &["seats"], seats(study).map(Chart::Seats))?;
             self.add("pairs", &["pairs"], pairs(study).map(Chart::Pairs))?;
         }
+        if self.request.wants(Section::Story) {
+            self.add("rounds", &["rounds"], rounds(study).map(Chart::Rounds))?;
+        }
         Ok(())
     }
 }
@@ -202,6 +207,16 @@ fn seats(study: &GameStudy) -> Result<Vec<Seat>> {
         seats.push(Seat { percent, label });
     }
     Ok(seats)
+}
+
+fn rounds(study: &GameStudy) -> Result<Vec<f64>> {
+    /// The curve ends once so few of the games that end are left.
+    const NEGLIGIBLE: f64 = 0.005;
+    study.race()?.players.survival_curve(
+        u32::MAX.into(),
+        NEGLIGIBLE,
+        &Meter::new(&study.request.budget, "the rounds of the race"),
+    )
 }
 
 pub struct Pairs {

@@ -6,7 +6,7 @@ use super::study::GameStudy;
 use crate::budget::Work;
 use crate::error::Result;
 use crate::figure::Figure;
-use crate::game::{Mechanics, Turn};
+use crate::game::{Face, Mechanics, Turn};
 use crate::length::Length;
 
 use crate::number::Fraction;
@@ -31,7 +31,7 @@ pub struct Summary {
 /// A game with the fewest turns.
 pub struct ShortestGame {
     /// The rolls of each turn.
-    pub rolls: Vec<Vec<u32>>,
+    pub rolls: Vec<Vec<Face>>,
     /// Where each turn ends.
     pub squares: Vec<u32>,
 }
@@ -156,7 +156,7 @@ pub(super) fn distribution(recorder: &mut Recorder, length: &Length) -> Result<D
 }
 
 /// From turn 1 on.
-fn by_turn(
+pub(super) fn by_turn(
     recorder: &mut Recorder,
     path: &str,
     through: impl FnOnce(u64) -> Result<Vec<Figure>>,

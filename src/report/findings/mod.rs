@@ -13,6 +13,7 @@ mod recorder;
 mod shading;
 pub mod simulation;
 pub mod states;
+pub mod story;
 mod study;
 
 pub use field::{Basis, Field, Note, Number};
@@ -50,6 +51,7 @@ pub enum Finding {
     States(states::ChainStates),
     Jumps(Vec<changes::JumpRow>),
     WhatIf(Box<changes::BestChanges>),
+    Story(Box<story::StoryFigures>),
     Listing(listing::Listing),
     Lesson(Box<lesson::Lesson>),
     /// A whole section is past a limit. A [`Note`] says which.
@@ -111,6 +113,7 @@ fn section_of_game(
         (Section::Squares, ..) => Finding::Squares(states::squares(recorder, study)?),
         (Section::Jumps, ..) => Finding::Jumps(changes::jumps(recorder, study)?),
         (Section::WhatIf, ..) => Finding::WhatIf(changes::best_changes(recorder, study)?.into()),
+        (Section::Story, ..) => Finding::Story(story::story(recorder, study)?.into()),
         (Section::Matrices, ..) => {
             Finding::Lesson(lesson::lesson(recorder, &study.named_chain()?)?.into())
         }

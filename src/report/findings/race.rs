@@ -1,7 +1,7 @@
 //! The sections `race` and `match`.
 
 use super::field::{Field, Number};
-use super::length::{Quantile, quantiles};
+use super::length::{Quantile, by_turn, quantiles};
 use super::recorder::{Audience, ONE_SECOND, Recorder};
 use crate::error::{Error, Result};
 use crate::figure::Figure;
@@ -25,6 +25,7 @@ pub struct RaceChances {
     /// The mean turns of all players.
     pub turns: Field<Number>,
     pub round_quantiles: Field<Vec<Quantile>>,
+    pub pmf: Pmf,
     /// It is there only for two players.
     pub advantage: Option<Field<Number>>,
     /// For the headline.
@@ -97,7 +98,26 @@ pub(super) fn race_chances(recorder: &mut Recorder, race: &Race) -> Result<RaceC
 
     let round_quantiles = quantiles(|levels| race.rounds().quantiles(levels));
     let round_quantiles = recorder.field("race/round_quantiles", round_quantiles)?;
-    Ok(RaceChances { wins, outright, tie, nobody, turns, round_quantiles, advantage, standing })
+    let pmf = round_pmf(recorder, Ok(race.clone()))?;
+    Ok(RaceChances {
+        pmf,
+        wins,
+        outright,
+        tie,
+        nobody,
+        turns,
+        round_quantiles,
+        advantage,
+        standing,
+    })
+}
+
+/// The chance that the game ends in each round from 1.
+pub type Pmf = Field<Vec<Field<Number>>>;
+
+pub(super) fn round_pmf(recorder: &mut Recorder, race: Result<Race>) -> Result<Pmf> {
+    let budget = recorder.request.for_each_row();
+    by_turn(recorder, "race/pmf", |last| race?.with_budget(&budget).rounds().pmf_through(last))
 }
 
 pub struct MatchChances {

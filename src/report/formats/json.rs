@@ -10,6 +10,7 @@ use crate::report::findings::listing::{ListedColumn, Listing};
 use crate::report::findings::race::{Chance, MatchChances, RaceChances};
 use crate::report::findings::simulation::{Simulated, WalkCheck, Walked};
 use crate::report::findings::states::{SquareRow, StateRow};
+use crate::report::findings::story::StoryFigures;
 use crate::report::findings::{Field, Finding, Findings, Number};
 use crate::report::request::{Request, Subject};
 
@@ -54,6 +55,10 @@ fn sections(finding: &Finding) -> Vec<(&'static str, Json)> {
         Finding::Walks(found) => ("simulation", or_null(found, walks)),
         Finding::Listing(found) => (found.section.name(), listing(found)),
         Finding::Lesson(found) => ("matrices", matrices(&found.worked)),
+        Finding::Story(found) => {
+            let pmf = found.round_pmf.iter().map(|pmf| ("race", object([("pmf", figures(pmf))])));
+            return pmf.chain([("story", story(found))]).collect();
+        }
         Finding::Refused(section) => (section.name(), NULL),
         Finding::Squares(rows) => ("squares", object(rows.iter().map(square))),
         Finding::States(states) => {
@@ -86,6 +91,10 @@ fn figure(field: &Field<Number>) -> Json {
     or_null(field, number)
 }
 
+fn figures(fields: &Field<Vec<Field<Number>>>) -> Json {
+    or_null(fields, |fields| list(fields, figure))
+}
+
 fn count(field: &Field<u64>) -> Json {
     or_null(field, |&count| plain(count))
 }
@@ -108,7 +117,7 @@ fn length(summary: &Summary) -> Json {
         ("traps", traps),
     ];
     if let Some(game) = &summary.shortest_game {
-        section.push(("shortest_rolls", plain(game.rolls.as_slice())));
+        section.push(("shortest_rolls", plain(serde_json::json!(game.rolls))));
         section.push(("shortest_squares", plain(game.squares.as_slice())));
     }
     if let Some(mean) = &summary.mean_given_finish {
@@ -124,8 +133,8 @@ fn quantiles(found: &Field<Vec<Quantile>>) -> Json {
 
 fn distribution(found: &Distribution) -> Json {
     object([
-        ("pmf", or_null(&found.pmf, |pmf| list(pmf, figure))),
-        ("cdf", or_null(&found.cdf, |cdf| list(cdf, figure))),
+        ("pmf", figures(&found.pmf)),
+        ("cdf", figures(&found.cdf)),
         ("modes", or_null(&found.modes, |modes| plain(modes.as_slice()))),
         ("quantiles", quantiles(&found.quantiles)),
     ])
@@ -139,6 +148,7 @@ fn race(race: &RaceChances) -> Json {
         ("nobody", chance(&race.nobody)),
         ("turns", figure(&race.turns)),
         ("round_quantiles", quantiles(&race.round_quantiles)),
+        ("pmf", figures(&race.pmf)),
     ];
     if let Some(advantage) = &race.advantage {
         section.push(("advantage", figure(advantage)));
@@ -267,4 +277,17 @@ fn matrices(Worked { q, r, n, t, b }: &Worked<String>) -> Json {
         ("t", list(t, |sum| plain(sum.to_string()))),
         ("B", rows(b)),
     ])
+}
+
+fn story(story: &StoryFigures) -> Json {
+    let mut section =
+        vec![("snakes", list(&story.snakes, figure)), ("ladders", list(&story.ladders, figure))];
+    if let Some(lead) = &story.lead {
+        section.push(("lead_changes", figure(&lead.changes)));
+        section.push((
+            "halfway",
+            object([("square", plain(lead.halfway)), ("leader_wins", figure(&lead.leader_wins))]),
+        ));
+    }
+    object(section)
 }

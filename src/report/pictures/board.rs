@@ -1,9 +1,10 @@
 //! The board with its snakes and ladders.
 
+use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
 use super::canvas::{Anchor, Canvas, Caption, MARGIN, Pen, Point, TOP, WIDTH, point};
-use super::colours::{INK, VERMILION, WHITE};
+use super::colours::{INK, VERMILION, WHITE, named};
 use crate::game::{Board, Effect};
 
 pub(super) fn plain(caption: &Caption, board: &Board) -> String {
@@ -60,6 +61,7 @@ impl<'a> Layout<'a> {
 
     pub fn draw<'c>(&self, canvas: &mut Canvas, jump_opacity: f64, fill: &dyn Fn(u32) -> &'c str) {
         self.draw_squares(canvas, fill);
+        self.draw_colours(canvas);
         self.draw_jumps(canvas, jump_opacity);
         self.draw_effects(canvas);
         self.draw_numbers(canvas, fill);
@@ -78,6 +80,24 @@ impl<'a> Layout<'a> {
                 self.side - gap,
                 fill(square),
             );
+        }
+    }
+
+    /// A dot in the corner, beside the first letter of its colour, so that it reads in grey too.
+    fn draw_colours(&self, canvas: &mut Canvas) {
+        for (index, (colour, squares)) in self.board.colours().enumerate() {
+            let letter: String = colour.name().chars().take(1).collect();
+            for &square in squares {
+                let at = self.top_left(square).moved(self.side * 0.8, self.side * 0.22);
+                canvas.dot(at, self.side * 0.15, named(colour.name(), index));
+                canvas.text(
+                    at.moved(0.0, self.side * 0.07),
+                    self.side * 0.22,
+                    Anchor::Middle,
+                    INK,
+                    &letter,
+                );
+            }
         }
     }
 
@@ -103,11 +123,16 @@ impl<'a> Layout<'a> {
             r#"fill="{INK}" stroke="{WHITE}" stroke-width="{:.1}" paint-order="stroke" font-style="italic""#,
             size / 4.0
         );
-        for (square, effect) in self.board.effects() {
-            let words = match effect {
-                Effect::Miss { turns } => format!("miss {turns}"),
-                Effect::Again => "again".into(),
-            };
+        let words = |effect: Effect| match effect {
+            Effect::Miss { turns } => format!("miss {turns}"),
+            Effect::Again => "again".into(),
+        };
+        let mut marks: BTreeMap<u32, String> =
+            self.board.effects().map(|(square, effect)| (square, words(effect))).collect();
+        for (square, _) in self.board.holds() {
+            marks.entry(square).and_modify(|words| *words += ", hold").or_insert("hold".into());
+        }
+        for (square, words) in marks {
             let at = self.top_left(square).moved(self.side * 0.5, self.side * 0.9);
             canvas.styled_text(at, size, Anchor::Middle, &style, &words);
         }

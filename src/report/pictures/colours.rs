@@ -10,6 +10,22 @@ pub(super) const GREEN: &str = "#009e73";
 pub(super) const ORANGE: &str = "#e69f00";
 pub(super) const PURPLE: &str = "#cc79a7";
 
+/// A pale form of the colour that has this name, or else one for the colour with this number.
+pub(super) fn named(name: &str, number: usize) -> &'static str {
+    const PALE: [(&str, &str); 9] = [
+        ("red", "#f58a80"),
+        ("blue", "#86bdf0"),
+        ("yellow", "#f7e463"),
+        ("green", "#86d693"),
+        ("purple", "#c5a0e8"),
+        ("orange", "#fab560"),
+        ("pink", "#f9b8d8"),
+        ("teal", "#7fd6d0"),
+        ("brown", "#c9a488"),
+    ];
+    PALE.iter().find(|&&(known, _)| known == name).unwrap_or(&PALE[number % PALE.len()]).1
+}
+
 /// ColorBrewer's YlGnBu, by Cynthia Brewer.
 const STOPS: [[u8; 3]; 5] =
     [[255, 255, 204], [161, 218, 180], [65, 182, 196], [44, 127, 184], [37, 52, 148]];

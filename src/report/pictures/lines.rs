@@ -62,3 +62,32 @@ pub(super) fn trace(caption: &Caption, trace: &Trace) -> String {
     };
     draw(caption, "Where it is after each step", &remark, &plot, &lines)
 }
+
+pub(super) fn rounds(caption: &Caption, survivals: &[f64]) -> String {
+    const HEADROOM: f64 = 1.08;
+    const LEAST_PEAK: f64 = 1e-24;
+    let points: Vec<(f64, f64)> =
+        (1..).map(f64::from).zip(survivals.windows(2).map(|pair| pair[0] - pair[1])).collect();
+    let peak = points.iter().map(|&(_, chance)| chance).fold(LEAST_PEAK, f64::max);
+    let plot = Plot {
+        x: Axis {
+            label: "round",
+            values: 0.0..survivals.len() as f64,
+            pixels: ACROSS,
+            ticks: Ticks::Whole,
+        },
+        y: Axis {
+            label: "chance",
+            values: 0.0..HEADROOM * peak,
+            pixels: UPWARD,
+            ticks: Ticks::Any,
+        },
+    };
+    draw(
+        caption,
+        "Chance that the game ends in each round",
+        "certified",
+        &plot,
+        &[("all players", points)],
+    )
+}

@@ -59,6 +59,7 @@ fn images(caption: &Caption, chart: &Chart) -> Vec<String> {
         }
         Chart::States(chain) => vec![chain::states(caption, chain)],
         Chart::Trace(trace) => vec![lines::trace(caption, trace)],
+        Chart::Rounds(survivals) => vec![lines::rounds(caption, survivals)],
         Chart::LongRun(shares) => vec![chain::long_run(caption, shares)],
         Chart::Seats(seats) => vec![race::seats(caption, seats)],
         Chart::Pairs(pairs) => vec![race::pairs(caption, pairs)],

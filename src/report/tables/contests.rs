@@ -4,8 +4,9 @@ use super::one_player::push_quantiles;
 use super::table::{Cell, Table};
 use crate::analysis::{Estimate, normal_interval, sample_mean, wilson_interval};
 use crate::number::Fraction;
-use crate::report::findings::race::{Chance, MatchChances, RaceChances};
+use crate::report::findings::race::{Chance, MatchChances, Pmf, RaceChances};
 use crate::report::findings::simulation::{Simulated, Walked};
+use crate::report::findings::story::StoryFigures;
 use crate::report::findings::{Basis, Field};
 
 fn table_of_chances(title: String) -> Table {
@@ -40,7 +41,29 @@ pub(super) fn race(race: RaceChances) -> Vec<Table> {
     }
     let mut rounds = Table::new("Quantiles of the race", "figure", &["round"]);
     push_quantiles(&mut rounds, race.round_quantiles);
-    vec![chances, others, rounds]
+    vec![chances, others, rounds, round_pmf(race.pmf)]
+}
+
+fn round_pmf(pmf: Pmf) -> Table {
+    let mut table = Table::new("Chance that the game ends in each round", "round", &["chance"]);
+    if let Field::Value(chances) = pmf {
+        (1_u64..).zip(chances).for_each(|(round, chance)| table.push(round, [Cell::field(chance)]));
+    }
+    table
+}
+
+pub(super) fn story(story: StoryFigures) -> Vec<Table> {
+    let mut jumps = Table::new("Jumps taken before the game ends", "seat", &["snakes", "ladders"]);
+    for (seat, counts) in (1..).zip(story.snakes.into_iter().zip(story.ladders)) {
+        jumps.push(seat, <[_; 2]>::from(counts).map(Cell::field));
+    }
+    let mut lead = Table::new("The lead", "figure", &["value"]);
+    if let Some(found) = story.lead {
+        lead.push("mean changes of the lead", [Cell::field(found.changes)]);
+        lead.push("halfway square", [Cell::words(found.halfway)]);
+        lead.push("chance that the first there wins", [Cell::field(found.leader_wins)]);
+    }
+    [jumps, lead].into_iter().chain(story.round_pmf.map(round_pmf)).collect()
 }
 
 pub(super) fn best_of(contest: MatchChances) -> Table {

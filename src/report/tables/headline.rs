@@ -8,6 +8,7 @@ use crate::report::findings::lesson::Lesson;
 use crate::report::findings::race::{Chance, MatchChances, RaceChances, Seats, Standing};
 use crate::report::findings::simulation::{Simulated, Walked};
 use crate::report::findings::states::ChainStates;
+use crate::report::findings::story::StoryFigures;
 use crate::report::findings::{Field, Finding, Findings, Note};
 use crate::report::request::{Request, Subject};
 
@@ -34,6 +35,7 @@ pub(super) fn of(request: &Request, findings: &Findings, has_command: bool) -> V
             Finding::Simulation(found) => sentences.extend(found.value().and_then(simulation)),
             Finding::Listing(listing) => sentences.extend(listing.sentences.iter().cloned()),
             Finding::Lesson(found) => sentences.extend(lesson(found, unit)),
+            Finding::Story(found) => sentences.extend(story(found)),
             Finding::Walks(found) => sentences.extend(found.value().and_then(walks)),
             _ => {}
         }
@@ -226,6 +228,27 @@ fn likeliest(states: &ChainStates, request: &Request) -> Option<String> {
     } else {
         format!("Its likeliest end is {state}, with {percent}.")
     })
+}
+
+fn story(story: &StoryFigures) -> Vec<String> {
+    let mut sentences = Vec::new();
+    if let Some([snakes, ladders]) = &story.brief_jumps {
+        sentences.push(format!(
+            "Before the game ends, seat 1 takes {snakes} snakes and {ladders} ladders on average."
+        ));
+    }
+    if let Some(lead) = &story.lead {
+        sentences.extend(
+            lead.brief_changes
+                .iter()
+                .map(|changes| format!("The lead changes {changes} times on average.")),
+        );
+        let square = lead.halfway;
+        sentences.extend(lead.leader_percent.iter().map(|percent| {
+            format!("The first to end a turn on or past square {square} wins {percent} of games.")
+        }));
+    }
+    sentences
 }
 
 fn lesson(lesson: &Lesson, unit: &str) -> Vec<String> {

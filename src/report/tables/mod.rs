@@ -132,6 +132,7 @@ fn tables_of(finding: Finding, request: &Request, is_for_people: bool) -> Vec<Ta
         }
         Finding::Walks(walked) => walked.value().map_or(Vec::new(), contests::walks),
         Finding::Refused(_) => Vec::new(),
+        Finding::Story(story) => contests::story(*story),
         Finding::Listing(listing) => sheets::listing(listing, is_for_people),
         Finding::Lesson(lesson) => sheets::lesson(&lesson, request, is_for_people),
         Finding::Squares(rows) => vec![one_player::squares(rows, request)],

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::table::{Cell, Table};
 use crate::error::listed;
+use crate::game::joined;
 use crate::report::findings::changes::{BestChanges, HeadStart, JumpRow, NewDie, NewJump};
 use crate::report::findings::length::{Distribution, Quantile, Summary, Traps};
 use crate::report::findings::states::{ChainStates, SquareRow, StateRow};
@@ -47,7 +48,7 @@ pub(super) fn length(summary: Summary, request: &Request) -> Vec<Table> {
 
     let mut details = Table::new("Shortest game and traps", "what", &["value"]);
     if let Some(game) = &summary.shortest_game {
-        let turns: Vec<String> = game.rolls.iter().map(|rolls| one_turn(rolls)).collect();
+        let turns: Vec<String> = game.rolls.iter().map(|rolls| joined(rolls, "+")).collect();
         let squares: Vec<String> = game.squares.iter().map(u32::to_string).collect();
         details.push("rolls of a shortest game", [Cell::words(turns.join(", "))]);
         details.push("square after each turn", [Cell::words(squares.join(", "))]);
@@ -65,11 +66,6 @@ pub(super) fn length(summary: Summary, request: &Request) -> Vec<Table> {
         figures = figures.with_subtitle(format!("from square {square}"));
     }
     vec![figures, details]
-}
-
-fn one_turn(rolls: &[u32]) -> String {
-    let faces: Vec<String> = rolls.iter().map(u32::to_string).collect();
-    faces.join("+")
 }
 
 pub(super) fn distribution(distribution: Distribution, request: &Request) -> Vec<Table> {

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use ladderchain::{Board, Die, EndRule, Fraction, GameFile, Meet, Penalty, Rules};
+use ladderchain::{Board, Colour, Die, EndRule, Face, Fraction, GameFile, Meet, Penalty, Rules};
 
 use super::output::{Outcome, STANDARD_INPUT, tell};
 
@@ -36,7 +36,7 @@ pub struct GameFlags {
     /// What a roll past the goal does
     #[arg(long, value_name = "overshoot|bounce|stay", help_heading = "The rules")]
     pub end: Option<EndRule>,
-    /// d6 (the default), 2d6, faces such as 1,1,2, or chances such as 1:0.4,2:3/5
+    /// d6 (the default), 2d6, d6+d4, max(2d6), faces such as '1,1,-2,to 0,next red', or chances or weights such as 1:0.4,2:3/5
     #[arg(long, allow_hyphen_values = true, help_heading = "The rules")]
     die: Option<Die>,
     /// Drop the file's house rules and effects, before any flag adds one
@@ -46,11 +46,23 @@ pub struct GameFlags {
     #[arg(long, help_heading = "The rules")]
     chained: bool,
     /// Only these faces move a piece off the start
-    #[arg(long, value_name = "FACE,...", value_delimiter = ',', value_parser = whole::<u32>, help_heading = "The rules")]
-    enter_on: Option<Vec<u32>>,
-    /// These faces earn another roll
-    #[arg(long, value_name = "FACE,...", value_delimiter = ',', value_parser = whole::<u32>, help_heading = "The rules")]
-    again_on: Option<Vec<u32>>,
+    #[arg(
+        long,
+        value_name = "FACE,...",
+        value_delimiter = ',',
+        allow_hyphen_values = true,
+        help_heading = "The rules"
+    )]
+    enter_on: Option<Vec<Face>>,
+    /// These faces, or doubles, earn another roll
+    #[arg(
+        long,
+        value_name = "FACE,...",
+        value_delimiter = ',',
+        allow_hyphen_values = true,
+        help_heading = "The rules"
+    )]
+    again_on: Option<Vec<Face>>,
     /// The most rolls in a turn, and what the last does if it would earn another
     #[arg(long, value_name = "ROLLS:stop|skip|undo|restart", value_parser = streak, help_heading = "The rules")]
     streak: Option<(u32, Penalty)>,
@@ -60,6 +72,12 @@ pub struct GameFlags {
     /// Squares that give another roll
     #[arg(long, value_name = "SQUARE,...", value_delimiter = ',', value_parser = whole::<u32>, help_heading = "The board")]
     again: Option<Vec<u32>>,
+    /// The squares of a colour, for faces such as 'next red'; give it once for each colour
+    #[arg(long, alias = "color", value_name = "NAME:SQUARE,...", value_parser = colour, help_heading = "The board")]
+    colour: Vec<(Colour, Vec<u32>)>,
+    /// A square from which a piece moves only on these faces; give it once for each square
+    #[arg(long, value_name = "SQUARE:FACE,...", value_parser = hold, help_heading = "The board")]
+    hold: Vec<(u32, Vec<Face>)>,
     /// What happens to a piece that is landed on: it stays, goes to the start, or goes where the mover was
     #[arg(long, value_name = "share|bump|swap", help_heading = "The rules")]
     meet: Option<Meet>,
@@ -80,6 +98,16 @@ fn streak(text: &str) -> Result<(u32, Penalty), Box<dyn Error + Send + Sync>> {
 fn miss(text: &str) -> Result<(u32, u32), &'static str> {
     let (square, turns) = text.split_once(':').unwrap_or((text, "1"));
     Ok((whole(square)?, whole(turns)?))
+}
+
+fn colour(text: &str) -> Result<(Colour, Vec<u32>), Box<dyn Error + Send + Sync>> {
+    let (name, squares) = text.split_once(':').ok_or("write a colour like red:1,7,14")?;
+    Ok((name.parse()?, squares.split(',').map(whole).collect::<Result<_, _>>()?))
+}
+
+fn hold(text: &str) -> Result<(u32, Vec<Face>), Box<dyn Error + Send + Sync>> {
+    let (square, faces) = text.split_once(':').ok_or("write a hold like 10:1,6")?;
+    Ok((whole(square)?, faces.split(',').map(str::parse).collect::<Result<_, _>>()?))
 }
 
 impl GameFlags {
@@ -108,6 +136,12 @@ impl GameFlags {
         }
         if self.no_house_rules {
             file = file.with_miss_squares([]).with_again_squares([]);
+        }
+        if self.no_house_rules || !self.hold.is_empty() {
+            file = file.with_holds(self.hold.clone());
+        }
+        for (colour, squares) in &self.colour {
+            file = file.with_colour(*colour, squares.clone());
         }
         if let Some(squares) = &self.miss {
             file = file.with_miss_squares(squares.clone());

@@ -86,6 +86,9 @@ impl Screen {
         {
             grid += ", m miss, a again";
         }
+        if self.board.holds().len() > 0 {
+            grid += ", h hold";
+        }
         grid + "\n"
     }
 
@@ -122,9 +125,16 @@ impl Screen {
             Some(to) => format!("v{to}"),
             None if self.board.miss_squares().any(|(miss, _)| miss == square) => "m".into(),
             None if self.board.again_squares().any(|again| again == square) => "a".into(),
-            None => String::new(),
+            None if self.board.holds().any(|(held, _)| held == square) => "h".into(),
+            None => self.colour_of(square).chars().take(room - 1).collect(),
         };
         format!("{square:>digits$}{jump:room$}")
+    }
+
+    fn colour_of(&self, square: u32) -> String {
+        let mut colours =
+            self.board.colours().filter(|(_, squares)| squares.binary_search(&square).is_ok());
+        colours.next().map_or(String::new(), |(colour, _)| colour.to_string())
     }
 
     fn piece(&self, seat: usize) -> String {
