@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
 use ladderchain::{
-    Board, EndRule, Figure, Fraction, Game, GameFile, MatchRules, Meet, Result, Rules,
+    Board, Die, EndRule, Figure, Fraction, Game, GameFile, MatchRules, Meet, Result, Rules,
 };
 use rand::distr::{Distribution, Uniform};
 use rand::{SeedableRng, rngs::SmallRng};
@@ -62,6 +62,13 @@ fn exact(criterion: &mut Criterion) {
         let board = board(name);
         task(criterion, &format!("mean-{name}"), 1, || {
             Ok(vec![game(&board)?.length()?.mean()?.exact()?])
+        });
+    }
+    for name in ["family", "short-1000"] {
+        let board = board(name);
+        task(criterion, &format!("choose-{name}"), 1, || {
+            let rules = Rules::new(EndRule::Overshoot).with_choose([Die::fair(4)?, Die::fair(6)?]);
+            Ok(vec![Game::new(board.clone(), rules)?.length()?.mean()?.exact()?])
         });
     }
     let family = Board::family();

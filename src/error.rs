@@ -127,6 +127,12 @@ pub enum Error {
         listed(ends)
     )]
     SeveralEnds { ends: Vec<String> },
+    /// Whatever is chosen, the goal cannot be reached, or if `surely` is set, it may be missed.
+    #[error("no strategy {} from {from}", if *surely { "surely arrives" } else { "ever arrives" })]
+    NoStrategy { from: String, surely: bool },
+    /// Two rules that are not solved together.
+    #[error("{0} cannot be combined with {1}")]
+    Incompatible(&'static str, &'static str),
     /// A rate of discount is -100% or less, or is negative with no horizon.
     #[error("the discount must be above -100%, and not below 0 unless there is a horizon; it is {}%", excerpt(&(&**rate * 100).to_string()))]
     Discount { rate: Box<Fraction> },
@@ -225,7 +231,10 @@ impl Error {
     pub fn kind(&self) -> ErrorKind {
         match self {
             Self::OnLine { cause, .. } | Self::InFile { cause, .. } => cause.kind(),
-            Self::MayNeverEnd { .. } | Self::Undefined(_) | Self::Irrational => ErrorKind::NoAnswer,
+            Self::MayNeverEnd { .. }
+            | Self::NoStrategy { .. }
+            | Self::Undefined(_)
+            | Self::Irrational => ErrorKind::NoAnswer,
             Self::TooCostly { .. }
             | Self::TooManyStates { .. }
             | Self::Undecided { .. }

@@ -28,9 +28,11 @@ mod serial;
 mod simulate;
 mod threads;
 
-pub use analysis::{Change, Check, ChiSquare, Estimate, Played, Scene, Story, Walks, WhatIf};
+pub use analysis::{
+    Change, Check, ChiSquare, Choice, Duel, Estimate, Played, Scene, Story, Walks, WhatIf,
+};
 pub use budget::{Budget, Progress};
-pub use chain::{Chain, Key, Matrix, Removal, Rewards, Targets, Worked};
+pub use chain::{Aim, BestPlay, Chain, Choices, Key, Matrix, Removal, Rewards, Targets, Worked};
 pub use error::{Error, ErrorKind, Result};
 pub use figure::{Enclosure, Figure};
 pub use game::{Board, Colour, Die, EndRule, Face, Game, MatchRules, Meet, Penalty, Place, Rules};

@@ -1,6 +1,8 @@
 //! A game as a chain, and the questions that cross the layers below.
 
+mod best_play;
 mod check;
+mod duel;
 mod estimate;
 mod game_chains;
 mod head_start;
@@ -17,7 +19,9 @@ mod turns;
 mod walks;
 mod what_if;
 
+pub use best_play::Choice;
 pub use check::{Check, ChiSquare};
+pub use duel::Duel;
 pub use estimate::Estimate;
 #[cfg(feature = "report")]
 pub(crate) use estimate::{normal_interval, sample_mean, wilson_interval};

@@ -9,7 +9,7 @@ use super::game_chains::GameChains;
 use super::head_start;
 use crate::budget::{Budget, Meter, Work};
 
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::figure::{Figure, Routes, USUAL_PLACES, bits_for};
 use crate::game::{Die, Game};
 use crate::proof::Interval;
@@ -251,23 +251,27 @@ struct ChangedGame {
 }
 
 impl ChangedGame {
-    fn game(&self) -> Result<Game> {
+    fn game(&self, meter: &Meter) -> Result<Game> {
         let board = self.chains.game.board();
         let rules = self.chains.game.rules().clone();
         match self.edit {
-            Edit::Add { from, to } => Game::new(board.with_jump(from, to)?, rules),
-            Edit::Remove { from } => Game::new(board.without_jump(from)?, rules),
-            Edit::Die { sides } => Game::new(board.clone(), rules.with_die(Die::fair(sides)?)),
+            Edit::Add { from, to } => Game::solved(board.with_jump(from, to)?, rules, meter),
+            Edit::Remove { from } => Game::solved(board.without_jump(from)?, rules, meter),
+            Edit::Die { sides } => {
+                Game::solved(board.clone(), rules.with_die(Die::fair(sides)?), meter)
+            }
         }
     }
 
     fn mean(&self, meter: &Meter) -> Result<Option<Figure>> {
-        let Ok(chains) =
-            self.game().and_then(|game| GameChains::new(&game, &[self.chains.first_root()]))
-        else {
-            return Ok(None);
-        };
-        Ok(chains.length_by_rolls(meter)?.mean().ok())
+        match self.game(meter).and_then(|game| GameChains::new(&game, &[self.chains.first_root()]))
+        {
+            Ok(chains) => Ok(chains.length_by_rolls(meter)?.mean().ok()),
+            Err(error) if matches!(error.kind(), ErrorKind::BadInput | ErrorKind::NoAnswer) => {
+                Ok(None)
+            }
+            Err(error) => Err(error),
+        }
     }
 
     fn ask<T>(&self, meter: &Meter, question: impl FnOnce(Figure) -> Result<T>) -> Result<Vec<T>> {

@@ -70,7 +70,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         start: S,
         mut step: impl FnMut(&S) -> I,
     ) -> Result<Self> {
-        let budget = BUDGET.with_borrow(Budget::clone);
+        let budget = present_budget();
         let meter = Meter::new(&budget, TASK);
         let mut unexplored = HashSet::new();
         let space = explore(&[start], &meter, &mut |state, weights| {
@@ -165,15 +165,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// assert_eq!(endless.unwrap_err().kind(), ErrorKind::TooCostly);
     /// ```
     pub fn within(budget: &Budget, make: impl FnOnce() -> Result<Self>) -> Result<Self> {
-        /// Puts the earlier budget back, even after a panic.
-        struct Restore(Budget);
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                BUDGET.set(self.0.clone());
-            }
-        }
-        let _restore = Restore(BUDGET.replace(budget.clone()));
-        make()
+        within(budget, make)
     }
 
     fn of_edges<N: Number>(
@@ -294,6 +286,23 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     }
 }
 
+/// The budget of a chain that is being made.
+pub(super) fn present_budget() -> Budget {
+    BUDGET.with_borrow(Budget::clone)
+}
+
+pub(super) fn within<T>(budget: &Budget, make: impl FnOnce() -> T) -> T {
+    /// Puts the earlier budget back, even after a panic.
+    struct Restore(Budget);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            BUDGET.set(self.0.clone());
+        }
+    }
+    let _restore = Restore(BUDGET.replace(budget.clone()));
+    make()
+}
+
 fn check_distinct<S: Eq + Hash + Debug>(states: &[S]) -> Result<()> {
     in_range("the number of states", states.len(), 1, u32::MAX.into())?;
     let mut seen = HashSet::new();
@@ -303,7 +312,7 @@ fn check_distinct<S: Eq + Hash + Debug>(states: &[S]) -> Result<()> {
     }
 }
 
-fn checked_chance<S: Debug>(
+pub(super) fn checked_chance<S: Debug>(
     from: &S,
     to: &S,
     number: impl Number,
@@ -319,12 +328,16 @@ fn checked_chance<S: Debug>(
 }
 
 /// The memory of a step that waits in a list, with room to grow, and of a new state at its end.
-fn step_bytes<S>(chance: &Fraction) -> u64 {
+pub(super) fn step_bytes<S>(chance: &Fraction) -> u64 {
     integer_bytes(10, 0) + 4 * size_of::<S>() as u64 + chance.bits() as u64 / 4
 }
 
 /// What a row's weights are over: their own sum, if they are floats that miss the `total` by rounding.
-fn row_total<N: Number, S: PartialEq>(state: &S, weights: &mut [(S, UBig)], total: UBig) -> UBig {
+pub(super) fn row_total<N: Number, S: PartialEq>(
+    state: &S,
+    weights: &mut [(S, UBig)],
+    total: UBig,
+) -> UBig {
     if N::IS_FLOAT && is_rounding(state, weights, &total) { over_own_sum(weights) } else { total }
 }
 

@@ -1,6 +1,7 @@
 //! The public face of any finite Markov chain. Knows no board.
 
 mod build;
+mod choices;
 mod each_start;
 mod keys;
 mod matrices;
@@ -10,6 +11,10 @@ mod rewards;
 mod routes;
 mod states;
 
+pub use crate::engine::choices::Aim;
+#[cfg(feature = "files")]
+pub(crate) use crate::engine::choices::Goal;
+pub use choices::{BestPlay, Choices};
 pub(crate) use keys::name_of;
 pub use keys::{Key, Targets};
 pub use matrices::{Matrix, Worked};

@@ -2,6 +2,7 @@
 //! intervals, and `joint` does both for players who meet. Each counts its work on a meter.
 
 pub mod certified;
+pub(crate) mod choices;
 mod combination;
 pub mod exact;
 pub mod horizon;

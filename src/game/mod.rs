@@ -51,21 +51,7 @@ pub struct Game {
 }
 
 impl Game {
-    /// Joins a board and rules, in time proportional to the board. A game that may never end is legal.
-    ///
-    /// # Errors
-    /// For rules that do not fit: [`MissingFace`], [`NowhereToGo`](crate::Error::NowhereToGo), [`StreakWithoutAgain`], [`BouncePastZero`],
-    /// [`JumpCycle`] or [`EndlessTurn`]. [`OutOfRange`] for a streak outside 1 to 100, or if
-    /// squares times faces times streak is over 20 million.
-    ///
-    /// [`MissingFace`]: crate::Error::MissingFace
-    /// [`StreakWithoutAgain`]: crate::Error::StreakWithoutAgain
-    /// [`BouncePastZero`]: crate::Error::BouncePastZero
-    /// [`JumpCycle`]: crate::Error::JumpCycle
-    /// [`EndlessTurn`]: crate::Error::EndlessTurn
-    /// [`OutOfRange`]: crate::Error::OutOfRange
-    pub fn new(board: Board, rules: Rules) -> Result<Self> {
-        let mechanics = Mechanics::new(board, rules)?;
+    pub(crate) fn of(mechanics: Mechanics) -> Result<Self> {
         mechanics.check_squares(&[mechanics.board().start()])?;
         Ok(Self { name: None, mechanics: Arc::new(mechanics), budget: Budget::new() })
     }

@@ -65,14 +65,14 @@ impl fmt::Debug for Place {
 }
 
 /// The numbers of a board's places. They count from 0, in order of square and then of turns. With no turns to miss, a place's number is its square.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Places {
     /// One for each square that costs turns, in order.
     runs: Vec<Run>,
 }
 
 /// The places on one square.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Run {
     square: u32,
     first: u32,

@@ -92,7 +92,14 @@ impl Mechanics {
     /// The squares that [`check_squares`](Self::check_squares) accepts, in order.
     pub fn playable_squares(&self) -> Vec<u32> {
         let at_risk = self.risks_endless_turn();
-        (0..self.board().goal()).filter(|&square| !at_risk[square as usize]).collect()
+        (0..self.board().goal())
+            .filter(|&square| !at_risk[square as usize] && self.is_solved(square))
+            .collect()
+    }
+
+    /// Whether players who choose have a fastest strategy from a square.
+    pub fn is_solved(&self, square: u32) -> bool {
+        self.unsolved.binary_search(&square).is_err()
     }
 
     /// Refuses squares that players cannot take their turns from.
@@ -100,6 +107,9 @@ impl Mechanics {
         let goal = self.board().goal();
         if let Some(&square) = squares.iter().find(|&&square| square >= goal) {
             return Err(Error::SquareNotBeforeGoal { square, goal });
+        }
+        if let Some(square) = squares.iter().find(|&&square| !self.is_solved(square)) {
+            return Err(Error::NoStrategy { from: format!("square {square}"), surely: true });
         }
         if !self.may_roll_for_ever() {
             return Ok(());

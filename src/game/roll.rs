@@ -7,7 +7,7 @@ use super::board::{Board, Effect};
 use super::face::Face;
 use super::places::{Place, Places};
 use super::rules::{EndRule, Meet, Penalty, Rules};
-use super::throws::{self, Throws};
+use super::throws::{self, Thrower, Throws};
 use crate::error::{Error, Result, in_range};
 use dashu_int::UBig;
 
@@ -15,13 +15,15 @@ use dashu_int::UBig;
 const MAX_MOVES: u64 = 20_000_000;
 
 /// A board and rules that fit each other, ready to play.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Mechanics {
     board: Board,
     rules: Rules,
     /// For each square, where a piece that lands on it comes to rest.
     resting: Vec<u32>,
-    throws: Vec<(Face, UBig)>,
+    thrower: Thrower<Turn>,
+    /// In order, the squares from which players who choose have no fastest strategy.
+    pub(super) unsolved: Vec<u32>,
     places: Places,
     has_again_squares: bool,
 }
@@ -251,9 +253,10 @@ impl Mechanics {
     /// Checks that the rules fit the board, and works out where each jump comes to rest.
     pub fn new(board: Board, rules: Rules) -> Result<Self> {
         rules.check_alone()?;
-        let throws = throws::of(rules.die(), &board, &rules)?;
+        let thrower = Thrower::new(&board, &rules)?;
         throws::check_holds(&board, &rules)?;
-        let rolls = u64::from(board.goal()) * rules.die().weights().len() as u64;
+        let rolls = u64::from(board.goal())
+            * rules.dice().iter().map(|die| die.weights().len() as u64).sum::<u64>();
         let moves = rolls * u64::from(phases(&rules));
         in_range("squares times faces times streak length", moves, 1, MAX_MOVES)?;
 
@@ -266,7 +269,7 @@ impl Mechanics {
         }
         let places = Places::of(&board)?;
         let has_again_squares = board.again_squares().next().is_some();
-        Ok(Self { board, rules, resting, throws, places, has_again_squares })
+        Ok(Self { board, rules, resting, thrower, unsolved: Vec::new(), places, has_again_squares })
     }
 
     pub fn board(&self) -> &Board {
@@ -280,17 +283,42 @@ impl Mechanics {
 
     /// The faces that can be played at this point of a turn, with weights over the [`total`](Self::total).
     #[inline]
-    pub fn throws(&self, _turn: Turn) -> &Throws {
-        &self.throws
+    pub fn throws(&self, turn: Turn) -> &Throws {
+        &self.thrower.plan(&turn).throws
     }
 
     pub fn total(&self) -> &UBig {
-        self.rules.die().total()
+        &self.thrower.total
     }
 
     /// Every face that can be played.
     pub fn faces(&self) -> impl ExactSizeIterator<Item = Face> {
-        self.throws.iter().map(|&(face, _)| face)
+        self.thrower.faces.iter().copied()
+    }
+
+    /// The faces of each die, with weights over one total.
+    pub fn dice(&self) -> &[Vec<(Face, UBig)>] {
+        &self.thrower.dice
+    }
+
+    /// The number of the die that is chosen, or under `pick` those of the faces from the best down.
+    #[inline]
+    pub fn ranks(&self, turn: Turn) -> &[usize] {
+        &self.thrower.plan(&turn).ranks
+    }
+
+    /// Takes up a strategy, which gives the [`ranks`](Self::ranks) for each turn that it can finish from.
+    pub fn follow(&mut self, strategy: Vec<(Turn, Vec<usize>)>, unsolved: Vec<u32>) {
+        self.thrower.follow(strategy);
+        self.unsolved = unsolved;
+    }
+
+    /// The game of a player who always makes a single throw of this die.
+    pub fn with_only_die(&self, die: usize) -> Self {
+        let rules = self.rules.clone().with_die(self.rules.dice()[die].clone()).with_pick(1);
+        let mut mechanics = Self { rules, unsolved: Vec::new(), ..self.clone() };
+        mechanics.thrower.keep_only(die);
+        mechanics
     }
 
     pub fn rolls_per_turn(&self) -> RollsPerTurn {
@@ -305,7 +333,9 @@ impl Mechanics {
 
     /// If not, every turn surely ends.
     pub fn may_roll_for_ever(&self) -> bool {
-        let every_face_earns = || self.faces().all(|face| self.earns_another_roll(face));
+        let every_face_earns = || {
+            self.dice().iter().any(|die| die.iter().all(|&(face, _)| self.earns_another_roll(face)))
+        };
         self.rolls_per_turn() == RollsPerTurn::Unbounded
             && (self.has_again_squares || every_face_earns())
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::die::Die;
 use super::face::{Face, joined, sorted};
-use crate::error::{Error, Result, in_range};
+use crate::error::{Error, Result, check_count, in_range};
 use crate::named::named;
 
 /// What a roll that would pass the goal does. `Bounce` and `Stay` both need an exact landing.
@@ -91,7 +91,9 @@ named!(Penalty, "streak penalty", "stop, skip, undo or restart", Stop "stop", Sk
 pub struct Rules {
     // What writes rules out destructures them whole, so that it cannot forget a new one.
     pub(crate) end: EndRule,
-    pub(crate) die: Die,
+    /// There is at least one.
+    pub(crate) dice: Vec<Die>,
+    pub(crate) pick: u32,
     pub(crate) chained: bool,
     pub(crate) enter_on: Vec<Face>,
     pub(crate) again_on: Vec<Face>,
@@ -101,12 +103,14 @@ pub struct Rules {
 
 impl Rules {
     const MAX_STREAK: u64 = 100;
+    const MAX_CHOICES: u64 = 100;
 
     /// A `d6` and no house rules. The end rule has no default, since it changes every figure.
     pub fn new(end: EndRule) -> Self {
         Self {
             end,
-            die: Die::default(),
+            dice: vec![Die::default()],
+            pick: 1,
             chained: false,
             enter_on: Vec::new(),
             again_on: Vec::new(),
@@ -121,10 +125,22 @@ impl Rules {
         Self { end, ..self }
     }
 
-    /// Changes the die.
-    #[must_use]
+    /// Changes the die, and leaves no choice of dice.
     pub fn with_die(self, die: Die) -> Self {
-        Self { die, ..self }
+        Self { dice: vec![die], ..self }
+    }
+
+    /// Lets a player pick one of these dice before each roll. Players follow the
+    /// [fastest strategy](crate::Game::strategy). An empty list leaves only the first of the present dice.
+    pub fn with_choose(mut self, dice: impl IntoIterator<Item = Die>) -> Self {
+        let dice: Vec<Die> = dice.into_iter().take(Self::MAX_CHOICES as usize + 1).collect();
+        self.dice.truncate(1);
+        if dice.is_empty() { self } else { Self { dice, ..self } }
+    }
+
+    /// Throws the die so many times for each roll, and lets the player play one of the faces.
+    pub fn with_pick(self, throws: u32) -> Self {
+        Self { pick: throws, ..self }
     }
 
     /// Sets whether a jump that ends where another begins takes that one too.
@@ -162,9 +178,24 @@ impl Rules {
         self.end
     }
 
-    /// The die.
+    /// The die, or the first of those to choose from.
     pub fn die(&self) -> &Die {
-        &self.die
+        &self.dice[0]
+    }
+
+    /// The dice to choose from. With no such rule there is just one.
+    pub fn dice(&self) -> &[Die] {
+        &self.dice
+    }
+
+    /// The throws for each roll, of which one is played.
+    pub fn pick(&self) -> u32 {
+        self.pick
+    }
+
+    /// Whether a player ever chooses.
+    pub fn has_choices(&self) -> bool {
+        self.dice.len() > 1 || self.pick > 1
     }
 
     /// Whether jumps are chained.
@@ -193,11 +224,19 @@ impl Rules {
     }
 
     pub(super) fn has_face(&self, face: Face) -> bool {
-        self.die.has(face)
+        self.dice.iter().any(|die| die.has(face))
     }
 
     /// The checks that need no board.
     pub(crate) fn check_alone(&self) -> Result<()> {
+        check_count("the number of dice to choose from", self.dice.len(), 1, Self::MAX_CHOICES)?;
+        in_range("the number of throws to pick from", self.pick, 1, Self::MAX_CHOICES)?;
+        if self.dice.len() > 1 && self.pick > 1 {
+            return Err(Error::Incompatible("a choice of dice", "a pick among throws"));
+        }
+        if self.dice.len() > 1 && matches!(self.streak, Some((_, Penalty::Undo))) {
+            return Err(Error::Incompatible("a choice of dice", "the streak penalty `undo`"));
+        }
         for (named_by, faces) in [("enter_on", &self.enter_on), ("again_on", &self.again_on)] {
             if let Some(&face) = faces.iter().find(|&&face| !self.has_face(face)) {
                 return Err(if face == Face::Doubles {
@@ -219,7 +258,11 @@ impl Rules {
 
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, {}", self.end, self.die)?;
+        let dice: Vec<String> = self.dice.iter().map(Die::to_string).collect();
+        write!(f, "{}, {}", self.end, dice.join(" or "))?;
+        if self.pick > 1 {
+            write!(f, ", pick one of {} throws", self.pick)?;
+        }
         if self.chained {
             write!(f, ", chained jumps")?;
         }

@@ -1,18 +1,110 @@
-//! The faces that a game's die can show, as its rules tell them apart.
+//! The faces that a game's dice can show, as its rules tell them apart, and those that a strategy plays.
 
 use dashu_int::UBig;
+use std::collections::BTreeMap;
 
 use super::board::Board;
 use super::die::Die;
-use super::face::Face;
+use super::face::{Face, sorted};
 use super::rules::{EndRule, Rules};
 use crate::error::{Error, Result};
+use crate::number::{best_of_draws, lcm};
 
 /// Faces in order, with positive weights.
 pub(crate) type Throws = [(Face, UBig)];
 
+/// The dice of a game, and what is done with them at each `Point` of a turn.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Thrower<Point> {
+    /// Their weights are over one total.
+    pub dice: Vec<Vec<(Face, UBig)>>,
+    /// Those of all dice, in order.
+    pub faces: Vec<Face>,
+    pick: u32,
+    /// What the weights of each plan sum to.
+    pub total: UBig,
+    /// The first serves wherever there is no other.
+    plans: Vec<Plan>,
+    plan_at: BTreeMap<Point, usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Plan {
+    /// The number of the die that is chosen, or those of the one die's faces from the best down.
+    pub ranks: Vec<usize>,
+    pub throws: Vec<(Face, UBig)>,
+}
+
+impl<Point: Ord> Thrower<Point> {
+    pub fn new(board: &Board, rules: &Rules) -> Result<Self> {
+        let common = rules.dice().iter().fold(UBig::ONE, |common, die| lcm(&common, die.total()));
+        let total = common.pow(rules.pick() as usize);
+        Die::check_total(&total)?;
+        let mut dice = Vec::new();
+        for die in rules.dice() {
+            let scale = &common / die.total();
+            dice.push(
+                of(die, board, rules)?
+                    .into_iter()
+                    .map(|(face, weight)| (face, weight * &scale))
+                    .collect::<Vec<_>>(),
+            );
+        }
+        let faces = sorted(dice.iter().flatten().map(|&(face, _)| face));
+        let first_ranks = if rules.pick() > 1 { (0..faces.len()).collect() } else { vec![0] };
+        let mut thrower = Self {
+            dice,
+            faces,
+            pick: rules.pick(),
+            total,
+            plans: Vec::new(),
+            plan_at: BTreeMap::new(),
+        };
+        thrower.plans.push(thrower.plan_for(first_ranks));
+        Ok(thrower)
+    }
+
+    fn plan_for(&self, ranks: Vec<usize>) -> Plan {
+        if self.pick == 1 {
+            return Plan { throws: self.dice[ranks[0]].clone(), ranks };
+        }
+        let mut throws = self.dice[0].clone();
+        let shares = best_of_draws(ranks.iter().map(|&face| &throws[face].1), self.pick);
+        for (&face, share) in ranks.iter().zip(shares) {
+            throws[face].1 = share;
+        }
+        Plan { ranks, throws }
+    }
+
+    /// Takes up a strategy, which gives the ranks of a [`Plan`] for some points.
+    pub fn follow(&mut self, strategy: Vec<(Point, Vec<usize>)>) {
+        let mut numbers = BTreeMap::new();
+        for (point, ranks) in strategy {
+            let number = *numbers.entry(ranks).or_insert_with_key(|ranks: &Vec<usize>| {
+                self.plans.push(self.plan_for(ranks.clone()));
+                self.plans.len() - 1
+            });
+            self.plan_at.insert(point, number);
+        }
+    }
+
+    /// Leaves a single throw of one die.
+    pub fn keep_only(&mut self, die: usize) {
+        self.dice = vec![self.dice.swap_remove(die)];
+        self.pick = 1;
+        self.total = self.dice[0].iter().map(|(_, weight)| weight).sum();
+        self.plans = vec![self.plan_for(vec![0])];
+        self.plan_at.clear();
+    }
+
+    #[inline]
+    pub fn plan(&self, point: &Point) -> &Plan {
+        &self.plans[self.plan_at.get(point).copied().unwrap_or(0)]
+    }
+}
+
 /// Those of a die that fits the board.
-pub(super) fn of(die: &Die, board: &Board, rules: &Rules) -> Result<Vec<(Face, UBig)>> {
+fn of(die: &Die, board: &Board, rules: &Rules) -> Result<Vec<(Face, UBig)>> {
     for (face, _) in die.chances() {
         let what = match face {
             Face::To(square) if square > board.goal() => "square",

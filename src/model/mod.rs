@@ -3,6 +3,7 @@
 
 mod cache;
 mod components;
+mod decisions;
 mod earnings;
 mod explore;
 mod hitting_time;
@@ -15,6 +16,7 @@ mod rows;
 mod transient_part;
 mod transitions;
 
+pub(crate) use decisions::{Decisions, DecisionsBuilder, Draws};
 pub(crate) use earnings::Earnings;
 pub(crate) use explore::{EXPLORED_STEP, StateSpace, Successors, explore, explore_numbers};
 pub(crate) use hitting_time::HittingTime;

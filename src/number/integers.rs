@@ -79,6 +79,23 @@ pub(crate) fn power_bits(base: &UBig, exponent: usize) -> usize {
     per_stride.saturating_mul(exponent / STRIDE).saturating_add(rest)
 }
 
+/// Some outcomes have these `weights`, from the best down. Gives the weight with which each is the
+/// best of so many `draws`, over their total to that power.
+pub(crate) fn best_of_draws<'a>(
+    weights: impl DoubleEndedIterator<Item = &'a UBig>,
+    draws: u32,
+) -> Vec<UBig> {
+    let mut no_better = UBig::ZERO;
+    let mut shares = Vec::new();
+    for weight in weights.rev() {
+        let all_worse = no_better.pow(draws as usize);
+        no_better += weight;
+        shares.push(no_better.pow(draws as usize) - all_worse);
+    }
+    shares.reverse();
+    shares
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -33,6 +33,7 @@ pub(super) fn of(request: &Request, output: &str) -> Option<String> {
             if request.has_players {
                 line.flag("players", request.players);
             }
+            settings.aim.iter().for_each(|aim| line.flag("aim", aim));
             line.switch("sequences", settings.sequences);
             line.switch("normalize", settings.normalize);
             line.switch("by-columns", settings.by_columns);
@@ -187,9 +188,11 @@ impl Arguments {
     }
 
     fn rules(&mut self, game: &Game, source: BoardSource) {
-        let Rules { end: _, die, chained, enter_on, again_on, streak, meet } = game.rules();
+        let Rules { end: _, dice, pick, chained, enter_on, again_on, streak, meet } = game.rules();
 
-        self.flag("die", die);
+        let name = if dice.len() == 1 { "die" } else { "choose" };
+        dice.iter().for_each(|die| self.flag(name, die));
+        self.flag_unless_default("pick", *pick, 1);
         self.switch("no-house-rules", source == BoardSource::File);
         self.switch("chained", *chained);
         self.list("enter-on", enter_on);

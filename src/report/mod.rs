@@ -16,7 +16,7 @@ pub use request::Section;
 use std::fmt::Debug;
 
 use crate::budget::Budget;
-use crate::chain::{Chain, Rewards, name_of};
+use crate::chain::{BestPlay, Chain, Rewards, name_of};
 use crate::error::Result;
 use crate::game::{Game, MatchRules};
 use crate::named::named;
@@ -99,6 +99,15 @@ impl Report {
         Self::of_named_chain(chain.renamed(name_of))
     }
 
+    /// A report on the chain of a best play, with its strategy.
+    pub fn of_best_play<S: Debug, A: Debug>(best: &BestPlay<S, A>) -> Self {
+        let mut report = Self::of_markov_chain(best.chain());
+        report.request.choices =
+            Some(best.choices().map(|(state, action)| (name_of(state), name_of(action))).collect());
+        report.request.origin.settings.aim = best.aim;
+        report
+    }
+
     fn of_named_chain(chain: Chain<String>) -> Self {
         let budget = chain.budget().clone();
         Self { request: Request::new(Subject::Chain(chain), budget) }
@@ -110,6 +119,7 @@ impl Report {
         Self {
             request: Request {
                 origin: file.origin.clone(),
+                choices: file.origin.settings.aim.map(|_| file.choices().to_vec()),
                 rewards: file.rewards().to_vec(),
                 ..report.request
             },
@@ -264,7 +274,7 @@ impl Report {
     }
 
     /// The pictures of the chosen sections, each as a name and an SVG image that stands alone:
-    /// `board`, `turns-needed`, `visits`, `pmf`, `cdf`, `seats`, `pairs` and `rounds`; for a chain, `states` if
+    /// `board`, `strategy`, `turns-needed`, `visits`, `pmf`, `cdf`, `seats`, `pairs` and `rounds`; for a chain, `states` if
     /// it is small, and `pmf` and `cdf`, or `long-run` if it never ends; `trace`, and `states` for
     /// the worked matrices, where those sections are named.
     ///

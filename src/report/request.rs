@@ -39,6 +39,8 @@ pub enum Section {
     Jumps,
     /// The best die, the worst new ladder, the best new snake and the fairest head start. It is there only if named.
     WhatIf,
+    /// The best choice on each square or in each state, where there are choices.
+    Strategy,
     /// The total of each of a chain's rewards.
     Rewards,
     /// Where a chain is after each step. It is there only if named, as are all below.
@@ -49,6 +51,8 @@ pub enum Section {
     Removal,
     /// The snakes and ladders that each seat takes, and how the lead changes.
     Story,
+    /// The chances of two who both play to win.
+    Duel,
     /// `Q`, `R`, `N`, `t` and `B`, laid out as a lesson.
     Matrices,
 }
@@ -57,7 +61,9 @@ impl Section {
     /// Those of a game and of a chain, in the order in which they are shown.
     pub(super) const OF_GAMES: &[Self] = &[
         Self::Length,
+        Self::Strategy,
         Self::Race,
+        Self::Duel,
         Self::Story,
         Self::Match,
         Self::Simulation,
@@ -69,6 +75,7 @@ impl Section {
     ];
     pub(super) const OF_CHAINS: &[Self] = &[
         Self::Length,
+        Self::Strategy,
         Self::Squares,
         Self::Rewards,
         Self::Race,
@@ -84,6 +91,7 @@ impl Section {
         matches!(
             self,
             Self::WhatIf
+                | Self::Duel
                 | Self::Story
                 | Self::Trace
                 | Self::Starts
@@ -93,8 +101,8 @@ impl Section {
     }
 }
 
-named!(Section, "section", "game, length, distribution, squares, race, match, simulation, jumps, what_if, story, rewards, trace, starts, removal or matrices",
-    Game "game", Length "length", Distribution "distribution", Squares "squares", Race "race", Match "match", Simulation "simulation", Jumps "jumps", WhatIf "what_if", Story "story", Rewards "rewards", Trace "trace", Starts "starts", Removal "removal", Matrices "matrices");
+named!(Section, "section", "game, length, distribution, squares, race, match, simulation, jumps, what_if, story, strategy, duel, rewards, trace, starts, removal or matrices",
+    Game "game", Length "length", Distribution "distribution", Squares "squares", Race "race", Match "match", Simulation "simulation", Jumps "jumps", WhatIf "what_if", Story "story", Strategy "strategy", Duel "duel", Rewards "rewards", Trace "trace", Starts "starts", Removal "removal", Matrices "matrices");
 
 #[derive(Clone, Debug)]
 pub(super) enum Subject {
@@ -136,6 +144,8 @@ pub(super) struct Request {
     pub rewards: Vec<(String, Rewards)>,
     /// Whether some rewards come from no file, so that no command could give them.
     pub has_own_rewards: bool,
+    /// Each state's best action, if the chain is that of a best play.
+    pub choices: Option<Vec<(String, String)>>,
     pub places: usize,
     /// Whether every fraction is demanded.
     pub exact: bool,
@@ -176,6 +186,7 @@ impl Request {
             discount: None,
             rewards: Vec::new(),
             has_own_rewards: false,
+            choices: None,
             places: Self::DEFAULT_PLACES,
             exact: false,
             fractions: true,
@@ -247,7 +258,15 @@ impl Request {
             (Some(only), ..) => only.contains(&section),
             (_, Section::Squares | Section::Jumps, Subject::Game(_)) => !self.is_brief,
             (_, Section::Race, Subject::Chain(_)) => self.has_players,
+            (_, Section::Strategy, _) => self.has_choices(),
             _ => !section.must_be_named(),
+        }
+    }
+
+    fn has_choices(&self) -> bool {
+        match &self.subject {
+            Subject::Game(game) => game.rules().has_choices(),
+            Subject::Chain(_) => self.choices.is_some(),
         }
     }
 
@@ -279,6 +298,7 @@ impl Request {
     pub fn wants_every_seat(&self) -> bool {
         self.wants(Section::Race)
             || self.wants(Section::Story)
+            || self.wants(Section::Duel)
             || self.wanted_match().is_some()
             || self.wanted_sample().is_some()
     }
@@ -303,6 +323,11 @@ impl Request {
             Subject::Game(game) => self.check_game(game)?,
             Subject::Chain(_) => self.check_chain()?,
         }
+        if !self.has_choices() && (self.names(Section::Strategy) || self.names(Section::Duel)) {
+            return Err(Error::Undefined(
+                "a strategy or a duel needs choices: the rule `choose` or `pick`, or a chain with an aim",
+            ));
+        }
         self.check_sample()
     }
 
@@ -311,7 +336,7 @@ impl Request {
     }
 
     fn check_chain(&self) -> Result<()> {
-        const EXPECTED: &str = "length, distribution, squares, race, simulation, rewards, trace, starts, removal or matrices";
+        const EXPECTED: &str = "length, distribution, squares, race, simulation, strategy, rewards, trace, starts, removal or matrices";
         self.check_sections(Section::OF_CHAINS, "section of a chain", EXPECTED)?;
         if self.names(Section::Rewards) && self.rewards.is_empty() {
             return Err(Error::Undefined("the rewards section needs some rewards"));
@@ -337,12 +362,15 @@ impl Request {
     }
 
     fn check_game(&self, game: &Game) -> Result<()> {
-        const EXPECTED: &str = "length, distribution, squares, race, match, simulation, jumps, what_if, story or matrices";
+        const EXPECTED: &str = "length, distribution, squares, race, match, simulation, jumps, what_if, story, strategy, duel or matrices";
         self.check_sections(Section::OF_GAMES, "section of a game", EXPECTED)?;
         check_players(self.players)?;
         game.mechanics().check_squares(&self.squares)?;
         if self.names(Section::Match) && self.match_rules.is_none() {
             return Err(Error::Undefined("the match section needs the rules of a match"));
+        }
+        if self.wants(Section::Duel) {
+            in_range("the number of players in a duel", self.players, 2, 2)?;
         }
         if self.wanted_match().is_some() {
             check_match_players(self.players)?;

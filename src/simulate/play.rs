@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::setup::{Setup, Simulation};
 use super::stream::{Cursor, Sampler, game_key};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, in_range};
 use crate::game::{Face, Movement, Penalty, Roll, Turn};
 
 /// Something that a roll brings about. *The piece* is that of the seat that rolled.
@@ -73,7 +73,8 @@ pub enum Outcome {
 #[derive(Debug)]
 pub(super) struct Context {
     pub setup: Setup,
-    pub sampler: Sampler,
+    /// One for each die.
+    pub samplers: Vec<Sampler>,
     /// Nobody can finish once every piece is on one of the marked squares.
     pub is_hopeless: Vec<bool>,
 }
@@ -82,7 +83,11 @@ impl Context {
     pub fn new(setup: Setup) -> Self {
         let game = setup.game.mechanics();
         let is_hopeless = game.hopeless_squares(setup.squares.len());
-        Self { sampler: Sampler::of(game.throws(Turn::beginning_on(0))), is_hopeless, setup }
+        Self {
+            samplers: game.dice().iter().map(|die| Sampler::of(die)).collect(),
+            is_hopeless,
+            setup,
+        }
     }
 
     /// How the game has ended, if it has, with the pieces on these `squares` after a whole round.
@@ -186,16 +191,62 @@ impl Play {
 
     #[inline]
     fn play_roll(&mut self) {
-        let face = self.next_face();
+        let face = self.next_face(self.best_choice());
         let mut untold = |_| {};
         self.advance(face, &mut untold);
         self.pass_missed_turns(&mut untold);
     }
 
-    /// Makes the next roll of the seeded stream, and says what happened; nothing, once the game is over.
+    /// Makes the next roll of the seeded stream, with the [best choice](Self::best_choice), and says what
+    /// happened; nothing, once the game is over.
     pub fn roll(&mut self) -> Vec<Event> {
-        let face = self.next_face();
+        let face = self.next_face(self.best_choice());
         self.narrate(face)
+    }
+
+    /// The same with your own choice, which is an index into the [`choices`](Self::choices).
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`] if there is no such choice.
+    pub fn roll_with(&mut self, choice: usize) -> Result<Vec<Event>> {
+        in_range("the index of a choice", choice, 0, self.choices().len() as u64 - 1)?;
+        let face = self.next_face(choice);
+        Ok(self.narrate(face))
+    }
+
+    /// What the seat can choose among, as text: the dice, or under `pick` the faces that the stream
+    /// throws next. With no such rule there is just the die.
+    pub fn choices(&self) -> Vec<String> {
+        let rules = self.context.setup.game.rules();
+        if rules.pick() == 1 {
+            return rules.dice().iter().map(ToString::to_string).collect();
+        }
+        self.thrown().0.iter().map(Face::to_string).collect()
+    }
+
+    /// The index of the choice that the [fastest strategy](crate::Game::strategy) makes.
+    #[inline]
+    pub fn best_choice(&self) -> usize {
+        let game = self.context.setup.game.mechanics();
+        let ranks = game.ranks(self.seats[self.seat].turn);
+        if game.rules().pick() == 1 {
+            return ranks[0];
+        }
+        let (thrown, _) = self.thrown();
+        let place = |&rank: &usize| thrown.iter().position(|&face| face == game.dice()[0][rank].0);
+        ranks.iter().find_map(place).expect("every face has a rank")
+    }
+
+    /// The faces to pick from, and the seat's place in its stream after them.
+    fn thrown(&self) -> (Vec<Face>, Cursor) {
+        let mut cursor = self.seats[self.seat].cursor.clone();
+        let throws = 0..self.context.setup.game.rules().pick();
+        (
+            throws
+                .map(|_| self.context.samplers[0].roll(self.key, self.seat, &mut cursor))
+                .collect(),
+            cursor,
+        )
     }
 
     /// Plays a face of your own, such as that of a real die, and leaves the stream where it is.
@@ -240,8 +291,17 @@ impl Play {
         self.outcome
     }
 
-    fn next_face(&mut self) -> Face {
-        self.context.sampler.roll(self.key, self.seat, &mut self.seats[self.seat].cursor)
+    fn next_face(&mut self, choice: usize) -> Face {
+        if self.context.setup.game.rules().pick() == 1 {
+            return self.context.samplers[choice].roll(
+                self.key,
+                self.seat,
+                &mut self.seats[self.seat].cursor,
+            );
+        }
+        let (thrown, cursor) = self.thrown();
+        self.seats[self.seat].cursor = cursor;
+        thrown[choice]
     }
 
     /// Plays a roll, and tells of each piece that it meets.

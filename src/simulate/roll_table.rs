@@ -56,13 +56,13 @@ impl Numbering {
 }
 
 impl<'a> RollTable<'a> {
-    /// `None` if it would be too large.
+    /// `None` if it would be too large, or if players choose.
     pub fn new(context: &'a Context) -> Option<Self> {
         let game = context.setup.game.mechanics();
-        let blocks =
-            Blocks::of(game.total()).filter(|blocks| blocks.base <= MOST_ENTRIES as u64)?;
+        let blocks = Blocks::of(game.total())
+            .filter(|blocks| blocks.base <= MOST_ENTRIES as u64 && !game.rules().has_choices())?;
         let faces: Vec<Face> =
-            (0..blocks.base).map(|digit| context.sampler.face(&digit.into())).collect();
+            (0..blocks.base).map(|digit| context.samplers[0].face(&digit.into())).collect();
         let mut numbering =
             Numbering { digits: faces.len() as u32, turns: Vec::new(), numbers: HashMap::new() };
         let starts = context

@@ -191,7 +191,8 @@ impl Simulation {
         const SETUP_ROLLS: f64 = 20.0;
         let setup = self.setup()?;
         let roll = if has_table(&setup) { ROLL_FROM_A_TABLE } else { SINGLE_ROLL };
-        Ok(setup.squares.len() as f64 * roll * (pilot_rolls(&setup) + SETUP_ROLLS))
+        let throws = setup.squares.len() as f64 * f64::from(setup.game.rules().pick());
+        Ok(throws * roll * (pilot_rolls(&setup) + SETUP_ROLLS))
     }
 
     /// Calls `work` on pieces of `range`, of at most `most` items, on all threads.

@@ -50,6 +50,7 @@ pub(super) fn has_table(setup: &Setup) -> bool {
 fn shape(setup: &Setup) -> Option<(Blocks, u32)> {
     let game = setup.game.mechanics();
     if !game.turn_is_one_roll()
+        || game.rules().has_choices()
         || game.players_interact(setup.squares.len())
         || game.board().goal() > MAX_GOAL
     {
@@ -70,7 +71,7 @@ impl<'a, S: State> Table<'a, S> {
         let last = goal + blocks.rolls as usize - 1;
         S::try_from(last).ok()?;
         let faces: Vec<Face> =
-            (0..blocks.base).map(|digit| context.sampler.face(&digit.into())).collect();
+            (0..blocks.base).map(|digit| context.samplers[0].face(&digit.into())).collect();
         let step = |state: usize, face: Face| {
             if state < goal {
                 game.roll(Turn::beginning_on(state as u32), face).next.square as usize

@@ -284,7 +284,11 @@ fn a_matrix_is_factored_once_for_all_questions() {
             if is_solved {
                 chain.length().mean().exactly().unwrap();
             }
-            chain.with_budget(&Budget::new().with_limit(*limit)).total_reward(|_| 2).exactly().is_ok()
+            chain
+                .with_budget(&Budget::new().with_limit(*limit))
+                .total_reward(|_| 2)
+                .exactly()
+                .is_ok()
         };
         Vec::from_iter((1..2_000).map(|thousands| thousands * 1_000))
             .partition_point(|limit| !is_enough(limit))

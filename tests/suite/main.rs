@@ -3,6 +3,7 @@
 #[cfg(feature = "files")]
 mod chain_files;
 mod chains;
+mod choices;
 mod exact;
 mod figures;
 #[cfg(feature = "files")]

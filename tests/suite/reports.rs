@@ -220,7 +220,7 @@ fn a_chain_has_no_sections_of_a_game() {
             .render(Format::Text)
             .unwrap_err()
             .to_string(),
-        "unknown section of a chain `jumps`; expected length, distribution, squares, race, simulation, rewards, trace, starts, removal or matrices"
+        "unknown section of a chain `jumps`; expected length, distribution, squares, race, simulation, strategy, rewards, trace, starts, removal or matrices"
     );
 }
 

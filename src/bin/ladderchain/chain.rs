@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::common::{Outcome, ReportFlags, STANDARD_INPUT, tell, warn, whole};
 use clap::Parser;
-use ladderchain::{Budget, ChainReader, Fraction, Report, Section};
+use ladderchain::{Aim, Budget, ChainReader, Fraction, Report, Section};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,6 +31,9 @@ pub struct Flags {
     /// States, or labels, that it is a failure to enter
     #[arg(long, value_name = "NAME,...", allow_hyphen_values = true, help_heading = "The chain")]
     avoid: Vec<String>,
+    /// What to play for, in a table with a column of actions
+    #[arg(long, value_name = "fastest|likeliest", conflicts_with_all = ["sequences", "by_columns"], help_heading = "The chain")]
+    aim: Option<Aim>,
     /// The file holds observations: a path such as `a > b > c` on each line, or a table id,time,state
     #[arg(long, conflicts_with_all = ["by_columns", "weight"], help_heading = "The chain")]
     sequences: bool,
@@ -73,6 +76,9 @@ fn report(flags: &Flags, budget: &Budget) -> Outcome<Report> {
     reader = flags.rewards.iter().fold(reader, ChainReader::rewards);
     if let Some(state) = &flags.from {
         reader = reader.start(state);
+    }
+    if let Some(aim) = flags.aim {
+        reader = reader.aim(aim);
     }
     if let Some(column) = &flags.weight {
         reader = reader.weight(column);

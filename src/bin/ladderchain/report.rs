@@ -2,7 +2,7 @@
 
 use crate::common::{GameFlags, Outcome, ReportFlags, warn, whole};
 use clap::Parser;
-use ladderchain::{MatchRules, Report, Section};
+use ladderchain::{GameFile, MatchRules, Report, Section};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,7 +37,12 @@ pub struct Flags {
 }
 
 pub fn run(flags: &Flags) -> Outcome {
-    let mut report = Report::of_game_file(&flags.game.read()?)?;
+    let file = flags.game.read()?;
+    flags.output.write(|budget| report(flags, &file.with_budget(budget)))
+}
+
+fn report(flags: &Flags, file: &GameFile) -> Outcome<Report> {
+    let mut report = Report::of_game_file(file)?;
     if let Some(players) = flags.players {
         report = report.players(players);
     }
@@ -67,5 +72,5 @@ pub fn run(flags: &Flags) -> Outcome {
     if let Some(file) = &flags.game.file {
         report = report.source(file.to_string_lossy());
     }
-    flags.output.write(|_| Ok(report))
+    Ok(report)
 }

@@ -22,6 +22,7 @@ pub struct ChainFile {
     pub(super) remarks: Vec<Remark>,
     pub(super) labels: Labelled,
     pub(super) rewards: Vec<(String, Rewards)>,
+    pub(super) choices: Vec<(String, String)>,
     #[cfg_attr(not(feature = "report"), allow(dead_code))]
     pub(crate) origin: Origin,
 }
@@ -62,6 +63,11 @@ impl ChainFile {
     /// was given, by name. Nothing is earned in a state that was made an end, or is avoided.
     pub fn rewards(&self) -> &[(String, Rewards)] {
         &self.rewards
+    }
+
+    /// If the reader had an [`aim`](crate::ChainReader::aim), each state that has a best action, with that action.
+    pub fn choices(&self) -> &[(String, String)] {
+        &self.choices
     }
 
     /// What was skipped, assumed or rescaled, in the order of the file.

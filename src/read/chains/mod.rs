@@ -1,5 +1,6 @@
 //! Chains from files. Each format's reader fills in `steps`, and `row_sums` makes a chain of them.
 
+mod actions;
 mod drn;
 mod explicit;
 mod file;

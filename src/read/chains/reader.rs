@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::actions::Actions;
 use super::file::{ChainFile, Origin};
 use super::format::Format;
 use super::labels;
@@ -13,7 +14,7 @@ use super::step_table::{self, MOST_TITLES};
 use super::steps::{Labelled, Settings, Steps};
 use super::{drn, explicit, layout, matrix, matrix_market, nested, row_sums, sequences, snippet};
 use crate::budget::{Budget, Meter};
-use crate::chain::{Chain, Names};
+use crate::chain::{Aim, Chain, Names};
 use crate::error::{Error, Result};
 use crate::model::Earnings;
 use crate::number::excerpt;
@@ -90,6 +91,12 @@ impl ChainReader {
         Self { settings: Settings { sequences, ..self.settings }, ..self }
     }
 
+    /// Reads a table with a column of actions, such as `from,action,to,probability`, and gives the chain
+    /// of the best play for this aim. The targets are those of [`to`](Self::to), or else the states that cannot be left.
+    pub fn aim(self, aim: Aim) -> Self {
+        Self { settings: Settings { aim: Some(aim), ..self.settings }, ..self }
+    }
+
     /// Reads rewards from one more file: a sheet with a column of states, or two of steps, and a column
     /// for each reward; or a `.srew` or `.trew` file.
     pub fn rewards(mut self, path: impl Into<PathBuf>) -> Self {
@@ -163,20 +170,25 @@ impl ChainReader {
                 "a column of weights is named, but this is no table of steps under `from,to`"
             ));
         }
-        let mut transitions = meter.scoped(|| {
-            row_sums::transitions(states.len(), &|state| states.get(state), &mut steps)
-        })?;
-        transitions.absorb_loops();
-
+        let (mut chain, choices) = match self.settings.aim {
+            Some(aim) => self.best_play(aim, &states, &mut steps)?,
+            None => {
+                let mut transitions = meter.scoped(|| {
+                    row_sums::transitions(states.len(), &|state| states.get(state), &mut steps)
+                })?;
+                transitions.absorb_loops();
+                (Chain::from_parts(states, 0, transitions).with_budget(&self.budget), Vec::new())
+            }
+        };
         let Steps { start, absorbing, labels, rewards, mut remarks, .. } = { steps };
         let has_files_beside = size.is_some() && Format::of(name, &head) == Ok(Format::Explicit);
         let labels = match labels {
             Some(labels) if labels.is_empty() && size.is_some() => {
-                labels::beside(name, states.len())?
+                labels::beside(name, chain.names().len())?
             }
             labels => labels.unwrap_or_default(),
         };
-        let mut chain = Chain::from_parts(states, 0, transitions).with_budget(&self.budget);
+
         if let Some(absorbing) = absorbing {
             chain = chain.ending_only_in(&absorbing)?;
         }
@@ -218,7 +230,35 @@ impl ChainReader {
             reward_files: self.reward_files.clone(),
             is_start_assumed: start.is_none(),
         };
-        Ok(ChainFile { chain, remarks: remarks.sorted(), labels, rewards, origin })
+        Ok(ChainFile { chain, remarks: remarks.sorted(), labels, rewards, choices, origin })
+    }
+
+    /// The chain of a table with actions, and each state's best action.
+    fn best_play(
+        &self,
+        aim: Aim,
+        states: &Names<String>,
+        steps: &mut Steps,
+    ) -> Result<(Chain<String>, Vec<(String, String)>)> {
+        if !steps.has_actions() || self.settings.by_columns {
+            return Err(unreadable!(
+                "an aim needs a table under `from,action,to,probability`, which is read by rows"
+            ));
+        }
+        let labels = Labelled::new();
+        let start = self.start.as_ref().map_or(Ok(0), |name| index_of(states, name))?;
+        let is_target = marked(&self.ends, states, &labels)?;
+        let is_avoided = marked(&self.avoided, states, &labels)?;
+        let best = Actions::of(states.all(), steps)?.best_play(
+            aim,
+            start,
+            is_target,
+            &is_avoided,
+            &self.budget,
+        )?;
+        let choices =
+            best.choices().map(|(state, action)| (state.clone(), action.clone())).collect();
+        Ok((best.chain().clone().with_chosen_ends(false), choices))
     }
 
     /// Adds to the file's `own` rewards those `beside` it, and those of the files that were named.

@@ -1,6 +1,6 @@
 //! A table with a row for each step, under a header such as `from,to,probability`. It is streamed.
 
-use super::spellings::States;
+use super::spellings::{States, canonical};
 use super::steps::Steps;
 use crate::error::{Error, Result};
 use crate::number::excerpt;
@@ -116,6 +116,7 @@ struct Header {
     to: usize,
     /// `None` if each row is one step that was observed.
     weight: Option<usize>,
+    action: Option<usize>,
     names: Row,
     /// R puts its names of rows under no column of the header.
     shift: usize,
@@ -124,16 +125,18 @@ struct Header {
 impl Header {
     fn new(names: Row, below: Option<&Row>, steps: &mut Steps) -> Result<Self> {
         let [from, to] = ends(&names).expect("it is a header");
-        if let Some(&column) = columns_of(&names, Role::Action).first() {
-            return Err(unreadable!(
-                "the column `{}` gives choices, which a chain does not have; keep the rows of one action, and remove the column",
+        let action = columns_of(&names, Role::Action).first().copied();
+        if let Some(column) = action.filter(|_| steps.settings.aim.is_none()) {
+            let fault = unreadable!(
+                "the column `{}` gives choices, which a chain does not have",
                 excerpt(names.cell(column))
-            ));
+            );
+            return Err(fault.settled_by("for the fastest or the likeliest play", "aim"));
         }
-        let weight = weight_column(&names, [from, to], steps)?;
-        for (_, name) in names
-            .filled()
-            .filter(|&(column, _)| column != from && column != to && Some(column) != weight)
+        let named: Vec<usize> = [from, to].into_iter().chain(action).collect();
+        let weight = weight_column(&names, &named, steps)?;
+        for (_, name) in
+            names.filled().filter(|&(column, _)| !named.contains(&column) && Some(column) != weight)
         {
             steps.remarks.skip_named(names.line, "column", name)?;
         }
@@ -143,7 +146,7 @@ impl Header {
         };
         let shift = usize::from(below.is_some_and(is_numbered));
         let names = Row::new(names.line, (0..width).map(|column| names.cell(column)));
-        Ok(Self { from, to, weight, names, shift })
+        Ok(Self { from, to, weight, action, names, shift })
     }
 
     fn read(&self, row: &Row, states: &mut States, steps: &mut Steps) -> Result<()> {
@@ -178,13 +181,17 @@ impl Header {
                 excerpt(cell)
             ));
         }
-        steps.push_cell(from, to, self.weight.map_or(Ok("1"), cell)?, row.line)
+        steps.push_cell(from, to, self.weight.map_or(Ok("1"), cell)?, row.line)?;
+        if let Some(column) = self.action {
+            steps.name_action(from, &canonical(cell(column)?), row.line);
+        }
+        Ok(())
     }
 }
 
 /// A column is the weight only by a known name, or because the caller names it.
-fn weight_column(names: &Row, ends: [usize; 2], steps: &Steps) -> Result<Option<usize>> {
-    let others = || names.filled().filter(|(column, _)| !ends.contains(column));
+fn weight_column(names: &Row, named: &[usize], steps: &Steps) -> Result<Option<usize>> {
+    let others = || names.filled().filter(|(column, _)| !named.contains(column));
     if let Some(wanted) = &steps.settings.weight {
         let column =
             others().find(|(_, name)| name.eq_ignore_ascii_case(wanted)).map(|(column, _)| column);

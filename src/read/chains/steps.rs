@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use dashu_int::{IBig, UBig};
+use indexmap::IndexMap;
 
 use crate::budget::{Meter, integer_bytes};
-use crate::chain::Names;
+use crate::chain::{Aim, Names};
 use crate::error::{Result, check_count};
 use crate::model::Earnings;
 use crate::number::{Scaled, cell_parts, excerpt};
@@ -46,6 +47,7 @@ pub struct Settings {
     pub weight: Option<String>,
     pub sheet: Option<String>,
     pub sequences: bool,
+    pub aim: Option<Aim>,
 }
 
 pub struct Steps {
@@ -65,6 +67,9 @@ pub struct Steps {
     pub may_be_rates: bool,
     /// Whether each line names the two ends of its step.
     pub has_named_ends: bool,
+    /// Each state and action of a table with choices, with its first line, and the number of that option for each step.
+    options: IndexMap<(usize, String), usize>,
+    option_of_step: Vec<u32>,
     pub remarks: Remarks,
     pub meter: Meter,
     /// The memory of the steps and the chances, with room to grow.
@@ -93,6 +98,8 @@ impl Steps {
             rewards: Vec::new(),
             may_be_rates: false,
             has_named_ends: false,
+            options: IndexMap::new(),
+            option_of_step: Vec::new(),
             steps: Vec::new(),
             chances: Vec::new(),
             row_lines: Vec::new(),
@@ -159,6 +166,30 @@ impl Steps {
             return self.push(from, to, &cell.replace(',', "."), line);
         }
         self.push(from, to, cell, line)
+    }
+
+    /// Says under which action a state takes the step that was last pushed.
+    pub fn name_action(&mut self, from: usize, action: &str, line: usize) {
+        let entry = self.options.entry((from, action.into()));
+        self.option_of_step.resize(self.steps.len(), entry.index() as u32);
+        entry.or_insert(line);
+    }
+
+    pub fn has_actions(&self) -> bool {
+        !self.options.is_empty()
+    }
+
+    /// Moves the steps of each option to a row of its own, from `first` on. Returns each one's state and action.
+    pub fn give_options_rows(&mut self, first: usize) -> Result<Vec<(usize, String)>> {
+        for (step, option) in self.steps.iter_mut().zip(&self.option_of_step) {
+            step.from = first as u32 + option;
+        }
+        self.row_lines.clear();
+        let options = std::mem::take(&mut self.options);
+        for (row, &line) in (first..).zip(options.values()) {
+            self.begin_row(row, line)?;
+        }
+        Ok(options.into_keys().collect())
     }
 
     /// About the chance of a step.

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::budget::Budget;
 use crate::error::{NO_LINE, Result};
 use crate::game::{Board, Colour, Die, Effect, EndRule, Face, Game, Rules};
 use crate::read::boards::{ListedEffect, ListedJump, Listing};
@@ -25,32 +26,33 @@ pub struct GameFile {
     pub(super) name: Option<String>,
     pub(super) listing: Listing,
     pub(super) rules: FileRules,
+    pub(super) budget: Budget,
 }
 
 /// Rules whose end rule or die may be faulty, which matters only if it is not overridden.
 #[derive(Clone, Debug)]
 pub(super) struct FileRules {
     pub end: Option<Result<EndRule>>,
-    pub die: Result<Die>,
+    pub dice: Result<Vec<Die>>,
     /// Only its house rules count.
     pub house: Rules,
 }
 
 impl Default for FileRules {
     fn default() -> Self {
-        Self { end: None, die: Ok(Die::default()), house: Rules::new(EndRule::Overshoot) }
+        Self { end: None, dice: Ok(vec![Die::default()]), house: Rules::new(EndRule::Overshoot) }
     }
 }
 
 impl FileRules {
     pub fn rules(self) -> Result<Rules> {
-        Ok(self.house.with_end(self.end.unwrap_or(Ok(EndRule::Overshoot))?).with_die(self.die?))
+        Ok(self.house.with_end(self.end.unwrap_or(Ok(EndRule::Overshoot))?).with_choose(self.dice?))
     }
 }
 
 impl GameFile {
     pub(super) fn of(listing: Listing) -> Self {
-        Self { path: None, name: None, listing, rules: FileRules::default() }
+        Self { path: None, name: None, listing, rules: FileRules::default(), budget: Budget::new() }
     }
 
     /// What was skipped or assumed, in the order of the file. Show it to whoever wrote the file.
@@ -100,9 +102,19 @@ impl GameFile {
 
     /// Overrides the die.
     #[must_use]
-    pub fn with_die(mut self, die: Die) -> Self {
-        self.rules.die = Ok(die);
+    pub fn with_die(self, die: Die) -> Self {
+        self.with_choose([die])
+    }
+
+    /// Overrides the die with several to choose from.
+    pub fn with_choose(mut self, dice: impl IntoIterator<Item = Die>) -> Self {
+        self.rules.dice = Ok(self.rules.house.clone().with_choose(dice).dice);
         self
+    }
+
+    /// Sets the budget of making the game, which the game then keeps.
+    pub fn with_budget(self, budget: &Budget) -> Self {
+        Self { budget: budget.clone(), ..self }
     }
 
     /// Overrides the squares that cost turns. Each comes with their number.
@@ -151,7 +163,10 @@ impl GameFile {
     /// as `BOARD_SIZE = 64` that is not the goal in force; inside
     /// [`Error::InFile`](crate::Error::InFile) if there is a file.
     pub fn game(self) -> Result<Game> {
-        let checked = self.listing.board().and_then(|board| Game::new(board, self.rules.rules()?));
+        let checked = self
+            .listing
+            .board()
+            .and_then(|board| Game::within(&self.budget, board, self.rules.rules()?));
         let game = checked.map_err(|error| match &self.path {
             Some(path) => error.in_file(path),
             None => error,

@@ -15,7 +15,7 @@ use crate::read::tree::{Entry, Keys, Node, Value};
 const GAME: &str = "name, goal, start, jumps, snakes, chutes, ladders, miss, again, colours, colors, hold or rules";
 const BOARD: &str =
     "goal, start, jumps, snakes, chutes, ladders, miss, again, colours, colors or hold";
-const RULES: &str = "end, die, chained, enter_on, again_on, streak or meet";
+const RULES: &str = "end, die, choose, pick, chained, enter_on, again_on, streak or meet";
 const STREAK: &str = "rolls or then";
 
 pub fn game(tree: &Node) -> Result<GameFile> {
@@ -89,11 +89,19 @@ fn add_entry(file: &mut GameFile, keys: &mut Keys, key: &str, node: &Node) -> Re
 
 fn rules(node: &Node) -> Result<FileRules> {
     let mut rules = FileRules::default();
+    let mut has_dice = false;
     node.for_each_key(RULES, |key, node| {
         let house = rules.house.clone();
         match key {
             "end" => rules.end = Some(node.scalar()?.parse().on_line(node.line)),
-            "die" => rules.die = die(node)?.on_line(node.line),
+            "die" | "choose" if std::mem::replace(&mut has_dice, true) => {
+                return Err(unreadable!(
+                    "the rules have both `die` and `choose`; list every die under `choose`"
+                ));
+            }
+            "die" => rules.dice = die(node)?.map(|die| vec![die]).on_line(node.line),
+            "choose" => rules.dice = dice(node)?.on_line(node.line),
+            "pick" => rules.house = house.with_pick(node.whole_number()?),
             "chained" => rules.house = house.with_chained(truth(node)?),
             "enter_on" => rules.house = house.with_enter_on(faces(node)?),
             "again_on" => rules.house = house.with_again_on(faces(node)?),
@@ -132,6 +140,20 @@ fn die(node: &Node) -> Result<Result<Die>> {
             Die::from_typed(chances.collect::<Result<Vec<_>>>()?.into_iter().map(Ok))
         }
     })
+}
+
+/// As [`die`], for a list of dice.
+fn dice(node: &Node) -> Result<Result<Vec<Die>>> {
+    let listed = node.list()?;
+    if listed.is_empty() {
+        return Err(unreadable!("`choose` lists no die"));
+    }
+    if listed.iter().all(|die| die.scalar().is_ok_and(is_number)) {
+        return Err(unreadable!(
+            "the numbers under `choose` could be faces, or the sides of dice; write dice such as \"d4\" or [1, 1, 2]"
+        ));
+    }
+    Ok(listed.iter().map(die).collect::<Result<Vec<Result<Die>>>>()?.into_iter().collect())
 }
 
 fn faces(node: &Node) -> Result<Vec<Face>> {

@@ -47,10 +47,16 @@ impl Serialize for Rules {
             rolls: u32,
             then: String,
         }
-        let Self { end, die, chained, enter_on, again_on, streak, meet } = self;
+        let Self { end, dice, pick, chained, enter_on, again_on, streak, meet } = self;
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("end", &end.to_string())?;
-        map.serialize_entry("die", die)?;
+        match &dice[..] {
+            [die] => map.serialize_entry("die", die)?,
+            _ => map.serialize_entry("choose", dice)?,
+        }
+        if *pick > 1 {
+            map.serialize_entry("pick", pick)?;
+        }
         map.serialize_entry("chained", chained)?;
         map.serialize_entry("enter_on", enter_on)?;
         map.serialize_entry("again_on", again_on)?;

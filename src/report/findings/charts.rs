@@ -10,15 +10,17 @@ pub use super::shading::Shading;
 
 pub use super::study::PairSquares;
 use super::study::{GameStudy, Study};
+use crate::analysis::Choice;
 use crate::budget::Meter;
 use crate::chain::Chain;
 use crate::error::{Result, in_range};
 use crate::figure::Figure;
-use crate::game::Board;
+use crate::game::{Board, Game};
 use crate::report::request::{Request, Section};
 
 pub enum Chart<'a> {
     Board(&'a Board),
+    Strategy(&'a Game, Vec<(u32, Choice)>),
     TurnsNeeded(&'a Board, Shading),
     Visits(&'a Board, Shading),
     Distribution(Curves),
@@ -106,6 +108,13 @@ impl<'a> List<'a> {
         let drawable = in_range("the squares in a picture", board.goal(), 1, MOST_SQUARES)
             .and_then(|()| meter.room_for(SQUARE_BYTES * u64::from(board.goal())));
         self.add("board", &["board"], drawable.clone().map(|()| Chart::Board(board)))?;
+        if self.request.wants(Section::Strategy) {
+            let game = study.game();
+            let chart = drawable
+                .clone()
+                .map(|()| Chart::Strategy(game, game.strategy_from(&self.request.seats(game))));
+            self.add("strategy", &["strategy"], chart)?;
+        }
         if self.request.wants(Section::Matrices)
             && let Ok(chain) = study.named_chain()
             && is_drawable(&chain)

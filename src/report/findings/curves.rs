@@ -142,11 +142,14 @@ pub(super) fn curves_of_game(study: &GameStudy) -> Result<Curves> {
     let mut spans = vec![Span::of(own_end.to_string(), study.length()?.clone())?];
     let mut left_out = Vec::new();
     for &end in EndRule::ALL.iter().filter(|&&end| end != own_end) {
-        let other = Game::new(game.board().clone(), game.rules().clone().with_end(end));
+        let other =
+            Game::within(game.budget(), game.board().clone(), game.rules().clone().with_end(end));
         let length = other.and_then(|other| study.length_in(other));
         match length.and_then(|length| Span::of(end.to_string(), length)) {
             Ok(span) => spans.push(span),
-            Err(Error::BouncePastZero { .. } | Error::EndlessTurn { .. }) => {}
+            Err(
+                Error::BouncePastZero { .. } | Error::EndlessTurn { .. } | Error::NoStrategy { .. },
+            ) => {}
             Err(refusal) if refusal.is_refusal() => left_out.push(end.to_string()),
             Err(error) => return Err(error),
         }

@@ -15,6 +15,8 @@ pub struct Listing {
     pub labels: Vec<String>,
     /// Whether the labels only count the rows, so that JSON has a list.
     pub is_numbered: bool,
+    /// Whether JSON has a list for each column instead.
+    pub is_by_columns: bool,
     pub columns: Vec<ListedColumn>,
     /// For the headline.
     pub sentences: Vec<String>,
@@ -40,6 +42,7 @@ impl Listing {
             corner,
             labels,
             is_numbered: false,
+            is_by_columns: false,
             columns: Vec::new(),
             sentences: Vec::new(),
         }

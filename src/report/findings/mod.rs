@@ -2,6 +2,7 @@
 
 pub mod changes;
 pub mod charts;
+pub mod choices;
 mod curves;
 mod field;
 pub mod length;
@@ -53,6 +54,8 @@ pub enum Finding {
     WhatIf(Box<changes::BestChanges>),
     Story(Box<story::StoryFigures>),
     Listing(listing::Listing),
+    OnSquares(Box<choices::OnSquares>),
+    InStates(choices::InStates),
     Lesson(Box<lesson::Lesson>),
     /// A whole section is past a limit. A [`Note`] says which.
     Refused(Section),
@@ -113,6 +116,8 @@ fn section_of_game(
         (Section::Squares, ..) => Finding::Squares(states::squares(recorder, study)?),
         (Section::Jumps, ..) => Finding::Jumps(changes::jumps(recorder, study)?),
         (Section::WhatIf, ..) => Finding::WhatIf(changes::best_changes(recorder, study)?.into()),
+        (Section::Strategy, ..) => Finding::OnSquares(choices::on_squares(recorder, study)?.into()),
+        (Section::Duel, ..) => Finding::Listing(choices::duel(recorder, study)?),
         (Section::Story, ..) => Finding::Story(story::story(recorder, study)?.into()),
         (Section::Matrices, ..) => {
             Finding::Lesson(lesson::lesson(recorder, &study.named_chain()?)?.into())
@@ -144,6 +149,7 @@ fn section_of_chain(
         (Section::Distribution, _) => {
             Finding::Distribution(length::distribution(recorder, &chain.length())?)
         }
+        (Section::Strategy, _) => Finding::InStates(choices::in_states(request, chain)),
         (Section::Starts, _) => Finding::Listing(questions::starts(recorder, chain)?),
         (Section::Removal, _) => Finding::Listing(questions::removal(recorder, chain)?),
         (Section::Trace, _) => Finding::Listing(questions::trace(recorder, chain)?),

@@ -1,10 +1,12 @@
 //! The keys of `docs/formats.md`. A field with no value is `null`.
 
 use super::ordered::{Json, NULL, list, object, plain};
+use crate::analysis::Choice;
 use crate::chain::{Matrix, Worked};
 use crate::number::is_unprintable;
 use crate::report::command::VERSION;
 use crate::report::findings::changes::{BestChanges, HeadStart, JumpRow, NewDie, NewJump};
+use crate::report::findings::choices::OnSquares;
 use crate::report::findings::length::{Distribution, Quantile, Summary, Traps};
 use crate::report::findings::listing::{ListedColumn, Listing};
 use crate::report::findings::race::{Chance, MatchChances, RaceChances};
@@ -54,6 +56,12 @@ fn sections(finding: &Finding) -> Vec<(&'static str, Json)> {
         Finding::Simulation(found) => ("simulation", or_null(found, simulation)),
         Finding::Walks(found) => ("simulation", or_null(found, walks)),
         Finding::Listing(found) => (found.section.name(), listing(found)),
+        Finding::OnSquares(found) => ("strategy", strategy(found)),
+        Finding::InStates(found) => {
+            let choices =
+                found.choices.iter().map(|(state, action)| (state, plain(action.as_str())));
+            ("strategy", object([("choices", object(choices))]))
+        }
         Finding::Lesson(found) => ("matrices", matrices(&found.worked)),
         Finding::Story(found) => {
             let pmf = found.round_pmf.iter().map(|pmf| ("race", object([("pmf", figures(pmf))])));
@@ -246,6 +254,11 @@ fn what_if(changes: &BestChanges) -> Json {
 }
 
 fn listing(listing: &Listing) -> Json {
+    if listing.is_by_columns {
+        return object(
+            listing.columns.iter().map(|column| (&column.keys[0], list(&column.fields, figure))),
+        );
+    }
     let row = |row: usize| {
         let entry = |columns: &[ListedColumn]| match &columns[0].keys[..] {
             [outer, _] => (
@@ -290,4 +303,17 @@ fn story(story: &StoryFigures) -> Json {
         ));
     }
     object(section)
+}
+
+fn strategy(found: &OnSquares) -> Json {
+    let choice = |choice: &Choice| match choice {
+        Choice::Die(index) => plain(*index),
+        Choice::Faces(faces) => plain(serde_json::json!(faces)),
+    };
+    object([
+        ("choices", object(found.choices.iter().map(|(square, best)| (square, choice(best))))),
+        ("dice", plain(found.dice.as_slice())),
+        ("mean", figure(&found.mean)),
+        ("fixed", list(&found.fixed, figure)),
+    ])
 }

@@ -68,6 +68,22 @@ impl<'a> Layout<'a> {
         self.draw_legend(canvas);
     }
 
+    /// Writes a few letters in the middle of a square, over any jump.
+    pub fn mark(&self, canvas: &mut Canvas, square: u32, text: &str) {
+        let size = (self.side * 0.36).min(self.side * 1.6 / text.chars().count() as f64);
+        let style = format!(
+            r#"fill="{INK}" stroke="{WHITE}" stroke-width="{:.1}" paint-order="stroke" font-weight="bold""#,
+            size / 5.0
+        );
+        canvas.styled_text(
+            self.anchor(square).moved(0.0, size * 0.3),
+            size,
+            Anchor::Middle,
+            &style,
+            text,
+        );
+    }
+
     fn draw_squares<'c>(&self, canvas: &mut Canvas, fill: &dyn Fn(u32) -> &'c str) {
         const BORDER: &str = "#c8c8c8";
         let gap = (self.side / 40.0).min(1.5);

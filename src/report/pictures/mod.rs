@@ -9,6 +9,7 @@ mod heat_map;
 mod lines;
 mod plot;
 mod race;
+mod strategy;
 
 pub(super) use chain::{cut_to, label};
 
@@ -45,6 +46,7 @@ fn caption(request: &Request) -> Caption {
 fn images(caption: &Caption, chart: &Chart) -> Vec<String> {
     match chart {
         Chart::Board(board) => vec![board::plain(caption, board)],
+        Chart::Strategy(game, choices) => vec![strategy::draw(caption, game, choices)],
         Chart::TurnsNeeded(board, means) => {
             vec![heat_map::draw(caption, "Turns still needed from each square", board, means)]
         }

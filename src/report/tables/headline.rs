@@ -34,6 +34,8 @@ pub(super) fn of(request: &Request, findings: &Findings, has_command: bool) -> V
             Finding::States(states) => sentences.extend(likeliest(states, request)),
             Finding::Simulation(found) => sentences.extend(found.value().and_then(simulation)),
             Finding::Listing(listing) => sentences.extend(listing.sentences.iter().cloned()),
+            Finding::OnSquares(found) => sentences.extend(found.sentence.clone()),
+            Finding::InStates(found) => sentences.extend(found.sentence.clone()),
             Finding::Lesson(found) => sentences.extend(lesson(found, unit)),
             Finding::Story(found) => sentences.extend(story(found)),
             Finding::Walks(found) => sentences.extend(found.value().and_then(walks)),

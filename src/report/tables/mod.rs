@@ -4,6 +4,7 @@ mod contests;
 mod headline;
 mod one_player;
 mod sheets;
+mod strategies;
 mod subject;
 mod table;
 
@@ -132,6 +133,8 @@ fn tables_of(finding: Finding, request: &Request, is_for_people: bool) -> Vec<Ta
         }
         Finding::Walks(walked) => walked.value().map_or(Vec::new(), contests::walks),
         Finding::Refused(_) => Vec::new(),
+        Finding::OnSquares(found) => strategies::on_squares(*found, request, is_for_people),
+        Finding::InStates(found) => vec![strategies::in_states(found)],
         Finding::Story(story) => contests::story(*story),
         Finding::Listing(listing) => sheets::listing(listing, is_for_people),
         Finding::Lesson(lesson) => sheets::lesson(&lesson, request, is_for_people),

@@ -39,6 +39,18 @@ pub struct GameFlags {
     /// d6 (the default), 2d6, d6+d4, max(2d6), faces such as '1,1,-2,to 0,next red', or chances or weights such as 1:0.4,2:3/5
     #[arg(long, allow_hyphen_values = true, help_heading = "The rules")]
     die: Option<Die>,
+    /// A die that a player may choose before each roll; give it once for each die
+    #[arg(
+        long,
+        value_name = "DIE",
+        allow_hyphen_values = true,
+        conflicts_with = "die",
+        help_heading = "The rules"
+    )]
+    choose: Vec<Die>,
+    /// Throw the die so many times for each roll, and play the best face
+    #[arg(long, value_name = "THROWS", help_heading = "The rules")]
+    pick: Option<u32>,
     /// Drop the file's house rules and effects, before any flag adds one
     #[arg(long, help_heading = "The rules")]
     no_house_rules: bool,
@@ -134,6 +146,9 @@ impl GameFlags {
         if let Some(die) = &self.die {
             file = file.with_die(die.clone());
         }
+        if !self.choose.is_empty() {
+            file = file.with_choose(self.choose.clone());
+        }
         if self.no_house_rules {
             file = file.with_miss_squares([]).with_again_squares([]);
         }
@@ -181,6 +196,9 @@ impl GameFlags {
     fn house_rules(&self, mut rules: Rules) -> Rules {
         if self.no_house_rules {
             rules = Rules::new(rules.end());
+        }
+        if let Some(throws) = self.pick {
+            rules = rules.with_pick(throws);
         }
         if self.chained {
             rules = rules.with_chained(true);

@@ -44,6 +44,8 @@ pub fn restore_on_signal() -> io::Result<()> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Choice {
     Roll,
+    /// A digit, as an index from 0.
+    Take(usize),
     Quit,
 }
 
@@ -53,6 +55,7 @@ fn next_choice() -> io::Result<Option<Choice>> {
     let has_control = key.modifiers.contains(KeyModifiers::CONTROL);
     Ok(match key.code {
         KeyCode::Char(' ') | KeyCode::Enter => Some(Choice::Roll),
+        KeyCode::Char(digit @ '1'..='9') => Some(Choice::Take(digit as usize - '1' as usize)),
         KeyCode::Char('q' | 'Q') | KeyCode::Esc => Some(Choice::Quit),
         KeyCode::Char('c' | 'd') if has_control => Some(Choice::Quit),
         _ => None,
@@ -77,6 +80,7 @@ fn choice_from_pipe() -> io::Result<Choice> {
     for byte in io::stdin().lock().bytes() {
         match byte? {
             b' ' | b'\n' => return Ok(Choice::Roll),
+            digit @ b'1'..=b'9' => return Ok(Choice::Take((digit - b'1').into())),
             b'q' | b'Q' => return Ok(Choice::Quit),
             _ => {}
         }

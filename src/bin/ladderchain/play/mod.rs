@@ -122,6 +122,8 @@ struct Table<'a> {
     flags: &'a Flags,
     screen: Screen,
     odds: Odds,
+    /// Whether the choices are faces.
+    is_picked: bool,
 }
 
 impl Table<'_> {
@@ -130,12 +132,15 @@ impl Table<'_> {
         let is_shown = !self.flags.silent;
         loop {
             let seat = play.seat();
-            if is_shown && self.await_roll(&play)? == Choice::Quit {
-                return Ok(None);
-            }
-            let events = play.roll();
+            let choice = match if is_shown { self.await_roll(&play)? } else { Choice::Roll } {
+                Choice::Quit => return Ok(None),
+                Choice::Take(choice) => choice,
+                Choice::Roll => play.best_choice(),
+            };
+            let chooser = self.chooser(&play, choice);
+            let events = play.roll_with(choice)?;
             if is_shown {
-                self.log_roll(seat, &events, &play)?;
+                self.log_roll(chooser, &events, &play)?;
             }
             if let Some(ending) = self.ending(seat, &events, &play) {
                 if is_shown {
@@ -149,17 +154,44 @@ impl Table<'_> {
     fn await_roll(&mut self, play: &Play) -> Outcome<Choice> {
         let is_person = play.seat() < usize::from(self.flags.players);
         if is_person {
-            let prompt = format!("{} to roll: space rolls, q quits.\n", NAMES[play.seat()]);
+            let choices = play.choices();
+            let name = NAMES[play.seat()];
+            let prompt = if choices.len() > 1 {
+                let keys: Vec<String> = (1..=9)
+                    .zip(&choices)
+                    .map(|(key, choice)| format!("[{key}] {choice}"))
+                    .collect();
+                format!(
+                    "{name} to choose: {}; space takes the fastest, q quits.\n",
+                    keys.join("  ")
+                )
+            } else {
+                format!("{name} to roll: space rolls, q quits.\n")
+            };
             self.screen.draw(&play.squares(), &prompt)?;
-            Ok(keys::ask()?)
+            loop {
+                match keys::ask()? {
+                    Choice::Take(choice) if choices.len() == 1 || choice >= choices.len() => {}
+                    choice => return Ok(choice),
+                }
+            }
         } else {
             self.screen.draw(&play.squares(), "")?;
             Ok(keys::pause(Duration::from_millis(self.flags.delay.into()))?)
         }
     }
 
-    fn log_roll(&mut self, seat: usize, events: &[Event], play: &Play) -> Outcome {
-        let mut words = NAMES[seat].to_owned();
+    /// The name of the seat that rolls, with what it chose from.
+    fn chooser(&self, play: &Play, choice: usize) -> String {
+        let name = NAMES[play.seat()];
+        match &play.choices()[..] {
+            [_] => name.into(),
+            faces if self.is_picked => format!("{name}, of {},", faces.join(" and ")),
+            dice => format!("{name}, with {},", dice[choice]),
+        }
+    }
+
+    fn log_roll(&mut self, mut words: String, events: &[Event], play: &Play) -> Outcome {
         words.extend(events.iter().map(describe));
         let chances =
             if play.rolls_again() { "rolls again".into() } else { self.odds.line(play)? };
@@ -191,7 +223,12 @@ pub fn run(flags: &Flags) -> Outcome {
     let simulation = game.simulation().players(2).seed(seed);
     let turns = if flags.no_equal_turns { "first home wins" } else { "equal turns" };
     let screen = Screen::new(game.board(), format!("{}, {turns}; seed {seed}", game.rules()));
-    let mut table = Table { flags, screen, odds: Odds::new(&game, !flags.no_equal_turns) };
+    let mut table = Table {
+        flags,
+        screen,
+        odds: Odds::new(&game, !flags.no_equal_turns),
+        is_picked: game.rules().pick() > 1,
+    };
 
     #[cfg(unix)]
     keys::restore_on_signal()?;

@@ -1,6 +1,6 @@
 //! Each side's true chance from the present position.
 
-use ladderchain::{Budget, ErrorKind, Figure, Game, Play, Result};
+use ladderchain::{Budget, Error, ErrorKind, Figure, Game, Play, Result};
 
 /// About half a second, so that play does not stall.
 const WORK_LIMIT: u64 = 500_000_000;
@@ -37,6 +37,7 @@ impl Odds {
             Err(error) if error.kind() == ErrorKind::TooCostly => {
                 Ok("(chances too slow to compute)".into())
             }
+            Err(Error::NoStrategy { .. }) => Ok("(a piece may never finish)".into()),
             line => line,
         }
     }

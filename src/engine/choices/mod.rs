@@ -1,0 +1,142 @@
+//! Best play, by strategy iteration: floats propose a strategy, the solver values it, and it is
+//! changed for as long as some choice is proved to be better. Theorem 11 says why it is then best.
+
+mod arena;
+mod lumps;
+mod proposal;
+mod valuation;
+
+pub use arena::Aim;
+pub(crate) use arena::Goal;
+pub(crate) use valuation::chain_under;
+
+use std::cmp::Ordering;
+
+use crate::budget::Meter;
+use crate::error::Result;
+use crate::graph::marked;
+use crate::model::Decisions;
+use arena::Arena;
+use valuation::Valuation;
+
+pub(crate) struct Optimum {
+    /// In the place of each state's options, the same options with the best first.
+    pub ranks: Vec<usize>,
+    /// Marks the states from which the aim can be met.
+    pub can_arrive: Vec<bool>,
+}
+
+pub(crate) fn solve(decisions: &Decisions, goal: &Goal, meter: &Meter) -> Result<Optimum> {
+    meter.scoped(|| {
+        let arena = Arena::new(decisions, goal, meter)?;
+        let mut ranks = proposal::ranks(&arena)?;
+        arena.repair(&mut ranks)?;
+        if marked(&arena.can_arrive).next().is_some() {
+            let ties = loop {
+                if let Some(ties) = meter.scoped(|| improve(&arena, &mut ranks))? {
+                    break ties;
+                }
+            };
+            take_first_of_equals(&arena, &mut ranks, &ties)?;
+        }
+        Ok(Optimum { ranks, can_arrive: arena.can_arrive })
+    })
+}
+
+/// What came of holding each option against its rival.
+#[derive(Default)]
+struct Review {
+    has_changed: bool,
+    undecided: Vec<[usize; 2]>,
+}
+
+/// One round. If no choice can be bettered, it marks each place whose option ties with its rival.
+fn improve(arena: &Arena, ranks: &mut [usize]) -> Result<Option<Vec<bool>>> {
+    if arena.goal.is_opponent.contains(&true) {
+        arena.block(ranks)?;
+    }
+    let mut valuation = Valuation::of(arena, ranks)?;
+    let mut ties = vec![false; ranks.len()];
+    loop {
+        arena.meter.spend(arena.pass() * 10)?;
+        let mut review = Review::default();
+        // The player's strategy is changed only once the opponent has the best reply to it.
+        for is_opponent in [true, false] {
+            for state in marked(&arena.can_arrive)
+                .filter(|&state| arena.goal.is_opponent[state] == is_opponent)
+            {
+                review_state(arena, &valuation, state, ranks, &mut ties, &mut review);
+            }
+            if review.has_changed {
+                return Ok(None);
+            }
+        }
+        if review.undecided.is_empty() {
+            return Ok(Some(ties));
+        }
+        valuation.settle(&review.undecided)?;
+    }
+}
+
+/// An option's rival is the one that is played, or where options are drawn, the one ranked just above it.
+fn review_state(
+    arena: &Arena,
+    valuation: &Valuation,
+    state: usize,
+    ranks: &mut [usize],
+    ties: &mut [bool],
+    review: &mut Review,
+) {
+    let options = arena.options(state);
+    let better = if arena.wants_least(state) { Ordering::Less } else { Ordering::Greater };
+    for mut place in options.clone().skip(1) {
+        while place > options.start && arena.is_allowed[ranks[place]] {
+            let rival = if arena.is_drawn(state) { place - 1 } else { options.start };
+            let pair = [ranks[place], ranks[rival]];
+            let order = valuation.compare(pair);
+            ties[place] = order == Some(Ordering::Equal);
+            review.undecided.extend(order.is_none().then_some(pair));
+            if order != Some(better) {
+                break;
+            }
+            ranks.swap(place, rival);
+            review.has_changed = true;
+            place = rival;
+        }
+    }
+}
+
+/// But a state keeps its choice where the first of equals could go round for ever.
+fn take_first_of_equals(arena: &Arena, ranks: &mut [usize], ties: &[bool]) -> Result<()> {
+    let states = 0..arena.decisions.states();
+    let proved = ranks.to_vec();
+    for state in states.clone() {
+        let options = arena.options(state);
+        if arena.is_drawn(state) {
+            for equals in Vec::from_iter(options).chunk_by(|_, &later| ties[later]) {
+                ranks[equals[0]..equals[0] + equals.len()].sort_unstable();
+            }
+        } else if let Some(first) = options
+            .clone()
+            .filter(|&place| place == options.start || ties[place])
+            .map(|place| proved[place])
+            .min()
+        {
+            arena.prefer(ranks, state, first);
+        }
+    }
+    if ranks == proved {
+        return Ok(());
+    }
+    let was_assured = arena.assured(&proved)?.states;
+    loop {
+        let is_assured = arena.assured(ranks)?.states;
+        let lost: Vec<usize> = marked(&was_assured).filter(|&state| !is_assured[state]).collect();
+        if lost.is_empty() {
+            return Ok(());
+        }
+        for options in lost.into_iter().map(|state| arena.options(state)) {
+            ranks[options.clone()].copy_from_slice(&proved[options]);
+        }
+    }
+}
