@@ -10,7 +10,8 @@ use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
 use ladderchain::{
-    Board, Die, EndRule, Figure, Fraction, Game, GameFile, MatchRules, Meet, Result, Rules,
+    BiasedDie, BiasedGame, Board, Die, EndRule, Figure, Fraction, Game, GameFile, MatchRules, Meet,
+    Result, Rules,
 };
 use rand::distr::{Distribution, Uniform};
 use rand::{SeedableRng, rngs::SmallRng};
@@ -71,6 +72,12 @@ fn exact(criterion: &mut Criterion) {
             Ok(vec![Game::new(board.clone(), rules)?.length()?.mean()?.exact()?])
         });
     }
+    task(criterion, "formula", 1, || {
+        let die = BiasedDie::loading(&Die::default(), 5)?;
+        let mean =
+            BiasedGame::new(Board::milton_bradley_48(), Rules::new(EndRule::Stay), die)?.mean()?;
+        Ok(vec![mean.at(&Fraction::new(3, 10)?)?])
+    });
     let family = Board::family();
     task(criterion, "pmf", 1, || {
         game(&family)?.length()?.pmf_through(1000)?[1..].iter().map(Figure::exact).collect()

@@ -130,6 +130,21 @@ pub enum Error {
     /// Whatever is chosen, the goal cannot be reached, or if `surely` is set, it may be missed.
     #[error("no strategy {} from {from}", if *surely { "surely arrives" } else { "ever arrives" })]
     NoStrategy { from: String, surely: bool },
+    /// Chances that depend on `p` do not sum to 1 for every `p`.
+    #[error("the chances of {of} sum to {sum}, which is not 1 for every p")]
+    FormulaSum { of: String, sum: String },
+    /// A chance that depends on `p` falls below 0.
+    #[error("{of} has the chance {chance}, which is negative for some p from 0 to 1")]
+    NegativeSomewhere { of: String, chance: String },
+    /// A value of `p` is outside the `range` in which it has a meaning.
+    #[error("p must be {range}, not {}", excerpt(&p.to_string()))]
+    Parameter { p: Box<Fraction>, range: &'static str },
+    /// A board has too few free squares for so many new jumps.
+    #[error("{jumps} new jumps do not fit: the board has free squares for {room}")]
+    NoRoom { jumps: u64, room: usize },
+    /// The designer found no board that is near enough. `nearest` tells of the best that it did find.
+    #[error("found no such board with a mean within {within} of {mean}; {nearest}")]
+    NoDesign { mean: String, within: String, nearest: String },
     /// Two rules that are not solved together.
     #[error("{0} cannot be combined with {1}")]
     Incompatible(&'static str, &'static str),
@@ -143,7 +158,7 @@ pub enum Error {
     #[error("{0}")]
     Undefined(&'static str),
     /// A fraction was asked of a figure such as a standard deviation.
-    #[error("the figure rests on a square root that is not a fraction; ask for its digits")]
+    #[error("the figure rests on a root that is not a fraction; ask for its digits")]
     Irrational,
 
     /// A quantile's level is not a probability.
@@ -233,6 +248,7 @@ impl Error {
             Self::OnLine { cause, .. } | Self::InFile { cause, .. } => cause.kind(),
             Self::MayNeverEnd { .. }
             | Self::NoStrategy { .. }
+            | Self::NoDesign { .. }
             | Self::Undefined(_)
             | Self::Irrational => ErrorKind::NoAnswer,
             Self::TooCostly { .. }

@@ -18,6 +18,7 @@ mod length;
 mod model;
 mod named;
 mod number;
+mod polynomial;
 mod proof;
 mod race;
 mod read;
@@ -29,15 +30,22 @@ mod simulate;
 mod threads;
 
 pub use analysis::{
-    Change, Check, ChiSquare, Choice, Duel, Estimate, Played, Scene, Story, Walks, WhatIf,
+    Change, Check, ChiSquare, Choice, Design, Designer, Duel, Estimate, FairStart, Played, Scene,
+    Story, Walks, WhatIf,
 };
 pub use budget::{Budget, Progress};
-pub use chain::{Aim, BestPlay, Chain, Choices, Key, Matrix, Removal, Rewards, Targets, Worked};
+pub use chain::{
+    Aim, BestPlay, Chain, Choices, Family, Formula, Key, Matrix, Removal, Rewards, Targets, Worked,
+};
 pub use error::{Error, ErrorKind, Result};
 pub use figure::{Enclosure, Figure};
-pub use game::{Board, Colour, Die, EndRule, Face, Game, MatchRules, Meet, Penalty, Place, Rules};
+pub use game::{
+    BiasedDie, BiasedGame, Board, Colour, Die, EndRule, Face, Game, MatchRules, Meet, Penalty,
+    Place, Rules,
+};
 pub use length::Length;
 pub use number::{Fraction, Number, NumberError};
+pub use polynomial::Polynomial;
 pub use race::{Match, Race};
 #[cfg(feature = "files")]
 pub use read::{ChainFile, ChainReader, GameFile, Remark, RemarkKind};

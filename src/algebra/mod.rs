@@ -6,6 +6,7 @@
 mod by_components;
 mod equations;
 mod floats;
+mod interpolation;
 mod linear;
 mod modular;
 mod question;
@@ -19,6 +20,7 @@ mod tests;
 mod words;
 
 pub(crate) use equations::Equations;
+pub(crate) use interpolation::{PolynomialRow, cramer};
 pub(crate) use modular::primes::Primes;
 pub(crate) use question::Question;
 

@@ -1,9 +1,12 @@
 //! A game as a chain, and the questions that cross the layers below.
 
 mod best_play;
+mod bias;
 mod check;
+mod design;
 mod duel;
 mod estimate;
+mod fair_start;
 mod game_chains;
 mod head_start;
 mod joint;
@@ -21,10 +24,12 @@ mod what_if;
 
 pub use best_play::Choice;
 pub use check::{Check, ChiSquare};
+pub use design::{Design, Designer};
 pub use duel::Duel;
 pub use estimate::Estimate;
 #[cfg(feature = "report")]
 pub(crate) use estimate::{normal_interval, sample_mean, wilson_interval};
+pub use fair_start::FairStart;
 #[cfg(feature = "report")]
 pub(crate) use game_chains::{BUILDING, GameChains};
 #[cfg(feature = "report")]

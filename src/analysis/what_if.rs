@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::fair_start::{self, FairStart};
 use super::game_chains::GameChains;
 use super::head_start;
 use crate::budget::{Budget, Meter, Work};
@@ -178,6 +179,17 @@ impl WhatIf {
     /// Only those of the budget.
     pub fn head_start(&self) -> Result<Option<(u32, Figure)>> {
         head_start::fairest(self.game(), self.chains.first_root(), self.game().budget())
+    }
+
+    /// Squares for so many seats, where no jump begins, that bring the seat that is furthest from an even
+    /// share nearest to it. For two it is the [`head_start`](Self::head_start). For more, floats compare
+    /// every placement if that is quick, as for four on 100 squares, and otherwise search.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`](crate::Error::OutOfRange) unless there are 2 to 1,000 players;
+    /// [`Error::Undefined`](crate::Error::Undefined) for more than two who meet or may be trapped; those of the budget.
+    pub fn fair_start(&self, players: usize) -> Result<Option<FairStart>> {
+        fair_start::fairest(self.game(), self.chains.first_root(), players)
     }
 
     fn game(&self) -> &Game {

@@ -3,6 +3,8 @@
 mod build;
 mod choices;
 mod each_start;
+mod family;
+mod formula;
 mod keys;
 mod matrices;
 mod names;
@@ -15,6 +17,10 @@ pub use crate::engine::choices::Aim;
 #[cfg(feature = "files")]
 pub(crate) use crate::engine::choices::Goal;
 pub use choices::{BestPlay, Choices};
+pub use family::Family;
+#[cfg(feature = "files")]
+pub(crate) use family::check_rows;
+pub use formula::Formula;
 pub(crate) use keys::name_of;
 pub use keys::{Key, Targets};
 pub use matrices::{Matrix, Worked};

@@ -5,10 +5,12 @@ pub mod certified;
 pub(crate) mod choices;
 mod combination;
 pub mod exact;
+pub(crate) mod formulas;
 pub mod horizon;
 pub mod joint;
 pub mod majority;
 mod players;
+pub(crate) mod stationary;
 pub mod values;
 
 pub(crate) use combination::Combination;

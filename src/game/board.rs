@@ -237,6 +237,19 @@ impl Board {
         Ok(())
     }
 
+    /// The columns of the board as it is printed.
+    pub(crate) fn columns(&self) -> u32 {
+        const FEWEST_COLUMNS: u32 = 3;
+        ((self.goal - 1).isqrt() + 1).max(FEWEST_COLUMNS)
+    }
+
+    /// The row and the column of a square from 1 up. They run back and forth from the bottom left.
+    pub(crate) fn cell(square: u32, columns: u32) -> (u32, u32) {
+        let row = (square - 1) / columns;
+        let along = (square - 1) % columns;
+        (row, if row.is_multiple_of(2) { along } else { columns - 1 - along })
+    }
+
     /// The last square.
     pub fn goal(&self) -> u32 {
         self.goal

@@ -254,7 +254,7 @@ impl Die {
     }
 }
 
-fn limited<T>(faces: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
+pub(super) fn limited<T>(faces: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
     let faces: Vec<T> = faces.into_iter().take(Die::MAX_FACES as usize + 1).collect();
     check_count("the number of faces", faces.len(), 1, Die::MAX_FACES)?;
     Ok(faces)

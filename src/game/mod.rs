@@ -1,5 +1,6 @@
 //! Boards, dice and rules, and what one roll does. Knows no matrix.
 
+mod bias;
 mod board;
 mod die;
 mod face;
@@ -12,6 +13,7 @@ mod roll;
 mod rules;
 mod throws;
 
+pub use bias::BiasedDie;
 pub use board::Board;
 pub(crate) use board::Effect;
 pub use die::Die;
@@ -29,7 +31,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use crate::budget::Budget;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// A board with the rules that it is played by, checked against each other.
 ///
@@ -131,5 +133,36 @@ impl fmt::Debug for Game {
             .field("board", self.board())
             .field("rules", self.rules())
             .finish()
+    }
+}
+
+/// A [`Game`] for each `p` from 0 to 1, whose [`mean`](Self::mean) is a [`Formula`](crate::Formula).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BiasedGame {
+    /// It has a fair die with the same faces, which shows what can happen.
+    pub(crate) support: Game,
+    pub(crate) die: BiasedDie,
+}
+
+impl BiasedGame {
+    /// Joins a board and rules, in which `die` takes the place of the rules' own.
+    ///
+    /// # Errors
+    /// As [`Game::new`], and [`Error::Incompatible`] for rules that leave a choice.
+    pub fn new(board: Board, rules: Rules, die: BiasedDie) -> Result<Self> {
+        if rules.has_choices() {
+            return Err(Error::Incompatible("a formula in p", "a rule that leaves a choice"));
+        }
+        Ok(Self { support: Game::of(Mechanics::new(board, rules.with_die(die.support()?))?)?, die })
+    }
+
+    /// Gives the game a name, which reports and files carry.
+    pub fn with_name(self, name: impl Into<String>) -> Self {
+        Self { support: self.support.with_name(name), ..self }
+    }
+
+    /// Sets the budget of its formula, and of the games taken from it.
+    pub fn with_budget(self, budget: &Budget) -> Self {
+        Self { support: self.support.with_budget(budget), ..self }
     }
 }

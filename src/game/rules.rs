@@ -259,7 +259,14 @@ impl Rules {
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let dice: Vec<String> = self.dice.iter().map(Die::to_string).collect();
-        write!(f, "{}, {}", self.end, dice.join(" or "))?;
+        self.write_with(&dice.join(" or "), f)
+    }
+}
+
+impl Rules {
+    /// The rules in words, with these for the dice.
+    pub(crate) fn write_with(&self, dice: &str, f: &mut impl fmt::Write) -> fmt::Result {
+        write!(f, "{}, {dice}", self.end)?;
         if self.pick > 1 {
             write!(f, ", pick one of {} throws", self.pick)?;
         }

@@ -52,6 +52,11 @@ impl Sparse {
         &self.dictionary
     }
 
+    /// The same entries, with another weight for each code.
+    pub fn with_dictionary(&self, dictionary: Arc<[UBig]>) -> Self {
+        Self::new(self.graph.clone(), self.codes.clone(), dictionary)
+    }
+
     /// The dictionary in machine words, if it fits them.
     pub fn short_dictionary(&self) -> Option<Vec<i64>> {
         self.dictionary.iter().map(|weight| i64::try_from(weight).ok()).collect()

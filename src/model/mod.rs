@@ -9,6 +9,7 @@ mod explore;
 mod hitting_time;
 mod joint;
 mod lineup;
+mod parametric;
 mod process;
 mod recurrence;
 mod region;
@@ -22,6 +23,7 @@ pub(crate) use explore::{EXPLORED_STEP, StateSpace, Successors, explore, explore
 pub(crate) use hitting_time::HittingTime;
 pub(crate) use joint::{JointChain, Meeting, Move, Next, Track};
 pub(crate) use lineup::{Lineup, RaceSum};
+pub(crate) use parametric::Parametric;
 pub(crate) use process::Process;
 pub(crate) use recurrence::Recurrence;
 pub(crate) use region::Region;

@@ -3,6 +3,10 @@
 use super::text::unreadable;
 use crate::error::Result;
 use crate::number::{Fraction, excerpt};
+use crate::polynomial::Polynomial;
+
+/// Before a polynomial in `p`, it tells a chance from the name of a state.
+pub const FORMULA_MARK: char = '=';
 
 pub fn is_digits(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit())
@@ -19,6 +23,9 @@ pub fn is_number(text: &str) -> bool {
         && places.iter().all(u8::is_ascii_digit)
     {
         return true;
+    }
+    if text.starts_with(FORMULA_MARK) {
+        return text[1..].parse::<Polynomial>().is_ok_and(|chance| chance.degree() > 0);
     }
     let is_decimal = |text: &str| {
         let (mantissa, exponent) = text.trim().split_once(['e', 'E']).unwrap_or((text.trim(), "0"));

@@ -1,6 +1,6 @@
 //! How a report was made: by which version, and the command line that reproduces it.
 
-use super::request::{Request, Subject};
+use super::request::{Biased, Request, Subject};
 use crate::budget::Budget;
 use crate::game::{Board, Game, Meet, Rules, joined};
 use crate::read::Origin;
@@ -34,6 +34,7 @@ pub(super) fn of(request: &Request, output: &str) -> Option<String> {
                 line.flag("players", request.players);
             }
             settings.aim.iter().for_each(|aim| line.flag("aim", aim));
+            settings.p.iter().for_each(|p| line.flag("p", p));
             line.switch("sequences", settings.sequences);
             line.switch("normalize", settings.normalize);
             line.switch("by-columns", settings.by_columns);
@@ -168,7 +169,7 @@ impl Arguments {
         if !request.is_end_assumed {
             self.flag("end", game.rules().end());
         }
-        self.rules(game, source);
+        self.rules(game, source, request.biased.as_ref());
         let miss = |(square, turns): (u32, u32)| format!("{square}:{turns}");
         self.list("miss", &board.miss_squares().map(miss).collect::<Vec<String>>());
         self.list("again", &board.again_squares().collect::<Vec<u32>>());
@@ -187,11 +188,14 @@ impl Arguments {
         Some(())
     }
 
-    fn rules(&mut self, game: &Game, source: BoardSource) {
+    fn rules(&mut self, game: &Game, source: BoardSource, biased: Option<&Biased>) {
         let Rules { end: _, dice, pick, chained, enter_on, again_on, streak, meet } = game.rules();
 
         let name = if dice.len() == 1 { "die" } else { "choose" };
-        dice.iter().for_each(|die| self.flag(name, die));
+        match biased {
+            Some(Biased::Game(game)) => self.flag(name, &game.die),
+            _ => dice.iter().for_each(|die| self.flag(name, die)),
+        }
         self.flag_unless_default("pick", *pick, 1);
         self.switch("no-house-rules", source == BoardSource::File);
         self.switch("chained", *chained);

@@ -14,16 +14,17 @@ mod tables;
 pub use request::Section;
 
 use std::fmt::Debug;
+use std::hash::Hash;
 
 use crate::budget::Budget;
-use crate::chain::{BestPlay, Chain, Rewards, name_of};
+use crate::chain::{BestPlay, Chain, Family, Rewards, name_of};
 use crate::error::Result;
-use crate::game::{Game, MatchRules};
+use crate::game::{BiasedGame, Game, MatchRules};
 use crate::named::named;
 use crate::number::Fraction;
 use crate::read::{ChainFile, GameFile, Remark};
 use findings::{Audience, Digits, Purpose, Study, charts};
-use request::{Request, Sample, Subject};
+use request::{Biased, Request, Sample, Subject};
 use tables::Document;
 
 /// A form that a [`Report`] can take.
@@ -82,12 +83,35 @@ impl Report {
         Self { request: Request::new(Subject::Game(game.clone()), game.budget().clone()) }
     }
 
+    /// A report on a game for every `p`, which is its formula.
+    pub fn of_biased_game(game: &BiasedGame) -> Self {
+        let report = Self::of_game(&game.support);
+        Self { request: Request { biased: Some(Biased::Game(game.clone())), ..report.request } }
+    }
+
+    /// The same for a chain.
+    ///
+    /// # Errors
+    /// Only those of the family's budget.
+    pub fn of_family<S: Clone + Eq + Hash + Debug>(family: &Family<S>) -> Result<Self> {
+        let report = Self::of_markov_chain(&family.at(&Fraction::new(1, 2)?)?);
+        let named = Family::from_parts(
+            family.states().iter().map(name_of).collect(),
+            (*family.chain).clone(),
+        );
+        Ok(Self { request: Request { biased: Some(Biased::Chain(named)), ..report.request } })
+    }
+
     /// A report on a game from a file, with its remarks. It opens by saying which defaults were taken.
     ///
     /// # Errors
     /// Those of [`GameFile::game`].
     pub fn of_game_file(file: &GameFile) -> Result<Self> {
-        let report = Self::of_game(&file.clone().game()?).remarks(&file.remarks());
+        let report = match file.biased_game()? {
+            Some(game) => Self::of_biased_game(&game),
+            None => Self::of_game(&file.clone().game()?),
+        }
+        .remarks(&file.remarks());
         let (is_goal_assumed, is_end_assumed) = file.defaults();
         Ok(Self { request: Request { is_goal_assumed, is_end_assumed, ..report.request } })
     }
@@ -119,6 +143,7 @@ impl Report {
         Self {
             request: Request {
                 origin: file.origin.clone(),
+                biased: file.family().cloned().map(Biased::Chain),
                 choices: file.origin.settings.aim.map(|_| file.choices().to_vec()),
                 rewards: file.rewards().to_vec(),
                 ..report.request
@@ -238,6 +263,7 @@ impl Report {
         let is_brief = format == Format::Text && !self.request.full && self.request.only.is_none();
         let request = &self.request.pooled(is_brief);
         let purpose = match format {
+            Format::Prism if request.biased.is_some() => return Err(Request::needs_p()),
             Format::Prism => Purpose::Export,
             Format::Html => Purpose::FiguresAndPictures,
             Format::Text | Format::Json | Format::Markdown | Format::Latex | Format::Csv => {
@@ -273,10 +299,21 @@ impl Report {
         })
     }
 
+    /// The sentences with which every format for people opens. It is quick, since it seeks no fraction.
+    ///
+    /// # Errors
+    /// As [`render`](Self::render).
+    pub fn sentences(&self) -> Result<Vec<String>> {
+        let request = &Request { fractions: false, ..self.request.pooled(true) };
+        let findings = Digits::of(&Study::new(request, Purpose::Figures)?, Audience::People)?
+            .with_fractions()?;
+        Ok(Document::new(request, None, findings).headline)
+    }
+
     /// The pictures of the chosen sections, each as a name and an SVG image that stands alone:
     /// `board`, `strategy`, `turns-needed`, `visits`, `pmf`, `cdf`, `seats`, `pairs` and `rounds`; for a chain, `states` if
     /// it is small, and `pmf` and `cdf`, or `long-run` if it never ends; `trace`, and `states` for
-    /// the worked matrices, where those sections are named.
+    /// the worked matrices, where those sections are named. A formula has `formula`, and `first-seat` or `ends`.
     ///
     /// # Errors
     /// As [`render`](Self::render). A picture that is past a limit has its refusal in place of its image.

@@ -1,9 +1,10 @@
 //! What a report is asked for.
 
 use crate::budget::Budget;
-use crate::chain::{Chain, Rewards};
+use crate::chain::{Chain, Family, Rewards};
 use crate::error::{Error, Result, in_range};
-use crate::game::{Game, MatchRules, check_match_players, check_players};
+use crate::game::{BiasedGame, Game, MatchRules, check_match_players, check_players};
+use crate::graph::marked;
 use crate::named::named;
 use crate::number::{Fraction, check_places};
 use crate::read::{Origin, Remark};
@@ -41,6 +42,8 @@ pub enum Section {
     WhatIf,
     /// The best choice on each square or in each state, where there are choices.
     Strategy,
+    /// The mean, and each end's chance, where chances depend on `p`. Such a report has no other section.
+    Formula,
     /// The total of each of a chain's rewards.
     Rewards,
     /// Where a chain is after each step. It is there only if named, as are all below.
@@ -60,6 +63,7 @@ pub enum Section {
 impl Section {
     /// Those of a game and of a chain, in the order in which they are shown.
     pub(super) const OF_GAMES: &[Self] = &[
+        Self::Formula,
         Self::Length,
         Self::Strategy,
         Self::Race,
@@ -74,6 +78,7 @@ impl Section {
         Self::Matrices,
     ];
     pub(super) const OF_CHAINS: &[Self] = &[
+        Self::Formula,
         Self::Length,
         Self::Strategy,
         Self::Squares,
@@ -101,8 +106,8 @@ impl Section {
     }
 }
 
-named!(Section, "section", "game, length, distribution, squares, race, match, simulation, jumps, what_if, story, strategy, duel, rewards, trace, starts, removal or matrices",
-    Game "game", Length "length", Distribution "distribution", Squares "squares", Race "race", Match "match", Simulation "simulation", Jumps "jumps", WhatIf "what_if", Story "story", Strategy "strategy", Duel "duel", Rewards "rewards", Trace "trace", Starts "starts", Removal "removal", Matrices "matrices");
+named!(Section, "section", "game, length, distribution, squares, race, match, simulation, jumps, what_if, story, strategy, duel, formula, rewards, trace, starts, removal or matrices",
+    Game "game", Length "length", Distribution "distribution", Squares "squares", Race "race", Match "match", Simulation "simulation", Jumps "jumps", WhatIf "what_if", Story "story", Strategy "strategy", Duel "duel", Formula "formula", Rewards "rewards", Trace "trace", Starts "starts", Removal "removal", Matrices "matrices");
 
 #[derive(Clone, Debug)]
 pub(super) enum Subject {
@@ -120,6 +125,13 @@ impl Subject {
     }
 }
 
+/// A subject whose chances depend on `p`. The [`Subject`] then shows only its squares or states.
+#[derive(Clone, Debug)]
+pub(super) enum Biased {
+    Game(BiasedGame),
+    Chain(Family<String>),
+}
+
 /// The games to simulate.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sample {
@@ -130,6 +142,7 @@ pub(super) struct Sample {
 #[derive(Clone, Debug)]
 pub(super) struct Request {
     pub subject: Subject,
+    pub biased: Option<Biased>,
     pub players: usize,
     /// Whether the players were asked for. A chain has a race only then.
     pub has_players: bool,
@@ -176,6 +189,7 @@ impl Request {
     pub fn new(subject: Subject, budget: Budget) -> Self {
         Self {
             subject,
+            biased: None,
             players: Self::DEFAULT_PLAYERS,
             squares: Vec::new(),
             match_rules: None,
@@ -204,7 +218,11 @@ impl Request {
 
     /// The request of one rendering, all of whose figures draw on one budget.
     pub fn pooled(&self, is_brief: bool) -> Self {
-        Self { is_brief, budget: self.budget.about(0).pooled(), ..self.clone() }
+        Self {
+            is_brief: is_brief && self.biased.is_none(),
+            budget: self.budget.about(0).pooled(),
+            ..self.clone()
+        }
     }
 
     pub fn title(&self) -> String {
@@ -213,6 +231,7 @@ impl Request {
                 Some(name) => format!("Snakes and Ladders: {name}"),
                 None => "Snakes and Ladders".into(),
             },
+            Subject::Chain(_) if self.biased.is_some() => "A Markov chain in p".into(),
             Subject::Chain(_) if self.is_return() => "The time to return in a Markov chain".into(),
             Subject::Chain(_) if !self.origin.ends.is_empty() => {
                 "The way to a target in a Markov chain".into()
@@ -248,6 +267,12 @@ impl Request {
         self.origin.ends.is_empty() && self.origin.avoided.is_empty() && !part.can_finish()
     }
 
+    /// The ends of a chain. One that is absorbing at just some values of `p` is none.
+    pub fn ends(&self, chain: &Chain<String>) -> Vec<String> {
+        let Some(Biased::Chain(family)) = &self.biased else { return chain.absorbing() };
+        marked(&family.chain.is_end).map(|end| family.states()[end].clone()).collect()
+    }
+
     /// The states of a chain, without the copy of its start.
     pub fn listed_states<'a>(&self, chain: &'a Chain<String>) -> &'a [String] {
         &chain.states()[..chain.states().len() - usize::from(self.copied_start(chain).is_some())]
@@ -256,6 +281,9 @@ impl Request {
     pub fn wants(&self, section: Section) -> bool {
         match (&self.only, section, &self.subject) {
             (Some(only), ..) => only.contains(&section),
+            _ if self.biased.is_some() || section == Section::Formula => {
+                self.biased.is_some() && section == Section::Formula
+            }
             (_, Section::Squares | Section::Jumps, Subject::Game(_)) => !self.is_brief,
             (_, Section::Race, Subject::Chain(_)) => self.has_players,
             (_, Section::Strategy, _) => self.has_choices(),
@@ -319,6 +347,7 @@ impl Request {
 
     pub fn check(&self) -> Result<()> {
         check_places(self.places)?;
+        self.check_formula()?;
         match &self.subject {
             Subject::Game(game) => self.check_game(game)?,
             Subject::Chain(_) => self.check_chain()?,
@@ -329,6 +358,45 @@ impl Request {
             ));
         }
         self.check_sample()
+    }
+
+    fn check_formula(&self) -> Result<()> {
+        if self.biased.is_none() {
+            let fault = Error::Undefined(
+                "the formula section needs chances that depend on p, and no value of it",
+            );
+            return if self.names(Section::Formula) { Err(fault) } else { Ok(()) };
+        }
+        let names_others = self
+            .only
+            .iter()
+            .flatten()
+            .any(|section| !matches!(section, Section::Game | Section::Formula));
+        let races_a_chain = self.has_players && matches!(self.subject, Subject::Chain(_));
+        if names_others
+            || races_a_chain
+            || self.sample.is_some()
+            || self.match_rules.is_some()
+            || !self.rewards.is_empty()
+        {
+            return Err(Self::needs_p());
+        }
+        Ok(())
+    }
+
+    pub fn needs_p() -> Error {
+        Error::Undefined("the chances depend on p, so there is only the formula")
+            .settled_by("for anything else", "p")
+    }
+
+    /// A game's rules in words.
+    pub fn rules_of(&self, game: &Game) -> String {
+        let Some(Biased::Game(biased)) = &self.biased else { return game.rules().to_string() };
+        let mut words = String::new();
+        game.rules()
+            .write_with(&biased.die.to_string(), &mut words)
+            .expect("a string takes any text");
+        words
     }
 
     pub fn names(&self, section: Section) -> bool {

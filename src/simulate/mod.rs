@@ -8,6 +8,7 @@ mod slots;
 mod stream;
 mod table;
 mod tally;
+mod words;
 
 pub use play::{Event, Outcome, Play};
 

@@ -5,9 +5,27 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The top modules. Each may use those before it, and no other.
-const LAYERS: [&str; 20] = [
-    "number", "error", "named", "graph", "threads", "budget", "game", "proof", "algebra", "model",
-    "engine", "figure", "length", "chain", "race", "simulate", "analysis", "read", "serial",
+const LAYERS: [&str; 21] = [
+    "number",
+    "error",
+    "named",
+    "graph",
+    "threads",
+    "budget",
+    "polynomial",
+    "game",
+    "proof",
+    "algebra",
+    "model",
+    "engine",
+    "figure",
+    "length",
+    "chain",
+    "race",
+    "simulate",
+    "analysis",
+    "read",
+    "serial",
     "report",
 ];
 

@@ -4,10 +4,12 @@
 mod chain_files;
 mod chains;
 mod choices;
+mod design;
 mod exact;
 mod figures;
 #[cfg(feature = "files")]
 mod formats;
+mod formulas;
 mod games;
 mod layers;
 mod limits;

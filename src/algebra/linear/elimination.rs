@@ -71,6 +71,16 @@ impl Factors {
         Ok(Some(Self { field, rows, feedback, entries }))
     }
 
+    /// The determinant, in Montgomery form.
+    pub fn determinant(&self) -> u64 {
+        let field = self.field;
+        let inverse = self
+            .rows
+            .iter()
+            .fold(field.montgomery_form(1), |product, row| field.mul(product, row.pivot_inverse));
+        field.invert(inverse).expect("no pivot is 0")
+    }
+
     /// Solves for a right side of words below 2^63. `scratch` and `x` have one word for each row.
     pub fn solve(&self, b: &[u64], scratch: &mut [u64], x: &mut [u64]) {
         let field = self.field;

@@ -34,6 +34,9 @@ pub struct Flags {
     /// What to play for, in a table with a column of actions
     #[arg(long, value_name = "fastest|likeliest", conflicts_with_all = ["sequences", "by_columns"], help_heading = "The chain")]
     aim: Option<Aim>,
+    /// The value of p, where chances are polynomials such as 1-p; without it the report is the formula
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true, help_heading = "The chain")]
+    p: Option<Fraction>,
     /// The file holds observations: a path such as `a > b > c` on each line, or a table id,time,state
     #[arg(long, conflicts_with_all = ["by_columns", "weight"], help_heading = "The chain")]
     sequences: bool,
@@ -71,6 +74,7 @@ fn report(flags: &Flags, budget: &Budget) -> Outcome<Report> {
         .normalize(flags.normalize)
         .by_columns(flags.by_columns)
         .sequences(flags.sequences)
+        .formulas(true)
         .to(&flags.to)
         .avoid(&flags.avoid);
     reader = flags.rewards.iter().fold(reader, ChainReader::rewards);
@@ -79,6 +83,9 @@ fn report(flags: &Flags, budget: &Budget) -> Outcome<Report> {
     }
     if let Some(aim) = flags.aim {
         reader = reader.aim(aim);
+    }
+    if let Some(p) = &flags.p {
+        reader = reader.p(p.clone());
     }
     if let Some(column) = &flags.weight {
         reader = reader.weight(column);

@@ -2,6 +2,7 @@
 
 mod chain;
 mod common;
+mod design;
 mod first_mover;
 mod play;
 mod report;
@@ -25,6 +26,7 @@ enum Command {
     FirstMover(first_mover::Flags),
     Report(report::Flags),
     Chain(chain::Flags),
+    Design(design::Flags),
     Play(play::Flags),
     /// Print completions for a shell
     Completions {
@@ -48,6 +50,7 @@ fn main() -> ExitCode {
         Command::FirstMover(flags) => first_mover::run(&flags),
         Command::Report(flags) => report::run(&flags),
         Command::Chain(flags) => chain::run(&flags),
+        Command::Design(flags) => design::run(&flags),
         Command::Play(flags) => play::run(&flags),
         Command::Completions { shell } => completions(shell),
     })

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::steps::{Labelled, Settings};
-use crate::chain::{Chain, Rewards};
+use crate::chain::{Chain, Family, Rewards};
 use crate::read::remark::Remark;
 
 /// A chain that a [`ChainReader`](crate::ChainReader) has read, and what was done to get it.
@@ -23,6 +23,7 @@ pub struct ChainFile {
     pub(super) labels: Labelled,
     pub(super) rewards: Vec<(String, Rewards)>,
     pub(super) choices: Vec<(String, String)>,
+    pub(super) family: Option<Family<String>>,
     #[cfg_attr(not(feature = "report"), allow(dead_code))]
     pub(crate) origin: Origin,
 }
@@ -68,6 +69,12 @@ impl ChainFile {
     /// If the reader had an [`aim`](crate::ChainReader::aim), each state that has a best action, with that action.
     pub fn choices(&self) -> &[(String, String)] {
         &self.choices
+    }
+
+    /// The chain for every `p`, if the reader allows [`formulas`](crate::ChainReader::formulas) and the file
+    /// has some. The [`chain`](Self::chain) is then that at `p = 1/2`.
+    pub fn family(&self) -> Option<&Family<String>> {
+        self.family.as_ref()
     }
 
     /// What was skipped, assumed or rescaled, in the order of the file.

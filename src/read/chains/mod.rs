@@ -5,6 +5,7 @@ mod drn;
 mod explicit;
 mod file;
 mod format;
+mod formulas;
 mod labels;
 mod layout;
 mod matrix;

@@ -12,12 +12,14 @@ use super::rewards::{self, Ledger};
 use super::spellings::{States, canonical};
 use super::step_table::{self, MOST_TITLES};
 use super::steps::{Labelled, Settings, Steps};
-use super::{drn, explicit, layout, matrix, matrix_market, nested, row_sums, sequences, snippet};
+use super::{
+    drn, explicit, formulas, layout, matrix, matrix_market, nested, row_sums, sequences, snippet,
+};
 use crate::budget::{Budget, Meter};
-use crate::chain::{Aim, Chain, Names};
+use crate::chain::{Aim, Chain, Family, Names};
 use crate::error::{Error, Result};
-use crate::model::Earnings;
-use crate::number::excerpt;
+use crate::model::{Earnings, Parametric};
+use crate::number::{Fraction, excerpt};
 use crate::read::data::{json, yaml};
 use crate::read::remark::Remarks;
 use crate::read::sheet::{Row, Rows};
@@ -97,6 +99,16 @@ impl ChainReader {
         Self { settings: Settings { aim: Some(aim), ..self.settings }, ..self }
     }
 
+    /// Gives `p` a value, in a file whose chances are polynomials in it.
+    pub fn p(self, p: Fraction) -> Self {
+        Self { settings: Settings { p: Some(p), ..self.settings }, ..self }
+    }
+
+    /// Sets whether such a file is read with no value of `p`. It then has a [`family`](ChainFile::family).
+    pub fn formulas(self, formulas: bool) -> Self {
+        Self { settings: Settings { formulas, ..self.settings }, ..self }
+    }
+
     /// Reads rewards from one more file: a sheet with a column of states, or two of steps, and a column
     /// for each reward; or a `.srew` or `.trew` file.
     pub fn rewards(mut self, path: impl Into<PathBuf>) -> Self {
@@ -170,6 +182,7 @@ impl ChainReader {
                 "a column of weights is named, but this is no table of steps under `from,to`"
             ));
         }
+        let parametric = formulas::settle(&states, &mut steps)?;
         let (mut chain, choices) = match self.settings.aim {
             Some(aim) => self.best_play(aim, &states, &mut steps)?,
             None => {
@@ -204,6 +217,8 @@ impl ChainReader {
             &mut remarks,
             &meter,
         )?;
+        let family =
+            parametric.map(|parametric| self.family(parametric, &chain, &labels)).transpose()?;
         let is_stopped = self.stop(&mut chain, &labels)?;
         let origins = || {
             let own = is_stopped
@@ -230,7 +245,35 @@ impl ChainReader {
             reward_files: self.reward_files.clone(),
             is_start_assumed: start.is_none(),
         };
-        Ok(ChainFile { chain, remarks: remarks.sorted(), labels, rewards, choices, origin })
+        Ok(ChainFile { chain, remarks: remarks.sorted(), labels, rewards, choices, family, origin })
+    }
+
+    /// A chain in `p`, with the start of its `sample`, and with its new ends and the states to avoid.
+    fn family(
+        &self,
+        mut chain: Parametric,
+        sample: &Chain<String>,
+        labels: &Labelled,
+    ) -> Result<Family<String>> {
+        let is_target = marked(&self.ends, sample.names(), labels)?;
+        let is_avoided = marked(&self.avoided, sample.names(), labels)?;
+        chain.start = sample.process().start;
+        if is_target[chain.start] || is_avoided[chain.start] {
+            return Err(unreadable!(
+                "a formula cannot start in `{}`, where it stops",
+                excerpt(sample.start())
+            )
+            .settled_by("for the way back there", "p"));
+        }
+        for state in 0..chain.rows.len() {
+            let was_end = chain.is_end[state] && sample.process().transitions.absorbing[state];
+            chain.is_end[state] =
+                if self.ends.is_empty() { was_end && !is_avoided[state] } else { is_target[state] };
+            if is_target[state] || is_avoided[state] {
+                chain.rows[state].clear();
+            }
+        }
+        Ok(Family::from_parts(sample.states().to_vec(), chain).with_budget(&self.budget))
     }
 
     /// The chain of a table with actions, and each state's best action.
@@ -407,6 +450,7 @@ fn read_sheet(
         steps.meter.reserve(row.bytes())?;
         held.push(row);
     }
+    formulas::mark(&mut held);
     matrix::read(layout::table(held, is_spaced, &mut steps.remarks)?, steps)
 }
 

@@ -1,5 +1,6 @@
 //! The steps of a chain as a file gives them, in twelve bytes each, before any row is checked.
 
+use std::collections::BTreeMap;
 use std::collections::HashMap;
 
 use dashu_int::{IBig, UBig};
@@ -9,8 +10,9 @@ use crate::budget::{Meter, integer_bytes};
 use crate::chain::{Aim, Names};
 use crate::error::{Result, check_count};
 use crate::model::Earnings;
-use crate::number::{Scaled, cell_parts, excerpt};
-use crate::read::numbers::may_be_thousands;
+use crate::number::{Fraction, Scaled, cell_parts, excerpt};
+use crate::polynomial::Polynomial;
+use crate::read::numbers::{FORMULA_MARK, may_be_thousands};
 use crate::read::remark::Remarks;
 use crate::read::text::unreadable;
 
@@ -48,12 +50,17 @@ pub struct Settings {
     pub sheet: Option<String>,
     pub sequences: bool,
     pub aim: Option<Aim>,
+    pub p: Option<Fraction>,
+    /// Whether chances may depend on `p` though it has no value.
+    pub formulas: bool,
 }
 
 pub struct Steps {
     /// None has the chance 0.
     pub steps: Vec<Step>,
     pub chances: Vec<Chance>,
+    /// Those that depend on `p`, by their places. Until it has a value, their numbers only stand in.
+    pub polynomials: BTreeMap<u32, Polynomial>,
     /// For each state, the first line of its row; `None` if the file gives it none.
     row_lines: Vec<Option<u32>>,
     pub settings: Settings,
@@ -102,6 +109,7 @@ impl Steps {
             option_of_step: Vec::new(),
             steps: Vec::new(),
             chances: Vec::new(),
+            polynomials: BTreeMap::new(),
             row_lines: Vec::new(),
             remarks: Remarks::default(),
             meter: meter.clone(),
@@ -234,6 +242,35 @@ impl Steps {
         Ok(Names::numbered(first..first + count))
     }
 
+    /// The value of the next chance, which is a polynomial, at a `p` that is nothing special. `None` for a mere word.
+    fn stand_in(&mut self, text: &str) -> Option<Result<(IBig, UBig)>> {
+        let is_word =
+            text.contains(|letter: char| letter.is_alphabetic() && !"pP".contains(letter));
+        (!is_word).then(|| {
+            let polynomial: Polynomial = text.trim_start_matches(FORMULA_MARK).parse()?;
+            let value = polynomial.at(&Fraction::coprime(1_000_003, 2_718_283_u32.into()));
+            self.bytes += integer_bytes(polynomial.degree() + 4, polynomial.numer.bits());
+            self.polynomials.insert(self.chances.len() as u32, polynomial);
+            Ok(value.parts())
+        })
+    }
+
+    /// Gives `p` a value.
+    pub fn substitute(&mut self, p: &Fraction) -> Result<()> {
+        for (&code, polynomial) in &self.polynomials {
+            self.meter.room_for(integer_bytes(
+                self.polynomials.len(),
+                p.bits().saturating_mul(polynomial.degree()),
+            ))?;
+            let value = polynomial.at(p);
+            let (numer, denom) = value.parts();
+            self.chances[code as usize] =
+                Chance { numer, denom, approximate: value.to_f64(), is_decimal: false };
+        }
+        self.steps.retain(|step| !self.chances[step.chance as usize].numer.is_zero());
+        Ok(())
+    }
+
     fn code_of(&mut self, text: &str) -> Result<u32> {
         // Where hardly any text has come twice among so many, the table is not worth its hashing.
         let repeats = self.codes.len() < MOST_REMEMBERED
@@ -241,7 +278,10 @@ impl Steps {
         if repeats && let Some(&code) = self.codes.get(text) {
             return Ok(code);
         }
-        let (numer, denom) = cell_parts(text)?;
+        let (numer, denom) = match cell_parts(text) {
+            Err(fault) if text.contains(['p', 'P']) => self.stand_in(text).ok_or(fault)??,
+            parts => parts?,
+        };
         self.bytes += integer_bytes(6, 0) + text.len() as u64;
         let approximate = Scaled::of_signed(&numer).over(Scaled::of(&denom));
         let is_decimal = text.contains(['.', 'e', 'E']) && !text.contains('/');

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use crate::budget::Budget;
-use crate::error::{NO_LINE, Result};
-use crate::game::{Board, Colour, Die, Effect, EndRule, Face, Game, Rules};
+use crate::error::{Error, NO_LINE, Result};
+use crate::game::{BiasedDie, BiasedGame, Board, Colour, Die, Effect, EndRule, Face, Game, Rules};
+use crate::number::Fraction;
 use crate::read::boards::{ListedEffect, ListedJump, Listing};
 use crate::read::remark::Remark;
+use crate::read::text::unreadable;
 
 /// What a file says of a game, before it is checked, so that settings can still be overridden.
 ///
@@ -34,19 +36,54 @@ pub struct GameFile {
 pub(super) struct FileRules {
     pub end: Option<Result<EndRule>>,
     pub dice: Result<Vec<Die>>,
+    /// A die in `p`, which stands in for the `dice`.
+    pub bias: Option<Result<BiasedDie>>,
+    pub load: Option<Face>,
+    pub p: Option<Fraction>,
     /// Only its house rules count.
     pub house: Rules,
 }
 
 impl Default for FileRules {
     fn default() -> Self {
-        Self { end: None, dice: Ok(vec![Die::default()]), house: Rules::new(EndRule::Overshoot) }
+        Self {
+            end: None,
+            dice: Ok(vec![Die::default()]),
+            bias: None,
+            load: None,
+            p: None,
+            house: Rules::new(EndRule::Overshoot),
+        }
     }
 }
 
 impl FileRules {
     pub fn rules(self) -> Result<Rules> {
-        Ok(self.house.with_end(self.end.unwrap_or(Ok(EndRule::Overshoot))?).with_choose(self.dice?))
+        let dice = match (self.biased_die()?, &self.p) {
+            (Some(die), Some(p)) => vec![die.at(p)?],
+            (Some(_), None) => {
+                return Err(
+                    unreadable!("the die depends on p").settled_by("to give it a value", "p")
+                );
+            }
+            (None, Some(_)) => {
+                return Err(unreadable!("p has a value, but no chance of the die depends on it"));
+            }
+            (None, None) => self.dice.clone()?,
+        };
+        Ok(self.house_rules()?.with_choose(dice))
+    }
+
+    fn house_rules(&self) -> Result<Rules> {
+        Ok(self.house.clone().with_end(self.end.clone().unwrap_or(Ok(EndRule::Overshoot))?))
+    }
+
+    fn biased_die(&self) -> Result<Option<BiasedDie>> {
+        let Some(face) = self.load else { return self.bias.clone().transpose() };
+        match (&self.bias, &self.dice.clone()?[..]) {
+            (None, [die]) => BiasedDie::loading(die, face).map(Some),
+            _ => Err(Error::Incompatible("a load", "a die in p, or a choice of dice")),
+        }
     }
 }
 
@@ -109,6 +146,25 @@ impl GameFile {
     /// Overrides the die with several to choose from.
     pub fn with_choose(mut self, dice: impl IntoIterator<Item = Die>) -> Self {
         self.rules.dice = Ok(self.rules.house.clone().with_choose(dice).dice);
+        self.rules.bias = None;
+        self
+    }
+
+    /// Overrides the die with one that depends on `p`.
+    pub fn with_biased_die(mut self, die: BiasedDie) -> Self {
+        self.rules.bias = Some(Ok(die));
+        self
+    }
+
+    /// Gives one face of the die the chance `p`, as [`BiasedDie::loading`] does.
+    pub fn with_load(mut self, face: impl Into<Face>) -> Self {
+        self.rules.load = Some(face.into());
+        self
+    }
+
+    /// Gives `p` a value, which a die that depends on it needs for a [`game`](Self::game).
+    pub fn with_p(mut self, p: Fraction) -> Self {
+        self.rules.p = Some(p);
         self
     }
 
@@ -163,17 +219,30 @@ impl GameFile {
     /// as `BOARD_SIZE = 64` that is not the goal in force; inside
     /// [`Error::InFile`](crate::Error::InFile) if there is a file.
     pub fn game(self) -> Result<Game> {
-        let checked = self
-            .listing
-            .board()
-            .and_then(|board| Game::within(&self.budget, board, self.rules.rules()?));
-        let game = checked.map_err(|error| match &self.path {
+        let game =
+            self.checked(|board| Game::within(&self.budget, board, self.rules.clone().rules()?))?;
+        Ok(self.name.into_iter().fold(game, Game::with_name))
+    }
+
+    /// The game for every `p`, if its die depends on that and it has no value.
+    ///
+    /// # Errors
+    /// As [`game`](Self::game) and [`BiasedGame::new`].
+    pub fn biased_game(&self) -> Result<Option<BiasedGame>> {
+        let die = self.checked(|_| self.rules.biased_die())?.filter(|_| self.rules.p.is_none());
+        let game = die
+            .map(|die| self.checked(|board| BiasedGame::new(board, self.rules.house_rules()?, die)))
+            .transpose()?;
+        Ok(game.map(|game| {
+            self.name.iter().fold(game.with_budget(&self.budget), BiasedGame::with_name)
+        }))
+    }
+
+    /// Makes something of the board, and blames any fault on the file.
+    fn checked<T>(&self, make: impl FnOnce(Board) -> Result<T>) -> Result<T> {
+        self.listing.board().and_then(make).map_err(|error| match &self.path {
             Some(path) => error.in_file(path),
             None => error,
-        })?;
-        Ok(match self.name {
-            Some(name) => game.with_name(name),
-            None => game,
         })
     }
 }

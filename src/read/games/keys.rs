@@ -4,7 +4,7 @@ use serde::de::{self, Deserialize, Deserializer};
 
 use super::game_file::{FileRules, GameFile};
 use crate::error::{Error, Result};
-use crate::game::{Board, Die, Effect, Face, Game, Penalty, Rules};
+use crate::game::{BiasedDie, Board, Die, Effect, Face, Game, Penalty, Rules};
 use crate::number::excerpt;
 use crate::read::boards::{Listing, Name, Order, add_effects, add_jumps, setting};
 use crate::read::data::deserialize;
@@ -99,6 +99,7 @@ fn rules(node: &Node) -> Result<FileRules> {
                     "the rules have both `die` and `choose`; list every die under `choose`"
                 ));
             }
+            "die" if is_biased(node) => rules.bias = Some(biased_die(node).on_line(node.line)),
             "die" => rules.dice = die(node)?.map(|die| vec![die]).on_line(node.line),
             "choose" => rules.dice = dice(node)?.on_line(node.line),
             "pick" => rules.house = house.with_pick(node.whole_number()?),
@@ -154,6 +155,24 @@ fn dice(node: &Node) -> Result<Result<Vec<Die>>> {
         ));
     }
     Ok(listed.iter().map(die).collect::<Result<Vec<Result<Die>>>>()?.into_iter().collect())
+}
+
+fn is_biased(die: &Node) -> bool {
+    match &die.value {
+        Value::Map(entries) => entries
+            .iter()
+            .any(|entry| entry.node.scalar().is_ok_and(|chance| chance.contains(['p', 'P']))),
+        _ => die.scalar().is_ok_and(BiasedDie::is_in),
+    }
+}
+
+fn biased_die(node: &Node) -> Result<BiasedDie> {
+    match &node.value {
+        Value::Map(entries) => BiasedDie::from_typed(
+            entries.iter().map(|Entry { key, node }| Ok((&key[..], node.scalar()?))),
+        ),
+        _ => node.scalar()?.parse(),
+    }
 }
 
 fn faces(node: &Node) -> Result<Vec<Face>> {

@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::game::{Board, Die, Face, Game, Meet, Rules};
+use crate::game::{BiasedDie, BiasedGame, Board, Die, Face, Game, Meet, Rules};
 use crate::number::Fraction;
 
 /// A map whose keys are written as text, since not every format has others.
@@ -42,16 +42,26 @@ impl Serialize for Die {
 
 impl Serialize for Rules {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        RulesWith(self, None).serialize(serializer)
+    }
+}
+
+/// Rules, and any die that stands in for their own.
+struct RulesWith<'a>(&'a Rules, Option<&'a BiasedDie>);
+
+impl Serialize for RulesWith<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(serde::Serialize)]
         struct Streak {
             rolls: u32,
             then: String,
         }
-        let Self { end, dice, pick, chained, enter_on, again_on, streak, meet } = self;
+        let Rules { end, dice, pick, chained, enter_on, again_on, streak, meet } = self.0;
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("end", &end.to_string())?;
-        match &dice[..] {
-            [die] => map.serialize_entry("die", die)?,
+        match (self.1, &dice[..]) {
+            (Some(die), _) => map.serialize_entry("die", &die.to_string())?,
+            (_, [die]) => map.serialize_entry("die", die)?,
             _ => map.serialize_entry("choose", dice)?,
         }
         if *pick > 1 {
@@ -99,14 +109,29 @@ impl Serialize for Board {
     }
 }
 
+fn game_entries<S: Serializer>(
+    game: &Game,
+    die: Option<&BiasedDie>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let mut map = serializer.serialize_map(None)?;
+    if let Some(name) = game.name() {
+        map.serialize_entry("name", name)?;
+    }
+    board_entries(game.board(), &mut map)?;
+    map.serialize_entry("rules", &RulesWith(game.rules(), die))?;
+    map.end()
+}
+
 impl Serialize for Game {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        if let Some(name) = self.name() {
-            map.serialize_entry("name", name)?;
-        }
-        board_entries(self.board(), &mut map)?;
-        map.serialize_entry("rules", self.rules())?;
-        map.end()
+        game_entries(self, None, serializer)
+    }
+}
+
+/// Writes a game file, which [`GameFile::biased_game`](crate::GameFile::biased_game) reads back.
+impl Serialize for BiasedGame {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        game_entries(&self.support, Some(&self.die), serializer)
     }
 }

@@ -3,7 +3,7 @@
 use super::field::{Field, Number};
 use super::recorder::{Column, ONE_SECOND, Recorder, values_of};
 use super::study::GameStudy;
-use crate::analysis::Change;
+use crate::analysis::{Change, FairStart};
 use crate::budget::Work;
 use crate::error::{Error, Result};
 use crate::figure::Figure;
@@ -58,6 +58,8 @@ pub struct BestChanges {
     pub worst_ladder: Field<NewJump>,
     pub best_snake: Field<NewJump>,
     pub head_start: Field<HeadStart>,
+    /// It is there only for more than two players.
+    pub fair_start: Option<Field<EvenStart>>,
 }
 
 pub struct NewDie {
@@ -76,6 +78,24 @@ pub struct HeadStart {
     pub first_wins: Number,
 }
 
+pub struct EvenStart {
+    pub squares: Vec<u32>,
+    pub wins: Vec<Field<Number>>,
+    pub is_exhaustive: bool,
+}
+
+fn fair_start(recorder: &mut Recorder, study: &GameStudy) -> Result<Field<EvenStart>> {
+    const PATH: &str = "what_if/fair_start";
+    let found = recorder
+        .field(PATH, study.what_if().fair_start(study.request.players))?
+        .and_then(Field::or_undefined);
+    let Some(FairStart { squares, wins, is_exhaustive }) = found.value().cloned() else {
+        return Ok(found.and_then(|_| Field::Undefined));
+    };
+    let wins = recorder.list(PATH, Work::NONE, Ok(wins.into_iter().map(Some).collect()))?;
+    Ok(wins.map(|wins| EvenStart { squares, wins, is_exhaustive }))
+}
+
 pub(super) fn best_changes(recorder: &mut Recorder, study: &GameStudy) -> Result<BestChanges> {
     let what_if = study.what_if();
     let with_mean = |change: Option<Change>| {
@@ -87,6 +107,7 @@ pub(super) fn best_changes(recorder: &mut Recorder, study: &GameStudy) -> Result
     let head_start = best(recorder, "what_if/head_start", what_if.head_start())?;
     Ok(BestChanges {
         mean,
+        fair_start: (study.request.players > 2).then(|| fair_start(recorder, study)).transpose()?,
         best_die: best_die.map(|(sides, mean)| NewDie { sides, mean }),
         worst_ladder: best(
             recorder,

@@ -4,6 +4,7 @@
 use super::curves::curves_of_game;
 pub use super::curves::{Curves, Mark};
 use super::field::Note;
+pub use super::formulas::InP;
 use super::lesson::is_drawable;
 use super::questions::positions;
 pub use super::shading::Shading;
@@ -13,10 +14,10 @@ use super::study::{GameStudy, Study};
 use crate::analysis::Choice;
 use crate::budget::Meter;
 use crate::chain::Chain;
-use crate::error::{Result, in_range};
+use crate::error::{Error, Result, in_range};
 use crate::figure::Figure;
 use crate::game::{Board, Game};
-use crate::report::request::{Request, Section};
+use crate::report::request::{Biased, Request, Section};
 
 pub enum Chart<'a> {
     Board(&'a Board),
@@ -28,6 +29,7 @@ pub enum Chart<'a> {
     Pairs(Pairs),
     States(Chain<String>),
     Trace(Trace),
+    InP(InP),
     /// The chance that a race is still open after each round.
     Rounds(Vec<f64>),
     LongRun(Vec<Share>),
@@ -53,6 +55,7 @@ impl Wanted<'_> {
 pub fn of<'a>(study: &'a Study) -> Result<Vec<Wanted<'a>>> {
     let mut list = List { request: study.request(), wanted: Vec::new() };
     match study {
+        _ if study.request().biased.is_some() => list.add_formulas(study)?,
         Study::Game(study) => list.add_game(study)?,
         Study::Chain { chain, .. } => list.add_chain(chain)?,
     }
@@ -80,6 +83,28 @@ impl<'a> List<'a> {
 
     fn add_distribution(&mut self, curves: Result<Curves>) -> Result<()> {
         self.add("distribution", &["pmf", "cdf"], curves.map(Chart::Distribution))
+    }
+
+    fn add_formulas(&mut self, study: &'a Study) -> Result<()> {
+        let request = self.request;
+        if let Study::Game(study) = study {
+            self.add_game(study)?;
+        }
+        match InP::of_mean(request) {
+            Err(Error::MayNeverEnd { .. }) => {}
+            chart => self.add("formula", &["formula"], chart.map(Chart::InP))?,
+        }
+        match &request.biased {
+            Some(Biased::Game(game)) if request.players > 1 => self.add(
+                "first-seat",
+                &["first-seat"],
+                InP::of_first_seat(game, request).map(Chart::InP),
+            ),
+            Some(Biased::Chain(_)) => {
+                self.add("ends", &["ends"], InP::of_ends(request).map(Chart::InP))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn add_chain(&mut self, chain: &'a Chain<String>) -> Result<()> {

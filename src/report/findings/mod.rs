@@ -5,6 +5,7 @@ pub mod charts;
 pub mod choices;
 mod curves;
 mod field;
+pub mod formulas;
 pub mod length;
 pub mod lesson;
 pub mod listing;
@@ -54,6 +55,7 @@ pub enum Finding {
     WhatIf(Box<changes::BestChanges>),
     Story(Box<story::StoryFigures>),
     Listing(listing::Listing),
+    Formulas(Box<formulas::Formulas>),
     OnSquares(Box<choices::OnSquares>),
     InStates(choices::InStates),
     Lesson(Box<lesson::Lesson>),
@@ -70,6 +72,8 @@ impl<'a> Digits<'a> {
         let mut sections = Vec::new();
         for &section in known.iter().filter(|&&section| request.wants(section)) {
             let found = match study {
+                _ if section == Section::Formula => formulas::formulas(&mut recorder)
+                    .map(|found| Some(Finding::Formulas(found.into()))),
                 Study::Game(study) => section_of_game(&mut recorder, study, section),
                 Study::Chain { chain, .. } => section_of_chain(&mut recorder, chain, section),
             };

@@ -5,8 +5,11 @@ use crate::analysis::Choice;
 use crate::chain::{Matrix, Worked};
 use crate::number::is_unprintable;
 use crate::report::command::VERSION;
-use crate::report::findings::changes::{BestChanges, HeadStart, JumpRow, NewDie, NewJump};
+use crate::report::findings::changes::{
+    BestChanges, EvenStart, HeadStart, JumpRow, NewDie, NewJump,
+};
 use crate::report::findings::choices::OnSquares;
+use crate::report::findings::formulas::{Formulas, Studied};
 use crate::report::findings::length::{Distribution, Quantile, Summary, Traps};
 use crate::report::findings::listing::{ListedColumn, Listing};
 use crate::report::findings::race::{Chance, MatchChances, RaceChances};
@@ -14,15 +17,18 @@ use crate::report::findings::simulation::{Simulated, WalkCheck, Walked};
 use crate::report::findings::states::{SquareRow, StateRow};
 use crate::report::findings::story::StoryFigures;
 use crate::report::findings::{Field, Finding, Findings, Number};
-use crate::report::request::{Request, Subject};
+use crate::report::request::{Biased, Request, Subject};
 
 pub fn json(request: &Request, command: Option<&str>, findings: &Findings) -> String {
     let mut report = vec![match &request.subject {
-        Subject::Game(game) => ("game", Json::Game(Box::new(game.clone()))),
+        Subject::Game(game) => match &request.biased {
+            Some(Biased::Game(game)) => ("game", Json::BiasedGame(Box::new(game.clone()))),
+            _ => ("game", Json::Game(Box::new(game.clone()))),
+        },
         Subject::Chain(chain) => {
             let states = ("states", plain(request.listed_states(chain)));
             let start = ("start", plain(chain.start().as_str()));
-            ("chain", object([states, start, ("absorbing", plain(chain.absorbing()))]))
+            ("chain", object([states, start, ("absorbing", plain(request.ends(chain)))]))
         }
     }];
     report.extend(findings.sections.iter().flat_map(sections));
@@ -62,6 +68,7 @@ fn sections(finding: &Finding) -> Vec<(&'static str, Json)> {
                 found.choices.iter().map(|(state, action)| (state, plain(action.as_str())));
             ("strategy", object([("choices", object(choices))]))
         }
+        Finding::Formulas(found) => ("formula", formulas(found)),
         Finding::Lesson(found) => ("matrices", matrices(&found.worked)),
         Finding::Story(found) => {
             let pmf = found.round_pmf.iter().map(|pmf| ("race", object([("pmf", figures(pmf))])));
@@ -244,13 +251,24 @@ fn what_if(changes: &BestChanges) -> Json {
     let start = |start: &HeadStart| {
         object([("square", plain(start.square)), ("first_wins", number(&start.first_wins))])
     };
-    object([
-        ("mean", figure(&changes.mean)),
-        ("best_die", or_null(&changes.best_die, die)),
-        ("worst_ladder", or_null(&changes.worst_ladder, jump)),
-        ("best_snake", or_null(&changes.best_snake, jump)),
-        ("head_start", or_null(&changes.head_start, start)),
-    ])
+    let even = |start: &EvenStart| {
+        object([
+            ("squares", plain(start.squares.as_slice())),
+            ("wins", list(&start.wins, figure)),
+            ("exhaustive", plain(start.is_exhaustive)),
+        ])
+    };
+    object(
+        [
+            ("mean", figure(&changes.mean)),
+            ("best_die", or_null(&changes.best_die, die)),
+            ("worst_ladder", or_null(&changes.worst_ladder, jump)),
+            ("best_snake", or_null(&changes.best_snake, jump)),
+            ("head_start", or_null(&changes.head_start, start)),
+        ]
+        .into_iter()
+        .chain(changes.fair_start.iter().map(|start| ("fair_start", or_null(start, even)))),
+    )
 }
 
 fn listing(listing: &Listing) -> Json {
@@ -316,4 +334,25 @@ fn strategy(found: &OnSquares) -> Json {
         ("mean", figure(&found.mean)),
         ("fixed", list(&found.fixed, figure)),
     ])
+}
+
+fn formulas(found: &Formulas) -> Json {
+    let studied = |studied: &Studied| {
+        let [numerator, denominator] = [studied.formula.numerator(), studied.formula.denominator()]
+            .map(|part| list(part, |coefficient| plain(coefficient.to_string())));
+        object([
+            ("numerator", numerator),
+            ("denominator", denominator),
+            ("limits", list(&studied.limits, figure)),
+            (
+                "least",
+                object([("p", figure(&studied.least_p)), ("value", figure(&studied.least_value))]),
+            ),
+        ])
+    };
+    let ends = found
+        .ends
+        .iter()
+        .map(|ends| ("absorbed", object(ends.iter().map(|(end, chance)| (end, studied(chance))))));
+    object([("mean", or_null(&found.mean, studied))].into_iter().chain(ends))
 }

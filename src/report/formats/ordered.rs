@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use crate::analysis::{Check, Estimate};
-use crate::game::Game;
+use crate::game::{BiasedGame, Game};
 use crate::read::Remark;
 
 #[derive(Serialize)]
@@ -18,6 +18,7 @@ pub enum Json {
     #[serde(serialize_with = "in_order")]
     Object(Vec<(String, Json)>),
     Game(Box<Game>),
+    BiasedGame(Box<BiasedGame>),
     Check(Box<Check>),
     Estimate(Estimate),
     Remark(Remark),

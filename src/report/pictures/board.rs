@@ -25,10 +25,9 @@ pub(super) struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub fn of(board: &'a Board) -> Self {
-        const FEWEST_COLUMNS: u32 = 3;
         /// Square 0 is no wider than this, which leaves the legend its room.
         const LARGEST_SIDE: f64 = 136.0;
-        let columns = ((board.goal() - 1).isqrt() + 1).max(FEWEST_COLUMNS);
+        let columns = board.columns();
         let side = ((WIDTH - 2.0 * MARGIN) / f64::from(columns)).min(LARGEST_SIDE);
         Self { board, columns, rows: board.goal().div_ceil(columns), side }
     }
@@ -44,12 +43,10 @@ impl<'a> Layout<'a> {
     }
 
     fn top_left(&self, square: u32) -> Point {
-        let Some(index) = square.checked_sub(1) else {
+        if square == 0 {
             return point(MARGIN, TOP + self.side * f64::from(self.rows));
-        };
-        let row = index / self.columns;
-        let along = index % self.columns;
-        let column = if row.is_multiple_of(2) { along } else { self.columns - 1 - along };
+        }
+        let (row, column) = Board::cell(square, self.columns);
         let rows_above = self.rows - 1 - row;
         point(MARGIN + self.side * f64::from(column), TOP + self.side * f64::from(rows_above))
     }

@@ -6,7 +6,7 @@ use super::canvas::{Anchor, Canvas, Caption, Pen, Point, TOP, WIDTH, point};
 use super::chain::cut_to;
 use super::colours::{BLUE, GREEN, INK, ORANGE, PURPLE, VERMILION};
 use super::plot::{Axis, FULL_WIDTH, Plot, Ticks};
-use crate::report::findings::charts::Trace;
+use crate::report::findings::charts::{InP, Trace};
 
 const HEIGHT: f64 = 470.0;
 pub(super) const ACROSS: Range<f64> = FULL_WIDTH.start..WIDTH - 170.0;
@@ -90,4 +90,37 @@ pub(super) fn rounds(caption: &Caption, survivals: &[f64]) -> String {
         &plot,
         &[("all players", points)],
     )
+}
+
+pub(super) fn in_p(caption: &Caption, chart: &InP) -> String {
+    const HEADROOM: f64 = 1.08;
+    /// A figure may grow without bound near either end, so only these values of p set the scale.
+    const MIDDLE: Range<f64> = 0.095..0.905;
+    let values = || {
+        chart
+            .lines
+            .iter()
+            .flat_map(|(_, points)| points)
+            .filter(|(p, _)| MIDDLE.contains(p))
+            .map(|&(_, value)| value)
+    };
+    let all = || chart.lines.iter().flat_map(|(_, points)| points).map(|&(_, value)| value);
+    let top = (2.0 * values().fold(0.0, f64::max)).min(all().fold(0.0, f64::max));
+    let bottom = if chart.shows_zero { 0.0 } else { all().fold(top, f64::min) };
+    let margin = ((top - bottom) * (HEADROOM - 1.0)).max(1e-6);
+    let plot = Plot {
+        x: Axis { label: "p", values: 0.0..1.0, pixels: ACROSS, ticks: Ticks::Any },
+        y: Axis {
+            label: &chart.measure,
+            values: (bottom - margin).max(0.0)..top + margin,
+            pixels: UPWARD,
+            ticks: Ticks::Any,
+        },
+    };
+    let shown = |points: &[(f64, f64)]| {
+        points.iter().copied().filter(|&(_, value)| value <= top + margin).collect()
+    };
+    let lines: Vec<Line> =
+        chart.lines.iter().map(|(name, points)| (&name[..], shown(points))).collect();
+    draw(caption, chart.heading, chart.remark, &plot, &lines)
 }

@@ -38,7 +38,8 @@ fn caption(request: &Request) -> Caption {
     let mut subject = request.title();
     if let Subject::Game(game) = &request.subject {
         let board = game.board();
-        subject += &format!("; squares {} to {}; {}", board.start(), board.goal(), game.rules());
+        subject +=
+            &format!("; squares {} to {}; {}", board.start(), board.goal(), request.rules_of(game));
     }
     Caption { subject, unit: request.subject.unit(), command: command::of(request, "--pictures .") }
 }
@@ -60,6 +61,7 @@ fn images(caption: &Caption, chart: &Chart) -> Vec<String> {
             ]
         }
         Chart::States(chain) => vec![chain::states(caption, chain)],
+        Chart::InP(plot) => vec![lines::in_p(caption, plot)],
         Chart::Trace(trace) => vec![lines::trace(caption, trace)],
         Chart::Rounds(survivals) => vec![lines::rounds(caption, survivals)],
         Chart::LongRun(shares) => vec![chain::long_run(caption, shares)],

@@ -36,6 +36,7 @@ pub(super) fn of(request: &Request, findings: &Findings, has_command: bool) -> V
             Finding::Listing(listing) => sentences.extend(listing.sentences.iter().cloned()),
             Finding::OnSquares(found) => sentences.extend(found.sentence.clone()),
             Finding::InStates(found) => sentences.extend(found.sentence.clone()),
+            Finding::Formulas(found) => sentences.extend(found.sentences.iter().cloned()),
             Finding::Lesson(found) => sentences.extend(lesson(found, unit)),
             Finding::Story(found) => sentences.extend(story(found)),
             Finding::Walks(found) => sentences.extend(found.value().and_then(walks)),

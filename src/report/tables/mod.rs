@@ -1,6 +1,7 @@
 //! Findings as tables, which every format for people lays out in its own way.
 
 mod contests;
+mod formulas;
 mod headline;
 mod one_player;
 mod sheets;
@@ -135,13 +136,14 @@ fn tables_of(finding: Finding, request: &Request, is_for_people: bool) -> Vec<Ta
         Finding::Refused(_) => Vec::new(),
         Finding::OnSquares(found) => strategies::on_squares(*found, request, is_for_people),
         Finding::InStates(found) => vec![strategies::in_states(found)],
+        Finding::Formulas(found) => formulas::tables(*found, request, is_for_people),
         Finding::Story(story) => contests::story(*story),
         Finding::Listing(listing) => sheets::listing(listing, is_for_people),
         Finding::Lesson(lesson) => sheets::lesson(&lesson, request, is_for_people),
         Finding::Squares(rows) => vec![one_player::squares(rows, request)],
         Finding::States(states) => one_player::states(states, is_long_run),
         Finding::Jumps(rows) => vec![one_player::jumps(rows, request)],
-        Finding::WhatIf(changes) => vec![one_player::what_if(*changes, request)],
+        Finding::WhatIf(changes) => one_player::what_if(*changes, request),
     }
 }
 

@@ -5,7 +5,9 @@ use std::cmp::Reverse;
 use super::table::{Cell, Table};
 use crate::error::listed;
 use crate::game::joined;
-use crate::report::findings::changes::{BestChanges, HeadStart, JumpRow, NewDie, NewJump};
+use crate::report::findings::changes::{
+    BestChanges, EvenStart, HeadStart, JumpRow, NewDie, NewJump,
+};
 use crate::report::findings::length::{Distribution, Quantile, Summary, Traps};
 use crate::report::findings::states::{ChainStates, SquareRow, StateRow};
 use crate::report::findings::{Basis, Field};
@@ -163,7 +165,7 @@ pub(super) fn jumps(mut rows: Vec<JumpRow>, request: &Request) -> Table {
     table
 }
 
-pub(super) fn what_if(changes: BestChanges, request: &Request) -> Table {
+pub(super) fn what_if(changes: BestChanges, request: &Request) -> Vec<Table> {
     let die = |die: NewDie| [Cell::words(format!("d{}", die.sides)), Cell::number(die.mean)];
     let jump = |jump: NewJump| {
         [Cell::words(format!("{} to {}", jump.from, jump.to)), Cell::number(jump.mean)]
@@ -187,6 +189,23 @@ pub(super) fn what_if(changes: BestChanges, request: &Request) -> Table {
             Field::Value(cells) => table.push(label, cells),
             missing => table.push(label, [Cell::of(missing, |[which, _]| which)]),
         }
+    }
+    [table]
+        .into_iter()
+        .chain(changes.fair_start.as_ref().and_then(Field::value).map(fair_start))
+        .collect()
+}
+
+fn fair_start(start: &EvenStart) -> Table {
+    let subtitle = if start.is_exhaustive {
+        "the most even of all placements"
+    } else {
+        "the most even that a search found"
+    };
+    let mut table =
+        Table::new("A fair start", "seat", &["square", "chance"]).with_subtitle(subtitle);
+    for (seat, (square, chance)) in (1..).zip(start.squares.iter().zip(&start.wins)) {
+        table.push(seat, [Cell::words(square), Cell::field(chance.clone())]);
     }
     table
 }

@@ -5,11 +5,12 @@ use crate::chain::Chain;
 use crate::error::listed;
 use crate::game::{EndRule, Game};
 use crate::read::Remark;
-use crate::report::request::{Request, Subject};
+use crate::report::request::{Biased, Request, Subject};
+use std::fmt::Display;
 
 pub(super) fn table(request: &Request) -> Table {
     match &request.subject {
-        Subject::Game(game) => of_game(game, &request.squares),
+        Subject::Game(game) => of_game(game, request),
         Subject::Chain(chain) => of_chain(chain, request),
     }
 }
@@ -22,7 +23,8 @@ pub(super) fn remarks(remarks: &[Remark]) -> Table {
     table
 }
 
-fn of_game(game: &Game, present_squares: &[u32]) -> Table {
+fn of_game(game: &Game, request: &Request) -> Table {
+    let present_squares = &request.squares;
     let board = game.board();
     let end = match game.rules().end() {
         EndRule::Overshoot => "a roll past the goal wins",
@@ -41,7 +43,7 @@ fn of_game(game: &Game, present_squares: &[u32]) -> Table {
     for (effect, squares) in board.listed_effects() {
         table.push(effect, [Cell::words(squares)]);
     }
-    table.push("rules", [Cell::words(format!("{} ({end})", game.rules()))]);
+    table.push("rules", [Cell::words(format!("{} ({end})", request.rules_of(game)))]);
     if !present_squares.is_empty() {
         let squares: Vec<String> = present_squares.iter().map(u32::to_string).collect();
         table.push("players now on", [Cell::words(squares.join(", "))]);
@@ -56,7 +58,7 @@ fn of_chain(chain: &Chain<String>, request: &Request) -> Table {
     let mut table = Table::new("The chain", "setting", &["value"]);
     table.push("states", [Cell::words(count - usize::from(request.copied_start(chain).is_some()))]);
     table.push("start", [Cell::words(chain.start())]);
-    let absorbing = chain.absorbing();
+    let absorbing = request.ends(chain);
     if !absorbing.is_empty() {
         table.push(
             if request.origin.ends.is_empty() { "absorbing" } else { "targets" },
@@ -74,11 +76,17 @@ fn of_chain(chain: &Chain<String>, request: &Request) -> Table {
         return table;
     }
     let states = chain.states();
-    for from in (0..count).filter(|&from| !transitions.absorbing[from]) {
-        let steps: Vec<String> = transitions
-            .chances(from)
-            .map(|(to, chance)| format!("to {} with {chance}", states[to]))
-            .collect();
+    for from in (0..count).filter(|&from| {
+        !transitions.absorbing[from]
+            || request.biased.is_some() && !absorbing.contains(&states[from])
+    }) {
+        let step = |to: usize, chance: &dyn Display| format!("to {} with {chance}", states[to]);
+        let steps: Vec<String> = match &request.biased {
+            Some(Biased::Chain(family)) if !family.chain.rows[from].is_empty() => {
+                family.chain.rows[from].iter().map(|(&to, chance)| step(to, chance)).collect()
+            }
+            _ => transitions.chances(from).map(|(to, chance)| step(to, &chance)).collect(),
+        };
         table.push(format!("from {}", states[from]), [Cell::words(steps.join(", "))]);
     }
     table

@@ -87,6 +87,8 @@ pub struct Table {
     pub is_compact: bool,
     /// The left side of its equation in LaTeX, if it is a matrix.
     pub equation: Option<&'static str>,
+    /// A formula that LaTeX shows above it.
+    pub latex: Option<String>,
     pub rows: Vec<Row>,
 }
 
@@ -107,6 +109,7 @@ impl Table {
             headings: headings.iter().map(|&heading| heading.into()).collect(),
             is_compact: false,
             equation: None,
+            latex: None,
             rows: Vec::new(),
         }
     }
@@ -147,6 +150,7 @@ impl Table {
             Self {
                 title,
                 subtitle: self.subtitle.clone(),
+                latex: None,
                 headings: self.headings[columns.clone()].to_vec(),
                 rows: self.rows.iter().map(row).collect(),
                 ..self

@@ -5,7 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use ladderchain::{Board, Colour, Die, EndRule, Face, Fraction, GameFile, Meet, Penalty, Rules};
+use ladderchain::{
+    BiasedDie, Board, Colour, Die, EndRule, Face, Fraction, GameFile, Meet, Penalty, Rules,
+};
 
 use super::output::{Outcome, STANDARD_INPUT, tell};
 
@@ -37,8 +39,14 @@ pub struct GameFlags {
     #[arg(long, value_name = "overshoot|bounce|stay", help_heading = "The rules")]
     pub end: Option<EndRule>,
     /// d6 (the default), 2d6, d6+d4, max(2d6), faces such as '1,1,-2,to 0,next red', or chances or weights such as 1:0.4,2:3/5
-    #[arg(long, allow_hyphen_values = true, help_heading = "The rules")]
-    die: Option<Die>,
+    #[arg(long, allow_hyphen_values = true, value_parser = die, help_heading = "The rules")]
+    die: Option<TypedDie>,
+    /// Give this face the chance p, and let the others share the rest
+    #[arg(long, value_name = "FACE", allow_hyphen_values = true, help_heading = "The rules")]
+    load: Option<Face>,
+    /// The value of p, for a load or a die such as 1:p,2:1-p; without it a report is the formula
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true, help_heading = "The rules")]
+    p: Option<Fraction>,
     /// A die that a player may choose before each roll; give it once for each die
     #[arg(
         long,
@@ -102,6 +110,20 @@ pub fn whole<T: FromStr>(text: &str) -> Result<T, &'static str> {
     number.to_string().parse().map_err(|_| COMPLAINT)
 }
 
+#[derive(Clone)]
+enum TypedDie {
+    Plain(Die),
+    Biased(BiasedDie),
+}
+
+fn die(text: &str) -> ladderchain::Result<TypedDie> {
+    if BiasedDie::is_in(text) {
+        text.parse().map(TypedDie::Biased)
+    } else {
+        text.parse().map(TypedDie::Plain)
+    }
+}
+
 fn streak(text: &str) -> Result<(u32, Penalty), Box<dyn Error + Send + Sync>> {
     let (rolls, then) = text.split_once(':').ok_or("write a streak like 3:undo")?;
     Ok((rolls.trim().parse()?, then.parse()?))
@@ -130,6 +152,16 @@ impl GameFlags {
         Ok(self.overridden(file))
     }
 
+    /// The same, with a bare board of 100 squares unless another is given.
+    pub fn read_or_bare(&self) -> Outcome<GameFile> {
+        const SQUARES: u32 = 100;
+        if self.file.is_some() || self.board.is_some() {
+            self.read()
+        } else {
+            Ok(self.overridden(GameFile::from(&Board::new(SQUARES, [])?)))
+        }
+    }
+
     fn overridden(&self, mut file: GameFile) -> GameFile {
         if let Some(name) = &self.name {
             file = file.with_name(name);
@@ -143,8 +175,16 @@ impl GameFlags {
         if let Some(end) = self.end {
             file = file.with_end(end);
         }
-        if let Some(die) = &self.die {
-            file = file.with_die(die.clone());
+        file = match self.die.clone() {
+            Some(TypedDie::Plain(die)) => file.with_die(die),
+            Some(TypedDie::Biased(die)) => file.with_biased_die(die),
+            None => file,
+        };
+        if let Some(face) = self.load {
+            file = file.with_load(face);
+        }
+        if let Some(p) = &self.p {
+            file = file.with_p(p.clone());
         }
         if !self.choose.is_empty() {
             file = file.with_choose(self.choose.clone());

@@ -31,7 +31,7 @@ pub struct ReportFlags {
     /// Give proved digits, and seek no fractions
     #[arg(long, conflicts_with = "exact", help_heading = "The report")]
     no_fractions: bool,
-    /// Only these of length, distribution, squares, race, simulation, strategy and matrices; for a game also match, duel, jumps, story and what-if; for a chain also rewards, starts, removal and trace
+    /// Only these of length, distribution, squares, race, simulation, strategy, formula and matrices; for a game also match, duel, jumps, story and what-if; for a chain also rewards, starts, removal and trace
     #[arg(long, value_name = "SECTION,...", value_delimiter = ',', help_heading = "The report")]
     only: Option<Vec<Section>>,
     /// Give text its long tables, which every other format has

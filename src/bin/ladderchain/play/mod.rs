@@ -100,24 +100,6 @@ impl Score {
     }
 }
 
-/// One roll in words.
-fn describe(event: &Event) -> String {
-    match *event {
-        Event::Roll { face, .. } => format!(" rolls {face}:"),
-        Event::Move { from, to } => format!(" {from} to {to}"),
-        Event::Bounce { to } => format!(", bounces to {to}"),
-        Event::Jump { from, to } if from < to => format!(", ladder to {to}"),
-        Event::Jump { to, .. } => format!(", snake to {to}"),
-        Event::Stay { square } => format!(" stays on {square}"),
-        Event::Streak { penalty, square } => format!(" (streak: {penalty}) ends on {square}"),
-        Event::Win { .. } => ", home!".into(),
-        Event::Meet { seat, to, .. } => format!(", sends {} to {to}", NAMES[seat]),
-        Event::Miss { turns } => format!(", must miss {turns}"),
-        Event::Pass { seat } => format!("; {} misses a turn", NAMES[seat]),
-        _ => String::new(),
-    }
-}
-
 struct Table<'a> {
     flags: &'a Flags,
     screen: Screen,
@@ -192,7 +174,7 @@ impl Table<'_> {
     }
 
     fn log_roll(&mut self, mut words: String, events: &[Event], play: &Play) -> Outcome {
-        words.extend(events.iter().map(describe));
+        words += &Event::in_words(events, &NAMES);
         let chances =
             if play.rolls_again() { "rolls again".into() } else { self.odds.line(play)? };
         self.screen.log(format!("{words:45} {chances}"))

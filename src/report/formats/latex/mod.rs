@@ -44,6 +44,7 @@ pub fn latex(document: &Document) -> String {
     for table in &document.tables {
         lines.extend(diagram.take_if(|_| table.equation.is_some()));
         lines.push(format!(r"\subsection*{{{}}}", escape(&table.title)));
+        lines.extend(table.latex.iter().map(|formula| format!(r"\[{formula}\]")));
         lines.push(match table.equation {
             Some(left) => lesson::matrix(left, table),
             None => long_table(&table.grid()),

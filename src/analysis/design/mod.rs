@@ -1,0 +1,186 @@
+//! The designer of boards. Floats search, and only a board whose mean is proved is given out.
+
+mod brief;
+mod layout;
+mod look;
+mod prices;
+mod search;
+mod wall;
+
+pub use brief::Design;
+
+use crate::budget::{Budget, Meter};
+use crate::error::{Error, Result};
+use crate::figure::USUAL_PLACES;
+use crate::game::{Game, check_players};
+use crate::number::{Fraction, Significant, excerpt};
+use brief::Brief;
+use layout::{Kind, free_squares};
+use search::Search;
+
+const TASK: &str = "the search for a board";
+
+/// Adds snakes and ladders to a game, so that it lasts as long as you want.
+///
+/// No new jump shares a square with another jump, an effect, the start or the goal. It first tries
+/// boards for printing, whose jumps are steep, of varied length and spread over the board. For a mean
+/// that those do not meet it tries any, and for a very near one it may build a wall of snakes.
+/// One seed gives one board, on any number of threads.
+///
+/// ```
+/// use ladderchain::{Board, EndRule, Game, Rules};
+///
+/// let bare = Game::new(Board::new(100, [])?, Rules::new(EndRule::Stay))?;
+/// let design = bare.designer(35).ladders(9).snakes(10).run()?;
+/// assert_eq!(design.game.board().jumps().len(), 19);
+/// assert_eq!(design.mean.decimal(1)?, "35.0");
+/// # Ok::<(), ladderchain::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Designer {
+    brief: Brief,
+    ladders: u32,
+    snakes: u32,
+    jumps: u32,
+    seed: u64,
+}
+
+impl Game {
+    /// A designer for this `mean` number of turns: of one player, within 0.01 and with the seed 0, until these are changed.
+    pub fn designer(&self, mean: impl Into<Fraction>) -> Designer {
+        let brief = Brief {
+            game: self.clone(),
+            mean: mean.into(),
+            within: Fraction::coprime(1, 100_u8.into()),
+            players: 1,
+        };
+        Designer { brief, ladders: 0, snakes: 0, jumps: 0, seed: 0 }
+    }
+}
+
+impl Designer {
+    /// Asks for so many new ladders.
+    pub fn ladders(self, ladders: u32) -> Self {
+        Self { ladders, ..self }
+    }
+
+    /// Asks for so many new snakes.
+    pub fn snakes(self, snakes: u32) -> Self {
+        Self { snakes, ..self }
+    }
+
+    /// Asks for so many more new jumps, of either kind.
+    pub fn jumps(self, jumps: u32) -> Self {
+        Self { jumps, ..self }
+    }
+
+    /// Sets by how much the mean may miss.
+    pub fn within(mut self, tolerance: Fraction) -> Self {
+        self.brief.within = tolerance;
+        self
+    }
+
+    /// Makes the mean that of the turns of so many players together, up to the first win.
+    pub fn players(mut self, players: usize) -> Self {
+        self.brief.players = players;
+        self
+    }
+
+    /// Chooses among the boards that would do.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets the budget of the search, which may use all of it, and of the game that it gives.
+    pub fn with_budget(mut self, budget: &Budget) -> Self {
+        self.brief.game = self.brief.game.with_budget(budget);
+        self
+    }
+
+    /// Searches for a board. On 100 squares, 0.01 takes well under a second. For one player with no streak
+    /// and no choice, 1e-9 takes some seconds.
+    ///
+    /// # Errors
+    /// [`Error::NoDesign`] if none is found, which says how near the search came; [`Error::NoRoom`];
+    /// [`Error::Incompatible`] for players who meet; a cancellation or a timeout.
+    pub fn run(&self) -> Result<Design> {
+        let Brief { game, mean, within, players } = &self.brief;
+        check_players(*players)?;
+        if game.mechanics().players_interact(*players) {
+            return Err(Error::Incompatible("a design for several players", "players who meet"));
+        }
+        if within.is_negative() {
+            return Err(Error::Unknown {
+                what: "tolerance",
+                found: excerpt(&within.to_string()),
+                expected: "a number that is not negative",
+            });
+        }
+        if mean + within < 1.into() {
+            return Err(self.failure("no game is shorter than one turn".into()));
+        }
+        let is_free = free_squares(game.board());
+        let room = is_free.iter().filter(|&&is_free| is_free).count() / 2;
+        let counts =
+            [(Kind::Ladder, self.ladders), (Kind::Snake, self.snakes), (Kind::Either, self.jumps)];
+        let jumps = counts.iter().map(|&(_, count)| u64::from(count)).sum();
+        if jumps > room as u64 {
+            return Err(Error::NoRoom { jumps, room });
+        }
+
+        let meter = Meter::new(game.budget(), TASK);
+        let kinds = counts
+            .into_iter()
+            .flat_map(|(kind, count)| std::iter::repeat_n(kind, count as usize))
+            .collect();
+        let mut search = Search::new(&self.brief, kinds, is_free, self.seed, &meter)?;
+        // A little is kept for the digits of the result.
+        let has_stalled =
+            meter.attempt(meter.left() / 20 * 19, |meter| search.run(meter))?.is_some();
+        if let Some(design) = search.success {
+            return Ok(Design {
+                game: game.name().into_iter().fold(design.game, Game::with_name),
+                ..design
+            });
+        }
+        let nearest = search
+            .nearest
+            .map(|nearest| self.brief.design(&nearest.jumps, &meter))
+            .transpose()?
+            .flatten();
+        let mut words = match nearest {
+            Some(design) => format!(
+                "the nearest has the mean {}, which is {} off",
+                design.mean.decimal(self.places())?,
+                (design.mean - mean).scientific(2)?.trim_start_matches('-')
+            ),
+            None => "none that was tried has a mean that could be found".into(),
+        };
+        if !has_stalled {
+            words += ", and a higher work limit would search for longer";
+        }
+        Err(self.failure(words))
+    }
+
+    /// Enough decimal places to show how near a mean is: 12, or more for a finer tolerance.
+    pub fn places(&self) -> usize {
+        const SPARE_PLACES: usize = 3;
+        const MOST_PLACES: usize = 40;
+        let zeros = (0..MOST_PLACES)
+            .take_while(|&zeros| {
+                &self.brief.within * Fraction::from(10).pow(zeros as u32) < 1.into()
+            })
+            .count();
+        (zeros + SPARE_PLACES).max(USUAL_PLACES)
+    }
+
+    fn failure(&self, nearest: String) -> Error {
+        let mean = self.brief.mean.rounded(self.places());
+        let mean = excerpt(mean.trim_end_matches('0').trim_end_matches('.'));
+        Error::NoDesign {
+            mean,
+            within: Significant::of(&self.brief.within, 2).scientific(),
+            nearest,
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! A board that lasts as long as you want.
+
+use clap::{ArgGroup, Parser};
+use ladderchain::Fraction;
+
+use crate::common::{GameFlags, Outcome, WorkFlags, print, warn};
+
+const EXAMPLES: &str = "\
+Examples:
+  ladderchain design --mean 35 --ladders 9 --snakes 10 --end stay > board.json
+  ladderchain design milton-bradley --mean 60 --players 2 --snakes 2
+  ladderchain report board.json --pictures pictures";
+
+/// Add snakes and ladders to a bare board, or to one that is given, for a chosen mean length.
+#[derive(Parser)]
+#[command(after_help = EXAMPLES, group = ArgGroup::new("new").required(true).multiple(true))]
+#[command(mut_arg("work_limit", |limit| limit.default_value("1e11")))]
+#[command(mut_arg("file", |file| file.help("A game file, - for standard input, or a preset [default: a bare board]")))]
+pub struct Flags {
+    #[command(flatten)]
+    game: GameFlags,
+    /// The mean number of turns
+    #[arg(long, value_name = "M", allow_hyphen_values = true, help_heading = "The design")]
+    mean: Fraction,
+    /// New ladders
+    #[arg(long, value_name = "L", group = "new", help_heading = "The design")]
+    ladders: Option<u32>,
+    /// New snakes
+    #[arg(long, value_name = "S", group = "new", help_heading = "The design")]
+    snakes: Option<u32>,
+    /// New jumps of either kind
+    #[arg(long, value_name = "J", group = "new", conflicts_with_all = ["ladders", "snakes"], help_heading = "The design")]
+    jumps: Option<u32>,
+    /// By how much the mean may miss
+    #[arg(
+        long,
+        value_name = "E",
+        default_value = "0.01",
+        allow_hyphen_values = true,
+        help_heading = "The design"
+    )]
+    within: Fraction,
+    /// The mean is of the turns of so many players together
+    #[arg(long, value_name = "N", default_value_t = 1, help_heading = "The design")]
+    players: usize,
+    /// Another seed gives another board
+    #[arg(long, value_name = "S", default_value_t = 0, help_heading = "The design")]
+    seed: u64,
+    #[command(flatten)]
+    work: WorkFlags,
+}
+
+pub fn run(flags: &Flags) -> Outcome {
+    let file = flags.game.read_or_bare()?;
+    let (game, mean) = flags.work.run(|budget| {
+        let designer = file
+            .with_budget(&budget)
+            .game()?
+            .designer(&flags.mean)
+            .ladders(flags.ladders.unwrap_or(0))
+            .snakes(flags.snakes.unwrap_or(0))
+            .jumps(flags.jumps.unwrap_or(0))
+            .within(flags.within.clone())
+            .players(flags.players)
+            .seed(flags.seed);
+        let design = designer.run()?;
+        Ok((design.game, design.mean.decimal(designer.places())?))
+    })?;
+    let whose = if flags.players == 1 {
+        "one player".into()
+    } else {
+        format!("{} players together", flags.players)
+    };
+    warn(&format!("The proved mean is {mean} turns of {whose}, under {}.", game.rules().end()));
+    print(&(serde_json::to_string_pretty(&game)? + "\n"))
+}

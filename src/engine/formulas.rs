@@ -1,0 +1,131 @@
+//! The mean and each end's chance of a chain in `p`, as quotients of polynomials.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use dashu_int::UBig;
+use num_traits::Zero;
+
+use super::exact::states::{absorption, total_reward};
+use crate::algebra::{PolynomialRow, cramer};
+use crate::budget::Meter;
+use crate::error::{Error, Result};
+use crate::graph::marked;
+use crate::model::{Parametric, Process};
+use crate::number::{Fraction, lcm};
+use crate::polynomial::{Coefficients, Polynomial, roots};
+
+/// In lowest terms, with a denominator that is positive strictly between 0 and 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Quotient {
+    pub numer: Coefficients,
+    pub denom: Coefficients,
+}
+
+impl Quotient {
+    fn new(numer: &Coefficients, denom: &Coefficients, meter: &Meter) -> Result<Self> {
+        let [denom, numer, _] = denom.cancel(numer, meter)?;
+        let common = numer.common_factor(denom.common_factor(UBig::ZERO));
+        let [numer, denom] = [numer.over(&common), denom.over(&common)];
+        Ok(if denom.begins_negative() {
+            Self { numer: -&numer, denom: -&denom }
+        } else {
+            Self { numer, denom }
+        })
+    }
+
+    /// `None` at a pole.
+    pub fn at(&self, p: &Fraction) -> Option<Fraction> {
+        self.numer.at(p).checked_div(&self.denom.at(p))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Quotients {
+    /// If a trap can be reached, it counts only the time before that.
+    pub mean: Quotient,
+    pub traps: Vec<usize>,
+    pub ends: Vec<(usize, Quotient)>,
+}
+
+pub(crate) fn solve(chain: &Parametric, meter: &Meter) -> Result<Quotients> {
+    // The chain at a value where no chance is 0 shows the graph, and serves for the check.
+    let chances: HashSet<&Polynomial> = chain.rows.iter().flat_map(BTreeMap::values).collect();
+    let mut samples = (0_u32..).map(|step| Fraction::reduced(101, (257 + step).into()));
+    let sample = samples
+        .find(|p| chances.iter().all(|chance| !chance.at(p).is_zero()))
+        .expect("the chances have only so many roots");
+    let process = Process::new(Arc::new(chain.at(&sample, meter)?), chain.start);
+    let part = process.until_absorbed();
+    let ends: Vec<usize> = marked(&chain.is_end).collect();
+
+    // The right sides are the ends, and then the time.
+    let mut results = if part.region.contains(chain.start) {
+        let row = |&state: &usize| {
+            let time = chain.time(state);
+            let total = chain.rows[state]
+                .values()
+                .fold(time.denom.clone(), |total, chance| lcm(&total, &chance.denom));
+            let weights =
+                chain.rows[state].iter().map(|(&next, chance)| (next, chance.weight_over(&total)));
+            let inner = weights
+                .clone()
+                .filter(|&(next, _)| part.region.contains(next))
+                .map(|(next, weight)| (part.row_of(next), weight));
+            let ending = weights
+                .filter_map(|(next, weight)| Some((ends.binary_search(&next).ok()?, weight)));
+            PolynomialRow {
+                weights: inner.collect(),
+                sides: ending.chain([(ends.len(), time.weight_over(&total))]).collect(),
+                total,
+            }
+        };
+        let rows: Vec<PolynomialRow> = part.states().iter().map(row).collect();
+        cramer(&rows, ends.len() + 1, part.row_of(chain.start), meter)?
+    } else {
+        ends.iter()
+            .map(|&end| u8::from(end == chain.start))
+            .chain([0, 1])
+            .map(Coefficients::constant)
+            .collect()
+    };
+    let determinant = results.pop().expect("the determinant is last");
+    check_inside(&chances, &determinant, meter)?;
+    let mut quotients = results
+        .iter()
+        .map(|numer| Quotient::new(numer, &determinant, meter))
+        .collect::<Result<Vec<Quotient>>>()?;
+
+    let times: Vec<Fraction> =
+        part.states().iter().map(|&state| chain.time(state).at(&sample)).collect();
+    let mean =
+        if part.can_finish() { total_reward(part, &times, meter)? } else { Fraction::zero() };
+    let expected = absorption(&process, meter)?.into_iter().map(|(_, chance)| chance).chain([mean]);
+    if !quotients.iter().map(|quotient| quotient.at(&sample)).eq(expected.map(Some)) {
+        return Err(Error::CheckFailed { check: "the check of a formula at a new value of p" });
+    }
+    let mean = quotients.pop().expect("the time is the last side");
+    Ok(Quotients {
+        mean,
+        traps: part.traps.clone(),
+        ends: ends.into_iter().zip(quotients).collect(),
+    })
+}
+
+/// Only where some chance is 0 can the determinant be.
+fn check_inside(
+    chances: &HashSet<&Polynomial>,
+    determinant: &Coefficients,
+    meter: &Meter,
+) -> Result<()> {
+    let mut vanishing = 0;
+    for chance in chances {
+        vanishing += roots::count(&chance.numer, meter)?;
+    }
+    if vanishing > 0 && roots::count(determinant, meter)? > 0 {
+        return Err(Error::Undefined(
+            "at some p between 0 and 1 a state becomes a trap, so no one formula holds; give a value of p",
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! A chain whose chances are polynomials in `p`.
+
+use std::collections::BTreeMap;
+
+use dashu_int::UBig;
+use num_traits::Zero;
+
+use super::rows::over_common_denominator;
+use super::transitions::{Transitions, TransitionsBuilder};
+use crate::budget::Meter;
+use crate::error::Result;
+use crate::number::Fraction;
+use crate::polynomial::Polynomial;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Parametric {
+    /// No chance is the polynomial 0, and an empty row leads only to itself.
+    pub rows: Vec<BTreeMap<usize, Polynomial>>,
+    /// Marks the ends, whose rows are empty.
+    pub is_end: Vec<bool>,
+    /// The mean time of a step from each state. It is empty if each takes 1.
+    pub times: Vec<Polynomial>,
+    pub start: usize,
+}
+
+impl Parametric {
+    /// The steps of each row add up. A state that leads only to itself is an end.
+    pub fn new(steps: Vec<Vec<(usize, Polynomial)>>, start: usize) -> Self {
+        let merged = |(state, steps): (usize, Vec<(usize, Polynomial)>)| {
+            let mut row: BTreeMap<usize, Polynomial> = BTreeMap::new();
+            for (next, chance) in steps.into_iter().filter(|(_, chance)| !chance.is_zero()) {
+                row.entry(next).and_modify(|sum| *sum = &*sum + &chance).or_insert(chance);
+            }
+            if row.keys().eq([&state]) { BTreeMap::new() } else { row }
+        };
+        let rows: Vec<_> = steps.into_iter().enumerate().map(merged).collect();
+        Self {
+            is_end: rows.iter().map(BTreeMap::is_empty).collect(),
+            rows,
+            times: Vec::new(),
+            start,
+        }
+    }
+
+    pub fn time(&self, state: usize) -> Polynomial {
+        self.times.get(state).cloned().unwrap_or_else(|| 1.into())
+    }
+
+    /// The chain at one value of `p`.
+    pub fn at(&self, p: &Fraction, meter: &Meter) -> Result<Transitions> {
+        let mut builder = TransitionsBuilder::new(self.rows.len(), self.rows.len(), meter)?;
+        let mut weights = Vec::new();
+        for (state, row) in self.rows.iter().enumerate() {
+            row.values().try_for_each(|chance| meter.spend(chance.numer.work_at(p)))?;
+            let chances = row
+                .iter()
+                .map(|(&next, chance)| (next, chance.at(p)))
+                .filter(|(_, chance)| !chance.is_zero());
+            if self.is_end[state] {
+                builder.push_absorbing()?;
+            } else if row.is_empty() {
+                builder.push(&mut vec![(state, UBig::ONE)], UBig::ONE)?;
+            } else {
+                let total = over_common_denominator(chances.collect(), &mut weights, meter)?;
+                builder.push(&mut weights, total)?;
+            }
+        }
+        builder.finish()
+    }
+}

@@ -1,0 +1,244 @@
+//! Polynomials with integer coefficients.
+
+use std::fmt;
+use std::ops::{Add, Mul, Neg, Sub};
+
+use dashu_int::ops::{DivRemEuclid, Gcd};
+use dashu_int::{IBig, Sign, UBig};
+
+use crate::budget::{Meter, Work, integer_bytes};
+use crate::error::Result;
+use crate::number::{Fraction, magnitude_bits};
+
+/// From the constant up. The last is not 0, so the polynomial 0 has none.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Coefficients(Vec<IBig>);
+
+impl FromIterator<IBig> for Coefficients {
+    fn from_iter<I: IntoIterator<Item = IBig>>(coefficients: I) -> Self {
+        let mut all = Vec::from_iter(coefficients);
+        while all.pop_if(|last| last.is_zero()).is_some() {}
+        Self(all)
+    }
+}
+
+impl Coefficients {
+    pub fn constant(value: impl Into<IBig>) -> Self {
+        Self::from_iter([value.into()])
+    }
+
+    pub fn all(&self) -> &[IBig] {
+        &self.0
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// That of 0 is taken to be 0.
+    pub fn degree(&self) -> usize {
+        self.0.len().saturating_sub(1)
+    }
+
+    /// The bits of the longest coefficient.
+    pub fn bits(&self) -> usize {
+        self.0.iter().map(magnitude_bits).fold(0, usize::max)
+    }
+
+    /// Whether it is negative just above 0.
+    pub fn begins_negative(&self) -> bool {
+        self.0
+            .iter()
+            .find(|coefficient| !coefficient.is_zero())
+            .is_some_and(|first| first.sign() == Sign::Negative)
+    }
+
+    pub fn at(&self, point: &Fraction) -> Fraction {
+        let (numer, denom) = point.parts();
+        let mut sum = IBig::ZERO;
+        let mut power = UBig::ONE;
+        for coefficient in self.0.iter().rev() {
+            power *= &denom;
+            sum = sum * &numer + coefficient * &power;
+        }
+        Fraction::reduced(sum, power)
+    }
+
+    /// What [`at`](Self::at) takes.
+    pub fn work_at(&self, point: &Fraction) -> Work {
+        let bits = self.bits() + self.0.len().saturating_mul(point.bits());
+        Work::product(bits, self.bits() + point.bits()) * self.0.len() + Work::gcd(bits)
+    }
+
+    pub fn derivative(&self) -> Self {
+        self.0.iter().enumerate().skip(1).map(|(power, coefficient)| coefficient * power).collect()
+    }
+
+    /// The polynomial of `x + 1`.
+    pub fn shifted(mut self) -> Self {
+        for done in 0..self.degree() {
+            for power in (done..self.degree()).rev() {
+                let (lower, higher) = self.0.split_at_mut(power + 1);
+                lower[power] += &higher[0];
+            }
+        }
+        self
+    }
+
+    /// The polynomial of `1 - x`.
+    pub fn mirrored(&self) -> Self {
+        let of_negative = |(power, coefficient): (usize, IBig)| {
+            if power % 2 == 1 { -coefficient } else { coefficient }
+        };
+        self.clone().shifted().0.into_iter().enumerate().map(of_negative).collect()
+    }
+
+    /// The greatest integer that divides both `multiple` and all coefficients, of which one is not 0.
+    pub fn common_factor(&self, multiple: UBig) -> UBig {
+        self.0
+            .iter()
+            .filter(|coefficient| !coefficient.is_zero())
+            .fold(multiple, |common, coefficient| common.gcd(coefficient))
+    }
+
+    pub fn over(&self, factor: &UBig) -> Self {
+        self.0.iter().map(|coefficient| coefficient / factor).collect()
+    }
+
+    /// The quotient, if it has integer coefficients and leaves nothing over. The divisor is not 0.
+    fn exactly_over(&self, divisor: &Self) -> Option<Self> {
+        let mut rest = self.0.clone();
+        let mut quotient = Vec::new();
+        while rest.len() > divisor.degree() {
+            let shift = rest.len() - divisor.0.len();
+            let term = &rest[rest.len() - 1] / &divisor.0[divisor.degree()];
+            rest[shift..]
+                .iter_mut()
+                .zip(&divisor.0)
+                .for_each(|(own, coefficient)| *own -= coefficient * &term);
+            rest.pop().filter(IBig::is_zero)?;
+            quotient.push(term);
+        }
+        rest.iter().all(IBig::is_zero).then(|| quotient.into_iter().rev().collect())
+    }
+
+    /// Divides two polynomials, of which the first is not 0, by their greatest common factor that has
+    /// no constant one, and returns that last. Theorem 13 says why a gcd of two integers finds it.
+    pub fn cancel(&self, other: &Self, meter: &Meter) -> Result<[Self; 3]> {
+        const SPARE_BITS: usize = 16;
+        let length = self.0.len().max(other.0.len());
+        let mut bits = self.bits().max(other.bits()) + SPARE_BITS;
+        loop {
+            let size = bits.saturating_mul(length);
+            meter.charge(
+                Work::gcd(size) + Work::product(bits, bits) * length * length,
+                integer_bytes(8, size),
+            )?;
+            let packed = |polynomial: &Self| {
+                polynomial
+                    .0
+                    .iter()
+                    .rev()
+                    .fold(IBig::ZERO, |sum, coefficient| (sum << bits) + coefficient)
+            };
+            let common = Self::unpacked(packed(self).gcd(packed(other)).into(), bits);
+            let common = common.over(&common.common_factor(UBig::ZERO));
+            if let (Some(first), Some(second)) =
+                (self.exactly_over(&common), other.exactly_over(&common))
+            {
+                return Ok([first, second, common]);
+            }
+            bits *= 2;
+        }
+    }
+
+    /// The digits of an integer in the base `2^bits`, each of either sign and at most half the base.
+    fn unpacked(mut packed: IBig, bits: usize) -> Self {
+        let base = IBig::ONE << bits;
+        let half = IBig::ONE << (bits - 1);
+        let mut digits = Vec::new();
+        while !packed.is_zero() {
+            let (higher, digit) = (packed + &half).div_rem_euclid(&base);
+            digits.push(digit - &half);
+            packed = higher;
+        }
+        Self(digits)
+    }
+
+    /// Such as `1 - 2p + p^2`, with each exponent between `braces`.
+    pub fn written(&self, braces: [&str; 2]) -> String {
+        let mut text = String::new();
+        for (power, coefficient) in
+            self.0.iter().enumerate().filter(|(_, coefficient)| !coefficient.is_zero())
+        {
+            let (sign, size) = coefficient.clone().into_parts();
+            text += match (text.is_empty(), sign) {
+                (true, Sign::Positive) => "",
+                (true, Sign::Negative) => "-",
+                (false, Sign::Positive) => " + ",
+                (false, Sign::Negative) => " - ",
+            };
+            if power == 0 || !size.is_one() {
+                text += &size.to_string();
+            }
+            text += &match power {
+                0 => String::new(),
+                1 => "p".into(),
+                _ => format!("p^{}{power}{}", braces[0], braces[1]),
+            };
+        }
+        if text.is_empty() { "0".into() } else { text }
+    }
+
+    /// The text of a quotient, with only the brackets that it needs.
+    pub fn written_over(&self, denom: &Self) -> String {
+        if *denom == Self::constant(1) {
+            return self.to_string();
+        }
+        let numer =
+            if self.to_string().contains(' ') { format!("({self})") } else { self.to_string() };
+        if denom.degree() > 0 { format!("{numer}/({denom})") } else { format!("{numer}/{denom}") }
+    }
+}
+
+impl fmt::Display for Coefficients {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.written(["", ""]))
+    }
+}
+
+impl Add for &Coefficients {
+    type Output = Coefficients;
+    fn add(self, other: Self) -> Coefficients {
+        let term = |power: usize| self.0.get(power).into_iter().chain(other.0.get(power)).sum();
+        (0..self.0.len().max(other.0.len())).map(term).collect()
+    }
+}
+
+impl Neg for &Coefficients {
+    type Output = Coefficients;
+    fn neg(self) -> Coefficients {
+        self.0.iter().map(Neg::neg).collect()
+    }
+}
+
+impl Sub for &Coefficients {
+    type Output = Coefficients;
+    fn sub(self, other: Self) -> Coefficients {
+        self.add(&other.neg())
+    }
+}
+
+impl Mul for &Coefficients {
+    type Output = Coefficients;
+    fn mul(self, other: Self) -> Coefficients {
+        let mut sums = vec![IBig::ZERO; self.0.len() + other.0.len()];
+        for (shift, own) in self.0.iter().enumerate() {
+            sums[shift..]
+                .iter_mut()
+                .zip(&other.0)
+                .for_each(|(sum, coefficient)| *sum += own * coefficient);
+        }
+        sums.into_iter().collect()
+    }
+}

@@ -1,0 +1,185 @@
+//! The [`Polynomial`] type.
+
+use std::fmt;
+use std::iter::Sum;
+use std::ops::{Add, Mul, Sub};
+
+use dashu_int::ops::BitTest;
+use dashu_int::{IBig, UBig};
+
+use super::coefficients::Coefficients;
+use super::roots::crossings;
+use crate::budget::Meter;
+use crate::error::{Error, Result, check_count};
+use crate::number::{Fraction, excerpt};
+
+/// A polynomial in `p` with exact coefficients, such as a chance that depends on the bias of a coin.
+///
+/// It mixes with fractions and integers in `+`, `-` and `*`. `str::parse` reads `2*p*(1-p)`,
+/// `2p(1-p)`, `(1-p)^2` or `(1 - p)/5`, and `Display` parses back.
+///
+/// ```
+/// use ladderchain::{Fraction, Polynomial};
+///
+/// let p = Polynomial::p();
+/// let one_head = 2 * &p * (1 - &p);
+/// assert_eq!(one_head, "2p - 2p^2".parse()?);
+/// assert_eq!(one_head.at(&Fraction::new(1, 3)?).to_string(), "4/9");
+/// # Ok::<(), ladderchain::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Polynomial {
+    /// The two share no integer factor.
+    pub(crate) numer: Coefficients,
+    pub(crate) denom: UBig,
+}
+
+impl Polynomial {
+    /// The variable itself.
+    pub fn p() -> Self {
+        Self { numer: Coefficients::from_iter([IBig::ZERO, IBig::ONE]), denom: UBig::ONE }
+    }
+
+    fn reduced(numer: &Coefficients, denom: UBig) -> Self {
+        let common = numer.common_factor(denom.clone());
+        Self { numer: numer.over(&common), denom: denom / common }
+    }
+
+    /// Its value.
+    pub fn at(&self, p: &Fraction) -> Fraction {
+        self.numer.at(p) * Fraction::coprime(1, self.denom.clone())
+    }
+
+    /// Its highest power of `p`, which is 0 for any constant.
+    pub fn degree(&self) -> usize {
+        self.numer.degree()
+    }
+
+    /// The polynomial to a power.
+    pub fn pow(&self, exponent: u32) -> Self {
+        (0..exponent).fold(1.into(), |power, _| power * self)
+    }
+
+    pub(crate) fn is_zero(&self) -> bool {
+        self.numer.is_zero()
+    }
+
+    /// Its numerator when it is written over `total`, a multiple of its denominator.
+    pub(crate) fn weight_over(&self, total: &UBig) -> Coefficients {
+        &self.numer * &Coefficients::constant(total / &self.denom)
+    }
+
+    /// Refuses a chance whose power with this `exponent` would be too long.
+    pub(crate) fn check_size(&self, exponent: usize) -> Result<()> {
+        const MAX_DEGREE: u64 = 100;
+        const MAX_BITS: u64 = 4_096;
+        check_count(
+            "the degree of a chance in p",
+            self.degree().saturating_mul(exponent),
+            0,
+            MAX_DEGREE,
+        )?;
+        check_count(
+            "the bits of a coefficient of a chance in p",
+            self.numer.bits().max(self.denom.bit_len()).saturating_mul(exponent),
+            0,
+            MAX_BITS,
+        )
+    }
+
+    /// Refuses a chance that is negative for some `p` from 0 to 1.
+    pub(crate) fn check_chance(&self, of: impl FnOnce() -> String, meter: &Meter) -> Result<()> {
+        self.check_size(1)?;
+        if self.numer.begins_negative() || crossings(&self.numer, meter)? > 0 {
+            return Err(Error::NegativeSomewhere { of: of(), chance: excerpt(&self.to_string()) });
+        }
+        Ok(())
+    }
+
+    /// Refuses a sum of chances that is not 1.
+    pub(crate) fn check_sum(&self, of: impl FnOnce() -> String) -> Result<()> {
+        if *self == 1.into() {
+            Ok(())
+        } else {
+            Err(Error::FormulaSum { of: of(), sum: excerpt(&self.to_string()) })
+        }
+    }
+
+    fn plus(&self, other: &Self) -> Self {
+        let denom = &self.denom * &other.denom;
+        Self::reduced(&(&self.weight_over(&denom) + &other.weight_over(&denom)), denom)
+    }
+
+    fn minus(&self, other: &Self) -> Self {
+        self.plus(&Self { numer: -&other.numer, denom: other.denom.clone() })
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        Self::reduced(&(&self.numer * &other.numer), &self.denom * &other.denom)
+    }
+}
+
+/// Refuses a value of `p` that is no chance.
+pub(crate) fn check_parameter(p: &Fraction) -> Result<()> {
+    if p.is_negative() || p.complement().is_negative() {
+        return Err(Error::Parameter { p: p.clone().into(), range: "from 0 to 1" });
+    }
+    Ok(())
+}
+
+/// A constant.
+impl<T: Into<Fraction>> From<T> for Polynomial {
+    fn from(value: T) -> Self {
+        let (numer, denom) = value.into().parts();
+        Self { numer: Coefficients::constant(numer), denom }
+    }
+}
+
+impl From<&Polynomial> for Polynomial {
+    fn from(polynomial: &Self) -> Self {
+        polynomial.clone()
+    }
+}
+
+macro_rules! operator {
+    ($($Op:ident $op:ident $method:ident),*) => {$(
+        operator!($Op $op $method for Polynomial);
+        operator!($Op $op $method for &Polynomial);
+    )*};
+    ($Op:ident $op:ident $method:ident for $Own:ty) => {
+        impl<T: Into<Polynomial>> $Op<T> for $Own {
+            type Output = Polynomial;
+            fn $op(self, right: T) -> Polynomial {
+                self.$method(&right.into())
+            }
+        }
+
+        impl $Op<$Own> for i32 {
+            type Output = Polynomial;
+            fn $op(self, right: $Own) -> Polynomial {
+                Polynomial::from(self).$op(right)
+            }
+        }
+    };
+}
+
+operator!(Add add plus, Sub sub minus, Mul mul times);
+
+impl<T: Into<Polynomial>> Sum<T> for Polynomial {
+    fn sum<I: Iterator<Item = T>>(terms: I) -> Self {
+        terms.fold(0.into(), Add::add)
+    }
+}
+
+impl fmt::Display for Polynomial {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.numer.written_over(&Coefficients::constant(self.denom.clone())))
+    }
+}
+
+/// The same as `Display`.
+impl fmt::Debug for Polynomial {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,77 @@
+//! Files whose chances depend on `p`.
+
+use super::steps::Steps;
+use crate::chain::{Names, check_rows};
+use crate::error::{Error, Result};
+use crate::model::Parametric;
+use crate::number::Fraction;
+use crate::polynomial::{Polynomial, check_parameter};
+use crate::read::numbers::FORMULA_MARK;
+use crate::read::sheet::Row;
+use crate::read::text::unreadable;
+
+fn is_in_p(cell: &str) -> bool {
+    cell.contains(['p', 'P'])
+        && cell.replace(',', ".").parse::<Polynomial>().is_ok_and(|chance| chance.degree() > 0)
+}
+
+/// Marks the polynomials of a matrix as chances. A cell such as `p` or `2p` could as well name a state,
+/// so it takes a cell such as `1-p`, which any matrix in `p` must have, to show that they do not.
+pub fn mark(rows: &mut [Row]) {
+    let subtracts_p = |cell: &str| {
+        cell.split_once(['-', '−']).is_some_and(|(_, rest)| rest.contains(['p', 'P']))
+            && is_in_p(cell)
+    };
+    if !rows.iter().flat_map(Row::filled).any(|(_, cell)| subtracts_p(cell)) {
+        return;
+    }
+    for row in rows {
+        let marked = |cell: &str| {
+            if is_in_p(cell) {
+                format!("{FORMULA_MARK}{}", cell.replace(',', "."))
+            } else {
+                cell.into()
+            }
+        };
+        let cells: Vec<String> = (0..row.width()).map(|column| marked(row.cell(column))).collect();
+        *row = Row::new(row.line, cells.iter().map(String::as_str));
+    }
+}
+
+/// Checks the chances for every `p`, and gives the steps their values at one. Returns the chain in `p`,
+/// if the caller has given that no value.
+pub fn settle(states: &Names<String>, steps: &mut Steps) -> Result<Option<Parametric>> {
+    let settings = steps.settings.clone();
+    if steps.polynomials.is_empty() {
+        return if settings.p.is_some() {
+            Err(unreadable!("p has a value, but no chance depends on it"))
+        } else {
+            Ok(None)
+        };
+    }
+    if settings.normalize || settings.aim.is_some() {
+        return Err(Error::Incompatible("chances in p", "normalizing, or an aim"));
+    }
+    if states.all().iter().any(|state| state.starts_with(FORMULA_MARK)) {
+        return Err(unreadable!(
+            "a state of a matrix in p has a name that could be a chance; rename it"
+        ));
+    }
+    let mut rows = vec![Vec::new(); states.len()];
+    for step in &steps.steps {
+        let number = &steps.chances[step.chance as usize];
+        let constant = || Fraction::reduced(number.numer.clone(), number.denom.clone()).into();
+        rows[step.from as usize].push((
+            step.to as usize,
+            steps.polynomials.get(&step.chance).cloned().unwrap_or_else(constant),
+        ));
+    }
+    check_rows(states.all(), &rows, &steps.meter)?;
+    match &settings.p {
+        Some(p) => check_parameter(p).and_then(|()| steps.substitute(p)).map(|()| None),
+        None if settings.formulas => {
+            steps.substitute(&Fraction::new(1, 2)?).map(|()| Some(Parametric::new(rows, 0)))
+        }
+        None => Err(unreadable!("the chances depend on p").settled_by("to give it a value", "p")),
+    }
+}
