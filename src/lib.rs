@@ -54,6 +54,9 @@ pub use report::{Format, Report, Section};
 pub use simulate::{Event, MatchTally, Outcome, Play, Simulation, Tally};
 pub use {nalgebra, num_bigint, num_rational, num_traits};
 
+/// The version of this crate, for citing its figures.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
 /// Compiles and runs the Rust blocks of the manual.
 #[cfg(all(doctest, feature = "report"))]
 #[doc = include_str!("../docs/guide.md")]

@@ -25,7 +25,7 @@ pub fn is_number(text: &str) -> bool {
         return true;
     }
     if text.starts_with(FORMULA_MARK) {
-        return text[1..].parse::<Polynomial>().is_ok_and(|chance| chance.degree() > 0);
+        return is_in_p(&text[1..]);
     }
     let is_decimal = |text: &str| {
         let (mantissa, exponent) = text.trim().split_once(['e', 'E']).unwrap_or((text.trim(), "0"));
@@ -36,6 +36,12 @@ pub fn is_number(text: &str) -> bool {
         has_digits && [units, places, exponent].into_iter().all(is_digits)
     };
     text.strip_suffix('%').unwrap_or(text).splitn(2, '/').all(is_decimal)
+}
+
+/// Whether a cell is a polynomial in `p` that is no constant.
+pub fn is_in_p(cell: &str) -> bool {
+    cell.contains(['p', 'P'])
+        && cell.replace(',', ".").parse::<Polynomial>().is_ok_and(|chance| chance.degree() > 0)
 }
 
 /// Whether the `mark` in a text such as `1,234` could separate thousands.

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use csv::{ErrorKind, StringRecord};
 
-use super::numbers::is_number;
+use super::numbers::{is_in_p, is_number};
 use super::prose::{is_among, words};
 use super::source::{Stream, io_error, not_text};
 use super::text::unreadable;
@@ -105,7 +105,11 @@ pub fn names_total(cell: &str) -> bool {
 pub fn best_separator(text: &str, candidates: &[u8]) -> u8 {
     const ROWS_SEEN: usize = 200;
     let worth = |(_, cell): (usize, &str)| {
-        if is_number(cell) { 1 } else { -i64::from(cell.contains(|c: char| c.is_ascii_digit())) }
+        if is_number(cell) || is_in_p(cell) {
+            1
+        } else {
+            -i64::from(cell.contains(|c: char| c.is_ascii_digit()))
+        }
     };
     let score = |&separator: &u8| -> i64 {
         let rows = Rows::new(Stream::new(text.as_bytes()), separator).take(ROWS_SEEN).flatten();

@@ -308,7 +308,7 @@ fn a_faulty_chain_is_refused_with_its_line_and_cause() {
             false,
             "line 2: the row of state \"1\" sums to 3/2 (1.5), not 1, and is the worst of 2 rows that miss",
         ),
-        ("m.csv", ",a,b\na,1-p,p\nb,0,1\n", true, "line 2: `1-p` is not a number"),
+        ("m.csv", ",a,b\na,1-q,q\nb,0,1\n", true, "line 2: `1-q` is not a number"),
         ("m.csv", "0,l\n0,1\n", true, "line 1: the matrix is 1 by 2"),
         ("m.csv", ",a,b\na,NA,1\nb,0,1\n", true, "line 2: `NA` is not a number"),
         (

@@ -90,6 +90,7 @@ fn a_wall_meets_a_mean_to_twelve_places() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "there is no thread and no clock")]
 fn one_seed_gives_one_board_on_any_threads() {
     let design = |threads: usize, seed: u64| {
         let designer = bare(Rules::new(EndRule::Stay))

@@ -140,6 +140,7 @@ fn integers_mix_with_fractions_and_figures() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "there is no thread and no clock")]
 fn answers_can_be_shared_among_threads() {
     let chance = family(EndRule::Overshoot).race(2).unwrap().wins().remove(0);
     let digits = std::thread::scope(|scope| {

@@ -203,6 +203,7 @@ fn a_quantile_beyond_a_plateau_is_found() {
 
 #[cfg(feature = "parallel")]
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "there is no thread and no clock")]
 fn a_refusal_is_the_same_on_any_number_of_threads() {
     let what_if = family(EndRule::Overshoot).what_if();
     let pools = [1, 2, 5]
@@ -240,6 +241,7 @@ fn a_budget_that_is_raised_for_a_refusal_lets_the_question_through() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "there is no thread and no clock")]
 fn a_timeout_ends_long_work() {
     let budget = Budget::new().with_timeout(Duration::ZERO);
     let race = family(EndRule::Bounce).race(4).unwrap().with_budget(&budget);
@@ -322,6 +324,7 @@ fn games_that_spin_to_the_cap_are_forecast_so_and_report_progress_often() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "there is no thread and no clock")]
 fn a_long_chain_needs_no_deep_stack() {
     let work = || {
         let chain =

@@ -11,6 +11,7 @@ mod figures;
 mod formats;
 mod formulas;
 mod games;
+#[cfg(not(target_family = "wasm"))]
 mod layers;
 mod limits;
 mod matches;

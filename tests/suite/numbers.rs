@@ -89,6 +89,7 @@ fn formatting_follows_the_flags() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "there is no thread and no clock")]
 fn a_fraction_of_200_000_digits_needs_no_more_than_a_small_stack() {
     let work = || {
         let (numer, denom) = (BigInt::from(7).pow(236_000), BigInt::from(3).pow(419_200));

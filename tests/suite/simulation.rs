@@ -240,6 +240,7 @@ fn the_stream_is_pinned() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "there is no thread and no clock")]
 fn ranges_merge_into_the_single_run_on_any_number_of_threads() {
     let simulation = family(EndRule::Overshoot).simulation().players(2).seed(1);
     let on = |threads| {

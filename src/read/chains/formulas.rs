@@ -5,15 +5,10 @@ use crate::chain::{Names, check_rows};
 use crate::error::{Error, Result};
 use crate::model::Parametric;
 use crate::number::Fraction;
-use crate::polynomial::{Polynomial, check_parameter};
-use crate::read::numbers::FORMULA_MARK;
+use crate::polynomial::check_parameter;
+use crate::read::numbers::{FORMULA_MARK, is_in_p};
 use crate::read::sheet::Row;
 use crate::read::text::unreadable;
-
-fn is_in_p(cell: &str) -> bool {
-    cell.contains(['p', 'P'])
-        && cell.replace(',', ".").parse::<Polynomial>().is_ok_and(|chance| chance.degree() > 0)
-}
 
 /// Marks the polynomials of a matrix as chances. A cell such as `p` or `2p` could as well name a state,
 /// so it takes a cell such as `1-p`, which any matrix in `p` must have, to show that they do not.

@@ -1,0 +1,38 @@
+// Every change to the game goes by the library, which checks it.
+import { complain, elements, fieldsOf, fill } from "./dom";
+import { Engine } from "./engine";
+import type { Game } from "./protocol";
+import type { Store } from "./state";
+
+export const checker = new Engine();
+
+/** Takes up a game if it is sound, and otherwise says why not at a `place`. */
+export async function propose(
+  store: Store,
+  game: object,
+  place: string,
+  players = store.state.players,
+): Promise<boolean> {
+  const { value, error } = await checker.ask("check", { file: JSON.stringify(game) });
+  complain(place, error);
+  if (value) store.edit({ file: value.file, players });
+  return value !== undefined;
+}
+
+/** The same game with other jumps, which is no longer the board that its name stood for. */
+export function withJumps(game: Game, jumps: Game["jumps"] | number[][]): object {
+  return { ...game, name: undefined, jumps };
+}
+
+/** Keeps what is typed into a form through a reload, and in the link. */
+export function keepTyped(store: Store, form: HTMLFormElement): void {
+  const defaults = fieldsOf(form);
+  const names = elements<HTMLInputElement>("[name]", form).map((field) => field.name);
+  form.addEventListener("input", () => {
+    const others = Object.entries(store.state.typed).filter(([name]) => !names.includes(name));
+    const own = Object.entries(fieldsOf(form)).filter(([name, value]) => value !== defaults[name]);
+    store.note({ typed: Object.fromEntries([...others, ...own]) });
+  });
+  form.addEventListener("submit", (event) => event.preventDefault());
+  store.watch((state) => fill(form, state.typed));
+}

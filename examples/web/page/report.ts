@@ -1,0 +1,84 @@
+// The library's own report, on the game or on a pasted chain, with its tables folded away.
+import { button, complain, download, element, elements, fieldsOf, made } from "./dom";
+import { keepTyped } from "./edits";
+import { Engine } from "./engine";
+import { isSameGame, type State, type Store, settingOf } from "./state";
+
+/** The headline has the processor to itself for so long. */
+const PAUSE_MS = 250;
+
+const engine = new Engine(element<HTMLProgressElement>("#report-progress"));
+const extras = element<HTMLFormElement>("#extras");
+const chain = element<HTMLFormElement>("#chain");
+const saver = element("#save-report");
+let timer: number | undefined;
+
+export function clearReport(): void {
+  clearTimeout(timer);
+  engine.cancel();
+  element("#report").replaceChildren();
+  complain("#report-error");
+  saver.hidden = true;
+}
+
+export function showReport(state: State): void {
+  clearReport();
+  timer = window.setTimeout(() => void write(state), PAUSE_MS);
+}
+
+async function write(state: State): Promise<void> {
+  const { steps = "", start_state = "", normalize, by_columns, sequences, ...texts } = fieldsOf(chain);
+  if (state.view === "chain" && steps.trim() === "") return;
+  const settings = {
+    ...texts,
+    start: start_state,
+    normalize: !!normalize,
+    by_columns: !!by_columns,
+    sequences: !!sequences,
+  };
+  const ticked = Object.entries(fieldsOf(extras)).filter(([, value]) => value !== "");
+  const { value, error } = await (state.view === "chain"
+    ? engine.ask("chain", { settings }, new TextEncoder().encode(steps))
+    : engine.ask("report", { setting: settingOf(state), extras: ticked.map(([name]) => name) }));
+  complain("#report-error", error);
+  if (value === undefined) return;
+  element("#report").replaceChildren(...parts(value));
+  saver.hidden = false;
+  saver.onclick = (): void => download("report.html", "text/html", value);
+}
+
+/** The library has made text of all that a user wrote, and a parsed document runs no script. */
+function parts(html: string): Element[] {
+  const page = new DOMParser().parseFromString(html, "text/html");
+  for (const figure of elements("figure", page)) {
+    const picture = new XMLSerializer().serializeToString(element("svg", figure));
+    const title = element("title", figure).textContent ?? "";
+    const name = `${title.toLowerCase().replace(/\W+/g, "-")}.svg`;
+    const saver = button("Download this picture", () => download(name, "image/svg+xml", picture));
+    saver.ariaLabel = `Download this picture: ${title}`;
+    figure.append(saver);
+  }
+  for (const heading of elements("h2", page)) {
+    const table = heading.nextElementSibling?.querySelector("table");
+    if (!table) continue;
+    const scroller = made("div", table.cloneNode(true));
+    scroller.tabIndex = 0;
+    heading.nextElementSibling?.remove();
+    heading.replaceWith(made("details", made("summary", heading.textContent ?? ""), scroller));
+  }
+  page.querySelector("h1")?.remove();
+  const pictures = elements(".answer, .pictures", page);
+  return [...pictures, ...[...page.body.children].filter((part) => !pictures.includes(part as HTMLElement))];
+}
+
+export function startReport(store: Store): void {
+  keepTyped(store, extras);
+  keepTyped(store, chain);
+  let asked = "";
+  store.watch((state, before) => {
+    const isChain = state.view === "chain";
+    const question = JSON.stringify(fieldsOf(isChain ? chain : extras));
+    if (question !== asked || (!isChain && !isSameGame(state, before))) showReport(state);
+    asked = question;
+  });
+}

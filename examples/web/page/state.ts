@@ -1,0 +1,124 @@
+// All that the page remembers. It lives in the browser's history, and as far as it fits, in the link.
+import type { Fields } from "./dom";
+import type { Game, Setting } from "./protocol";
+
+export const VIEWS = ["rules", "boards", "design", "play", "chain"];
+
+export interface State extends Setting {
+  view: string;
+  /** The game in play: its seed, how many of its sides are people, and the choice of each roll. */
+  seed: number;
+  people: number;
+  choices: (number | null)[];
+  /** What has been typed into forms that set no rule. */
+  typed: Fields;
+}
+
+/** A browser may refuse a longer address. The history still has everything. */
+const LONGEST_LINK = 500_000;
+const BEST = "_";
+
+export function gameOf(setting: Setting): Game {
+  return JSON.parse(setting.file);
+}
+
+export function newSeed(): number {
+  return Math.floor(Math.random() * 1_000_000);
+}
+
+function linkTo(state: State): string {
+  const link = new URLSearchParams({
+    game: JSON.stringify(gameOf(state)),
+    players: `${state.players}`,
+    view: state.view,
+  });
+  if (state.view === "play" || state.choices.length > 0) {
+    link.set("seed", `${state.seed}`);
+    link.set("people", `${state.people}`);
+    link.set("rolls", state.choices.map((choice) => choice ?? BEST).join("."));
+  }
+  for (const [name, value] of Object.entries(state.typed)) link.set(`-${name}`, value);
+  const text = `#${link}`;
+  return text.length > LONGEST_LINK ? "#" : text;
+}
+
+/** The state of the present address. Its file has yet to be checked, and is empty if there is none. */
+export function recalled(): State {
+  if (history.state) return history.state;
+  const link = new URLSearchParams(location.hash.slice(1));
+  const whole = (text: string | null): number | null => (/^\d{1,15}$/.test(text ?? "") ? Number(text) : null);
+  const typed = [...link]
+    .filter(([name]) => name.startsWith("-"))
+    .map(([name, value]) => [name.slice(1), value]);
+  return {
+    file: link.get("game") ?? "",
+    players: whole(link.get("players")) ?? 2,
+    view: VIEWS.find((view) => view === link.get("view")) ?? "rules",
+    seed: whole(link.get("seed")) ?? newSeed(),
+    people: Math.min(whole(link.get("people")) ?? 1, 2),
+    choices: (link.get("rolls") ?? "").split(".").filter(Boolean).map(whole),
+    typed: Object.fromEntries(typed),
+  };
+}
+
+type Listener = (state: State, before: State | undefined) => void;
+
+export class Store {
+  private readonly listeners: Listener[] = [];
+  readonly undone: Setting[] = [];
+  readonly done: Setting[] = [];
+
+  constructor(public state: State) {}
+
+  /** The listener is told of the present state at once. */
+  watch(listener: Listener): void {
+    this.listeners.push(listener);
+    listener(this.state, undefined);
+  }
+
+  /** Takes up a state that the history already has. */
+  restore(state: State): void {
+    const before = this.state;
+    this.state = state;
+    for (const listener of this.listeners) listener(state, before);
+  }
+
+  /** A change that is no step back in the history. */
+  note(change: Partial<State>): void {
+    const state = { ...this.state, ...change };
+    history.replaceState(state, "", linkTo(state));
+    this.restore(state);
+  }
+
+  /** A new game, which can be undone. Its file is one that the library has written. */
+  edit(change: Partial<Setting>): void {
+    const { file, players } = { ...this.state, ...change };
+    if (isSameGame({ file, players }, this.state)) return;
+    this.undone.length = 0;
+    this.step({ file, players }, this.done);
+  }
+
+  undo(): void {
+    this.step(this.done.pop(), this.undone);
+  }
+
+  redo(): void {
+    this.step(this.undone.pop(), this.done);
+  }
+
+  private step(next: Setting | undefined, behind: Setting[]): void {
+    if (!next) return;
+    behind.push(settingOf(this.state));
+    const state = { ...this.state, ...next, choices: [] };
+    history.pushState(state, "", linkTo(state));
+    this.restore(state);
+  }
+}
+
+export function settingOf({ file, players }: Setting): Setting {
+  return { file, players };
+}
+
+export function isSameGame(setting: Setting, other: Setting | undefined): boolean {
+  return setting.file === other?.file && setting.players === other.players;
+}

@@ -1,0 +1,83 @@
+//! The few figures that the page shows at once.
+
+use ladderchain::{Budget, EndRule, Error, Figure, Game, Report, Result, Section};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::files::{Setting, cause};
+
+const PLACES: usize = 2;
+const CITED_PLACES: usize = 12;
+
+fn mean(game: &Game) -> Result<Figure> {
+    game.length()?.mean()
+}
+
+/// What going first is worth under one end rule.
+pub fn card(setting: &Setting, end: EndRule, budget: &Budget) -> Result<Value> {
+    let game = setting.file(budget)?.with_end(end).game().map_err(cause)?;
+    let first = game.race(setting.players)?.wins()[0].percent_in_words(PLACES)?;
+    let mean = match mean(&game) {
+        Err(Error::MayNeverEnd { .. }) => "one player may never finish".into(),
+        mean => format!("one player needs {} turns", mean?.decimal(PLACES)?),
+    };
+    Ok(json!({ "first": first, "mean": mean }))
+}
+
+/// The library's opening sentences, and what has changed since the game `before`.
+pub fn headline(setting: &Setting, before: Option<&Setting>, budget: &Budget) -> Result<Value> {
+    let file = setting.file(budget)?;
+    let report =
+        Report::of_game_file(&file).map_err(cause)?.players(setting.players).places(PLACES);
+    if file.biased_game()?.is_some() {
+        return Ok(json!({ "sentences": report.sentences()?, "change": "" }));
+    }
+    let sentences = report.only([Section::Length, Section::Race]).turns(0).sentences()?;
+    let change = before
+        .filter(|before| before.players == setting.players)
+        .map(|before| change(before, setting, budget));
+    // Two games whose figures do not both exist have no change to tell.
+    Ok(json!({ "sentences": sentences, "change": change.and_then(Result::ok).unwrap_or_default() }))
+}
+
+fn change(before: &Setting, after: &Setting, budget: &Budget) -> Result<String> {
+    const POINT_PLACES: usize = 3;
+    let [old, new] = [before.game(budget)?, after.game(budget)?];
+    let signed = |digits: String| match digits.strip_prefix('-') {
+        Some(size) => format!("−{size}"),
+        None => format!("+{digits}"),
+    };
+    let turns = signed((mean(&new)? - mean(&old)?).decimal(PLACES)?);
+    let first = |game: &Game| game.race(after.players).map(|race| race.wins().swap_remove(0));
+    let points = signed((first(&new)? - first(&old)?).percent(POINT_PLACES)?);
+    Ok(format!(
+        "Your last change: {turns} turns for one player, and {points} percentage points for going first."
+    ))
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cited {
+    First,
+    Mean,
+}
+
+/// One figure, with all that a reader needs to find it again.
+pub fn cite(setting: &Setting, figure: Cited, budget: &Budget) -> Result<String> {
+    let game = setting.game(budget)?;
+    let claim = match figure {
+        Cited::First => {
+            let chance = game.race(setting.players)?.wins()[0].decimal(CITED_PLACES)?;
+            format!("Seat 1 of {} wins with the chance {chance}", setting.players)
+        }
+        Cited::Mean => {
+            format!("One player needs {} turns on average", mean(&game)?.decimal(CITED_PLACES)?)
+        }
+    };
+    let board = game.board().to_string().replace('\n', "; ");
+    Ok(format!(
+        "{claim} ({board}; rules: {}). Every digit is proved by ladderchain {}.",
+        game.rules(),
+        ladderchain::VERSION
+    ))
+}

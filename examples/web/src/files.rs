@@ -1,0 +1,84 @@
+//! Games on their way in and out. The page holds a game as the text of its file.
+
+use ladderchain::{Board, Budget, Error, Fraction, Game, GameFile, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+/// A game's file, and the number of its players.
+#[derive(Deserialize)]
+pub struct Setting {
+    file: String,
+    pub players: usize,
+}
+
+impl Setting {
+    pub fn file(&self, budget: &Budget) -> Result<GameFile> {
+        read(&self.file, budget)
+    }
+
+    pub fn game(&self, budget: &Budget) -> Result<Game> {
+        self.file(budget)?.game().map_err(cause)
+    }
+}
+
+/// The page writes its files itself, so their names and lines would tell nobody anything.
+pub fn cause(error: Error) -> Error {
+    match error {
+        Error::InFile { cause: inner, .. } | Error::OnLine { cause: inner, .. } => cause(*inner),
+        error => error,
+    }
+}
+
+fn read(file: &str, budget: &Budget) -> Result<GameFile> {
+    Ok(GameFile::from_reader("game.json", file.as_bytes()).map_err(cause)?.with_budget(budget))
+}
+
+fn text(game: &impl Serialize) -> String {
+    serde_json::to_string_pretty(game).expect("a game has only text for keys")
+}
+
+/// Checks a game, and writes it as the library does.
+fn saved(file: GameFile) -> Result<String> {
+    Ok(match file.biased_game()? {
+        Some(game) => text(&game),
+        None => text(&file.game()?),
+    })
+}
+
+pub fn check(file: &str, budget: &Budget) -> Result<Value> {
+    Ok(json!({ "file": saved(read(file, budget)?).map_err(cause)?, "notes": [] }))
+}
+
+pub fn presets() -> Value {
+    Board::presets().map(|(name, board)| json!({ "name": name, "board": board })).collect()
+}
+
+/// A file with no end rule of its own keeps that of the `present` game.
+pub fn open(name: &str, bytes: &[u8], present: &str, budget: &Budget) -> Result<Value> {
+    let file =
+        GameFile::from_reader(name, bytes)?.with_budget(budget).with_default_end(present.parse()?);
+    let notes: Vec<String> = file.remarks().iter().map(ToString::to_string).collect();
+    Ok(json!({ "file": saved(file)?, "notes": notes }))
+}
+
+/// As it was typed.
+#[derive(Deserialize)]
+pub struct Brief {
+    mean: String,
+    ladders: u32,
+    snakes: u32,
+    seed: u64,
+}
+
+pub fn design(setting: &Setting, brief: &Brief, budget: &Budget) -> Result<Value> {
+    let designer = setting.game(budget)?.designer(brief.mean.parse::<Fraction>()?);
+    let design = designer
+        .ladders(brief.ladders)
+        .snakes(brief.snakes)
+        .players(setting.players)
+        .seed(brief.seed)
+        .run()?;
+    Ok(
+        json!({ "file": text(&design.game), "notes": [format!("The proved mean is {} turns.", design.mean.decimal(4)?)] }),
+    )
+}
