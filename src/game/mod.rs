@@ -17,6 +17,7 @@ pub use bias::BiasedDie;
 pub use board::Board;
 pub(crate) use board::Effect;
 pub use die::Die;
+#[cfg(feature = "report")]
 pub(crate) use face::joined;
 pub use face::{Colour, Face};
 pub use match_rules::MatchRules;

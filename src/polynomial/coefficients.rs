@@ -232,13 +232,16 @@ impl Sub for &Coefficients {
 impl Mul for &Coefficients {
     type Output = Coefficients;
     fn mul(self, other: Self) -> Coefficients {
-        let mut sums = vec![IBig::ZERO; self.0.len() + other.0.len()];
-        for (shift, own) in self.0.iter().enumerate() {
-            sums[shift..]
-                .iter_mut()
-                .zip(&other.0)
-                .for_each(|(sum, coefficient)| *sum += own * coefficient);
-        }
-        sums.into_iter().collect()
+        convolution(&self.0, &other.0).into_iter().collect()
     }
+}
+
+fn convolution(left: &[IBig], right: &[IBig]) -> Vec<IBig> {
+    let mut sums = vec![IBig::ZERO; left.len() + right.len()];
+    for (shift, factor) in left.iter().enumerate() {
+        for (sum, coefficient) in sums[shift..].iter_mut().zip(right) {
+            *sum += factor * coefficient;
+        }
+    }
+    sums
 }

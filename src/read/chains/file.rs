@@ -6,6 +6,9 @@ use super::steps::{Labelled, Settings};
 use crate::chain::{Chain, Family, Rewards};
 use crate::read::remark::Remark;
 
+/// States, each with its best action.
+pub(super) type Choices = Vec<(String, String)>;
+
 /// A chain that a [`ChainReader`](crate::ChainReader) has read, and what was done to get it.
 ///
 /// ```
@@ -22,7 +25,7 @@ pub struct ChainFile {
     pub(super) remarks: Vec<Remark>,
     pub(super) labels: Labelled,
     pub(super) rewards: Vec<(String, Rewards)>,
-    pub(super) choices: Vec<(String, String)>,
+    pub(super) choices: Choices,
     pub(super) family: Option<Family<String>>,
     #[cfg_attr(not(feature = "report"), allow(dead_code))]
     pub(crate) origin: Origin,

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::actions::Actions;
-use super::file::{ChainFile, Origin};
+use super::file::{ChainFile, Choices, Origin};
 use super::format::Format;
 use super::labels;
 use super::rewards::{self, Ledger};
@@ -282,7 +282,7 @@ impl ChainReader {
         aim: Aim,
         states: &Names<String>,
         steps: &mut Steps,
-    ) -> Result<(Chain<String>, Vec<(String, String)>)> {
+    ) -> Result<(Chain<String>, Choices)> {
         if !steps.has_actions() || self.settings.by_columns {
             return Err(unreadable!(
                 "an aim needs a table under `from,action,to,probability`, which is read by rows"
