@@ -234,6 +234,24 @@ fn published() -> Result<String> {
     Ok(section)
 }
 
+/// The board is the one that the command in the text finds.
+fn designed() -> Result<String> {
+    const TARGET: &str = "66.978705007555420778";
+    const JUMPS: &str = "20:11, 40:43, 44:39, 45:33, 46:38, 47:29, 48:35, 64:68, 78:74, 82:83";
+    let board: Board = JUMPS.parse()?;
+    let mean = game(board.clone(), EndRule::Stay)?.length()?.mean()?;
+    let miss = TARGET.parse::<Fraction>()? - &mean;
+    Ok(format!(
+        "## A board with a chosen mean\n\n\
+         IBM's Ponder This of February 2020 asks for ten jumps on 100 squares under `stay`, and gave a star for twelve places of the mean {TARGET}.\n\
+         This board has the mean {}, which is {} short. The best published board misses by 1.15e-16.\n\n\
+         ```text\n{board}\n```\n\n\
+         `ladderchain design --end stay --mean {TARGET} --jumps 10 --within 1e-15 --work-limit 2.5e11` finds it in a few minutes.\n",
+        mean.decimal(18)?,
+        miss.scientific(2)?
+    ))
+}
+
 fn page(most_who_meet: usize) -> Result<String> {
     let presets =
         Board::presets().map(|(name, board)| preset(name, &board)).collect::<Result<String>>()?;
@@ -242,10 +260,11 @@ fn page(most_who_meet: usize) -> Result<String> {
          Figures for the presets with a d6, from ladderchain {}. Every digit is proved, and decimals are rounded\n\
          half to even. A seat's figure is its chance of being first home, and a tie is a draw if the round is played out\n\
          ([rules](rules.md)). To cite a figure, give its board and end rule, and see [`CITATION.cff`](../CITATION.cff).\n\n\
-         This page is the output of `cargo run --release --example results > docs/results.md`.\n\n{presets}{}\n{}",
+         This page is the output of `cargo run --release --example results > docs/results.md`.\n\n{presets}{}\n{}\n{}",
         env!("CARGO_PKG_VERSION"),
         meeting(most_who_meet)?,
-        published()?
+        published()?,
+        designed()?
     ))
 }
 

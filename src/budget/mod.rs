@@ -86,7 +86,8 @@ impl Budget {
     }
 
     /// Ends a question with [`Error::TimedOut`] once it has run for so long. The clock is read
-    /// every few milliseconds of work.
+    /// every few milliseconds of work. WebAssembly for browsers has no clock, and so lacks this.
+    #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
     #[must_use]
     pub fn with_timeout(self, timeout: Duration) -> Self {
         Self { timeout: Some(timeout), ..self }

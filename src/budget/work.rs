@@ -14,7 +14,7 @@ impl Work {
     pub const CALL: Self = Self(50);
 
     pub fn words(count: usize) -> Self {
-        Self(count as u64)
+        Self(count_of_size(count))
     }
 
     /// The product of two integers of so many bits. Past 32 words, each factor's length counts as
@@ -53,7 +53,7 @@ impl Mul<usize> for Work {
     type Output = Self;
 
     fn mul(self, times: usize) -> Self {
-        Self(self.0.saturating_mul(times as u64))
+        Self(self.0.saturating_mul(count_of_size(times)))
     }
 }
 
@@ -71,10 +71,15 @@ pub(crate) fn integer_bytes(count: usize, bits: usize) -> u64 {
     const INLINE_BYTES: u64 = 24;
     const ALLOCATION_BYTES: u64 = 40;
     let digits = if bits <= INLINE_BITS { 0 } else { ALLOCATION_BYTES + bits as u64 / 7 };
-    (count as u64).saturating_mul(INLINE_BYTES + digits)
+    count_of_size(count).saturating_mul(INLINE_BYTES + digits)
 }
 
 /// A count of steps as a size.
 pub(crate) fn size_of_count(count: u64) -> usize {
     usize::try_from(count).unwrap_or(usize::MAX)
+}
+
+/// A size that has saturated stays so, where sizes are narrower than counts.
+fn count_of_size(size: usize) -> u64 {
+    if size == usize::MAX { u64::MAX } else { size as u64 }
 }

@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use ladderchain::{
     Board, Budget, Chain, Die, EndRule, Error, Fraction, Game, MatchRules, Race, Rules,
@@ -241,8 +240,9 @@ fn a_budget_that_is_raised_for_a_refusal_lets_the_question_through() {
 }
 
 #[test]
-#[cfg_attr(target_family = "wasm", ignore = "there is no thread and no clock")]
+#[cfg(not(target_family = "wasm"))]
 fn a_timeout_ends_long_work() {
+    use std::time::Duration;
     let budget = Budget::new().with_timeout(Duration::ZERO);
     let race = family(EndRule::Bounce).race(4).unwrap().with_budget(&budget);
     assert_eq!(race.wins()[0].decimal(300), Err(Error::TimedOut { timeout: Duration::ZERO }));

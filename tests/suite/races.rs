@@ -232,7 +232,7 @@ fn a_tie_whose_fraction_is_past_the_limit_gives_its_interval() {
     let stuck = game("goal 3\n1 2", rules(EndRule::Stay, "3:1/8,2:7/8")).length().unwrap();
     let race = Race::new([stuck, game("goal 1000", rules(EndRule::Stay, "d6")).length().unwrap()])
         .unwrap()
-        .with_budget(&Budget::new().with_limit(100_000_000));
+        .with_budget(&Budget::new().with_limit(300_000_000));
     let Err(Error::Undecided { lower, upper, places: 2 }) = race.wins()[0].decimal(2) else {
         panic!("the tie was decided")
     };

@@ -204,8 +204,10 @@ impl Series {
 
 /// The squaring that yields `x^exponent`.
 fn squaring(order: usize, base: &UBig, exponent: u64) -> Work {
-    let bits = power_bits(base, size_of_count(exponent)) / 2;
-    Work::product(bits, bits) * (order + 1) * (order + 1)
+    match power_bits(base, size_of_count(exponent)) {
+        usize::MAX => Work::ALL,
+        bits => Work::product(bits / 2, bits / 2) * (order + 1) * (order + 1),
+    }
 }
 
 fn dot(a: &[IBig], b: &[IBig]) -> IBig {
