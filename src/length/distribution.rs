@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::{Length, Subject, finish_chance};
 use crate::budget::{Meter, size_of_count};
 use crate::engine::exact::distribution::{self, Chance};
-use crate::engine::{certified, exact};
+
+use crate::engine::{Players, certified, exact};
 use crate::error::Result;
 use crate::figure::{Figure, Routes};
 use crate::model::HittingTime;
@@ -173,6 +174,13 @@ impl Routes for OnTurn {
     }
 
     fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
+        if let Subject::Race { players: Players::Meeting(race), turns_per_unit } =
+            &self.length.subject
+        {
+            let mut chances =
+                race.chances_through(*turns_per_unit, self.chance, self.turn, bits, meter)?;
+            return Ok(chances.split_off(chances.len() - 1));
+        }
         let (lineup, turns_per_unit) = self.length.lineup(meter)?;
         let [pmf, survival] =
             certified::length::chances_at(&lineup, turns_per_unit, self.turn, bits, meter)?;
@@ -196,6 +204,11 @@ impl Routes for Through {
     }
 
     fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
+        if let Subject::Race { players: Players::Meeting(race), turns_per_unit } =
+            &self.length.subject
+        {
+            return race.chances_through(*turns_per_unit, self.chance, self.last, bits, meter);
+        }
         let (lineup, turns_per_unit) = self.length.lineup(meter)?;
         certified::length::chances_through(
             &lineup,

@@ -29,8 +29,8 @@ pub(crate) fn check_delay(turns: u64) -> Result<()> {
 /// Its chances and moments are [`Figure`](crate::Figure)s. The costly parts are computed on first
 /// use, and are shared by clones. Each question can fail as the [`Budget`] says.
 ///
-/// For players who [meet](crate::Meet), all but the mean, the chance of finishing and the quantiles
-/// need a state for each position of all the pieces. On 100 squares that is quick for two players.
+/// For players who [meet](crate::Meet), fractions, the modes and the higher moments need a stored
+/// state for each position of all the pieces. On 100 squares that is quick for two players.
 ///
 /// ```
 /// use ladderchain::{Board, EndRule, Game, Rules};

@@ -197,7 +197,9 @@ impl Coefficients {
         }
         let numer =
             if self.to_string().contains(' ') { format!("({self})") } else { self.to_string() };
-        if denom.degree() > 0 { format!("{numer}/({denom})") } else { format!("{numer}/{denom}") }
+        let is_one_factor = denom.degree() == 0
+            || denom.to_string().starts_with('p') && !denom.to_string().contains(' ');
+        if is_one_factor { format!("{numer}/{denom}") } else { format!("{numer}/({denom})") }
     }
 }
 

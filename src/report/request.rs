@@ -354,7 +354,7 @@ impl Request {
         }
         if !self.has_choices() && (self.names(Section::Strategy) || self.names(Section::Duel)) {
             return Err(Error::Undefined(
-                "a strategy or a duel needs choices: the rule `choose` or `pick`, or a chain with an aim",
+                "a strategy or a duel needs choices: `choose` once for each of several dice, `pick`, or a chain with an aim",
             ));
         }
         self.check_sample()

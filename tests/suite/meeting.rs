@@ -61,9 +61,11 @@ proptest! {
             check(figure, truth)?;
         }
 
-        // Sweeps find a quantile that is no tie, and the stored chain finds the cdf.
+        // Sweeps find digits and a quantile that is no tie, and the stored chain finds fractions.
         let cdf = [3, 4].map(|turns| race.turns().cdf(turns).exactly().unwrap());
-        if cdf[0] < cdf[1] {
+        check(&race.turns().cdf(4)?, &cdf[1].clone().into())?;
+        check(&race.rounds().pmf_through(3)?[3], &race.rounds().pmf(3).exactly()?.into())?;
+if cdf[0] < cdf[1] {
             let between = (&cdf[0] + &cdf[1]) / Fraction::from(2);
             prop_assert_eq!([race.turns().quantile(&between)?, race.turns().quantile(&cdf[1])?], [Some(4); 2]);
         }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use ladderchain::{
-    Board, Budget, Chain, EndRule, Error, Format, Game, MatchRules, Report, Section,
+    Board, Budget, Chain, EndRule, Error, Format, Game, MatchRules, Meet, Report, Section,
 };
 use serde_json::{Value, json};
 
@@ -411,4 +411,14 @@ fn the_headline_claims_no_agreement_that_was_not_tested() {
     assert!(
         !text(Report::of_markov_chain(&crate::read_chain("0,1\n1,0").unwrap())).contains("agree")
     );
+}
+
+#[test]
+fn the_rounds_of_three_who_meet_come_when_asked_for_with_no_stored_chain() {
+    let game = game("goal 50, 3:50", rules(EndRule::Stay, "d6").with_meet(Meet::Bump));
+    let budget = Budget::new().with_memory_limit(30_000_000);
+    let report = || Report::of_game(&game).with_budget(&budget).players(3).only([Section::Race]);
+    assert_eq!(json_of(report())["race"]["pmf"], Value::Null);
+    // Somebody rolls a 3 in the first round with the chance 91/216.
+    assert_eq!(json_of(report().turns(2))["race"]["pmf"][0]["decimal"], "0.421296296296");
 }

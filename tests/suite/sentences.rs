@@ -155,3 +155,29 @@ fn the_shortest_game_shows_its_squares() {
     let page = text(Report::of_game(&family(EndRule::Overshoot)).only([Section::Length]));
     assert_says(&page, &["square after each turn    6, 33, 39, 45, 51, 74, 80, 95, 100"]);
 }
+
+#[test]
+fn a_limit_is_not_called_a_value() {
+    // At p = 0 it takes one step, and at every other p two on average.
+    let steps = "from,to,p\na,end,1-p\na,b,p\nb,end,p\nb,b,1-p\n";
+    let page = of_file(steps, ChainReader::new().formulas(true));
+    assert_says(&page, &["it is never below its limit as p nears 0."]);
+    let waiting = of_file("from,to,p\na,end,p\na,a,1-p\n", ChainReader::new().formulas(true));
+    assert_says(&waiting, &["steps is 1/p.", "never below its limit as p nears 1."]);
+}
+
+#[test]
+fn a_chain_that_was_stopped_is_not_spoken_of_as_the_files_own() {
+    let cohort = ",well,ill,dead\nwell,0.9,0.08,0.02\nill,0.3,0.6,0.1\n";
+    let avoiding = of_file(cohort, ChainReader::new().avoid(["ill"]));
+    assert_says(&avoiding, &["With a chance of 20.00%, the chain ends without entering ill."]);
+
+    let only = |csv: &str, target: &str, section: Section| {
+        let file = ChainReader::new().to([target]).read_from("m.csv", csv.as_bytes()).unwrap();
+        text(Report::of_chain_file(&file).only([section]).turns(2))
+    };
+    assert_says(&only(WEATHER, "rain", Section::Trace), &["If it stops once it returns"]);
+    assert_says(&only(WEATHER, "rain", Section::Matrices), &["The start stands twice"]);
+    let ratings = ",a,b,repaid,default\na,0,0.5,0.5,0\nb,0,0,0.5,0.5\n";
+    assert_says(&only(ratings, "default", Section::Starts), &["2 of the 2", "25.00% to 50.00%"]);
+}

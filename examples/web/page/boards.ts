@@ -16,12 +16,11 @@ export function startBoards(store: Store, presets: Operations["presets"][1]): vo
   const form = element<HTMLFormElement>("#boards");
   const upload = element<HTMLInputElement>("#upload");
   const open = async (name: string, bytes: Uint8Array): Promise<void> =>
-    take(store, await checker.ask("open", { name, present: gameOf(store.state).rules.end }, bytes), "boards");
+    take(store, await checker.ask("open", { name, present: gameOf(store.state).rules }, bytes), "boards");
   keepTyped(store, form);
 
   for (const { name, board } of presets) {
-    const use = (): void =>
-      void propose(store, { name, ...board, rules: gameOf(store.state).rules }, "#boards-error");
+    const use = (): void => void open(name, new TextEncoder().encode(JSON.stringify({ name, ...board })));
     element("#presets").append(button(name, use));
   }
   element("#presets").append(

@@ -52,7 +52,11 @@ async function start(): Promise<void> {
   startDesigner(store);
   startReport(store);
   startUndoKeys(store);
-  addEventListener("popstate", async () => store.restore(await opened(family)));
+  addEventListener("popstate", async () => {
+    // Going back undoes an edit of the game, and keeps what has been typed since.
+    const kept = history.state ? { typed: store.state.typed } : {};
+    store.note({ ...(await opened(family)), ...kept });
+  });
 }
 
 start().catch((fault: unknown) => complain("#link-error", `this browser cannot run the page (${fault})`));

@@ -53,7 +53,7 @@ export interface Position {
 export interface Operations {
   presets: [object, { name: string; board: Omit<Game, "rules"> }[]];
   check: [{ file: string }, Checked];
-  open: [{ name: string; present: string }, Checked];
+  open: [{ name: string; present: Rules }, Checked];
   design: [
     { setting: Setting; brief: { mean: string; ladders: number; snakes: number; seed: number } },
     Checked,

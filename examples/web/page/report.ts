@@ -2,7 +2,7 @@
 import { button, complain, download, element, elements, fieldsOf, made } from "./dom";
 import { keepTyped } from "./edits";
 import { Engine } from "./engine";
-import { isSameGame, type State, type Store, settingOf } from "./state";
+import { gameOf, isSameGame, type State, type Store, settingOf } from "./state";
 
 /** The headline has the processor to itself for so long. */
 const PAUSE_MS = 250;
@@ -36,10 +36,10 @@ async function write(state: State): Promise<void> {
     by_columns: !!by_columns,
     sequences: !!sequences,
   };
-  const ticked = Object.entries(fieldsOf(extras)).filter(([, value]) => value !== "");
+  const ticked = elements<HTMLInputElement>(":checked:enabled", extras);
   const { value, error } = await (state.view === "chain"
     ? engine.ask("chain", { settings }, new TextEncoder().encode(steps))
-    : engine.ask("report", { setting: settingOf(state), extras: ticked.map(([name]) => name) }));
+    : engine.ask("report", { setting: settingOf(state), extras: ticked.map(({ name }) => name) }));
   complain("#report-error", error);
   if (value === undefined) return;
   element("#report").replaceChildren(...parts(value));
@@ -76,6 +76,8 @@ export function startReport(store: Store): void {
   keepTyped(store, chain);
   let asked = "";
   store.watch((state, before) => {
+    const { choose, pick } = gameOf(state).rules;
+    element<HTMLInputElement>("[name=duel]", extras).disabled = !choose && !pick;
     const isChain = state.view === "chain";
     const question = JSON.stringify(fieldsOf(isChain ? chain : extras));
     if (question !== asked || (!isChain && !isSameGame(state, before))) showReport(state);

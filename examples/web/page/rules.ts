@@ -1,6 +1,6 @@
 // The form of rules. What is typed goes into the game file as it stands, for the library to read.
 import { complain, element, type Fields, fieldsOf, fill } from "./dom";
-import { checker, propose } from "./edits";
+import { checker } from "./edits";
 import { clearHeadline, showHeadline } from "./headline";
 import type { Die, Game } from "./protocol";
 import { clearReport, showReport } from "./report";
@@ -74,22 +74,26 @@ function changed(game: Game, fields: Fields): Game {
 export function startRules(store: Store): void {
   const form = element<HTMLFormElement>("#rules");
   let timer: number | undefined;
+  /** Whether something has been typed that the library has yet to check. */
+  let isPending = false;
   let isOwnEdit = false;
 
   async function apply(): Promise<void> {
     const players = element<HTMLInputElement>("[name=players]", form);
-    if (!players.validity.valid)
+    if (!players.validity.valid) {
+      isPending = false;
       return complain("#rules-error", players.validationMessage.replace(/\.$/, ""));
+    }
     const before = store.state;
+    const file = JSON.stringify(changed(gameOf(before), fieldsOf(form)));
+    const { value, error } = await checker.ask("check", { file });
+    isPending = false;
+    complain("#rules-error", error);
+    if (!value) return;
     isOwnEdit = true;
-    const isSound = await propose(
-      store,
-      changed(gameOf(before), fieldsOf(form)),
-      "#rules-error",
-      players.valueAsNumber,
-    );
+    store.edit({ file: value.file, players: players.valueAsNumber });
     isOwnEdit = false;
-    if (isSound && isSameGame(store.state, before)) {
+    if (isSameGame(store.state, before)) {
       void showHeadline(settingOf(before), null);
       showReport(store.state);
     }
@@ -98,7 +102,7 @@ export function startRules(store: Store): void {
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", (event) => {
     checker.cancel();
-    isOwnEdit = false;
+    isPending = true;
     clearHeadline();
     clearReport();
     clearTimeout(timer);
@@ -108,6 +112,7 @@ export function startRules(store: Store): void {
   store.watch((state, before) => {
     if (isSameGame(state, before) || isOwnEdit) return;
     clearTimeout(timer);
+    if (isPending) return void apply();
     complain("#rules-error");
     complain("#end-error");
     fill(form, fieldsFor(state));

@@ -15,7 +15,7 @@ fn mean(game: &Game) -> Result<Figure> {
 
 /// What going first is worth under one end rule.
 pub fn card(setting: &Setting, end: EndRule, budget: &Budget) -> Result<Value> {
-    let game = setting.file(budget)?.with_end(end).game().map_err(cause)?;
+    let game = setting.plain_file(budget)?.with_end(end).game().map_err(cause)?;
     let first = game.race(setting.players)?.wins()[0].percent_in_words(PLACES)?;
     let mean = match mean(&game) {
         Err(Error::MayNeverEnd { .. }) => "one player may never finish".into(),

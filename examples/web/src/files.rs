@@ -1,6 +1,6 @@
 //! Games on their way in and out. The page holds a game as the text of its file.
 
-use ladderchain::{Board, Budget, Error, Fraction, Game, GameFile, Result};
+use ladderchain::{Board, Budget, EndRule, Error, Fraction, Game, GameFile, Result, Rules};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -16,8 +16,17 @@ impl Setting {
         read(&self.file, budget)
     }
 
+    /// The file, unless its die depends on p.
+    pub fn plain_file(&self, budget: &Budget) -> Result<GameFile> {
+        let file = self.file(budget)?;
+        match file.biased_game().map_err(cause)? {
+            Some(_) => Err(Error::Undefined("this needs a number in place of p")),
+            None => Ok(file),
+        }
+    }
+
     pub fn game(&self, budget: &Budget) -> Result<Game> {
-        self.file(budget)?.game().map_err(cause)
+        self.plain_file(budget)?.game().map_err(cause)
     }
 }
 
@@ -53,12 +62,31 @@ pub fn presets() -> Value {
     Board::presets().map(|(name, board)| json!({ "name": name, "board": board })).collect()
 }
 
-/// A file with no end rule of its own keeps that of the `present` game.
-pub fn open(name: &str, bytes: &[u8], present: &str, budget: &Budget) -> Result<Value> {
-    let file =
-        GameFile::from_reader(name, bytes)?.with_budget(budget).with_default_end(present.parse()?);
-    let notes: Vec<String> = file.remarks().iter().map(ToString::to_string).collect();
-    Ok(json!({ "file": saved(file)?, "notes": notes }))
+/// A file with no end rule keeps that of the `present` rules, and a bare board keeps them all if they fit it.
+pub fn open(name: &str, bytes: &[u8], present: &Value, budget: &Budget) -> Result<Value> {
+    let file = GameFile::from_reader(name, bytes)?.with_budget(budget);
+    let mut notes: Vec<String> = file.remarks().iter().map(ToString::to_string).collect();
+    if let Some(game) = with_no_rules(&file) {
+        let mut kept = json!(game);
+        kept["rules"] = present.clone();
+        match read(&kept.to_string(), budget).and_then(saved) {
+            Ok(file) => return Ok(json!({ "file": file, "notes": notes })),
+            Err(error) => {
+                notes.push(format!("The rules are the plain ones again, since {}.", cause(error)))
+            }
+        }
+    }
+    let end = present["end"].as_str().unwrap_or_default().parse()?;
+    Ok(json!({ "file": saved(file.with_default_end(end))?, "notes": notes }))
+}
+
+/// The game of a file that gives only a board.
+fn with_no_rules(file: &GameFile) -> Option<Game> {
+    let under = |end: EndRule| {
+        let game = file.clone().with_default_end(end).game().ok()?;
+        (*game.rules() == Rules::new(end)).then_some(game)
+    };
+    under(EndRule::Overshoot).and(under(EndRule::Stay))
 }
 
 /// As it was typed.

@@ -16,7 +16,7 @@ use crate::reports::{self, ChainSettings};
 enum Request {
     Presets,
     Check { file: String },
-    Open { name: String, present: String },
+    Open { name: String, present: Value },
     Design { setting: Setting, brief: Brief },
     Headline { setting: Setting, before: Option<Setting> },
     Card { setting: Setting, end: String },

@@ -230,3 +230,18 @@ job(
     await shows(page, "#link-error", "cannot be opened");
   },
 );
+
+job("a rule that was just typed outlasts a click, and a bare board", "", async (page) => {
+  await page.locator("[name=die]").fill("d8");
+  await page.locator(".card:has([value=bounce])").click();
+  await page.waitForURL(/bounce.*d8/);
+  await view(page, "Boards");
+  await page.locator("[name=pasted]").fill("goal 30, 3:22, 27:1");
+  await view(page, "Use this board");
+  await lacks(page, "4 to 16");
+  await agrees(page);
+  assert.match(linked(page), /"goal":30.*"bounce".*"d8"/);
+  await page.goBack();
+  await has(page, "4 to 16");
+  assert.equal(await page.locator("[name=pasted]").inputValue(), "goal 30, 3:22, 27:1");
+});

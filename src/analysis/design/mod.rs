@@ -11,6 +11,7 @@ pub use brief::Design;
 
 use crate::budget::{Budget, Meter};
 use crate::error::{Error, Result};
+use crate::figure::Figure;
 use crate::figure::USUAL_PLACES;
 use crate::game::{Game, check_players};
 use crate::number::{Fraction, Significant, excerpt};
@@ -152,7 +153,7 @@ impl Designer {
             Some(design) => format!(
                 "the nearest has the mean {}, which is {} off",
                 design.mean.decimal(self.places())?,
-                (design.mean - mean).scientific(2)?.trim_start_matches('-')
+                size_in_words(&(design.mean - mean))?
             ),
             None => "none that was tried has a mean that could be found".into(),
         };
@@ -183,4 +184,11 @@ impl Designer {
             nearest,
         }
     }
+}
+
+/// Two significant digits, with an exponent only if there would be many zeros.
+fn size_in_words(miss: &Figure) -> Result<String> {
+    let digits = miss.significant(2)?;
+    let digits = if digits.contains("0.000") { miss.scientific(2)? } else { digits };
+    Ok(digits.trim_start_matches('-').into())
 }

@@ -117,6 +117,9 @@ fn report(flags: &Flags, budget: &Budget) -> Outcome<Report> {
         report = report.horizon(steps);
     }
     if let Some(rate) = &flags.discount {
+        if rate * 2 > Fraction::from(1) {
+            warn("note: --discount is a rate, not a factor, and this one is over 50%; 3% is 0.03");
+        }
         report = report.discount(rate.clone());
     }
     if let Some(players) = flags.players {

@@ -1,6 +1,7 @@
 //! The race of players who meet: what is remembered of it, and the route to each figure.
 
 use std::collections::BTreeMap;
+use std::iter::once;
 use std::sync::{Arc, Mutex};
 
 use super::escape::Escape;
@@ -9,6 +10,7 @@ use super::stored::{self, ByRolls};
 use super::tiles::WordTrack;
 use super::{extrapolation, timed};
 use crate::budget::Meter;
+use crate::engine::exact::distribution::Chance;
 use crate::engine::{certified, exact};
 use crate::error::Result;
 use crate::model::{HittingTime, JointChain, Lineup, RaceSum, TransientPart};
@@ -164,6 +166,32 @@ impl JointRace {
                 levels,
                 meter,
             )
+        })
+    }
+
+    /// One chance for each length from 0 to `last`, in units of so many turns.
+    pub fn chances_through(
+        &self,
+        turns_per_unit: u64,
+        chance: Chance,
+        last: u64,
+        bits: usize,
+        meter: &Meter,
+    ) -> Result<Vec<Interval>> {
+        let by_sweeps = |meter: &Meter| {
+            let Some(course) = self.course(LEAST_BITS, meter)? else { return Ok(None) };
+            let cdfs = timed::cdf_through(course, turns_per_unit, last, bits, meter)?;
+            Ok(cdfs.map(|cdfs| match chance {
+                Chance::Cdf => cdfs.into_iter().map(Interval::non_negative).collect(),
+                Chance::Pmf => {
+                    let gains = cdfs.windows(2).map(|pair| (&pair[1] - &pair[0]).non_negative());
+                    once(cdfs[0].clone()).chain(gains).collect()
+                }
+            }))
+        };
+        self.sweeping_or(meter, by_sweeps, |meter| {
+            let lineup = Lineup::new([self.turns(meter)?.clone()]);
+            certified::length::chances_through(&lineup, turns_per_unit, chance, last, bits, meter)
         })
     }
 

@@ -2,14 +2,16 @@
 //!
 //! Mass that a turn leaves behind is played later than it should be. So the chance that the race
 //! is decided is at least what has won, and at most that and all that was ever late.
+//! For more digits, what is left behind is handed down to a second mass in a finer unit, and so on.
 
 use dashu_int::IBig;
+use dashu_int::ops::BitTest;
 
 use super::escape::take_trapped;
 use super::mass::{Course, MASS_BITS, sum};
 use super::push::{Slab, sweep};
 use super::tiles::sweep_work;
-use crate::budget::Meter;
+use crate::budget::{Meter, integer_bytes, size_of_count};
 use crate::engine::certified::quantiles::check_levels;
 use crate::error::Result;
 use crate::number::Fraction;
@@ -22,6 +24,10 @@ const NEGLIGIBLE: i64 = 1 << (MASS_BITS - 28);
 /// The mass of a race, between two turns.
 struct Turns<'a> {
     course: Course<'a>,
+    /// The chance 1 is 2 to this power.
+    unit_bits: usize,
+    /// All that it was given, less what it has handed down.
+    held: i64,
     /// The stage of the turn that is next, and that of the one after. The seat does not matter.
     due: Vec<i64>,
     later: Vec<i64>,
@@ -32,35 +38,49 @@ struct Turns<'a> {
 }
 
 impl<'a> Turns<'a> {
+    fn empty(course: Course<'a>, unit_bits: usize) -> Self {
+        let [due, later] = [(); 2].map(|()| vec![0; stage_size(course)]);
+        Self { course, unit_bits, held: 0, due, later, played: 0, won: 0, trapped: 0, late: 0 }
+    }
+
     fn new(course: Course<'a>) -> Self {
-        let size = course.track.points() * course.chain.layouts();
-        let mut due = vec![0; size];
-        due[course.chain.start()] = 1 << MASS_BITS;
-        Self { course, due, later: vec![0; size], played: 0, won: 0, trapped: 0, late: 0 }
+        let mut turns = Self::empty(course, MASS_BITS);
+        turns.held = 1 << MASS_BITS;
+        turns.due[course.chain.start()] = turns.held;
+        turns
     }
 
-    /// More than the remainders of one stage can come to.
-    fn floor(&self) -> i64 {
-        NEGLIGIBLE + 2 * self.course.track.divisor.total() * self.due.len() as i64
-    }
-
+    /// Plays a turn. What it leaves behind goes to the `finer` mass, or else is late.
     /// Returns `false` once next to nothing is left in play.
-    fn advance(&mut self, meter: &Meter) -> Result<bool> {
+    fn advance(&mut self, finer: Option<&mut Self>, meter: &Meter) -> Result<bool> {
         let Course { chain, track, escape } = self.course;
         let others = chain.seats() as u32 - 1;
         let left = loop {
             meter.spend(sweep_work(chain, self.due.len()))?;
             self.won += sum(&sweep(track, others, Slab::WHOLE, &mut self.due, &mut self.later)?);
             let left = sum(&self.due);
-            if left <= self.floor() {
+            if left <= floor(self.course) {
                 break left;
             }
         };
-        self.late = self.late.saturating_add(left);
+        match finer {
+            Some(finer) => self.hand_down(left, finer),
+            None => self.late = self.late.saturating_add(left),
+        }
         self.played += 1;
         std::mem::swap(&mut self.due, &mut self.later);
         self.trapped += take_trapped(&mut self.due, &escape.traps);
-        Ok(sum(&self.due) > self.floor())
+        Ok(sum(&self.due) > floor(self.course))
+    }
+
+    /// `left` is the sum of what is due.
+    fn hand_down(&mut self, left: i64, finer: &mut Self) {
+        let shift = finer.unit_bits - self.unit_bits;
+        for (own, fine) in self.due.iter_mut().zip(&mut finer.due) {
+            *fine += std::mem::take(own) << shift;
+        }
+        self.held -= left;
+        finer.held += left << shift;
     }
 
     fn greatest_finish_chance(&self) -> Fraction {
@@ -69,17 +89,66 @@ impl<'a> Turns<'a> {
     }
 
     fn cdf(&self) -> Interval {
-        Interval::point(self.won, MASS_BITS).widened(&Interval::point(self.late, MASS_BITS))
+        let late = Interval::point(self.late, self.unit_bits);
+        Interval::point(self.won, self.unit_bits).widened(&late)
     }
 
     fn check(&self) -> Result<()> {
         let later: i128 = self.later.iter().copied().map(i128::from).sum();
         check_conserved(
-            &(IBig::ONE << MASS_BITS),
+            &self.held.into(),
             &(IBig::from(later) + self.won + self.trapped),
             &self.due,
         )
     }
+}
+
+fn stage_size(course: Course) -> usize {
+    course.track.points() * course.chain.layouts()
+}
+
+/// More than the remainders of one stage can come to.
+fn floor(course: Course) -> i64 {
+    NEGLIGIBLE + 2 * course.track.divisor.total() * stage_size(course) as i64
+}
+
+/// The cdf at each length from 0 to `last`, in units of so many turns, to about `2^-bits`.
+/// `None` if the remainders of so many turns would crowd a word.
+pub fn cdf_through(
+    course: Course,
+    turns_per_unit: u64,
+    last: u64,
+    bits: usize,
+    meter: &Meter,
+) -> Result<Option<Vec<Interval>>> {
+    let turns = last.saturating_mul(turns_per_unit);
+    let most_left = (floor(course) as u64).saturating_mul(turns.max(1));
+    let shift = MASS_BITS.saturating_sub(most_left.bit_len());
+    if shift == 0 {
+        return Ok(None);
+    }
+    let depth = (bits + 2).div_ceil(shift);
+    let stages =
+        (2 * size_of::<i64>() as u64 * stage_size(course) as u64).saturating_mul(depth as u64);
+    meter.expect(
+        sweep_work(course.chain, stage_size(course)) * depth * size_of_count(turns),
+        stages.saturating_add(integer_bytes(4 * size_of_count(last), MASS_BITS + depth * shift)),
+    )?;
+
+    let mut masses = vec![Turns::new(course)];
+    masses.extend((1..depth).map(|level| Turns::empty(course, MASS_BITS + level * shift)));
+    let mut cdfs = vec![Interval::integer(0, 0)];
+    for turn in 1..=turns {
+        for level in 0..depth {
+            let (mass, finer) = masses[level..].split_first_mut().expect("it is one of them");
+            mass.advance(finer.first_mut(), meter)?;
+        }
+        if turn.is_multiple_of(turns_per_unit) {
+            cdfs.push(masses.iter().fold(Interval::integer(0, 0), |cdf, mass| &cdf + &mass.cdf()));
+        }
+    }
+    masses.iter().try_for_each(Turns::check)?;
+    Ok(Some(cdfs))
 }
 
 /// For each level, the least turns by which the race is decided with that chance, if there are any. `None` if the bounds cannot tell.
@@ -96,7 +165,7 @@ pub fn quantiles(
     let mut is_running = true;
     for index in order {
         while is_running && turns.cdf().upper() < levels[index] {
-            is_running = turns.advance(meter)?;
+            is_running = turns.advance(None, meter)?;
         }
         if turns.cdf().lower() >= levels[index] {
             found[index] = Some(turns.played);
@@ -121,7 +190,7 @@ pub fn survival_curve(
     let mut is_running = true;
     while is_running && curve.len() as u64 <= last {
         for _ in 0..course.chain.seats() {
-            is_running = turns.advance(meter)?;
+            is_running = turns.advance(None, meter)?;
         }
         is_running &= sum(&turns.due) as f64 > negligible * unit;
         curve.push(1.0 - turns.won as f64 / unit);

@@ -228,7 +228,7 @@ impl Layout {
         }
         let no_table = || {
             unreadable!(
-                "found no rewards; put a header such as `state,cost` above a row for each state"
+                "found no rewards; put a header such as `state,cost` above a row for each state, with plain numbers and no units"
             )
         };
         let &first = table.first().ok_or_else(no_table)?;
@@ -257,7 +257,7 @@ impl Layout {
             (Some([from, to]), _) if body.first().is_some_and(|row| is_state(row.cell(to))) => {
                 (from, Some(to))
             }
-            (_, Some((column, _))) if !(is_state(first.cell(column)) && first.has_numbers()) => {
+            (_, Some((column, _))) if named.is_some() || !is_state(first.cell(column)) => {
                 (column, None)
             }
             _ => return Err(no_table()),
@@ -279,10 +279,13 @@ impl Layout {
             }
         }
         if layout.rewards.is_empty() || body.is_empty() {
-            Err(no_table())
-        } else {
-            Ok((layout, body))
+            return Err(no_table());
         }
+        let may_be_matrix = layout.rewards.len() > 1 || first.cell(from).is_empty();
+        if to.is_none() && may_be_matrix && layout.rewards.iter().all(|(_, name)| is_state(name)) {
+            return Err(unreadable!("the columns are named after states; list rewards on steps under `from,to,cost`, or rename the columns if each is a reward of its own").on_line(first.line));
+        }
+        Ok((layout, body))
     }
 
     /// Adds the cells of the row in this `place`.

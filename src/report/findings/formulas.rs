@@ -1,5 +1,7 @@
 //! The section `formula`, and what its pictures show.
 
+use std::cmp::Ordering;
+
 use super::field::{Field, Number};
 use super::recorder::{ONE_SECOND, Recorder};
 use crate::budget::{Meter, Work};
@@ -26,8 +28,8 @@ pub struct Studied {
     pub limits: [Field<Number>; 2],
     pub least_p: Field<Number>,
     pub least_value: Field<Number>,
-    /// The lowest `p` at which it is least, and its value there, for the headline.
-    brief_least: Option<[String; 2]>,
+    /// Where it is least, for the headline.
+    brief_least: Option<String>,
 }
 
 impl Studied {
@@ -45,9 +47,8 @@ impl Studied {
             ONE_SECOND / 10,
             least.clone().map(|(_, value)| value),
         )?;
-        let brief_least = recorder.brief(&least_value, || {
-            least.and_then(|(p, value)| Ok([p.decimal(3)?, value.decimal(1)?]))
-        })?;
+        let unit = recorder.request.subject.unit();
+        let brief_least = recorder.brief(&least_value, || least_in_words(least?, unit))?;
         Ok(Self {
             formula,
             limits: [limits[0].clone(), limits[1].clone()],
@@ -61,6 +62,19 @@ impl Studied {
     pub fn shown(&self) -> Option<String> {
         Some(self.formula.to_string()).filter(|text| text.len() <= MOST_SHOWN)
     }
+}
+
+/// At 0 or 1 the formula has only a limit, and the chain itself may have another figure.
+fn least_in_words((p, value): (Figure, Figure), unit: &str) -> Result<String> {
+    let is_at = |end: &i32| p.compare(*end).is_ok_and(Ordering::is_eq);
+    Ok(match [0, 1].into_iter().find(is_at) {
+        Some(end) => format!("In between, it is never below its limit as p nears {end}."),
+        None => format!(
+            "In between, it is least, at {} {unit}s, for p = {}.",
+            value.decimal(1)?,
+            p.decimal(3)?
+        ),
+    })
 }
 
 fn mean(request: &Request) -> Result<Formula> {
@@ -84,26 +98,21 @@ pub(super) fn formulas(recorder: &mut Recorder) -> Result<Formulas> {
     let mut sentences = Vec::new();
     let mean = match mean(request) {
         Err(Error::MayNeverEnd { .. }) => {
-            sentences.push("For every p between 0 and 1, play may never end.".into());
+            sentences.push("For 0 < p < 1, play may never end.".into());
             Field::Infinite
         }
         formula => Field::Value(Studied::of(recorder, "formula/mean", formula?)?),
     };
     if let Some(mean) = mean.value() {
         sentences.extend(
-            mean.shown().map(|text| {
-                format!("For p between 0 and 1, the mean number of {unit}s is {text}.")
-            }),
+            mean.shown()
+                .map(|text| format!("For 0 < p < 1, the mean number of {unit}s is {text}.")),
         );
         let [low, high] = mean.formula.limits().map(|limit| {
             limit.map_or("grows without bound".into(), |limit| format!("tends to {limit:.1}"))
         });
         sentences.push(format!("The mean {low} as p nears 0, and {high} as p nears 1."));
-        sentences.extend(
-            mean.brief_least
-                .iter()
-                .map(|[p, value]| format!("It is least, at {value} {unit}s, for p = {p}.")),
-        );
+        sentences.extend(mean.brief_least.clone());
     }
     let studied = |(end, formula): (String, Formula)| {
         Ok((end.clone(), Studied::of(recorder, &format!("formula/absorbed/{end}"), formula)?))

@@ -4,7 +4,7 @@ use num_traits::Zero;
 
 use super::field::Field;
 use super::listing::{Listing, span};
-use super::recorder::{ONE_SECOND, Recorder, values_of};
+use super::recorder::{Column, ONE_SECOND, Recorder, values_of};
 use super::states::sole_greatest;
 use crate::budget::Work;
 use crate::chain::{Chain, Rewards};
@@ -105,7 +105,15 @@ pub(super) fn starts(recorder: &mut Recorder, chain: &Chain<String>) -> Result<L
     let labels = starts.iter().map(|&state| chain.names().get(state)).collect();
     let mut listing = Listing::new(Section::Starts, "From each start", "start", labels);
     listing.push(recorder, &["mean"], "mean steps", Ok(means.clone()))?;
+    // The sentences pass over states that are never left, such as the ends that are no targets.
+    let weights = &chain.process().transitions.weights;
+    let is_left = |state: usize| weights.row(state).any(|(to, _)| to != state);
+    let of_true_starts = |column: &[Option<Figure>]| -> Column {
+        let kept = starts.iter().zip(column).filter(|&(&state, _)| is_left(state));
+        kept.map(|(_, figure)| figure.clone()).collect()
+    };
     listing.say(recorder, || {
+        let means = of_true_starts(&means);
         let endless = means.iter().filter(|mean| mean.is_none()).count();
         if endless > 0 {
             return Ok(Some(format!(
@@ -141,7 +149,11 @@ pub(super) fn starts(recorder: &mut Recorder, chain: &Chain<String>) -> Result<L
                 chances.clone(),
             )?;
             if by == horizon && ends.len() <= MOST_SENTENCES {
-                let words = || span(chances?.iter().flatten(), |chance| chance.percent_in_words(2));
+                let words = || {
+                    span(of_true_starts(&chances?).iter().flatten(), |chance| {
+                        chance.percent_in_words(2)
+                    })
+                };
                 listing.say(recorder, || {
                     Ok(words()?.map(|span| format!("The chance of ending in {name}{when} {span}.")))
                 })?;
@@ -176,7 +188,7 @@ pub(super) fn removal(recorder: &mut Recorder, chain: &Chain<String>) -> Result<
         let span =
             span(effects.iter().map(|(_, effect)| effect), |effect| effect.percent_in_words(2))?;
         Ok(Some(span.map_or("No state lies between the start and the targets.".into(), |span| {
-            format!("The removal effect {span}.")
+            format!("No one state would cost most to remove: the effect {span}.")
         })))
     })?;
     Ok(listing)
@@ -214,6 +226,13 @@ pub(super) fn trace(recorder: &mut Recorder, chain: &Chain<String>) -> Result<Li
     for ((name, _), fields) in positions.iter().zip(fields.chunks(last + 1)) {
         listing.push_fields(&[name], name, fields.to_vec());
     }
+    let request = recorder.request;
+    let after = match (&request.origin.ends[..], &request.origin.avoided[..]) {
+        ([], []) => "After",
+        (_, []) if request.is_return() => "If it stops once it returns to a target, then after",
+        (_, []) => "If it stops at a target, then after",
+        _ => "If it stops at an end or an avoided state, then after",
+    };
     listing.say(recorder, || {
         let likeliest = sole_greatest(
             positions.iter().map(|(name, chances)| (name.clone(), chances[last].clone())).collect(),
@@ -221,7 +240,7 @@ pub(super) fn trace(recorder: &mut Recorder, chain: &Chain<String>) -> Result<Li
         let place = likeliest.map_or("no one state is the likeliest".into(), |(state, percent)| {
             format!("it is most likely in {state}, with {percent}")
         });
-        Ok(Some(format!("After {} {place}.", counted_steps(last as u64))))
+        Ok(Some(format!("{after} {} {place}.", counted_steps(last as u64))))
     })?;
     Ok(listing)
 }

@@ -3,6 +3,7 @@
 use super::field::{Field, Number};
 use super::length::{Quantile, by_turn, quantiles};
 use super::recorder::{Audience, ONE_SECOND, Recorder};
+use crate::engine::Players;
 use crate::error::{Error, Result};
 use crate::figure::Figure;
 use crate::game::MatchRules;
@@ -116,6 +117,12 @@ pub(super) fn race_chances(recorder: &mut Recorder, race: &Race) -> Result<RaceC
 pub type Pmf = Field<Vec<Field<Number>>>;
 
 pub(super) fn round_pmf(recorder: &mut Recorder, race: Result<Race>) -> Result<Pmf> {
+    // For more than two who meet, it takes several times as long as all the rest.
+    let is_costly =
+        |race: &Race| matches!(race.players, Players::Meeting(_)) && race.players.seats() > 2;
+    if recorder.request.turns.is_none() && race.as_ref().is_ok_and(is_costly) {
+        return Ok(Field::Undefined);
+    }
     let budget = recorder.request.for_each_row();
     by_turn(recorder, "race/pmf", |last| race?.with_budget(&budget).rounds().pmf_through(last))
 }

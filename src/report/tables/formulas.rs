@@ -41,7 +41,7 @@ fn table(title: String, studied: &Studied, is_brief: bool) -> Table {
     table.latex = studied.shown().map(|_| formula.latex());
     table.push("limit as p nears 0", [Cell::field(low.clone())]);
     table.push("limit as p nears 1", [Cell::field(high.clone())]);
-    table.push("least value", [Cell::field(least_value.clone())]);
+    table.push("least value or limit", [Cell::field(least_value.clone())]);
     table.push("lowest p that gives it", [Cell::field(least_p.clone())]);
     table
 }

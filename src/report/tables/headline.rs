@@ -37,7 +37,7 @@ pub(super) fn of(request: &Request, findings: &Findings, has_command: bool) -> V
             Finding::OnSquares(found) => sentences.extend(found.sentence.clone()),
             Finding::InStates(found) => sentences.extend(found.sentence.clone()),
             Finding::Formulas(found) => sentences.extend(found.sentences.iter().cloned()),
-            Finding::Lesson(found) => sentences.extend(lesson(found, unit)),
+            Finding::Lesson(found) => sentences.extend(lesson(found, request)),
             Finding::Story(found) => sentences.extend(story(found)),
             Finding::Walks(found) => sentences.extend(found.value().and_then(walks)),
             _ => {}
@@ -127,14 +127,19 @@ fn length(summary: &Summary, request: &Request) -> Option<String> {
             ("The chain".into(), "end", "ends", "no end can be reached", named("state", traps))
         }
     };
+    let avoided = &request.origin.avoided;
+    let avoiding = (!avoided.is_empty()).then(|| format!(" without entering {}", listed(avoided)));
     if summary.shortest.value().is_none() {
-        return Some(format!("{subject} can never {verb}."));
+        return Some(format!("{subject} can never {verb}{}.", avoiding.unwrap_or_default()));
     }
     if !summary.traps.is_empty() {
         let chance = summary.finish.value()?.tiny().or(summary.finish_percent.as_ref())?;
-        return Some(format!(
-            "{subject} {verbs} with a chance of {chance}, since {blocked} from {traps}."
-        ));
+        return Some(match avoiding {
+            Some(avoiding) => format!("With a chance of {chance}, the chain {verbs}{avoiding}."),
+            None => format!(
+                "{subject} {verbs} with a chance of {chance}, since {blocked} from {traps}."
+            ),
+        });
     }
     let mean = summary.brief_mean.as_ref()?;
     Some(match summary.traps {
@@ -254,7 +259,8 @@ fn story(story: &StoryFigures) -> Vec<String> {
     sentences
 }
 
-fn lesson(lesson: &Lesson, unit: &str) -> Vec<String> {
+fn lesson(lesson: &Lesson, request: &Request) -> Vec<String> {
+    let unit = request.subject.unit();
     let Some(start) = lesson.start else {
         return vec!["The start is no transient state, so the matrices are empty.".into()];
     };
@@ -262,6 +268,9 @@ fn lesson(lesson: &Lesson, unit: &str) -> Vec<String> {
     let mut sentences = vec![format!(
         "The start's row of N sums to {steps}, which is the mean number of {unit}s among the transient states."
     )];
+    if request.is_return() {
+        sentences.push("The start stands twice: as the transient state that is left, and as the absorbing one that is returned to.".into());
+    }
     if lesson.in_loops > 0 {
         sentences.push(format!("The {} states in closed loops are in no matrix.", lesson.in_loops));
     }

@@ -190,6 +190,9 @@ pub(super) fn what_if(changes: BestChanges, request: &Request) -> Vec<Table> {
             missing => table.push(label, [Cell::of(missing, |[which, _]| which)]),
         }
     }
+    if matches!(changes.fair_start, Some(Field::Undefined)) {
+        table.push("a fair start", [Cell::words("needs shared squares and no traps")]);
+    }
     [table]
         .into_iter()
         .chain(changes.fair_start.as_ref().and_then(Field::value).map(fair_start))
