@@ -116,10 +116,13 @@ impl<'a> Chances<'a> {
     fn one_more_roll(&mut self) -> Result<()> {
         self.meter.spend(sweep_work(self.chain, self.values.len()))?;
         let others = self.chain.seats() as u32 - 1;
-        map_each(Tile::all_of(&mut self.spare, self.track.points()), |tile| {
-            let occupants = Occupants::of(self.track, tile.layouts(), others);
-            pull_tile(self.track, tile, &occupants, &self.values, self.after_a_win);
-        })?;
+        map_each(
+            Tile::all_of(&mut self.spare, self.track.points(), 0..self.chain.layouts()),
+            |tile| {
+                let occupants = Occupants::of(self.track, tile.layouts(), others);
+                pull_tile(self.track, tile, &occupants, &self.values, self.after_a_win);
+            },
+        )?;
         std::mem::swap(&mut self.values, &mut self.spare);
         self.rolls += 1;
         Ok(())

@@ -8,12 +8,11 @@ use dashu_int::IBig;
 use std::collections::BTreeMap;
 
 use super::mass::{Course, MASS_BITS, Mass, pass_work};
-use super::tiles::Occupants;
+use super::tiles::{Occupants, RUN, map_each};
 use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::model::{JointChain, RaceSum};
 use crate::proof::Interval;
-use crate::proof::mass::size;
 
 /// The passes from one extrapolation to the next.
 const CYCLE: usize = 4;
@@ -48,20 +47,23 @@ pub fn settle(
     let wanted = bits + if with_rounds { course.escape.mean_bits } else { 0 };
     let others = course.chain.seats() as u32 - 1;
     let occupants = Occupants::of(course.track, 0..course.chain.layouts(), others);
-    let mut earlier = Vec::new();
+    let mut earlier = vec![0; mass.in_play.len()];
     while mass.settled_bits() < wanted {
         for _ in 1..CYCLE {
             mass.play_pass(course, &occupants, meter)?;
         }
-        earlier.clone_from(&mass.in_play);
+        let runs = earlier.chunks_mut(RUN).zip(mass.in_play.chunks(RUN));
+        map_each(runs, |(copy, now)| copy.copy_from_slice(now))?;
         let earlier_counts: Vec<IBig> = mass.all_counts().map(|count| count.clone()).collect();
         mass.play_pass(course, &occupants, meter)?;
 
         meter.spend(extrapolation_work(course.chain))?;
-        let step = Step::best(&mass.in_play, &earlier);
-        for (now, &before) in mass.in_play.iter_mut().zip(&earlier) {
-            *now = step.applied(*now, before) as i64;
-        }
+        let step = Step::best(&mass.in_play, &earlier)?;
+        map_each(mass.in_play.chunks_mut(RUN).zip(earlier.chunks(RUN)), |(now, before)| {
+            for (now, &before) in now.iter_mut().zip(*before) {
+                *now = step.applied(*now, before) as i64;
+            }
+        })?;
         for (now, before) in mass.all_counts().zip(earlier_counts) {
             *now = (&*now << step.shift) + (&*now - before) * step.factor;
         }
@@ -79,24 +81,32 @@ struct Step {
 
 impl Step {
     /// Its result has a size of at most `2^(MASS_BITS + 1)`, or no more than `now` has.
-    fn best(now: &[i64], before: &[i64]) -> Self {
+    fn best(now: &[i64], before: &[i64]) -> Result<Self> {
         /// An extrapolation stirs up what has already died down, so it must cut the mass to this share.
         const WORTHWHILE: f64 = 0.5;
-        let plain_size = size(now).max(1) as f64;
-        let (multiple, share_left) = least_squares(now, before);
-        let proposal = Self::filling_a_word(multiple, share_left * plain_size);
-        if share_left < WORTHWHILE {
-            let new_size: u128 = now
-                .iter()
-                .zip(before)
-                .map(|(&now, &before)| proposal.applied(now, before).unsigned_abs())
-                .sum();
-            let is_smaller = (new_size >> proposal.shift) as f64 <= WORTHWHILE * plain_size;
+        let [product, square, size] =
+            sums(now, before, |now, change| [now * change, change * change, now.abs()])?;
+        // By least squares, this multiple of the latest change best cancels the mass.
+        let multiple = -product / (square + f64::MIN_POSITIVE);
+        let [size_left] = sums(now, before, |now, change| [(now + multiple * change).abs()])?;
+        let [size, size_left] = [size + 1.0, size_left + 1.0];
+        if size_left < WORTHWHILE * size {
+            let proposal = Self::filling_a_word(multiple, size_left);
+            let new_size = proposal.size_after(now, before)?;
+            let is_smaller = (new_size >> proposal.shift) as f64 <= WORTHWHILE * size;
             if is_smaller && new_size <= 2 << MASS_BITS {
-                return proposal;
+                return Ok(proposal);
             }
         }
-        Self::filling_a_word(0.0, plain_size)
+        Ok(Self::filling_a_word(0.0, size))
+    }
+
+    fn size_after(self, now: &[i64], before: &[i64]) -> Result<u128> {
+        let sizes = map_each(now.chunks(RUN).zip(before.chunks(RUN)), |(now, before)| {
+            let size = |(&now, &before)| self.applied(now, before).unsigned_abs();
+            now.iter().zip(*before).map(size).sum::<u128>()
+        })?;
+        Ok(sizes.into_iter().sum())
     }
 
     /// The step that adds `multiple` times the latest change, if that leaves about this `size`.
@@ -114,22 +124,16 @@ impl Step {
     }
 }
 
-/// The multiple of the latest change that best cancels `now`, and about the share of its size that is then left.
-fn least_squares(now: &[i64], before: &[i64]) -> (f64, f64) {
-    let pairs =
-        || now.iter().zip(before).map(|(&now, &before)| (now as f64, (now - before) as f64));
-    let mut product = 0.0;
-    let mut square = f64::MIN_POSITIVE;
-    for (now, change) in pairs() {
-        product += now * change;
-        square += change * change;
-    }
-    let multiple = -product / square;
-    let mut size = 1.0;
-    let mut size_left = 1.0;
-    for (now, change) in pairs() {
-        size += now.abs();
-        size_left += (now + multiple * change).abs();
-    }
-    (multiple, size_left / size)
+/// The sums of some `terms` in each mass and its latest change. Threads do not alter their order.
+fn sums<const N: usize>(
+    now: &[i64],
+    before: &[i64],
+    terms: impl Fn(f64, f64) -> [f64; N] + Sync,
+) -> Result<[f64; N]> {
+    let add = |a: [f64; N], b: [f64; N]| std::array::from_fn(|index| a[index] + b[index]);
+    let parts = map_each(now.chunks(RUN).zip(before.chunks(RUN)), |(now, before)| {
+        let terms = |(&now, &before): (&i64, &i64)| terms(now as f64, (now - before) as f64);
+        now.iter().zip(*before).map(terms).fold([0.0; N], add)
+    })?;
+    Ok(parts.into_iter().fold([0.0; N], add))
 }

@@ -25,11 +25,39 @@ impl Slab {
     }
 }
 
+/// The columns that are swept before their strays are put in place, which keeps those in the cache.
+const BATCH: usize = 32 * WIDTH;
+
 /// Mass whose move has met a piece, and so belongs to another layout.
 struct Stray {
-    next: Next,
-    layout: u32,
+    has_ended: bool,
+    /// In the stage, or in that of the turns that have ended.
+    index: u32,
     amount: i64,
+}
+
+/// Where the states of a sweep are kept.
+#[derive(Clone, Copy)]
+struct Shape {
+    /// Those of one slab.
+    columns: usize,
+    stage_slab: usize,
+    ended_slab: usize,
+    places: usize,
+}
+
+impl Shape {
+    #[inline(always)]
+    fn stray(self, next: Next, layout: usize, amount: i64) -> Stray {
+        let slab = (layout as u32 / self.columns as u32) as usize;
+        let column = layout - slab * self.columns;
+        let index = match next {
+            Next::Rolls(point) => slab * self.stage_slab + point * self.columns + column,
+            Next::Rests(place) => slab * self.ended_slab + column * self.places + place,
+            Next::Wins => unreachable!("nobody is met on the goal"),
+        };
+        Stray { has_ended: matches!(next, Next::Rests(_)), index: index as u32, amount }
+    }
 }
 
 /// Sweeps a slab of the `stage`, whose layouts have so many `others`, and returns the mass that
@@ -42,27 +70,22 @@ pub(super) fn sweep(
     ended: &mut [i64],
 ) -> Result<Vec<i64>> {
     let places = track.places();
-    let columns = slab.of(stage).len() / track.points();
+    let stage_slab = stage.len() / slab.count;
+    let columns = stage_slab / track.points();
+    let shape = Shape { columns, stage_slab, ended_slab: ended.len() / slab.count, places };
     let mut won = vec![0; columns];
-    let tiles = Tile::all_of(slab.of(stage), track.points());
-    let ended_parts = slab.of(ended).chunks_mut(WIDTH * places);
-    let parts = tiles.into_iter().zip(ended_parts).zip(won.chunks_mut(WIDTH));
-    let strays = map_each(parts, |((tile, ended), won)| {
-        tile.first_layout += slab.index * columns;
-        let occupants = Occupants::of(track, tile.layouts(), others);
-        push_tile(track, tile, &occupants, ended, won)
-    })?;
-
-    let ended_size = ended.len() / slab.count;
-    for Stray { next, layout, amount } in strays.into_iter().flatten() {
-        let index = (layout / columns as u32) as usize;
-        let column = layout as usize - index * columns;
-        match next {
-            Next::Rolls(point) => {
-                stage[(index * track.points() + point) * columns + column] += amount
-            }
-            Next::Rests(place) => ended[index * ended_size + column * places + place] += amount,
-            Next::Wins => unreachable!("nobody is met on the goal"),
+    for (first, won) in (0..).step_by(BATCH).zip(won.chunks_mut(BATCH)) {
+        let tiles = Tile::all_of(slab.of(stage), track.points(), first..first + won.len());
+        let ended_parts = slab.of(ended)[first * places..].chunks_mut(WIDTH * places);
+        let parts = tiles.into_iter().zip(ended_parts).zip(won.chunks_mut(WIDTH));
+        let strays = map_each(parts, |((tile, ended), won)| {
+            tile.first_layout += slab.index * columns;
+            let occupants = Occupants::of(track, tile.layouts(), others);
+            push_tile(track, shape, tile, &occupants, ended, won)
+        })?;
+        for &Stray { has_ended, index, amount } in strays.iter().flatten() {
+            let masses = if has_ended { &mut *ended } else { &mut *stage };
+            masses[index as usize] += amount;
         }
     }
     Ok(won)
@@ -71,6 +94,7 @@ pub(super) fn sweep(
 #[multiversion(targets("x86_64+avx2"))]
 fn push_tile(
     track: &WordTrack,
+    shape: Shape,
     tile: &mut Tile,
     occupants: &Occupants,
     ended: &mut [i64],
@@ -84,8 +108,13 @@ fn push_tile(
     let mut resting = vec![0; places * pitch];
     let mut strays = Vec::with_capacity(occupants.count() * track.moves[0].len());
     let shares = &mut [0; WIDTH][..width];
+    let mut is_idle = true;
     for (point, moves) in track.moves.iter().enumerate() {
         track.divisor.take_shares(tile.rows[point], shares);
+        if shares.iter().all(|&share| share == 0) {
+            continue;
+        }
+        is_idle = false;
         for step in moves {
             let row = match step.next {
                 Next::Rolls(point) => &mut *tile.rows[point],
@@ -98,17 +127,24 @@ fn push_tile(
             for occupant in occupants.met_by(meeting) {
                 let amount = step.weight * shares[occupant.column];
                 row[occupant.column] -= amount;
-                let layout = occupant.layout_after(meeting) as u32;
-                strays.push(Stray { next: step.next, layout, amount });
+                strays.push(shape.stray(step.next, occupant.layout_after(meeting), amount));
             }
         }
     }
-    for (column, ended) in ended.chunks_mut(places).take(width).enumerate() {
-        for (sum, row) in ended.iter_mut().zip(resting.chunks_exact(pitch)) {
+    if !is_idle {
+        add_transposed(&mut ended[..width * places], &resting, pitch);
+    }
+    strays
+}
+
+/// Adds each of the `rows`, which are `pitch` apart, to a column of the `sums`.
+#[inline(always)]
+fn add_transposed(sums: &mut [i64], rows: &[i64], pitch: usize) {
+    for (column, sums) in sums.chunks_mut(rows.len() / pitch).enumerate() {
+        for (sum, row) in sums.iter_mut().zip(rows.chunks_exact(pitch)) {
             *sum += row[column];
         }
     }
-    strays
 }
 
 /// As [`sweep`] for two players, whose slab is the one column in which the other is on the place `other`.

@@ -10,6 +10,8 @@ use crate::threads::{lock, try_map};
 
 /// The columns of a tile.
 pub(super) const WIDTH: usize = 256;
+/// The states that a thread takes at a time, in a plain pass over a stage.
+pub(super) const RUN: usize = 1 << 16;
 /// The bits of a reciprocal.
 const RECIPROCAL_BITS: u32 = 30;
 
@@ -127,12 +129,13 @@ pub(super) struct Tile<'a> {
 }
 
 impl<'a> Tile<'a> {
-    pub fn all_of(stage: &'a mut [i64], points: usize) -> Vec<Self> {
+    /// The tiles of some `columns`.
+    pub fn all_of(stage: &'a mut [i64], points: usize, columns: Range<usize>) -> Vec<Self> {
         let layouts = stage.len() / points;
         let empty = |first_layout: usize| Self { first_layout, rows: Vec::with_capacity(points) };
-        let mut tiles: Vec<Self> = (0..layouts).step_by(WIDTH).map(empty).collect();
+        let mut tiles: Vec<Self> = columns.clone().step_by(WIDTH).map(empty).collect();
         for row in stage.chunks_mut(layouts) {
-            for (tile, part) in tiles.iter_mut().zip(row.chunks_mut(WIDTH)) {
+            for (tile, part) in tiles.iter_mut().zip(row[columns.clone()].chunks_mut(WIDTH)) {
                 tile.rows.push(part);
             }
         }

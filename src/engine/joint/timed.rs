@@ -10,7 +10,7 @@ use dashu_int::ops::BitTest;
 use super::escape::take_trapped;
 use super::mass::{Course, MASS_BITS, sum};
 use super::push::{Slab, sweep};
-use super::tiles::sweep_work;
+use super::tiles::{RUN, map_each, sweep_work};
 use crate::budget::{Meter, integer_bytes, size_of_count};
 use crate::engine::certified::quantiles::check_levels;
 use crate::error::Result;
@@ -58,19 +58,23 @@ impl<'a> Turns<'a> {
         let left = loop {
             meter.spend(sweep_work(chain, self.due.len()))?;
             self.won += sum(&sweep(track, others, Slab::WHOLE, &mut self.due, &mut self.later)?);
-            let left = sum(&self.due);
+            let left = sum(&map_each(self.due.chunks(RUN), |run| sum(run))?);
             if left <= floor(self.course) {
                 break left;
             }
         };
-        match finer {
-            Some(finer) => self.hand_down(left, finer),
-            None => self.late = self.late.saturating_add(left),
-        }
+        let late = match finer {
+            Some(finer) => {
+                self.hand_down(left, finer);
+                0
+            }
+            None => left,
+        };
+        self.late = self.late.saturating_add(late);
         self.played += 1;
         std::mem::swap(&mut self.due, &mut self.later);
         self.trapped += take_trapped(&mut self.due, &escape.traps);
-        Ok(sum(&self.due) > floor(self.course))
+        Ok(self.held - self.won - self.trapped - late > floor(self.course))
     }
 
     /// `left` is the sum of what is due.
