@@ -18,8 +18,9 @@ pub fn has_digit(text: &str) -> bool {
 
 /// Whether a text has the shape of a number, as `-1,5`, `2/3`, `1e-9` and `75 %` have.
 pub fn is_number(text: &str) -> bool {
-    // Nearly every cell of a large matrix is such as `0.25`.
-    if let [b'0', b'.', places @ ..] = text.as_bytes()
+    // Nearly every cell of a large matrix is such as `0.25` or `2.5e-01`.
+    if let [b'0'..=b'9', b'.', places @ .., b'e', b'-' | b'+', b'0'..=b'9', b'0'..=b'9']
+    | [b'0'..=b'9', b'.', places @ ..] = text.as_bytes()
         && places.iter().all(u8::is_ascii_digit)
     {
         return true;

@@ -42,6 +42,11 @@ fn role(name: &str) -> Option<Role> {
         ("action", Role::Action),
         ("rate", Role::Rate),
     ];
+    /// Under the wrong separator a whole row of a matrix is one cell.
+    const LONGEST: usize = 200;
+    if name.len() > LONGEST {
+        return None;
+    }
     let words = words(name);
     let of_word =
         |word: &String| ROLES.iter().find(|(list, _)| is_among(word, list)).map(|&(_, role)| role);
