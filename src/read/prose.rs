@@ -21,8 +21,10 @@ pub fn words(name: &str) -> Vec<String> {
 
 /// Whether a word, or its singular, is in a list of words with spaces between them.
 pub fn is_among(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace()
-        .any(|known| word == known || word.strip_suffix('s') == Some(known))
+    let singular = word.strip_suffix('s').unwrap_or(word);
+    // The search for a substring is far quicker than the splitting.
+    list.contains(singular)
+        && list.split_ascii_whitespace().any(|known| known == word || known == singular)
 }
 
 /// Whether a text speaks of dice, turns, rolls or landing.
