@@ -3,9 +3,11 @@
 //! A state that lies on no cycle takes one division. A component of several states is refined with
 //! floats until its residuals are a last place or two. `proof/words.rs` then checks every row.
 
+use std::sync::Arc;
+
 use dashu_int::UBig;
 
-use super::floats::{BlockBuilder, Component};
+use super::floats::{Block, BlockBuilder, Component};
 use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::graph::{Components, Sparse};
@@ -16,7 +18,7 @@ use crate::proof::words::{CheckedWords, Moves, TOLERANCE, WordSystem, Words};
 pub(crate) struct WordSolver {
     pub words: Words,
     /// Those of several states, in order.
-    components: Vec<Component>,
+    components: Vec<Arc<Component>>,
     moves: Moves,
 }
 
@@ -42,6 +44,7 @@ impl WordSolver {
             meter.charge(pass_work(weights) * 4, 2 * vector_bytes(totals.len()))?;
             let builder = BlockBuilder::new(weights, totals, order);
             let mut zeros = vec![0; totals.len()];
+            let mut recent = Recent::default();
             for states in order.members().filter(|states| states.len() > 1) {
                 let entries: usize =
                     states.iter().map(|&state| weights.graph().edges(state as usize).len()).sum();
@@ -50,7 +53,7 @@ impl WordSolver {
                 if block.is_nearly_closed {
                     return Ok(None);
                 }
-                let component = Component::new(block, meter)?;
+                let component = recent.component(block, meter)?;
                 let mut is_bounded = false;
                 for bits in TRIES {
                     if !is_bounded {
@@ -104,6 +107,29 @@ impl WordSolver {
             }
         }
         Ok(system.check(x, side, &self.moves))
+    }
+}
+
+/// The latest small components. A model that is built from modules repeats a few of them many times.
+#[derive(Default)]
+struct Recent(Vec<(Block, Arc<Component>)>);
+
+impl Recent {
+    fn component(&mut self, block: Block, meter: &Meter) -> Result<Arc<Component>> {
+        const MOST_KEPT: usize = 16;
+        const MOST_ENTRIES: usize = 1_000;
+        if block.steps.entries() > MOST_ENTRIES {
+            return Component::new(block, meter).map(Arc::new);
+        }
+        if let Some((_, component)) = self.0.iter().rfind(|(known, _)| *known == block) {
+            return Ok(Arc::clone(component));
+        }
+        let component = Arc::new(Component::new(block.clone(), meter)?);
+        if self.0.len() == MOST_KEPT {
+            self.0.remove(0);
+        }
+        self.0.push((block, Arc::clone(&component)));
+        Ok(component)
     }
 }
 

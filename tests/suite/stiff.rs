@@ -161,3 +161,17 @@ fn a_dense_matrix_of_floats_has_its_quantiles_and_mode_for_little_work() {
     );
     assert_eq!(length.modes(), Ok(vec![mode as u64]));
 }
+
+#[test]
+fn components_that_repeat_have_the_digits_of_their_fraction() {
+    // Each stage is a loop of two states, of one of twenty kinds, and half of what leaves it is lost.
+    let stage = |stage: i32| {
+        let [own, other] = [2 * stage, 2 * stage + 1];
+        [(own, other, 1), (other, own, 1 + stage / 3 % 20), (other, own + 2, 1), (other, -1, 1)]
+    };
+    let chain = ladderchain::Chain::from_weighted_edges(0, (0..90).flat_map(stage)).unwrap();
+    let mean = || chain.length().mean().unwrap();
+    let digits = mean().decimal(12).unwrap();
+    assert_eq!(digits, mean().exact().unwrap().decimal(12).unwrap());
+    assert_eq!(chain.reach_chance(&20).unwrap().decimal(12).unwrap(), "0.000976562500");
+}

@@ -9,7 +9,7 @@ use crate::number::Scaled;
 /// A column, and a chance.
 pub type Entry = (u32, f64);
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct FloatRows {
     starts: Vec<usize>,
     columns: Vec<u32>,
@@ -82,7 +82,7 @@ impl FloatRows {
 }
 
 /// The equations `x = side + steps x` of one strongly connected component. No state steps to itself.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Block {
     pub steps: FloatRows,
     /// What each row lacks of a sum of 1: in a chain, the chance of leaving the component.
