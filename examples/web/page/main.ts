@@ -54,8 +54,10 @@ async function start(): Promise<void> {
   startUndoKeys(store);
   addEventListener("popstate", async () => {
     // Going back undoes an edit of the game, and keeps what has been typed since.
-    const kept = history.state ? { typed: store.state.typed } : {};
-    store.note({ ...(await opened(family)), ...kept });
+    const isRevisit = history.state !== null;
+    const state = await opened(family);
+    if (isRevisit) store.note({ ...state, typed: store.state.typed });
+    else store.restore(state);
   });
 }
 

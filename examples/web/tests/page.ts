@@ -245,3 +245,9 @@ job("a rule that was just typed outlasts a click, and a bare board", "", async (
   await has(page, "4 to 16");
   assert.equal(await page.locator("[name=pasted]").inputValue(), "goal 30, 3:22, 27:1");
 });
+
+job("a faulty link that is put in place of another stays in the address", "", async (page) => {
+  await page.goto(address + linkTo({ goal: 30, jumps: { 3: 220 } }));
+  await shows(page, "#link-error", "cannot be opened");
+  assert.match(linked(page), /220/);
+});
