@@ -3,6 +3,7 @@
 use dashu_int::UBig;
 
 use crate::error::{Result, in_range};
+use crate::number::convolution;
 
 const MAX_DICE: u64 = 100;
 const MAX_SIDES: u64 = 10_000;
@@ -118,7 +119,7 @@ impl Ways {
                     if matches!(term, Term::Least(_)) != is_subtracted {
                         ways.reverse();
                     }
-                    total.ways = convolution(&total.ways, &ways);
+                    total.ways = convolution::<UBig>(&total.ways, &ways);
                     (1, dice.sides)
                 }
             };
@@ -126,14 +127,6 @@ impl Ways {
         }
         Ok(total)
     }
-}
-
-fn convolution(a: &[UBig], b: &[UBig]) -> Vec<UBig> {
-    let mut sums = vec![UBig::ZERO; a.len() + b.len() - 1];
-    for (shift, a) in a.iter().enumerate() {
-        sums[shift..].iter_mut().zip(b).for_each(|(sum, b)| *sum += a * b);
-    }
-    sums
 }
 
 /// The ways to throw each total, lowest first, once a die of `sides` sides is added: a sliding sum.

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::{Length, Subject, finish_chance};
 use crate::budget::{Meter, size_of_count};
 use crate::engine::exact::distribution::{self, Chance};
-
 use crate::engine::{Players, certified, exact};
 use crate::error::Result;
 use crate::figure::{Figure, Routes};

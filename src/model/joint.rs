@@ -98,9 +98,14 @@ impl JointChain {
         self.track.places().pow(self.seats() as u32 - 1)
     }
 
+    /// The states of one seat's turn.
+    pub fn stage_size(&self) -> usize {
+        self.track.points() * self.layouts()
+    }
+
     /// Reachable or not.
     pub fn states(&self) -> usize {
-        self.seats() * self.track.points() * self.layouts()
+        self.seats() * self.stage_size()
     }
 
     /// The first state's number among those of one seat: the pieces, as digits from the mover's down.

@@ -1,5 +1,7 @@
 //! Helpers for the engine's integers (dashu), and the bridge to the public ones (num-bigint).
 
+use std::ops::{AddAssign, Mul};
+
 use dashu_int::ops::{BitTest, Gcd};
 use dashu_int::{IBig, UBig, Word};
 use num_bigint::{BigInt, Sign};
@@ -77,6 +79,20 @@ pub(crate) fn power_bits(base: &UBig, exponent: usize) -> usize {
     let per_stride = product_bits(std::iter::repeat_n(base, STRIDE));
     let rest = product_bits(std::iter::repeat_n(base, exponent % STRIDE));
     per_stride.saturating_mul(exponent / STRIDE).saturating_add(rest)
+}
+
+/// The coefficients of the product of two polynomials, from the constant up.
+pub(crate) fn convolution<T: Clone + Default + AddAssign>(left: &[T], right: &[T]) -> Vec<T>
+where
+    for<'a> &'a T: Mul<Output = T>,
+{
+    let mut sums = vec![T::default(); (left.len() + right.len()).saturating_sub(1)];
+    for (shift, factor) in left.iter().enumerate() {
+        for (sum, coefficient) in sums[shift..].iter_mut().zip(right) {
+            *sum += factor * coefficient;
+        }
+    }
+    sums
 }
 
 /// Some outcomes have these `weights`, from the best down. Gives the weight with which each is the

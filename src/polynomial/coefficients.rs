@@ -8,7 +8,7 @@ use dashu_int::{IBig, Sign, UBig};
 
 use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
-use crate::number::{Fraction, magnitude_bits};
+use crate::number::{Fraction, convolution, magnitude_bits};
 
 /// From the constant up. The last is not 0, so the polynomial 0 has none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -197,9 +197,13 @@ impl Coefficients {
         }
         let numer =
             if self.to_string().contains(' ') { format!("({self})") } else { self.to_string() };
-        let is_one_factor = denom.degree() == 0
-            || denom.to_string().starts_with('p') && !denom.to_string().contains(' ');
-        if is_one_factor { format!("{numer}/{denom}") } else { format!("{numer}/({denom})") }
+        let below = denom.to_string();
+        let is_power_of_p = below.starts_with('p') && !below.contains(' ');
+        if denom.degree() == 0 || is_power_of_p {
+            format!("{numer}/{below}")
+        } else {
+            format!("{numer}/({below})")
+        }
     }
 }
 
@@ -234,16 +238,6 @@ impl Sub for &Coefficients {
 impl Mul for &Coefficients {
     type Output = Coefficients;
     fn mul(self, other: Self) -> Coefficients {
-        convolution(&self.0, &other.0).into_iter().collect()
+        convolution::<IBig>(&self.0, &other.0).into_iter().collect()
     }
-}
-
-fn convolution(left: &[IBig], right: &[IBig]) -> Vec<IBig> {
-    let mut sums = vec![IBig::ZERO; left.len() + right.len()];
-    for (shift, factor) in left.iter().enumerate() {
-        for (sum, coefficient) in sums[shift..].iter_mut().zip(right) {
-            *sum += factor * coefficient;
-        }
-    }
-    sums
 }

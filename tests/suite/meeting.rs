@@ -65,7 +65,7 @@ proptest! {
         let cdf = [3, 4].map(|turns| race.turns().cdf(turns).exactly().unwrap());
         check(&race.turns().cdf(4)?, &cdf[1].clone().into())?;
         check(&race.rounds().pmf_through(3)?[3], &race.rounds().pmf(3).exactly()?.into())?;
-if cdf[0] < cdf[1] {
+        if cdf[0] < cdf[1] {
             let between = (&cdf[0] + &cdf[1]) / Fraction::from(2);
             prop_assert_eq!([race.turns().quantile(&between)?, race.turns().quantile(&cdf[1])?], [Some(4); 2]);
         }

@@ -7,15 +7,10 @@ import type { Store } from "./state";
 export const checker = new Engine();
 
 /** Takes up a game if it is sound, and otherwise says why not at a `place`. */
-export async function propose(
-  store: Store,
-  game: object,
-  place: string,
-  players = store.state.players,
-): Promise<boolean> {
+export async function propose(store: Store, game: object, place: string): Promise<boolean> {
   const { value, error } = await checker.ask("check", { file: JSON.stringify(game) });
   complain(place, error);
-  if (value) store.edit({ file: value.file, players });
+  if (value) store.edit({ file: value.file });
   return value !== undefined;
 }
 

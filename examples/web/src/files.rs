@@ -76,7 +76,8 @@ pub fn open(name: &str, bytes: &[u8], present: &Value, budget: &Budget) -> Resul
             }
         }
     }
-    let end = present["end"].as_str().unwrap_or_default().parse()?;
+    let end_name = present["end"].as_str().unwrap_or_default();
+    let end: EndRule = end_name.parse()?;
     Ok(json!({ "file": saved(file.with_default_end(end))?, "notes": notes }))
 }
 

@@ -11,8 +11,7 @@ pub use brief::Design;
 
 use crate::budget::{Budget, Meter};
 use crate::error::{Error, Result};
-use crate::figure::Figure;
-use crate::figure::USUAL_PLACES;
+use crate::figure::{Figure, USUAL_PLACES};
 use crate::game::{Game, check_players};
 use crate::number::{Fraction, Significant, excerpt};
 use brief::Brief;

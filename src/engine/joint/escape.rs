@@ -81,7 +81,7 @@ impl<'a> Chances<'a> {
         after_a_win: i64,
         meter: &'a Meter,
     ) -> Self {
-        let size = track.points() * chain.layouts();
+        let size = chain.stage_size();
         Self {
             chain,
             track,

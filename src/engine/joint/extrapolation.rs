@@ -135,5 +135,6 @@ fn sums<const N: usize>(
         let terms = |(&now, &before): (&i64, &i64)| terms(now as f64, (now - before) as f64);
         now.iter().zip(*before).map(terms).fold([0.0; N], add)
     })?;
-    Ok(parts.into_iter().fold([0.0; N], add))
+    let total = parts.into_iter().fold([0.0; N], add);
+    Ok(total)
 }

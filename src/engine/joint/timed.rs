@@ -39,7 +39,8 @@ struct Turns<'a> {
 
 impl<'a> Turns<'a> {
     fn empty(course: Course<'a>, unit_bits: usize) -> Self {
-        let [due, later] = [(); 2].map(|()| vec![0; stage_size(course)]);
+        let due = vec![0; course.chain.stage_size()];
+        let later = vec![0; due.len()];
         Self { course, unit_bits, held: 0, due, later, played: 0, won: 0, trapped: 0, late: 0 }
     }
 
@@ -107,13 +108,9 @@ impl<'a> Turns<'a> {
     }
 }
 
-fn stage_size(course: Course) -> usize {
-    course.track.points() * course.chain.layouts()
-}
-
 /// More than the remainders of one stage can come to.
 fn floor(course: Course) -> i64 {
-    NEGLIGIBLE + 2 * course.track.divisor.total() * stage_size(course) as i64
+    NEGLIGIBLE + 2 * course.track.divisor.total() * course.chain.stage_size() as i64
 }
 
 /// The cdf at each length from 0 to `last`, in units of so many turns, to about `2^-bits`.
@@ -132,10 +129,10 @@ pub fn cdf_through(
         return Ok(None);
     }
     let depth = (bits + 2).div_ceil(shift);
-    let stages =
-        (2 * size_of::<i64>() as u64 * stage_size(course) as u64).saturating_mul(depth as u64);
+    let stages = (2 * size_of::<i64>() as u64 * course.chain.stage_size() as u64)
+        .saturating_mul(depth as u64);
     meter.expect(
-        sweep_work(course.chain, stage_size(course)) * depth * size_of_count(turns),
+        sweep_work(course.chain, course.chain.stage_size()) * depth * size_of_count(turns),
         stages.saturating_add(integer_bytes(4 * size_of_count(last), MASS_BITS + depth * shift)),
     )?;
 

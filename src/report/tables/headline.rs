@@ -130,7 +130,8 @@ fn length(summary: &Summary, request: &Request) -> Option<String> {
     let avoided = &request.origin.avoided;
     let avoiding = (!avoided.is_empty()).then(|| format!(" without entering {}", listed(avoided)));
     if summary.shortest.value().is_none() {
-        return Some(format!("{subject} can never {verb}{}.", avoiding.unwrap_or_default()));
+        let avoiding = avoiding.unwrap_or_default();
+        return Some(format!("{subject} can never {verb}{avoiding}."));
     }
     if !summary.traps.is_empty() {
         let chance = summary.finish.value()?.tiny().or(summary.finish_percent.as_ref())?;
