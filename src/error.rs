@@ -70,8 +70,10 @@ pub enum Error {
     SquareNotBeforeGoal { square: u32, goal: u32 },
 
     /// A face names a square or a colour that the board lacks.
-    #[error("the die has the face `{face}`, but the board has no such {what}")]
-    NowhereToGo { face: String, what: &'static str },
+    #[error(
+        "the die has the face `{face}`, but the board, whose last square is {last}, has no such {what}"
+    )]
+    NowhereToGo { face: String, what: &'static str, last: u32 },
     /// A colour is given a square beyond the goal.
     #[error("the colour {colour} has the square {square}, past the goal, {goal}")]
     ColourOffBoard { colour: String, square: u32, goal: u32 },
@@ -85,10 +87,10 @@ pub enum Error {
     #[error("the die gives the chance of face {face} twice")]
     RepeatedFace { face: String },
     /// A face or a transition has a chance below zero.
-    #[error("{of} has the negative chance {chance}")]
+    #[error("{of} has the negative chance {}", with_decimal(chance))]
     NegativeChance { of: String, chance: Box<Fraction> },
     /// A die's chances do not sum to exactly 1.
-    #[error("the die's chances sum to {sum}, not 1")]
+    #[error("the die's chances sum to {}, not 1", with_decimal(sum))]
     DieSum { sum: Box<Fraction> },
     /// A rule or a throw names a face that the die lacks.
     #[error("{named_by} names the face {face}, which the die lacks")]
@@ -137,7 +139,7 @@ pub enum Error {
     #[error("{of} has the chance {chance}, which is negative for some p from 0 to 1")]
     NegativeSomewhere { of: String, chance: String },
     /// A value of `p` is outside the `range` in which it has a meaning.
-    #[error("p must be {range}, not {}", excerpt(&p.to_string()))]
+    #[error("p must be {range}, not {}", with_decimal(p))]
     Parameter { p: Box<Fraction>, range: &'static str },
     /// A board has too few free squares for so many new jumps.
     #[error("{jumps} new jumps do not fit: the board has free squares for {room}")]
@@ -157,12 +159,16 @@ pub enum Error {
     /// The figure does not exist, for the reason given.
     #[error("{0}")]
     Undefined(&'static str),
+    /// The request does not fit what it is about, for the reason given. An example is a section of a
+    /// report without the setting that it needs.
+    #[error("{0}")]
+    Misuse(&'static str),
     /// A fraction was asked of a figure such as a standard deviation.
     #[error("the figure rests on a root that is not a fraction; ask for its digits")]
     Irrational,
 
     /// A quantile's level is not a probability.
-    #[error("a quantile's level must be from 0 to 1, not {level}")]
+    #[error("a quantile's level must be from 0 to 1, not {}", with_decimal(level))]
     Level { level: Box<Fraction> },
     /// The work or the memory is past its limit in the [`Budget`](crate::Budget). `needed` is an
     /// estimate of the work, or one more than `limit` if its size is not known.
@@ -380,11 +386,18 @@ pub(crate) fn listed(items: &[impl ToString]) -> String {
     }
 }
 
-/// A fraction, and its decimal too unless it is whole.
+/// A number as its author would recognise it. A short fraction has its decimal beside it, and a long
+/// fraction that was typed as a decimal is only that decimal.
 pub(crate) fn with_decimal(number: &Fraction) -> String {
     const FEW_PLACES: usize = 4;
     const MOST_PLACES: usize = 20;
+    const MOST_SHORT_DIGITS: usize = 8;
     let fraction = excerpt(&number.to_string());
+    if number.digits() > MOST_SHORT_DIGITS
+        && let Some(decimal) = number.terminating_decimal()
+    {
+        return decimal;
+    }
     if number.denominator().is_one() {
         return fraction;
     }

@@ -3,13 +3,14 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
+use num_bigint::BigInt;
 use serde::ser::{Error, Serialize, SerializeStruct, Serializer};
 
 use crate::analysis::{Change, Check, ChiSquare, Estimate, Walks};
-use crate::chain::Matrix;
+use crate::chain::{Formula, Matrix};
 use crate::error::{ErrorKind, Result};
 use crate::figure::{Enclosure, Figure, USUAL_PLACES};
-use crate::game::Place;
+use crate::game::{Penalty, Place};
 use crate::length::Length;
 use crate::race::{Match, Race};
 use crate::read::Remark;
@@ -38,6 +39,32 @@ impl Serialize for Place {
             serializer.collect_str(self)
         }
     }
+}
+
+/// Writes the variant's name in snake case, such as `bad_input`.
+impl Serialize for ErrorKind {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(match self {
+            Self::BadInput => "bad_input",
+            Self::NoAnswer => "no_answer",
+            Self::TooCostly => "too_costly",
+            Self::Cancelled => "cancelled",
+            Self::Io => "io",
+            Self::Internal => "internal",
+        })
+    }
+}
+
+/// Writes the penalty's word, as a game file has it.
+impl Serialize for Penalty {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// The coefficients of a polynomial as text, since they may be longer than a format's integers.
+fn coefficients(polynomial: Vec<BigInt>) -> Vec<String> {
+    polynomial.iter().map(BigInt::to_string).collect()
 }
 
 /// Writes the fields `finish`, `mean`, `variance` and `shortest`. Those of a race are `mean`, `median` and `finish`.
@@ -85,6 +112,7 @@ macro_rules! fields {
 
 fields! {
     Enclosure |bounds| { lower: bounds.lower(), upper: bounds.upper() }
+    Formula |formula| { numerator: coefficients(formula.numerator()), denominator: coefficients(formula.denominator()) }
     Race |race| {
         wins: decimals(race.wins()),
         outright: decimals(race.outright()),

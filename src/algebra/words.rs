@@ -11,7 +11,7 @@ use super::floats::{Block, BlockBuilder, Component};
 use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::graph::{Components, Sparse};
-use crate::proof::words::{CheckedWords, Moves, TOLERANCE, WordSystem, Words};
+use crate::proof::words::{CheckedWords, Moves, MovesProof, TOLERANCE, WordSystem, Words};
 
 /// What all solves on one system share.
 #[derive(Debug)]
@@ -37,15 +37,16 @@ impl WordSolver {
         const STATE_BYTES: usize = 80;
         const ENTRY_BYTES: usize = 12;
         let Some(words) = Words::of(weights, totals) else { return Ok(None) };
-        let mut moves = Moves::of_single_states(order);
+        let system = WordSystem { weights, totals, order, is_unknown, words: &words };
         let mut components = Vec::new();
         if !order.are_single() {
-            let system = WordSystem { weights, totals, order, is_unknown, words: &words };
             meter.charge(pass_work(weights) * 4, 2 * vector_bytes(totals.len()))?;
+        }
+        let mut proof = MovesProof::new(system);
+        if !order.are_single() {
             let builder = BlockBuilder::new(weights, totals, order);
-            let mut zeros = vec![0; totals.len()];
             let mut recent = Recent::default();
-            for states in order.members().filter(|states| states.len() > 1) {
+            while let Some(states) = proof.next_component() {
                 let entries: usize =
                     states.iter().map(|&state| weights.graph().edges(state as usize).len()).sum();
                 meter.reserve((STATE_BYTES * states.len() + ENTRY_BYTES * entries) as u64)?;
@@ -59,7 +60,7 @@ impl WordSolver {
                     if !is_bounded {
                         let mut means = vec![1.0; states.len()];
                         component.solve(&mut means, bits, meter)?;
-                        is_bounded = moves.add(system, states, &means, &mut zeros);
+                        is_bounded = proof.offer(&means);
                     }
                 }
                 if !is_bounded {
@@ -68,13 +69,13 @@ impl WordSolver {
                 components.push(component);
             }
         }
+        let moves = proof.finish().expect("every component has a bound");
         Ok(Some(Self { words, components, moves }))
     }
 
     /// The error of a solution is less than 2 to this power, in last places.
     pub fn error_bits(&self) -> usize {
-        let error =
-            self.moves.bound().expect("every component has a bound") * (TOLERANCE as u128 + 1);
+        let error = self.moves.bound() * (TOLERANCE as u128 + 1);
         (u128::BITS - error.leading_zeros()) as usize
     }
 

@@ -6,6 +6,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use super::Chain;
+use super::build::{present_budget, within};
 use super::formula::Formula;
 use crate::budget::{Budget, Meter, integer_bytes};
 use crate::engine::formulas::{Quotients, solve};
@@ -47,12 +48,13 @@ impl<S: Clone + Eq + Hash + Debug> Family<S> {
     ///
     /// # Errors
     /// [`Error::FormulaSum`], [`Error::NegativeSomewhere`], [`Error::OutOfRange`] for a degree past 100,
-    /// and those of the default budget.
+    /// and [`Error::TooCostly`] past the default budget. [`within`](Self::within) sets another.
     pub fn from_fn<P: Into<Polynomial>, I: IntoIterator<Item = (S, P)>>(
         start: S,
         mut step: impl FnMut(&S) -> I,
     ) -> Result<Self> {
-        let meter = Meter::new(&Budget::new(), "building the chain");
+        let budget = present_budget();
+        let meter = Meter::new(&budget, "building the chain");
         let mut states = vec![start.clone()];
         let mut numbers = HashMap::from([(start, 0)]);
         let mut rows = Vec::new();
@@ -74,7 +76,15 @@ impl<S: Clone + Eq + Hash + Debug> Family<S> {
             rows.push(row);
         }
         check_rows(&states, &rows, &meter)?;
-        Ok(Self::from_parts(states, Parametric::new(rows, 0)))
+        Ok(Self::from_parts(states, Parametric::new(rows, 0)).with_budget(&budget))
+    }
+
+    /// Runs `make`, which calls [`from_fn`](Self::from_fn). The building is held to `budget`, which the family then keeps.
+    ///
+    /// # Errors
+    /// Returns the error that `make` returns.
+    pub fn within(budget: &Budget, make: impl FnOnce() -> Result<Self>) -> Result<Self> {
+        within(budget, make)
     }
 
     pub(crate) fn from_parts(states: Vec<S>, chain: Parametric) -> Self {

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use super::{Figure, USUAL_PLACES};
+use crate::budget::{Budget, Meter, Work};
 use crate::error::Result;
-use crate::number::pad_number;
+use crate::number::{excerpt, pad_number};
 
 fn write(f: &mut fmt::Formatter<'_>, digits: Result<String>) -> fmt::Result {
     match digits {
@@ -28,10 +29,29 @@ impl fmt::Display for Figure {
     }
 }
 
-/// The same as `Display`.
+/// Prints at once, and on one short line. That is the fraction if it is short and cheap, or else twelve
+/// places after a `~` if those are cheap, or else `<not yet computed>`. With a precision, as in
+/// `{:.4?}`, the digits are computed as for `Display`.
 impl fmt::Debug for Figure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
+        /// About a millisecond in an optimised build.
+        const WORK: Work = Work(1_000_000);
+        const MOST_BITS: usize = 128;
+        if f.precision().is_some() {
+            return fmt::Display::fmt(self, f);
+        }
+        // This meter is not the figure's own, so printing uses up none of the caller's budget.
+        let meter = Meter::new(&Budget::new(), "the digits");
+        if let Ok(Some(fraction)) = meter.attempt(WORK, |meter| self.exact_within(meter))
+            && fraction.bits() <= MOST_BITS
+        {
+            return pad_number(f, &fraction.to_string());
+        }
+        match meter.attempt(WORK, |meter| self.decimal_within(USUAL_PLACES, meter)) {
+            Ok(Some(digits)) => pad_number(f, &format!("~{}", excerpt(&digits))),
+            Ok(None) => f.pad("<not yet computed>"),
+            Err(reason) => write!(f, "[{reason}]"),
+        }
     }
 }
 

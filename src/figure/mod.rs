@@ -32,7 +32,8 @@ use source::Source;
 ///
 /// A figure prints as a fraction does: `{}` gives `p/q`, and `{:.4}` four places, correctly rounded.
 /// Where there is no fraction within the budget, `{}` gives twelve places after a `~`. Where there
-/// are no digits either, it gives the reason in brackets.
+/// are no digits either, it gives the reason in brackets. `{:?}` is always quick and short, so it shows
+/// only what can be computed in about a millisecond.
 ///
 /// ```
 /// use ladderchain::{Board, EndRule, Game, Rules};

@@ -48,7 +48,7 @@ impl BiasedDie {
     /// Gives one face of a die the chance `p`. The others share the rest in proportion.
     ///
     /// # Errors
-    /// [`Error::MissingFace`], or [`Error::Undefined`] if no other face can be thrown.
+    /// [`Error::MissingFace`], or [`Error::Misuse`] if no other face can be thrown.
     pub fn loading(die: &Die, face: impl Into<Face>) -> Result<Self> {
         let loaded = face.into();
         let own = die
@@ -58,7 +58,7 @@ impl BiasedDie {
             .1;
         let scale = Fraction::from(1)
             .checked_div(&own.complement())
-            .ok_or(Error::Undefined("a die with one face cannot be loaded"))?;
+            .ok_or(Error::Misuse("a die with one face cannot be loaded"))?;
         let rest = (1 - Polynomial::p()) * scale;
         Self::new(die.chances().map(|(face, chance)| {
             (face, if face == loaded { Polynomial::p() } else { &rest * chance })

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use super::face::Face;
 use super::roll::{Mechanics, Turn};
 use crate::error::{Error, Result};
-use crate::graph::Graph;
+use crate::graph::{Graph, marked};
 
 /// One roll, as an edge between two nodes.
 #[derive(Clone, Copy)]
@@ -95,6 +95,22 @@ impl Mechanics {
         (0..self.board().goal())
             .filter(|&square| !at_risk[square as usize] && self.is_solved(square))
             .collect()
+    }
+
+    /// For each square, whether some sequence of rolls from the start lands on it or jumps to it.
+    pub fn reachable_squares(&self) -> Vec<bool> {
+        let mut is_reachable = vec![false; self.board().goal() as usize + 1];
+        let reached = self.graph().reachable_from([self.first_node(self.board().start())]);
+        for node in marked(&reached).filter(|&node| node != self.goal_node()) {
+            let turn = self.numbered_turn(node);
+            is_reachable[turn.square as usize] = true;
+            for face in self.faces() {
+                if let Some(landing) = self.roll(turn, face).movement.landing() {
+                    is_reachable[landing as usize] = true;
+                }
+            }
+        }
+        is_reachable
     }
 
     /// Whether players who choose have a fastest strategy from a square.

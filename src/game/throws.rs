@@ -111,7 +111,7 @@ fn of(die: &Die, board: &Board, rules: &Rules) -> Result<Vec<(Face, UBig)>> {
             Face::Next(_, colour) if !board.colours.contains_key(&colour) => "colour",
             _ => continue,
         };
-        return Err(Error::NowhereToGo { face: face.to_string(), what });
+        return Err(Error::NowhereToGo { face: face.to_string(), what, last: board.goal() });
     }
     // The farthest bounce is the highest face, thrown from one square short of the goal.
     if rules.end() == EndRule::Bounce && die.highest_face() > board.goal() + 1 {

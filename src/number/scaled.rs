@@ -1,4 +1,5 @@
-//! Integers of any length as floats, for proposals and estimates.
+//! Integers of any length as floats, for proposals and estimates. Theorem 10 also relies on the
+//! relative error of a quotient, which is at most 12 units of roundoff.
 
 use dashu_int::{IBig, Sign, UBig, Word};
 

@@ -53,6 +53,21 @@ impl Significant {
     }
 }
 
+impl Fraction {
+    /// The decimal that equals this number, if it has at most 40 significant digits. It has an
+    /// exponent only where it would otherwise have many zeros.
+    pub(crate) fn terminating_decimal(&self) -> Option<String> {
+        const MOST_DIGITS: usize = 40;
+        const PLAIN_EXPONENTS: std::ops::RangeInclusive<isize> = -6..=15;
+        let mut rounded = Significant::of(self, MOST_DIGITS);
+        let length = rounded.digits.trim_end_matches('0').len().max(1);
+        rounded.digits.truncate(length);
+        let is_plain = PLAIN_EXPONENTS.contains(&rounded.exponent);
+        let text = if is_plain { rounded.positional() } else { rounded.scientific() };
+        (text.parse().as_ref() == Ok(self)).then_some(text)
+    }
+}
+
 fn with_point(digits: &str, whole_digits: usize) -> String {
     match digits.split_at(whole_digits) {
         (whole, "") => whole.into(),

@@ -203,3 +203,48 @@ fn push(matrix: &FloatMatrix, window: Range<usize>, mass: &mut [f64], next: &mut
     }
     Pushed { window: first.min(end) as usize..end as usize, ended, operations }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::graph::SparseBuilder;
+    use crate::number::Fraction;
+
+    /// The last state is the target. Even states step to nearly every state, and odd states to three.
+    #[test]
+    fn the_bounds_hold_the_exact_cdf_on_dense_and_sparse_rows() {
+        const STATES: usize = 2 * LEAST_DENSE;
+        let weight = |from: usize, to: usize| match from % 2 {
+            0 => (from * 7 + to * to) % 11,
+            _ => usize::from([0, from - 1, STATES - 1].contains(&to)) * (to + 1),
+        };
+        let total = |from: usize| (0..STATES).map(|to| weight(from, to)).sum::<usize>();
+        let mut weights = SparseBuilder::with_capacity(STATES, STATES);
+        for from in 0..STATES {
+            let targets = (0..STATES).filter(|&to| weight(from, to) > 0);
+            weights.push_row(&mut targets.map(|to| (to, weight(from, to).into())).collect());
+        }
+        let totals: Vec<UBig> = (0..STATES).map(|from| total(from).into()).collect();
+        let is_target: Vec<bool> = (0..STATES).map(|state| state == STATES - 1).collect();
+        let mut cdf =
+            FloatCdf::new(&weights.finish(), &totals, &|state| !is_target[state], &is_target, 0);
+        assert!(cdf.matrix.rows[0].chances.len() == cdf.matrix.rows[0].span.len());
+        assert!(cdf.matrix.rows[3].chances.len() < cdf.matrix.rows[3].span.len());
+
+        let mut finished: Vec<Fraction> = is_target.iter().map(|&is| u8::from(is).into()).collect();
+        for step in 1..=12 {
+            let one_earlier = |from: usize| match is_target[from] {
+                true => Fraction::from(1),
+                false => {
+                    (0..STATES).map(|to| &finished[to] * weight(from, to)).sum::<Fraction>()
+                        / total(from)
+                }
+            };
+            finished = (0..STATES).map(one_earlier).collect();
+            cdf.step();
+            let bounds = cdf.after(step);
+            assert!(bounds.lower() <= finished[0] && finished[0] <= bounds.upper());
+            assert!((bounds.upper() - bounds.lower()).to_f64() < 1e-12);
+        }
+    }
+}

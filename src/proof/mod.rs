@@ -1,4 +1,5 @@
-//! What must be trusted. The engines find answers by any means, and these few files vouch for them.
+//! The checks and error bounds that certified results rest on. `docs/design.md` lists all that must be trusted.
+//!
 //! `docs/mathematics.md` has the theorems, under the numbers that are used here.
 //!
 //! | File | Vouches for |

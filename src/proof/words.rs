@@ -95,58 +95,76 @@ impl WordSystem<'_> {
             }
             sizes |= side.unsigned_abs() >> (self.total(state).ilog2() + 1);
         }
-        let error = moves.bound()? * (TOLERANCE as u128 + 1);
+        let error = moves.bound() * (TOLERANCE as u128 + 1);
         (sizes >> value_bits == 0).then(|| CheckedWords { x, error: error.into(), sizes })
     }
 }
 
 /// A bound on the mean number of moves, from any unknown until the unknowns are left. It is the sum of
 /// the bounds for each component, and that of a single state is 1.
+///
+/// Only a [`MovesProof`] that has covered every component makes one.
 #[derive(Debug)]
-pub struct Moves {
-    sum: u128,
-    /// The components of several states that have no bound yet.
-    missing: usize,
-}
+pub struct Moves(u128);
 
 impl Moves {
-    pub fn of_single_states(order: &Components) -> Self {
-        let singles = order.ranges().filter(|places| places.len() == 1).count();
-        Self { sum: singles as u128, missing: order.count() - singles }
+    pub fn bound(&self) -> u128 {
+        self.0
+    }
+}
+
+/// Proves the bounds of the components that have several states, one after another in solving order.
+pub struct MovesProof<'a> {
+    system: WordSystem<'a>,
+    sum: u128,
+    /// The components that have no bound yet, with the next one last.
+    pending: Vec<&'a [u32]>,
+    /// An entry for each state of the chain, which is 0 outside the component that is being checked.
+    scratch: Vec<i128>,
+}
+
+impl<'a> MovesProof<'a> {
+    pub fn new(system: WordSystem<'a>) -> Self {
+        let mut pending: Vec<&[u32]> =
+            system.order.members().filter(|states| states.len() > 1).collect();
+        pending.reverse();
+        let singles = system.order.count() - pending.len();
+        let states = if pending.is_empty() { 0 } else { system.totals.len() };
+        Self { system, sum: singles as u128, pending, scratch: vec![0; states] }
     }
 
-    /// Adds the bound of the next component of several `states`, if the proposed `means` of its moves
-    /// prove one. `zeros` has a 0 for each state of the chain, and is left so.
-    pub fn add(
-        &mut self,
-        system: WordSystem,
-        states: &[u32],
-        means: &[f64],
-        zeros: &mut [i128],
-    ) -> bool {
+    /// The states of the component that is to be bounded next.
+    pub fn next_component(&self) -> Option<&'a [u32]> {
+        self.pending.last().copied()
+    }
+
+    /// Accepts the next component if the proposed `means` of its moves prove a bound, and says whether they did.
+    pub fn offer(&mut self, means: &[f64]) -> bool {
         const UNIT: f64 = 16.0;
         const MOST: i128 = 1 << 60;
+        let Some(states) = self.next_component() else { return false };
         let states = states.iter().map(|&state| state as usize);
         let mut greatest = 0;
         for (state, mean) in states.clone().zip(means) {
-            zeros[state] = i128::from((mean * UNIT) as i64).clamp(0, MOST);
-            greatest = greatest.max(zeros[state]);
+            self.scratch[state] = i128::from((mean * UNIT) as i64).clamp(0, MOST);
+            greatest = greatest.max(self.scratch[state]);
         }
         // If each move lowers these numbers by half a unit on average, twice the greatest bounds the moves.
         let is_proved = states.clone().all(|state| {
-            let (residual, moving) = system.residual(state, 0, zeros);
+            let (residual, moving) = self.system.residual(state, 0, &self.scratch);
             -residual >= UNIT as i128 / 2 * i128::from(moving)
         });
-        states.for_each(|state| zeros[state] = 0);
+        states.for_each(|state| self.scratch[state] = 0);
         if is_proved {
             self.sum += (2 * greatest as u128).div_ceil(UNIT as u128);
-            self.missing -= 1;
+            self.pending.pop();
         }
         is_proved
     }
 
-    pub fn bound(&self) -> Option<u128> {
-        (self.missing == 0).then_some(self.sum)
+    /// The bound, unless some component has none.
+    pub fn finish(self) -> Option<Moves> {
+        self.pending.is_empty().then_some(Moves(self.sum))
     }
 }
 
@@ -196,15 +214,17 @@ mod tests {
         let order = &Components::reached(weights.graph(), 0..1, &[false, false, true]);
         let words = &Words::of(weights, totals).unwrap();
         let system = WordSystem { weights, totals, order, is_unknown: &[true, true, false], words };
-        let mut moves = Moves::of_single_states(order);
         let passes = |x: [i128; 3], side: i128, moves: &Moves| {
             system.check(x.into(), |_| side, moves).is_some()
         };
-        assert!(!passes([2_000, 2_000, 0], 2_000, &moves));
-        for means in [[0.9, 0.9], [f64::NAN, 2.0], [9.0, 2.0]] {
-            assert!(!moves.add(system, &[0, 1], &means, &mut [0; 3]));
+        assert!(MovesProof::new(system).finish().is_none());
+        let mut proof = MovesProof::new(system);
+        for means in [&[0.9, 0.9][..], &[f64::NAN, 2.0], &[9.0, 2.0], &[2.0]] {
+            assert!(!proof.offer(means));
         }
-        assert!(moves.add(system, &[0, 1], &[2.0, 2.0], &mut [0; 3]));
+        assert!(proof.offer(&[2.0, 2.0]));
+        assert!(!proof.offer(&[2.0, 2.0]), "a component is bounded only once");
+        let moves = proof.finish().unwrap();
         assert!(passes([2_001, 2_000, 0], 2_000, &moves));
         assert!(!passes([2_003, 2_000, 0], 2_000, &moves));
         // This residual is 0 only because it wraps.

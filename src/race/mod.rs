@@ -52,7 +52,7 @@ impl Race {
     /// squares, dice, boards or chains, and never meet. It takes the budget of the first.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`] unless there are 1 to 1,000 players; [`Error::Undefined`] if one has
+    /// [`Error::OutOfRange`] unless there are 1 to 1,000 players; [`Error::Misuse`] if one has
     /// finished before the race begins; [`Error::SeveralEnds`] for the length of a chain with several
     /// ends, until [`with_ends`](crate::Chain::with_ends) has said which of them win.
     pub fn new(players: impl IntoIterator<Item = Length>) -> Result<Self> {
@@ -67,7 +67,7 @@ impl Race {
             .map(|player| player.stepwise(&meter))
             .collect::<Result<Vec<HittingTime>>>()?;
         if times.iter().any(|time| time.part.starts_in_target()) {
-            return Err(Error::Undefined("a player who starts in an absorbing state cannot race"));
+            return Err(Error::Misuse("a player who starts in an absorbing state cannot race"));
         }
         Ok(Self {
             trap_names: Arc::clone(&players[0].trap_names),

@@ -21,6 +21,8 @@ mod source;
 #[cfg(feature = "files")]
 mod tally;
 mod text;
+#[cfg(feature = "files")]
+mod times;
 mod tree;
 #[cfg(feature = "files")]
 mod watched;

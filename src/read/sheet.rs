@@ -100,6 +100,24 @@ pub fn names_total(cell: &str) -> bool {
     !words.is_empty() && words.iter().all(|word| is_among(word, TOTALS))
 }
 
+/// Whether a cell holds what a spreadsheet shows for a formula that failed, such as `#N/A` or `#REF!`.
+pub fn is_error_value(cell: &str) -> bool {
+    /// The value "not available", in several languages. Other errors end in `!` or `?`.
+    const NOT_AVAILABLE: [&str; 6] = ["N/A", "NV", "N/D", "N/B", "Н/Д", "GETTING_DATA"];
+    if let Some(code) = cell.strip_prefix("Err:") {
+        return code.parse::<u16>().is_ok();
+    }
+    let Some(name) = cell.strip_prefix('#') else { return false };
+    let is_capitals = name.contains(char::is_uppercase) && !name.contains(char::is_lowercase);
+    let is_one_word = !name.contains(' ');
+    NOT_AVAILABLE.contains(&name) || (is_capitals && is_one_word && name.ends_with(['!', '?']))
+}
+
+/// Whether a row that begins with this cell is a comment.
+pub fn is_comment(cell: &str) -> bool {
+    cell.starts_with('#') && !is_error_value(cell)
+}
+
 /// The separator that leaves the most cells looking like numbers, and the fewest like numbers run
 /// together with something else.
 pub fn best_separator(text: &str, candidates: &[u8]) -> u8 {

@@ -157,15 +157,24 @@ pub fn for_each_line(
     stream: Stream,
     mut read_line: impl FnMut(usize, &str) -> Result<()>,
 ) -> Result<()> {
+    for_each_untrimmed_line(stream, |number, line| match line.trim() {
+        "" => Ok(()),
+        line => read_line(number, line),
+    })
+}
+
+/// Calls `read_line` with every line, with its spaces but without its line end, and its number.
+pub fn for_each_untrimmed_line(
+    stream: Stream,
+    mut read_line: impl FnMut(usize, &str) -> Result<()>,
+) -> Result<()> {
     let mut reader = BufReader::new(stream);
     let mut bytes = Vec::new();
     let mut number = 0;
     while reader.read_until(b'\n', &mut bytes).map_err(|error| io_error(&error))? > 0 {
         number += 1;
-        let line = str::from_utf8(&bytes).map_err(|_| not_text()).on_line(number)?.trim();
-        if !line.is_empty() {
-            read_line(number, line).on_line(number)?;
-        }
+        let line = str::from_utf8(&bytes).map_err(|_| not_text()).on_line(number)?;
+        read_line(number, line.strip_suffix('\n').unwrap_or(line)).on_line(number)?;
         bytes.clear();
     }
     Ok(())

@@ -27,7 +27,7 @@ pub use xlsx::rows;
 mod xlsx {
     use std::io::{self, Cursor, Read};
 
-    use calamine::{DataRef, Reader, Xlsx, XlsxError};
+    use calamine::{DataRef, ExcelDateTime, Reader, Xlsx, XlsxError};
 
     use super::{Result, Row, unreadable};
     use crate::error::{Error, listed};
@@ -46,6 +46,7 @@ mod xlsx {
     pub fn rows(bytes: &[u8], sheet: Option<&str>) -> Result<Vec<Row>> {
         check_unpacked_size(bytes)?;
         let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(broken)?;
+        let has_stale_formulas = asks_for_recalculation(bytes)?;
         let names = workbook.sheet_names();
         let quoted = |names: &[String]| {
             listed(&names.iter().map(|name| format!("`{}`", excerpt(name))).collect::<Vec<_>>())
@@ -55,11 +56,11 @@ mod xlsx {
             let name = name.ok_or_else(|| {
                 unreadable!("there is no sheet `{}`, only {}", excerpt(sheet), quoted(&names))
             })?;
-            return rows_of(&mut workbook, name);
+            return rows_of(&mut workbook, name, has_stale_formulas);
         }
         let mut filled = Vec::new();
         for name in &names {
-            let rows = rows_of(&mut workbook, name);
+            let rows = rows_of(&mut workbook, name, has_stale_formulas);
             if !rows.as_ref().is_ok_and(Vec::is_empty) {
                 filled.push(rows);
             }
@@ -92,7 +93,21 @@ mod xlsx {
         Ok(())
     }
 
-    fn rows_of(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<Vec<Row>> {
+    /// Whether the workbook asks a spreadsheet to compute its formulas on opening. A program that
+    /// cannot compute them, such as XlsxWriter, sets this and saves a placeholder as each value.
+    fn asks_for_recalculation(bytes: &[u8]) -> Result<bool> {
+        let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(broken)?;
+        let Ok(part) = archive.by_name("xl/workbook.xml") else { return Ok(false) };
+        let text = io::read_to_string(part).map_err(broken)?;
+        let Some((_, rest)) = text.split_once("fullCalcOnLoad") else { return Ok(false) };
+        Ok(matches!(rest.split(['"', '\'']).nth(1), Some("1" | "true")))
+    }
+
+    fn rows_of(
+        workbook: &mut Xlsx<Cursor<&[u8]>>,
+        name: &str,
+        has_stale_formulas: bool,
+    ) -> Result<Vec<Row>> {
         let mut cells = match workbook.worksheet_cells_reader(name) {
             Err(XlsxError::NotAWorksheet(_)) => return Ok(Vec::new()),
             cells => cells.map_err(broken)?,
@@ -103,8 +118,13 @@ mod xlsx {
         while let Some(cell) = cells.next_cell_with_formula().map_err(broken)? {
             let line = cell.pos.0 as usize + 1;
             let column = cell.pos.1 as usize;
-            let text =
-                text_of(cell.value, cell.formula.is_some()).map_err(|fault| fault.on_line(line))?;
+            if cell.formula.is_some() && (has_stale_formulas || cell.value == DataRef::Empty) {
+                let fault = unreadable!(
+                    "a formula has no saved value that a spreadsheet computed; open the workbook in a spreadsheet, and save it"
+                );
+                return Err(fault.on_line(line));
+            }
+            let text = text_of(cell.value);
             room = room
                 .checked_sub(text.len() as u64)
                 .ok_or_else(|| broken("its text is too long"))?;
@@ -121,13 +141,8 @@ mod xlsx {
     }
 
     /// A float is its shortest decimal.
-    fn text_of(value: DataRef, is_formula: bool) -> Result<String> {
-        Ok(match value {
-            DataRef::Empty if is_formula => {
-                return Err(unreadable!(
-                    "a formula has no saved value; open the workbook in a spreadsheet, and save it"
-                ));
-            }
+    fn text_of(value: DataRef) -> String {
+        match value {
             DataRef::Empty => String::new(),
             DataRef::Int(integer) => integer.to_string(),
             DataRef::Float(float) => float.to_string(),
@@ -136,11 +151,23 @@ mod xlsx {
             DataRef::Bool(truth) => truth.to_string(),
             DataRef::Error(error) => error.to_string(),
             // It is no number, so it is refused wherever one is needed: a spreadsheet turns `1/2` into a date.
-            DataRef::DateTime(date) => {
-                let (year, month, day, hour, minute, second, _) = date.to_ymd_hms_milli();
-                format!("{year}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}")
-            }
+            DataRef::DateTime(date) => text_of_date(date),
             DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text,
-        })
+        }
+    }
+
+    /// A date, a time of day, or both, in ISO 8601.
+    fn text_of_date(date: ExcelDateTime) -> String {
+        let (year, month, day, hour, minute, second, millisecond) = date.to_ymd_hms_milli();
+        let day = format!("{year}-{month:02}-{day:02}");
+        let time = format!("{hour:02}:{minute:02}:{second:02}.{millisecond:03}");
+        let time = time.trim_end_matches(".000");
+        if date.is_datetime() && date.as_f64() < 1.0 {
+            time.into()
+        } else if time == "00:00:00" {
+            day
+        } else {
+            format!("{day}T{time}")
+        }
     }
 }

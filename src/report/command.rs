@@ -37,7 +37,8 @@ pub(super) fn of(request: &Request, output: &str) -> Option<String> {
             settings.p.iter().for_each(|p| line.flag("p", p));
             line.switch("sequences", settings.sequences);
             line.switch("normalize", settings.normalize);
-            line.switch("by-columns", settings.by_columns);
+            line.switch("by-columns", settings.is_by_columns());
+            line.switch("by-rows", settings.direction.is_some() && !settings.is_by_columns());
             settings.weight.iter().for_each(|column| line.flag("weight", column));
             settings.sheet.iter().for_each(|sheet| line.flag("sheet", sheet));
             "chain"

@@ -353,7 +353,7 @@ impl Request {
             Subject::Chain(_) => self.check_chain()?,
         }
         if !self.has_choices() && (self.names(Section::Strategy) || self.names(Section::Duel)) {
-            return Err(Error::Undefined(
+            return Err(Error::Misuse(
                 "a strategy or a duel needs choices: `choose` once for each of several dice, `pick`, or a chain with an aim",
             ));
         }
@@ -362,7 +362,7 @@ impl Request {
 
     fn check_formula(&self) -> Result<()> {
         if self.biased.is_none() {
-            let fault = Error::Undefined(
+            let fault = Error::Misuse(
                 "the formula section needs chances that depend on p, and no value of it",
             );
             return if self.names(Section::Formula) { Err(fault) } else { Ok(()) };
@@ -385,7 +385,7 @@ impl Request {
     }
 
     pub fn needs_p() -> Error {
-        Error::Undefined("the chances depend on p, so there is only the formula")
+        Error::Misuse("the chances depend on p, so there is only the formula")
             .settled_by("for anything else", "p")
     }
 
@@ -406,8 +406,14 @@ impl Request {
     fn check_chain(&self) -> Result<()> {
         const EXPECTED: &str = "length, distribution, squares, race, simulation, strategy, rewards, trace, starts, removal or matrices";
         self.check_sections(Section::OF_CHAINS, "section of a chain", EXPECTED)?;
+        if self.horizon.is_some() && self.choices.is_some() {
+            return Err(Error::Incompatible(
+                "a horizon",
+                "best play, which is found for unlimited time",
+            ));
+        }
         if self.names(Section::Rewards) && self.rewards.is_empty() {
-            return Err(Error::Undefined("the rewards section needs some rewards"));
+            return Err(Error::Misuse("the rewards section needs some rewards"));
         }
         Ok(())
     }
@@ -435,7 +441,7 @@ impl Request {
         check_players(self.players)?;
         game.mechanics().check_squares(&self.squares)?;
         if self.names(Section::Match) && self.match_rules.is_none() {
-            return Err(Error::Undefined("the match section needs the rules of a match"));
+            return Err(Error::Misuse("the match section needs the rules of a match"));
         }
         if self.wants(Section::Duel) {
             in_range("the number of players in a duel", self.players, 2, 2)?;
@@ -448,7 +454,7 @@ impl Request {
 
     fn check_sample(&self) -> Result<()> {
         if self.names(Section::Simulation) && self.sample.is_none() {
-            return Err(Error::Undefined("the simulation section needs a number of games"));
+            return Err(Error::Misuse("the simulation section needs a number of games"));
         }
         if let Some(sample) = self.sample {
             in_range("the number of simulated games", sample.games, 1, u64::MAX)?;

@@ -17,6 +17,7 @@ use crate::game::{Face, Movement, Penalty, Roll, Turn};
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "files", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant says what its fields are")]
 pub enum Event {

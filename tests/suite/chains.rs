@@ -259,7 +259,7 @@ fn a_bad_matrix_is_named_and_never_rescaled() {
     assert!(error(["1/2", "0", "1/2", "1"]).ends_with("looks transposed"));
     assert_eq!(
         error(["3/2", "-1/2", "0", "1"]),
-        "the step from 'a' to 'b' has the negative chance -1/2"
+        "the step from 'a' to 'b' has the negative chance -1/2 (-0.5)"
     );
     let identity = matrix(["1", "0", "0", "1"]);
     assert_eq!(

@@ -157,3 +157,20 @@ fn a_search_evens_out_many_seats() {
     let start = game.what_if().fair_start(6).unwrap().unwrap();
     assert!(!start.is_exhaustive && spread(start.wins) < spread(game.race(6).unwrap().wins()));
 }
+
+#[test]
+fn every_new_jump_can_be_reached() {
+    for seed in 0..4 {
+        let even = bare(Rules::new(EndRule::Overshoot).with_die("2,4,6".parse().unwrap()));
+        let design = even
+            .designer(30)
+            .ladders(5)
+            .snakes(6)
+            .within(fraction("0.1"))
+            .seed(seed)
+            .run()
+            .unwrap();
+        assert_meets(&design, 1, "30", "0.1", 11);
+        assert!(design.game.board().jumps().all(|(from, to)| from % 2 == 0 && to % 2 == 0));
+    }
+}

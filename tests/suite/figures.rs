@@ -220,3 +220,15 @@ fn small_counts_raise_no_false_alarm() {
         );
     }
 }
+
+#[test]
+fn debug_prints_a_costly_figure_at_once_and_spends_none_of_its_budget() {
+    let budget = Budget::new().with_limit(100_000_000).pooled();
+    let race = family(EndRule::Overshoot).with_budget(&budget).race(3).unwrap();
+    for _ in 0..100 {
+        assert!(format!("{:?}", race.wins()[0]).len() < 20);
+    }
+    assert_eq!(race.wins()[0].decimal(6).unwrap(), "0.340023");
+    let long = Figure::from(fraction("1/3").pow(1_000) + fraction("1/2"));
+    assert_eq!(format!("{long:?} {:?}", Figure::from(fraction("2/7"))), "~0.500000000000 2/7");
+}

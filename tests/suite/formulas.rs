@@ -154,3 +154,30 @@ fn a_file_in_p_reads_in_every_form() {
     assert_eq!(file.biased_game().unwrap(), Some(game.clone()));
     assert_eq!(file.with_p(fraction("0.3")).game(), game.at(&fraction("0.3")));
 }
+
+#[test]
+fn a_family_is_built_within_its_budget() {
+    let line = |last: u32| {
+        let budget = ladderchain::Budget::new().with_memory_limit(100_000);
+        let step = move |&n: &u32| (n < last).then_some((n + 1, 1));
+        Family::within(&budget, || Family::from_fn(0, step))
+    };
+    assert!(line(3).is_ok());
+    assert!(matches!(line(10_000), Err(Error::TooCostly { memory_limit: 100_000, .. })));
+}
+
+#[test]
+#[cfg(feature = "files")]
+fn formulas_events_and_kinds_of_error_are_written_by_serde() {
+    let p = Polynomial::p();
+    let wait = Family::from_fn(
+        0,
+        |&n: &u8| if n == 0 { vec![(1, p.clone()), (0, 1 - &p)] } else { vec![] },
+    );
+    let event = ladderchain::Event::Jump { from: 3, to: 9 };
+    let misuse = BiasedDie::loading(&ladderchain::Die::fair(1).unwrap(), 1).unwrap_err();
+    assert_eq!(
+        serde_json::to_string(&(wait.unwrap().mean().unwrap(), event, misuse.kind())).unwrap(),
+        r#"[{"numerator":["1"],"denominator":["0","1"]},{"jump":{"from":3,"to":9}},"bad_input"]"#
+    );
+}

@@ -17,6 +17,8 @@ mod limits;
 mod matches;
 mod meeting;
 #[cfg(feature = "files")]
+mod misreads;
+#[cfg(feature = "files")]
 mod moves;
 mod naive;
 mod naive_table;
@@ -38,6 +40,8 @@ mod reports;
 #[cfg(feature = "report")]
 mod sentences;
 mod simulation;
+#[cfg(feature = "report")]
+mod snapshots;
 mod stiff;
 mod story;
 mod typed;

@@ -179,11 +179,11 @@ fn a_face_or_a_hold_that_names_nothing_is_refused() {
     };
     assert_eq!(
         refusal("goal 9", "1,next blue"),
-        "the die has the face `next blue`, but the board has no such colour"
+        "the die has the face `next blue`, but the board, whose last square is 9, has no such colour"
     );
     assert_eq!(
         refusal("goal 9", "1,to 10"),
-        "the die has the face `to 10`, but the board has no such square"
+        "the die has the face `to 10`, but the board, whose last square is 9, has no such square"
     );
     assert_eq!(
         refusal("goal 9\nhold on 4 until: 7", "d6"),

@@ -33,8 +33,8 @@ fn doubtful_observations_are_refused() {
         ("a > > b", "line 1: `a > > b` is not just one path"),
         ("a > b\na,b,c\n", "line 2: `a,b,c` is not just one path"),
         ("id,time,state\nx,1,a\nx,1.0,b\n", "line 3: `x` is also seen at this time on line 2"),
-        ("id,time,state\nx,1/2/2026,a\n", "line 2: `1/2/2026` is no time"),
-        ("id,time,state\nx,2026-01-01,a\nx,5,b\n", "line 3: some times are dates"),
+        ("id,time,state\nx,soon,a\n", "line 2: `soon` is no time"),
+        ("id,time,state\nx,2026-01-01,a\nx,5,b\n", "line 3: `5` is no time"),
         ("id,time,state\nx,1,\n", "line 2: `x, 1` does not fit"),
         ("a\nb\n", "found no step"),
     ] {
@@ -45,7 +45,7 @@ fn doubtful_observations_are_refused() {
     assert!(unasked.unwrap_err().to_string().ends_with("setting `sequences`"));
 }
 
-fn folder(name: &str, files: &[(&str, &str)]) -> PathBuf {
+pub fn folder(name: &str, files: &[(&str, &str)]) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     fs::remove_dir_all(&folder).ok();
     fs::create_dir_all(&folder).unwrap();
@@ -53,7 +53,7 @@ fn folder(name: &str, files: &[(&str, &str)]) -> PathBuf {
     folder
 }
 
-fn totals(file: Result<ChainFile>) -> Result<String> {
+pub fn totals(file: Result<ChainFile>) -> Result<String> {
     let total = |(name, rewards): &(String, ladderchain::Rewards)| {
         Ok(format!("{name} {}", rewards.total()?))
     };

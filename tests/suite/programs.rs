@@ -1,37 +1,15 @@
 //! The command and the examples: what they print, and how they exit.
-//!
-//! `tests/snapshots` holds the expected output. After a deliberate change of a layout, run the
-//! tests with `RENEW_SNAPSHOTS=1` and read the difference. JSON and CSV may only gain keys and rows.
 
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::LazyLock;
 
 use serde_json::Value;
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-const FORMATS: [&str; 7] = ["text", "json", "markdown", "latex", "csv", "html", "prism"];
-const MATRIX: &str = ",trial,paid,left,stuck,lost\n\
-    trial,0.1,1/2,30%,0.1,\npaid,,1,,,\nleft,,,1,,\nstuck,,,,,1\nlost,,,,1,\n";
+use crate::snapshots::{EXAMPLES, FORMATS, MATRIX, assert_snapshot, without_noise};
 
-/// The folder of the example programs, which are built first so that none is stale.
-static EXAMPLES: LazyLock<PathBuf> = LazyLock::new(|| {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(ROOT).args(["build", "--features", "cli", "--message-format", "json"]);
-    for example in ["classroom", "design", "first_mover", "miss_a_turn"] {
-        cargo.args(["--example", example]);
-    }
-    cargo.args(["--profile", if cfg!(debug_assertions) { "test" } else { "release" }]);
-    let built = cargo.output().unwrap();
-    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
-    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
-    let program = messages
-        .filter_map(|message| message.unwrap()["executable"].as_str().map(PathBuf::from))
-        .next();
-    program.unwrap().parent().unwrap().to_owned()
-});
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 struct Run {
     status: Option<i32>,
@@ -88,30 +66,6 @@ impl Folder {
     fn json(&self, line: &str) -> Value {
         serde_json::from_str(&self.output(&format!("{line} --format json"))).unwrap()
     }
-}
-
-fn assert_snapshot(name: &str, found: &str) {
-    let path = Path::new(ROOT).join("tests/snapshots").join(name);
-    let found = found.replace(env!("CARGO_PKG_VERSION"), "VERSION");
-    if std::env::var_os("RENEW_SNAPSHOTS").is_some() {
-        fs::write(&path, &found).unwrap();
-    }
-    let saved = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
-    for (number, (found, saved)) in (1..).zip(found.lines().zip(saved.lines())) {
-        assert_eq!(found, saved, "line {number} of {name}");
-    }
-    assert_eq!(found.lines().count(), saved.lines().count(), "the lines of {name}");
-}
-
-/// The last digits of a statistic depend on the platform's logarithm, so ten are kept.
-fn without_noise(json: &str) -> String {
-    let line = |line: &str| match line.split_once("\"p_value\": ") {
-        Some((before, value)) => {
-            format!("{before}\"p_value\": {:.10}\n", value.parse::<f64>().unwrap())
-        }
-        None => format!("{line}\n"),
-    };
-    json.lines().map(line).collect()
 }
 
 #[test]
@@ -239,12 +193,6 @@ fn traps_house_rules_and_whole_fractions_print_as_before() {
 fn the_short_programs_print_as_before() {
     let folder = Folder::new("short");
     assert_snapshot("first_mover.text", &folder.output("first-mover"));
-    for example in ["classroom", "design", "first_mover", "miss_a_turn"] {
-        assert_snapshot(
-            &format!("example-{example}.text"),
-            &folder.output(&format!("example {example}")),
-        );
-    }
     let lone_flag = folder.pipe("report --equal-turns --only game", "");
     assert!(lone_flag.status == Some(0) && lone_flag.stderr.contains("without --best-of"));
     assert_eq!(
@@ -458,4 +406,16 @@ fn each_recipe_of_the_guide_prints_what_it_says() {
         recipes += 1;
     }
     assert!(recipes >= 5);
+}
+
+#[test]
+fn a_whole_number_may_have_an_exponent() {
+    let report = Folder::new("exponent").json("report --goal 1e2 --turns 1e1 --only distribution");
+    assert_eq!(report["distribution"]["pmf"].as_array().unwrap().len(), 10);
+}
+
+#[test]
+fn a_face_off_the_board_is_told_with_the_last_square() {
+    let run = Folder::new("face").pipe("report --board 'goal 10' --die '1,to 12'", "");
+    assert!(run.stderr.contains("whose last square is 10"), "{}", run.stderr);
 }

@@ -123,7 +123,7 @@ fn a_faulty_file_is_refused_with_its_line_and_cause() {
         (
             "b.json",
             "{\"rules\": {\"die\": {\"1\": 0.3333333333333333}}}",
-            "line 1: the die's chances sum to 3333333333333333/10000000000000000, not 1",
+            "line 1: the die's chances sum to 0.3333333333333333, not 1",
         ),
         (
             "b.json",

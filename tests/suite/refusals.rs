@@ -28,7 +28,7 @@ fn a_faulty_die_names_its_face_or_its_sum() {
     assert_eq!(die("1:0,2:0"), Err(Error::DieSum { sum: fraction("0").into() }));
     assert_eq!(die("1:1/2,2:1/3"), Err(Error::DieSum { sum: fraction("5/6").into() }));
     assert_eq!(die("1:1/2,1:1/2"), Err(Error::RepeatedFace { face: "1".into() }));
-    assert_eq!(die("1:3/2,2:-1/2").unwrap_err().to_string(), "face 2 has the negative chance -1/2");
+    assert_eq!(die("1:3/2,2:-1/2").unwrap_err().to_string(), "face 2 has the negative chance -1/2 (-0.5)");
     assert!(matches!(die("six"), Err(Error::Unknown { what: "die", .. })));
     for text in ["d6", "3d4", "d1", "0:1", "1:2/3,2:1/3", "1:0,2:1"] {
         assert_eq!(die(text).unwrap().to_string(), text);
@@ -89,7 +89,7 @@ fn a_race_needs_players_short_of_the_goal_and_a_match_needs_two() {
     assert!(matches!(Race::new([]), Err(Error::OutOfRange { found: 0, .. })));
     assert!(matches!(
         Race::new([game.chain().unwrap().starting_at(&100).unwrap().length()]),
-        Err(Error::Undefined(_))
+        Err(Error::Misuse(_))
     ));
     assert_eq!(
         game.race(3).unwrap().match_of(MatchRules::best_of(3).unwrap()).unwrap_err().to_string(),

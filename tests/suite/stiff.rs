@@ -25,6 +25,20 @@ fn stiff(exponents: Vec<u32>) -> impl Strategy<Value = Matrix> {
     })
 }
 
+/// Its last state is absorbing, and its rows are long enough to be stepped as dense rows, though some have gaps.
+fn dense() -> impl Strategy<Value = Matrix> {
+    const STATES: usize = 22;
+    let weights =
+        prop::collection::vec(prop::sample::select(vec![0, 1, 1, 2, 3, 5, 8, 900]), STATES);
+    prop::collection::vec(weights, STATES - 1).prop_map(|mut rows| {
+        rows.push([vec![0; STATES - 1], vec![1]].concat());
+        let row = |weights: &Vec<i64>| {
+            weights.iter().map(|&weight| q(weight, weights.iter().sum())).collect()
+        };
+        rows.iter().map(row).collect()
+    })
+}
+
 pub fn chain_of(steps: &Matrix) -> Chain<usize> {
     let n = steps.len();
     Chain::from_matrix(0..n, &DMatrix::from_fn(n, n, |i, j| Fraction::from(steps[i][j].clone())))
@@ -58,7 +72,7 @@ proptest! {
 
     /// The smallest chances here underflow in floats, and the levels lie on the cdf or a hair from it.
     #[test]
-    fn a_quantile_from_floats_is_the_twins(steps in stiff(vec![0, 0, 1, 60, 1100]), turn in 1..5_usize, hair in 3..70_i32) {
+    fn a_quantile_from_floats_is_the_twins(steps in prop_oneof![9 => stiff(vec![0, 0, 1, 60, 1100]), 1 => dense()], turn in 1..5_usize, hair in 3..70_i32) {
         let end = steps.len() - 1;
         let cdf: Vec<Q> = naive::positions(&steps, 0, turn).into_iter().map(|row| row[end].clone()).collect();
         for level in [cdf[turn].clone(), &cdf[turn] * (q(1, 1) - q(1, 2).pow(hair))] {

@@ -11,7 +11,9 @@ fn sheet(csv: &str) -> String {
     let cell = |line: usize, (column, text): (char, &str)| match text.parse::<f64>() {
         Ok(_) => format!(r#"<c r="{column}{line}"><v>{text}</v></c>"#),
         Err(_) if text.starts_with('=') => {
-            format!(r#"<c r="{column}{line}"><f>{}</f></c>"#, &text[1..])
+            let (formula, value) = text[1..].split_once('=').unwrap_or((&text[1..], ""));
+            let value = if value.is_empty() { String::new() } else { format!("<v>{value}</v>") };
+            format!(r#"<c r="{column}{line}"><f>{formula}</f>{value}</c>"#)
         }
         Err(_) => format!(r#"<c r="{column}{line}" t="inlineStr"><is><t>{text}</t></is></c>"#),
     };
@@ -27,6 +29,10 @@ fn sheet(csv: &str) -> String {
 
 /// The sheets are named S0, S1 and so on. Each begins in the cell B2.
 fn workbook(sheets: &[&str]) -> Vec<u8> {
+    workbook_with(sheets, "")
+}
+
+fn workbook_with(sheets: &[&str], calculation: &str) -> Vec<u8> {
     let each = |pattern: &str| {
         (0..sheets.len()).map(|n| pattern.replace('#', &n.to_string())).collect::<String>()
     };
@@ -41,7 +47,7 @@ fn workbook(sheets: &[&str]) -> Vec<u8> {
         (
             "xl/workbook.xml".into(),
             format!(
-                r#"<workbook xmlns:r="{RELATIONSHIPS}"><sheets>{}</sheets></workbook>"#,
+                r#"<workbook xmlns:r="{RELATIONSHIPS}"><sheets>{}</sheets><calcPr {calculation}/></workbook>"#,
                 each(r#"<sheet name="S#" sheetId="1#" r:id="r#"/>"#)
             ),
         ),
@@ -102,4 +108,15 @@ fn a_workbook_that_would_unpack_past_the_limit_is_refused() {
         bytes.windows(4).rposition(|window| window == DIRECTORY_ENTRY).unwrap() + UNPACKED_SIZE;
     bytes[size..size + 4].copy_from_slice(&(1_u32 << 30).to_le_bytes());
     assert!(mean(ChainReader::new(), &bytes).unwrap_err().contains("limit of 256 MiB"));
+}
+
+#[test]
+fn a_formula_is_read_only_if_a_spreadsheet_computed_it() {
+    let counts = |sheet, calculation| {
+        mean(ChainReader::new().normalize(true), &workbook_with(&[sheet], calculation))
+    };
+    let placeholder = counts("=1+2=0,1\n0,1", r#"fullCalcOnLoad="1""#);
+    assert!(placeholder.unwrap_err().contains("open the workbook in a spreadsheet, and save it"));
+    assert_eq!(counts("=1+2=3,1\n0,1", r#"fullCalcOnLoad="0""#), Ok("4".into()));
+    assert_eq!(counts("3,1\n0,1", r#"fullCalcOnLoad="1""#), Ok("4".into()));
 }

@@ -310,7 +310,8 @@ fn chain_forms(cells: &[Vec<String>]) -> Vec<(&'static str, String, Naming)> {
 type Chances = BTreeMap<(String, String), Fraction>;
 
 fn read_chances(name: &str, text: &str, normalize: bool) -> Result<Chances, String> {
-    let reader = ChainReader::new().normalize(normalize);
+    let is_sheet = name.ends_with(".csv") || name.ends_with(".txt");
+    let reader = ChainReader::new().normalize(normalize).by_rows(!is_sheet);
     let file = reader.read_from(name, text.as_bytes()).map_err(|error| error.to_string())?;
     // A title of as many cells as there are states passes for their names, and changes no chance.
     let is_title = |line: &&str| file.chain().states().iter().all(|name| line.contains(name));

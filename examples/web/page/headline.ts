@@ -3,7 +3,7 @@ import { complain, element, elements, say } from "./dom";
 import { propose } from "./edits";
 import { Engine } from "./engine";
 import type { Setting } from "./protocol";
-import { gameOf, isSameGame, type Store, settingOf } from "./state";
+import { addressOf, gameOf, isSameGame, type Store, settingOf } from "./state";
 
 const engine = new Engine(element<HTMLProgressElement>("#headline-progress"));
 const citer = new Engine(element<HTMLProgressElement>("#headline-progress"));
@@ -44,13 +44,13 @@ export async function showHeadline(setting: Setting, before: Setting | null): Pr
 async function cite(setting: Setting, figure: string): Promise<void> {
   const { value, error } = await citer.ask("cite", { setting, figure });
   if (value === undefined) return complain("#citation", error);
-  const text = location.protocol === "file:" ? value : `${value} ${location.href}`;
+  const text = [value, addressOf(setting)].filter(Boolean).join(" ");
   // A page that is embedded in another may have no clipboard.
   const isCopied = await navigator.clipboard?.writeText(text).then(
     () => true,
     () => false,
   );
-  say("#citation", `${isCopied ? "Copied" : "To copy"}: ${value}`);
+  say("#citation", `${isCopied ? "Copied" : "To copy"}: ${text}`);
 }
 
 export function startHeadline(store: Store): void {

@@ -27,13 +27,14 @@ export function showReport(state: State): void {
 }
 
 async function write(state: State): Promise<void> {
-  const { steps = "", start_state = "", normalize, by_columns, sequences, ...texts } = fieldsOf(chain);
+  const { steps = "", start_state = "", normalize, by_columns, by_rows, sequences, ...texts } = fieldsOf(chain);
   if (state.view === "chain" && steps.trim() === "") return;
   const settings = {
     ...texts,
     start: start_state,
     normalize: !!normalize,
     by_columns: !!by_columns,
+    by_rows: !!by_rows,
     sequences: !!sequences,
   };
   const ticked = elements<HTMLInputElement>(":checked:enabled", extras);

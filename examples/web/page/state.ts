@@ -26,20 +26,41 @@ export function newSeed(): number {
   return Math.floor(Math.random() * 1_000_000);
 }
 
+function gameFields(setting: Setting): Fields {
+  return { game: JSON.stringify(gameOf(setting)), players: `${setting.players}` };
+}
+
+/** Whether the field of this name is part of a view, and is not marked as a draft. */
+function isShared(name: string, view: string): boolean {
+  const field = document.querySelector(`[name="${CSS.escape(name)}"]:not([data-draft])`);
+  return field?.closest(`[data-views~="${view}"]`) != null;
+}
+
+function fragment(fields: Fields): string | undefined {
+  const text = `#${new URLSearchParams(fields)}`;
+  return text.length > LONGEST_LINK ? undefined : text;
+}
+
+/** The link holds what the present view is about, which is either the game or the pasted chain, never both. */
 function linkTo(state: State): string {
-  const link = new URLSearchParams({
-    game: JSON.stringify(gameOf(state)),
-    players: `${state.players}`,
-    view: state.view,
-  });
-  if (state.view === "play" || state.choices.length > 0) {
-    link.set("seed", `${state.seed}`);
-    link.set("people", `${state.people}`);
-    link.set("rolls", state.choices.map((choice) => choice ?? BEST).join("."));
+  const isOfGame = state.view !== "chain";
+  const fields: Fields = { ...(isOfGame ? gameFields(state) : {}), view: state.view };
+  if (state.view === "play" || (isOfGame && state.choices.length > 0)) {
+    fields.seed = `${state.seed}`;
+    fields.people = `${state.people}`;
+    fields.rolls = state.choices.map((choice) => choice ?? BEST).join(".");
   }
-  for (const [name, value] of Object.entries(state.typed)) link.set(`-${name}`, value);
-  const text = `#${link}`;
-  return text.length > LONGEST_LINK ? "#" : text;
+  for (const [name, value] of Object.entries(state.typed)) {
+    if (isShared(name, state.view)) fields[`-${name}`] = value;
+  }
+  return fragment(fields) ?? "#";
+}
+
+/** The address of a game and nothing else. There is none for a page on disk, or for a very large game. */
+export function addressOf(setting: Setting): string | undefined {
+  const game = fragment(gameFields(setting));
+  if (game === undefined || !location.protocol.startsWith("http")) return undefined;
+  return `${location.origin}${location.pathname}${game}`;
 }
 
 /** The state of the present address. Its file has yet to be checked, and is empty if there is none. */

@@ -33,6 +33,7 @@ pub fn of_game(setting: &Setting, extras: &[String], budget: &Budget) -> Result<
 pub struct ChainSettings {
     normalize: bool,
     by_columns: bool,
+    by_rows: bool,
     sequences: bool,
     start: String,
     to: String,
@@ -47,9 +48,14 @@ fn given(text: &str) -> Option<&str> {
 
 pub fn of_chain(settings: &ChainSettings, bytes: &[u8], budget: &Budget) -> Result<String> {
     const NAME: &str = "chain.csv";
-    let ChainSettings { normalize, by_columns, sequences, start, to, weight, aim, p } = settings;
+    let ChainSettings { normalize, by_columns, by_rows, sequences, start, to, weight, aim, p } =
+        settings;
     let mut reader = ChainReader::new().with_budget(budget).formulas(true).to(given(to));
-    reader = reader.normalize(*normalize).by_columns(*by_columns).sequences(*sequences);
+    reader = reader
+        .normalize(*normalize)
+        .by_columns(*by_columns)
+        .by_rows(*by_rows)
+        .sequences(*sequences);
     reader = given(start).into_iter().fold(reader, ChainReader::start);
     reader = given(weight).into_iter().fold(reader, ChainReader::weight);
     if let Some(aim) = given(aim) {

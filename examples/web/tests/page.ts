@@ -251,3 +251,32 @@ job("a faulty link that is put in place of another stays in the address", "", as
   await shows(page, "#link-error", "cannot be opened");
   assert.match(linked(page), /220/);
 });
+
+job(
+  "a citation and a link hold only what they are about",
+  "",
+  async (page) => {
+    // A citation has a link only if the page has a host. This request never leaves the browser.
+    const hosted = "http://localhost/ladderchain/";
+    await page.route(hosted, (route) => route.fulfill({ path }));
+    page.removeAllListeners("request");
+    await page.goto(hosted);
+    await view(page, "Boards");
+    await page.locator("[name=pasted]").fill("# a private draft");
+    await view(page, "Any chain");
+    await page.locator("[name=steps]").fill("from,to,p\nprivate,b,1");
+    assert.match(page.url(), /private%2Cb/);
+    assert.doesNotMatch(page.url(), /game=|draft/);
+    await view(page, "Boards");
+    assert.doesNotMatch(page.url(), /private/);
+    await view(page, "Cite the chance");
+    await shows(page, "#citation", "Copied");
+    const copied = await page.evaluate(() => navigator.clipboard.readText());
+    assert.match(copied, /localhost\/ladderchain\/#game=[^&]*&players=2$/);
+    assert.equal(await page.locator("#citation").textContent(), `Copied: ${copied}`);
+    await page.reload();
+    await view(page, "Any chain");
+    assert.match(await page.locator("[name=steps]").inputValue(), /private/);
+  },
+  { permissions: ["clipboard-read", "clipboard-write"] },
+);

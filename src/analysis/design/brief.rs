@@ -28,14 +28,18 @@ pub(super) struct Brief {
 }
 
 impl Brief {
-    /// `None` if the rules refuse the board, or if its mean is infinite.
+    /// `None` if the rules refuse the board, if no roll can reach one of the new jumps, or if the mean is infinite.
     pub fn design(&self, jumps: &[Jump], meter: &Meter) -> Result<Option<Design>> {
-        let make = || {
+        let make = || -> Result<Option<Design>> {
             let mut board = self.game.board().clone();
             meter.spend(Work::CALL * board.goal() as usize)?;
             jumps.iter().try_for_each(|&(from, to)| board.add(from, to))?;
             let game = Game::solved(board, self.game.rules().clone(), meter)?
                 .with_budget(self.game.budget());
+            let is_reachable = game.mechanics().reachable_squares();
+            if jumps.iter().any(|&(from, _)| !is_reachable[from as usize]) {
+                return Ok(None);
+            }
             let squares = vec![game.board().start(); self.players];
             let chains = GameChains::new(&game, &squares[..1])?;
             let length = if self.players == 1 {
@@ -43,13 +47,13 @@ impl Brief {
             } else {
                 chains.race(&squares, meter)?.turns()
             };
-            length.mean().map(|mean| Design { game, mean })
+            length.mean().map(|mean| Some(Design { game, mean }))
         };
         match make() {
             Err(error) if matches!(error.kind(), ErrorKind::BadInput | ErrorKind::NoAnswer) => {
                 Ok(None)
             }
-            design => design.map(Some),
+            design => design,
         }
     }
 

@@ -3,7 +3,7 @@
 use super::look::{Jump, Look};
 use std::ops::{Range, RangeInclusive};
 
-use crate::game::Board;
+use crate::game::{Board, Mechanics};
 use crate::simulate::game_key;
 
 /// Random numbers from the simulator's stream.
@@ -119,10 +119,13 @@ pub(super) fn inner_squares(board: &Board) -> Range<u32> {
     board.start() + 1..board.goal()
 }
 
-/// Marks the squares on which a new jump may begin or end.
-pub(super) fn free_squares(board: &Board) -> Vec<bool> {
-    let mut is_free: Vec<bool> =
-        (0..=board.goal()).map(|square| inner_squares(board).contains(&square)).collect();
+/// Marks the squares on which a new jump may begin or end: those that a piece can reach, and that are not in use.
+pub(super) fn free_squares(game: &Mechanics) -> Vec<bool> {
+    let board = game.board();
+    let mut is_free = game.reachable_squares();
+    for (square, is_free) in (0..).zip(&mut is_free) {
+        *is_free &= inner_squares(board).contains(&square);
+    }
     let marked =
         board.effects().map(|(square, _)| square).chain(board.holds().map(|(square, _)| square));
     for square in board.jumps().flat_map(|(from, to)| [from, to]).chain(marked) {

@@ -22,7 +22,8 @@ const TASK: &str = "the search for a board";
 
 /// Adds snakes and ladders to a game, so that it lasts as long as you want.
 ///
-/// No new jump shares a square with another jump, an effect, the start or the goal. It first tries
+/// No new jump shares a square with another jump, an effect, the start or the goal, and a piece can
+/// reach each of them. The designer first tries
 /// boards for printing, whose jumps are steep, of varied length and spread over the board. For a mean
 /// that those do not meet it tries any, and for a very near one it may build a wall of snakes.
 /// One seed gives one board, on any number of threads.
@@ -119,7 +120,7 @@ impl Designer {
         if mean + within < 1.into() {
             return Err(self.failure("no game is shorter than one turn".into()));
         }
-        let is_free = free_squares(game.board());
+        let is_free = free_squares(game.mechanics());
         let room = is_free.iter().filter(|&&is_free| is_free).count() / 2;
         let counts =
             [(Kind::Ladder, self.ladders), (Kind::Snake, self.snakes), (Kind::Either, self.jumps)];

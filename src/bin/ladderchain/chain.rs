@@ -46,6 +46,9 @@ pub struct Flags {
     /// Each column, and not each row, holds the steps out of a state
     #[arg(long, help_heading = "The chain")]
     by_columns: bool,
+    /// Each row, or each outer key of a map, holds the steps out of a state; needed only where a file could mean either
+    #[arg(long, conflicts_with = "by_columns", help_heading = "The chain")]
+    by_rows: bool,
     /// The column of a table of steps that holds their chances or counts
     #[arg(long, value_name = "COLUMN", help_heading = "The chain")]
     weight: Option<String>,
@@ -62,7 +65,7 @@ pub struct Flags {
     #[arg(long, value_name = "RATE", allow_hyphen_values = true, help_heading = "The questions")]
     discount: Option<Fraction>,
     /// Race so many players, each on a copy of the chain; the first to an end wins
-    #[arg(long, value_name = "N", help_heading = "The questions")]
+    #[arg(long, value_name = "N", help_heading = "The questions", value_parser = whole::<usize>)]
     players: Option<usize>,
     #[command(flatten)]
     output: ReportFlags,
@@ -73,6 +76,7 @@ fn report(flags: &Flags, budget: &Budget) -> Outcome<Report> {
         .with_budget(budget)
         .normalize(flags.normalize)
         .by_columns(flags.by_columns)
+        .by_rows(flags.by_rows)
         .sequences(flags.sequences)
         .formulas(true)
         .to(&flags.to)

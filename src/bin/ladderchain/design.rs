@@ -3,7 +3,7 @@
 use clap::{ArgGroup, Parser};
 use ladderchain::Fraction;
 
-use crate::common::{GameFlags, Outcome, WorkFlags, print, warn};
+use crate::common::{GameFlags, Outcome, WorkFlags, print, warn, whole};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,13 +23,13 @@ pub struct Flags {
     #[arg(long, value_name = "M", allow_hyphen_values = true, help_heading = "The design")]
     mean: Fraction,
     /// New ladders
-    #[arg(long, value_name = "L", group = "new", help_heading = "The design")]
+    #[arg(long, value_name = "L", group = "new", help_heading = "The design", value_parser = whole::<u32>)]
     ladders: Option<u32>,
     /// New snakes
-    #[arg(long, value_name = "S", group = "new", help_heading = "The design")]
+    #[arg(long, value_name = "S", group = "new", help_heading = "The design", value_parser = whole::<u32>)]
     snakes: Option<u32>,
     /// New jumps of either kind
-    #[arg(long, value_name = "J", group = "new", conflicts_with_all = ["ladders", "snakes"], help_heading = "The design")]
+    #[arg(long, value_name = "J", group = "new", conflicts_with_all = ["ladders", "snakes"], help_heading = "The design", value_parser = whole::<u32>)]
     jumps: Option<u32>,
     /// By how much the mean may miss
     #[arg(
@@ -41,10 +41,10 @@ pub struct Flags {
     )]
     within: Fraction,
     /// The mean is of the turns of so many players together
-    #[arg(long, value_name = "N", default_value_t = 1, help_heading = "The design")]
+    #[arg(long, value_name = "N", default_value_t = 1, help_heading = "The design", value_parser = whole::<usize>)]
     players: usize,
     /// Another seed gives another board
-    #[arg(long, value_name = "S", default_value_t = 0, help_heading = "The design")]
+    #[arg(long, value_name = "S", default_value_t = 0, help_heading = "The design", value_parser = whole::<u64>)]
     seed: u64,
     #[command(flatten)]
     work: WorkFlags,

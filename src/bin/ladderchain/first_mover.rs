@@ -1,6 +1,6 @@
 //! How much is it worth to go first? One screen, with the end rules side by side.
 
-use crate::common::{GameFlags, Outcome, WorkFlags, advice, print};
+use crate::common::{GameFlags, Outcome, WorkFlags, advice, print, whole};
 use clap::Parser;
 use ladderchain::{
     Budget, EndRule, Error, Estimate, Fraction, Game, Length, MatchRules, Race, Result,
@@ -25,7 +25,7 @@ pub struct Flags {
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u16).range(2..=1000), help_heading = "The question")]
     players: u16,
     /// Decimal places
-    #[arg(long, value_name = "D", default_value_t = 12, help_heading = "The question")]
+    #[arg(long, value_name = "D", default_value_t = 12, help_heading = "The question", value_parser = whole::<usize>)]
     digits: usize,
     /// Print the first player's chance as a whole fraction, and nothing else
     #[arg(long, help_heading = "The question")]

@@ -17,13 +17,13 @@ pub struct Flags {
     #[command(flatten)]
     game: GameFlags,
     /// The number of players [default: 2]
-    #[arg(long, value_name = "N", help_heading = "The players")]
+    #[arg(long, value_name = "N", help_heading = "The players", value_parser = whole::<usize>)]
     players: Option<usize>,
     /// Each seat's present square; one-player sections use the first
     #[arg(long, value_name = "SQUARE,...", value_delimiter = ',', value_parser = whole::<u32>, help_heading = "The players")]
     from: Option<Vec<u32>>,
     /// Add a match of so many games, every one played
-    #[arg(long, value_name = "N", help_heading = "The players")]
+    #[arg(long, value_name = "N", help_heading = "The players", value_parser = whole::<u32>)]
     best_of: Option<u32>,
     /// In a match, play out the deciding round, so that a game can be drawn
     #[arg(long, help_heading = "The players")]

@@ -156,11 +156,11 @@ impl<'a> Arena<'a> {
         own.swap(0, place);
     }
 
-    /// Changes a strategy wherever it never arrives, though it could.
+    /// Changes a strategy wherever it plays a forbidden option, or never arrives though it could.
     pub fn repair(&self, ranks: &mut [usize]) -> Result<()> {
         let arriving = self.attractor(
             &self.goal.is_target,
-            |state, option| self.is_played(ranks, state, option),
+            |state, option| self.is_allowed[option] && self.is_played(ranks, state, option),
             |_| false,
         )?;
         let ways =

@@ -30,17 +30,22 @@ pub(crate) fn solve(decisions: &Decisions, goal: &Goal, meter: &Meter) -> Result
     meter.scoped(|| {
         let arena = Arena::new(decisions, goal, meter)?;
         let mut ranks = proposal::ranks(&arena)?;
-        arena.repair(&mut ranks)?;
-        if marked(&arena.can_arrive).next().is_some() {
-            let ties = loop {
-                if let Some(ties) = meter.scoped(|| improve(&arena, &mut ranks))? {
-                    break ties;
-                }
-            };
-            take_first_of_equals(&arena, &mut ranks, &ties)?;
-        }
+        optimize(&arena, &mut ranks)?;
         Ok(Optimum { ranks, can_arrive: arena.can_arrive })
     })
+}
+
+/// Turns any proposed strategy into the best one.
+fn optimize(arena: &Arena, ranks: &mut [usize]) -> Result<()> {
+    arena.repair(ranks)?;
+    if !arena.can_arrive.contains(&true) {
+        return Ok(());
+    }
+    loop {
+        if let Some(ties) = arena.meter.scoped(|| improve(arena, ranks))? {
+            return take_first_of_equals(arena, ranks, &ties);
+        }
+    }
 }
 
 /// What came of holding each option against its rival.
@@ -138,5 +143,31 @@ fn take_first_of_equals(arena: &Arena, ranks: &mut [usize], ties: &[bool]) -> Re
         for options in lost.into_iter().map(|state| arena.options(state)) {
             ranks[options.clone()].copy_from_slice(&proved[options]);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use dashu_int::UBig;
+
+    use super::*;
+    use crate::model::DecisionsBuilder;
+
+    /// In state 0, the first option arrives or falls into a pit, and the second arrives or stays.
+    #[test]
+    fn a_proposal_that_plays_a_forbidden_option_is_corrected() {
+        let meter = Meter::unlimited();
+        let mut builder = DecisionsBuilder::new(["start", "home", "pit"], &meter).unwrap();
+        while let Some(state) = builder.next_state() {
+            for other in ["pit", "start"].into_iter().filter(|_| state == "start") {
+                builder.offer([("home", UBig::ONE), (other, UBig::ONE)], 2_u8.into()).unwrap();
+            }
+        }
+        let (_, decisions) = builder.finish().unwrap();
+        let goal = Goal::new(Aim::Fastest, vec![false, true, false]);
+        let arena = Arena::new(&decisions, &goal, &meter).unwrap();
+        let mut ranks = [0, 1];
+        optimize(&arena, &mut ranks).unwrap();
+        assert_eq!(ranks, [1, 0]);
     }
 }

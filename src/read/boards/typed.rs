@@ -400,7 +400,11 @@ impl Reader {
             && name.kind().is_none()
             && words(&text).len() == 2
             && !text.contains(['&', '/', '+']);
+        // Skipping a declaration would take the name from the data on the next line.
+        let is_declaration =
+            tokens.iter().any(|token| ["=", "<", "{"].iter().any(|symbol| token.is(symbol)));
         if speaks_of_rules(&text)
+            || (is_declaration && !is_heading && data_follows(lexer.clone()))
             || may_reverse
             || (has_two_columns && !name.kinds.is_empty())
             || !is_harmless(&tokens, |word| !is_heading && self.variables.contains(word))
@@ -446,6 +450,12 @@ fn unfit(line: &str) -> Error {
 /// A name such as `dict_sal` may. One such as `ladder_lengths` or `skip` says that it holds something else.
 fn may_hold_jumps(text: &str, name: &Name) -> bool {
     name.is_of_jumps() || !(name.names_jumps || !name.ends.is_empty() || speaks_of_rules(text))
+}
+
+/// Whether the next line that is not empty begins with a bracket.
+fn data_follows(mut lexer: Lexer) -> bool {
+    lexer.skip_line_ends();
+    ["[", "{", "("].iter().any(|bracket| lexer.next.is(bracket))
 }
 
 /// Passes the mark of an item in a list or a table, as in `- 4 to 16` and `1. 4 to 16`.

@@ -3,7 +3,7 @@
 //! Keys such as `@type: DTMC` come first. After `@model`, each state has a line `state 0 [rewards] labels`,
 //! one line `action 0 [rewards]`, and a line `target : chance` for each step.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::explicit::{check_model, index};
 use super::rewards::UNNAMED;
@@ -13,7 +13,7 @@ use crate::chain::Names;
 use crate::error::Result;
 use crate::model::Earnings;
 use crate::number::{Fraction, excerpt};
-use crate::read::source::{Stream, for_each_line};
+use crate::read::source::{Stream, for_each_untrimmed_line};
 use crate::read::text::unreadable;
 
 pub fn begins(head: &str) -> bool {
@@ -32,6 +32,8 @@ struct File {
     states: usize,
     has_action: bool,
     labels: Labelled,
+    /// The line of the rewards' names, whose spaces show where a reward has no name.
+    reward_line: String,
     reward_names: Vec<String>,
     rewards: Vec<Earnings>,
 }
@@ -39,8 +41,12 @@ struct File {
 pub fn read(stream: Stream, steps: &mut Steps) -> Result<Names<String>> {
     let mut file = File::default();
     steps.has_named_ends = true;
-    for_each_line(stream, |number, line| {
-        if line.starts_with("//") {
+    for_each_untrimmed_line(stream, |number, untrimmed| {
+        let line = untrimmed.trim();
+        if line.is_empty() || line.starts_with("//") {
+            Ok(())
+        } else if file.key == "reward_models" && !line.starts_with('@') {
+            file.reward_line = untrimmed.into();
             Ok(())
         } else if file.key == "model" {
             file.read_model(number, line, steps)
@@ -60,10 +66,6 @@ pub fn read(stream: Stream, steps: &mut Steps) -> Result<Names<String>> {
         return Err(fault.on_line(steps.row_line(step.from as usize).expect("it has a row")));
     }
     steps.labels = Some(file.labels);
-    if file.reward_names.len() + 1 == file.rewards.len() {
-        // Storm sorts the names, so one that is empty comes first.
-        file.reward_names.insert(0, UNNAMED.into());
-    }
     steps.rewards = file.reward_names.into_iter().zip(file.rewards).collect();
     steps.numbered_states(0, file.states)
 }
@@ -91,9 +93,7 @@ impl File {
                     value.split_once(':').map(|(name, chance)| (name.trim().into(), chance.into())),
                 );
             }
-            "reward_models" => {
-                self.reward_names = value.split_whitespace().map(String::from).collect()
-            }
+            "reward_models" => self.reward_line = value.into(),
             "value_type" | "nr_choices" => {}
             _ => {
                 return Err(unreadable!(
@@ -134,14 +134,17 @@ impl File {
         else {
             return Ok(text);
         };
+        if list.is_empty() {
+            return Ok(rest);
+        }
         let count = list.split(',').count();
         if self.rewards.is_empty() {
-            self.rewards =
-                vec![Earnings::none(self.states); count.min(self.reward_names.len() + 1)];
+            self.reward_names = reward_names(&self.reward_line, count).unwrap_or_default();
+            self.rewards = vec![Earnings::none(self.states); self.reward_names.len()];
         }
-        if count != self.rewards.len() || count < self.reward_names.len() || self.states == 0 {
+        if count != self.rewards.len() || self.states == 0 {
             return Err(unreadable!(
-                "these rewards do not fit the names under `@reward_models`; export the file again"
+                "these {count} rewards do not fit the names under `@reward_models`; give each reward a name of its own, and export the file again"
             ));
         }
         for (reward, earnings) in list.split(',').map(str::trim).zip(&mut self.rewards) {
@@ -172,4 +175,22 @@ impl File {
         self.has_action = false;
         Ok(())
     }
+}
+
+/// The names of `count` rewards, or `None` if the line does not tell them apart.
+///
+/// Storm ends each name with a space, and PRISM joins the names with one. In both, a reward with no
+/// name is an empty field, which may stand anywhere.
+fn reward_names(line: &str, count: usize) -> Option<Vec<String>> {
+    let mut fields: Vec<&str> = line.split_whitespace().collect();
+    if fields.len() != count {
+        fields = line.split(' ').collect();
+    }
+    if fields.len() == count + 1 && fields[count].is_empty() {
+        fields.pop();
+    }
+    let name = |field: &str| String::from(if field.is_empty() { UNNAMED } else { field });
+    let names: Vec<String> = fields.into_iter().map(name).collect();
+    let are_distinct = names.iter().collect::<HashSet<&String>>().len() == names.len();
+    (names.len() == count && are_distinct).then_some(names)
 }

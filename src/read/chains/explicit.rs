@@ -121,6 +121,7 @@ impl File<'_> {
             }
             [_, _, Some(chance), ..] if chance.starts_with('[') => check_model("idtmc"),
             [Some(from), Some(to), Some(chance), action, None] if action.is_none_or(is_action) => {
+                self.steps.has_action_labels |= action.is_some();
                 self.push(from, to, chance, number)
             }
             _ => Err(no_transition(line)),

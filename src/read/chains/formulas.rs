@@ -33,8 +33,8 @@ pub fn mark(rows: &mut [Row]) {
     }
 }
 
-/// Checks the chances for every `p`, and gives the steps their values at one. Returns the chain in `p`,
-/// if the caller has given that no value.
+/// Checks the probabilities for every `p`, and gives the steps their values at one `p`. Returns the
+/// parametric chain, or `None` if no probability depends on `p`.
 pub fn settle(states: &Names<String>, steps: &mut Steps) -> Result<Option<Parametric>> {
     let settings = steps.settings.clone();
     if steps.polynomials.is_empty() {
@@ -54,19 +54,18 @@ pub fn settle(states: &Names<String>, steps: &mut Steps) -> Result<Option<Parame
     }
     let mut rows = vec![Vec::new(); states.len()];
     for step in &steps.steps {
-        let number = &steps.chances[step.chance as usize];
-        let constant = || Fraction::reduced(number.numer.clone(), number.denom.clone()).into();
-        rows[step.from as usize].push((
-            step.to as usize,
-            steps.polynomials.get(&step.chance).cloned().unwrap_or_else(constant),
-        ));
+        rows[step.from as usize].push((step.to as usize, steps.polynomial(step)));
     }
     check_rows(states.all(), &rows, &steps.meter)?;
-    match &settings.p {
-        Some(p) => check_parameter(p).and_then(|()| steps.substitute(p)).map(|()| None),
-        None if settings.formulas => {
-            steps.substitute(&Fraction::new(1, 2)?).map(|()| Some(Parametric::new(rows, 0)))
+    let p = match settings.p {
+        Some(p) => p,
+        None if settings.formulas => Fraction::new(1, 2)?,
+        None => {
+            let fault = unreadable!("the chances depend on p");
+            return Err(fault.settled_by("to give it a value", "p"));
         }
-        None => Err(unreadable!("the chances depend on p").settled_by("to give it a value", "p")),
-    }
+    };
+    check_parameter(&p)?;
+    steps.substitute(&p)?;
+    Ok(Some(Parametric::new(rows, 0)))
 }

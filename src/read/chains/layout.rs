@@ -8,7 +8,7 @@ use crate::number::excerpt;
 use crate::read::numbers::{has_digit, integer, is_number};
 use crate::read::prose::years_of_title;
 use crate::read::remark::Remarks;
-use crate::read::sheet::{Row, names_total};
+use crate::read::sheet::{Row, is_error_value, names_total};
 use crate::read::text::unreadable;
 
 /// Where cells stand between spaces, as `is_spaced` says, a title has many cells.
@@ -110,7 +110,7 @@ fn is_word(cell: &str) -> bool {
 }
 
 fn is_comment(row: &Row) -> bool {
-    label(row).starts_with(['#', '%'])
+    label(row).starts_with(['#', '%']) && !is_error_value(label(row))
 }
 
 /// Its first cell that is filled.

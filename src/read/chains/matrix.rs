@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::spellings::canonical;
+use super::spellings::{canonical, refuse_error_value};
 use super::steps::Steps;
 use super::totals;
 use crate::error::{Error, Result, listed};
@@ -57,21 +57,25 @@ pub fn read(mut table: Table, steps: &mut Steps) -> Result<Vec<String>> {
             .on_line(table.line));
         }
     }
+    for (name, row) in sides[0].iter().zip(&table.body) {
+        refuse_error_value(name).on_line(row.line)?;
+    }
+    sides[1].iter().try_for_each(|name| refuse_error_value(name)).on_line(table.line)?;
     drop_prefixes(&mut sides, table.line, steps)?;
 
     // The side that steps leave comes first among the states.
-    let (states, row_states, column_states) = if steps.settings.by_columns {
+    let (states, row_states, column_states) = if steps.settings.is_by_columns() {
         let (states, places) = matched(&sides[1], &sides[0], table.line, steps)?;
         (states, places, (0..sides[1].len()).collect())
     } else {
         let (states, places) = matched(&sides[0], &sides[1], table.line, steps)?;
         (states, (0..sides[0].len()).collect(), places)
     };
-    let sources = sides[usize::from(steps.settings.by_columns)].len();
+    let sources = sides[usize::from(steps.settings.is_by_columns())].len();
     for state in 0..sources {
         steps.begin_row(
             state,
-            if steps.settings.by_columns { table.line } else { table.body[state].line },
+            if steps.settings.is_by_columns() { table.line } else { table.body[state].line },
         )?;
     }
 
@@ -160,13 +164,14 @@ impl Table {
         // Under a lone `to`, only sums of 1 could show the way.
         let corner_says_so = words(&self.corner) == ["to", "from"]
             || (key(&self.corner) == "to" && steps.settings.normalize);
-        if steps.settings.by_columns && (begins_with(&self.corner, "from") || all_begin_with("to"))
+        if steps.settings.is_by_columns()
+            && (begins_with(&self.corner, "from") || all_begin_with("to"))
         {
             return Err(unreadable!(
                 "the header says that each row holds the steps out of a state; read it by rows"
             ));
         }
-        if !steps.settings.by_columns && (corner_says_so || all_begin_with("from")) {
+        if !steps.settings.is_by_columns() && (corner_says_so || all_begin_with("from")) {
             let fault = unreadable!(
                 "the header says that the columns hold the steps out of the states; if the rows do, put `from` in the corner"
             );
@@ -233,7 +238,7 @@ fn matched(
     let never_entered: Vec<String> = never_entered.into_iter().map(quoted).collect();
     let never_left: Vec<String> = (sources.len()..states.len()).map(quoted).collect();
     let [row, column] =
-        if steps.settings.by_columns { ["column", "row"] } else { ["row", "column"] };
+        if steps.settings.is_by_columns() { ["column", "row"] } else { ["row", "column"] };
     match (&never_left[..], &never_entered[..]) {
         ([], []) => {}
         (_, []) => steps.remarks.assume(

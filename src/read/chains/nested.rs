@@ -1,11 +1,14 @@
 //! A chain in a tree: a list of rows or of steps, a map of maps, or any of these beside the names of the states.
 
+use std::collections::{BTreeSet, HashMap};
+
 use super::matrix::{self, Table};
 use super::spellings::States;
 use super::step_table;
-use super::steps::Steps;
+use super::steps::{Step, Steps};
+use super::totals::common_whole;
 use crate::error::Result;
-use crate::number::excerpt;
+use crate::number::{Fraction, excerpt};
 use crate::read::numbers::is_number;
 use crate::read::sheet::Row;
 use crate::read::text::{OnLine, unreadable};
@@ -29,9 +32,17 @@ pub fn read(tree: &Node, states: Option<&Node>, steps: &mut Steps) -> Result<Vec
         Value::Map(entries) if entries.iter().all(|entry| entry.node.list().is_ok()) => {
             let keys: Vec<String> = entries.iter().map(|entry| entry.key.to_string()).collect();
             let body = entries.iter().map(|entry| &entry.node);
-            read_rows(body, Some(keys), columns.or(rows), data.line, steps)
+            let states = read_rows(body, Some(keys), columns.or(rows), data.line, steps)?;
+            check_direction(states.len(), steps)?;
+            Ok(states)
         }
-        Value::Map(entries) => read_maps(entries, States::listed(rows, data.line)?, steps),
+        Value::Map(entries) => {
+            let states = read_maps(entries, States::listed(rows, data.line)?, steps)?;
+            if lists_every_pair(entries) {
+                check_direction(states.len(), steps)?;
+            }
+            Ok(states)
+        }
         Value::List(items) if items.iter().all(|item| matches!(item.value, Value::Map(_))) => {
             step_table::read(
                 records(items)?.into_iter().map(Ok),
@@ -59,6 +70,41 @@ pub fn read(tree: &Node, states: Option<&Node>, steps: &mut Steps) -> Result<Vec
         }
         _ => Err(data.unexpected("a list of rows, such as [[0.5, 0.5], [0, 1]]")),
     }
+}
+
+/// Whether several inner maps all have the same keys, as the columns of a data frame do.
+fn lists_every_pair(entries: &[Entry]) -> bool {
+    let keys = |entry: &Entry| -> Option<BTreeSet<String>> {
+        Some(entry.node.entries().ok()?.iter().map(|inner| inner.key.to_string()).collect())
+    };
+    let [first, others @ ..] = entries else { return false };
+    let Some(first_keys) = keys(first).filter(|keys| keys.len() > 1) else { return false };
+    !others.is_empty() && others.iter().all(|other| keys(other).as_ref() == Some(&first_keys))
+}
+
+/// People key a map by the state that is left, but pandas keys it by the column, which is the state that
+/// is entered. So the sums must show the direction, unless the caller states it or it makes no difference.
+fn check_direction(states: usize, steps: &Steps) -> Result<()> {
+    if steps.settings.direction.is_some() || !steps.polynomials.is_empty() {
+        return Ok(());
+    }
+    let [rows_are_whole, columns_are_whole] =
+        steps.sums(states).map(|sums| common_whole(&sums).is_some());
+    if rows_are_whole != columns_are_whole || is_symmetric(steps) {
+        return Ok(());
+    }
+    let fault = unreadable!(
+        "the outer keys could be the states that are left, or the states that are entered, as pandas writes a table by default"
+    );
+    Err(fault
+        .settled_by("if they are left", "by_rows")
+        .settled_by("if they are entered", "by_columns"))
+}
+
+fn is_symmetric(steps: &Steps) -> bool {
+    let entry = |step: &Step| ([step.from, step.to], steps.chance(step).fraction());
+    let entries: HashMap<[u32; 2], Fraction> = steps.steps.iter().map(entry).collect();
+    entries.iter().all(|(&[from, to], weight)| entries.get(&[to, from]) == Some(weight))
 }
 
 /// In a map of maps, a state of such a name would hold a map of numbers.

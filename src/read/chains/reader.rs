@@ -1,6 +1,7 @@
 //! The public reader of chains, which says what it did.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -11,17 +12,16 @@ use super::labels;
 use super::rewards::{self, Ledger};
 use super::spellings::{States, canonical};
 use super::step_table::{self, MOST_TITLES};
-use super::steps::{Labelled, Settings, Steps};
+use super::steps::{Direction, Labelled, Settings, Steps};
 use super::{
     drn, explicit, formulas, layout, matrix, matrix_market, nested, row_sums, sequences, snippet,
 };
 use crate::budget::{Budget, Meter};
 use crate::chain::{Aim, Chain, Family, Names};
 use crate::error::{Error, Result};
-use crate::model::{Earnings, Parametric};
+use crate::model::Parametric;
 use crate::number::{Fraction, excerpt};
 use crate::read::data::{json, yaml};
-use crate::read::remark::Remarks;
 use crate::read::sheet::{Row, Rows};
 use crate::read::source::{self, Stream};
 use crate::read::text::unreadable;
@@ -72,7 +72,23 @@ impl ChainReader {
     /// Sets whether each column, and not each row, holds the steps out of a state.
     #[must_use]
     pub fn by_columns(self, by_columns: bool) -> Self {
-        Self { settings: Settings { by_columns, ..self.settings }, ..self }
+        self.with_direction(Direction::Columns, by_columns)
+    }
+
+    /// States that each row, or each outer key of a map, holds the transitions out of a state. That is
+    /// the default, but a map that pandas could have written by columns is read only if this is stated.
+    #[must_use]
+    pub fn by_rows(self, by_rows: bool) -> Self {
+        self.with_direction(Direction::Rows, by_rows)
+    }
+
+    fn with_direction(mut self, direction: Direction, is_stated: bool) -> Self {
+        if is_stated {
+            self.settings.direction = Some(direction);
+        } else if self.settings.direction == Some(direction) {
+            self.settings.direction = None;
+        }
+        self
     }
 
     /// Takes this column of a table of steps for their chances or counts, whatever its name.
@@ -88,7 +104,7 @@ impl ChainReader {
     }
 
     /// Sets whether the file holds observations, whose steps are counted: a path such as `a > b > c` on
-    /// each line, or a table under `id,time,state`. The start is then the first state of the first path.
+    /// each line, or a table under `id,time,state`. If the paths begin in different states, choose a [`start`](Self::start).
     pub fn sequences(self, sequences: bool) -> Self {
         Self { settings: Settings { sequences, ..self.settings }, ..self }
     }
@@ -182,14 +198,28 @@ impl ChainReader {
                 "a column of weights is named, but this is no table of steps under `from,to`"
             ));
         }
+        if let (None, Some([first, other])) = (&self.start, &steps.rival_starts) {
+            let fault = unreadable!(
+                "the paths begin in different states, such as `{}` and `{}`",
+                excerpt(first),
+                excerpt(other)
+            );
+            return Err(fault.settled_by("to choose the start", "start"));
+        }
         let parametric = formulas::settle(&states, &mut steps)?;
+        let shared_transitions =
+            if steps.has_action_labels { steps.repeated_transitions() } else { HashSet::new() };
         let (mut chain, choices) = match self.settings.aim {
             Some(aim) => self.best_play(aim, &states, &mut steps)?,
             None => {
                 let mut transitions = meter.scoped(|| {
                     row_sums::transitions(states.len(), &|state| states.get(state), &mut steps)
                 })?;
-                transitions.absorb_loops();
+                match &parametric {
+                    // A state that cannot be left at just this value of `p` is not absorbing.
+                    Some(parametric) => transitions.absorbing.clone_from(&parametric.is_end),
+                    None => transitions.absorb_loops(),
+                }
                 (Chain::from_parts(states, 0, transitions).with_budget(&self.budget), Vec::new())
             }
         };
@@ -210,15 +240,18 @@ impl ChainReader {
             None => labels::start(&labels)?,
         };
         chain = chain.starting_at_index(start.unwrap_or(0));
-        let earnings = self.read_rewards(
-            &chain,
-            rewards,
-            has_files_beside.then_some(name),
-            &mut remarks,
-            &meter,
-        )?;
-        let family =
-            parametric.map(|parametric| self.family(parametric, &chain, &labels)).transpose()?;
+        let mut ledger = Ledger::new(&chain, rewards, &self.settings, &mut remarks, &meter);
+        ledger.shared_transitions = shared_transitions;
+        for path in self.reward_paths(has_files_beside.then_some(name)) {
+            ledger.read(&path)?;
+        }
+        let earnings = ledger.rewards;
+        let family = match parametric {
+            Some(parametric) if self.settings.p.is_none() => {
+                Some(self.family(parametric, &chain, &labels)?)
+            }
+            _ => None,
+        };
         let is_stopped = self.stop(&mut chain, &labels)?;
         let origins = || {
             let own = is_stopped
@@ -283,13 +316,16 @@ impl ChainReader {
         states: &Names<String>,
         steps: &mut Steps,
     ) -> Result<(Chain<String>, Choices)> {
-        if !steps.has_actions() || self.settings.by_columns {
+        if !steps.has_actions() || self.settings.is_by_columns() {
             return Err(unreadable!(
                 "an aim needs a table under `from,action,to,probability`, which is read by rows"
             ));
         }
         let labels = Labelled::new();
-        let start = self.start.as_ref().map_or(Ok(0), |name| index_of(states, name))?;
+        let start = match self.start.as_ref().or(steps.start.as_ref()) {
+            Some(name) => index_of(states, name)?,
+            None => 0,
+        };
         let is_target = marked(&self.ends, states, &labels)?;
         let is_avoided = marked(&self.avoided, states, &labels)?;
         let best = Actions::of(states.all(), steps)?.best_play(
@@ -304,35 +340,19 @@ impl ChainReader {
         Ok((best.chain().clone().with_chosen_ends(false), choices))
     }
 
-    /// Adds to the file's `own` rewards those `beside` it, and those of the files that were named.
-    fn read_rewards(
-        &self,
-        chain: &Chain<String>,
-        own: Vec<(String, Earnings)>,
-        beside: Option<&Path>,
-        remarks: &mut Remarks,
-        meter: &Meter,
-    ) -> Result<Vec<(String, Earnings)>> {
-        let given = own
-            .iter()
-            .flat_map(|(name, _)| [(name.clone(), false), (name.clone(), true)])
-            .collect();
-        let mut ledger = Ledger { chain, rewards: own, remarks, meter, given };
+    /// The files of rewards that lie `beside` an explicit chain, and then the files that the caller named.
+    fn reward_paths(&self, beside: Option<&Path>) -> Vec<PathBuf> {
         let is_named = |path: &Path| {
             self.reward_files
                 .iter()
                 .any(|named| named.canonicalize().ok() == path.canonicalize().ok())
         };
-        let beside = beside
+        beside
             .into_iter()
-            .flat_map(|path| rewards::EXTENSIONS.map(|extension| path.with_extension(extension)));
-        for path in beside
+            .flat_map(|path| rewards::EXTENSIONS.map(|extension| path.with_extension(extension)))
             .filter(|path| path.exists() && !is_named(path))
             .chain(self.reward_files.iter().cloned())
-        {
-            ledger.read(&path)?;
-        }
-        Ok(ledger.rewards)
+            .collect()
     }
 
     /// Gives the chain its new ends and the states to avoid, and marks those.
@@ -374,7 +394,7 @@ fn read_steps(
     let sheet = steps.settings.sheet.clone();
     let is_workbook = workbook::is_wanted(head, sheet.as_deref())?;
     if steps.settings.sequences {
-        if steps.settings.by_columns {
+        if steps.settings.is_by_columns() {
             return Err(unreadable!(
                 "observed paths have no columns to read by; leave that setting out"
             ));

@@ -11,7 +11,7 @@ use super::spellings::canonical;
 use super::step_table;
 use super::steps::{Settings, Steps};
 use crate::budget::Meter;
-use crate::chain::Chain;
+use crate::chain::{Chain, Names};
 use crate::error::{Error, Result, listed};
 use crate::model::Earnings;
 use crate::number::{Fraction, excerpt};
@@ -30,15 +30,33 @@ pub const EXTENSIONS: [&str; 2] = ["srew", "trew"];
 
 /// The rewards of a chain, as files are added.
 pub struct Ledger<'a> {
-    pub chain: &'a Chain<String>,
+    chain: &'a Chain<String>,
     pub rewards: Vec<(String, Earnings)>,
-    pub remarks: &'a mut Remarks,
-    pub meter: &'a Meter,
-    /// The rewards that have been given on states, or else on steps. Those of one name add up.
-    pub given: HashSet<(String, bool)>,
+    /// The transitions that a `.tra` file lists under several actions.
+    pub shared_transitions: HashSet<[usize; 2]>,
+    p: Option<&'a Fraction>,
+    remarks: &'a mut Remarks,
+    meter: &'a Meter,
+    /// Each reward that has been given, and whether on transitions. A reward may be given once on
+    /// states and once on transitions, and the two add up.
+    given: HashSet<(String, bool)>,
 }
 
-impl Ledger<'_> {
+impl<'a> Ledger<'a> {
+    /// Begins with the `rewards` of the chain's own file.
+    pub fn new(
+        chain: &'a Chain<String>,
+        rewards: Vec<(String, Earnings)>,
+        settings: &'a Settings,
+        remarks: &'a mut Remarks,
+        meter: &'a Meter,
+    ) -> Self {
+        let both_kinds = |(name, _): &(String, _)| [(name.clone(), false), (name.clone(), true)];
+        let given = rewards.iter().flat_map(both_kinds).collect();
+        let p = settings.p.as_ref();
+        Self { chain, rewards, shared_transitions: HashSet::new(), p, remarks, meter, given }
+    }
+
     pub fn read(&mut self, path: &Path) -> Result<()> {
         let remarks = match &source::extension(path)[..] {
             "srew" => self.read_explicit(path, false).map(|()| Vec::new()),
@@ -77,8 +95,24 @@ impl Ledger<'_> {
         })
     }
 
+    /// The states that are named 0, 1, 2 and so on, as `.srew` and `.trew` files name them.
+    fn numbered_states(&self) -> Result<Vec<usize>> {
+        let names = self.chain.names();
+        if matches!(names, Names::Numbered { numbers, .. } if numbers.start == 0) {
+            return Ok((0..names.len()).collect());
+        }
+        let numbers: Vec<String> = (0..names.len()).map(|number| number.to_string()).collect();
+        let states = names.positions(&numbers.iter().map(String::as_str).collect::<Vec<&str>>());
+        states.into_iter().collect::<Option<Vec<usize>>>().ok_or_else(|| {
+            unreadable!(
+                "this file numbers the states from 0, but the chain's states have other names; list the rewards under a header such as `state,cost`"
+            )
+        })
+    }
+
     fn read_explicit(&mut self, path: &Path, is_on_steps: bool) -> Result<()> {
         let states = self.chain.names().len();
+        let numbered = self.numbered_states()?;
         let mut name = UNNAMED.to_owned();
         let mut column = None;
         let mut promised = None;
@@ -97,9 +131,8 @@ impl Ledger<'_> {
                 Some(column) => column,
                 None => *column.insert(self.open(&name, is_on_steps)?),
             };
-            let state = |field: &str| {
-                Some(index(field)?).filter(|&state| state < states).ok_or_else(|| unknown(field))
-            };
+            let state =
+                |field: &str| numbered.get(index(field)?).copied().ok_or_else(|| unknown(field));
             let (from, to, reward) = match line.split_ascii_whitespace().collect::<Vec<&str>>()[..]
             {
                 [count, lines] if is_first && index(count) == Ok(states) => {
@@ -116,6 +149,11 @@ impl Ledger<'_> {
             };
             if !seen.insert((from, to)) {
                 return Err(given_twice());
+            }
+            if to.is_some_and(|to| self.shared_transitions.contains(&[from, to])) {
+                return Err(unreadable!(
+                    "several actions share this transition, and the file does not say which of them earns the reward; export the model as DRN, or without its actions"
+                ));
             }
             let mean = Fraction::from_cell(reward)? * self.share(from, to)?;
             self.rewards[column].1.add(from, mean);
@@ -159,10 +197,20 @@ impl Ledger<'_> {
             layout.read(row, place, &mut cells).on_line(row.line)?;
         }
         cells.refuse_thousands()?;
+        if let Some(p) = self.p {
+            cells.substitute(p)?;
+        } else if let Some(cell) =
+            cells.steps.iter().find(|cell| cells.polynomials.contains_key(&cell.chance))
+        {
+            let row = body[cell.from as usize];
+            let fault = unreadable!(
+                "the reward `{}` depends on p, which has no value; if the p is a unit, remove it",
+                excerpt(row.cell(layout.rewards[cell.to as usize].0))
+            );
+            return Err(fault.settled_by("for a chain in p", "p").on_line(row.line));
+        }
         for cell in &cells.steps {
-            let reward = &cells.chances[cell.chance as usize];
-            let mean = Fraction::reduced(reward.numer.clone(), reward.denom.clone())
-                * &shares[cell.from as usize];
+            let mean = cells.chance(cell).fraction() * &shares[cell.from as usize];
             self.rewards[columns[cell.to as usize]].1.add(states[cell.from as usize], mean);
         }
         let left_out = (0..self.chain.names().len())
@@ -228,7 +276,7 @@ impl Layout {
         }
         let no_table = || {
             unreadable!(
-                "found no rewards; put a header such as `state,cost` above a row for each state, with plain numbers and no units"
+                "found no rewards beside a column of states; put a header such as `state,cost` above a row for each state, with plain numbers and no units"
             )
         };
         let &first = table.first().ok_or_else(no_table)?;
@@ -247,20 +295,17 @@ impl Layout {
             ));
         }
         let body = table.split_off(1);
-        let named = first
-            .filled()
-            .find(|(_, name)| words(name).first().is_some_and(|word| is_among(word, "state")));
-        let with_states = body
-            .first()
-            .and_then(|row| row.filled().find(|(_, cell)| is_state(cell)).or(row.filled().next()));
-        let (from, to) = match (step_table::ends(first), named.or(with_states)) {
-            (Some([from, to]), _) if body.first().is_some_and(|row| is_state(row.cell(to))) => {
-                (from, Some(to))
-            }
-            (_, Some((column, _))) if named.is_some() || !is_state(first.cell(column)) => {
-                (column, None)
-            }
-            _ => return Err(no_table()),
+        if let Some((_, name)) = first.filled().find(|(_, name)| step_table::names_action(name)) {
+            let fault = unreadable!(
+                "rewards cannot be given for each action, as the column `{}` does; give them for states, or for transitions under `from,to`",
+                excerpt(name)
+            );
+            return Err(fault.on_line(first.line));
+        }
+        let top_row = *body.first().ok_or_else(no_table)?;
+        let (from, to) = match step_table::ends(first) {
+            Some([from, to]) if is_state(top_row.cell(to)) => (from, Some(to)),
+            _ => (state_column(first, top_row, is_state).ok_or_else(no_table)?, None),
         };
         let mut layout = Self {
             from,
@@ -278,7 +323,7 @@ impl Layout {
                 layout.rewards.push((column, name.into()));
             }
         }
-        if layout.rewards.is_empty() || body.is_empty() {
+        if layout.rewards.is_empty() {
             return Err(no_table());
         }
         let may_be_matrix = layout.rewards.len() > 1 || first.cell(from).is_empty();
@@ -312,4 +357,29 @@ impl Layout {
         }
         Ok(())
     }
+}
+
+/// The column that names the states. Numbers could as well be rewards, so a column of numbers
+/// qualifies only by its header.
+fn state_column(header: &Row, top_row: &Row, is_state: impl Fn(&str) -> bool) -> Option<usize> {
+    const STATES: &str = "state square node status stage";
+    const IDENTIFIERS: &str = "id index name label number no s i unnamed 0";
+    const REWARDS: &str = "reward cost value utility payoff price";
+    let names_states = |name: &str| {
+        let words = words(name);
+        words.iter().any(|word| is_among(word, STATES))
+            && !words.iter().any(|word| is_among(word, REWARDS))
+    };
+    let holds_states = |&(column, cell): &(usize, &str)| {
+        let name = header.cell(column);
+        let is_identifier = words(name).iter().all(|word| is_among(word, IDENTIFIERS));
+        !is_state(name) && (!is_number(cell) || is_identifier)
+    };
+    let named = header.filled().filter(|(_, name)| names_states(name));
+    let mut others = top_row.filled().filter(holds_states);
+    named
+        .min_by_key(|(_, name)| name.len())
+        .or_else(|| others.clone().find(|(_, cell)| is_state(cell)))
+        .or_else(|| others.next())
+        .map(|(column, _)| column)
 }

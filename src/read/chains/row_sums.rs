@@ -52,7 +52,7 @@ pub fn transitions(
         let total = row_weights(row, steps, name, &mut weights)?;
         let sum: UBig = weights.iter().map(|(_, weight)| weight).sum();
         if sum != total {
-            let has_floats = row.iter().any(|step| steps.chances[step.chance as usize].is_decimal);
+            let has_floats = row.iter().any(|step| steps.chance(step).is_decimal);
             if has_floats && is_rounding(&state, &weights, &total) {
                 let miss =
                     Scaled::of_signed(&(sum.as_ibig() - total.as_ibig())).over(Scaled::of(&total));
@@ -79,7 +79,7 @@ fn row_weights(
     weights: &mut Vec<(usize, UBig)>,
 ) -> Result<UBig> {
     let mut total = UBig::ONE;
-    for denom in row.iter().map(|step| &steps.chances[step.chance as usize].denom) {
+    for denom in row.iter().map(|step| &steps.chance(step).denom) {
         if *denom != total && !(&total % denom).is_zero() {
             total = lcm(&total, denom);
             check_denominator(&total)?;
@@ -87,17 +87,14 @@ fn row_weights(
     }
     steps.meter.room_for(integer_bytes(row.len(), total.bit_len()))?;
     for step in row {
-        let chance = &steps.chances[step.chance as usize];
+        let chance = steps.chance(step);
         let Some(numer) = chance.numer.as_ubig() else {
             let of = format!(
                 "the step from {:?} to {:?}",
                 name(step.from as usize),
                 name(step.to as usize)
             );
-            let fault = Error::NegativeChance {
-                of,
-                chance: Fraction::reduced(chance.numer.clone(), chance.denom.clone()).into(),
-            };
+            let fault = Error::NegativeChance { of, chance: chance.fraction().into() };
             return Err(fault.on_line(steps.row_line(step.from as usize).expect("it has a row")));
         };
         let weight =
@@ -184,7 +181,7 @@ impl Outlier {
             .iter()
             .fold(missing[0], |worst, &state| if is_further(state, worst) { state } else { worst });
 
-        let are_counts = steps.chances.iter().all(|chance| chance.approximate.fract() == 0.0);
+        let are_counts = steps.steps.iter().all(|step| steps.value(step).fract() == 0.0);
         let miss = |sums: &[f64], whole: f64| {
             sums.iter().filter(|&&sum| sum > 0.0).map(|sum| (sum - whole).abs()).fold(0.0, f64::max)
         };
@@ -213,21 +210,21 @@ impl Outlier {
 
     fn sum(&self, steps: &Steps) -> Fraction {
         let row = steps.steps.iter().filter(|step| step.from as usize == self.state);
-        let chances = row.map(|step| &steps.chances[step.chance as usize]);
-        chances.map(|chance| Fraction::reduced(chance.numer.clone(), chance.denom.clone())).sum()
+        row.map(|step| steps.chance(step).fraction()).sum()
     }
 
     /// Normalizing is advised only where it would give the chain that was meant.
     fn refusal(&self, fault: Error, steps: &Steps) -> Option<Error> {
+        let is_stated = steps.settings.direction.is_some();
         if steps.may_be_rates && !is_about(self.sum(steps).to_f64(), 1.0) {
             Some(unreadable!(
                 "{fault}; these may be the rates of a continuous-time chain, and only chances can be read"
             ))
-        } else if self.is_transposed && steps.settings.by_columns {
+        } else if self.is_transposed && steps.settings.is_by_columns() {
             Some(unreadable!(
                 "it is the rows that sum to 1, not the columns; read the file by rows"
             ))
-        } else if self.is_transposed {
+        } else if self.is_transposed && !(is_stated && steps.settings.normalize) {
             Some(fault.settled_by("if each column holds the steps out of a state", "by_columns"))
         } else if steps.settings.normalize {
             None

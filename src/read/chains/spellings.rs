@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::steps::Steps;
 use crate::error::{Error, Result, listed};
 use crate::number::excerpt;
-use crate::read::sheet::names_total;
+use crate::read::sheet::{is_error_value, names_total};
 use crate::read::text::unreadable;
 
 /// One spelling for all that are surely the same name: an accent is joined to its letter, and `7.0`,
@@ -33,6 +33,17 @@ fn likeness(name: &str) -> String {
     } else {
         name.nfkc().flat_map(char::to_lowercase).collect()
     }
+}
+
+/// Refuses a spreadsheet's error value where a name should stand.
+pub fn refuse_error_value(name: &str) -> Result<()> {
+    if is_error_value(name) {
+        return Err(unreadable!(
+            "`{}` is a spreadsheet's error value, and not a name; mend the cell, or remove its row",
+            excerpt(name)
+        ));
+    }
+    Ok(())
 }
 
 /// The states in the order that they are first named.
@@ -66,6 +77,7 @@ impl States {
         if let Some(number) = self.names.get_index_of(&name[..]) {
             return Ok(number);
         }
+        refuse_error_value(&name)?;
         if self.are_listed {
             return Err(unreadable!(
                 "`{}` is not in the list of states; add it, or mend its spelling",
@@ -78,7 +90,7 @@ impl States {
                 excerpt(&name)
             ));
         }
-        if ["NA", "NaN", "nan", "<NA>"].contains(&&name[..]) {
+        if ["NA", "N/A", "n/a", "NaN", "nan", "NaT", "<NA>", "(blank)"].contains(&&name[..]) {
             return Err(unreadable!(
                 "`{name}` marks a missing value, which is no state; remove the row, or rename the state"
             ));
@@ -155,35 +167,62 @@ impl States {
         Ok(())
     }
 
-    /// Refuses `actve` beside `active`, if either is never entered or never left.
+    /// Refuses two names that one slip of typing would explain, if either state is never entered or
+    /// never left. Short words are often one slip apart by chance, so they need more evidence.
     fn check_misspellings(&self, is_entered: &[bool], steps: &Steps) -> Result<()> {
-        const WORD_LENGTHS: RangeInclusive<usize> = 6..=24;
-        let is_suspect =
-            |state: usize| (!is_entered[state] && state > 0) || steps.row_line(state).is_none();
-        let is_word = |name: &str| {
-            name.bytes().all(|byte| byte.is_ascii_alphabetic() || b" _-".contains(&byte))
+        /// From this length on, one inner letter that is dropped makes a misspelling.
+        const LONG_WORD: usize = 6;
+        let is_never_entered = |state: usize| !is_entered[state] && state > 0;
+        let is_never_left = |state: usize| steps.row_line(state).is_none();
+        let is_suspect = |state: usize| is_never_entered(state) || is_never_left(state);
+        let is_misspelling = |state: usize, other: usize| {
+            let name = self.names[state].as_str();
+            let other_name = self.names[other].as_str();
+            let breaks_a_path = (is_never_entered(state) && is_never_left(other))
+                || (is_never_left(state) && is_never_entered(other));
+            let is_exchange = strsim::levenshtein(name, other_name) == 2;
+            let drops_inner_letter = name.len() != other_name.len()
+                && name.len().max(other_name.len()) >= LONG_WORD
+                && name.chars().next() == other_name.chars().next()
+                && name.chars().next_back() == other_name.chars().next_back();
+            strsim::osa_distance(name, other_name) == 1
+                && (breaks_a_path || is_exchange || drops_inner_letter)
         };
-        for (state, name) in self.names.iter().enumerate() {
-            if !WORD_LENGTHS.contains(&name.len()) || !is_word(name) {
-                continue;
+
+        // Two names that are one slip apart share a shortened form, so only such pairs are compared.
+        let words = || self.names.iter().enumerate().filter(|(_, name)| is_word(name));
+        let mut suspects: HashMap<String, Vec<usize>> = HashMap::new();
+        for (state, name) in words().filter(|&(state, _)| is_suspect(state)) {
+            for form in shortened_forms(name) {
+                suspects.entry(form).or_default().push(state);
             }
-            for place in
-                (1..name.len() - 1).filter(|&place| name.as_bytes()[place].is_ascii_lowercase())
-            {
-                let before = &name[..place];
-                let after = &name[place + 1..];
-                let swapped =
-                    format!("{before}{}{}{}", &after[..1], &name[place..=place], &after[1..]);
-                for slip in [format!("{before}{after}"), swapped] {
-                    if let Some(other) = self.names.get_index_of(&slip)
-                        && other != state
-                        && (is_suspect(state) || is_suspect(other))
-                    {
-                        return Err(self.could_be_one([state, other]));
-                    }
-                }
+        }
+        if suspects.is_empty() {
+            return Ok(());
+        }
+        for (state, name) in words() {
+            let mut near = shortened_forms(name).filter_map(|form| suspects.get(&form)).flatten();
+            if let Some(&other) = near.find(|&&other| is_misspelling(state, other)) {
+                return Err(self.could_be_one([state, other]));
             }
         }
         Ok(())
     }
+}
+
+/// Whether a name is made of words. Codes such as `s12`, `AB`, `HHTH` or `stage B` are meant to be alike.
+fn is_word(name: &str) -> bool {
+    const LENGTHS: RangeInclusive<usize> = 4..=24;
+    let is_plain = |letter: char| letter.is_alphabetic() || " _-".contains(letter);
+    LENGTHS.contains(&name.len())
+        && name.chars().all(is_plain)
+        && name.contains(char::is_lowercase)
+        && name.split([' ', '_', '-']).all(|word| word.chars().count() > 1)
+}
+
+/// The name itself, and the name without each of its letters.
+fn shortened_forms(name: &str) -> impl Iterator<Item = String> {
+    let without =
+        |(at, letter): (usize, char)| [&name[..at], &name[at + letter.len_utf8()..]].concat();
+    name.char_indices().map(without).chain([name.to_owned()])
 }

@@ -1,12 +1,12 @@
 //! A table with a row for each step, under a header such as `from,to,probability`. It is streamed.
 
-use super::spellings::{States, canonical};
+use super::spellings::{States, canonical, refuse_error_value};
 use super::steps::Steps;
 use crate::error::{Error, Result};
 use crate::number::excerpt;
 use crate::read::numbers::{has_digit, integer, is_number};
 use crate::read::prose::{is_among, words, years_of_title};
-use crate::read::sheet::{Row, Rows, SEPARATORS_WITH_SPACE};
+use crate::read::sheet::{Row, Rows, SEPARATORS_WITH_SPACE, is_comment};
 use crate::read::source::Stream;
 use crate::read::text::{OnLine, unreadable};
 
@@ -39,7 +39,7 @@ fn role(name: &str) -> Option<Role> {
         (WEAK_TO, Role::To),
         ("probability probabilities prob p chance proportion percent percentage", Role::Chance),
         ("count n weight freq frequency value transition", Role::Count),
-        ("action", Role::Action),
+        ("action choice decision", Role::Action),
         ("rate", Role::Rate),
     ];
     /// Under the wrong separator a whole row of a matrix is one cell.
@@ -54,6 +54,11 @@ fn role(name: &str) -> Option<Role> {
     // As in `transition_probability` and `transition_rate`.
     let telling = roles.iter().find(|role| matches!(role, Role::Chance | Role::Rate));
     telling.or(roles.first()).copied().or((words == ["state"]).then_some(Role::State))
+}
+
+/// Whether a header names a column of actions.
+pub fn names_action(name: &str) -> bool {
+    role(name) == Some(Role::Action) && words(name).len() == 1
 }
 
 fn columns_of(row: &Row, wanted: Role) -> Vec<usize> {
@@ -161,9 +166,7 @@ impl Header {
                 && (!has_digit(&row.text()) || years_of_title(&row.text()).is_some())
         };
         let is_repeated_header = || row.filled().eq(self.names.filled());
-        if is_lone_note()
-            || (row.cell(0).starts_with('#') && !row.has_numbers())
-            || is_repeated_header()
+        if is_lone_note() || (is_comment(row.cell(0)) && !row.has_numbers()) || is_repeated_header()
         {
             return steps.remarks.skip(row.line, &row.text());
         }
@@ -188,6 +191,7 @@ impl Header {
         }
         steps.push_cell(from, to, self.weight.map_or(Ok("1"), cell)?, row.line)?;
         if let Some(column) = self.action {
+            refuse_error_value(cell(column)?)?;
             steps.name_action(from, &canonical(cell(column)?), row.line);
         }
         Ok(())

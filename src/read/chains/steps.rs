@@ -1,7 +1,6 @@
 //! The steps of a chain as a file gives them, in twelve bytes each, before any row is checked.
 
-use std::collections::BTreeMap;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use dashu_int::{IBig, UBig};
 use indexmap::IndexMap;
@@ -40,11 +39,18 @@ pub struct Chance {
     pub is_decimal: bool,
 }
 
+impl Chance {
+    pub fn fraction(&self) -> Fraction {
+        Fraction::reduced(self.numer.clone(), self.denom.clone())
+    }
+}
+
 /// What the caller says of how a file is meant.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub normalize: bool,
-    pub by_columns: bool,
+    /// The direction of a matrix, if the caller has stated it.
+    pub direction: Option<Direction>,
     /// The column of a table that holds the weights.
     pub weight: Option<String>,
     pub sheet: Option<String>,
@@ -55,17 +61,35 @@ pub struct Settings {
     pub formulas: bool,
 }
 
+impl Settings {
+    pub fn is_by_columns(&self) -> bool {
+        self.direction == Some(Direction::Columns)
+    }
+}
+
+/// Which lines of a matrix hold the transitions out of a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Rows,
+    Columns,
+}
+
 pub struct Steps {
-    /// None has the chance 0.
+    /// No step has the probability 0.
     pub steps: Vec<Step>,
-    pub chances: Vec<Chance>,
-    /// Those that depend on `p`, by their places. Until it has a value, their numbers only stand in.
+    /// An entry that depends on `p` is `None` until [`substitute`](Self::substitute) gives `p` a value.
+    chances: Vec<Option<Chance>>,
+    /// The entries that depend on `p`, by their places among the `chances`.
     pub polynomials: BTreeMap<u32, Polynomial>,
     /// For each state, the first line of its row; `None` if the file gives it none.
     row_lines: Vec<Option<u32>>,
     pub settings: Settings,
     /// What the file says of the start, of the absorbing states and of labels, if anything.
     pub start: Option<String>,
+    /// Two different states in which observed paths begin, if the paths do not all begin alike.
+    pub rival_starts: Option<[String; 2]>,
+    /// Whether some line of a `.tra` file names an action.
+    pub has_action_labels: bool,
     pub absorbing: Option<Vec<String>>,
     pub labels: Option<Labelled>,
     /// The rewards that the file itself has, by name.
@@ -100,6 +124,8 @@ impl Steps {
         Self {
             settings: settings.clone(),
             start: None,
+            rival_starts: None,
+            has_action_labels: false,
             absorbing: None,
             labels: None,
             rewards: Vec::new(),
@@ -146,13 +172,13 @@ impl Steps {
 
     /// Adds a step whose chance is written as programs write numbers.
     pub fn push(&mut self, from: usize, to: usize, chance: &str, line: usize) -> Result<()> {
-        let (from, to) = if self.settings.by_columns { (to, from) } else { (from, to) };
+        let (from, to) = if self.settings.is_by_columns() { (to, from) } else { (from, to) };
         self.begin_row(from, line)?;
         if to >= self.row_lines.len() {
             self.check_states(to + 1)?;
         }
         let code = self.code_of(chance)?;
-        if !self.chances[code as usize].numer.is_zero() {
+        if self.chances[code as usize].as_ref().is_none_or(|chance| !chance.numer.is_zero()) {
             if self.steps.len() == self.steps.capacity() {
                 self.bytes += (self.steps.len() * size_of::<Step>()) as u64;
                 self.check_states(self.row_lines.len())?;
@@ -200,9 +226,31 @@ impl Steps {
         Ok(options.into_keys().collect())
     }
 
-    /// About the chance of a step.
+    /// The probability or weight of a step.
+    #[inline]
+    pub fn chance(&self, step: &Step) -> &Chance {
+        self.chances[step.chance as usize].as_ref().expect("p is given its value first")
+    }
+
+    /// The probability or weight of a step as a polynomial, which may be a constant.
+    pub fn polynomial(&self, step: &Step) -> Polynomial {
+        match self.polynomials.get(&step.chance) {
+            Some(polynomial) => polynomial.clone(),
+            None => self.chance(step).fraction().into(),
+        }
+    }
+
+    /// The probability or weight of a step as a float.
     pub fn value(&self, step: &Step) -> f64 {
-        self.chances[step.chance as usize].approximate
+        self.chance(step).approximate
+    }
+
+    /// The transitions that the file lists more than once, each as `[from, to]`.
+    pub fn repeated_transitions(&self) -> HashSet<[usize; 2]> {
+        let mut all: Vec<[u32; 2]> = self.steps.iter().map(|step| [step.from, step.to]).collect();
+        all.sort_unstable();
+        let repeats = all.windows(2).filter(|pair| pair[0] == pair[1]);
+        repeats.map(|pair| pair[0].map(|state| state as usize)).collect()
     }
 
     /// About the sums of the steps out of each of so many states, and of those into each.
@@ -242,19 +290,6 @@ impl Steps {
         Ok(Names::numbered(first..first + count))
     }
 
-    /// The value of the next chance, which is a polynomial, at a `p` that is nothing special. `None` for a mere word.
-    fn stand_in(&mut self, text: &str) -> Option<Result<(IBig, UBig)>> {
-        let is_word =
-            text.contains(|letter: char| letter.is_alphabetic() && !"pP".contains(letter));
-        (!is_word).then(|| {
-            let polynomial: Polynomial = text.trim_start_matches(FORMULA_MARK).parse()?;
-            let value = polynomial.at(&Fraction::coprime(1_000_003, 2_718_283_u32.into()));
-            self.bytes += integer_bytes(polynomial.degree() + 4, polynomial.numer.bits());
-            self.polynomials.insert(self.chances.len() as u32, polynomial);
-            Ok(value.parts())
-        })
-    }
-
     /// Gives `p` a value.
     pub fn substitute(&mut self, p: &Fraction) -> Result<()> {
         for (&code, polynomial) in &self.polynomials {
@@ -265,9 +300,11 @@ impl Steps {
             let value = polynomial.at(p);
             let (numer, denom) = value.parts();
             self.chances[code as usize] =
-                Chance { numer, denom, approximate: value.to_f64(), is_decimal: false };
+                Some(Chance { numer, denom, approximate: value.to_f64(), is_decimal: false });
         }
-        self.steps.retain(|step| !self.chances[step.chance as usize].numer.is_zero());
+        let mut steps = std::mem::take(&mut self.steps);
+        steps.retain(|step| !self.chance(step).numer.is_zero());
+        self.steps = steps;
         Ok(())
     }
 
@@ -278,18 +315,30 @@ impl Steps {
         if repeats && let Some(&code) = self.codes.get(text) {
             return Ok(code);
         }
-        let (numer, denom) = match cell_parts(text) {
-            Err(fault) if text.contains(['p', 'P']) => self.stand_in(text).ok_or(fault)??,
-            parts => parts?,
-        };
-        self.bytes += integer_bytes(6, 0) + text.len() as u64;
-        let approximate = Scaled::of_signed(&numer).over(Scaled::of(&denom));
-        let is_decimal = text.contains(['.', 'e', 'E']) && !text.contains('/');
         let code = self.chances.len() as u32;
-        self.chances.push(Chance { numer, denom, approximate, is_decimal });
+        match cell_parts(text) {
+            Ok((numer, denom)) => {
+                let approximate = Scaled::of_signed(&numer).over(Scaled::of(&denom));
+                let is_decimal = text.contains(['.', 'e', 'E']) && !text.contains('/');
+                self.chances.push(Some(Chance { numer, denom, approximate, is_decimal }));
+            }
+            Err(_) if has_no_letter_but_p(text) => {
+                let polynomial: Polynomial = text.trim_start_matches(FORMULA_MARK).parse()?;
+                self.bytes += integer_bytes(polynomial.degree() + 4, polynomial.numer.bits());
+                self.polynomials.insert(code, polynomial);
+                self.chances.push(None);
+            }
+            Err(fault) => return Err(fault.into()),
+        }
+        self.bytes += integer_bytes(6, 0) + text.len() as u64;
         if self.codes.len() < MOST_REMEMBERED {
             self.codes.insert(text.into(), code);
         }
         Ok(code)
     }
+}
+
+fn has_no_letter_but_p(text: &str) -> bool {
+    let is_p = |letter: char| letter.eq_ignore_ascii_case(&'p');
+    text.contains(is_p) && text.chars().all(|letter| is_p(letter) || !letter.is_alphabetic())
 }

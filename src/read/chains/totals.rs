@@ -26,6 +26,10 @@ pub fn refuse_unnamed(
     has_totals: bool,
     steps: &Steps,
 ) -> Result<()> {
+    // The rows of a chain in `p` are checked exactly, as polynomials.
+    if !steps.polynomials.is_empty() {
+        return Ok(());
+    }
     let [row_sums, column_sums] = steps.sums(states.len());
     if common_whole(&row_sums).is_some() {
         return Ok(());

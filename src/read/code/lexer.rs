@@ -37,6 +37,16 @@ impl Token<'_> {
 const LONG_SYMBOLS: [&str; 7] = ["-->", "...", "->", "=>", "<-", ":=", "::"];
 const BLOCK_COMMENTS: [[&str; 2]; 2] = [["/*", "*/"], ["<!--", "-->"]];
 const DOCSTRINGS: [[&str; 2]; 2] = [[r#"""""#; 2], ["'''"; 2]];
+/// The block comments of MATLAB, Octave, Julia, Ruby, Lua, Haskell and PowerShell, whose first mark has a line to itself.
+const LINE_BLOCKS: [[&str; 2]; 7] = [
+    ["%{", "%}"],
+    ["#{", "#}"],
+    ["#=", "=#"],
+    ["=begin", "=end"],
+    ["--[[", "]]"],
+    ["{-", "-}"],
+    ["<#", "#>"],
+];
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
 /// A place in a text. A reader tries a form on a clone, and keeps the clone if the form fits.
@@ -127,14 +137,19 @@ impl<'a> Lexer<'a> {
         let is_first = previous.class == Class::LineEnd;
         loop {
             self.cut_while(|letter| letter.is_whitespace() && !LINE_ENDS.contains(&letter));
+            if is_first && let Some(length) = line_block_length(self.rest) {
+                self.skip_comment(length);
+                continue;
+            }
             if !self.rest.starts_with(['#', '/', '%', '-', '<', '"', '\'']) {
                 return "";
             }
             // Where they could be operators, these two marks begin no comment.
             let is_no_operator =
                 is_first || [",", ";", "[", "{"].iter().any(|text| previous.is(text));
-            let is_line_comment = self.rest.starts_with("//")
-                || (self.rest.starts_with('#') && !self.rest.starts_with("#define"))
+            let is_line_comment = (self.rest.starts_with("//")
+                && !is_floor_division(previous, self.rest))
+                || (self.rest.starts_with('#') && !is_directive(self.rest))
                 || (is_no_operator && (self.rest.starts_with('%') || self.rest.starts_with("-- ")));
             if is_line_comment {
                 let comment = self.cut_while(|letter| !LINE_ENDS.contains(&letter));
@@ -145,9 +160,13 @@ impl<'a> Lexer<'a> {
                 return "";
             };
             let Some(length) = self.rest[open.len()..].find(close) else { return "" };
-            let comment = self.cut(open.len() + length + close.len());
-            self.line += comment.matches(LINE_ENDS).count() - comment.matches("\r\n").count();
+            self.skip_comment(open.len() + length + close.len());
         }
+    }
+
+    fn skip_comment(&mut self, length: usize) {
+        let comment = self.cut(length);
+        self.line += comment.matches(LINE_ENDS).count() - comment.matches("\r\n").count();
     }
 
     /// An apostrophe right after a bracket is MATLAB's transpose.
@@ -192,6 +211,44 @@ impl<'a> Lexer<'a> {
     fn cut_while(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
         self.cut(self.rest.find(|letter| !belongs(letter)).unwrap_or(self.rest.len()))
     }
+}
+
+/// The length of one of the [`LINE_BLOCKS`] at the head of a text. Blocks nest, and one that is never closed runs to the end.
+fn line_block_length(text: &str) -> Option<usize> {
+    let [open, close] = LINE_BLOCKS.into_iter().find(|[open, _]| text.starts_with(open))?;
+    let mut depth = 0;
+    let mut length = 0;
+    for line in text.split_inclusive(LINE_ENDS) {
+        let content = line.trim();
+        if content == open {
+            depth += 1;
+        } else if depth == 0 {
+            return None;
+        } else if content.trim_start_matches("--") == close {
+            depth -= 1;
+        }
+        if depth == 0 {
+            return Some(length + line.trim_end().len());
+        }
+        length += line.len();
+    }
+    Some(length)
+}
+
+/// Whether the `//` at the head of a text may be Python's operator: it follows a value, and a number follows it.
+fn is_floor_division(previous: Token, text: &str) -> bool {
+    let follows_value = previous.class == Class::Number || previous.is(")") || previous.is("]");
+    let operand = text["//".len()..].trim_start_matches([' ', '(', '-']);
+    let length = number_length(operand.as_bytes());
+    let is_prose = operand[length..].trim_start_matches(' ').starts_with(char::is_alphabetic);
+    follows_value && length > 0 && !is_prose
+}
+
+/// Whether a `#` begins a line of the C preprocessor that defines a value or switches code off.
+fn is_directive(text: &str) -> bool {
+    ["#define", "#if 0", "#ifdef", "#elif ", "#else\n", "#else\r"]
+        .iter()
+        .any(|word| text.starts_with(word))
 }
 
 /// The length of a decimal with any exponent at the head of a text; 0 if there is none.

@@ -214,7 +214,12 @@ pub(super) fn path(lexer: &mut Lexer) -> String {
 
 /// A bare word, or a constructor with its arguments.
 fn constructed<'a>(lexer: &mut Lexer<'a>, depth: usize) -> Result<Value<'a>> {
+    let is_new = lexer.next.is("new");
     let name = path(lexer);
+    if is_new {
+        // C# and Java may put the braces of an initializer on the next line.
+        lexer.skip_line_ends();
+    }
     let has_braces = lexer.next.is("{");
     if !(has_braces || lexer.next.is("(") || lexer.next.is("[")) {
         let is_null = ["null", "none"].contains(&&name.to_lowercase()[..]);

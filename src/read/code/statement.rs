@@ -157,7 +157,13 @@ pub fn is_harmless(line: &[Token], is_data: impl Fn(&str) -> bool) -> bool {
     let has_words = line.iter().any(|token| token.class != Class::Symbol);
     let is_continued = has_words
         && (is_among(line.first(), ". * / + @ ' &") || is_among(line.last(), "= <- \\ + - / @"));
+    let switches_code_off =
+        line.first().is_some_and(|token| token.is("#")) || (count("if") > 0 && count("false") > 0);
+    // A Julia comment ends in `=#`, of which only the first character is a token.
+    let ends_comment = matches!(line, [only] if only.is("="));
     count("(") == count(")")
+        && !switches_code_off
+        && !ends_comment
         && count("[") == count("]")
         && !is_continued
         && !line.iter().any(|token| token.class == Class::Word && is_data(token.text))

@@ -30,10 +30,10 @@ pub struct GameFlags {
     #[arg(long, help_heading = "The board")]
     name: Option<String>,
     /// The last square [default: 100]
-    #[arg(long, value_name = "N", help_heading = "The board")]
+    #[arg(long, value_name = "N", help_heading = "The board", value_parser = whole::<u32>)]
     goal: Option<u32>,
     /// The square that pieces start on [default: 0]
-    #[arg(long, value_name = "N", help_heading = "The board")]
+    #[arg(long, value_name = "N", help_heading = "The board", value_parser = whole::<u32>)]
     start: Option<u32>,
     /// What a roll past the goal does
     #[arg(long, value_name = "overshoot|bounce|stay", help_heading = "The rules")]
@@ -57,7 +57,7 @@ pub struct GameFlags {
     )]
     choose: Vec<Die>,
     /// Throw the die so many times for each roll, and play the best face
-    #[arg(long, value_name = "THROWS", help_heading = "The rules")]
+    #[arg(long, value_name = "THROWS", help_heading = "The rules", value_parser = whole::<u32>)]
     pick: Option<u32>,
     /// Drop the file's house rules and effects, before any flag adds one
     #[arg(long, help_heading = "The rules")]

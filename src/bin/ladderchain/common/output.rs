@@ -69,7 +69,7 @@ pub fn advice(error: &Error, budget: &Budget) -> String {
         Error::SeveralEnds { .. } => format!("{error}; name those with --to"),
         Error::Unsettled { cause, when, setting } => {
             let flag = if *setting == "start" { "from".into() } else { setting.replace('_', "-") };
-            format!("{cause}; {when}, use --{flag}")
+            format!("{}; {when}, use --{flag}", advice(cause, budget))
         }
         _ => match budget.raised_for(error) {
             Some(raised) => {

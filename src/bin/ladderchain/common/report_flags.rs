@@ -17,13 +17,13 @@ pub struct ReportFlags {
     #[arg(long, value_name = "G", value_parser = whole::<u64>, help_heading = "Simulation")]
     games: Option<u64>,
     /// The simulation's seed
-    #[arg(long, value_name = "S", default_value_t = 0, help_heading = "Simulation")]
+    #[arg(long, value_name = "S", default_value_t = 0, help_heading = "Simulation", value_parser = whole::<u64>)]
     seed: u64,
     /// List the distribution up to this turn [default: 100]
-    #[arg(long, value_name = "T", help_heading = "The report")]
+    #[arg(long, value_name = "T", help_heading = "The report", value_parser = whole::<u64>)]
     turns: Option<u64>,
     /// Decimal places
-    #[arg(long, value_name = "D", default_value_t = 12, help_heading = "The report")]
+    #[arg(long, value_name = "D", default_value_t = 12, help_heading = "The report", value_parser = whole::<usize>)]
     digits: usize,
     /// Find every fraction, even a slow one, and print it whole
     #[arg(long, help_heading = "The report")]

@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
-use crate::common::{GameFlags, Outcome, print};
+use crate::common::{GameFlags, Outcome, print, whole};
 use clap::Parser;
 use keys::Choice;
 use ladderchain::{EndRule, Event, MatchRules, Play};
@@ -31,16 +31,16 @@ pub struct Flags {
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(0..=2), help_heading = "The table")]
     players: u8,
     /// The pause before each of the computer's rolls
-    #[arg(long, value_name = "MS", default_value_t = 600, help_heading = "The table")]
+    #[arg(long, value_name = "MS", default_value_t = 600, help_heading = "The table", value_parser = whole::<u32>)]
     delay: u32,
     /// Roll for both sides, and announce only the winner
     #[arg(long, help_heading = "The table")]
     silent: bool,
     /// Play so many games, every one of them
-    #[arg(long, value_name = "N", default_value_t = 1, help_heading = "The table")]
+    #[arg(long, value_name = "N", default_value_t = 1, help_heading = "The table", value_parser = whole::<u32>)]
     best_of: u32,
     /// Repeat the games of an earlier run [default: a new seed]
-    #[arg(long, value_name = "S", help_heading = "The table")]
+    #[arg(long, value_name = "S", help_heading = "The table", value_parser = whole::<u64>)]
     seed: Option<u64>,
     /// The first home wins at once, so Blue gets no last turn and there is no draw
     #[arg(long, help_heading = "The table")]

@@ -1,0 +1,165 @@
+//! A column of times. One notation must fit the whole column, and no cell is interpreted alone.
+
+use jiff::civil::{Date, Time};
+use jiff::fmt::strtime::BrokenDownTime;
+
+use super::numbers::may_be_thousands;
+use crate::number::Fraction;
+
+/// The patterns of a date, in which `_` stands for a separator. The patterns of one entry may be mixed in a column.
+const CALENDARS: [&[&str]; 13] = [
+    &["%Y_%m_%d", "%Y_%m"],
+    &["%d_%m_%Y"],
+    &["%m_%d_%Y"],
+    &["%m_%Y"],
+    &["%d_%m_%y"],
+    &["%m_%d_%y"],
+    &["%y_%m_%d"],
+    &["%d_%b_%Y", "%d_%B_%Y"],
+    &["%d_%b_%y"],
+    &["%b_%d,_%Y", "%B_%d,_%Y", "%b_%d_%Y", "%B_%d_%Y"],
+    &["%b_%Y", "%B_%Y"],
+    // A year with the number of a week, a quarter or a day.
+    &["%Y_%j", "%Y_W%j", "%Y_Q%j", "%YQ%j"],
+    &["%Y_%b", "%Y_%B"],
+];
+const SEPARATORS: [&str; 4] = ["-", "/", ".", " "];
+
+/// Dates that look like numbers, each with its length. They are never read, since the number is as
+/// likely to be meant, but a column that fits one of them must have the same order either way.
+const LOOK_ALIKES: [(&str, usize); 6] =
+    [("%d.%m", 5), ("%m.%y", 5), ("%m%Y", 6), ("%d%m%y", 6), ("%d%m%Y", 8), ("%m%d%Y", 8)];
+
+const CLOCKS: [&str; 4] = ["%I:%M:%S%.f %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M"];
+const OFFSETS: [&str; 2] = ["%:::z", "%z"];
+
+/// One way to read a whole column.
+pub struct Reading {
+    /// The pattern of its dates, or `numbers`.
+    pub notation: String,
+    /// For each cell, the number of different times that come before it.
+    pub ranks: Vec<usize>,
+}
+
+/// Every reading that fits all the `cells`. If there is none, the error is the index of the cell at
+/// which the last notation fails.
+pub fn readings(cells: &[&str]) -> Result<Vec<Reading>, usize> {
+    let mut readings = Vec::new();
+    let mut farthest = 0;
+    let mut consider = |notation: &str, ranks: Result<Vec<usize>, usize>| match ranks {
+        Ok(ranks) => readings.push(Reading { notation: notation.into(), ranks }),
+        Err(failure) => farthest = farthest.max(failure),
+    };
+    let numbers = ranks_by(cells, number);
+    let are_numbers = numbers.is_ok();
+    consider("numbers", numbers);
+    // A spreadsheet may have taken the point of `11.2025` for a decimal mark, and written a comma.
+    let pointed = |cell: &str| if are_numbers { cell.replace(',', ".") } else { cell.into() };
+    for calendar in CALENDARS {
+        // A space in a pattern also matches nothing, so it would cut any number into a date.
+        for separator in SEPARATORS.into_iter().filter(|&separator| !are_numbers || separator == ".") {
+            let patterns: Vec<String> =
+                calendar.iter().map(|pattern| pattern.replace('_', separator)).collect();
+            consider(&patterns[0], ranks_of_dates(cells, |cell| moment(&pointed(cell), &patterns)));
+        }
+    }
+    for (pattern, length) in LOOK_ALIKES.into_iter().filter(|_| are_numbers) {
+        let date = |cell: &str| {
+            if cell.len() == length { moment(&pointed(cell), &[pattern]) } else { None }
+        };
+        consider(pattern, ranks_of_dates(cells, date));
+    }
+    if readings.is_empty() { Err(farthest) } else { Ok(readings) }
+}
+
+/// Whether a cell is a time of day with no date.
+pub fn is_time_of_day(cell: &str) -> bool {
+    time_of_day(cell).is_some()
+}
+
+fn number(cell: &str) -> Option<Fraction> {
+    if cell.contains('/') || may_be_thousands(cell, ',') {
+        return None;
+    }
+    Fraction::from_cell(&cell.replace(',', ".")).ok()
+}
+
+fn ranks_by<Key: Ord>(
+    cells: &[&str],
+    mut key: impl FnMut(&str) -> Option<Key>,
+) -> Result<Vec<usize>, usize> {
+    let mut keyed = Vec::new();
+    for (index, cell) in cells.iter().enumerate() {
+        keyed.push((key(cell).ok_or(index)?, index));
+    }
+    keyed.sort_unstable();
+    let mut ranks = vec![0; cells.len()];
+    for (rank, equals) in keyed.chunk_by(|(a, _), (b, _)| a == b).enumerate() {
+        equals.iter().for_each(|&(_, index)| ranks[index] = rank);
+    }
+    Ok(ranks)
+}
+
+/// Times with an offset from UTC cannot be ordered among times without one.
+fn ranks_of_dates(
+    cells: &[&str],
+    moment: impl Fn(&str) -> Option<Moment>,
+) -> Result<Vec<usize>, usize> {
+    let mut first_has_offset = None;
+    ranks_by(cells, |cell| {
+        let Moment { nanoseconds, has_offset } = moment(cell)?;
+        (*first_has_offset.get_or_insert(has_offset) == has_offset).then_some(nanoseconds)
+    })
+}
+
+struct Moment {
+    /// The time since the year 0, in UTC if the cell has an offset.
+    nanoseconds: i128,
+    has_offset: bool,
+}
+
+/// A date in one of the `patterns`, with any time of day after it.
+fn moment(cell: &str, patterns: &[impl AsRef<str>]) -> Option<Moment> {
+    patterns.iter().find_map(|pattern| {
+        let (fields, length) = BrokenDownTime::parse_prefix(pattern.as_ref(), cell).ok()?;
+        let date = date(&fields, pattern.as_ref().starts_with("%Y-"))?;
+        let (time, offset) = match &cell[length..] {
+            "" => (Time::midnight(), None),
+            rest => time_of_day(rest.strip_prefix(['T', ' ', ','])?.trim_start())?,
+        };
+        let local = date.to_datetime(time).duration_since(Date::ZERO.into());
+        let utc = local - jiff::SignedDuration::from_secs(offset.unwrap_or(0).into());
+        Some(Moment { nanoseconds: utc.as_nanos(), has_offset: offset.is_some() })
+    })
+}
+
+/// Outside ISO 8601, only a recent year shows that a number is a year at all.
+fn date(fields: &BrokenDownTime, is_iso: bool) -> Option<Date> {
+    /// A date with no year is placed in a leap year, so that 29 February exists.
+    const LEAP_YEAR: i16 = 2000;
+    let years = if is_iso { 1000..=9999 } else { 1800..=2199 };
+    let year = fields.year().unwrap_or(LEAP_YEAR);
+    if !years.contains(&year) {
+        return None;
+    }
+    if fields.day_of_year().is_some() {
+        return fields.to_date().ok();
+    }
+    Date::new(year, fields.month()?, fields.day().unwrap_or(1)).ok()
+}
+
+/// The time, and its offset from UTC in seconds if it has one.
+fn time_of_day(text: &str) -> Option<(Time, Option<i32>)> {
+    CLOCKS.iter().find_map(|clock| {
+        let (fields, length) = BrokenDownTime::parse_prefix(clock, text).ok()?;
+        let offset = match text[length..].trim_start() {
+            "" => None,
+            "Z" | "UTC" | "GMT" => Some(0),
+            zone => {
+                let fields = OFFSETS.iter().find_map(|form| BrokenDownTime::parse(form, zone).ok());
+                Some(fields?.offset()?.seconds())
+            }
+        };
+        Some((fields.to_time().ok()?, offset))
+    })
+}
