@@ -154,7 +154,7 @@ pub enum Error {
     #[error("the discount must be above -100%, and not below 0 unless there is a horizon; it is {}%", excerpt(&(&**rate * 100).to_string()))]
     Discount { rate: Box<Fraction> },
     /// Play may go on for ever, so a mean is infinite, and there is no variance and no match.
-    #[error("play may never end: there is no way to finish from {}", listed(traps))]
+    #[error("the mean is infinite, since there is no way to finish from {}", listed(traps))]
     MayNeverEnd { traps: Vec<String> },
     /// The figure does not exist, for the reason given.
     #[error("{0}")]
@@ -208,8 +208,8 @@ pub enum Error {
     /// A text or file cannot be understood, or could be understood in two ways.
     #[error("{0}")]
     Unreadable(String),
-    /// A file cannot be read as it stands, but a `setting` of the reader, such as `normalize`, says how it is meant.
-    #[error("{cause}; {when}, use the reader's setting `{setting}`")]
+    /// A file or a request cannot be used as it stands, but a `setting`, such as `normalize`, says how it is meant.
+    #[error("{cause}; {when}, use the setting `{setting}`")]
     Unsettled { cause: Box<Error>, when: &'static str, setting: &'static str },
     /// The cause lies on this line, counted from 1.
     #[error("line {line}: {cause}")]
@@ -374,6 +374,18 @@ fn past_limits([work, limit]: [u64; 2], [memory, memory_limit]: [u64; 2]) -> Str
         parts.push(format!("{megabytes} MB of memory or more, past the limit of {limit} MB"));
     }
     parts.join(", and ")
+}
+
+/// A list such as `a, b or c`.
+#[cfg(feature = "files")]
+pub(crate) fn alternatives(items: &[impl ToString]) -> String {
+    match items {
+        [others @ .., last] if !others.is_empty() => {
+            let others: Vec<String> = others.iter().map(ToString::to_string).collect();
+            format!("{} or {}", others.join(", "), last.to_string())
+        }
+        _ => listed(items),
+    }
 }
 
 /// The first few items, and how many more there are.

@@ -6,12 +6,14 @@
 #![deny(missing_docs, missing_debug_implementations)]
 
 mod algebra;
-mod analysis;
 mod budget;
 mod chain;
+mod design;
 mod engine;
 mod error;
 mod figure;
+#[cfg(feature = "files")]
+mod flag;
 mod game;
 mod graph;
 mod length;
@@ -20,6 +22,7 @@ mod named;
 mod number;
 mod polynomial;
 mod proof;
+mod questions;
 mod race;
 mod read;
 #[cfg(feature = "report")]
@@ -27,18 +30,19 @@ mod report;
 #[cfg(feature = "files")]
 mod serial;
 mod simulate;
+mod statistics;
 mod threads;
 
-pub use analysis::{
-    Change, Check, ChiSquare, Choice, Design, Designer, Duel, Estimate, FairStart, Played, Scene,
-    Story, Walks, WhatIf,
-};
 pub use budget::{Budget, Progress};
 pub use chain::{
-    Aim, BestPlay, Chain, Choices, Family, Formula, Key, Matrix, Removal, Rewards, Targets, Worked,
+    Aim, BestPlay, Chain, Choices, ClosedClass, Family, Formula, Key, Matrix, Removal, Rewards,
+    Targets, Worked,
 };
+pub use design::{Design, Designer};
 pub use error::{Error, ErrorKind, Result};
 pub use figure::{Enclosure, Figure};
+#[cfg(feature = "files")]
+pub use flag::Flag;
 pub use game::{
     BiasedDie, BiasedGame, Board, Colour, Die, EndRule, Face, Game, MatchRules, Meet, Penalty,
     Place, Rules,
@@ -46,12 +50,14 @@ pub use game::{
 pub use length::Length;
 pub use number::{Fraction, Number, NumberError};
 pub use polynomial::Polynomial;
+pub use questions::{Change, Choice, Duel, FairStart, Played, Scene, Story, WhatIf};
 pub use race::{Match, Race};
 #[cfg(feature = "files")]
 pub use read::{ChainFile, ChainReader, GameFile, Remark, RemarkKind};
 #[cfg(feature = "report")]
 pub use report::{Format, Report, Section};
 pub use simulate::{Event, MatchTally, Outcome, Play, Simulation, Tally};
+pub use statistics::{Check, ChiSquare, Estimate, Walks};
 pub use {nalgebra, num_bigint, num_rational, num_traits};
 
 /// The version of this crate, for citing its figures.

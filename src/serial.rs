@@ -6,15 +6,16 @@ use std::hash::Hash;
 use num_bigint::BigInt;
 use serde::ser::{Error, Serialize, SerializeStruct, Serializer};
 
-use crate::analysis::{Change, Check, ChiSquare, Estimate, Walks};
 use crate::chain::{Formula, Matrix};
 use crate::error::{ErrorKind, Result};
 use crate::figure::{Enclosure, Figure, USUAL_PLACES};
-use crate::game::{Penalty, Place};
+use crate::game::Place;
 use crate::length::Length;
+use crate::questions::Change;
 use crate::race::{Match, Race};
 use crate::read::Remark;
 use crate::simulate::MatchTally;
+use crate::statistics::{Check, ChiSquare, Estimate, Walks};
 
 /// A figure, which is written as its decimal to 12 places, in text. A `Figure` itself has no one
 /// right form: a program asks for its `decimal` or its `exact` fraction.
@@ -52,13 +53,6 @@ impl Serialize for ErrorKind {
             Self::Io => "io",
             Self::Internal => "internal",
         })
-    }
-}
-
-/// Writes the penalty's word, as a game file has it.
-impl Serialize for Penalty {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }
 

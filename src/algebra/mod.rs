@@ -12,8 +12,6 @@ mod modular;
 mod question;
 mod refinement;
 mod series;
-
-mod squaring;
 mod stepping;
 #[cfg(test)]
 mod tests;
@@ -22,13 +20,13 @@ mod words;
 pub(crate) use equations::Equations;
 pub(crate) use interpolation::{PolynomialRow, cramer};
 pub(crate) use modular::primes::Primes;
+pub(crate) use modular::reconstruction::reconstruct;
 pub(crate) use question::Question;
 
 pub(crate) use series::product_sum::sums_of_products;
 pub(crate) use series::schur_cohn::sum_of_squares;
 pub(crate) use series::sequence::Series;
 
-pub(crate) use squaring::RoundedDown;
 pub(crate) use stepping::{StepMatrix, Stepper};
 
 pub(crate) use words::WordSolver;

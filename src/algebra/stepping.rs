@@ -9,6 +9,8 @@ use crate::budget::{Meter, Work, integer_bytes, size_of_count};
 use crate::error::Result;
 use crate::graph::{Sparse, merge_columns};
 use crate::number::{lcm, power_bits};
+use crate::proof::Interval;
+use crate::proof::fixed_point::Roundings;
 
 const WORD_BITS: usize = Word::BITS as usize;
 
@@ -262,13 +264,10 @@ fn add_product(sum: &mut [Word], source: &[Word], term: &Term) {
 /// A vector of numbers from 0 to 1, held as integers over one denominator, and its products with
 /// the powers of a matrix.
 ///
-/// With a precision, low words are truncated whenever the denominator can spare them. A truncation
-/// moves each number by at most `2^-precision`, and a step of a matrix whose rows sum to at most 1
-/// enlarges no error. A step of a rounded matrix counts as one truncation more.
+/// With a precision, low words are dropped whenever the denominator can spare them.
 pub(crate) struct Stepper {
     matrix: Arc<StepMatrix>,
-    precision: Option<usize>,
-    truncations: u64,
+    roundings: Roundings,
     denominator: UBig,
     /// The words in each numerator.
     width: usize,
@@ -281,8 +280,7 @@ impl Stepper {
     pub fn exact(matrix: &Arc<StepMatrix>, row: usize) -> Self {
         Self {
             matrix: Arc::clone(matrix),
-            precision: None,
-            truncations: 0,
+            roundings: Roundings::new(None),
             denominator: UBig::ONE,
             width: 1,
             numerators: (0..matrix.rows.len()).map(|other| Word::from(other == row)).collect(),
@@ -292,21 +290,18 @@ impl Stepper {
 
     /// The same, but keeps only so many bits. A rounded matrix must be within that precision.
     pub fn truncating(matrix: &Arc<StepMatrix>, row: usize, precision: usize) -> Self {
-        Self { precision: Some(precision), ..Self::exact(matrix, row) }
+        Self { roundings: Roundings::new(Some(precision)), ..Self::exact(matrix, row) }
     }
 
     /// What the next step takes.
     pub fn next_step(&self) -> Work {
         let bits = self.denominator.bit_len();
-        self.matrix.step_work(self.precision.map_or(bits, |precision| bits.min(precision)))
+        self.matrix
+            .step_work(self.roundings.precision().map_or(bits, |precision| bits.min(precision)))
     }
 
     pub fn step(&mut self) {
-        let dropped_words = match self.precision {
-            Some(precision) => self.denominator.bit_len().saturating_sub(precision + 1) / WORD_BITS,
-            None => 0,
-        };
-        self.truncations += u64::from(dropped_words > 0) + u64::from(self.matrix.is_rounded);
+        let dropped_words = self.roundings.step(&self.denominator, self.matrix.is_rounded);
         self.denominator >>= dropped_words * WORD_BITS;
         self.denominator *= &self.matrix.base;
         let width = self.denominator.as_words().len();
@@ -345,8 +340,12 @@ impl Stepper {
         &self.denominator
     }
 
-    /// Each number is within this many times `2^-precision` of its true value.
-    pub fn truncations(&self) -> u64 {
-        self.truncations
+    pub fn roundings(&self) -> Roundings {
+        self.roundings
+    }
+
+    /// Bounds on one number, with at most as many `bits` as the precision.
+    pub fn enclose(&self, row: usize, bits: usize) -> Interval {
+        self.roundings.enclose(self.numerator(row), &self.denominator, bits)
     }
 }

@@ -326,12 +326,12 @@ fn a_stepper_is_never_further_from_the_truth_than_its_truncations_allow() {
     for _ in 0..200 {
         exact.step();
         rough.step();
-        let allowed = Fraction::new(rough.truncations(), 1 << 10).unwrap();
+        let allowed = Fraction::new(rough.roundings().count(), 1 << 10).unwrap();
         assert!((value(&exact) - value(&rough)).abs() <= allowed);
         assert!(rough.denominator().bit_len() <= 90);
     }
-    assert_eq!(exact.truncations(), 0);
-    assert!(rough.truncations() > 10);
+    assert_eq!(exact.roundings().count(), 0);
+    assert!(rough.roundings().count() > 10);
 }
 
 #[test]
@@ -355,11 +355,14 @@ fn a_stepper_keeps_its_precision_and_at_most_a_word_more() {
             for _ in 0..60 {
                 stepper.step();
                 survival *= Fraction::new(base - 1, base).unwrap();
-                let allowed = Fraction::reduced(stepper.truncations(), UBig::ONE << precision);
+                let allowed =
+                    Fraction::reduced(stepper.roundings().count(), UBig::ONE << precision);
                 assert!((survival.complement() - value(&stepper)).abs() <= allowed);
                 let kept = (stepper.denominator() / &matrix.base).bit_len();
                 assert!(kept <= precision + 64);
-                assert!(matrix.is_rounded() || stepper.truncations() == 0 || kept > precision);
+                assert!(
+                    matrix.is_rounded() || stepper.roundings().count() == 0 || kept > precision
+                );
             }
         }
     }

@@ -1,7 +1,9 @@
 //! The ways to describe a chain, and the check that each row sums to 1.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+#[cfg(feature = "files")]
+use std::collections::HashMap;
+use std::collections::HashSet;
 use std::fmt::Debug;
 use std::hash::Hash;
 
@@ -13,7 +15,7 @@ use super::{Chain, keys};
 use crate::budget::{Budget, Meter, integer_bytes};
 use crate::error::{Error, Result, in_range};
 use crate::model::{
-    EXPLORED_STEP, Successors, Transitions, TransitionsBuilder, explore, is_rounding,
+    EXPLORED_STEP, Numbering, Successors, Transitions, TransitionsBuilder, explore, is_rounding,
     over_common_denominator, over_own_sum,
 };
 use crate::number::{Fraction, Number};
@@ -174,28 +176,21 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         meaning: Meaning,
     ) -> Result<Self> {
         let meter = BUDGET.with_borrow(|budget| Meter::new(budget, TASK));
-        let mut states = vec![start.clone()];
-        let mut numbers = HashMap::from([(start, 0)]);
+        let mut found = Numbering::new([start]);
         let mut rows = vec![Row::new()];
         let mut names_start = false;
         for (from, to, number) in edges {
             let chance = checked_chance(&from, &to, number, &meter)?;
             meter.reserve(step_bytes::<S>(&chance))?;
-            let [from, to] = [from, to].map(|state| {
-                *numbers.entry(state).or_insert_with_key(|state| {
-                    states.push(state.clone());
-                    states.len() - 1
-                })
-            });
+            let [from, to] = [from, to].map(|state| found.number(state));
             names_start |= from == 0 || to == 0;
-            rows.resize_with(states.len(), Row::new);
+            rows.resize_with(found.states.len(), Row::new);
             rows[from].push((to, chance));
         }
         if !names_start {
-            return Err(keys::unknown(&states[0]));
+            return Err(keys::unknown(&found.states[0]));
         }
-
-        Self::of_rows::<N>(states, rows.into_iter().map(Ok), meaning, &meter)
+        Self::of_rows::<N>(found.states, rows.into_iter().map(Ok), meaning, &meter)
     }
 
     /// The chain on these states, which are all that the edges may name. It starts in the first.

@@ -1,6 +1,6 @@
 //! Chains whose chances depend on `p`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use super::formula::Formula;
 use crate::budget::{Budget, Meter, integer_bytes};
 use crate::engine::formulas::{Quotients, solve};
 use crate::error::{Error, Result};
-use crate::model::{EXPLORED_STEP, Parametric};
+use crate::model::{EXPLORED_STEP, Numbering, Parametric};
 use crate::number::Fraction;
 use crate::polynomial::{Polynomial, check_parameter};
 use crate::threads::Memo;
@@ -55,10 +55,9 @@ impl<S: Clone + Eq + Hash + Debug> Family<S> {
     ) -> Result<Self> {
         let budget = present_budget();
         let meter = Meter::new(&budget, "building the chain");
-        let mut states = vec![start.clone()];
-        let mut numbers = HashMap::from([(start, 0)]);
+        let mut found = Numbering::new([start]);
         let mut rows = Vec::new();
-        while let Some(state) = states.get(rows.len()).cloned() {
+        while let Some(state) = found.states.get(rows.len()).cloned() {
             let mut row = Vec::new();
             for (next, chance) in step(&state) {
                 let chance: Polynomial = chance.into();
@@ -67,16 +66,12 @@ impl<S: Clone + Eq + Hash + Debug> Family<S> {
                     integer_bytes(chance.degree() + 20, chance.numer.bits())
                         + 4 * size_of::<S>() as u64,
                 )?;
-                let number = *numbers.entry(next).or_insert_with_key(|next| {
-                    states.push(next.clone());
-                    states.len() - 1
-                });
-                row.push((number, chance));
+                row.push((found.number(next), chance));
             }
             rows.push(row);
         }
-        check_rows(&states, &rows, &meter)?;
-        Ok(Self::from_parts(states, Parametric::new(rows, 0)).with_budget(&budget))
+        check_rows(&found.states, &rows, &meter)?;
+        Ok(Self::from_parts(found.states, Parametric::new(rows, 0)).with_budget(&budget))
     }
 
     /// Runs `make`, which calls [`from_fn`](Self::from_fn). The building is held to `budget`, which the family then keeps.
@@ -99,6 +94,11 @@ impl<S: Clone + Eq + Hash + Debug> Family<S> {
     /// Sets the budget of the questions that are asked from here on.
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { budget: budget.clone(), ..self }
+    }
+
+    #[cfg(feature = "report")]
+    pub(crate) fn budget(&self) -> &Budget {
+        &self.budget
     }
 
     /// All states.

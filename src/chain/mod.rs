@@ -2,6 +2,7 @@
 
 mod build;
 mod choices;
+mod classes;
 mod each_start;
 mod family;
 mod formula;
@@ -17,6 +18,7 @@ pub use crate::engine::choices::Aim;
 #[cfg(feature = "files")]
 pub(crate) use crate::engine::choices::Goal;
 pub use choices::{BestPlay, Choices};
+pub use classes::ClosedClass;
 pub use family::Family;
 #[cfg(feature = "files")]
 pub(crate) use family::check_rows;
@@ -113,6 +115,12 @@ impl<S> Chain<S> {
     #[cfg(feature = "report")]
     pub(crate) fn budget(&self) -> &Budget {
         &self.budget
+    }
+
+    /// Whether the caller has chosen the states in which the chain ends.
+    #[cfg(feature = "report")]
+    pub(crate) fn has_targets(&self) -> bool {
+        self.are_ends_chosen
     }
 
     #[cfg(feature = "files")]

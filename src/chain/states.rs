@@ -9,10 +9,11 @@ use crate::budget::{Budget, Meter, size_of_count};
 use crate::engine::certified;
 use crate::engine::exact::moments::{Statistic, hitting_chance};
 use crate::engine::exact::{self, states};
+use crate::engine::values::{Values, Worth, few_absorptions};
 use crate::error::Result;
 use crate::figure::{Figure, Routes};
 use crate::graph::marked;
-use crate::model::{HittingTime, Process, Recurrence, TransientPart};
+use crate::model::{ClosedSets, HittingTime, Process, Recurrence, TransientPart};
 use crate::number::Fraction;
 use crate::proof::Interval;
 
@@ -59,11 +60,16 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// Only those of the budget. It costs one sparse solve.
     #[doc(alias = "means")]
     pub fn means_from_each(&self) -> Result<Vec<(S, Option<Figure>)>> {
-        let sure = states::sure_states(self.process.until_absorbed_from_each());
-        let open = (0..self.states.len())
-            .filter(|&state| !self.process.transitions.absorbing[state])
-            .collect();
-        Ok(self.for_all_of(open, list(&self.process, &self.budget, Quantity::Means, sure)?))
+        let part = Arc::clone(self.process.until_absorbed_from_each());
+        let is_sure = part.region.sure_states();
+        let states = 0..self.states.len();
+        check_room(states.len(), &self.budget)?;
+        let means = Values { part, worth: Worth::Steps }.figures(states.clone(), &self.budget);
+        let open =
+            states.zip(means).filter(|&(state, _)| !self.process.transitions.absorbing[state]);
+        Ok(open
+            .map(|(state, mean)| (self.states.get(state), is_sure[state].then_some(mean)))
+            .collect())
     }
 
     /// For each reachable state that is not absorbing, the chance of ever getting there from the start.
@@ -146,6 +152,16 @@ pub(super) fn long_run(process: &Arc<Process>, budget: &Budget) -> Result<Vec<(u
     list(process, budget, Quantity::LongRun, Recurrence::of(process).states())
 }
 
+/// The probability of entering each of the closed classes that can be reached.
+pub(super) fn class_chances(
+    process: &Arc<Process>,
+    classes: &[Vec<usize>],
+    budget: &Budget,
+) -> Result<Vec<Figure>> {
+    let firsts = classes.iter().map(|class| class[0]).collect();
+    list(process, budget, Quantity::Classes, firsts).map(without_states)
+}
+
 /// The `states` are those that the quantity has a finite figure for.
 fn list(
     process: &Arc<Process>,
@@ -170,10 +186,14 @@ fn check_room(figures: usize, budget: &Budget) -> Result<()> {
 enum Quantity {
     Absorption,
     Visits,
-    Means,
+    /// The probability of each closed class, which its first state stands for.
+    Classes,
     LongRun,
     Reach,
-    Positions { first: u64, last: u64 },
+    Positions {
+        first: u64,
+        last: u64,
+    },
 }
 
 struct OfStates {
@@ -209,7 +229,7 @@ impl Routes for OfStates {
         match self.quantity {
             Quantity::Absorption => states::absorption(process, meter).map(without_states),
             Quantity::Visits => states::visits(process, &|_| true, meter).map(without_states),
-            Quantity::Means => states::means(process, meter).map(without_states),
+            Quantity::Classes => exact::long_run::class_chances(&Recurrence::of(process), meter),
             Quantity::LongRun => exact::long_run::long_run(process, meter).map(without_states),
             Quantity::Reach => {
                 self.for_each_target(meter, |part, meter| hitting_chance(&part, meter))
@@ -223,11 +243,19 @@ impl Routes for OfStates {
     fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
         let process = &*self.process;
         match self.quantity {
-            Quantity::Absorption => certified::states::absorption(process, bits, meter),
+            Quantity::Absorption => match few_absorptions(process, bits, meter)? {
+                Some(chances) => Ok(chances),
+                None => {
+                    let ends = ClosedSets::absorbing(&process.transitions);
+                    certified::states::entrances(process, &ends, bits, meter)
+                }
+            },
             Quantity::Visits => {
                 certified::states::visits(process, &|_| true, bits, meter).map(without_states)
             }
-            Quantity::Means => certified::states::means(process, bits, meter),
+            Quantity::Classes => {
+                certified::states::class_chances(&Recurrence::of(process), bits, meter)
+            }
             Quantity::LongRun => certified::states::long_run(process, bits, meter),
             Quantity::Reach => self.for_each_target(meter, |part, meter| {
                 certified::moments::enclose(

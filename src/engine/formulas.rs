@@ -6,7 +6,8 @@ use std::sync::Arc;
 use dashu_int::UBig;
 use num_traits::Zero;
 
-use super::exact::states::{absorption, total_reward};
+use super::exact::states::absorption;
+use super::values::Values;
 use crate::algebra::{PolynomialRow, cramer};
 use crate::budget::Meter;
 use crate::error::{Error, Result};
@@ -98,8 +99,7 @@ pub(crate) fn solve(chain: &Parametric, meter: &Meter) -> Result<Quotients> {
 
     let times: Vec<Fraction> =
         part.states().iter().map(|&state| chain.time(state).at(&sample)).collect();
-    let mean =
-        if part.can_finish() { total_reward(part, &times, meter)? } else { Fraction::zero() };
+    let mean = Values::of_rows(part, times).exact_total(meter)?;
     let expected = absorption(&process, meter)?.into_iter().map(|(_, chance)| chance).chain([mean]);
     if !quotients.iter().map(|quotient| quotient.at(&sample)).eq(expected.map(Some)) {
         return Err(Error::CheckFailed { check: "the check of a formula at a new value of p" });

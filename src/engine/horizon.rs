@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::model::{Earnings, Transitions};
 use crate::number::{Fraction, lcm, longest_bits, power_bits};
 use crate::proof::Interval;
+use crate::proof::fixed_point::HorizonError;
 
 pub(crate) struct Horizon {
     pub chain: Arc<Transitions>,
@@ -53,17 +54,12 @@ impl Horizon {
             .collect())
     }
 
-    /// The same to about `2^-bits`. A step rounds down twice, and multiplies the error so far by the discount.
+    /// Bounds on the values of some states, about `2^-bits` wide.
     pub fn certified(&self, states: &[usize], bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
         let (numer, denom) = self.discount.magnitudes();
         let steps = size_of_count(self.steps);
-        let mut error_bits = steps.bit_len() + 1;
-        if numer > denom {
-            // The natural logarithm of the discount is at most what it exceeds 1 by, and 3/2 turns that into bits.
-            let growth = (&numer - &denom) * 3_u8 * self.steps / (&denom * 2_u8) + 1_u8;
-            error_bits = error_bits.saturating_add(usize::try_from(growth).unwrap_or(usize::MAX));
-        }
-        let bits = bits.saturating_add(error_bits);
+        let error = HorizonError::of(self.steps, &self.discount);
+        let bits = bits.saturating_add(error.bits);
         let step = self.step_work(bits, longest_bits(&self.chain.totals) + denom.bit_len());
         meter
             .expect(step * steps, integer_bytes(4 * self.chain.states(), bits.saturating_mul(2)))?;
@@ -78,11 +74,7 @@ impl Horizon {
                 (sum * &numer).div_euclid(&divisors[state])
             });
         }
-        let error = Interval::point(UBig::ONE << error_bits, bits);
-        Ok(states
-            .iter()
-            .map(|&state| Interval::point(values[state].clone(), bits).widened(&error))
-            .collect())
+        Ok(states.iter().map(|&state| error.enclose(values[state].clone(), bits)).collect())
     }
 
     fn at_the_end(&self, unit: &UBig) -> Vec<IBig> {

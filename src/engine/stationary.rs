@@ -8,6 +8,7 @@ use dashu_int::{IBig, UBig};
 use num_traits::Zero;
 
 use super::formulas::Quotient;
+use crate::algebra::reconstruct;
 use crate::budget::{Meter, Work};
 use crate::error::{Error, Result};
 use crate::number::Fraction;
@@ -106,9 +107,41 @@ impl Stationary {
         }
     }
 
+    /// The value may be a fraction though the point is not. That fraction is guessed from the digits,
+    /// and is then checked exactly.
     pub fn exact_value(&self, meter: &Meter) -> Result<Fraction> {
-        Ok(self.quotient.at(&self.exact_point(meter)?).expect("there is no pole between 0 and 1"))
+        const GUESS_BITS: usize = 256;
+        match self.exact_point(meter) {
+            Ok(point) => Ok(self.quotient.at(&point).expect("there is no pole between 0 and 1")),
+            Err(Error::Irrational) => {
+                let guess = simplest_near(&self.value(GUESS_BITS, meter)?.with_bits(GUESS_BITS));
+                if self.has_value(&guess, meter)? { Ok(guess) } else { Err(Error::Irrational) }
+            }
+            Err(error) => Err(error),
+        }
     }
+
+    /// Whether the point is a root of the quotient less `value`. It is the only root of the slope in its
+    /// bracket, and is simple, so their common factor must then change its sign there.
+    fn has_value(&self, value: &Fraction, meter: &Meter) -> Result<bool> {
+        let Quotient { numer, denom } = &*self.quotient;
+        let (above, below) = value.parts();
+        let difference =
+            &(numer * &Coefficients::constant(below)) - &(denom * &Coefficients::constant(above));
+        let [.., common] = self.slope.cancel(&difference, meter)?;
+        let bracket = self.point(0, meter)?;
+        meter.spend(common.work_at(&bracket.upper()) * 2)?;
+        Ok((common.at(&bracket.lower()) * common.at(&bracket.upper())).is_negative())
+    }
+}
+
+/// A fraction near some narrow bounds whose denominator has at most about half as many bits.
+fn simplest_near(bounds: &Interval) -> Fraction {
+    let unit = UBig::ONE << bounds.bits();
+    let units = bounds.high().unsigned_abs();
+    let (_, denominator) = reconstruct(&units % &unit, &unit, bounds.bits() / 2);
+    let numerator = (units * &denominator + (&unit >> 1)) >> bounds.bits();
+    Fraction::reduced(numerator, denominator)
 }
 
 /// Horner's rule.

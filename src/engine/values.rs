@@ -1,17 +1,19 @@
-//! The one linear question behind chances of targets and totals of rewards: what is each state worth?
+//! The one linear question behind probabilities of targets, means and totals of rewards: what is each state worth?
 
 use std::sync::Arc;
 
+use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
 use num_traits::{One, Zero};
 
 use super::certified::in_words::{InWords, Solution};
-use super::exact::states::reward_side;
+use super::exact::moments::one_for_each_step;
 use crate::algebra::Question;
 use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
-use crate::model::{Earnings, TransientPart};
-use crate::number::Fraction;
+use crate::graph::marked;
+use crate::model::{Earnings, Process, TransientPart};
+use crate::number::{Fraction, lcm};
 use crate::proof::Interval;
 
 pub(crate) enum Worth {
@@ -19,6 +21,8 @@ pub(crate) enum Worth {
     Arriving(Vec<bool>),
     /// The mean total of the steps that are begun in the part's region.
     Earning(Arc<Earnings>),
+    /// The mean number of steps that are begun in the part's region.
+    Steps,
 }
 
 pub(crate) struct Values {
@@ -27,6 +31,27 @@ pub(crate) struct Values {
 }
 
 impl Values {
+    /// The total of some rewards, given one for each row of the part.
+    pub fn of_rows(part: &Arc<TransientPart>, rewards: Vec<Fraction>) -> Self {
+        let mut earnings = Earnings::none(part.region.chain.states());
+        for (&state, reward) in part.states().iter().zip(rewards) {
+            earnings.add(state, reward);
+        }
+        Self { part: Arc::clone(part), worth: Worth::Earning(earnings.into()) }
+    }
+
+    /// The total from the part's start, which is 0 if the start has no row.
+    pub fn exact_total(&self, meter: &Meter) -> Result<Fraction> {
+        let Some(row) = self.part.start() else { return Ok(Fraction::zero()) };
+        Ok(self.exact(&[self.part.states()[row]], meter)?.swap_remove(0))
+    }
+
+    /// Bounds on the total from the part's start, about `2^-bits` wide.
+    pub fn certified_total(&self, bits: usize, meter: &Meter) -> Result<Interval> {
+        let Some(row) = self.part.start() else { return Ok(Interval::integer(0, bits)) };
+        Ok(self.certified(&[self.part.states()[row]], bits, meter)?.swap_remove(0))
+    }
+
     /// The values of some states that the part's roots lead to.
     pub fn exact(&self, states: &[usize], meter: &Meter) -> Result<Vec<Fraction>> {
         let solve = |question: Question, scale: &Fraction| {
@@ -59,6 +84,7 @@ impl Values {
         match &self.worth {
             Worth::Arriving(is_wanted) => words.chances(|state| is_wanted[state], bits),
             Worth::Earning(earnings) => words.totals(earnings, bits),
+            Worth::Steps => words.means(bits),
         }
     }
 
@@ -109,11 +135,56 @@ impl Values {
                 };
                 Ok((states.map(arriving).collect(), UBig::ONE))
             }
-            Worth::Earning(earnings) => {
-                let rewards: Vec<Fraction> =
-                    states.map(|&state| earnings.of(state).clone()).collect();
-                reward_side(&self.part, &rewards, meter)
-            }
+            Worth::Earning(earnings) => self.reward_side(earnings, meter),
+            Worth::Steps => Ok((one_for_each_step(&self.part), UBig::ONE)),
         }
     }
+
+    /// The right side for some rewards, times their common denominator, and that denominator.
+    fn reward_side(&self, earnings: &Earnings, meter: &Meter) -> Result<(Vec<IBig>, UBig)> {
+        let rewards = || self.part.states().iter().map(|&state| earnings.of(state));
+        let mut common = UBig::ONE;
+        for reward in rewards() {
+            meter.spend(Work::product(common.bit_len(), reward.bits()) * 4)?;
+            common = lcm(&common, &reward.denominator());
+        }
+        meter.room_for(integer_bytes(self.part.rows(), common.bit_len()))?;
+        let weighted = |(reward, total): (&Fraction, &UBig)| {
+            let (numer, denom) = reward.parts();
+            numer * (&common / denom) * total
+        };
+        Ok((rewards().zip(self.part.totals().iter()).map(weighted).collect(), common))
+    }
+}
+
+/// Bounds on the probability of each absorbing state from the start, by one solve in words for each.
+/// That spares the transposed system, so it pays for a few states. `None` if there are more, or words do not suffice.
+pub fn few_absorptions(
+    process: &Process,
+    bits: usize,
+    meter: &Meter,
+) -> Result<Option<Vec<Interval>>> {
+    const FEW: usize = 6;
+    let part = process.until_absorbed();
+    let ends: Vec<usize> = marked(&process.transitions.absorbing).collect();
+    if ends.len() > FEW {
+        return Ok(None);
+    }
+    let mut chances = Vec::new();
+    let mut rest = Interval::integer(1, 0);
+    for (index, &end) in ends.iter().enumerate() {
+        // If absorption is certain, the last state takes what the others leave.
+        let mut chance = rest.clone();
+        if index + 1 < ends.len() || !part.traps.is_empty() {
+            let is_end = (0..process.transitions.states()).map(|state| state == end).collect();
+            let values = Values { part: Arc::clone(part), worth: Worth::Arriving(is_end) };
+            let Some(found) = values.in_words(bits + FEW.bit_len(), meter)? else {
+                return Ok(None);
+            };
+            chance = found.at(process.start);
+        }
+        rest = &rest - &chance;
+        chances.push(chance.non_negative());
+    }
+    Ok(Some(chances))
 }

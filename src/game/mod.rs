@@ -140,9 +140,10 @@ impl fmt::Debug for Game {
 /// A [`Game`] for each `p` from 0 to 1, whose [`mean`](Self::mean) is a [`Formula`](crate::Formula).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BiasedGame {
-    /// It has a fair die with the same faces, which shows what can happen.
-    pub(crate) support: Game,
-    pub(crate) die: BiasedDie,
+    /// It has a fair die with the same faces, which shows what can happen. It is private, so that no
+    /// question can be asked of it.
+    support: Game,
+    die: BiasedDie,
 }
 
 impl BiasedGame {
@@ -165,5 +166,22 @@ impl BiasedGame {
     /// Sets the budget of its formula, and of the games taken from it.
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { support: self.support.with_budget(budget), ..self }
+    }
+
+    pub(crate) fn name(&self) -> Option<&str> {
+        self.support.name()
+    }
+
+    /// What each face does. The probabilities of the faces are those of the [`die`](Self::die).
+    pub(crate) fn mechanics(&self) -> &Mechanics {
+        self.support.mechanics()
+    }
+
+    pub(crate) fn die(&self) -> &BiasedDie {
+        &self.die
+    }
+
+    pub(crate) fn budget(&self) -> &Budget {
+        self.support.budget()
     }
 }

@@ -174,6 +174,19 @@ impl Mechanics {
         }
     }
 
+    /// Plays one roll of the piece in `seat`, and moves every piece that it lands on. Returns the roll,
+    /// and the seat that rolls next.
+    pub fn roll_at_table(&self, pieces: &mut [Turn], seat: usize, face: Face) -> (Roll, usize) {
+        let roll = self.roll(pieces[seat], face);
+        if let Some(displaced) = self.displaced(pieces[seat], &roll) {
+            for piece in pieces.iter_mut().filter(|piece| piece.square == roll.next.square) {
+                *piece = displaced;
+            }
+        }
+        pieces[seat] = roll.next;
+        (roll, if roll.again { seat } else { (seat + 1) % pieces.len() })
+    }
+
     /// Applies `enter_on`, any hold, and the face's move.
     #[inline]
     fn movement(&self, square: u32, face: Face) -> Movement {

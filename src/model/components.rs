@@ -27,3 +27,42 @@ pub(super) fn recurrent(graph: &Graph) -> Vec<bool> {
     }
     is_recurrent
 }
+
+/// The period of each communicating class: the greatest common divisor of the lengths of its cycles,
+/// or 0 if it has no cycle.
+///
+/// A search gives each member a depth. The period divides the amount by which any edge within the
+/// class fails to lead one level deeper, and is the greatest number that does.
+pub(crate) fn periods(graph: &Graph, classes: &[Vec<usize>]) -> Vec<u64> {
+    const UNSEEN: u32 = u32::MAX;
+    const OUTSIDE: u32 = u32::MAX - 1;
+    let mut depths = vec![OUTSIDE; graph.nodes()];
+    let mut pending = Vec::new();
+    let period = |class: &Vec<usize>| {
+        class.iter().for_each(|&state| depths[state] = UNSEEN);
+        depths[class[0]] = 0;
+        pending.push(class[0]);
+        let mut period = 0;
+        while let Some(state) = pending.pop() {
+            let deeper = depths[state] + 1;
+            for next in graph.targets(state) {
+                match depths[next] {
+                    OUTSIDE => {}
+                    UNSEEN => {
+                        depths[next] = deeper;
+                        pending.push(next);
+                    }
+                    depth if period != 1 => period = gcd(period, deeper.abs_diff(depth)),
+                    _ => {}
+                }
+            }
+        }
+        class.iter().for_each(|&state| depths[state] = OUTSIDE);
+        u64::from(period)
+    };
+    classes.iter().map(period).collect()
+}
+
+fn gcd(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}

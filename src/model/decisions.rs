@@ -1,13 +1,13 @@
 //! States in which a player chooses among options, each of which is a row of chances.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::ops::Range;
 
 use dashu_int::UBig;
 
+use super::explore::Numbering;
 use super::transitions::{Transitions, TransitionsBuilder};
-use crate::budget::{Meter, integer_bytes};
+use crate::budget::Meter;
 use crate::error::Result;
 
 #[derive(Debug)]
@@ -57,8 +57,7 @@ impl Decisions {
 
 /// Finds the states that some roots lead to, in the order of a breadth-first search.
 pub(crate) struct DecisionsBuilder<'a, S> {
-    states: Vec<S>,
-    numbers: HashMap<S, usize>,
+    found: Numbering<S>,
     rows: TransitionsBuilder<'a>,
     firsts: Vec<usize>,
     entries: Vec<(usize, UBig)>,
@@ -66,47 +65,31 @@ pub(crate) struct DecisionsBuilder<'a, S> {
 
 impl<'a, S: Clone + Eq + Hash> DecisionsBuilder<'a, S> {
     pub fn new(roots: impl IntoIterator<Item = S>, meter: &'a Meter) -> Result<Self> {
-        let rows = TransitionsBuilder::new(0, 0, meter)?;
-        let mut builder = Self {
-            states: Vec::new(),
-            numbers: HashMap::new(),
-            rows,
-            firsts: Vec::new(),
-            entries: Vec::new(),
-        };
-        for root in roots {
-            builder.number(root);
-        }
-        Ok(builder)
-    }
-
-    fn number(&mut self, state: S) -> usize {
-        *self.numbers.entry(state).or_insert_with_key(|state| {
-            // It stands in a list and in a hash table, each with room to grow.
-            self.rows.hold(6 * size_of::<(S, usize)>() as u64 + integer_bytes(2, 0));
-            self.states.push(state.clone());
-            self.states.len() - 1
-        })
+        let found = Numbering::new(roots);
+        let mut rows = TransitionsBuilder::new(0, 0, meter)?;
+        rows.hold(found.states.len() as u64 * Numbering::<S>::STATE_BYTES);
+        Ok(Self { found, rows, firsts: Vec::new(), entries: Vec::new() })
     }
 
     /// The state whose options are to be offered now. `None` once all have theirs.
     pub fn next_state(&mut self) -> Option<S> {
         self.firsts.push(self.rows.states());
-        self.states.get(self.firsts.len() - 1).cloned()
+        self.found.states.get(self.firsts.len() - 1).cloned()
     }
 
     /// Adds an option, whose steps have positive weights over this `total`.
     pub fn offer(&mut self, steps: impl IntoIterator<Item = (S, UBig)>, total: UBig) -> Result<()> {
+        let known = self.found.states.len();
         for (next, weight) in steps {
-            let next = self.number(next);
-            self.entries.push((next, weight));
+            self.entries.push((self.found.number(next), weight));
         }
+        self.rows.hold((self.found.states.len() - known) as u64 * Numbering::<S>::STATE_BYTES);
         self.rows.push(&mut self.entries, total)
     }
 
     pub fn finish(self) -> Result<(Vec<S>, Decisions)> {
         Ok((
-            self.states,
+            self.found.states,
             Decisions {
                 rows: self.rows.finish()?,
                 firsts: self.firsts,

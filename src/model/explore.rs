@@ -30,20 +30,39 @@ pub(crate) enum Successors {
 /// Given a state, appends each next state and its weight to the list.
 type SuccessorFunction<'a, S> = dyn FnMut(&S, &mut Vec<(S, UBig)>) -> Result<Successors> + 'a;
 
+/// Gives states their numbers in the order in which they are first seen.
+pub(crate) struct Numbering<S> {
+    pub states: Vec<S>,
+    numbers: HashMap<S, usize>,
+}
+
+impl<S: Clone + Eq + Hash> Numbering<S> {
+    /// A state stands in a list and in a hash table, each with room to grow, and may own a little more.
+    pub const STATE_BYTES: u64 = 6 * size_of::<(S, usize)>() as u64 + 64;
+
+    pub fn new(roots: impl IntoIterator<Item = S>) -> Self {
+        let mut numbering = Self { states: Vec::new(), numbers: HashMap::new() };
+        for root in roots {
+            numbering.number(root);
+        }
+        numbering
+    }
+
+    pub fn number(&mut self, state: S) -> usize {
+        *self.numbers.entry(state).or_insert_with_key(|state| {
+            self.states.push(state.clone());
+            self.states.len() - 1
+        })
+    }
+}
+
 /// All states that the `roots` lead to, in the order of a breadth-first search.
 pub(crate) fn explore<S: Clone + Eq + Hash>(
     roots: &[S],
     meter: &Meter,
     successors: &mut SuccessorFunction<S>,
 ) -> Result<StateSpace<S>> {
-    let mut numbers: HashMap<S, usize> = HashMap::new();
-    breadth_first(
-        roots,
-        meter,
-        0,
-        |state, next| *numbers.entry(state.clone()).or_insert(next),
-        successors,
-    )
+    breadth_first(Numbering::new([]), Numbering::number, roots, meter, successors)
 }
 
 /// As [`explore`], but faster, for states that are numbers from 0 to `last`.
@@ -54,51 +73,47 @@ pub(crate) fn explore_numbers(
     successors: &mut SuccessorFunction<u32>,
 ) -> Result<StateSpace<u32>> {
     let mut numbers: Vec<Option<u32>> = vec![None; last as usize + 1];
-    let room = numbers.len();
-    let number =
-        |&state: &u32, next: usize| *numbers[state as usize].get_or_insert(next as u32) as usize;
-    breadth_first(roots, meter, room, number, successors)
+    let number = |found: &mut Numbering<u32>, state: u32| {
+        *numbers[state as usize].get_or_insert_with(|| {
+            found.states.push(state);
+            found.states.len() as u32 - 1
+        }) as usize
+    };
+    let mut found = Numbering::new([]);
+    found.states.reserve_exact(last as usize + 1);
+    breadth_first(found, number, roots, meter, successors)
 }
 
-/// `number(state, next)` is the state's number, which is `next` if the state is new.
-fn breadth_first<S: Clone>(
+/// `number` gives a state's number, and adds the state to those that are `found` if it is new.
+fn breadth_first<S: Clone + Eq + Hash>(
+    mut found: Numbering<S>,
+    mut number: impl FnMut(&mut Numbering<S>, S) -> usize,
     roots: &[S],
     meter: &Meter,
-    room: usize,
-    mut number: impl FnMut(&S, usize) -> usize,
     successors: &mut SuccessorFunction<S>,
 ) -> Result<StateSpace<S>> {
-    let mut states = Vec::with_capacity(room);
-    let mut discover = |state: S, states: &mut Vec<S>| {
-        let found = number(&state, states.len());
-        if found == states.len() {
-            states.push(state);
-        }
-        found
-    };
+    let room = found.states.capacity();
     for root in roots {
-        discover(root.clone(), &mut states);
+        number(&mut found, root.clone());
     }
 
     let mut builder = TransitionsBuilder::new(room, USUAL_TRANSITIONS * room, meter)?;
-    // A state stands in a list and in a hash table, each with room to grow, and may own a little more.
-    let state_bytes = 6 * size_of::<(S, usize)>() as u64 + 64;
     let mut steps = Vec::new();
     let mut entries = Vec::new();
-    while let Some(state) = states.get(builder.states()) {
+    while let Some(state) = found.states.get(builder.states()) {
         match successors(state, &mut steps)? {
             Successors::Absorbing => builder.push_absorbing()?,
             Successors::Weighted { total } => {
-                let known = states.len();
+                let known = found.states.len();
                 for (next, weight) in steps.drain(..) {
-                    entries.push((discover(next, &mut states), weight));
+                    entries.push((number(&mut found, next), weight));
                 }
-                builder.hold((states.len() - known) as u64 * state_bytes);
+                builder.hold((found.states.len() - known) as u64 * Numbering::<S>::STATE_BYTES);
                 builder.push(&mut entries, total)?;
             }
         }
     }
-    Ok(StateSpace { states, transitions: builder.finish()? })
+    Ok(StateSpace { states: found.states, transitions: builder.finish()? })
 }
 
 impl<S: Ord + Copy> StateSpace<S> {

@@ -17,15 +17,18 @@ mod rows;
 mod transient_part;
 mod transitions;
 
+pub(crate) use components::periods;
 pub(crate) use decisions::{Decisions, DecisionsBuilder, Draws};
 pub(crate) use earnings::Earnings;
-pub(crate) use explore::{EXPLORED_STEP, StateSpace, Successors, explore, explore_numbers};
+pub(crate) use explore::{
+    EXPLORED_STEP, Numbering, StateSpace, Successors, explore, explore_numbers,
+};
 pub(crate) use hitting_time::HittingTime;
 pub(crate) use joint::{JointChain, Meeting, Move, Next, Track};
 pub(crate) use lineup::{Lineup, RaceSum};
 pub(crate) use parametric::Parametric;
 pub(crate) use process::Process;
-pub(crate) use recurrence::Recurrence;
+pub(crate) use recurrence::{ClosedSets, Recurrence};
 pub(crate) use region::Region;
 #[cfg(feature = "files")]
 pub(crate) use rows::check_denominator;

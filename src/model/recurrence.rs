@@ -4,14 +4,52 @@ use std::sync::Arc;
 
 use super::components::closed_classes;
 use super::process::Process;
+use super::transitions::Transitions;
 use crate::budget::Meter;
 use crate::error::Result;
+use crate::graph::marked;
+
+/// Disjoint sets of states that no transition leaves.
+pub(crate) struct ClosedSets {
+    pub count: usize,
+    /// For each state, the number of its set.
+    numbers: Vec<Option<u32>>,
+}
+
+impl ClosedSets {
+    fn new<Set: IntoIterator<Item = usize>>(
+        states: usize,
+        sets: impl Iterator<Item = Set>,
+    ) -> Self {
+        let mut numbers = vec![None; states];
+        let mut count = 0;
+        for set in sets {
+            set.into_iter().for_each(|state| numbers[state] = Some(count));
+            count += 1;
+        }
+        Self { count: count as usize, numbers }
+    }
+
+    /// Each absorbing state as a set of its own, in order.
+    pub fn absorbing(chain: &Transitions) -> Self {
+        Self::new(chain.states(), marked(&chain.absorbing).map(|state| [state]))
+    }
+
+    pub fn set_of(&self, state: usize) -> Option<usize> {
+        self.numbers[state].map(|number| number as usize)
+    }
+
+    /// Whether some transition leads from a state into one of the sets.
+    pub fn is_bordered_by(&self, chain: &Transitions, state: usize) -> bool {
+        chain.graph().targets(state).any(|to| self.numbers[to].is_some())
+    }
+}
 
 pub(crate) struct Recurrence<'a> {
     pub process: &'a Process,
-    /// The states of each class, in order.
+    /// The states of each class, in order. The classes are in order of their first states.
     pub classes: Vec<Vec<usize>>,
-    pub class_of: Vec<Option<usize>>,
+    pub sets: ClosedSets,
 }
 
 impl<'a> Recurrence<'a> {
@@ -20,22 +58,16 @@ impl<'a> Recurrence<'a> {
         let reached = graph.reachable_from([process.start]);
         let mut classes = closed_classes(graph);
         classes.retain(|class| reached[class[0]]);
-        let mut class_of = vec![None; graph.nodes()];
-        for (number, class) in classes.iter().enumerate() {
-            for &state in class {
-                class_of[state] = Some(number);
-            }
-        }
-        Self { process, classes, class_of }
+        classes.sort_unstable_by_key(|class| class[0]);
+        let sets =
+            ClosedSets::new(graph.nodes(), classes.iter().map(|class| class.iter().copied()));
+        Self { process, classes, sets }
     }
 
     /// The states of all classes, in order.
     pub fn states(&self) -> Vec<usize> {
-        (0..self.class_of.len()).filter(|&state| self.class_of[state].is_some()).collect()
-    }
-
-    pub fn borders_a_class(&self, state: usize) -> bool {
-        self.process.transitions.graph().targets(state).any(|to| self.class_of[to].is_some())
+        let states = 0..self.process.transitions.states();
+        states.filter(|&state| self.sets.set_of(state).is_some()).collect()
     }
 
     /// The way from a class's first state back to it. The piece sets out from a copy, which is the last state.

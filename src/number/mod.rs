@@ -7,7 +7,6 @@ mod fraction;
 mod integers;
 
 mod parse;
-mod scaled;
 mod significant;
 
 pub(crate) use decimal::{check_places, pad_number};
@@ -21,5 +20,4 @@ pub(crate) use parse::cell_parts;
 #[cfg(feature = "report")]
 pub(crate) use parse::is_unprintable;
 pub(crate) use parse::{excerpt, printable};
-pub(crate) use scaled::Scaled;
 pub(crate) use significant::{Significant, check_significant};

@@ -9,8 +9,8 @@ use dashu_int::UBig;
 use multiversion::multiversion;
 
 use super::interval::Interval;
+use super::scaled::Scaled;
 use crate::graph::Sparse;
-use crate::number::Scaled;
 
 /// Errors are counted in units of 2 to the minus this power: twice the unit roundoff.
 const UNIT_BITS: usize = 52;

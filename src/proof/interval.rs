@@ -39,7 +39,7 @@ impl Interval {
     }
 
     /// Every number, not negative, within `slack` last places of `numer / denom`.
-    pub fn near_quotient(numer: UBig, denom: &UBig, slack: u64, bits: usize) -> Self {
+    pub(super) fn near_quotient(numer: UBig, denom: &UBig, slack: u64, bits: usize) -> Self {
         let floor = IBig::from((numer << bits) / denom);
         Self { low: &floor - slack, high: floor + slack + 1_u8, bits }.non_negative()
     }

@@ -27,3 +27,32 @@ pub fn enclose(count: &IBig, size_in_play: u128, value_bits: usize, unit_bits: u
     let radius = UBig::from(size_in_play) << value_bits;
     Interval::around(count.clone(), &radius, unit_bits).non_negative()
 }
+
+/// Bounds on the cdf when mass is played turn by turn. Mass that was ever `late` may have won earlier.
+pub fn enclose_cdf(won: impl Into<IBig>, late: impl Into<IBig>, unit_bits: usize) -> Interval {
+    Interval::point(won, unit_bits).widened(&Interval::point(late, unit_bits))
+}
+
+/// A lower bound on the probability that a race is over within some rolls, from any state.
+#[derive(Clone, Copy)]
+pub struct EscapeChance {
+    rolls: i64,
+    /// In units of `1 / CERTAIN`.
+    pub least: i64,
+}
+
+impl EscapeChance {
+    /// The probability 1.
+    pub const CERTAIN: i64 = 1 << 32;
+
+    /// Each of the `chances` was stepped backward for these `rolls`, and was rounded up by at most one unit in each.
+    pub fn of(chances: &[i64], rolls: i64) -> Self {
+        Self { rolls, least: chances.iter().copied().fold(Self::CERTAIN, i64::min) - rolls }
+    }
+
+    /// The mean number of rolls is below 2 to this power. The chance must be positive.
+    pub fn mean_bits(self) -> usize {
+        let mean = i128::from(self.rolls) * i128::from(Self::CERTAIN) / i128::from(self.least);
+        mean.ilog2() as usize + 1
+    }
+}

@@ -1,6 +1,7 @@
 //! The infinite sums of a race, cut short with a bound on what is left.
 
 use super::interval::Interval;
+use crate::number::Fraction;
 
 /// A seat that surely finishes. The race lasts no longer than it does, which bounds the rounds.
 pub struct Pacemaker {
@@ -96,6 +97,12 @@ impl<'a> PartialSums<'a> {
     /// The chance that a seat finishes alone in the deciding round.
     pub fn outright(&self, seat: usize) -> Interval {
         self.outright[seat].widened(&self.wins_tail)
+    }
+
+    /// The mean of a seat's count, such as its snakes, given the sum `so_far` in units of the `greatest`
+    /// mean count of one turn. A seat has no more turns to come than the race has rounds.
+    pub fn count(&self, so_far: &Interval, greatest: &Fraction) -> Interval {
+        so_far.widened(self.largest_tail()).scaled(greatest)
     }
 
     /// The mean rounds, if there is a pacemaker.

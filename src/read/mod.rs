@@ -37,4 +37,6 @@ pub use games::GameFile;
 pub use remark::{Remark, RemarkKind};
 
 #[cfg(feature = "report")]
-pub(crate) use chains::Origin;
+pub(crate) use chains::{READER_FLAGS, ReaderSettings};
+#[cfg(feature = "report")]
+pub(crate) use games::Stated;

@@ -57,7 +57,9 @@ pub fn readings(cells: &[&str]) -> Result<Vec<Reading>, usize> {
     let pointed = |cell: &str| if are_numbers { cell.replace(',', ".") } else { cell.into() };
     for calendar in CALENDARS {
         // A space in a pattern also matches nothing, so it would cut any number into a date.
-        for separator in SEPARATORS.into_iter().filter(|&separator| !are_numbers || separator == ".") {
+        for separator in
+            SEPARATORS.into_iter().filter(|&separator| !are_numbers || separator == ".")
+        {
             let patterns: Vec<String> =
                 calendar.iter().map(|pattern| pattern.replace('_', separator)).collect();
             consider(&patterns[0], ranks_of_dates(cells, |cell| moment(&pointed(cell), &patterns)));

@@ -1,72 +1,65 @@
-//! How a report was made: by which version, and the command line that reproduces it.
+//! The command line that reproduces a report, for a POSIX shell.
 
-use super::request::{Biased, Request, Subject};
+use super::request::Request;
 use crate::budget::Budget;
-use crate::game::{Board, Game, Meet, Rules, joined};
-use crate::read::Origin;
+use crate::flag::Flag;
+use crate::game::Board;
 
-pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
-pub(super) const GENERATOR: &str = concat!("ladderchain ", env!("CARGO_PKG_VERSION"));
-
-/// The command, for a POSIX shell, ending in `output`. `None` if it would need a file, and there is none.
-pub(super) fn of(request: &Request, output: &str) -> Option<String> {
-    let mut line = Arguments::default();
-
-    let subcommand = match &request.subject {
-        Subject::Game(game) => {
-            line.game(game, request)?;
-            line.contest(request);
-            "report"
+/// The command with the `given` flags, ending in `output`. `None` if it would need a file, and there is none.
+pub fn of(request: &Request, given: Vec<(Flag, Vec<String>)>, output: &str) -> Option<String> {
+    let mut words = vec!["ladderchain".to_owned()];
+    // The flags and values that the board's source already gives.
+    let mut implied: Vec<(&str, String)> = Vec::new();
+    match request.subject.game().map(|game| (game.board, BoardSource::of(game.board))) {
+        None if request.has_own_rewards => return None,
+        None => words.extend(["chain".into(), positional(request.source.as_deref()?)]),
+        Some((_, BoardSource::Preset(preset))) => {
+            words.extend(["report".into(), preset.into()]);
+            implied = vec![("name", preset.into()), ("goal", "100".into()), ("start", "0".into())];
         }
-        Subject::Chain(chain) => {
-            line.positional(request.source.as_deref().filter(|_| !request.has_own_rewards)?);
-            let Origin { settings, ends, avoided, reward_files, is_start_assumed } =
-                &request.origin;
-            if !is_start_assumed {
-                line.flag("from", chain.start());
-            }
-            ends.iter().for_each(|end| line.flag("to", end));
-            avoided.iter().for_each(|state| line.flag("avoid", state));
-            reward_files.iter().for_each(|path| line.flag("rewards", path.display()));
-            request.horizon.iter().for_each(|steps| line.flag("horizon", steps));
-            request.discount.iter().for_each(|rate| line.flag("discount", rate));
-            if request.has_players {
-                line.flag("players", request.players);
-            }
-            settings.aim.iter().for_each(|aim| line.flag("aim", aim));
-            settings.p.iter().for_each(|p| line.flag("p", p));
-            line.switch("sequences", settings.sequences);
-            line.switch("normalize", settings.normalize);
-            line.switch("by-columns", settings.is_by_columns());
-            line.switch("by-rows", settings.direction.is_some() && !settings.is_by_columns());
-            settings.weight.iter().for_each(|column| line.flag("weight", column));
-            settings.sheet.iter().for_each(|sheet| line.flag("sheet", sheet));
-            "chain"
+        Some((board, BoardSource::Typed)) => {
+            words.extend([
+                "report".into(),
+                flag("board", &typed(board, request.assumed.contains(&"goal"))),
+            ]);
+            implied = vec![("goal", board.goal().to_string()), ("start", "0".into())];
         }
-    };
-    if let Some(sample) = request.sample {
-        line.flag("games", sample.games);
-        line.flag("seed", sample.seed);
+        // Flags may have overridden the file, so none of its settings is relied on.
+        Some((_, BoardSource::File)) => {
+            words.extend([
+                "report".into(),
+                positional(request.source.as_deref()?),
+                "--no-house-rules".into(),
+            ]);
+        }
     }
-    if let Some(turns) = request.turns {
-        line.flag("turns", turns);
+    for (Flag { name, value_name, .. }, values) in given {
+        for value in values {
+            // What was assumed is left unsaid, so that the command gives the same sentences.
+            if !request.assumed.contains(&name) && !implied.contains(&(name, value.clone())) {
+                words.push(if value_name.is_some() {
+                    flag(name, &value)
+                } else {
+                    format!("--{name}")
+                });
+            }
+        }
     }
-    line.flag_unless_default("digits", request.places, Request::DEFAULT_PLACES);
-    line.switch("exact", request.exact);
-    line.switch("full", request.full);
-    line.switch("no-fractions", !request.fractions && !request.exact);
-    if let Some(only) = &request.only {
-        line.list("only", only);
-    }
-    line.limits(&request.budget, &Budget::new());
-    Some(format!("ladderchain {subcommand} {} {output}", line.words.join(" ")))
+    words.extend([limits(&request.budget, &Budget::new()), output.into()]);
+    words.retain(|word| !word.is_empty());
+    Some(words.join(" "))
 }
 
 /// The flags that turn one budget into another.
-pub(super) fn limits(wanted: &Budget, present: &Budget) -> String {
-    let mut line = Arguments::default();
-    line.limits(wanted, present);
-    line.words.join(" ")
+pub fn limits(wanted: &Budget, present: &Budget) -> String {
+    let limits = [
+        ("work-limit", wanted.limit(), present.limit()),
+        ("memory-limit", wanted.memory_limit(), present.memory_limit()),
+    ];
+    let shortest =
+        |limit: u64| std::cmp::min_by_key(limit.to_string(), format!("{limit:e}"), String::len);
+    let changed = limits.into_iter().filter(|(_, wanted, present)| wanted != present);
+    changed.map(|(name, limit, _)| flag(name, &shortest(limit))).collect::<Vec<String>>().join(" ")
 }
 
 /// How a command gives its board.
@@ -88,137 +81,16 @@ impl BoardSource {
     }
 }
 
-#[derive(Default)]
-struct Arguments {
-    words: Vec<String>,
+fn positional(value: &str) -> String {
+    let looks_like_a_flag = value.starts_with('-') && value != "-";
+    let folder = if looks_like_a_flag { "./" } else { "" };
+    quoted(&format!("{folder}{value}"))
 }
 
-impl Arguments {
-    fn positional(&mut self, value: &str) {
-        let looks_like_a_flag = value.starts_with('-') && value != "-";
-        let folder = if looks_like_a_flag { "./" } else { "" };
-        self.words.push(quoted(&format!("{folder}{value}")));
-    }
-
-    fn flag(&mut self, name: &str, value: impl ToString) {
-        let value = value.to_string();
-        // A value that begins with a dash would be taken for a flag if it stood apart.
-        let separator = if value.starts_with('-') { '=' } else { ' ' };
-        self.words.push(format!("--{name}{separator}{}", quoted(&value)));
-    }
-
-    fn flag_unless_default<T: ToString + PartialEq>(&mut self, name: &str, value: T, default: T) {
-        if value != default {
-            self.flag(name, value);
-        }
-    }
-
-    fn switch(&mut self, name: &str, is_on: bool) {
-        if is_on {
-            self.words.push(format!("--{name}"));
-        }
-    }
-
-    fn list(&mut self, name: &str, items: &[impl ToString]) {
-        if !items.is_empty() {
-            let items: Vec<String> = items.iter().map(ToString::to_string).collect();
-            self.flag(name, items.join(","));
-        }
-    }
-
-    fn limits(&mut self, wanted: &Budget, present: &Budget) {
-        let short = |limit: u64| {
-            [limit.to_string(), format!("{limit:e}")]
-                .into_iter()
-                .min_by_key(String::len)
-                .expect("there are two")
-        };
-        self.flag_unless_default("work-limit", short(wanted.limit()), short(present.limit()));
-        self.flag_unless_default(
-            "memory-limit",
-            short(wanted.memory_limit()),
-            short(present.memory_limit()),
-        );
-    }
-
-    /// What was assumed is left unsaid, so that the command gives the same sentences.
-    fn game(&mut self, game: &Game, request: &Request) -> Option<()> {
-        const PRESET_GOAL: u32 = 100;
-        let board = game.board();
-        let source = BoardSource::of(board);
-        match source {
-            BoardSource::Preset(name) => self.positional(name),
-            BoardSource::Typed => self.flag("board", typed(board, request.is_goal_assumed)),
-            BoardSource::File => self.positional(request.source.as_deref()?),
-        }
-        if let Some(name) = game.name()
-            && !matches!(source, BoardSource::Preset(preset) if preset == name)
-        {
-            self.flag("name", name);
-        }
-
-        // Flags may have overridden a file, so none of its settings is relied on.
-        match source {
-            BoardSource::Preset(_) => self.flag_unless_default("goal", board.goal(), PRESET_GOAL),
-            BoardSource::Typed => {}
-            BoardSource::File if request.is_goal_assumed => {}
-            BoardSource::File => self.flag("goal", board.goal()),
-        }
-        if source == BoardSource::File || board.start() != 0 {
-            self.flag("start", board.start());
-        }
-        if !request.is_end_assumed {
-            self.flag("end", game.rules().end());
-        }
-        self.rules(game, source, request.biased.as_ref());
-        let miss = |(square, turns): (u32, u32)| format!("{square}:{turns}");
-        self.list("miss", &board.miss_squares().map(miss).collect::<Vec<String>>());
-        self.list("again", &board.again_squares().collect::<Vec<u32>>());
-        for (colour, squares) in board.colours() {
-            self.flag(
-                "colour",
-                format!(
-                    "{colour}:{}",
-                    squares.iter().map(u32::to_string).collect::<Vec<String>>().join(",")
-                ),
-            );
-        }
-        for (square, faces) in board.holds() {
-            self.flag("hold", format!("{square}:{}", joined(faces, ",")));
-        }
-        Some(())
-    }
-
-    fn rules(&mut self, game: &Game, source: BoardSource, biased: Option<&Biased>) {
-        let Rules { end: _, dice, pick, chained, enter_on, again_on, streak, meet } = game.rules();
-
-        let name = if dice.len() == 1 { "die" } else { "choose" };
-        match biased {
-            Some(Biased::Game(game)) => self.flag(name, &game.die),
-            _ => dice.iter().for_each(|die| self.flag(name, die)),
-        }
-        self.flag_unless_default("pick", *pick, 1);
-        self.switch("no-house-rules", source == BoardSource::File);
-        self.switch("chained", *chained);
-        self.list("enter-on", enter_on);
-        self.list("again-on", again_on);
-        if let Some((rolls, penalty)) = streak {
-            self.flag("streak", format!("{rolls}:{penalty}"));
-        }
-        self.flag_unless_default("meet", *meet, Meet::Share);
-    }
-
-    fn contest(&mut self, request: &Request) {
-        if request.squares.is_empty() {
-            self.flag_unless_default("players", request.players, Request::DEFAULT_PLAYERS);
-        }
-        self.list("from", &request.squares);
-        if let Some(rules) = request.match_rules {
-            self.flag("best-of", rules.games());
-            self.switch("equal-turns", rules.equal_turns());
-            self.switch("alternate", rules.alternate());
-        }
-    }
+fn flag(name: &str, value: &str) -> String {
+    // A value that begins with a dash would be taken for a flag if it stood apart.
+    let separator = if value.starts_with('-') { '=' } else { ' ' };
+    format!("--{name}{separator}{}", quoted(value))
 }
 
 fn typed(board: &Board, is_goal_assumed: bool) -> String {

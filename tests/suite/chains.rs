@@ -34,6 +34,26 @@ proptest! {
     #![proptest_config(config(150))]
 
     #[test]
+    fn the_outcomes_are_the_twins_closed_classes(steps in matrices()) {
+        let n = steps.len();
+        let chain = Chain::from_matrix(0..n, &DMatrix::from_fn(n, n, |i, j| Fraction::from(steps[i][j].clone())))?;
+        let leads = naive::leads(&steps);
+        let class_of = |i: usize| (0..n).filter(|&j| leads[i][j]).collect::<Vec<usize>>();
+        let is_first_of_closed = |&i: &usize| leads[0][i] && class_of(i).iter().all(|&j| leads[j][i] && j >= i);
+        let firsts: Vec<usize> = (0..n).filter(is_first_of_closed).collect();
+        let outcomes = chain.outcomes()?;
+        prop_assert_eq!(outcomes.len(), firsts.len());
+        for (outcome, first) in outcomes.into_iter().zip(firsts) {
+            let positions = naive::positions(&steps, first, 2 * n);
+            let returns: Vec<usize> = (1..=2 * n).filter(|&time| !positions[time][first].is_zero()).collect();
+            let period = (1..=n).rfind(|period| returns.iter().all(|time| time % period == 0));
+            prop_assert_eq!(outcome.states, class_of(first));
+            prop_assert_eq!(Some(outcome.period as usize), period);
+            prop_assert_eq!(&Q::from(outcome.probability.exact()?), &naive::hitting(&steps, first)[0]);
+        }
+    }
+
+    #[test]
     fn every_enclosure_holds_the_twins_fraction(steps in matrices(), target: prop::sample::Index, places in 0..60_usize) {
         let n = steps.len();
         let chain = Chain::from_matrix(0..n, &DMatrix::from_fn(n, n, |i, j| Fraction::from(steps[i][j].clone())))?;

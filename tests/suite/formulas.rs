@@ -96,6 +96,8 @@ fn of_equal_least_values_the_lowest_p_is_given() {
     let least =
         |chance: &str| format!("{:.6?}", waiting(chance).unwrap().mean().unwrap().least().unwrap());
     assert_eq!(least("1/2"), "(0.000000, 2.000000)");
+    // The value 1 is reached at 1/3, and again at the irrational root of 1/2.
+    assert_eq!(least("1-(p^2-1/2)^2*(p-1/3)^2"), "(0.333333, 1.000000)");
     assert_eq!(least("p(1-p)^2"), "(0.333333, 6.750000)");
     assert_eq!(least("1/2 - (1/8 - p(1-p))^2"), "(0.146447, 2.000000)");
     assert_eq!(waiting("p(1-p)^2").unwrap().mean().unwrap().least().unwrap().0.to_string(), "1/3");

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The top modules. Each may use those before it, and no other.
-const LAYERS: [&str; 21] = [
+const LAYERS: [&str; 24] = [
     "number",
     "error",
     "named",
@@ -23,7 +23,10 @@ const LAYERS: [&str; 21] = [
     "chain",
     "race",
     "simulate",
-    "analysis",
+    "statistics",
+    "questions",
+    "design",
+    "flag",
     "read",
     "serial",
     "report",
@@ -38,7 +41,7 @@ const UNKNOWN_TO: [(&str, &[&str]); 8] = [
     ("figure", &["game", "algebra", "model", "engine"]),
     ("length", &["game"]),
     ("chain", &["game"]),
-    ("read", &["algebra", "engine", "race", "analysis"]),
+    ("read", &["algebra", "engine", "race", "questions"]),
 ];
 
 /// Each source file by its path in `src`, without its comments and its own tests.
@@ -123,6 +126,6 @@ fn only_the_meter_refuses_work_and_only_one_file_applies_an_end_rule() {
     // The throws are only checked against the rule, and the report only puts the rule into words.
     assert_eq!(
         files_with("EndRule::Bounce"),
-        ["game/roll", "game/throws", "report/tables/subject"].map(PathBuf::from)
+        ["game/roll", "game/throws", "report/sections/subject"].map(PathBuf::from)
     );
 }

@@ -36,9 +36,10 @@ mod reading;
 mod refusals;
 #[cfg(feature = "report")]
 mod reports;
-
 #[cfg(feature = "report")]
 mod sentences;
+#[cfg(feature = "report")]
+mod settings;
 mod simulation;
 #[cfg(feature = "report")]
 mod snapshots;

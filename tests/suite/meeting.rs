@@ -296,9 +296,7 @@ fn the_rules_travel_through_files_reports_and_exports() {
         exact(&squares["5"]["mean"]),
         game.chain_from(5).unwrap().length().mean().exactly().unwrap()
     );
-    assert!(
-        json["about"]["command"].as_str().unwrap().contains("--meet bump --miss 5:2 --again 3")
-    );
+    assert!(json["about"]["command"].as_str().unwrap().contains("--miss 5:2 --again 3"));
     assert!(report.pictures().unwrap()[0].1.as_ref().unwrap().contains(">miss 2<"));
     let model = report.render(Format::Prism).unwrap();
     assert!(

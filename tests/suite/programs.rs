@@ -74,7 +74,7 @@ fn a_game_prints_as_before_in_every_format() {
     let line = "report --board 'goal 8, 2:5, 7:1' --end bounce --die d3 --turns 4 --best-of 3 \
         --games 200 --only length,distribution,squares,race,match,simulation,jumps,what_if";
     for format in FORMATS {
-        let page = folder.output(&format!("{line} --format {format}"));
+        let page = folder.pipe(&format!("{line} --format {format}"), "").stdout;
         assert_snapshot(&format!("game.{format}"), &without_noise(&page));
     }
 }
@@ -83,7 +83,7 @@ fn a_game_prints_as_before_in_every_format() {
 fn a_chain_prints_as_before_in_every_format() {
     let folder = Folder::new("chain").with("m.csv", MATRIX);
     for format in FORMATS {
-        let page = folder.output(&format!("chain m.csv --turns 3 --format {format}"));
+        let page = folder.pipe(&format!("chain m.csv --turns 3 --format {format}"), "").stdout;
         assert_snapshot(&format!("chain.{format}"), &page);
     }
 }
@@ -238,14 +238,14 @@ fn each_refusal_has_its_exit_status_and_one_plain_message() {
         ("report --from 1,100", 1, "a player on square 100"),
         ("report --from 1,2 --players 3", 1, "--from seats 2 players"),
         ("report --players 0", 1, "the number of players must be from 1 to 1000, not 0"),
-        ("report --players 3 --best-of 3", 1, "players in a match must be 2, not 3"),
-        ("report --only match", 1, "add --best-of"),
-        ("report --only simulation", 1, "add --games"),
+        ("report --players 3 --best-of 3", 1, "players in a match must be 2"),
+        ("report --only match", 1, "use --best-of"),
+        ("report --only simulation", 1, "use --games"),
         ("report --games 0", 1, "the number of simulated games"),
         ("report --digits 1000001", 1, "past the limit of 1000000"),
         ("report --players 6 --only race --exact", 1, "more work than any limit allows"),
-        ("report --end exact", 2, "unknown end rule `exact`"),
-        ("report --die 1:0.5,2:0.4", 2, "sum to 9/10"),
+        ("report --end exact", 1, "unknown end rule `exact`"),
+        ("report --die 1:0.5,2:0.4", 1, "sum to 9/10"),
         ("report --format pdf", 2, "unknown format `pdf`"),
         ("report --only mean", 2, "unknown section `mean`"),
         ("report --threads 0", 2, "--threads"),
@@ -359,7 +359,7 @@ fn the_flags_that_a_refusal_advises_let_it_through() {
         "{refused}"
     );
     let allowed = folder.output(&format!("{line} {}", advice[0].trim_end_matches('.')));
-    assert!(allowed.contains("is favoured") && !allowed.contains("past the limits"), "{allowed}");
+    assert!(allowed.contains("Player 1 wins") && !allowed.contains("past the limits"), "{allowed}");
 }
 
 #[test]

@@ -28,7 +28,10 @@ fn a_faulty_die_names_its_face_or_its_sum() {
     assert_eq!(die("1:0,2:0"), Err(Error::DieSum { sum: fraction("0").into() }));
     assert_eq!(die("1:1/2,2:1/3"), Err(Error::DieSum { sum: fraction("5/6").into() }));
     assert_eq!(die("1:1/2,1:1/2"), Err(Error::RepeatedFace { face: "1".into() }));
-    assert_eq!(die("1:3/2,2:-1/2").unwrap_err().to_string(), "face 2 has the negative chance -1/2 (-0.5)");
+    assert_eq!(
+        die("1:3/2,2:-1/2").unwrap_err().to_string(),
+        "face 2 has the negative chance -1/2 (-0.5)"
+    );
     assert!(matches!(die("six"), Err(Error::Unknown { what: "die", .. })));
     for text in ["d6", "3d4", "d1", "0:1", "1:2/3,2:1/3", "1:0,2:1"] {
         assert_eq!(die(text).unwrap().to_string(), text);

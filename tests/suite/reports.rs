@@ -63,7 +63,7 @@ fn every_format_states_the_game_the_version_the_command_and_each_basis() {
         let page =
             report.render(format).unwrap().replace("{}", "").replace(r"\textquotesingle", "'");
         let command = format!(
-            "--board 'goal 10, 9:2' --end bounce --die d6 --games 100 --seed 0 --turns 1 --format {format}"
+            "--board 'goal 10, 9:2' --end bounce --die d6 --games 100 --turns 1 --format {format}"
         );
         for wanted in [env!("CARGO_PKG_VERSION"), &command, "bounce"] {
             assert!(page.contains(wanted), "{format} lacks {wanted}");
@@ -202,7 +202,7 @@ fn every_picture_is_drawn_even_of_a_game_that_cannot_end_or_cannot_last() {
         let pictures = pictures(&Report::of_game(&game).with_simulation(50, 0));
         assert_eq!(
             pictures.iter().map(|picture| picture.0).collect::<Vec<_>>(),
-            ["board", "turns-needed", "visits", "pmf", "cdf", "seats", "pairs"]
+            ["board", "seats", "pairs", "pmf", "cdf", "turns-needed", "visits"]
         );
         assert!(pictures.iter().all(|(_, svg)| svg.ends_with("</svg>\n")
             && !svg.contains("NaN")
@@ -220,7 +220,7 @@ fn a_chain_has_no_sections_of_a_game() {
             .render(Format::Text)
             .unwrap_err()
             .to_string(),
-        "unknown section of a chain `jumps`; expected length, distribution, squares, race, simulation, strategy, rewards, trace, starts, removal or matrices"
+        "unknown section of a chain `jumps`; expected game, formula, length, strategy, squares, rewards, race, simulation, distribution, starts, removal, trace or matrices"
     );
 }
 
@@ -298,10 +298,10 @@ fn every_document_for_people_opens_with_the_answer() {
     for format in [Format::Text, Format::Markdown, Format::Latex, Format::Html] {
         let page = report.render(format).unwrap().replace("{}", "").replace(r"\%", "%");
         let at = |text: &str| page.find(text).unwrap_or_else(|| panic!("{format} lacks {text}"));
+        assert!(at("needs 9.9 turns on average") < at("Player 1 wins with probability 52.95%"));
         assert!(
-            at("needs 9.9 turns on average") < at("Seat 1 is favoured: it wins 52.95% of games")
+            at("at least nine times in ten") < at("The game") && at("The game") < at("variance")
         );
-        assert!(at("nine in ten by round") < at("The game") && at("The game") < at("variance"));
         assert!(
             format != Format::Html || (at("The game") < at("<svg") && at("<svg") < at("variance"))
         );

@@ -29,15 +29,21 @@ fn no_sentence_rounds_to_certainty_or_to_nothing() {
         let edges = [("a", "b", ending), ("a", "t", trapped), ("t", "u", 1), ("u", "t", 1)];
         text(Report::of_markov_chain(&Chain::from_weighted_edges("a", edges).unwrap()))
     };
-    assert_says(&with_trap(999_999, 1), &["ends with a chance of over 99.99%"]);
-    assert_says(&with_trap(1, 39_999), &["ends with a chance of under 0.01%"]);
+    assert_says(&with_trap(999_999, 1), &["is absorbed with probability over 99.99%"]);
+    assert_says(&with_trap(1, 39_999), &["is absorbed with probability under 0.01%"]);
 
     let ends = Chain::from_weighted_edges("a", [("a", "b", 999_999), ("a", "c", 1)]).unwrap();
-    assert_says(&text(Report::of_markov_chain(&ends)), &["likeliest end is b, with over 99.99%"]);
+    assert_says(
+        &text(Report::of_markov_chain(&ends)),
+        &["most likely to end in b, with probability over 99.99%"],
+    );
 
     let lead =
         Report::of_game(&game("goal 100", rules(EndRule::Overshoot, "d6"))).squares(&[60, 0]);
-    assert_says(&text(lead), &["wins over 99.99% of games, against under 0.01% for seat 2"]);
+    assert_says(
+        &text(lead),
+        &["wins with probability over 99.99%, against under 0.01% for player 2"],
+    );
 }
 
 #[test]
@@ -45,7 +51,7 @@ fn a_chain_with_no_end_gets_a_report_about_its_long_run() {
     let page = of_file(WEATHER, ChainReader::new());
     assert!(page.starts_with("The long run of a Markov chain"));
     assert_says(&page, &["most often in sun, for 83.33% of the time"]);
-    assert!(!page.contains("trap") && !page.contains("absorbing"), "{page}");
+    assert!(page.contains("The chain never ends") && !page.contains("may never"), "{page}");
     assert!(page.find("0.8333").unwrap() < page.find("0.1666").unwrap());
 
     let circuit =
@@ -58,9 +64,7 @@ fn the_best_and_the_worst_seats_are_named() {
     let report = Report::of_game(&game("goal 100", rules(EndRule::Overshoot, "d6")));
     assert_says(
         &text(report.squares(&[96, 99, 0, 0])),
-        &[
-            "Seats 1 and 2 are favoured: each wins 50.00% of games, against 0.00% for seats 3 and 4.",
-        ],
+        &["Players 1 and 2 each win with probability 50.00%, against 0.00% for players 3 and 4."],
     );
 }
 
@@ -72,7 +76,7 @@ fn what_if_and_jumps_say_whose_figures_they_have_and_what_they_change() {
     assert_says(
         &page,
         &[
-            "Jumps (one piece alone on the board)",
+            "Jumps (one player alone)",
             "the head start is for two players",
             "none: the mean as it stands",
             "change in the mean",
@@ -89,8 +93,8 @@ fn sentences_under_different_rules_name_them() {
     assert_says(
         &text(Report::of_game(&family(EndRule::Bounce)).with_match(best_of)),
         &[
-            "Seat 1 is favoured where a game goes to the first player home: it wins 50.21%",
-            "On equal turns, where a game can be drawn, player 1 wins 48.85% of matches of 99",
+            "Player 1 wins with probability 50.21% when the first to finish wins",
+            "where each round is played out and player 1 starts every game, player 1 wins with probability 48.85%",
         ],
     );
 }
@@ -98,7 +102,10 @@ fn sentences_under_different_rules_name_them() {
 #[test]
 fn a_way_back_to_the_start_is_called_a_return() {
     let page = of_file(WEATHER, ChainReader::new().to(["rain"]));
-    assert_says(&page, &["The time to return", "returns after 6.0 steps", "states     2\n"]);
+    assert_says(
+        &page,
+        &["The time to return", "returns to rain after 6.0 steps", "states     2\n"],
+    );
 }
 
 #[test]
@@ -170,14 +177,67 @@ fn a_limit_is_not_called_a_value() {
 fn a_chain_that_was_stopped_is_not_spoken_of_as_the_files_own() {
     let cohort = ",well,ill,dead\nwell,0.9,0.08,0.02\nill,0.3,0.6,0.1\n";
     let avoiding = of_file(cohort, ChainReader::new().avoid(["ill"]));
-    assert_says(&avoiding, &["With a chance of 20.00%, the chain ends without entering ill."]);
+    assert_says(
+        &avoiding,
+        &[
+            "The chain is absorbed without entering ill with probability 20.00%.",
+            "first enters the avoided state ill with probability 80.00%",
+        ],
+    );
 
     let only = |csv: &str, target: &str, section: Section| {
         let file = ChainReader::new().to([target]).read_from("m.csv", csv.as_bytes()).unwrap();
         text(Report::of_chain_file(&file).only([section]).turns(2))
     };
     assert_says(&only(WEATHER, "rain", Section::Trace), &["If it stops once it returns"]);
-    assert_says(&only(WEATHER, "rain", Section::Matrices), &["The start stands twice"]);
+    assert_says(&only(WEATHER, "rain", Section::Matrices), &["The start appears twice"]);
     let ratings = ",a,b,repaid,default\na,0,0.5,0.5,0\nb,0,0,0.5,0.5\n";
-    assert_says(&only(ratings, "default", Section::Starts), &["2 of the 2", "25.00% to 50.00%"]);
+    assert_says(&only(ratings, "default", Section::Starts), &["ranges from 0.00% to 50.00%"]);
+}
+
+#[test]
+fn a_caption_names_only_the_settings_that_its_picture_used() {
+    let bumping = game("goal 9, 2:7", rules(EndRule::Stay, "d3").with_meet(Meet::Bump));
+    for (name, svg) in Report::of_game(&bumping).players(3).pictures().unwrap() {
+        // The image also holds the command that reproduces it.
+        let svg = svg.unwrap().replace("--meet bump", "");
+        assert_eq!(svg.contains("bump"), ["seats", "pairs"].contains(&name), "{name}");
+        assert!(name != "pmf" || svg.contains("one player alone"));
+    }
+}
+
+#[test]
+fn each_closed_class_has_its_own_probability_and_long_run() {
+    let steps = "from,to,p\na,b,0.25\na,d,0.75\nb,c,1\nc,b,1\nd,e,0.2\nd,d,0.8\ne,d,1\n";
+    assert_says(
+        &of_file(steps, ChainReader::new()),
+        &[
+            "in the class of b and c with probability 25.00%",
+            "Within the class of b and c, the chain is periodic, with period 2",
+            "Within the class of d and e, the chain is most often in d, for 83.33% of the time.",
+        ],
+    );
+}
+
+#[test]
+fn another_absorbing_state_is_an_outcome_and_no_trap() {
+    let ratings = ",a,b,repaid,default\na,0,0.5,0.5,0\nb,0,0,0.5,0.5\n";
+    let file = ChainReader::new().to(["default"]).read_from("m.csv", ratings.as_bytes()).unwrap();
+    let costs = file.chain().rewards(|_| 1).unwrap();
+    let page = text(Report::of_chain_file(&file).with_rewards("cost", &costs));
+    assert_says(
+        &page,
+        &["default is reached with probability 25.00%", "repaid with probability 75.00%"],
+    );
+    assert!(!page.contains("never end") && !page.contains("trap"), "{page}");
+}
+
+#[test]
+fn a_setting_that_nothing_used_gets_a_note() {
+    let file = ChainReader::new().read_from("m.csv", WEATHER.as_bytes()).unwrap();
+    let notes = Report::of_chain_file(&file).horizon(3).notes(Format::Text).unwrap();
+    assert!(notes[0].starts_with("--horizon has no effect"), "{notes:?}");
+    let held = game("goal 9, 2:7\nhold on 2 until: 1", rules(EndRule::Stay, "d3"));
+    let notes = Report::of_game(&held).notes(Format::Text).unwrap();
+    assert!(notes[0].starts_with("--hold has no effect on square 2"), "{notes:?}");
 }

@@ -125,7 +125,7 @@ job(
 
 job("a faulty rule keeps its text, and shows no old figure", "", async (page) => {
   await page.getByLabel("Die").fill("1:0.5,2:0.4");
-  await shows(page, "#rules-error", "The die's chances sum to 9/10, not 1.");
+  await shows(page, "#rules-error", "The die's chances sum to 9/10 (0.9), not 1.");
   assert.equal(await page.getByLabel("Die").inputValue(), "1:0.5,2:0.4");
   assert.doesNotMatch(await page.locator("main").innerText(), /%/);
   await page.getByLabel("Die").fill("d4 or d6");
@@ -265,7 +265,7 @@ job(
     await page.locator("[name=pasted]").fill("# a private draft");
     await view(page, "Any chain");
     await page.locator("[name=steps]").fill("from,to,p\nprivate,b,1");
-    assert.match(page.url(), /private%2Cb/);
+    await page.waitForURL(/private%2Cb/);
     assert.doesNotMatch(page.url(), /game=|draft/);
     await view(page, "Boards");
     assert.doesNotMatch(page.url(), /private/);

@@ -4,7 +4,7 @@ use dashu_int::{IBig, UBig};
 
 use crate::budget::Work;
 use crate::graph::{Components, Graph, Sparse};
-use crate::number::Scaled;
+use crate::proof::Scaled;
 
 /// A column, and a chance.
 pub type Entry = (u32, f64);

@@ -10,7 +10,7 @@ use super::component::Component;
 use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::graph::{Components, Sparse};
-use crate::number::Scaled;
+use crate::proof::Scaled;
 
 /// States are renumbered as *places*, in which each comes after the components that it leads to.
 /// Every equation is divided by its state's chance of moving.

@@ -5,7 +5,7 @@ use dashu_int::{IBig, UBig};
 
 use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
-use crate::number::Scaled;
+use crate::proof::Scaled;
 use crate::proof::residual::{Checked, Integers, System, relative_exponent};
 
 /// The entries of a correction are at most 2 to this power: all the bits that a float has.

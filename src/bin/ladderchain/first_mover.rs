@@ -27,7 +27,7 @@ pub struct Flags {
     /// Decimal places
     #[arg(long, value_name = "D", default_value_t = 12, help_heading = "The question", value_parser = whole::<usize>)]
     digits: usize,
-    /// Print the first player's chance as a whole fraction, and nothing else
+    /// Print only the first player's probability as a whole fraction, after the name of each end rule
     #[arg(long, help_heading = "The question")]
     exact: bool,
     #[command(flatten)]
@@ -60,7 +60,7 @@ impl Column {
     fn figure(&mut self, label: &str, figure: Result<String>) -> Result<()> {
         let text = match figure {
             Ok(digits) => digits,
-            Err(Error::MayNeverEnd { .. }) => "may never end".into(),
+            Err(Error::MayNeverEnd { .. }) => "not certain to end".into(),
             Err(refusal @ Error::TooCostly { .. }) => {
                 self.refusal.get_or_insert(refusal);
                 "past the limit".into()

@@ -61,22 +61,14 @@ pub fn counts(
         survivals.advance()?;
         meter.spend(stepper.next_step())?;
         stepper.step();
-        let earned = |seat: usize| {
-            Interval::near_quotient(
-                stepper.numerator(starts[seat]),
-                stepper.denominator(),
-                stepper.truncations(),
-                working,
-            )
-        };
+        let earned = |seat: usize| stepper.enclose(starts[seat], working);
         for (seat, (count, is_played)) in
             counts.iter_mut().zip(sums.add_round(&survivals.before, &survivals.after)).enumerate()
         {
             *count += &(&earned(seat) * is_played);
         }
     }
-    // A seat has no more turns to come than the race has rounds.
-    Ok(counts.iter().map(|count| count.widened(sums.largest_tail()).scaled(greatest)).collect())
+    Ok(counts.iter().map(|count| sums.count(count, greatest)).collect())
 }
 
 /// `[Q c; 0 0]`, where `c` has the means over the `greatest`. The last column of its `t`-th power is `Q^(t - 1) c`.

@@ -1,10 +1,10 @@
 //! The cdf of a small chain on turns too far to step to, from the repeated squares of its matrix.
 
-use crate::algebra::RoundedDown;
-use crate::budget::{Meter, integer_bytes};
+use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
 use crate::model::TransientPart;
 use crate::number::Fraction;
+use crate::proof::squaring::RoundedDown;
 
 /// A chain with more rows is never squared.
 pub const MOST_ROWS: usize = 150;
@@ -30,10 +30,17 @@ impl<'a> Squares<'a> {
         self.powers.last().expect("the first power is there")
     }
 
+    fn product(&self, left: &RoundedDown, right: &RoundedDown) -> Result<RoundedDown> {
+        let entries = left.rows() * right.rows();
+        let work = Work::product(BITS, BITS) * entries * right.rows();
+        self.meter.charge(work, integer_bytes(entries, BITS))?;
+        Ok(left.times(right))
+    }
+
     fn square(&mut self) -> Result<()> {
         let entries = (self.end + 1).pow(2);
         self.meter.room_for(integer_bytes(entries * (self.powers.len() + 1), BITS))?;
-        self.powers.push(self.highest().times(self.highest(), self.meter)?);
+        self.powers.push(self.product(self.highest(), self.highest())?);
         Ok(())
     }
 
@@ -65,7 +72,7 @@ impl<'a> Squares<'a> {
         // The last turn on which the level is not yet reached, from its highest bit down.
         let mut turn = 0;
         for (bit, power) in self.powers.iter().enumerate().rev() {
-            let later = position.times(power, self.meter)?;
+            let later = self.product(&position, power)?;
             let Some(has_reached) = self.has_reached(&later, 0, level) else { return Ok(None) };
             if !has_reached {
                 position = later;
@@ -85,7 +92,7 @@ impl<'a> Squares<'a> {
         let mut cdf = Vec::new();
         for _ in 0..=count {
             cdf.push(position.entry(0, self.end).lower().to_f64());
-            position = position.times(self.highest(), self.meter)?;
+            position = self.product(&position, self.highest())?;
         }
         Ok(cdf)
     }

@@ -86,12 +86,7 @@ impl<'a> Player<'a> {
         let Self::FixedPoint(InFixedPoint { stepper, .. }) = self else {
             unreachable!("floats step only from the start");
         };
-        Interval::near_quotient(
-            stepper.numerator(row),
-            stepper.denominator(),
-            stepper.truncations(),
-            bits,
-        )
+        stepper.enclose(row, bits)
     }
 
     /// A bound on the chance of finishing in one step, from any row.
@@ -133,10 +128,10 @@ impl InFixedPoint {
     fn cdf(&self, bits: usize) -> (Interval, Option<ExactCdf>) {
         let numer = self.stepper.numerator(self.start) * &self.normaliser_numer;
         let denom = self.stepper.denominator() * &self.normaliser_denom;
-        let truncations = self.stepper.truncations();
-        let exact =
-            (truncations == 0).then(|| ExactCdf { numer: numer.clone(), denom: denom.clone() });
-        (Interval::near_quotient(numer, &denom, truncations, bits), exact)
+        let roundings = self.stepper.roundings();
+        let exact = (roundings.count() == 0)
+            .then(|| ExactCdf { numer: numer.clone(), denom: denom.clone() });
+        (roundings.enclose(numer, &denom, bits), exact)
     }
 }
 

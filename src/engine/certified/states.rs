@@ -1,38 +1,20 @@
 //! Proved intervals for the figures of each state, in the order of `exact/states.rs`.
 
-use super::in_words::InWords;
-use dashu_int::ops::BitTest;
 use std::ops::RangeInclusive;
+
+use dashu_int::ops::BitTest;
 
 use crate::algebra::{Question, StepMatrix, Stepper};
 use crate::budget::{Meter, Work, size_of_count};
-use crate::engine::exact::long_run::{is_entrance, member};
-use crate::engine::exact::moments::one_for_each_step;
-use crate::engine::exact::states::{
-    borders_absorption, entering, reward_side, sure_rows, sure_states,
-};
+use crate::engine::exact::long_run::member;
+use crate::engine::exact::states::entering;
 use crate::error::Result;
-use crate::graph::marked;
-use crate::model::{Process, Recurrence, TransientPart};
+use crate::model::{ClosedSets, Process, Recurrence};
 use crate::number::{Fraction, longest_bits};
 use crate::proof::Interval;
 
 /// A state, and bounds on a figure for it.
 type ByState = Vec<(usize, Interval)>;
-
-pub fn means(process: &Process, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
-    let part = process.until_absorbed_from_each();
-    if let Some(words) = InWords::of(part, bits, meter)?
-        && let Some(means) = words.means(bits)?
-    {
-        return Ok(sure_states(part).into_iter().map(|state| means.at(state)).collect());
-    }
-    part.equations().enclose(
-        Question::once(&one_for_each_step(part), &sure_rows(part)),
-        bits,
-        meter,
-    )
-}
 
 /// The visits to each reachable transient state that is `wanted`, so fine that their sum keeps `bits`.
 pub fn visits(
@@ -57,26 +39,27 @@ pub fn visits(
     Ok(rows.into_iter().zip(over_totals).map(times_total).collect())
 }
 
-/// The chance of entering each of so many sets of states, given the visits to the states that border them.
-fn inflows(
+/// Bounds on the probability of entering each of some disjoint closed sets.
+pub fn entrances(
     process: &Process,
-    visits: &ByState,
-    sets: usize,
-    set_of: &dyn Fn(usize) -> Option<usize>,
+    sets: &ClosedSets,
+    bits: usize,
     meter: &Meter,
 ) -> Result<Vec<Interval>> {
     let chain = &process.transitions;
-    let mut inflows = vec![Interval::integer(0, 0); sets];
-    if let Some(set) = set_of(process.start) {
+    let mut inflows = vec![Interval::integer(0, 0); sets.count];
+    if let Some(set) = sets.set_of(process.start) {
         inflows[set] = Interval::integer(1, 0);
     }
-    for (state, visits) in visits {
+    for (state, visits) in
+        &visits(process, &|state| sets.is_bordered_by(chain, state), bits, meter)?
+    {
         let total = &chain.totals[*state];
         // The quotient's rounding is magnified by the weights, which sum to the total.
         let finer = visits.with_bits(visits.bits() + total.bit_len());
         let per_weight = finer.scaled(&Fraction::coprime(1, total.clone()));
         for (to, weight) in chain.weights.row(*state) {
-            let Some(set) = set_of(to) else { continue };
+            let Some(set) = sets.set_of(to) else { continue };
             meter.spend(Work::product(finer.bits(), total.bit_len()) * 6)?;
             inflows[set] += &(&per_weight * &Interval::point(weight.clone(), 0));
         }
@@ -84,57 +67,17 @@ fn inflows(
     Ok(inflows)
 }
 
-pub fn absorption(process: &Process, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
-    let ends: Vec<usize> = marked(&process.transitions.absorbing).collect();
-    if let Some(chances) = few_ends(process, &ends, bits, meter)? {
-        return Ok(chances);
+/// Bounds on the probability of entering each closed class.
+pub fn class_chances(recurrence: &Recurrence, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
+    if recurrence.classes.len() == 1 {
+        return Ok(vec![Interval::integer(1, 0)]);
     }
-    let visits = visits(process, &|state| borders_absorption(process, state), bits, meter)?;
-    inflows(process, &visits, ends.len(), &|state| ends.binary_search(&state).ok(), meter)
-}
-
-/// A few ends take a solve each, which spares the transposed system. If one of them is sure, the last takes none.
-fn few_ends(
-    process: &Process,
-    ends: &[usize],
-    bits: usize,
-    meter: &Meter,
-) -> Result<Option<Vec<Interval>>> {
-    const FEW: usize = 6;
-    let part = process.until_absorbed();
-    if ends.len() > FEW {
-        return Ok(None);
-    }
-    let Some(words) = InWords::of(part, bits, meter)? else { return Ok(None) };
-    let mut chances = Vec::new();
-    let mut rest = Interval::integer(1, 0);
-    for (index, &end) in ends.iter().enumerate() {
-        let mut chance = rest.clone();
-        if index + 1 < ends.len() || !part.traps.is_empty() {
-            let Some(found) = words.chances(|state| state == end, bits + FEW.bit_len())? else {
-                return Ok(None);
-            };
-            chance = found.at(process.start);
-        }
-        rest = &rest - &chance;
-        chances.push(chance.non_negative());
-    }
-    Ok(Some(chances))
+    entrances(recurrence.process, &recurrence.sets, bits, meter)
 }
 
 pub fn long_run(process: &Process, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
     let recurrence = Recurrence::of(process);
-    let mut entering = vec![Interval::integer(1, 0)];
-    if recurrence.classes.len() > 1 {
-        let visits = visits(process, &|state| is_entrance(&recurrence, state), bits, meter)?;
-        entering = inflows(
-            process,
-            &visits,
-            recurrence.classes.len(),
-            &|state| recurrence.class_of[state],
-            meter,
-        )?;
-    }
+    let entering = class_chances(&recurrence, bits, meter)?;
     let mut shares = Vec::new();
     for (class, chance) in recurrence.classes.iter().zip(entering) {
         if let &[state] = &class[..] {
@@ -158,18 +101,6 @@ pub fn long_run(process: &Process, bits: usize, meter: &Meter) -> Result<Vec<Int
     Ok(shares.into_iter().map(|(_, share)| share).collect())
 }
 
-pub fn total_reward(
-    part: &TransientPart,
-    rewards: &[Fraction],
-    bits: usize,
-    meter: &Meter,
-) -> Result<Interval> {
-    let Some(start) = part.start() else { return Ok(Interval::integer(0, bits)) };
-    let (b, common) = reward_side(part, rewards, meter)?;
-    let scaled = part.equations().enclose(Question::once(&b, &[start]), bits, meter)?;
-    Ok(scaled[0].with_bits(bits + 2).scaled(&Fraction::coprime(1, common)))
-}
-
 /// The chance of each of these `states` after each of these numbers of `steps`, step by step.
 pub fn positions(
     process: &Process,
@@ -179,7 +110,6 @@ pub fn positions(
     meter: &Meter,
 ) -> Result<Vec<Interval>> {
     let chain = &process.transitions;
-    // A step enlarges no sum of errors, but it may gather those of all states in one.
     let precision = bits + steps.end().bit_len() + chain.states().bit_len() + 2;
     let matrix =
         StepMatrix::transposed_within(precision, &chain.weights, &chain.totals, meter)?.into();
@@ -196,17 +126,9 @@ pub fn positions(
         }
         if steps.contains(&step) {
             meter.spend(Work::product(precision, precision) * 4 * states.len())?;
-            let slack = stepper
-                .truncations()
-                .checked_mul(chain.states() as u64)
-                .expect("the work counted more");
+            let roundings = stepper.roundings().gathered(chain.states());
             let chance = |&state: &usize| {
-                Interval::near_quotient(
-                    stepper.numerator(state),
-                    stepper.denominator(),
-                    slack,
-                    precision,
-                )
+                roundings.enclose(stepper.numerator(state), stepper.denominator(), precision)
             };
             chances.extend(states.iter().map(chance));
         }

@@ -4,7 +4,7 @@ use super::arena::{Aim, Arena};
 use crate::budget::Work;
 use crate::error::Result;
 use crate::graph::Components;
-use crate::number::Scaled;
+use crate::proof::Scaled;
 
 /// A slower component is left to the solver.
 const MOST_SWEEPS: usize = 200;

@@ -3,9 +3,9 @@
 //! It is the chance of entering the state's closed class, times its share of the visits between two
 //! returns to any one state of that class.
 
-use num_traits::{One, Zero};
+use num_traits::One;
 
-use super::states::{ByState, visits};
+use super::states::{ByState, entrances, visits};
 use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::model::{Process, Recurrence};
@@ -14,10 +14,7 @@ use crate::number::Fraction;
 /// For each reachable recurrent state, in order.
 pub fn long_run(process: &Process, meter: &Meter) -> Result<ByState> {
     let recurrence = Recurrence::of(process);
-    let entering = entering_chances(
-        &recurrence,
-        &visits(process, &|state| is_entrance(&recurrence, state), meter)?,
-    );
+    let entering = class_chances(&recurrence, meter)?;
     let mut shares = Vec::new();
     for (class, chance) in recurrence.classes.iter().zip(entering) {
         if let &[state] = &class[..] {
@@ -36,25 +33,12 @@ pub fn long_run(process: &Process, meter: &Meter) -> Result<ByState> {
     Ok(shares)
 }
 
-/// Whether the chances of entering the classes need a state's visits.
-pub fn is_entrance(recurrence: &Recurrence, state: usize) -> bool {
-    recurrence.classes.len() > 1 && recurrence.borders_a_class(state)
-}
-
-fn entering_chances(recurrence: &Recurrence, visits: &ByState) -> Vec<Fraction> {
-    // A start within a class reaches no other.
+/// The probability of entering each closed class.
+pub fn class_chances(recurrence: &Recurrence, meter: &Meter) -> Result<Vec<Fraction>> {
     if recurrence.classes.len() == 1 {
-        return vec![Fraction::one()];
+        return Ok(vec![Fraction::one()]);
     }
-    let mut chances = vec![Fraction::zero(); recurrence.classes.len()];
-    for (state, visits) in visits {
-        for (to, chance) in recurrence.process.transitions.chances(*state) {
-            if let Some(class) = recurrence.class_of[to] {
-                chances[class] += chance * visits;
-            }
-        }
-    }
-    chances
+    entrances(recurrence.process, &recurrence.sets, meter)
 }
 
 /// The state of a class that has this place in its excursion, where the last is a copy of the first.

@@ -8,9 +8,10 @@ use super::tiles::{Occupants, Tile, WordTrack, add_multiple, map_each, sweep_wor
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::model::{JointChain, Next};
+use crate::proof::mass::EscapeChance;
 
 /// The chance 1.
-const CERTAIN: i64 = 1 << 32;
+const CERTAIN: i64 = EscapeChance::CERTAIN;
 /// With every state's chance above this, a better bound would save less work than it takes.
 const GOOD_CHANCE: i64 = CERTAIN >> 6;
 
@@ -28,20 +29,19 @@ impl Escape {
         leaving.spread()?;
         let mut traps: Vec<bool> = leaving.values.iter().map(|&chance| chance == 0).collect();
         leaving.make_certain(&traps);
-        let least = loop {
-            let least = leaving.values.iter().copied().fold(CERTAIN, i64::min) - leaving.rolls;
-            if least >= GOOD_CHANCE {
-                break least;
+        let mean_bits = loop {
+            let chance = EscapeChance::of(&leaving.values, leaving.rolls);
+            if chance.least >= GOOD_CHANCE {
+                break chance.mean_bits();
             }
             leaving.one_more_roll()?;
         };
-        let mean = i128::from(leaving.rolls) * i128::from(CERTAIN) / i128::from(least);
         drop(leaving);
 
         if !traps.contains(&true) || !is_reached(chain, track, &traps, meter)? {
             traps = Vec::new();
         }
-        Ok(Self { traps, mean_bits: mean.ilog2() as usize + 1 })
+        Ok(Self { traps, mean_bits })
     }
 
     pub fn has_traps(&self) -> bool {

@@ -10,8 +10,8 @@ use super::stored::{self, ByRolls};
 use super::tiles::WordTrack;
 use super::{extrapolation, timed};
 use crate::budget::Meter;
+use crate::engine::certified;
 use crate::engine::exact::distribution::Chance;
-use crate::engine::{certified, exact};
 use crate::error::Result;
 use crate::model::{HittingTime, JointChain, Lineup, RaceSum, TransientPart};
 use crate::number::Fraction;
@@ -113,7 +113,7 @@ impl JointRace {
         }
         stored::expect_fractions(&self.chain, meter)?;
         let chain = self.by_rolls(meter)?;
-        let value = exact::states::total_reward(&chain.part, &chain.rewards(sum), meter)?;
+        let value = chain.values(sum).exact_total(meter)?;
         lock(&self.exact_sums).insert(sum, value.clone());
         Ok(value)
     }
@@ -151,7 +151,7 @@ impl JointRace {
             return Ok(Interval::of(&self.exact(sum, meter)?, bits));
         }
         let chain = self.by_rolls(meter)?;
-        certified::states::total_reward(&chain.part, &chain.rewards(sum), bits, meter)
+        chain.values(sum).certified_total(bits, meter)
     }
 
     /// In turns.

@@ -11,6 +11,7 @@ use crate::algebra::Question;
 use crate::budget::{Meter, Work};
 use crate::engine::exact::moments::exit_weights;
 use crate::engine::exact::states::absorption;
+use crate::engine::values::Values;
 use crate::error::Result;
 use crate::model::{
     EXPLORED_STEP, JointChain, Move, Next, Process, RaceSum, StateSpace, Successors, Track,
@@ -129,7 +130,7 @@ impl Position {
 /// A chain whose step is one roll, to the end of the deciding round.
 #[derive(Debug)]
 pub struct ByRolls {
-    pub part: TransientPart,
+    pub part: Arc<TransientPart>,
     /// The position of each row.
     positions: Vec<Position>,
     track: Arc<Track>,
@@ -148,11 +149,11 @@ impl ByRolls {
         let part = TransientPart::until_absorbed(chain, start);
         let positions =
             part.states().iter().map(|&state| space.states[order[state]].clone()).collect();
-        Ok(Self { part, positions, track: Arc::clone(track) })
+        Ok(Self { part: part.into(), positions, track: Arc::clone(track) })
     }
 
-    /// For each row, what its next roll adds to a sum on average.
-    pub fn rewards(&self, sum: RaceSum) -> Vec<Fraction> {
+    /// A sum as a total reward, in which each row earns what its next roll adds on average.
+    pub fn values(&self, sum: RaceSum) -> Values {
         let reward = |position: &Position| {
             let counted = position
                 .moves(&self.track)
@@ -165,7 +166,7 @@ impl ByRolls {
                 Fraction::reduced(weight, self.track.total.clone())
             }
         };
-        self.positions.iter().map(reward).collect()
+        Values::of_rows(&self.part, self.positions.iter().map(reward).collect())
     }
 }
 

@@ -94,8 +94,7 @@ impl<'a> Turns<'a> {
     }
 
     fn cdf(&self) -> Interval {
-        let late = Interval::point(self.late, self.unit_bits);
-        Interval::point(self.won, self.unit_bits).widened(&late)
+        crate::proof::mass::enclose_cdf(self.won, self.late, self.unit_bits)
     }
 
     fn check(&self) -> Result<()> {

@@ -1,8 +1,7 @@
 //! A chain that has been read, with all else that its files said.
 
-use std::path::PathBuf;
-
-use super::steps::{Labelled, Settings};
+use super::settings::Settings;
+use super::steps::Labelled;
 use crate::chain::{Chain, Family, Rewards};
 use crate::read::remark::Remark;
 
@@ -27,22 +26,11 @@ pub struct ChainFile {
     pub(super) rewards: Vec<(String, Rewards)>,
     pub(super) choices: Choices,
     pub(super) family: Option<Family<String>>,
-    #[cfg_attr(not(feature = "report"), allow(dead_code))]
-    pub(crate) origin: Origin,
-}
-
-/// How a chain was read, which a report tells.
-#[derive(Clone, Debug, Default)]
-#[cfg_attr(not(feature = "report"), allow(dead_code))]
-pub(crate) struct Origin {
-    pub settings: Settings,
-    /// The states and labels that were made the only ends.
-    pub ends: Vec<String>,
-    pub avoided: Vec<String>,
-    /// The files of rewards that the caller named.
-    pub reward_files: Vec<PathBuf>,
+    #[cfg_attr(not(feature = "report"), allow(dead_code, reason = "only a report tells it"))]
+    pub(crate) settings: Settings,
     /// Whether neither the file nor the caller gave the start.
-    pub is_start_assumed: bool,
+    #[cfg_attr(not(feature = "report"), allow(dead_code, reason = "only a report tells it"))]
+    pub(crate) is_start_assumed: bool,
 }
 
 impl ChainFile {

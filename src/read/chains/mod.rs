@@ -17,6 +17,7 @@ mod reader;
 mod rewards;
 mod row_sums;
 mod sequences;
+mod settings;
 mod snippet;
 mod spellings;
 mod step_table;
@@ -28,4 +29,4 @@ pub use file::ChainFile;
 pub use reader::ChainReader;
 
 #[cfg(feature = "report")]
-pub(crate) use file::Origin;
+pub(crate) use settings::{FLAGS as READER_FLAGS, Settings as ReaderSettings};

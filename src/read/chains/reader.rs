@@ -6,19 +6,21 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::actions::Actions;
-use super::file::{ChainFile, Choices, Origin};
+use super::file::{ChainFile, Choices};
 use super::format::Format;
 use super::labels;
 use super::rewards::{self, Ledger};
+use super::settings::{Direction, FLAGS, Settings};
 use super::spellings::{States, canonical};
 use super::step_table::{self, MOST_TITLES};
-use super::steps::{Direction, Labelled, Settings, Steps};
+use super::steps::{Labelled, Steps};
 use super::{
     drn, explicit, formulas, layout, matrix, matrix_market, nested, row_sums, sequences, snippet,
 };
 use crate::budget::{Budget, Meter};
 use crate::chain::{Aim, Chain, Family, Names};
 use crate::error::{Error, Result};
+use crate::flag::{self, Flag};
 use crate::model::Parametric;
 use crate::number::{Fraction, excerpt};
 use crate::read::data::{json, yaml};
@@ -49,10 +51,6 @@ const MAX_WHOLE: u64 = 256 << 20;
 #[derive(Clone, Debug, Default)]
 pub struct ChainReader {
     settings: Settings,
-    start: Option<String>,
-    ends: Vec<String>,
-    avoided: Vec<String>,
-    reward_files: Vec<PathBuf>,
     budget: Budget,
 }
 
@@ -128,19 +126,20 @@ impl ChainReader {
     /// Reads rewards from one more file: a sheet with a column of states, or two of steps, and a column
     /// for each reward; or a `.srew` or `.trew` file.
     pub fn rewards(mut self, path: impl Into<PathBuf>) -> Self {
-        self.reward_files.push(path.into());
+        self.settings.reward_files.push(path.into());
         self
     }
 
     /// Makes it a failure to enter these states, or those with these labels, as in [`Chain::avoiding`].
     pub fn avoid(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { avoided: names.into_iter().map(Into::into).collect(), ..self }
+        let avoided = names.into_iter().map(Into::into).collect();
+        Self { settings: Settings { avoided, ..self.settings }, ..self }
     }
 
     /// Starts the chain in this state.
     #[must_use]
     pub fn start(self, state: impl Into<String>) -> Self {
-        Self { start: Some(state.into()), ..self }
+        Self { settings: Settings { start: Some(state.into()), ..self.settings }, ..self }
     }
 
     /// Makes these states, or those with these labels, the chain's only ends, as in
@@ -149,7 +148,24 @@ impl ChainReader {
     /// label may be several, with commas between them.
     #[must_use]
     pub fn to(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { ends: names.into_iter().map(Into::into).collect(), ..self }
+        let targets = names.into_iter().map(Into::into).collect();
+        Self { settings: Settings { targets, ..self.settings }, ..self }
+    }
+
+    /// The settings that [`with_flag`](Self::with_flag) takes, which are the flags of `ladderchain chain` for its file.
+    pub fn flags() -> Vec<Flag> {
+        FLAGS.iter().map(|described| described.flag).collect()
+    }
+
+    /// Applies one of the [`flags`](Self::flags), with its values as they were typed. A switch has no value.
+    ///
+    /// # Errors
+    /// Returns an error if there is no such flag, or if a value cannot be read.
+    pub fn with_flag(mut self, name: &str, values: &[&str]) -> Result<Self> {
+        let described = FLAGS.iter().find(|described| described.flag.name == name);
+        let described = described.ok_or_else(|| flag::unknown(name))?;
+        (described.set)(&mut self.settings, described.flag.checked(values)?)?;
+        Ok(self)
     }
 
     /// Sets the budget of the reading, and of the chain. The work limit is not for the reading, which
@@ -198,7 +214,7 @@ impl ChainReader {
                 "a column of weights is named, but this is no table of steps under `from,to`"
             ));
         }
-        if let (None, Some([first, other])) = (&self.start, &steps.rival_starts) {
+        if let (None, Some([first, other])) = (&self.settings.start, &steps.rival_starts) {
             let fault = unreadable!(
                 "the paths begin in different states, such as `{}` and `{}`",
                 excerpt(first),
@@ -235,7 +251,7 @@ impl ChainReader {
         if let Some(absorbing) = absorbing {
             chain = chain.ending_only_in(&absorbing)?;
         }
-        let start = match self.start.as_ref().or(start.as_ref()) {
+        let start = match self.settings.start.as_ref().or(start.as_ref()) {
             Some(name) => Some(index_of(chain.names(), name)?),
             None => labels::start(&labels)?,
         };
@@ -271,14 +287,16 @@ impl ChainReader {
                 format!("the start, `{}`, is already absorbing", excerpt(chain.start())),
             )?;
         }
-        let origin = Origin {
+        Ok(ChainFile {
+            chain,
+            remarks: remarks.sorted(),
+            labels,
+            rewards,
+            choices,
+            family,
             settings: self.settings.clone(),
-            ends: self.ends.clone(),
-            avoided: self.avoided.clone(),
-            reward_files: self.reward_files.clone(),
             is_start_assumed: start.is_none(),
-        };
-        Ok(ChainFile { chain, remarks: remarks.sorted(), labels, rewards, choices, family, origin })
+        })
     }
 
     /// A chain in `p`, with the start of its `sample`, and with its new ends and the states to avoid.
@@ -288,8 +306,8 @@ impl ChainReader {
         sample: &Chain<String>,
         labels: &Labelled,
     ) -> Result<Family<String>> {
-        let is_target = marked(&self.ends, sample.names(), labels)?;
-        let is_avoided = marked(&self.avoided, sample.names(), labels)?;
+        let is_target = marked(&self.settings.targets, sample.names(), labels)?;
+        let is_avoided = marked(&self.settings.avoided, sample.names(), labels)?;
         chain.start = sample.process().start;
         if is_target[chain.start] || is_avoided[chain.start] {
             return Err(unreadable!(
@@ -300,8 +318,11 @@ impl ChainReader {
         }
         for state in 0..chain.rows.len() {
             let was_end = chain.is_end[state] && sample.process().transitions.absorbing[state];
-            chain.is_end[state] =
-                if self.ends.is_empty() { was_end && !is_avoided[state] } else { is_target[state] };
+            chain.is_end[state] = if self.settings.targets.is_empty() {
+                was_end && !is_avoided[state]
+            } else {
+                is_target[state]
+            };
             if is_target[state] || is_avoided[state] {
                 chain.rows[state].clear();
             }
@@ -322,12 +343,12 @@ impl ChainReader {
             ));
         }
         let labels = Labelled::new();
-        let start = match self.start.as_ref().or(steps.start.as_ref()) {
+        let start = match self.settings.start.as_ref().or(steps.start.as_ref()) {
             Some(name) => index_of(states, name)?,
             None => 0,
         };
-        let is_target = marked(&self.ends, states, &labels)?;
-        let is_avoided = marked(&self.avoided, states, &labels)?;
+        let is_target = marked(&self.settings.targets, states, &labels)?;
+        let is_avoided = marked(&self.settings.avoided, states, &labels)?;
         let best = Actions::of(states.all(), steps)?.best_play(
             aim,
             start,
@@ -343,7 +364,8 @@ impl ChainReader {
     /// The files of rewards that lie `beside` an explicit chain, and then the files that the caller named.
     fn reward_paths(&self, beside: Option<&Path>) -> Vec<PathBuf> {
         let is_named = |path: &Path| {
-            self.reward_files
+            self.settings
+                .reward_files
                 .iter()
                 .any(|named| named.canonicalize().ok() == path.canonicalize().ok())
         };
@@ -351,14 +373,14 @@ impl ChainReader {
             .into_iter()
             .flat_map(|path| rewards::EXTENSIONS.map(|extension| path.with_extension(extension)))
             .filter(|path| path.exists() && !is_named(path))
-            .chain(self.reward_files.iter().cloned())
+            .chain(self.settings.reward_files.iter().cloned())
             .collect()
     }
 
     /// Gives the chain its new ends and the states to avoid, and marks those.
     fn stop(&self, chain: &mut Chain<String>, labels: &Labelled) -> Result<Vec<bool>> {
-        let is_target = marked(&self.ends, chain.names(), labels)?;
-        let is_avoided = marked(&self.avoided, chain.names(), labels)?;
+        let is_target = marked(&self.settings.targets, chain.names(), labels)?;
+        let is_avoided = marked(&self.settings.avoided, chain.names(), labels)?;
         let states = 0..is_target.len();
         if let Some(state) = states.clone().find(|&state| is_target[state] && is_avoided[state]) {
             return Err(unreadable!(
@@ -368,9 +390,9 @@ impl ChainReader {
         }
         let is_stopped: Vec<bool> =
             states.clone().map(|state| is_target[state] || is_avoided[state]).collect();
-        if !self.ends.is_empty() {
+        if !self.settings.targets.is_empty() {
             *chain = chain.stopped(&is_target, &is_stopped)?.with_chosen_ends(true);
-        } else if !self.avoided.is_empty() {
+        } else if !self.settings.avoided.is_empty() {
             let absorbing = &chain.process().transitions.absorbing;
             *chain = chain.stopped(
                 &states.map(|state| absorbing[state] && !is_avoided[state]).collect::<Vec<bool>>(),

@@ -7,9 +7,10 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::explicit::index;
+use super::settings::Settings;
 use super::spellings::canonical;
 use super::step_table;
-use super::steps::{Settings, Steps};
+use super::steps::Steps;
 use crate::budget::Meter;
 use crate::chain::{Chain, Names};
 use crate::error::{Error, Result, listed};

@@ -8,7 +8,8 @@ use super::totals::{common_whole, is_about};
 use crate::budget::integer_bytes;
 use crate::error::{Error, Result, with_decimal};
 use crate::model::{Transitions, TransitionsBuilder, check_denominator, is_rounding, over_own_sum};
-use crate::number::{Fraction, Scaled, excerpt, lcm};
+use crate::number::{Fraction, excerpt, lcm};
+use crate::proof::Scaled;
 use crate::read::remark::RemarkKind;
 use crate::read::text::unreadable;
 

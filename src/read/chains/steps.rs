@@ -5,12 +5,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use dashu_int::{IBig, UBig};
 use indexmap::IndexMap;
 
+use super::settings::Settings;
 use crate::budget::{Meter, integer_bytes};
-use crate::chain::{Aim, Names};
+use crate::chain::Names;
 use crate::error::{Result, check_count};
 use crate::model::Earnings;
-use crate::number::{Fraction, Scaled, cell_parts, excerpt};
+use crate::number::{Fraction, cell_parts, excerpt};
 use crate::polynomial::Polynomial;
+use crate::proof::Scaled;
 use crate::read::numbers::{FORMULA_MARK, may_be_thousands};
 use crate::read::remark::Remarks;
 use crate::read::text::unreadable;
@@ -43,35 +45,6 @@ impl Chance {
     pub fn fraction(&self) -> Fraction {
         Fraction::reduced(self.numer.clone(), self.denom.clone())
     }
-}
-
-/// What the caller says of how a file is meant.
-#[derive(Clone, Debug, Default)]
-pub struct Settings {
-    pub normalize: bool,
-    /// The direction of a matrix, if the caller has stated it.
-    pub direction: Option<Direction>,
-    /// The column of a table that holds the weights.
-    pub weight: Option<String>,
-    pub sheet: Option<String>,
-    pub sequences: bool,
-    pub aim: Option<Aim>,
-    pub p: Option<Fraction>,
-    /// Whether chances may depend on `p` though it has no value.
-    pub formulas: bool,
-}
-
-impl Settings {
-    pub fn is_by_columns(&self) -> bool {
-        self.direction == Some(Direction::Columns)
-    }
-}
-
-/// Which lines of a matrix hold the transitions out of a state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    Rows,
-    Columns,
 }
 
 pub struct Steps {

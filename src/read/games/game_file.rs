@@ -74,13 +74,28 @@ impl FileRules {
         Ok(self.house_rules()?.with_choose(dice))
     }
 
+    /// Returns any fault in the end rule or the die.
+    pub fn check_faults(&self) -> Result<()> {
+        self.end.clone().transpose()?;
+        self.bias.clone().transpose()?;
+        self.dice.clone().map(drop)
+    }
+
     fn house_rules(&self) -> Result<Rules> {
         Ok(self.house.clone().with_end(self.end.clone().unwrap_or(Ok(EndRule::Overshoot))?))
+    }
+
+    fn names_doubles(&self) -> bool {
+        [self.house.enter_on(), self.house.again_on()].concat().contains(&Face::Doubles)
     }
 
     fn biased_die(&self) -> Result<Option<BiasedDie>> {
         let Some(face) = self.load else { return self.bias.clone().transpose() };
         match (&self.bias, &self.dice.clone()?[..]) {
+            (None, [_]) if self.names_doubles() => Err(Error::Incompatible(
+                "a rule for doubles",
+                "a load, since a loaded die has only totals, and no pair of dice",
+            )),
             (None, [die]) => BiasedDie::loading(die, face).map(Some),
             _ => Err(Error::Incompatible("a load", "a die in p, or a choice of dice")),
         }
@@ -97,10 +112,11 @@ impl GameFile {
         self.listing.remarks.sorted()
     }
 
-    /// Whether the goal, and whether the end rule, is a default.
+    /// The names of the flags whose values nobody gave, and which a report says were assumed.
     #[cfg(feature = "report")]
-    pub(crate) fn defaults(&self) -> (bool, bool) {
-        (self.listing.goal.is_none(), self.rules.end.is_none())
+    pub(crate) fn assumed(&self) -> Vec<&'static str> {
+        let defaults = [("goal", self.listing.goal.is_none()), ("end", self.rules.end.is_none())];
+        defaults.into_iter().filter(|&(_, is_assumed)| is_assumed).map(|(name, _)| name).collect()
     }
 
     /// Overrides the game's name.

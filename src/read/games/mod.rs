@@ -1,8 +1,13 @@
-//! Games from files, and serde for them.
+//! Games from files and flags, and serde for them.
 
+mod forms;
 mod game_file;
 mod keys;
 mod loading;
+mod settings;
+mod values;
 mod writing;
 
 pub use game_file::GameFile;
+#[cfg(feature = "report")]
+pub(crate) use writing::Stated;

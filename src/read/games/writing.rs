@@ -1,16 +1,18 @@
 //! A game in the form that `keys.rs` reads back.
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::ser::{Serialize, Serializer};
 
-use crate::game::{BiasedDie, BiasedGame, Board, Die, Face, Game, Meet, Rules};
+use super::forms::{Written, by_text};
+use super::settings::{SETTINGS, Saved, Setting};
+#[cfg(feature = "report")]
+use crate::flag::Flag;
+use crate::game::{BiasedDie, BiasedGame, Board, Die, Face, Game, Penalty, Rules};
 use crate::number::Fraction;
 
-/// A map whose keys are written as text, since not every format has others.
-struct ByText<K, V>(Vec<(K, V)>);
-
-impl<K: ToString, V: Serialize> Serialize for ByText<K, V> {
+/// Writes the penalty's word.
+impl Serialize for Penalty {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(key, value)| (key.to_string(), value)))
+        serializer.collect_str(self)
     }
 }
 
@@ -35,103 +37,105 @@ impl Serialize for Die {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.notation() {
             Some(notation) => serializer.serialize_str(&notation),
-            None => ByText(self.chances().collect()).serialize(serializer),
+            None => by_text(&self.chances().collect::<Vec<_>>(), serializer),
         }
     }
+}
+
+/// All that states a game, whether or not its die depends on `p`.
+#[derive(Clone, Copy)]
+pub(crate) struct Stated<'a> {
+    pub name: Option<&'a str>,
+    pub board: &'a Board,
+    pub rules: &'a Rules,
+    /// It takes the place of the rules' own die.
+    pub bias: Option<&'a BiasedDie>,
+}
+
+impl<'a> Stated<'a> {
+    pub fn of_game(game: &'a Game) -> Self {
+        Self { name: game.name(), board: game.board(), rules: game.rules(), bias: None }
+    }
+
+    pub fn of_biased_game(game: &'a BiasedGame) -> Self {
+        let mechanics = game.mechanics();
+        Self {
+            name: game.name(),
+            board: mechanics.board(),
+            rules: mechanics.rules(),
+            bias: Some(game.die()),
+        }
+    }
+
+    fn value(self, saved: Saved) -> Option<Written> {
+        match saved {
+            Saved::Name => self.name.map(|name| Written::Text(name.into())),
+            Saved::Board(value) => value(self.board),
+            Saved::Rules(value) => value(self.rules, self.bias),
+            Saved::Never => None,
+        }
+    }
+
+    /// Each flag with the values that give this game, apart from its jumps.
+    #[cfg(feature = "report")]
+    pub fn flags(self) -> impl Iterator<Item = (Flag, Vec<String>)> {
+        SETTINGS
+            .iter()
+            .filter_map(move |setting| Some((setting.flag?.0, self.value(setting.saved)?.typed())))
+    }
+}
+
+/// The key and the value of each setting that has a `value`.
+fn entries(value: impl Fn(Saved) -> Option<Written>) -> Vec<(String, Written)> {
+    let entry = |setting: &Setting| {
+        let written = value(setting.saved)?;
+        Some((setting.keys[0].to_owned(), written))
+    };
+    SETTINGS.iter().filter_map(entry).collect()
+}
+
+fn rules_map(rules: &Rules, bias: Option<&BiasedDie>) -> Written {
+    Written::Groups(entries(|saved| match saved {
+        Saved::Rules(value) => value(rules, bias),
+        _ => None,
+    }))
 }
 
 impl Serialize for Rules {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        RulesWith(self, None).serialize(serializer)
+        rules_map(self, None).serialize(serializer)
     }
-}
-
-/// Rules, and any die that stands in for their own.
-struct RulesWith<'a>(&'a Rules, Option<&'a BiasedDie>);
-
-impl Serialize for RulesWith<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(serde::Serialize)]
-        struct Streak {
-            rolls: u32,
-            then: String,
-        }
-        let Rules { end, dice, pick, chained, enter_on, again_on, streak, meet } = self.0;
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("end", &end.to_string())?;
-        match (self.1, &dice[..]) {
-            (Some(die), _) => map.serialize_entry("die", &die.to_string())?,
-            (_, [die]) => map.serialize_entry("die", die)?,
-            _ => map.serialize_entry("choose", dice)?,
-        }
-        if *pick > 1 {
-            map.serialize_entry("pick", pick)?;
-        }
-        map.serialize_entry("chained", chained)?;
-        map.serialize_entry("enter_on", enter_on)?;
-        map.serialize_entry("again_on", again_on)?;
-        if let Some((rolls, then)) = *streak {
-            map.serialize_entry("streak", &Streak { rolls, then: then.to_string() })?;
-        }
-        if *meet != Meet::Share {
-            map.serialize_entry("meet", &meet.to_string())?;
-        }
-        map.end()
-    }
-}
-
-fn board_entries<M: SerializeMap>(board: &Board, map: &mut M) -> Result<(), M::Error> {
-    map.serialize_entry("goal", &board.goal())?;
-    map.serialize_entry("start", &board.start())?;
-    map.serialize_entry("jumps", &ByText(board.jumps().collect()))?;
-    let miss: Vec<(u32, u32)> = board.miss_squares().collect();
-    if !miss.is_empty() {
-        map.serialize_entry("miss", &ByText(miss))?;
-    }
-    let again: Vec<u32> = board.again_squares().collect();
-    if !again.is_empty() {
-        map.serialize_entry("again", &again)?;
-    }
-    if board.colours().len() > 0 {
-        map.serialize_entry("colours", &ByText(board.colours().collect()))?;
-    }
-    if board.holds().len() > 0 {
-        map.serialize_entry("hold", &ByText(board.holds().collect()))?;
-    }
-    Ok(())
 }
 
 impl Serialize for Board {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        board_entries(self, &mut map)?;
-        map.end()
+        serializer.collect_map(entries(|saved| match saved {
+            Saved::Board(value) => value(self),
+            _ => None,
+        }))
     }
 }
 
-fn game_entries<S: Serializer>(
-    game: &Game,
-    die: Option<&BiasedDie>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    let mut map = serializer.serialize_map(None)?;
-    if let Some(name) = game.name() {
-        map.serialize_entry("name", name)?;
+impl Serialize for Stated<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut all = entries(|saved| match saved {
+            Saved::Rules(_) => None,
+            _ => self.value(saved),
+        });
+        all.push(("rules".into(), rules_map(self.rules, self.bias)));
+        serializer.collect_map(all)
     }
-    board_entries(game.board(), &mut map)?;
-    map.serialize_entry("rules", &RulesWith(game.rules(), die))?;
-    map.end()
 }
 
 impl Serialize for Game {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        game_entries(self, None, serializer)
+        Stated::of_game(self).serialize(serializer)
     }
 }
 
 /// Writes a game file, which [`GameFile::biased_game`](crate::GameFile::biased_game) reads back.
 impl Serialize for BiasedGame {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        game_entries(&self.support, Some(&self.die), serializer)
+        Stated::of_biased_game(self).serialize(serializer)
     }
 }

@@ -3,9 +3,10 @@
 use unicode_width::UnicodeWidthChar;
 
 use crate::number::printable;
-use crate::report::command::GENERATOR;
-use crate::report::findings::Basis;
-use crate::report::tables::{Cell, Document};
+use crate::report::GENERATOR;
+use crate::report::document::Document;
+use crate::report::table::Cell;
+use crate::report::value::Basis;
 
 const IN_MEMORY: &str = "records of one length can be written to memory";
 
@@ -21,12 +22,21 @@ pub fn csv(document: &Document) -> String {
     for table in &document.tables {
         for row in &table.rows {
             for (cell, heading) in row.cells.iter().zip(&table.headings) {
-                if cell.text.is_empty() {
+                let text = cell.text();
+                if text.is_empty() {
                     continue;
                 }
-                let basis = cell.basis.map_or("", Basis::name);
+                let basis = cell.basis().map_or("", Basis::name);
                 let [digits, fraction] = digits_and_fraction(cell, document.has_whole_fractions);
-                write([&table.title, &row.label, heading, &cell.text, basis, &digits, &fraction]);
+                write([
+                    table.title.key(),
+                    row.label.key(),
+                    heading.key(),
+                    &text,
+                    basis,
+                    &digits,
+                    &fraction,
+                ]);
             }
         }
     }
@@ -34,7 +44,7 @@ pub fn csv(document: &Document) -> String {
 }
 
 fn digits_and_fraction(cell: &Cell, is_wanted_whole: bool) -> [String; 2] {
-    let Some(fraction) = &cell.fraction else { return [String::new(), String::new()] };
+    let Some(fraction) = cell.fraction() else { return [String::new(), String::new()] };
     let is_shown = is_wanted_whole || cell.long_fraction().is_none();
     let shown = if is_shown { fraction.to_string() } else { String::new() };
     [fraction.digits().to_string(), shown]

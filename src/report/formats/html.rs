@@ -1,7 +1,8 @@
 //! One self-contained page, with pictures.
 
+use crate::report::document::{Document, LEGEND, LongFraction};
 use crate::report::escape::xml;
-use crate::report::tables::{Document, Grid, LEGEND, LongFraction, Table};
+use crate::report::table::{Grid, Table};
 
 const HEAD: &str = r#"<!DOCTYPE html>
 <html lang="en">
@@ -34,8 +35,8 @@ const MOST_OPEN_ROWS: usize = 20;
 /// So is one with more text, such as the jumps of a large board.
 const MOST_OPEN_BYTES: usize = 4_000;
 
-/// Each picture is an SVG image.
-pub fn html(document: &Document, pictures: &[String]) -> String {
+pub fn html(document: &Document) -> String {
+    let pictures = &document.pictures;
     let title = xml(&document.title);
     let mut lines =
         vec![format!("{HEAD}\n<title>{title}</title>\n<style>{STYLE}</style>\n<h1>{title}</h1>")];
@@ -75,7 +76,7 @@ fn section(table: &Table) -> String {
     if grid.body.len() > MOST_OPEN_ROWS || bytes > MOST_OPEN_BYTES {
         body = format!("<details><summary>{} rows</summary>{body}</details>", grid.body.len());
     }
-    format!("<h2>{}</h2>\n{body}", xml(&table.title))
+    format!("<h2>{}</h2>\n{body}", xml(&table.heading()))
 }
 
 fn rows(grid: &Grid) -> String {

@@ -1,7 +1,8 @@
 //! GitHub's Markdown.
 
 use crate::number::printable;
-use crate::report::tables::{Document, Grid, LEGEND, LongFraction};
+use crate::report::document::{Document, LEGEND, LongFraction};
+use crate::report::table::Grid;
 
 pub fn markdown(document: &Document) -> String {
     let mut blocks = vec![format!("# {}", escape(&document.title))];
@@ -9,7 +10,7 @@ pub fn markdown(document: &Document) -> String {
         blocks.push(escape(&document.headline.join(" ")));
     }
     for table in &document.tables {
-        blocks.push(format!("## {}", escape(&table.title)));
+        blocks.push(format!("## {}", escape(&table.heading())));
         blocks.push(pipe_table(&table.grid()));
     }
 

@@ -3,10 +3,8 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::number::printable;
-use crate::report::tables::{Document, Grid, LEGEND, LongFraction};
-
-/// In a brief report, a list is cut at the first comma past so many bytes.
-const LONGEST_BRIEF_CELL: usize = 200;
+use crate::report::document::{Document, LEGEND, LongFraction};
+use crate::report::table::Grid;
 
 pub fn text(document: &Document) -> String {
     let mut lines = vec![printable(&document.title)];
@@ -15,12 +13,8 @@ pub fn text(document: &Document) -> String {
     }
     lines.extend(document.headline.iter().map(|sentence| printable(sentence)));
     for table in &document.tables {
-        let mut grid = table.grid();
-        if document.omission.is_some() {
-            grid.body.iter_mut().flatten().for_each(shorten);
-        }
-        lines.push(format!("\n{}", printable(&table.title)));
-        lines.extend(aligned(&grid));
+        lines.push(format!("\n{}", printable(&table.heading())));
+        lines.extend(aligned(&table.grid()));
     }
 
     let fractions = document.long_fractions();
@@ -32,19 +26,11 @@ pub fn text(document: &Document) -> String {
     }
 
     lines.push(String::new());
-    lines.extend(document.omission.map(String::from));
-    lines.push(LEGEND.replace(". A", ".\nA"));
+    lines.extend(document.omission.clone());
+    lines.push(LEGEND.replace(". In", ".\nIn"));
     lines.push(document.credit());
     lines.extend(document.command.iter().map(|command| format!("  {}", printable(command))));
     lines.join("\n") + "\n"
-}
-
-fn shorten(list: &mut String) {
-    let cuts: Vec<usize> =
-        list.match_indices(", ").map(|(at, _)| at).filter(|&at| at > LONGEST_BRIEF_CELL).collect();
-    if let [first, _, _, ..] = cuts[..] {
-        list.replace_range(first.., &format!(" and {} more", cuts.len()));
-    }
 }
 
 fn aligned(grid: &Grid) -> Vec<String> {

@@ -5,9 +5,21 @@ use std::f64::consts::TAU;
 
 use super::canvas::{Anchor, Canvas, Caption, MARGIN, Pen, Point, TOP, WIDTH, point};
 use super::colours::{INK, VERMILION, WHITE, named};
+use crate::budget::{Budget, Meter};
+use crate::error::{Result, in_range};
 use crate::game::{Board, Effect};
 
-pub(super) fn plain(caption: &Caption, board: &Board) -> String {
+/// Refuses a board that is too large to draw.
+pub fn check_size(board: &Board, budget: &Budget) -> Result<()> {
+    /// The text of a square, in its picture and in the page.
+    const SQUARE_BYTES: u64 = 5_000;
+    /// No browser shows more, and none could be told apart.
+    const MOST_SQUARES: u64 = 50_000;
+    in_range("the squares in a picture", board.goal(), 1, MOST_SQUARES)?;
+    Meter::new(budget, "a picture of the board").room_for(SQUARE_BYTES * u64::from(board.goal()))
+}
+
+pub fn plain(caption: &Caption, board: &Board) -> String {
     const CREAM: &str = "#f4efe0";
     let layout = Layout::of(board);
     let mut canvas = Canvas::new(caption, "The board", &[], layout.page_height());

@@ -2,7 +2,7 @@
 
 use super::colours::{GREY, INK, WHITE};
 use crate::number::excerpt;
-use crate::report::command::GENERATOR;
+use crate::report::GENERATOR;
 use crate::report::escape::xml;
 
 pub(super) const WIDTH: f64 = 720.0;
@@ -28,7 +28,7 @@ impl Point {
 }
 
 /// What lets a picture stand alone.
-pub(super) struct Caption {
+pub struct Caption {
     pub subject: String,
     /// What a length is counted in.
     pub unit: &'static str,
@@ -162,5 +162,13 @@ impl Canvas {
 
     pub fn finish(self) -> String {
         self.elements.join("\n") + "\n</svg>\n"
+    }
+}
+
+pub fn cut_to(name: &str, letters: usize) -> String {
+    if name.chars().count() <= letters {
+        name.into()
+    } else {
+        name.chars().take(letters - 1).chain(['…']).collect()
     }
 }

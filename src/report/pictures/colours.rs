@@ -26,6 +26,12 @@ pub(super) fn named(name: &str, number: usize) -> &'static str {
     PALE.iter().find(|&&(known, _)| known == name).unwrap_or(&PALE[number % PALE.len()]).1
 }
 
+/// ColorBrewer's RdBu, by Cynthia Brewer. It is red below the middle and blue above it.
+pub(super) const DIVERGING: [&str; 10] = [
+    "#67001f", "#b2182b", "#d6604d", "#f4a582", "#fddbc7", "#d1e5f0", "#92c5de", "#4393c3",
+    "#2166ac", "#053061",
+];
+
 /// ColorBrewer's YlGnBu, by Cynthia Brewer.
 const STOPS: [[u8; 3]; 5] =
     [[255, 255, 204], [161, 218, 180], [65, 182, 196], [44, 127, 184], [37, 52, 148]];

@@ -3,7 +3,6 @@
 use super::canvas::{Anchor, Canvas, Caption, Pen, Point, TOP, WIDTH, point};
 use super::colours::{BLUE, GREEN, GREY, INK, VERMILION};
 use super::plot::{Axis, FULL_WIDTH, Plot, Ticks};
-use crate::report::findings::charts::{Curves, Mark};
 
 const HEIGHT: f64 = 470.0;
 const BOTTOM: f64 = 395.0;
@@ -18,8 +17,36 @@ const PENS: [Pen; 3] = [
     Pen { colour: GREEN, width: LINE_WIDTH, style: r#"stroke-dasharray="2 3""# },
 ];
 
+/// Distributions from turn 0 to one last turn.
+pub struct Curves {
+    /// The first is the subject's own.
+    pub curves: Vec<Curve>,
+    /// The turns between two entries of a cdf.
+    pub stride: u64,
+    /// The subject's mean and median, where they exist.
+    pub marks: Vec<Mark>,
+    pub simulated: Option<SimulatedCurve>,
+    /// The names of the curves and marks that are past a limit.
+    pub left_out: Vec<String>,
+}
+
+pub struct Curve {
+    pub name: String,
+    pub cdf: Vec<f64>,
+}
+
+pub struct Mark {
+    pub turn: f64,
+    pub label: String,
+}
+
+pub struct SimulatedCurve {
+    pub games: u64,
+    pub cdf: Vec<f64>,
+}
+
 #[derive(Clone, Copy)]
-pub(super) enum Function {
+enum Function {
     Pmf,
     Cdf,
 }
@@ -46,8 +73,8 @@ impl Function {
 
     fn heading(self, unit: &str) -> String {
         match self {
-            Self::Pmf => format!("Chance of finishing on each {unit}"),
-            Self::Cdf => format!("Chance of having finished by each {unit}"),
+            Self::Pmf => format!("Probability of finishing on each {unit}"),
+            Self::Cdf => format!("Probability of having finished by each {unit}"),
         }
     }
 
@@ -71,7 +98,12 @@ impl Function {
     }
 }
 
-pub(super) fn draw(caption: &Caption, chart: &Curves, function: Function) -> String {
+/// The pictures of the pmf and of the cdf.
+pub fn pmf_and_cdf(caption: &Caption, chart: &Curves) -> Vec<String> {
+    vec![draw(caption, chart, Function::Pmf), draw(caption, chart, Function::Cdf)]
+}
+
+fn draw(caption: &Caption, chart: &Curves, function: Function) -> String {
     let lines: Vec<Vec<Sample>> = chart
         .curves
         .iter()
@@ -91,7 +123,7 @@ pub(super) fn draw(caption: &Caption, chart: &Curves, function: Function) -> Str
             ticks: Ticks::Whole,
         },
         y: Axis {
-            label: "chance",
+            label: "probability",
             values: 0.0..ceiling,
             pixels: BOTTOM..TOP + 22.0,
             ticks: Ticks::Any,

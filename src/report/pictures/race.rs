@@ -1,13 +1,28 @@
 //! Chance by seat, and who wins from each pair of squares.
 
 use super::canvas::{Anchor, Canvas, Caption, Pen, TOP, point};
-use super::colours::{BLUE, INK, VERMILION, shades};
+use super::colours::{BLUE, DIVERGING, INK, VERMILION};
 use super::plot::{Axis, FULL_WIDTH, Plot, Ticks};
-use crate::report::findings::charts::{PairSquares, Pairs, Seat};
+
+/// One player's probability of winning.
+pub struct Seat {
+    pub percent: f64,
+    /// The percentage in digits, unless there are too many players to label.
+    pub label: Option<String>,
+}
+
+/// The probability that the player to move wins, from each pair of some evenly spaced squares.
+pub struct Pairs {
+    pub last: u32,
+    pub stride: u32,
+    pub squares: Vec<u32>,
+    /// By the square of the player to move, and then by the square of the other.
+    pub chances: Vec<Vec<f64>>,
+}
 
 /// Bars from an even share, since the differences are what matter and are often small.
-pub(super) fn seats(caption: &Caption, seats: &[Seat]) -> String {
-    const HEADING: &str = "Chance of being first home, by seat, against an even share";
+pub fn seats(caption: &Caption, seats: &[Seat]) -> String {
+    const HEADING: &str = "Probability that each player wins, against an even share";
     const HEIGHT: f64 = 420.0;
     const HEADROOM: f64 = 1.25;
     const LEAST_DIFFERENCE: f64 = 0.01;
@@ -19,13 +34,13 @@ pub(super) fn seats(caption: &Caption, seats: &[Seat]) -> String {
     let percents = (even - reach).max(-reach / 5.0)..even + reach;
     let plot = Plot {
         x: Axis {
-            label: "seat",
+            label: "player, in order of play",
             values: 0.4..count + 0.6,
             pixels: FULL_WIDTH,
             ticks: Ticks::Whole,
         },
         y: Axis {
-            label: "chance, in percent",
+            label: "probability, in percent",
             values: percents,
             pixels: 345.0..TOP + 6.0,
             ticks: Ticks::Any,
@@ -56,8 +71,8 @@ fn draw_bar(canvas: &mut Canvas, plot: &Plot, number: f64, seat: &Seat, even: f6
     }
 }
 
-/// The shades that the chances from 0 to 1 are sorted into.
-const BANDS: usize = 10;
+/// The probabilities from 0 to 1 are sorted into this many bands, with a boundary at 50%.
+const BANDS: usize = DIVERGING.len();
 
 /// One square of the player who is not to move.
 struct Tile {
@@ -65,16 +80,16 @@ struct Tile {
     band: usize,
 }
 
-pub(super) fn pairs(caption: &Caption, pairs: &Pairs) -> String {
-    const HEADING: &str = "Chance that the player to move wins, from each pair of squares";
+pub fn pairs(caption: &Caption, pairs: &Pairs) -> String {
+    const HEADING: &str = "Probability that the player to move wins, in a game of two";
     const HEIGHT: f64 = 780.0;
     const SIDE: f64 = 580.0;
     const LEFT: f64 = 100.0;
     /// It hides the seams between tiles.
     const OVERLAP: f64 = 0.6;
-    let PairSquares { goal, stride, ref squares } = pairs.sample;
+    let Pairs { last, stride, ref squares, .. } = *pairs;
     let half = f64::from(stride) / 2.0;
-    let values = -half..f64::from(goal.next_multiple_of(stride)) - half;
+    let values = -half..f64::from(last.next_multiple_of(stride)) - half;
     let axis = |label, pixels| Axis { label, values: values.clone(), pixels, ticks: Ticks::Whole };
     let plot = Plot {
         x: axis("square of the player to move", LEFT..LEFT + SIDE),
@@ -85,7 +100,7 @@ pub(super) fn pairs(caption: &Caption, pairs: &Pairs) -> String {
         if stride > 1 { format!("one square in {stride}; certified") } else { "certified".into() };
     let mut canvas = Canvas::new(caption, HEADING, &[&remark], HEIGHT);
     plot.draw_axes(&mut canvas);
-    let colours = shades(BANDS, 1.0);
+    let colours = DIVERGING.map(String::from);
     for (&mover, chances) in squares.iter().zip(&pairs.chances) {
         let tiles = tiles(squares, chances);
         for run in tiles.chunk_by(|a, b| a.band == b.band && a.square + stride == b.square) {
@@ -97,8 +112,8 @@ pub(super) fn pairs(caption: &Caption, pairs: &Pairs) -> String {
             canvas.rect(top_left, width, height, &colours[run[0].band]);
         }
     }
-    let labels: Vec<String> = (0..=100).step_by(20).map(|percent| format!("{percent}%")).collect();
-    canvas.colour_bar(point(190.0, TOP + SIDE + 60.0), 400.0, &colours, &labels);
+    let labels: Vec<String> = (0..=100).step_by(10).map(|percent| format!("{percent}%")).collect();
+    canvas.colour_bar(point(140.0, TOP + SIDE + 60.0), 500.0, &colours, &labels);
     canvas.finish()
 }
 

@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 
 use super::board::Layout;
+use super::canvas::cut_to;
 use super::canvas::{Anchor, Canvas, Caption, point};
-use super::chain::cut_to;
 use super::colours::{WHITE, named};
-use crate::analysis::Choice;
 use crate::game::{Die, Game};
+use crate::questions::Choice;
 
 const JUMP_OPACITY: f64 = 0.45;
 /// The legend has room for so many lines.
 const MOST_LISTED: usize = 8;
 
-pub(super) fn draw(caption: &Caption, game: &Game, choices: &[(u32, Choice)]) -> String {
+pub fn draw(caption: &Caption, game: &Game, choices: &[(u32, Choice)]) -> String {
     let dice = game.rules().dice();
     let are_short = dice.iter().all(|die| die.notation().is_some());
     let label =

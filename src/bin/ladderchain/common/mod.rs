@@ -2,6 +2,7 @@
 
 mod game_flags;
 mod output;
+pub mod overlay;
 mod report_flags;
 mod work_flags;
 

@@ -1,42 +1,17 @@
-//! The flags that shape a report, and the writing of it.
+//! The flags that say how a report is written, and the writing of it.
 
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use ladderchain::{Budget, Error, Format, Report, Section};
+use ladderchain::{Budget, Error, Format, Report};
 
-use super::game_flags::whole;
 use super::output::{Outcome, advice, print, printable, warn};
 use super::work_flags::WorkFlags;
 
-/// How much of a report to compute, and how to write it.
+/// How to write a report.
 #[derive(clap::Args)]
 pub struct ReportFlags {
-    /// Add a simulation of so many games
-    #[arg(long, value_name = "G", value_parser = whole::<u64>, help_heading = "Simulation")]
-    games: Option<u64>,
-    /// The simulation's seed
-    #[arg(long, value_name = "S", default_value_t = 0, help_heading = "Simulation", value_parser = whole::<u64>)]
-    seed: u64,
-    /// List the distribution up to this turn [default: 100]
-    #[arg(long, value_name = "T", help_heading = "The report", value_parser = whole::<u64>)]
-    turns: Option<u64>,
-    /// Decimal places
-    #[arg(long, value_name = "D", default_value_t = 12, help_heading = "The report", value_parser = whole::<usize>)]
-    digits: usize,
-    /// Find every fraction, even a slow one, and print it whole
-    #[arg(long, help_heading = "The report")]
-    exact: bool,
-    /// Give proved digits, and seek no fractions
-    #[arg(long, conflicts_with = "exact", help_heading = "The report")]
-    no_fractions: bool,
-    /// Only these of length, distribution, squares, race, simulation, strategy, formula and matrices; for a game also match, duel, jumps, story and what-if; for a chain also rewards, starts, removal and trace
-    #[arg(long, value_name = "SECTION,...", value_delimiter = ',', help_heading = "The report")]
-    only: Option<Vec<Section>>,
-    /// Give text its long tables, which every other format has
-    #[arg(long, help_heading = "The report")]
-    full: bool,
     /// text, json, markdown, latex, csv, html or prism
     #[arg(long, default_value = "text", help_heading = "The report")]
     format: Format,
@@ -50,11 +25,12 @@ pub struct ReportFlags {
 impl ReportFlags {
     /// Makes a report within the budget of the flags, and writes it.
     pub fn write(&self, report: impl FnOnce(&Budget) -> Outcome<Report>) -> Outcome {
-        if self.names(Section::Simulation) && self.games.is_none() {
-            return Err("the simulation section needs a number of games; add --games".into());
-        }
+        // A page of HTML has every picture, so its notes serve for the pictures too.
+        let format = if self.pictures.is_some() { Format::Html } else { self.format };
         let report = |budget: Budget| -> Outcome<Report> {
-            Ok(self.shaped(report(&budget)?).with_budget(&budget))
+            let report = report(&budget)?.with_budget(&budget);
+            report.notes(format)?.iter().for_each(|note| warn(&format!("note: {note}")));
+            Ok(report)
         };
         let Some(folder) = &self.pictures else {
             return print(&self.work.run(|budget| Ok(report(budget)?.render(self.format)?))?);
@@ -70,28 +46,6 @@ impl ReportFlags {
                 .collect())
         });
         write_pictures(folder, pictures?)
-    }
-
-    pub fn names(&self, section: Section) -> bool {
-        self.only.as_ref().is_some_and(|sections| sections.contains(&section))
-    }
-
-    fn shaped(&self, report: Report) -> Report {
-        let mut report = report
-            .full(self.full)
-            .places(self.digits)
-            .exact(self.exact)
-            .fractions(!self.no_fractions);
-        if let Some(turns) = self.turns {
-            report = report.turns(turns);
-        }
-        if let Some(sections) = &self.only {
-            report = report.only(sections.clone());
-        }
-        if let Some(games) = self.games {
-            report = report.with_simulation(games, self.seed);
-        }
-        report
     }
 }
 

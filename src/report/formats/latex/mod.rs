@@ -3,7 +3,8 @@
 mod escape;
 mod lesson;
 
-use crate::report::tables::{Document, Grid, LEGEND, LongFraction};
+use crate::report::document::{Document, LEGEND, LongFraction};
+use crate::report::table::Grid;
 use escape::{escape, escape_within, width};
 
 const PREAMBLE: &str = r"\documentclass{article}
@@ -43,7 +44,7 @@ pub fn latex(document: &Document) -> String {
     lines.extend(document.headline.iter().map(|sentence| escape(sentence)));
     for table in &document.tables {
         lines.extend(diagram.take_if(|_| table.equation.is_some()));
-        lines.push(format!(r"\subsection*{{{}}}", escape(&table.title)));
+        lines.push(format!(r"\subsection*{{{}}}", escape(&table.heading())));
         lines.extend(table.latex.iter().map(|formula| format!(r"\[{formula}\]")));
         lines.push(match table.equation {
             Some(left) => lesson::matrix(left, table),

@@ -1,0 +1,63 @@
+//! Theorem 15: far powers of a small matrix whose rows sum to at most 1, by repeated squaring in fixed point.
+
+use dashu_int::UBig;
+
+use super::interval::Interval;
+use crate::graph::Sparse;
+
+/// Dense rows of numbers in units of `2^-bits`. Each is at most its true value.
+pub(crate) struct RoundedDown {
+    rows: Vec<Vec<UBig>>,
+    bits: usize,
+    /// The true values of a row exceed these by at most so many units, all together.
+    deficit: UBig,
+}
+
+impl RoundedDown {
+    /// The matrix `weights[i][j] / totals[i]`.
+    pub fn matrix(weights: &Sparse, totals: &[UBig], bits: usize) -> Self {
+        let size = totals.len();
+        let mut rows = vec![vec![UBig::ZERO; size]; size];
+        for (row, total) in totals.iter().enumerate() {
+            for (column, weight) in weights.row(row) {
+                rows[row][column] = (weight << bits) / total;
+            }
+        }
+        Self { rows, bits, deficit: size.into() }
+    }
+
+    /// One row, with 1 in this `column` and 0 in the others.
+    pub fn unit_row(size: usize, column: usize, bits: usize) -> Self {
+        let mut row = vec![UBig::ZERO; size];
+        row[column] = UBig::ONE << bits;
+        Self { rows: vec![row], bits, deficit: UBig::ZERO }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// Bounds on an entry.
+    pub fn entry(&self, row: usize, column: usize) -> Interval {
+        let shortfall = Interval::point(self.deficit.clone(), self.bits);
+        Interval::point(self.rows[row][column].clone(), self.bits).widened(&shortfall)
+    }
+
+    /// The deficits add up, since no row sums to more than 1, and each entry loses one unit more.
+    pub fn times(&self, matrix: &Self) -> Self {
+        let size = matrix.rows.len();
+        let mut rows = Vec::with_capacity(self.rows.len());
+        for row in &self.rows {
+            let mut sums = vec![UBig::ZERO; size];
+            for (factor, other) in
+                row.iter().zip(&matrix.rows).filter(|(factor, _)| !factor.is_zero())
+            {
+                for (sum, entry) in sums.iter_mut().zip(other) {
+                    *sum += factor * entry;
+                }
+            }
+            rows.push(sums.into_iter().map(|sum| sum >> self.bits).collect());
+        }
+        Self { rows, bits: self.bits, deficit: &self.deficit + &matrix.deficit + size }
+    }
+}

@@ -1,0 +1,159 @@
+//! The fastest strategy of a game whose rules leave a choice.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use dashu_int::UBig;
+
+use super::game_chains::GameChains;
+use crate::budget::Meter;
+use crate::engine::choices::{Aim, Goal, solve};
+use crate::error::{Error, Result};
+use crate::figure::Figure;
+use crate::game::{Face, Game, Mechanics, Turn};
+use crate::model::{DecisionsBuilder, Draws, EXPLORED_STEP};
+
+/// What a player does on one square.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Choice {
+    /// Throws the die with this index among the [`dice`](crate::Rules::dice).
+    Die(usize),
+    /// Plays the first of these faces that has been thrown.
+    Faces(Vec<Face>),
+}
+
+impl Game {
+    /// The choices that give the least mean, which players follow in every question about this game.
+    /// Of equal choices they take the first die, or the first face in order.
+    ///
+    /// There is one for each square that some play can reach from the start and surely finish from, in
+    /// order. It is for the first roll of a turn; under a streak, a later roll may differ.
+    ///
+    /// ```
+    /// use ladderchain::{Board, Choice, Die, EndRule, Game, Rules};
+    ///
+    /// let rules = Rules::new(EndRule::Stay).with_choose([Die::fair(2)?, Die::fair(6)?]);
+    /// let game = Game::new(Board::new(20, [])?, rules)?;
+    /// assert_eq!(game.strategy()[0], (0, Choice::Die(1)));
+    /// assert_eq!(game.strategy()[19], (19, Choice::Die(0)));
+    /// assert!(game.length()?.mean()?.compare(game.fixed_means()?[1].clone().expect("a d6 finishes"))?.is_lt());
+    /// # Ok::<(), ladderchain::Error>(())
+    /// ```
+    pub fn strategy(&self) -> Vec<(u32, Choice)> {
+        self.strategy_from(&[self.board().start()])
+    }
+
+    pub(crate) fn strategy_from(&self, squares: &[u32]) -> Vec<(u32, Choice)> {
+        let game = self.mechanics();
+        let mut seen = BTreeSet::new();
+        let mut unexplored: Vec<Turn> = squares.iter().copied().map(Turn::beginning_on).collect();
+        while let Some(turn) = unexplored.pop() {
+            if turn.square < game.board().goal() && seen.insert(turn) {
+                unexplored.extend(game.faces().map(|face| game.roll(turn, face).next));
+            }
+        }
+        let choice = |square: u32| {
+            let ranks = game.ranks(Turn::beginning_on(square));
+            let faces = || ranks.iter().map(|&face| game.dice()[0][face].0).collect();
+            (
+                square,
+                if self.rules().pick() > 1 {
+                    Choice::Faces(faces())
+                } else {
+                    Choice::Die(ranks[0])
+                },
+            )
+        };
+        let squares: BTreeSet<u32> = seen.into_iter().map(|turn| turn.square).collect();
+        squares.into_iter().filter(|&square| game.is_solved(square)).map(choice).collect()
+    }
+
+    /// For each of the [`dice`](crate::Rules::dice), the mean turns of a player who always makes a single
+    /// throw of it. It is `None` if that player may never finish.
+    ///
+    /// # Errors
+    /// Only those of the budget.
+    pub fn fixed_means(&self) -> Result<Vec<Option<Figure>>> {
+        self.fixed_means_from(self.board().start())
+    }
+
+    pub(crate) fn fixed_means_from(&self, square: u32) -> Result<Vec<Option<Figure>>> {
+        let meter = Meter::new(self.budget(), "the mean with each die");
+        let mean = |die: usize| {
+            let game = Self::of(self.mechanics().with_only_die(die))?.with_budget(self.budget());
+            Arc::new(GameChains::new(&game, &[square])?).length_by_rolls(&meter)?.mean()
+        };
+        let finite = |mean: Result<Figure>| match mean {
+            Err(Error::MayNeverEnd { .. } | Error::EndlessTurn { .. }) => Ok(None),
+            mean => mean.map(Some),
+        };
+        (0..self.rules().dice().len()).map(mean).map(finite).collect()
+    }
+}
+
+/// What a player chooses among: the dice, or each face as a die of its own.
+pub(super) struct Offers {
+    pub dice: Vec<Vec<(Face, UBig)>>,
+    pub draws: Option<Draws>,
+}
+
+impl Offers {
+    pub fn of(game: &Mechanics) -> Self {
+        let count = game.rules().pick();
+        if count == 1 {
+            return Self { dice: game.dice().to_vec(), draws: None };
+        }
+        let (dice, weights) = game.dice()[0]
+            .iter()
+            .map(|(face, weight)| (vec![(*face, UBig::ONE)], weight.clone()))
+            .unzip();
+        Self { dice, draws: Some(Draws { weights, count }) }
+    }
+
+    /// A turn that is missed passes whatever is thrown, so there one die is enough.
+    pub fn at(&self, turn: Turn) -> &[Vec<(Face, UBig)>] {
+        if turn.to_miss > 0 { &self.dice[..1] } else { &self.dice }
+    }
+}
+
+/// A step is one roll, and takes time only if it ends the turn.
+pub(super) fn follow_fastest(game: &mut Mechanics, meter: &Meter) -> Result<()> {
+    let goal = game.board().goal();
+    let offers = Offers::of(game);
+    let mut builder = DecisionsBuilder::new((0..=goal).map(Turn::beginning_on), meter)?;
+    let mut timed = Vec::new();
+    while let Some(turn) = builder.next_state() {
+        for die in offers.at(turn).iter().filter(|_| turn.square < goal) {
+            meter.spend(EXPLORED_STEP * die.len())?;
+            let rolls = die.iter().map(|(face, weight)| (game.roll(turn, *face), weight));
+            timed.push(
+                rolls.clone().filter(|(roll, _)| !roll.again).map(|(_, weight)| weight).sum(),
+            );
+            builder.offer(
+                rolls.map(|(roll, weight)| (roll.next, weight.clone())),
+                die.iter().map(|(_, weight)| weight).sum(),
+            )?;
+        }
+    }
+    let (turns, mut decisions) = builder.finish()?;
+    decisions.timed = timed;
+    decisions.draws = offers.draws;
+    let is_home = turns.iter().map(|turn| turn.square == goal).collect();
+    let optimum = solve(&decisions, &Goal::new(Aim::Fastest, is_home), meter)?;
+    let ranks = |state: usize| {
+        let options = decisions.options(state);
+        let kept = if decisions.draws.is_some() { options.len() } else { 1 };
+        optimum.ranks[options.clone()]
+            .iter()
+            .take(kept)
+            .map(|option| option - options.start)
+            .collect()
+    };
+    let choosing = (0..turns.len())
+        .filter(|&state| optimum.can_arrive[state] && decisions.options(state).len() > 1);
+    // The first states are the beginnings of turns, square by square.
+    let unsolved = (0..goal).filter(|&square| !optimum.can_arrive[square as usize]).collect();
+    game.follow(choosing.map(|state| (turns[state], ranks(state))).collect(), unsolved);
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! The mean of a game as a formula in the bias of its die.
+
+use std::collections::BTreeMap;
+
+use super::joint;
+use crate::budget::{Meter, integer_bytes};
+use crate::chain::{Family, Formula};
+use crate::error::Result;
+use crate::game::{BiasedGame, Game, Turn};
+use crate::model::{EXPLORED_STEP, Parametric};
+use crate::number::Fraction;
+use crate::polynomial::Polynomial;
+
+impl BiasedGame {
+    /// The game at one value of `p`.
+    ///
+    /// # Errors
+    /// As [`BiasedDie::at`](crate::BiasedDie::at) and [`Game::new`].
+    pub fn at(&self, p: &Fraction) -> Result<Game> {
+        let rules = self.mechanics().rules().clone().with_die(self.die().at(p)?);
+        let game = Game::within(self.budget(), self.mechanics().board().clone(), rules)?;
+        Ok(self.name().into_iter().fold(game, Game::with_name))
+    }
+
+    /// The mean turns of one player.
+    ///
+    /// # Errors
+    /// As [`Family::mean`].
+    pub fn mean(&self) -> Result<Formula> {
+        self.mean_from(self.mechanics().board().start())
+    }
+
+    /// A step is one roll, and takes time only if it ends the turn.
+    pub(crate) fn mean_from(&self, square: u32) -> Result<Formula> {
+        let meter = Meter::new(self.budget(), "the formula");
+        let game = self.mechanics();
+        let start = Turn::beginning_on(square);
+        let home = Turn::beginning_on(game.board().goal());
+        let mut turns = joint::points(game, &[start], &meter)?;
+        turns.sort();
+        let numbers: BTreeMap<Turn, usize> = turns.iter().copied().chain([home]).zip(0..).collect();
+        let mut rows = Vec::new();
+        let mut times = Vec::new();
+        for &turn in &turns {
+            meter.spend(EXPLORED_STEP * 4 * game.faces().len())?;
+            meter.reserve(integer_bytes(20 * game.faces().len(), 0))?;
+            let rolls = || {
+                self.die()
+                    .chances()
+                    .filter(|(_, chance)| !chance.is_zero())
+                    .map(|(face, chance)| (game.roll(turn, face), chance))
+            };
+            rows.push(
+                rolls().map(|(roll, chance)| (numbers[&roll.next], chance.clone())).collect(),
+            );
+            times.push(
+                rolls()
+                    .filter(|(roll, _)| !roll.again)
+                    .map(|(_, chance)| chance)
+                    .sum::<Polynomial>(),
+            );
+        }
+        rows.push(Vec::new());
+        let is_end = (0..rows.len()).map(|state| state == turns.len()).collect();
+        let chain = Parametric { times, is_end, ..Parametric::new(rows, numbers[&start]) };
+        Family::from_parts(numbers.into_keys().map(Turn::place).collect(), chain)
+            .with_budget(self.budget())
+            .mean()
+    }
+}

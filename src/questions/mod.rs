@@ -1,0 +1,30 @@
+//! The questions about a game. They turn its rules into chains and decision processes, and ask those.
+
+mod best_play;
+mod bias;
+mod duel;
+mod fair_start;
+mod game;
+mod game_chains;
+mod head_start;
+mod joint;
+#[cfg(feature = "report")]
+mod joint_turns;
+mod pairs;
+mod rolls;
+mod scenes;
+mod story;
+mod turns;
+mod what_if;
+
+pub use best_play::Choice;
+pub use duel::Duel;
+pub use fair_start::FairStart;
+#[cfg(feature = "report")]
+pub(crate) use game_chains::BUILDING;
+pub(crate) use game_chains::GameChains;
+#[cfg(feature = "report")]
+pub(crate) use joint_turns::JointTurns;
+pub use scenes::{Played, Scene};
+pub use story::Story;
+pub use what_if::{Change, WhatIf};

@@ -1,0 +1,110 @@
+//! The settings of a [`ChainReader`](crate::ChainReader), and the flag of each.
+
+use std::path::PathBuf;
+
+use crate::chain::Aim;
+use crate::flag::{Described, Flag, assign, each, if_on};
+use crate::number::Fraction;
+
+/// What the caller says of how a file is meant.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub start: Option<String>,
+    /// The states and labels that are made the only absorbing states.
+    pub targets: Vec<String>,
+    pub avoided: Vec<String>,
+    pub aim: Option<Aim>,
+    pub p: Option<Fraction>,
+    /// Whether probabilities may depend on `p` though it has no value.
+    pub formulas: bool,
+    pub sequences: bool,
+    pub normalize: bool,
+    /// The direction of a matrix, if the caller has stated it.
+    pub direction: Option<Direction>,
+    /// The column of a table that holds the weights.
+    pub weight: Option<String>,
+    pub sheet: Option<String>,
+    pub reward_files: Vec<PathBuf>,
+}
+
+/// Which lines of a matrix hold the transitions out of a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Rows,
+    Columns,
+}
+
+impl Settings {
+    pub fn is_by_columns(&self) -> bool {
+        self.direction == Some(Direction::Columns)
+    }
+}
+
+const CHAIN: &str = "The chain";
+const FILE: &str = "How the file is meant";
+
+pub static FLAGS: [Described<Settings>; 12] = [
+    Described {
+        flag: Flag::single(CHAIN, "from", "STATE", "The state to start in [default: the state labelled init, or else the first]"),
+        set: |settings, values| assign(&mut settings.start, Some(values.text().into())),
+        get: |settings| each(&settings.start),
+    },
+    Described {
+        flag: Flag::repeatable(CHAIN, "to", "NAME,...", "The target states or labels, at which the chain stops; if the start is one, the length is the return time"),
+        set: |settings, values| assign(&mut settings.targets, values.owned()),
+        get: |settings| each(&settings.targets),
+    },
+    Described {
+        flag: Flag::repeatable(CHAIN, "avoid", "NAME,...", "States or labels that count as a failure if the chain enters them"),
+        set: |settings, values| assign(&mut settings.avoided, values.owned()),
+        get: |settings| each(&settings.avoided),
+    },
+    Described {
+        flag: Flag::single(CHAIN, "aim", "fastest|likeliest", "What the policy optimizes, in a table with a column of actions")
+            .conflicting(&["sequences", "by-columns"]),
+        set: |settings, values| assign(&mut settings.aim, Some(values.parsed()?)),
+        get: |settings| each(settings.aim),
+    },
+    Described {
+        flag: Flag::single(CHAIN, "p", "VALUE", "The value of p in probabilities such as 1-p; without it, the report gives formulas in p"),
+        set: |settings, values| assign(&mut settings.p, Some(values.parsed()?)),
+        get: |settings| each(&settings.p),
+    },
+    Described {
+        flag: Flag::repeatable(CHAIN, "rewards", "FILE", "A table with a column of states and a column for each reward, or a .srew or .trew file"),
+        set: |settings, values| assign(&mut settings.reward_files, values.owned()),
+        get: |settings| each(settings.reward_files.iter().map(|path| path.display())),
+    },
+    Described {
+        flag: Flag::switch(FILE, "sequences", "The file holds observations: a path such as `a > b > c` on each line, or a log under id,time,state")
+            .conflicting(&["by-columns", "weight"]),
+        set: |settings, _| assign(&mut settings.sequences, true),
+        get: |settings| if_on(settings.sequences),
+    },
+    Described {
+        flag: Flag::switch(FILE, "normalize", "Divide each row by its sum, for counts and rounded tables; a row of zeros is then absorbing"),
+        set: |settings, _| assign(&mut settings.normalize, true),
+        get: |settings| if_on(settings.normalize),
+    },
+    Described {
+        flag: Flag::switch(FILE, "by-columns", "Each column, and not each row, holds the transitions out of a state"),
+        set: |settings, _| assign(&mut settings.direction, Some(Direction::Columns)),
+        get: |settings| if_on(settings.is_by_columns()),
+    },
+    Described {
+        flag: Flag::switch(FILE, "by-rows", "Each row, or each outer key of a map, holds the transitions out of a state; only a file that could mean either needs this")
+            .conflicting(&["by-columns"]),
+        set: |settings, _| assign(&mut settings.direction, Some(Direction::Rows)),
+        get: |settings| if_on(settings.direction == Some(Direction::Rows)),
+    },
+    Described {
+        flag: Flag::single(FILE, "weight", "COLUMN", "The column of a table of transitions that holds their probabilities or counts"),
+        set: |settings, values| assign(&mut settings.weight, Some(values.text().into())),
+        get: |settings| each(&settings.weight),
+    },
+    Described {
+        flag: Flag::single(FILE, "sheet", "NAME", "The sheet to read, if the workbook has several"),
+        set: |settings, values| assign(&mut settings.sheet, Some(values.text().into())),
+        get: |settings| each(&settings.sheet),
+    },
+];

@@ -1,0 +1,280 @@
+//! Computes a report, and writes it in a format.
+
+use super::builder::Report;
+use super::command;
+use super::document::Document;
+use super::formats;
+use super::plan::{Picture, Plan, Studied};
+use super::prism;
+use super::recorder::{Audience, Extent, Recorder};
+use super::request::{Request, Subject};
+use super::sections::{self, needs_p};
+use super::setting::Setting;
+use super::study::{ChainStudy, Coverage, GameStudy};
+use crate::chain::Family;
+use crate::error::Result;
+use crate::game::BiasedGame;
+use crate::named::named;
+use crate::number::{Fraction, check_places};
+
+/// A form that a [`Report`] can take.
+///
+/// ```
+/// # use ladderchain::*;
+/// // From every square, one face in six wins.
+/// let game = Game::new(Board::new(6, [])?, Rules::new(EndRule::Stay))?;
+/// assert!(Report::of_game(&game).render(Format::Json)?.contains(r#""exact": "6/11""#));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// About two screens of a terminal, unless it is [`full`](Report::full).
+    Text,
+    /// The keys of `docs/formats.md`, with every fraction that is known.
+    Json,
+    /// GitHub's Markdown.
+    Markdown,
+    /// A whole LaTeX document.
+    Latex,
+    /// One row for each figure.
+    Csv,
+    /// One self-contained page, with pictures.
+    Html,
+    /// No results: the chain in the PRISM language, for Storm or PRISM to check.
+    Prism,
+}
+
+named!(Format, "format", "text, json, markdown, latex, csv, html or prism", Text "text", Json "json", Markdown "markdown", Latex "latex", Csv "csv", Html "html", Prism "prism");
+
+impl Format {
+    fn audience(self) -> Audience {
+        match self {
+            Self::Json => Audience::Programs,
+            Self::Csv => Audience::Spreadsheets,
+            Self::Text | Self::Markdown | Self::Latex | Self::Html | Self::Prism => {
+                Audience::People
+            }
+        }
+    }
+}
+
+/// What is made of a report.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Output {
+    Document(Format),
+    Sentences,
+    Pictures,
+}
+
+impl Output {
+    fn has_pictures(self) -> bool {
+        matches!(self, Self::Pictures | Self::Document(Format::Html))
+    }
+}
+
+/// # Results
+impl Report {
+    /// Computes the report and writes it out.
+    ///
+    /// # Errors
+    /// Returns an error for a setting that the sections cannot honour, such as a square past the goal or a
+    /// match of three players, and for a cancellation. Under [`exact`](Self::exact) it also returns
+    /// [`Error::TooCostly`](crate::Error::TooCostly).
+    pub fn render(&self, format: Format) -> Result<String> {
+        let write = match format {
+            Format::Text => formats::text,
+            Format::Json => formats::json,
+            Format::Markdown => formats::markdown,
+            Format::Latex => formats::latex,
+            Format::Csv => formats::csv,
+            Format::Html => formats::html,
+            Format::Prism => return self.export(),
+        };
+        Ok(write(&self.compute(Output::Document(format))?.0))
+    }
+
+    /// The sentences with which every format for people opens. This is quick, since it seeks no fraction.
+    ///
+    /// # Errors
+    /// Returns the errors of [`render`](Self::render).
+    pub fn sentences(&self) -> Result<Vec<String>> {
+        Ok(self.clone().fractions(false).compute(Output::Sentences)?.0.headline)
+    }
+
+    /// The pictures of the chosen sections, each as a name and an SVG image that stands alone.
+    ///
+    /// A game has `board`, `strategy`, `seats`, `pairs`, `rounds`, `pmf`, `cdf`, `turns-needed` and
+    /// `visits`, and `states` with its worked matrices. A chain has `states` if it is small, `pmf` and `cdf`, or `long-run` if
+    /// it never ends, and `trace`. A formula has `formula`, and `first-seat` or `ends`.
+    ///
+    /// # Errors
+    /// Returns the errors of [`render`](Self::render). A picture that is past a limit has that error in place of its image.
+    pub fn pictures(&self) -> Result<Vec<(&'static str, Result<String>)>> {
+        Ok(self.compute(Output::Pictures)?.1)
+    }
+
+    /// A sentence for each setting that has no effect on the report in this format, or that is likely to be
+    /// a mistake. The command prints these on standard error. Nothing is solved for them.
+    ///
+    /// # Errors
+    /// Returns an error if the sections do not fit the subject or its settings.
+    ///
+    /// ```
+    /// use ladderchain::{Board, EndRule, Format, Game, Report, Rules, Section};
+    ///
+    /// let game = Game::new(Board::family(), Rules::new(EndRule::Stay))?;
+    /// let notes = Report::of_game(&game).only([Section::Length]).turns(5).notes(Format::Text)?;
+    /// assert!(notes[0].starts_with("--turns has no effect here"));
+    /// # Ok::<(), ladderchain::Error>(())
+    /// ```
+    pub fn notes(&self, format: Format) -> Result<Vec<String>> {
+        let mut notes = match self.request.subject {
+            Subject::Game(_) => self.unused::<GameStudy>(format),
+            Subject::BiasedGame(_) => self.unused::<BiasedGame>(format),
+            Subject::Chain(_) => self.unused::<ChainStudy>(format),
+            Subject::Family(_) => self.unused::<Family<String>>(format),
+        }?;
+        notes.extend(sections::idle_holds(&self.request));
+        if self.request.discount.as_ref().is_some_and(|rate| rate * 2 > Fraction::from(1)) {
+            notes.push(
+                "--discount is a rate, not a factor, and this one is over 50%; 3% is 0.03".into(),
+            );
+        }
+        Ok(notes)
+    }
+
+    fn unused<S: Studied>(&self, format: Format) -> Result<Vec<String>> {
+        let plan = Plan::<S>::new(
+            &self.request,
+            self.only.as_deref(),
+            self.extent(Output::Document(format)),
+        )?;
+        let is_used = |setting: Setting| match format {
+            Format::Prism => prism::READS.contains(&setting),
+            Format::Html => plan.reads(setting) || plan.draws(setting),
+            _ => plan.reads(setting),
+        };
+        let mut notes = Vec::new();
+        for (flag, _) in self.given_flags() {
+            let setting = Setting::of_flag(flag.name, &self.request);
+            notes.extend(
+                setting
+                    .filter(|&setting| !is_used(setting))
+                    .map(|setting| plan.unused(flag.name, setting)),
+            );
+        }
+        Ok(notes)
+    }
+
+    fn extent(&self, output: Output) -> Extent {
+        match output {
+            _ if self.only.is_some() => Extent::Named,
+            Output::Document(Format::Text) if !self.request.full => Extent::Brief,
+            Output::Sentences => Extent::Brief,
+            _ => Extent::Full,
+        }
+    }
+
+    fn command(&self, output: &str) -> Option<String> {
+        command::of(&self.request, self.given_flags(), output)
+    }
+
+    /// The request of one rendering, all of whose figures draw on one budget.
+    fn pooled(&self) -> Result<Request> {
+        check_places(self.request.places)?;
+        Ok(Request { budget: self.request.budget.about(0).pooled(), ..self.request.clone() })
+    }
+
+    fn export(&self) -> Result<String> {
+        let request = &self.pooled()?;
+        let command = self.command("--format prism");
+        match &request.subject {
+            Subject::Game(game) => prism::of_game(
+                &GameStudy::new(game, request, Coverage::FirstPlayer)?,
+                request,
+                command.as_deref(),
+            ),
+            Subject::Chain(chain) => Ok(prism::of_chain(chain, request, command.as_deref())),
+            Subject::BiasedGame(_) | Subject::Family(_) => Err(needs_p()),
+        }
+    }
+
+    fn compute(&self, output: Output) -> Result<(Document, Vec<Picture>)> {
+        let request = &self.pooled()?;
+        let only = self.only.as_deref();
+        let extent = self.extent(output);
+        let budget = &request.budget;
+        match &request.subject {
+            Subject::Game(game) => {
+                let plan = Plan::new(request, only, extent)?;
+                let coverage = if output.has_pictures() && plan.draws(Setting::Meet) {
+                    Coverage::Pairs
+                } else if plan.reads(Setting::Players) {
+                    Coverage::AllPlayers
+                } else {
+                    Coverage::FirstPlayer
+                };
+                self.run(&plan, &GameStudy::new(game, request, coverage)?, request, output)
+            }
+            Subject::BiasedGame(game) => self.run(
+                &Plan::new(request, only, extent)?,
+                &game.clone().with_budget(budget),
+                request,
+                output,
+            ),
+            Subject::Chain(chain) => self.run(
+                &Plan::new(request, only, extent)?,
+                &ChainStudy::new(chain, request),
+                request,
+                output,
+            ),
+            Subject::Family(family) => self.run(
+                &Plan::new(request, only, extent)?,
+                &family.clone().with_budget(budget),
+                request,
+                output,
+            ),
+        }
+    }
+
+    /// The budget goes first to the decimals, then to the pictures, and last to the fractions.
+    fn run<S: Studied>(
+        &self,
+        plan: &Plan<S>,
+        subject: &S,
+        request: &Request,
+        output: Output,
+    ) -> Result<(Document, Vec<Picture>)> {
+        let title = sections::title(request);
+        let draw = || plan.pictures(subject, &title, self.command("--pictures ."));
+        let format = match output {
+            Output::Pictures => return Ok((Document::default(), draw()?)),
+            Output::Sentences => None,
+            Output::Document(format) => Some(format),
+        };
+        let audience = format.map_or(Audience::People, Format::audience);
+        let mut recorder = Recorder::new(request, audience, self.extent(output));
+        let sections = plan.findings(subject, &mut recorder)?;
+        let mut pictures = Vec::new();
+        for (name, picture) in if output.has_pictures() { draw()? } else { Vec::new() } {
+            match picture {
+                Ok(svg) => pictures.push(svg),
+                Err(refusal) => recorder.refuse(&format!("pictures/{name}"), refusal)?,
+            }
+        }
+        recorder.seek_fractions()?;
+
+        let command = format.and_then(|format| self.command(&format!("--format {format}")));
+        let mut document = Document {
+            title,
+            pictures,
+            command,
+            has_whole_fractions: request.exact,
+            ..Document::default()
+        };
+        document.add_sections(sections, plan.left_out.clone(), &recorder);
+        document.add_provenance(&recorder);
+        Ok((document, Vec::new()))
+    }
+}

@@ -1,0 +1,255 @@
+//! What the sections of one report share about a game or a chain, so that each thing is built or solved once.
+
+use std::sync::Arc;
+
+use super::request::Request;
+use crate::budget::{Budget, Meter, Work};
+use crate::chain::Chain;
+use crate::error::{Result, alternatives};
+use crate::figure::Figure;
+use crate::game::{Game, Place, check_players};
+use crate::length::Length;
+use crate::questions::{BUILDING, GameChains, JointTurns, WhatIf};
+use crate::race::Race;
+use crate::simulate::Tally;
+use crate::threads::Memo;
+
+/// A value for each square; `None` is infinite.
+pub type BySquare = [(u32, Option<Figure>)];
+
+/// Of a square's figures, keeps that of a piece with no turn to miss.
+pub fn when_ready<T>(by_place: Vec<(Place, T)>) -> Vec<(u32, T)> {
+    let mut by_square: Vec<(u32, T)> =
+        by_place.into_iter().map(|(place, value)| (place.square, value)).collect();
+    by_square.dedup_by_key(|&mut (square, _)| square);
+    by_square
+}
+
+/// The squares from which a game's one chain must be explored.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Coverage {
+    FirstPlayer,
+    AllPlayers,
+    /// The players' squares, and the squares in the picture of pairs.
+    Pairs,
+}
+
+pub struct GameStudy {
+    /// Each player's square.
+    pub seats: Vec<u32>,
+    chains: Arc<GameChains>,
+    means: Memo<Vec<(u32, Option<Figure>)>>,
+    length: Memo<Length>,
+    race: Memo<Race>,
+}
+
+impl GameStudy {
+    pub fn new(game: &Game, request: &Request, coverage: Coverage) -> Result<Self> {
+        check_players(request.player_count())?;
+        game.mechanics().check_squares(&request.squares)?;
+        let seats = request.seats(game.board().start());
+        let roots = match coverage {
+            Coverage::FirstPlayer => vec![seats[0]],
+            Coverage::AllPlayers => seats.clone(),
+            Coverage::Pairs => [seats.clone(), sampled_squares(game).1].concat(),
+        };
+        let chains = GameChains::new(&game.clone().with_budget(&request.budget), &roots)?.into();
+        Ok(Self {
+            seats,
+            chains,
+            means: Memo::default(),
+            length: Memo::default(),
+            race: Memo::default(),
+        })
+    }
+
+    fn budget(&self) -> &Budget {
+        self.game().budget()
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.chains.game
+    }
+
+    pub fn first_square(&self) -> u32 {
+        self.seats[0]
+    }
+
+    /// The squares from which the first seat's player could never finish.
+    pub fn traps(&self) -> Result<Vec<u32>> {
+        if self.length()?.surely_ends()? {
+            return Ok(Vec::new());
+        }
+        let mut traps: Vec<u32> = self.chain()?.traps().iter().map(|place| place.square).collect();
+        traps.dedup();
+        Ok(traps)
+    }
+
+    /// The chain of the first seat's player.
+    pub fn chain(&self) -> Result<&Chain<Place>> {
+        self.chains.turns(&self.building_meter())
+    }
+
+    /// The first player's chain, with its places as text.
+    pub fn named_chain(&self) -> Result<Chain<String>> {
+        Ok(self.chain()?.renamed(Place::to_string))
+    }
+
+    /// The turns of the first seat's player.
+    pub fn length(&self) -> Result<&Length> {
+        self.length.get_or_try(|| self.chains.length(&self.building_meter()))
+    }
+
+    /// The turns of the first player in another game.
+    pub fn length_in(&self, game: Game) -> Result<Length> {
+        let chains = GameChains::new(&game.with_budget(self.budget()), &self.seats[..1])?;
+        Arc::new(chains).length(&self.building_meter())
+    }
+
+    /// Every field needs the chain, so a low work limit does not refuse that.
+    fn building_meter(&self) -> Meter {
+        let budget = self.budget();
+        let limit = budget.limit().max(Budget::DEFAULT_LIMIT);
+        Meter::new(&budget.clone().with_limit(limit), BUILDING)
+    }
+
+    pub fn means(&self) -> Result<&BySquare> {
+        self.means
+            .get_or_try(|| {
+                let chain = self.chain()?;
+                let reached =
+                    chain.process().transitions.graph().reachable_from([chain.process().start]);
+                let absorbing = &chain.process().transitions.absorbing;
+                let open = (0..reached.len()).filter(|&state| !absorbing[state]);
+                let means = open.zip(chain.means_from_each()?).filter(|&(state, _)| reached[state]);
+                Ok(when_ready(means.map(|(_, mean)| mean).collect()))
+            })
+            .map(Vec::as_slice)
+    }
+
+    pub fn visits(&self) -> Result<&BySquare> {
+        self.chains.visits(&self.building_meter())
+    }
+
+    pub fn race(&self) -> Result<&Race> {
+        self.race.get_or_try(|| self.chains.race(&self.seats, &self.building_meter()))
+    }
+
+    /// The joint chain of all seats, turn by turn, if they interact.
+    pub fn joint_chain(&self) -> Result<Option<JointTurns>> {
+        if !self.game().mechanics().players_interact(self.seats.len()) {
+            return Ok(None);
+        }
+        self.game().mechanics().check_squares(&self.seats)?;
+        JointTurns::of(self.game().mechanics(), &self.seats, &self.building_meter()).map(Some)
+    }
+
+    pub fn what_if(&self) -> WhatIf {
+        WhatIf::of(Arc::clone(&self.chains))
+    }
+
+    pub fn pair_table(&self, squares: &[u32], places: usize) -> Result<Vec<Vec<String>>> {
+        self.chains.pair_table(squares, places, self.budget())
+    }
+
+    /// Simulates the first `seats` players.
+    pub fn simulate(&self, seats: usize, games: u64, seed: u64) -> Result<Tally> {
+        /// Games that were asked for by number may take this many times the work limit.
+        const ALLOWANCE: f64 = 100.0;
+        /// But nobody expects a game to take this much work, so such games get no allowance.
+        const LONG_GAME: f64 = 5e5;
+        let simulation = self.game().simulation().squares(&self.seats[..seats]).seed(seed);
+        let each = simulation.work_per_game()?;
+        let counted = if each < LONG_GAME { each / ALLOWANCE } else { each };
+        let own_budget = Budget::new().with_limit(self.budget().limit());
+        Meter::new(&own_budget, "the simulation")
+            .expect(Work((games as f64 * counted) as u64), 0)?;
+        simulation.run(games)
+    }
+}
+
+/// The squares in the picture of pairs, after the stride between them: all of a small board, or an even sample of a large one.
+pub fn sampled_squares(game: &Game) -> (u32, Vec<u32>) {
+    const LARGEST_WHOLE_BOARD: u32 = 100;
+    const SAMPLE_SIZE: u32 = 50;
+    let size = game.board().goal();
+    let stride = if size <= LARGEST_WHOLE_BOARD { 1 } else { size.div_ceil(SAMPLE_SIZE) };
+    let mut squares = game.mechanics().playable_squares();
+    squares.retain(|square| square.is_multiple_of(stride));
+    (stride, squares)
+}
+
+/// What the length of a chain is the time until.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// The chain can reach one of its own absorbing states.
+    Absorption,
+    /// The caller has chosen targets, and the chain may settle elsewhere.
+    Target,
+    /// The start is one of the targets.
+    Return,
+    /// The chain can reach no absorbing state, and has no targets.
+    Never,
+}
+
+pub struct ChainStudy {
+    pub chain: Chain<String>,
+    pub ending: Ending,
+    /// The state that the start is a copy of, if it was made a target or is avoided. The copy is the last state.
+    pub copied_start: Option<usize>,
+    /// The targets in words, such as `the target default`.
+    pub target: String,
+    /// Such as ` without entering ill`, or else empty.
+    pub avoiding: String,
+}
+
+impl ChainStudy {
+    pub fn new(chain: &Chain<String>, request: &Request) -> Self {
+        const MOST_NAMED: usize = 4;
+        let chain = chain.clone().with_budget(&request.budget);
+        let process = chain.process();
+        let avoided = &request.reader.avoided;
+        let is_stopped = chain.has_targets() || !avoided.is_empty();
+        let mut copied_start = None;
+        if is_stopped && process.start + 1 == chain.names().len() {
+            copied_start =
+                chain.states()[..process.start].iter().position(|state| state == chain.start());
+        }
+        let ending = if copied_start.is_some_and(|state| process.transitions.absorbing[state]) {
+            Ending::Return
+        } else if chain.has_targets() {
+            Ending::Target
+        } else if is_stopped || process.until_absorbed().can_finish() {
+            Ending::Absorption
+        } else {
+            Ending::Never
+        };
+        let named = &request.reader.targets;
+        let targets =
+            if named.is_empty() && chain.has_targets() { chain.absorbing() } else { named.clone() };
+        let target = match targets.len() {
+            1..=MOST_NAMED => format!("the target {}", alternatives(&targets)),
+            _ => "a target".into(),
+        };
+        let avoiding = if avoided.is_empty() {
+            String::new()
+        } else {
+            format!(" without entering {}", alternatives(avoided))
+        };
+        Self { chain, ending, copied_start, target, avoiding }
+    }
+
+    /// The states, without the copy of the start.
+    pub fn states(&self) -> &[String] {
+        &self.chain.states()[..self.state_count()]
+    }
+
+    pub fn state_count(&self) -> usize {
+        self.chain.names().len() - usize::from(self.copied_start.is_some())
+    }
+
+    /// Whether the chain surely reaches an absorbing state or a target.
+    pub fn surely_ends(&self) -> bool {
+        self.chain.process().until_absorbed().traps.is_empty()
+    }
+}

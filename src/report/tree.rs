@@ -1,0 +1,142 @@
+//! What a section finds: its values under their keys, and the tables and sentences that show those values.
+
+use serde::Serialize;
+
+use super::pictures::diagram::Diagram;
+use super::table::{Cell, Label, Table};
+use super::value::{Missing, Value};
+
+#[derive(Default)]
+pub struct Findings {
+    pub values: Map,
+    pub tables: Vec<Table>,
+    pub sentences: Vec<String>,
+    /// A drawing of a small chain, which LaTeX sets above the worked matrices.
+    pub diagram: Option<Diagram>,
+    /// Whether a full report would have more.
+    pub is_abridged: bool,
+}
+
+/// Keys, in the order in which they are written.
+pub type Map = Vec<(String, Node)>;
+
+pub enum Node {
+    Cell(Cell),
+    /// Data that is no figure, as JSON.
+    Data(String),
+    List(Vec<Node>),
+    Map(Map),
+}
+
+impl Node {
+    pub const NULL: Self = Self::Cell(Cell::Missing(Missing::Undefined));
+
+    pub fn data(value: &(impl Serialize + ?Sized)) -> Self {
+        Self::Data(serde_json::to_string_pretty(value).expect("every key is text"))
+    }
+
+    pub fn list(cells: impl IntoIterator<Item: Into<Cell>>) -> Self {
+        Self::List(cells.into_iter().map(Self::from).collect())
+    }
+
+    pub fn map(entries: impl IntoIterator<Item = (impl ToString, impl Into<Self>)>) -> Self {
+        Self::Map(entries.into_iter().map(|(key, node)| (key.to_string(), node.into())).collect())
+    }
+}
+
+impl<T: Into<Cell>> From<T> for Node {
+    fn from(cell: T) -> Self {
+        Self::Cell(cell.into())
+    }
+}
+
+/// The keys that lead to a value. A text such as `race/wins` is cut at its slashes, and a list of keys is not.
+pub struct Path<'a>(pub Vec<&'a str>);
+
+impl<'a> From<&'a str> for Path<'a> {
+    fn from(path: &'a str) -> Self {
+        Self(path.split('/').collect())
+    }
+}
+
+impl<'a, const N: usize> From<[&'a str; N]> for Path<'a> {
+    fn from(keys: [&'a str; N]) -> Self {
+        Self(keys.into())
+    }
+}
+
+/// Puts a node at the end of some `keys`, and makes the maps on the way.
+pub fn insert(map: &mut Map, keys: &[&str], node: Node) {
+    let (first, rest) = keys.split_first().expect("a path has a key");
+    if rest.is_empty() {
+        return map.push((first.to_string(), node));
+    }
+    let known = map.iter().rposition(|(key, _)| key == first);
+    let place = known.unwrap_or_else(|| {
+        map.push((first.to_string(), Node::Map(Map::new())));
+        map.len() - 1
+    });
+    let Node::Map(inner) = &mut map[place].1 else {
+        unreachable!("no path passes through a value")
+    };
+    insert(inner, rest, node);
+}
+
+/// Cells in rows and columns, which are both a table and a map for each row.
+pub struct Listing {
+    pub labels: Vec<String>,
+    columns: Vec<Column>,
+}
+
+struct Column {
+    /// The keys under a row's label.
+    keys: Vec<String>,
+    heading: Label,
+    cells: Vec<Cell>,
+}
+
+impl Listing {
+    pub fn new(labels: impl IntoIterator<Item: ToString>) -> Self {
+        Self {
+            labels: labels.into_iter().map(|label| label.to_string()).collect(),
+            columns: Vec::new(),
+        }
+    }
+
+    pub fn push(&mut self, keys: &[&str], heading: impl Into<Label>, values: &[Value]) {
+        self.push_cells(keys, heading, values.iter().cloned().map(Cell::from).collect());
+    }
+
+    pub fn push_cells(&mut self, keys: &[&str], heading: impl Into<Label>, cells: Vec<Cell>) {
+        let keys = keys.iter().map(|&key| key.into()).collect();
+        self.columns.push(Column { keys, heading: heading.into(), cells });
+    }
+
+    /// The map of each row, under its label.
+    pub fn by_label(&self) -> Node {
+        Node::map(self.labels.iter().enumerate().map(|(row, label)| (label, self.row(row))))
+    }
+
+    /// The map of one row. Columns that share their first key stand together.
+    pub fn row(&self, row: usize) -> Node {
+        let entry = |columns: &[Column]| match &columns[0].keys[..] {
+            [outer, _] => (
+                outer.clone(),
+                Node::map(
+                    columns.iter().map(|column| (&column.keys[1], column.cells[row].clone())),
+                ),
+            ),
+            keys => (keys[0].clone(), columns[0].cells[row].clone().into()),
+        };
+        Node::Map(self.columns.chunk_by(|a, b| a.keys[0] == b.keys[0]).map(entry).collect())
+    }
+
+    pub fn table(&self, title: impl Into<Label>, corner: &'static str) -> Table {
+        let mut table =
+            Table::new(title, corner, self.columns.iter().map(|column| column.heading.clone()));
+        for (row, label) in self.labels.iter().enumerate() {
+            table.push(label, self.columns.iter().map(|column| column.cells[row].clone()));
+        }
+        table
+    }
+}
