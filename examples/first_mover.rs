@@ -37,7 +37,10 @@ fn run() -> Result<()> {
     for remark in file.remarks() {
         eprintln!("note: {remark}");
     }
-    for end in [EndRule::Overshoot, EndRule::Bounce] {
+    // Where there are squares beyond the goal, a roll past the goal cannot win.
+    let board = file.board()?;
+    let plain = if board.last() > board.goal() { EndRule::Stay } else { EndRule::Overshoot };
+    for end in [plain, EndRule::Bounce] {
         show(&file.clone().with_end(end).game()?)?;
     }
     println!(

@@ -38,7 +38,10 @@ pub enum Error {
     /// A snake or ladder begins or ends beyond the goal.
     #[error("the jump {from} -> {to} leaves the board, whose goal is {goal}")]
     JumpOffBoard { from: u32, to: u32, goal: u32 },
-    /// A snake begins on the goal.
+    /// A square is named that is past the last one, on a board with squares beyond the goal.
+    #[error("there is no square {square}, since the last square is {last}")]
+    PastLastSquare { square: u32, last: u32 },
+    /// A snake or ladder begins on the goal.
     #[error("the jump {from} -> {to} begins on the goal, where the game is over")]
     JumpFromGoal { from: u32, to: u32 },
     /// A jump ends where it begins.
@@ -99,7 +102,7 @@ pub enum Error {
     #[error("a streak needs at least one again_on face")]
     StreakWithoutAgain,
     /// A bounce could take a piece behind square 0.
-    #[error("a roll of {face} could bounce off the goal, {goal}, and past square 0")]
+    #[error("a roll of {face} could bounce off the last square, {goal}, and past square 0")]
     BouncePastZero { face: u32, goal: u32 },
     /// A player could be left rolling again for ever.
     #[error(

@@ -32,7 +32,7 @@ impl Brief {
     pub fn design(&self, jumps: &[Jump], meter: &Meter) -> Result<Option<Design>> {
         let make = || -> Result<Option<Design>> {
             let mut board = self.game.board().clone();
-            meter.spend(Work::CALL * board.goal() as usize)?;
+            meter.spend(Work::CALL * board.last() as usize)?;
             jumps.iter().try_for_each(|&(from, to)| board.add(from, to))?;
             let game = Game::solved(board, self.game.rules().clone(), meter)?
                 .with_budget(self.game.budget());
@@ -72,7 +72,7 @@ impl Brief {
             self.design(jumps, meter)?.map(|design| design.mean.interval(bits, meter)).transpose()
         };
         let bounds = meter
-            .scoped(|| meter.attempt(WORK_PER_SQUARE * self.game.board().goal() as usize, solve))?
+            .scoped(|| meter.attempt(WORK_PER_SQUARE * self.game.board().last() as usize, solve))?
             .flatten();
         // An attempt that ran out of all that was left ends the search.
         meter.spend(Work::CALL)?;

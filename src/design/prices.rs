@@ -30,6 +30,7 @@ impl Prices {
     pub fn of(game: &Mechanics, meter: &Meter) -> Result<Option<Self>> {
         let goal = game.board().goal();
         if goal > MOST_SQUARES
+            || game.board().has_squares_beyond_goal()
             || game.rules().streak().is_some()
             || game.rules().has_choices()
             || game.hopeless_squares(1).contains(&true)

@@ -6,8 +6,10 @@ use std::fmt;
 
 use crate::error::{Error, Result, check_count, in_range};
 
-/// Squares from 0 to a goal, a start, the snakes and ladders between them, and any squares that
-/// cost a turn, give another roll, have a colour or hold a piece.
+/// The squares of a game, with their snakes and ladders.
+///
+/// Squares are numbered from 0 to the [`last`](Self::last), which is usually the goal. A square may
+/// also cost a turn, give another roll, have a colour or hold a piece.
 ///
 /// Make one with [`new`](Self::new), from a preset such as [`family`](Self::family), or with
 /// `str::parse` from pairs as people type them (`docs/formats.md`). `Display` parses back.
@@ -23,6 +25,7 @@ use crate::error::{Error, Result, check_count, in_range};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     pub(super) goal: u32,
+    pub(super) last: u32,
     pub(super) start: u32,
     pub(super) jumps: BTreeMap<u32, u32>,
     pub(super) effects: BTreeMap<u32, Effect>,
@@ -52,6 +55,7 @@ impl Board {
         in_range("the goal", goal, 1, Self::MAX_GOAL)?;
         let mut board = Self {
             goal,
+            last: goal,
             start: 0,
             jumps: BTreeMap::new(),
             effects: BTreeMap::new(),
@@ -73,6 +77,61 @@ impl Board {
             return Err(Error::StartNotBeforeGoal { start, goal: self.goal });
         }
         Ok(Self { start, ..self.clone() })
+    }
+
+    /// Returns a copy whose squares run on beyond the goal, up to `last`.
+    ///
+    /// A piece wins by coming to rest on the goal, and may pass it. The end rules `Stay` and `Bounce`
+    /// then apply at the last square, and `Overshoot` is refused.
+    ///
+    /// # Errors
+    /// Returns [`Error::OutOfRange`] unless `last` is from the goal to 250,000, or if the board already
+    /// uses a higher square.
+    ///
+    /// ```
+    /// use ladderchain::{Board, Die, EndRule, Game, Rules};
+    ///
+    /// // A piece that passes the goal gets another try by way of the snake.
+    /// let board = Board::new(3, [])?.with_last(4)?.with_jump(4, 1)?;
+    /// let game = Game::new(board, Rules::new(EndRule::Stay).with_die(Die::fair(2)?))?;
+    /// assert_eq!(game.length()?.mean()?.exact()?.to_string(), "3");
+    /// # Ok::<(), ladderchain::Error>(())
+    /// ```
+    pub fn with_last(&self, last: u32) -> Result<Self> {
+        let jumps = self.jumps().map(|(from, to)| from.max(to));
+        let colours = self.colours.values().flatten();
+        let marked = self.effects.keys().chain(self.holds.keys()).chain(colours);
+        let highest = jumps.chain(marked.copied()).fold(self.goal, u32::max);
+        in_range("the last square", last, highest.into(), Self::MAX_GOAL)?;
+        Ok(Self { last, ..self.clone() })
+    }
+
+    /// Refuses a square past the last. On a board that ends at its goal, the error is `past_goal`.
+    fn check_on_board(&self, square: u32, past_goal: impl FnOnce() -> Error) -> Result<()> {
+        if square <= self.last {
+            Ok(())
+        } else if self.has_squares_beyond_goal() {
+            Err(Error::PastLastSquare { square, last: self.last })
+        } else {
+            Err(past_goal())
+        }
+    }
+
+    /// Refuses a square on which no turn can begin. For the goal itself, the error is `not_before_goal`.
+    pub(crate) fn check_in_play(&self, square: u32, not_before_goal: Error) -> Result<()> {
+        if square == self.goal {
+            return Err(not_before_goal);
+        }
+        self.check_on_board(square, || not_before_goal)
+    }
+
+    pub(crate) fn has_squares_beyond_goal(&self) -> bool {
+        self.last > self.goal
+    }
+
+    /// Every square but the goal, in order.
+    pub(crate) fn squares_in_play(&self) -> impl Iterator<Item = u32> + use<> {
+        (0..self.goal).chain(self.goal + 1..=self.last)
     }
 
     /// A copy with one more snake or ladder.
@@ -165,13 +224,11 @@ impl Board {
     ) -> Result<()> {
         let mut distinct = std::collections::BTreeSet::new();
         for square in squares {
-            if square > self.goal {
-                return Err(Error::ColourOffBoard {
-                    colour: colour.to_string(),
-                    square,
-                    goal: self.goal,
-                });
-            }
+            self.check_on_board(square, || Error::ColourOffBoard {
+                colour: colour.to_string(),
+                square,
+                goal: self.goal,
+            })?;
             distinct.insert(square);
         }
         self.colours.insert(colour, distinct.into_iter().collect());
@@ -180,9 +237,7 @@ impl Board {
     }
 
     pub(crate) fn set_hold(&mut self, square: u32, faces: Vec<Face>) -> Result<()> {
-        if square >= self.goal {
-            return Err(Error::EffectNotBeforeGoal { square, goal: self.goal });
-        }
+        self.check_in_play(square, Error::EffectNotBeforeGoal { square, goal: self.goal })?;
         in_range("the number of faces that free a held piece", faces.len(), 1, u32::MAX.into())?;
         self.holds.insert(square, sorted(faces));
         Ok(())
@@ -205,9 +260,7 @@ impl Board {
         {
             return Err(Error::TurnsToMiss { square, turns, most });
         }
-        if square >= self.goal {
-            return Err(Error::EffectNotBeforeGoal { square, goal: self.goal });
-        }
+        self.check_in_play(square, Error::EffectNotBeforeGoal { square, goal: self.goal })?;
         if self.jumps.contains_key(&square) {
             return Err(Error::EffectOnJump { square });
         }
@@ -218,9 +271,7 @@ impl Board {
     }
 
     pub(crate) fn add(&mut self, from: u32, to: u32) -> Result<()> {
-        if from.max(to) > self.goal {
-            return Err(Error::JumpOffBoard { from, to, goal: self.goal });
-        }
+        self.check_on_board(from.max(to), || Error::JumpOffBoard { from, to, goal: self.goal })?;
         if from == self.goal {
             return Err(Error::JumpFromGoal { from, to });
         }
@@ -240,7 +291,7 @@ impl Board {
     /// The columns of the board as it is printed.
     pub(crate) fn columns(&self) -> u32 {
         const FEWEST_COLUMNS: u32 = 3;
-        ((self.goal - 1).isqrt() + 1).max(FEWEST_COLUMNS)
+        ((self.last - 1).isqrt() + 1).max(FEWEST_COLUMNS)
     }
 
     /// The row and the column of a square from 1 up. They run back and forth from the bottom left.
@@ -250,9 +301,14 @@ impl Board {
         (row, if row.is_multiple_of(2) { along } else { columns - 1 - along })
     }
 
-    /// The last square.
+    /// The square that wins.
     pub fn goal(&self) -> u32 {
         self.goal
+    }
+
+    /// The highest square. It is the goal, unless [`with_last`](Self::with_last) has added squares beyond that.
+    pub fn last(&self) -> u32 {
+        self.last
     }
 
     /// The square that pieces start on.
@@ -334,6 +390,9 @@ fn listed(jumps: impl Iterator<Item = (u32, u32)>) -> String {
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "goal {}\nstart {}", self.goal, self.start)?;
+        if self.has_squares_beyond_goal() {
+            write!(f, "\nlast {}", self.last)?;
+        }
         for (kind, list) in [("ladders", self.listed_ladders()), ("snakes", self.listed_snakes())] {
             if !list.is_empty() {
                 write!(f, "\n{kind}: {list}")?;

@@ -47,7 +47,7 @@ impl Mechanics {
     /// first led to each node, or `None` if none leads to the goal.
     fn earliest_arrivals(&self, start: usize) -> Option<Vec<Option<Edge>>> {
         let goal = self.goal_node();
-        let mut arrivals: Vec<Option<Edge>> = vec![None; goal + 1];
+        let mut arrivals: Vec<Option<Edge>> = vec![None; self.nodes()];
         let setting_out =
             Edge { from: start as u32, to: start as u32, face: Face::Forward(0), turns: 0 };
         let mut queues = BTreeMap::from([(0, VecDeque::from([setting_out]))]);
@@ -73,13 +73,13 @@ impl Mechanics {
     /// For each square, whether a turn that begins there can lead to the goal.
     fn can_finish(&self) -> Vec<bool> {
         let leads_to_goal = self.graph().leading_to([self.goal_node()]);
-        let squares = 0..=self.board().goal();
+        let squares = 0..=self.board().last();
         squares.map(|square| leads_to_goal[self.first_node(square)]).collect()
     }
 
     /// For each square, whether a turn that begins there could come to roll again for ever.
     fn risks_endless_turn(&self) -> Vec<bool> {
-        let squares = 0..=self.board().goal();
+        let squares = 0..=self.board().last();
         if !self.may_roll_for_ever() {
             return squares.map(|_| false).collect();
         }
@@ -92,16 +92,17 @@ impl Mechanics {
     /// The squares that [`check_squares`](Self::check_squares) accepts, in order.
     pub fn playable_squares(&self) -> Vec<u32> {
         let at_risk = self.risks_endless_turn();
-        (0..self.board().goal())
+        self.board()
+            .squares_in_play()
             .filter(|&square| !at_risk[square as usize] && self.is_solved(square))
             .collect()
     }
 
     /// For each square, whether some sequence of rolls from the start lands on it or jumps to it.
     pub fn reachable_squares(&self) -> Vec<bool> {
-        let mut is_reachable = vec![false; self.board().goal() as usize + 1];
+        let mut is_reachable = vec![false; self.board().last() as usize + 1];
         let reached = self.graph().reachable_from([self.first_node(self.board().start())]);
-        for node in marked(&reached).filter(|&node| node != self.goal_node()) {
+        for node in marked(&reached).filter(|&node| !self.is_over(node)) {
             let turn = self.numbered_turn(node);
             is_reachable[turn.square as usize] = true;
             for face in self.faces() {
@@ -121,8 +122,8 @@ impl Mechanics {
     /// Refuses squares that players cannot take their turns from.
     pub fn check_squares(&self, squares: &[u32]) -> Result<()> {
         let goal = self.board().goal();
-        if let Some(&square) = squares.iter().find(|&&square| square >= goal) {
-            return Err(Error::SquareNotBeforeGoal { square, goal });
+        for &square in squares {
+            self.board().check_in_play(square, Error::SquareNotBeforeGoal { square, goal })?;
         }
         if let Some(square) = squares.iter().find(|&&square| !self.is_solved(square)) {
             return Err(Error::NoStrategy { from: format!("square {square}"), surely: true });
@@ -142,7 +143,7 @@ impl Mechanics {
     /// Marks the nodes from which some rolls end the turn.
     fn can_end_turn(&self, graph: &Graph) -> Vec<bool> {
         let ends =
-            |&node: &usize| node == self.goal_node() || self.edges(node).any(|edge| edge.turns > 0);
+            |&node: &usize| self.is_over(node) || self.edges(node).any(|edge| edge.turns > 0);
         graph.leading_to((0..graph.nodes()).filter(ends))
     }
 
@@ -163,16 +164,26 @@ impl Mechanics {
                 |piece: Turn| can_finish[piece.square as usize] || turn.counted_rolls() > 0;
             self.throws(turn).iter().filter_map(displaced).any(is_free)
         };
-        let hopes = (0..self.goal_node()).filter(frees_another).chain([self.goal_node()]);
+        let hopes = (0..self.nodes())
+            .filter(|&node| !self.is_over(node))
+            .filter(frees_another)
+            .chain([self.goal_node()]);
         let has_hope = graph.leading_to(hopes);
-        (0..=self.board().goal()).map(|square| !has_hope[self.first_node(square)]).collect()
+        (0..=self.board().last()).map(|square| !has_hope[self.first_node(square)]).collect()
     }
 
     fn first_node(&self, square: u32) -> usize {
         self.turn_number(Turn::beginning_on(square))
     }
 
-    /// The last of the nodes.
+    fn nodes(&self) -> usize {
+        self.first_node(self.board().last() + 1)
+    }
+
+    fn is_over(&self, node: usize) -> bool {
+        self.numbered_turn(node).square == self.board().goal()
+    }
+
     fn goal_node(&self) -> usize {
         self.first_node(self.board().goal())
     }
@@ -181,8 +192,7 @@ impl Mechanics {
     /// out, and a node need not know where its turn began.
     fn edges(&self, node: usize) -> impl Iterator<Item = Edge> {
         let turn = self.numbered_turn(node);
-        let is_over = node == self.goal_node();
-        let faces = if is_over { &[] } else { self.throws(turn) };
+        let faces = if turn.square == self.board().goal() { &[] } else { self.throws(turn) };
         faces.iter().rev().filter_map(move |&(face, _)| {
             let roll = self.roll(turn, face);
             if roll.undoes_turn() {
@@ -195,7 +205,7 @@ impl Mechanics {
     }
 
     fn graph(&self) -> Graph {
-        let nodes = self.goal_node() + 1;
+        let nodes = self.nodes();
         let mut graph = Graph::with_capacity(nodes, nodes);
         for node in 0..nodes {
             for edge in self.edges(node) {

@@ -75,7 +75,7 @@ pub(crate) enum Movement {
     Straight {
         to: u32,
     },
-    /// Forward to the goal, and back from it.
+    /// Forward to the last square, and back from it.
     Bounce {
         to: u32,
     },
@@ -212,8 +212,8 @@ impl Mechanics {
     /// Applies the end rule. This is where a bounce is decided.
     #[inline]
     fn forward(&self, square: u32, squares: u32) -> Movement {
-        let goal = self.board.goal();
-        let distance = goal - square;
+        let last = self.board.last();
+        let distance = last - square;
         if squares == 0 {
             return Movement::None;
         }
@@ -222,8 +222,8 @@ impl Mechanics {
         }
         let excess = squares - distance;
         match self.rules.end() {
-            EndRule::Overshoot => Movement::Straight { to: goal },
-            EndRule::Bounce => Movement::Bounce { to: goal - excess },
+            EndRule::Overshoot => Movement::Straight { to: last },
+            EndRule::Bounce => Movement::Bounce { to: last - excess },
             EndRule::Stay => Movement::None,
         }
     }
@@ -266,14 +266,19 @@ impl Mechanics {
     /// Checks that the rules fit the board, and works out where each jump comes to rest.
     pub fn new(board: Board, rules: Rules) -> Result<Self> {
         rules.check_alone()?;
+        if board.has_squares_beyond_goal() && rules.end() == EndRule::Overshoot {
+            return Err(Error::Misuse(
+                "a board with squares beyond the goal needs the end rule `stay` or `bounce`, not `overshoot`",
+            ));
+        }
         let thrower = Thrower::new(&board, &rules)?;
         throws::check_holds(&board, &rules)?;
-        let rolls = u64::from(board.goal())
+        let rolls = u64::from(board.last())
             * rules.dice().iter().map(|die| die.weights().len() as u64).sum::<u64>();
         let moves = rolls * u64::from(phases(&rules));
         in_range("squares times faces times streak length", moves, 1, MAX_MOVES)?;
 
-        let mut resting: Vec<u32> = (0..=board.goal()).collect();
+        let mut resting: Vec<u32> = (0..=board.last()).collect();
         for (from, to) in board.jumps() {
             resting[from as usize] = to;
         }
@@ -363,7 +368,7 @@ impl Mechanics {
         players > 1 && self.rules.meet() != Meet::Share
     }
 
-    /// The number of the place where `turn` begins. The goal's is the last.
+    /// The number of the place where `turn` begins.
     #[inline]
     pub fn place_number(&self, turn: Turn) -> u32 {
         self.places.number(turn.square, turn.to_miss)

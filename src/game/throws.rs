@@ -107,15 +107,17 @@ impl<Point: Ord> Thrower<Point> {
 fn of(die: &Die, board: &Board, rules: &Rules) -> Result<Vec<(Face, UBig)>> {
     for (face, _) in die.chances() {
         let what = match face {
-            Face::To(square) if square > board.goal() => "square",
+            Face::To(square) if square > board.last() => "square",
             Face::Next(_, colour) if !board.colours.contains_key(&colour) => "colour",
             _ => continue,
         };
-        return Err(Error::NowhereToGo { face: face.to_string(), what, last: board.goal() });
+        return Err(Error::NowhereToGo { face: face.to_string(), what, last: board.last() });
     }
-    // The farthest bounce is the highest face, thrown from one square short of the goal.
-    if rules.end() == EndRule::Bounce && die.highest_face() > board.goal() + 1 {
-        return Err(Error::BouncePastZero { face: die.highest_face(), goal: board.goal() });
+    // The farthest bounce is the highest face, thrown from the highest square that is not the goal.
+    let last = board.last();
+    let highest = if board.has_squares_beyond_goal() { last } else { last - 1 };
+    if rules.end() == EndRule::Bounce && die.highest_face() > 2 * last - highest {
+        return Err(Error::BouncePastZero { face: die.highest_face(), goal: last });
     }
     let mut lists = [rules.enter_on(), rules.again_on()]
         .into_iter()

@@ -49,7 +49,7 @@ impl Game {
         let mut seen = BTreeSet::new();
         let mut unexplored: Vec<Turn> = squares.iter().copied().map(Turn::beginning_on).collect();
         while let Some(turn) = unexplored.pop() {
-            if turn.square < game.board().goal() && seen.insert(turn) {
+            if turn.square != game.board().goal() && seen.insert(turn) {
                 unexplored.extend(game.faces().map(|face| game.roll(turn, face).next));
             }
         }
@@ -121,10 +121,11 @@ impl Offers {
 pub(super) fn follow_fastest(game: &mut Mechanics, meter: &Meter) -> Result<()> {
     let goal = game.board().goal();
     let offers = Offers::of(game);
-    let mut builder = DecisionsBuilder::new((0..=goal).map(Turn::beginning_on), meter)?;
+    let mut builder =
+        DecisionsBuilder::new((0..=game.board().last()).map(Turn::beginning_on), meter)?;
     let mut timed = Vec::new();
     while let Some(turn) = builder.next_state() {
-        for die in offers.at(turn).iter().filter(|_| turn.square < goal) {
+        for die in offers.at(turn).iter().filter(|_| turn.square != goal) {
             meter.spend(EXPLORED_STEP * die.len())?;
             let rolls = die.iter().map(|(face, weight)| (game.roll(turn, *face), weight));
             timed.push(
@@ -153,7 +154,11 @@ pub(super) fn follow_fastest(game: &mut Mechanics, meter: &Meter) -> Result<()> 
     let choosing = (0..turns.len())
         .filter(|&state| optimum.can_arrive[state] && decisions.options(state).len() > 1);
     // The first states are the beginnings of turns, square by square.
-    let unsolved = (0..goal).filter(|&square| !optimum.can_arrive[square as usize]).collect();
+    let unsolved = game
+        .board()
+        .squares_in_play()
+        .filter(|&square| !optimum.can_arrive[square as usize])
+        .collect();
     game.follow(choosing.map(|state| (turns[state], ranks(state))).collect(), unsolved);
     Ok(())
 }

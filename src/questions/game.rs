@@ -48,8 +48,8 @@ impl Game {
         Self::of(mechanics)
     }
 
-    /// The game as a chain whose states are the [`Place`]s where a turn can begin, in order, and the
-    /// goal, which alone is absorbing. One step is one turn of a piece alone on the board.
+    /// The game as a chain whose states are the [`Place`]s where a turn can begin and the goal, in order.
+    /// Only the goal is absorbing. One step is one turn of a piece alone on the board.
     ///
     /// # Errors
     /// Only those of the game's [budget](Self::with_budget). A turn with no cap on its rolls is a solve

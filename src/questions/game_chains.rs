@@ -90,7 +90,7 @@ impl GameChains {
     fn has_dense_turns(&self) -> bool {
         const LARGE_BOARD: u32 = 300;
         let game = self.game.mechanics();
-        game.rolls_per_turn() == RollsPerTurn::Unbounded && game.board().goal() >= LARGE_BOARD
+        game.rolls_per_turn() == RollsPerTurn::Unbounded && game.board().last() >= LARGE_BOARD
     }
 
     fn turn_is_one_roll(&self) -> bool {

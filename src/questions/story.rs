@@ -209,7 +209,8 @@ impl Story {
         let game = self.game().mechanics();
         let places = self.chains.turns(meter)?.states();
         let beginning = |place: &Place| {
-            (place.square < game.board().goal()).then(|| Turn::missing(place.square, place.to_miss))
+            (place.square != game.board().goal())
+                .then(|| Turn::missing(place.square, place.to_miss))
         };
         let roots: Vec<Option<Turn>> = places.iter().map(beginning).collect();
         let mut means = Vec::new();

@@ -55,7 +55,8 @@ pub(super) fn chain(game: &Mechanics, roots: &[u32], meter: &Meter) -> Result<Ch
         };
         Ok(Successors::Weighted { total })
     };
-    let space = explore_numbers(&roots, goal, meter, &mut successors)?.sorted();
+    let last_place = ready_on(game.board().last() + 1) - 1;
+    let space = explore_numbers(&roots, last_place, meter, &mut successors)?.sorted();
     let start = space.index_of(&roots[0]);
     let places: Vec<Place> =
         space.states.into_iter().map(|place| game.numbered_place(place).place()).collect();

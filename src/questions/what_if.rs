@@ -200,7 +200,7 @@ impl WhatIf {
         let meter = Meter::new(self.game().budget(), "the effect of every new jump");
         let board = self.game().board();
         let free: Vec<u32> =
-            (1..=board.goal()).filter(|&square| board.jump(square).is_none()).collect();
+            (1..=board.last()).filter(|&square| board.jump(square).is_none()).collect();
         // Even the list of candidates could be too long. A third of the pairs at the least are
         // wanted, and each one's chain has a transition for every free square.
         let least_transitions = free.len().saturating_pow(3) / 3;

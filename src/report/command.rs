@@ -25,12 +25,15 @@ pub fn of(request: &Request, given: Vec<(Flag, Vec<String>)>, output: &str) -> O
             implied = vec![("goal", board.goal().to_string()), ("start", "0".into())];
         }
         // Flags may have overridden the file, so none of its settings is relied on.
-        Some((_, BoardSource::File)) => {
+        Some((board, BoardSource::File)) => {
             words.extend([
                 "report".into(),
                 positional(request.source.as_deref()?),
                 "--no-house-rules".into(),
             ]);
+            if !board.has_squares_beyond_goal() {
+                words.push(flag("last", &board.last().to_string()));
+            }
         }
     }
     for (Flag { name, value_name, .. }, values) in given {

@@ -86,7 +86,9 @@ impl Setting {
         match self {
             Self::Model => match game {
                 Some(Stated { board, .. }) => {
-                    Some(format!("squares {} to {}", board.start(), board.goal()))
+                    let squares = format!("squares {} to {}", board.start(), board.last());
+                    let goal = format!(" with the goal on {}", board.goal());
+                    Some(if board.has_squares_beyond_goal() { squares + &goal } else { squares })
                 }
                 None => stops(request),
             },

@@ -172,7 +172,7 @@ impl GameStudy {
 pub fn sampled_squares(game: &Game) -> (u32, Vec<u32>) {
     const LARGEST_WHOLE_BOARD: u32 = 100;
     const SAMPLE_SIZE: u32 = 50;
-    let size = game.board().goal();
+    let size = game.board().last();
     let stride = if size <= LARGEST_WHOLE_BOARD { 1 } else { size.div_ceil(SAMPLE_SIZE) };
     let mut squares = game.mechanics().playable_squares();
     squares.retain(|square| square.is_multiple_of(stride));

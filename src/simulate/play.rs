@@ -23,9 +23,9 @@ use crate::game::{Face, Movement, Penalty, Roll, Turn};
 pub enum Event {
     /// `seat` throws `face`. Every roll begins with this.
     Roll { seat: usize, face: Face },
-    /// The piece goes `from` one square `to` another, which is at most the goal.
+    /// The piece goes `from` one square `to` another, which is at most the last square.
     Move { from: u32, to: u32 },
-    /// The piece walks back from the goal `to` a square.
+    /// The piece walks back from the last square `to` a square.
     Bounce { to: u32 },
     /// The piece takes the snake or ladder `from` one square `to` another.
     Jump { from: u32, to: u32 },
@@ -373,7 +373,8 @@ impl Play {
         match roll.movement {
             Movement::Straight { to } => events.push(Event::Move { from, to }),
             Movement::Bounce { to } => {
-                events.push(Event::Move { from, to: game.board().goal() });
+                let last = game.board().last();
+                events.extend((from < last).then_some(Event::Move { from, to: last }));
                 events.push(Event::Bounce { to });
             }
             Movement::None if roll.penalty.is_none() => events.push(Event::Stay { square }),

@@ -52,6 +52,7 @@ fn shape(setup: &Setup) -> Option<(Blocks, u32)> {
     if !game.turn_is_one_roll()
         || game.rules().has_choices()
         || game.players_interact(setup.squares.len())
+        || game.board().has_squares_beyond_goal()
         || game.board().goal() > MAX_GOAL
     {
         return None;

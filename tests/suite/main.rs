@@ -1,5 +1,6 @@
 //! The crate through its public interface. `naive` holds the slow twins.
 
+mod beyond;
 #[cfg(feature = "files")]
 mod chain_files;
 mod chains;

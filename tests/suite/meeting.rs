@@ -32,10 +32,17 @@ pub fn tables(most: u32) -> impl Strategy<Value = Table> {
     let effects = prop::collection::btree_map(0..most, 0..3_u32, 0..3);
     let meet =
         prop::sample::select(vec![Meet::Share, Meet::Bump, Meet::Bump, Meet::Swap, Meet::Swap]);
-    let table = (specs(most), effects, meet).prop_map(|(spec, mut effects, meet)| {
-        effects.retain(|square, _| *square < spec.goal && !spec.jumps.contains_key(square));
-        Table { spec, effects, meet }
-    });
+    let table =
+        (specs(most), effects, meet, 0..6_u32).prop_map(|(mut spec, mut effects, meet, shift)| {
+            // Some boards run on beyond their goals.
+            if spec.end != EndRule::Overshoot && shift < spec.goal {
+                spec.goal -= shift % 3;
+                spec.jumps.remove(&spec.goal);
+            }
+            effects.retain(|&square, _| square != spec.goal);
+            effects.retain(|square, _| *square <= spec.last && !spec.jumps.contains_key(square));
+            Table { spec, effects, meet }
+        });
     table.prop_filter("the rules refuse it", |table| table.game().is_ok())
 }
 

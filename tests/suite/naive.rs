@@ -117,6 +117,8 @@ pub fn moments(steps: &Matrix, target: usize, order: usize) -> Matrix {
 #[derive(Clone, Debug)]
 pub struct Spec {
     pub goal: u32,
+    /// Only `path`, `roll` and the twin of a table allow it to differ from the goal.
+    pub last: u32,
     pub start: u32,
     pub jumps: BTreeMap<u32, u32>,
     pub end: EndRule,
@@ -142,12 +144,12 @@ impl Spec {
     pub fn path(&self, square: u32, face: u32) -> Vec<u32> {
         let blocked =
             square == self.start && !self.enter_on.is_empty() && !self.enter_on.contains(&face);
-        if face == 0 || blocked || (square + face > self.goal && self.end == EndRule::Stay) {
+        if face == 0 || blocked || (square + face > self.last && self.end == EndRule::Stay) {
             return vec![square];
         }
         let (mut at, mut forward) = (square, true);
         for _ in 0..face {
-            forward &= at < self.goal;
+            forward &= at < self.last;
             if forward {
                 at += 1;
             } else if self.end == EndRule::Bounce {

@@ -57,7 +57,7 @@ impl Table {
 
         let is_held =
             from == spec.start && !spec.enter_on.is_empty() && !spec.enter_on.contains(&face);
-        if face > 0 && !is_held && (from + face <= spec.goal || spec.end != EndRule::Stay) {
+        if face > 0 && !is_held && (from + face <= spec.last || spec.end != EndRule::Stay) {
             let to = *spec.path(from, face).last().unwrap();
             for piece in pieces
                 .iter_mut()

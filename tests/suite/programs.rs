@@ -226,7 +226,7 @@ fn each_refusal_has_its_exit_status_and_one_plain_message() {
         .with("short.csv", "0.5,0.4\n0,1\n")
         .with("key.json", r#"{"gaol": 30}"#)
         .with("lone.txt", "4 -> 16\n21\n");
-    // Status 2 is for a command line that cannot be parsed, and 1 for all else.
+    // Status 2 is for a command line that the argument parser refuses, and 1 for all else.
     for (line, status, message) in [
         ("report nowhere", 1, "nowhere is neither a file nor a preset"),
         ("report key.json", 1, "key.json: line 1: unknown key `gaol`"),
@@ -247,7 +247,7 @@ fn each_refusal_has_its_exit_status_and_one_plain_message() {
         ("report --end exact", 1, "unknown end rule `exact`"),
         ("report --die 1:0.5,2:0.4", 1, "sum to 9/10"),
         ("report --format pdf", 2, "unknown format `pdf`"),
-        ("report --only mean", 2, "unknown section `mean`"),
+        ("report --only mean", 1, "unknown section `mean`"),
         ("report --threads 0", 2, "--threads"),
         ("report --work-limit none", 2, "a positive number"),
         ("chain", 2, "<FILE>"),

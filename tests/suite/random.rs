@@ -30,7 +30,10 @@ impl Spec {
             .streak
             .into_iter()
             .fold(rules, |rules, (rolls, then)| rules.with_streak(rolls, then));
-        Game::new(Board::new(self.goal, self.jumps.clone())?.with_start(self.start)?, rules)
+        let board = Board::new(self.goal, [])?.with_last(self.last)?.with_start(self.start)?;
+        let board =
+            self.jumps.iter().try_fold(board, |board, (&from, &to)| board.with_jump(from, to))?;
+        Game::new(board, rules)
     }
 }
 
@@ -62,6 +65,7 @@ pub fn specs(most: u32) -> impl Strategy<Value = Spec> {
             .collect();
         Spec {
             goal,
+            last: goal,
             start: start.saturating_sub(3) % goal,
             jumps,
             end,

@@ -24,9 +24,13 @@ function named([from, to]: Jump): string {
   return `${from < to ? "ladder" : "snake"} from ${from} to ${to}`;
 }
 
+function coloursOf(game: Game, square: number): string[] {
+  const colours = Object.entries(game.colours ?? {}).filter(([, squares]) => squares.includes(square));
+  return colours.map(([name]) => name);
+}
+
 /** What a square does, beside any jump. */
 function marksOf(game: Game, square: number): string[] {
-  const colours = Object.entries(game.colours ?? {}).filter(([, squares]) => squares.includes(square));
   const marks = [
     game.miss?.[square] && "miss",
     game.again?.includes(square) && "again",
@@ -34,7 +38,7 @@ function marksOf(game: Game, square: number): string[] {
   ];
   return [
     ...marks.filter((mark) => typeof mark === "string"),
-    ...colours.map(([colour]) => colour),
+    ...coloursOf(game, square),
   ] as string[];
 }
 
@@ -150,13 +154,13 @@ export class BoardEditor {
   private draw(game: Game): void {
     const hadFocus = this.squares.contains(document.activeElement);
     this.game = game;
-    this.grid = new Grid(Number(game.goal));
-    const isDrawn = this.grid.goal <= MOST_SQUARES;
+    this.grid = new Grid(Number(game.last ?? game.goal));
+    const isDrawn = this.grid.last <= MOST_SQUARES;
     const jumps = isDrawn ? jumpsOf(game) : [];
-    this.focused = Math.min(this.focused, this.grid.goal);
+    this.focused = Math.min(this.focused, this.grid.last);
     this.squares.style.setProperty("--columns", `${this.grid.columns}`);
     this.squares.replaceChildren(
-      ...Array.from({ length: isDrawn ? this.grid.goal + 1 : 0 }, (_, square) => this.square(square, jumps)),
+      ...Array.from({ length: isDrawn ? this.grid.last + 1 : 0 }, (_, square) => this.square(square, jumps)),
     );
 
     const picture = element<SVGElement>("#jumps");
@@ -177,11 +181,13 @@ export class BoardEditor {
 
   private square(square: number, jumps: Jump[]): HTMLElement {
     const marks = marksOf(this.game, square);
-    const role = square === this.grid.goal ? ["goal"] : square === this.game.start ? ["start"] : [];
+    const role = square === this.game.goal ? ["goal"] : square === this.game.start ? ["start"] : [];
     const node = made("button", made("span", `${square}`), made("i", [...role, ...marks][0] ?? ""));
     const [column, row] = this.grid.cell(square);
     node.type = "button";
     node.className = square % 2 === 0 ? "even" : "";
+    const colour = coloursOf(this.game, square).find((name) => CSS.supports("color", name));
+    if (colour) node.style.background = `color-mix(in srgb, ${colour} 25%, var(--ground))`;
     node.dataset.square = `${square}`;
     node.tabIndex = square === this.focused ? 0 : -1;
     node.style.gridArea = `${row + 1} / ${column + 1}`;

@@ -6,9 +6,9 @@ export class Grid {
   readonly columns: number;
   readonly rows: number;
 
-  constructor(readonly goal: number) {
-    this.columns = Math.max(3, Math.ceil(Math.sqrt(goal)));
-    this.rows = Math.ceil(goal / this.columns) + 1;
+  constructor(readonly last: number) {
+    this.columns = Math.max(3, Math.ceil(Math.sqrt(last)));
+    this.rows = Math.ceil(last / this.columns) + 1;
   }
 
   /** From the top left. */
@@ -20,7 +20,7 @@ export class Grid {
   }
 
   squareAt([column, row]: Point): number | undefined {
-    const squares = Array.from({ length: this.goal + 1 }, (_, square) => square);
+    const squares = Array.from({ length: this.last + 1 }, (_, square) => square);
     return squares.find((square) => `${this.cell(square)}` === `${[column, row]}`);
   }
 

@@ -4,6 +4,7 @@
 export interface Game {
   name?: string;
   goal: number | string;
+  last?: number | string | undefined;
   start: number | string;
   jumps: Record<string, number>;
   miss?: Record<string, number | string>;

@@ -18,10 +18,11 @@ function typedDie(die: Die): string {
 }
 
 function fieldsFor(state: State): Fields {
-  const { goal, start, miss, again, rules } = gameOf(state);
+  const { goal, last, start, miss, again, rules } = gameOf(state);
   return {
     players: `${state.players}`,
     goal: `${goal}`,
+    last: `${last ?? ""}`,
     start: `${start}`,
     die: (rules.choose ?? [rules.die ?? ""]).map(typedDie).join(" or "),
     pick: `${rules.pick ?? 1}`,
@@ -64,6 +65,7 @@ function changed(game: Game, fields: Fields): Game {
   return {
     ...game,
     goal: text("goal"),
+    last: text("last") || undefined,
     start: text("start"),
     miss: Object.fromEntries(list("miss").map(missed)),
     again: list("again"),

@@ -138,7 +138,7 @@ job("a faulty rule keeps its text, and shows no old figure", "", async (page) =>
 
 job("the next edit cancels long work", linkTo({ goal: 400, rules: { meet: "bump" } }), async (page) => {
   await page.getByLabel("Players", { exact: true }).fill("3");
-  await page.getByLabel("Last square").fill("120");
+  await page.getByLabel("Goal", { exact: true }).fill("120");
   await page.locator("#headline-progress").waitFor();
   await page.getByLabel("Players", { exact: true }).fill("1");
   await page.waitForURL(/players=1/);
@@ -279,4 +279,15 @@ job(
     assert.match(await page.locator("[name=steps]").inputValue(), /private/);
   },
   { permissions: ["clipboard-read", "clipboard-write"] },
+);
+
+job(
+  "a board may run on beyond its goal",
+  linkTo({ goal: 10, last: 13, jumps: { 12: 2 }, rules: { end: "bounce" } }),
+  async (page) => {
+    await shows(page, "#sentences", "53.33%");
+    await has(page, "snake from 12 to 2");
+    assert.match((await square(page, 10).getAttribute("aria-label")) ?? "", /goal/);
+    assert.equal(await page.locator("[name=last]").inputValue(), "13");
+  },
 );

@@ -220,11 +220,16 @@ fn board_line(game: &Game) -> String {
         0 => String::new(),
         count => format!(", {count} squares with effects"),
     };
+    let last = if board.last() > board.goal() {
+        format!(", last square {}", board.last())
+    } else {
+        String::new()
+    };
     // The end rule comes first in the rules, and heads a column instead.
     let rules = game.rules().to_string();
     let other_rules = rules.split_once(", ").map_or("", |(_, rest)| rest);
     format!(
-        "Board {name}: start {}, goal {}, {jumps} jumps{effects}; {other_rules}\n",
+        "Board {name}: start {}, goal {}{last}, {jumps} jumps{effects}; {other_rules}\n",
         board.start(),
         board.goal()
     )
@@ -246,7 +251,9 @@ fn side_by_side(columns: &[Column]) -> String {
 pub fn run(flags: &Flags) -> Outcome {
     // The two are the same game if an end rule is given, and bounce does not fit every die.
     let file = flags.game.read()?;
-    let mut games = vec![file.clone().game()?];
+    let board = file.board()?;
+    let end = if board.last() > board.goal() { EndRule::Stay } else { EndRule::Overshoot };
+    let mut games = vec![file.clone().with_default_end(end).game()?];
     let mut note = String::new();
     match file.with_default_end(EndRule::Bounce).game() {
         Ok(bounce) if bounce == games[0] => {}

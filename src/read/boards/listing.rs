@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
     pub goal: Option<u32>,
+    pub last: Option<u32>,
     pub start: Option<u32>,
     pub jumps: Vec<ListedJump>,
     pub effects: Vec<ListedEffect>,
@@ -66,6 +67,7 @@ impl Listing {
     pub fn set(&mut self, setting: Setting, value: u32, line: usize) -> Result<()> {
         match setting {
             Setting::Goal => set_once("goal", &mut self.goal, value),
+            Setting::Last => set_once("last square", &mut self.last, value),
             Setting::Start => set_once("start", &mut self.start, value),
             Setting::Size => {
                 self.conditions.push((Condition::Goal(value), line));
@@ -119,11 +121,17 @@ impl Listing {
     pub fn board(&self) -> Result<Board> {
         let goal = self.goal.unwrap_or(Self::DEFAULT_GOAL);
         let start = self.start.unwrap_or(Self::DEFAULT_START);
+        let last = self.last.unwrap_or(goal);
+        if self.goal.is_none() && last != goal {
+            return Err(unreadable!(
+                "the last square is given as {last}, but the goal is not; add the square that wins, as in `goal {last}`"
+            ));
+        }
         for &(condition, line) in &self.conditions {
-            condition.check(goal).on_line(line)?;
+            condition.check(last).on_line(line)?;
         }
 
-        let mut board = Board::new(goal, [])?.with_start(start)?;
+        let mut board = Board::new(goal, [])?.with_last(last)?.with_start(start)?;
         for jump in &self.jumps {
             board.add(jump.from, jump.to).on_line(jump.line)?;
         }

@@ -136,6 +136,7 @@ pub fn is_aside(text: &str) -> bool {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Setting {
     Goal,
+    Last,
     Start,
     /// It may be the goal, or a side of the board.
     Size,
@@ -147,6 +148,7 @@ impl Setting {
         words.retain(|word| !is_among(word, "board grid square position"));
         match &words.join(" ")[..] {
             "goal" => Some(Self::Goal),
+            "last" => Some(Self::Last),
             "start" | "starting" => Some(Self::Start),
             "size" => Some(Self::Size),
             _ => None,

@@ -132,6 +132,13 @@ impl GameFile {
         self
     }
 
+    /// Overrides the last square, as [`Board::with_last`] describes.
+    #[must_use]
+    pub fn with_last(mut self, last: u32) -> Self {
+        self.listing.last = Some(last);
+        self
+    }
+
     /// Overrides the start.
     #[must_use]
     pub fn with_start(mut self, start: u32) -> Self {
@@ -254,6 +261,14 @@ impl GameFile {
         }))
     }
 
+    /// Returns the file's board, with any overrides.
+    ///
+    /// # Errors
+    /// Returns an error that names the line if a jump or an effect does not fit the board.
+    pub fn board(&self) -> Result<Board> {
+        self.checked(Ok)
+    }
+
     /// Makes something of the board, and blames any fault on the file.
     fn checked<T>(&self, make: impl FnOnce(Board) -> Result<T>) -> Result<T> {
         self.listing.board().and_then(make).map_err(|error| match &self.path {
@@ -267,6 +282,7 @@ impl From<&Board> for GameFile {
     fn from(board: &Board) -> Self {
         Self::of(Listing {
             goal: Some(board.goal()),
+            last: board.has_squares_beyond_goal().then(|| board.last()),
             start: Some(board.start()),
             jumps: board.jumps().map(|(from, to)| ListedJump { from, to, line: NO_LINE }).collect(),
             effects: board.effects().map(on_no_line).collect(),

@@ -54,6 +54,22 @@ pub static SETTINGS: &[Setting] = &[
         saved: Saved::Board(|board| Some(Written::Number(board.goal()))),
     },
     Setting {
+        keys: &["last"],
+        flag: Some((
+            Flag::single(
+                BOARD,
+                "last",
+                "N",
+                "The last square, if the board runs on beyond the goal",
+            ),
+            Typed::Single,
+        )),
+        read: |file, node| assign(&mut file.listing.last, Some(node.whole_number()?)),
+        saved: Saved::Board(|board| {
+            board.has_squares_beyond_goal().then(|| Written::Number(board.last()))
+        }),
+    },
+    Setting {
         keys: &["start"],
         flag: Some((
             Flag::single(BOARD, "start", "N", "The square that pieces start on [default: 0]"),

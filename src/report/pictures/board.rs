@@ -15,8 +15,8 @@ pub fn check_size(board: &Board, budget: &Budget) -> Result<()> {
     const SQUARE_BYTES: u64 = 5_000;
     /// No browser shows more, and none could be told apart.
     const MOST_SQUARES: u64 = 50_000;
-    in_range("the squares in a picture", board.goal(), 1, MOST_SQUARES)?;
-    Meter::new(budget, "a picture of the board").room_for(SQUARE_BYTES * u64::from(board.goal()))
+    in_range("the squares in a picture", board.last(), 1, MOST_SQUARES)?;
+    Meter::new(budget, "a picture of the board").room_for(SQUARE_BYTES * u64::from(board.last()))
 }
 
 pub fn plain(caption: &Caption, board: &Board) -> String {
@@ -41,7 +41,7 @@ impl<'a> Layout<'a> {
         const LARGEST_SIDE: f64 = 136.0;
         let columns = board.columns();
         let side = ((WIDTH - 2.0 * MARGIN) / f64::from(columns)).min(LARGEST_SIDE);
-        Self { board, columns, rows: board.goal().div_ceil(columns), side }
+        Self { board, columns, rows: board.last().div_ceil(columns), side }
     }
 
     pub fn page_height(&self) -> f64 {
@@ -96,7 +96,7 @@ impl<'a> Layout<'a> {
     fn draw_squares<'c>(&self, canvas: &mut Canvas, fill: &dyn Fn(u32) -> &'c str) {
         const BORDER: &str = "#c8c8c8";
         let gap = (self.side / 40.0).min(1.5);
-        for square in 0..=self.board.goal() {
+        for square in 0..=self.board.last() {
             let corner = self.top_left(square);
             canvas.rect(corner, self.side, self.side, BORDER);
             canvas.rect(
@@ -157,6 +157,9 @@ impl<'a> Layout<'a> {
         for (square, _) in self.board.holds() {
             marks.entry(square).and_modify(|words| *words += ", hold").or_insert("hold".into());
         }
+        if self.board.has_squares_beyond_goal() {
+            marks.insert(self.board.goal(), "goal".into());
+        }
         for (square, words) in marks {
             let at = self.top_left(square).moved(self.side * 0.5, self.side * 0.9);
             canvas.styled_text(at, size, Anchor::Middle, &style, &words);
@@ -166,11 +169,11 @@ impl<'a> Layout<'a> {
     fn draw_numbers<'c>(&self, canvas: &mut Canvas, fill: &dyn Fn(u32) -> &'c str) {
         /// On smaller squares, only the multiples of a power of ten are numbered.
         const ROOMY_SIDE: f64 = 19.0;
-        let goal = self.board.goal();
+        let last = self.board.last();
         let every =
-            if self.side >= ROOMY_SIDE { 1 } else { 10_usize.pow((goal / 40).max(10).ilog10()) };
+            if self.side >= ROOMY_SIDE { 1 } else { 10_usize.pow((last / 40).max(10).ilog10()) };
         let size = (self.side * 0.36).clamp(7.5, 14.0);
-        for square in (0..=goal).step_by(every) {
+        for square in (0..=last).step_by(every) {
             // A halo in the square's own colour keeps the number clear of any jump.
             let halo = format!(
                 r#"fill="{INK}" stroke="{}" stroke-width="{:.1}" paint-order="stroke""#,

@@ -13,7 +13,6 @@ pub struct Seat {
 
 /// The probability that the player to move wins, from each pair of some evenly spaced squares.
 pub struct Pairs {
-    pub last: u32,
     pub stride: u32,
     pub squares: Vec<u32>,
     /// By the square of the player to move, and then by the square of the other.
@@ -87,9 +86,9 @@ pub fn pairs(caption: &Caption, pairs: &Pairs) -> String {
     const LEFT: f64 = 100.0;
     /// It hides the seams between tiles.
     const OVERLAP: f64 = 0.6;
-    let Pairs { last, stride, ref squares, .. } = *pairs;
+    let Pairs { stride, ref squares, .. } = *pairs;
     let half = f64::from(stride) / 2.0;
-    let values = -half..f64::from(last.next_multiple_of(stride)) - half;
+    let values = -half..f64::from(squares.last().copied().unwrap_or(0)) + half;
     let axis = |label, pixels| Axis { label, values: values.clone(), pixels, ticks: Ticks::Whole };
     let plot = Plot {
         x: axis("square of the player to move", LEFT..LEFT + SIDE),

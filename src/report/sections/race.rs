@@ -232,8 +232,5 @@ fn draw_pairs(study: &GameStudy, _: &Request, caption: &Caption) -> Result<Vec<S
     let table = study.pair_table(&squares, PLACES)?;
     let float = |digits: &String| digits.parse().expect("a decimal reads as a float");
     let chances = table.iter().map(|row| row.iter().map(float).collect()).collect();
-    Ok(vec![pictures::pairs(
-        caption,
-        &Pairs { last: study.game().board().goal(), stride, squares, chances },
-    )])
+    Ok(vec![pictures::pairs(caption, &Pairs { stride, squares, chances })])
 }

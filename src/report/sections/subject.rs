@@ -104,22 +104,28 @@ fn game(out: &mut Recorder) -> Result<()> {
     let request = out.request;
     let game = request.subject.game().expect("the subject is a game");
     let board = game.board;
+    let mut squares = format!("start on {}, goal {}", board.start(), board.goal());
+    let mut edge = "the goal";
+    if board.has_squares_beyond_goal() {
+        squares += &format!(", last square {}", board.last());
+        edge = "the last square";
+    }
     let end = match game.rules.end() {
-        EndRule::Overshoot => "a roll past the goal wins",
-        EndRule::Bounce => "a roll past the goal walks back the excess",
-        EndRule::Stay => "a roll past the goal does not move",
+        EndRule::Overshoot => "wins",
+        EndRule::Bounce => "walks back the excess",
+        EndRule::Stay => "does not move",
     };
     let mut table = Table::new("The game", "setting", ["value"]);
     let mut row = |label: &str, words: String| {
         table.push(label, [Cell::words(if words.is_empty() { "none" } else { &words })]);
     };
-    row("squares", format!("start on {}, goal {}", board.start(), board.goal()));
+    row("squares", squares);
     row("ladders", board.listed_ladders());
     row("snakes", board.listed_snakes());
     for (effect, squares) in board.listed_effects() {
         row(&effect, squares);
     }
-    row("rules", format!("{} ({end})", rules(game, game.rules.meet())));
+    row("rules", format!("{} (a roll past {edge} {end})", rules(game, game.rules.meet())));
     if !request.squares.is_empty() {
         row("players now on", with_commas(&request.squares));
     }

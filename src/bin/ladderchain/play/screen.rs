@@ -59,7 +59,7 @@ impl Screen {
     }
 
     fn digits(&self) -> usize {
-        self.board.goal().to_string().len()
+        self.board.last().to_string().len()
     }
 
     /// A cell has room for its number, a jump's mark and end, and a space.
@@ -95,7 +95,7 @@ impl Screen {
     /// All rows, or of a tall board, one behind each piece and a few ahead.
     fn shown_rows(&self, squares: &[u32], columns: u32) -> BTreeSet<u32> {
         const ROWS_PER_PIECE: u32 = ROWS / 2;
-        let rows = self.board.goal().div_ceil(columns);
+        let rows = self.board.last().div_ceil(columns);
         if rows <= ROWS {
             return (0..rows).collect();
         }
@@ -109,7 +109,7 @@ impl Screen {
 
     /// A square's number, and then its pieces or else its jump.
     fn cell(&self, square: u32, squares: &[u32]) -> String {
-        if square > self.board.goal() {
+        if square > self.board.last() {
             return " ".repeat(self.cell_width());
         }
         let digits = self.digits();
@@ -123,6 +123,7 @@ impl Screen {
         let jump = match self.board.jump(square) {
             Some(to) if to > square => format!("^{to}"),
             Some(to) => format!("v{to}"),
+            None if square == self.board.goal() && square < self.board.last() => "*".into(),
             None if self.board.miss_squares().any(|(miss, _)| miss == square) => "m".into(),
             None if self.board.again_squares().any(|again| again == square) => "a".into(),
             None if self.board.holds().any(|(held, _)| held == square) => "h".into(),
