@@ -41,6 +41,11 @@ pub enum Error {
     /// A square is named that is past the last one, on a board with squares beyond the goal.
     #[error("there is no square {square}, since the last square is {last}")]
     PastLastSquare { square: u32, last: u32 },
+    /// The end rule is `Overshoot`, but a piece can pass the goal without winning.
+    #[error(
+        "the board runs on from the goal, {goal}, to square {last}, so its end rule must be `stay` or `bounce`, not `overshoot`"
+    )]
+    OvershootBeyondGoal { goal: u32, last: u32 },
     /// A snake or ladder begins on the goal.
     #[error("the jump {from} -> {to} begins on the goal, where the game is over")]
     JumpFromGoal { from: u32, to: u32 },

@@ -267,9 +267,7 @@ impl Mechanics {
     pub fn new(board: Board, rules: Rules) -> Result<Self> {
         rules.check_alone()?;
         if board.has_squares_beyond_goal() && rules.end() == EndRule::Overshoot {
-            return Err(Error::Misuse(
-                "a board with squares beyond the goal needs the end rule `stay` or `bounce`, not `overshoot`",
-            ));
+            return Err(Error::OvershootBeyondGoal { goal: board.goal(), last: board.last() });
         }
         let thrower = Thrower::new(&board, &rules)?;
         throws::check_holds(&board, &rules)?;

@@ -27,8 +27,15 @@ const SEPARATORS: [&str; 4] = ["-", "/", ".", " "];
 
 /// Dates that look like numbers, each with its length. They are never read, since the number is as
 /// likely to be meant, but a column that fits one of them must have the same order either way.
-const LOOK_ALIKES: [(&str, usize); 6] =
-    [("%d.%m", 5), ("%m.%y", 5), ("%m%Y", 6), ("%d%m%y", 6), ("%d%m%Y", 8), ("%m%d%Y", 8)];
+const LOOK_ALIKES: [(&str, usize); 7] = [
+    ("%m%y", 4),
+    ("%d.%m", 5),
+    ("%m.%y", 5),
+    ("%m%Y", 6),
+    ("%d%m%y", 6),
+    ("%d%m%Y", 8),
+    ("%m%d%Y", 8),
+];
 
 const CLOCKS: [&str; 4] = ["%I:%M:%S%.f %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M"];
 const OFFSETS: [&str; 2] = ["%:::z", "%z"];
@@ -65,13 +72,32 @@ pub fn readings(cells: &[&str]) -> Result<Vec<Reading>, usize> {
             consider(&patterns[0], ranks_of_dates(cells, |cell| moment(&pointed(cell), &patterns)));
         }
     }
-    for (pattern, length) in LOOK_ALIKES.into_iter().filter(|_| are_numbers) {
-        let date = |cell: &str| {
-            if cell.len() == length { moment(&pointed(cell), &[pattern]) } else { None }
-        };
-        consider(pattern, ranks_of_dates(cells, date));
+    if are_numbers && !begin_with_year_and_month(cells) {
+        for (pattern, length) in
+            LOOK_ALIKES.into_iter().filter(|&(_, length)| may_be_dates(cells, length))
+        {
+            // A spreadsheet drops the leading zero of a number.
+            let date = |cell: &str| moment(&format!("{:0>length$}", pointed(cell)), &[pattern]);
+            consider(pattern, ranks_of_dates(cells, date));
+        }
     }
     if readings.is_empty() { Err(farthest) } else { Ok(readings) }
+}
+
+/// Whether every cell is a number such as `202603` or `20260314`, whose order is that of its date.
+fn begin_with_year_and_month(cells: &[&str]) -> bool {
+    let pattern = |cell: &str| if cell.len() == "202603".len() { "%Y%m" } else { "%Y%m%d" };
+    cells.iter().all(|cell| moment(cell, &[pattern(cell)]).is_some())
+}
+
+/// Whether the cells could be dates of this length, some of which may have lost a leading zero.
+fn may_be_dates(cells: &[&str], length: usize) -> bool {
+    /// A short number is taken for a possible date only if some cell still has a leading zero.
+    const SHORT: usize = 4;
+    let is_telling =
+        |cell: &&str| cell.len() == length && (length > SHORT || cell.starts_with('0'));
+    cells.iter().all(|cell| (length - 1..=length).contains(&cell.len()))
+        && cells.iter().any(is_telling)
 }
 
 /// Whether a cell is a time of day with no date.

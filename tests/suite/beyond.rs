@@ -56,3 +56,13 @@ fn the_last_square_is_saved_only_if_it_is_not_the_goal() {
         assert_eq!(serde_json::from_str::<Game>(&saved).unwrap(), game);
     }
 }
+
+#[test]
+#[cfg(feature = "report")]
+fn every_picture_of_such_a_board_is_drawn() {
+    let report =
+        ladderchain::Report::of_game(&game("goal 7, last 9, 9:1", Rules::new(EndRule::Stay)));
+    let pictures = report.pictures().unwrap();
+    assert_eq!(pictures.iter().filter(|(_, svg)| svg.is_ok()).count(), 7);
+    assert!(pictures[0].1.as_ref().unwrap().contains(">goal<"));
+}

@@ -300,3 +300,52 @@ fn an_error_shows_a_number_as_it_was_typed() {
     let negative = read(ChainReader::new(), "1,-2.220446049250313e-16\n0,1\n");
     assert_refused(negative, "the negative chance -2.220446049250313e-16");
 }
+
+#[test]
+fn code_that_is_switched_off_or_names_its_ends_backwards_is_refused() {
+    for code in [
+        "#if false\njump[4] = 16;\n#endif\njump[8] = 30;",
+        "#if defined(EASY)\njump[4] = 16;\n#endif",
+        "List<(int To, int From)> jumps = new() { (16, 4) };",
+        "var jumps = new List<(int to, int from)>\n{\n (16, 4)\n};",
+        "static int[,] Ladders =>\nnew int[,]\n{\n {16,4},{30,8}\n};",
+    ] {
+        assert!(code.parse::<Board>().is_err(), "{code}");
+    }
+    let plain = "var ladders = new List<(int from, int to)>\n{\n (4, 16), (8, 30)\n};";
+    assert_eq!(plain.parse::<Board>(), Board::new(100, [(4, 16), (8, 30)]));
+}
+
+#[test]
+fn a_date_that_lost_its_leading_zero_is_not_taken_for_a_number() {
+    let log = |times: [&str; 3]| {
+        let [first, second, third] = times;
+        let text = format!("id,time,state\n1,{first},a\n1,{second},b\n1,{third},c\n");
+        read(ChainReader::new().sequences(true), &text)
+    };
+    for times in [
+        ["28112025", "5122025", "15012026"],
+        ["112025", "122025", "12026"],
+        ["1125", "1225", "0126"],
+    ] {
+        assert_refused(log(times), "comes after");
+    }
+    for times in [["201101", "201102", "201201"], ["900", "1005", "1100"]] {
+        assert_eq!(log(times).unwrap().chain().absorbing(), ["c"]);
+    }
+}
+
+#[test]
+fn names_that_differ_only_in_their_gaps_or_accents_are_not_two_states() {
+    for [one, other] in
+        [["sign up", "sign_up"], ["sign up", "sign  up"], ["café", "cafe"], ["ab", "a\u{200b}b"]]
+    {
+        let text = format!("from,to,p\nhome,{one},1\n{other},paid,1\n");
+        assert_refused(read(ChainReader::new(), &text), "could be one state");
+    }
+    let grades = "from,to,p\nGrade I,Grade II,1\nGrade II,Grade III,1\n";
+    assert_eq!(read(ChainReader::new(), grades).unwrap().chain().absorbing(), ["Grade III"]);
+    for path in ["a > b # ok", "a > b // ok", "a > b 2026-01-01"] {
+        assert_refused(read(ChainReader::new().sequences(true), path), "count or a label");
+    }
+}

@@ -18,6 +18,8 @@ use crate::read::times::{self, Reading};
 /// The usual last words of each header. The first of each list is preferred.
 const CASES: &str = "id user customer subject person patient session";
 const TIMES: &str = "time t step date datetime timestamp period year month week day wave";
+/// The headers of columns that may hold a part of a time as text.
+const PARTS_OF_TIMES: &str = "ampm meridiem quarter fy weekday tz timezone offset";
 const STATES: &str = "state status stage channel rating";
 
 /// The columns of a log.
@@ -109,7 +111,7 @@ impl<'a> Header<'a> {
         let is_used =
             |column| column == self.case || column == self.state || times.contains(&column);
         for (column, name) in self.names.filled().filter(|&(column, _)| !is_used(column)) {
-            if is_numeric(rows, column)
+            if (is_numeric(rows, column) || named(self.names, PARTS_OF_TIMES).contains(&column))
                 && !is_constant(rows, column)
                 && !numbers_rows(name, rows, column)
             {
@@ -207,7 +209,7 @@ impl<'a> Log<'a> {
             }
             if let Some(other) = others.iter().find(|other| !is_ordered(other)) {
                 let fault = unreadable!(
-                    "`{}` comes after `{}` if the times are {}, but not if they are {}; write dates such as 2026-03-14, or whole numbers",
+                    "`{}` comes after `{}` if the times are {}, but not if they are {}; write dates such as 2026-03-14, or number the observations from 1",
                     excerpt(&self.time(later)),
                     excerpt(&self.time(earlier)),
                     first.notation,

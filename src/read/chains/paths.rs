@@ -97,14 +97,16 @@ fn shapes<'a>(states: impl Iterator<Item = &'a (&'a str, usize)>) -> HashSet<Str
 /// What could be an annotation in a name. For a name with a separate number, that is the name without
 /// its digits. For any other name it is its marks. A plain name has none.
 fn shape(name: &str) -> Option<String> {
-    const MARKS: [char; 3] = [':', '|', '='];
+    const MARKS: [&str; 5] = [":", "|", "=", " #", " //"];
     const BULLETS: [&str; 3] = ["- ", "* ", "• "];
-    let is_count = |word: &str| is_number(word.trim_matches(['x', 'X']));
+    let is_date = |word: &str| word != name && word.split(['-', '/']).all(is_number);
+    let is_count = |word: &str| is_number(word.trim_matches(['x', 'X'])) || is_date(word);
     let mut words = name.split(|letter: char| !letter.is_alphanumeric() && !"_-/".contains(letter));
     if !is_number(name) && words.any(is_count) {
         return Some(name.replace(char::is_numeric, ""));
     }
     let bullet = BULLETS.into_iter().filter(|bullet| name.starts_with(bullet));
-    let marks: String = bullet.chain(name.matches(MARKS)).collect();
+    let marks: String =
+        bullet.chain(MARKS.into_iter().filter(|mark| name.contains(mark))).collect();
     (!marks.is_empty()).then_some(marks)
 }

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 
 use indexmap::IndexSet;
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::steps::Steps;
 use crate::error::{Error, Result, listed};
@@ -25,14 +26,18 @@ pub fn canonical(name: &str) -> Cow<'_, str> {
     }
 }
 
-/// What is left of a name without its letter case, its width and any last full stop.
+/// A name without its letter case, width, accents, invisible characters and any last full stop, and
+/// with one space for each gap between its words.
 fn likeness(name: &str) -> String {
+    const INVISIBLE: [char; 5] = ['\u{ad}', '\u{200b}', '\u{200c}', '\u{200d}', '\u{feff}'];
     let name = name.trim_end_matches('.');
-    if name.is_ascii() {
-        name.to_lowercase()
-    } else {
-        name.nfkc().flat_map(char::to_lowercase).collect()
+    if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return name.to_lowercase();
     }
+    let letters =
+        name.nfkd().filter(|letter| !is_combining_mark(*letter) && !INVISIBLE.contains(letter));
+    let plain = letters.collect::<String>().to_lowercase().replace('_', " ");
+    plain.split_whitespace().collect::<Vec<&str>>().join(" ")
 }
 
 /// Refuses a spreadsheet's error value where a name should stand.
@@ -90,7 +95,9 @@ impl States {
                 excerpt(&name)
             ));
         }
-        if ["NA", "N/A", "n/a", "NaN", "nan", "NaT", "<NA>", "(blank)"].contains(&&name[..]) {
+        if ["NA", "N/A", "n/a", "NaN", "nan", "NaT", "<NA>", "(blank)", "NULL", "\\N"]
+            .contains(&&name[..])
+        {
             return Err(unreadable!(
                 "`{name}` marks a missing value, which is no state; remove the row, or rename the state"
             ));
@@ -216,8 +223,9 @@ fn is_word(name: &str) -> bool {
     let is_plain = |letter: char| letter.is_alphabetic() || " _-".contains(letter);
     LENGTHS.contains(&name.len())
         && name.chars().all(is_plain)
-        && name.contains(char::is_lowercase)
-        && name.split([' ', '_', '-']).all(|word| word.chars().count() > 1)
+        && name
+            .split([' ', '_', '-'])
+            .all(|word| word.chars().count() > 1 && word.contains(char::is_lowercase))
 }
 
 /// The name itself, and the name without each of its letters.

@@ -35,11 +35,11 @@ fn role(name: &str) -> Option<Role> {
     const ROLES: [(&str, Role); 8] = [
         ("from fromstate source src origin prev previous var1", Role::From),
         (WEAK_FROM, Role::From),
-        ("to tostate target dest destination dst next nextstate var2", Role::To),
+        ("to tostate target dest destination dst next nextstate successor var2", Role::To),
         (WEAK_TO, Role::To),
         ("probability probabilities prob p chance proportion percent percentage", Role::Chance),
         ("count n weight freq frequency value transition", Role::Count),
-        ("action choice decision", Role::Action),
+        ("action act choice decision move option strategy", Role::Action),
         ("rate", Role::Rate),
     ];
     /// Under the wrong separator a whole row of a matrix is one cell.
@@ -53,7 +53,17 @@ fn role(name: &str) -> Option<Role> {
     let roles: Vec<Role> = words.iter().filter_map(of_word).collect();
     // As in `transition_probability` and `transition_rate`.
     let telling = roles.iter().find(|role| matches!(role, Role::Chance | Role::Rate));
-    telling.or(roles.first()).copied().or((words == ["state"]).then_some(Role::State))
+    match telling.or(roles.first()) {
+        // As in `decision_date`.
+        Some(Role::Action)
+            if words[1..].iter().any(|word| is_among(word, "date time timestamp")) =>
+        {
+            None
+        }
+        Some(&role) => Some(role),
+        None if words == ["new", "state"] || name == "s'" => Some(Role::To),
+        None => (words == ["state"] || name == "s").then_some(Role::State),
+    }
 }
 
 /// Whether a header names a column of actions.
@@ -138,7 +148,7 @@ impl Header {
         let action = columns_of(&names, Role::Action).first().copied();
         if let Some(column) = action.filter(|_| steps.settings.aim.is_none()) {
             let fault = unreadable!(
-                "the column `{}` gives choices, which a chain does not have",
+                "the column `{}` seems to hold actions, which a Markov chain does not have; if it holds something else, rename it",
                 excerpt(names.cell(column))
             );
             return Err(fault.settled_by("for the fastest or the likeliest play", "aim"));

@@ -246,7 +246,7 @@ fn is_floor_division(previous: Token, text: &str) -> bool {
 
 /// Whether a `#` begins a line of the C preprocessor that defines a value or switches code off.
 fn is_directive(text: &str) -> bool {
-    ["#define", "#if 0", "#ifdef", "#elif ", "#else\n", "#else\r"]
+    ["#define", "#if ", "#if(", "#ifdef", "#elif ", "#else\n", "#else\r"]
         .iter()
         .any(|word| text.starts_with(word))
 }

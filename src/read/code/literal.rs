@@ -188,7 +188,8 @@ pub(super) fn path(lexer: &mut Lexer) -> String {
     for _ in 0..MOST_TOKENS {
         let token = lexer.next;
         match (token.class, token.text) {
-            (Class::Word, _) | (Class::Symbol, ",") if depth > 0 => {}
+            _ if depth > 0 && opens_reversed_tuple(lexer) => break,
+            (Class::Word, _) | (Class::Symbol, "," | "(" | ")") if depth > 0 => {}
             (Class::Word, word) if wants_word && (token.gap.is_empty() || path.is_empty()) => {
                 path += word
             }
@@ -210,6 +211,17 @@ pub(super) fn path(lexer: &mut Lexer) -> String {
         lexer.advance();
     }
     if depth > 0 { path + "[" } else { path }
+}
+
+/// Whether a C# tuple type begins here whose first element is not the start of a jump, as in `(int To, int From)`.
+pub(super) fn opens_reversed_tuple(lexer: &Lexer) -> bool {
+    const LATER_ENDS: &str = "to end finish destination target tail top bottom";
+    let mut ahead = lexer.clone();
+    ahead.take("(")
+        && ahead.take_class(Class::Word).is_some()
+        && ahead
+            .take_class(Class::Word)
+            .is_some_and(|name| is_among(&name.to_lowercase(), LATER_ENDS))
 }
 
 /// A bare word, or a constructor with its arguments.

@@ -1,7 +1,7 @@
 //! The three statements that a snippet may have, and the lines that may stand around them.
 
 use super::lexer::{Class, Lexer, Token};
-use super::literal::{items_of_line, path, value};
+use super::literal::{items_of_line, opens_reversed_tuple, path, value};
 use crate::error::Result;
 use crate::number::excerpt;
 use crate::read::text::unreadable;
@@ -98,6 +98,9 @@ fn declared_name<'a>(lexer: &mut Lexer<'a>) -> Option<&'a str> {
     let mut is_type = false;
     let mut is_indexed = false;
     for _ in 0..MOST_TOKENS {
+        if depth > 0 && opens_reversed_tuple(lexer) {
+            return None;
+        }
         let token = lexer.advance();
         match (token.class, token.text) {
             (Class::Word, word) if CONTROL.contains(&word) => return None,
@@ -106,7 +109,7 @@ fn declared_name<'a>(lexer: &mut Lexer<'a>) -> Option<&'a str> {
                 is_indexed = false;
             }
             // With no type before it, `P[0][1] =` sets an entry.
-            (Class::Symbol, "=" | "<-" | ":=") if depth == 0 => {
+            (Class::Symbol, "=" | "<-" | ":=" | "=>") if depth == 0 => {
                 return names.last().copied().filter(|_| !is_indexed || names.len() > 1);
             }
             (Class::Symbol, "[" | "<") => {

@@ -122,7 +122,10 @@ pub fn of_game(study: &GameStudy, request: &Request) -> Result<Curves> {
         match length.and_then(|length| Span::of(end.to_string(), length)) {
             Ok(span) => spans.push(span),
             Err(
-                Error::BouncePastZero { .. } | Error::EndlessTurn { .. } | Error::NoStrategy { .. },
+                Error::BouncePastZero { .. }
+                | Error::OvershootBeyondGoal { .. }
+                | Error::EndlessTurn { .. }
+                | Error::NoStrategy { .. },
             ) => {}
             Err(refusal) if refusal.is_refusal() => left_out.push(end.to_string()),
             Err(error) => return Err(error),
