@@ -1,4 +1,4 @@
-//! Every figure of a race, as an integer combination of a few infinite sums.
+//! Every result of a race, expressed as an integer combination of a few infinite sums.
 
 use std::collections::BTreeMap;
 
@@ -32,8 +32,9 @@ impl Combination {
         Self { constant: self.constant + constant, ..self }
     }
 
-    /// The wins sum to `1 - nobody`. Where that leaves fewer sums, or for two players the same
-    /// one in every figure, the first seat's wins are written by the others'.
+    /// Simplifies the combination, using the fact that the win probabilities sum to `1 - nobody`. The first
+    /// player's win probability is rewritten in terms of the others if that leaves fewer sums. With two
+    /// players it is always rewritten, so that every result needs the same sum.
     pub fn simplified(mut self) -> Self {
         let seats = self.players.seats();
         let wins = |seat: usize| self.coefficients.get(&RaceSum::Wins(seat)).copied();
@@ -59,8 +60,8 @@ impl Combination {
 
     pub fn interval(&self, bits: usize, meter: &Meter) -> Result<Interval> {
         let mut total = Interval::of(&self.constant.into(), working_bits(bits));
-        // The rounds come after the seats' sums in order. They are asked for before them, since
-        // their pass finds all the others.
+        // `Rounds` sorts after the players' sums. Iterating in reverse asks for it before them, because the
+        // pass that computes it also finds all the others.
         for (&sum, &coefficient) in self.coefficients.iter().rev() {
             total += &self.players.certified(sum, bits, meter)?.scaled(&coefficient.into());
         }

@@ -1,4 +1,4 @@
-//! The mean and each end's chance of a chain in `p`, as quotients of polynomials.
+//! The expected time and the absorption probabilities of a parametric chain, as rational functions of `p`.
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use crate::model::{Parametric, Process};
 use crate::number::{Fraction, lcm};
 use crate::polynomial::{Coefficients, Polynomial, roots};
 
-/// In lowest terms, with a denominator that is positive strictly between 0 and 1.
+/// A rational function of `p` in lowest terms. Its denominator is positive for `p` strictly between 0 and 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Quotient {
     pub numer: Coefficients,
@@ -35,7 +35,7 @@ impl Quotient {
         })
     }
 
-    /// `None` at a pole.
+    /// The value at `p`, or `None` if `p` is a pole.
     pub fn at(&self, p: &Fraction) -> Option<Fraction> {
         self.numer.at(p).checked_div(&self.denom.at(p))
     }
@@ -43,14 +43,15 @@ impl Quotient {
 
 #[derive(Debug)]
 pub(crate) struct Quotients {
-    /// If a trap can be reached, it counts only the time before that.
+    /// The expected time until absorption. If a trap can be reached, only the time before entering it counts.
     pub mean: Quotient,
     pub traps: Vec<usize>,
     pub ends: Vec<(usize, Quotient)>,
 }
 
 pub(crate) fn solve(chain: &Parametric, meter: &Meter) -> Result<Quotients> {
-    // The chain at a value where no chance is 0 shows the graph, and serves for the check.
+    // Evaluate the chain at a value of `p` where no transition probability is 0. That chain has the same
+    // graph as the parametric one, and it is also used to check the result.
     let chances: HashSet<&Polynomial> = chain.rows.iter().flat_map(BTreeMap::values).collect();
     let mut samples = (0_u32..).map(|step| Fraction::reduced(101, (257 + step).into()));
     let sample = samples
@@ -60,7 +61,7 @@ pub(crate) fn solve(chain: &Parametric, meter: &Meter) -> Result<Quotients> {
     let part = process.until_absorbed();
     let ends: Vec<usize> = marked(&chain.is_end).collect();
 
-    // The right sides are the ends, and then the time.
+    // There is one right-hand side for each absorbing state, followed by one for the time.
     let mut results = if part.region.contains(chain.start) {
         let row = |&state: &usize| {
             let time = chain.time(state);
@@ -112,7 +113,8 @@ pub(crate) fn solve(chain: &Parametric, meter: &Meter) -> Result<Quotients> {
     })
 }
 
-/// Only where some chance is 0 can the determinant be.
+/// Returns an error if the determinant has a root between 0 and 1. It can be 0 only where some transition
+/// probability is 0, so its roots are counted only if a probability has a root there.
 fn check_inside(
     chances: &HashSet<&Polynomial>,
     determinant: &Coefficients,

@@ -1,4 +1,4 @@
-//! What each state is worth with so many steps to go, by stepping `v = reward + discount P v` backward.
+//! The value of each state over a finite horizon, by backward iteration of `v = reward + discount P v`.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use crate::proof::fixed_point::HorizonError;
 pub(crate) struct Horizon {
     pub chain: Arc<Transitions>,
     pub steps: u64,
-    /// What a reward is multiplied by for each step before it. It is positive.
+    /// The discount factor, which is positive. A reward is multiplied by it once for each earlier step.
     pub discount: Fraction,
     pub earnings: Arc<Earnings>,
     /// Marks the states that are worth 1 whenever they are reached, and are never left.
@@ -23,7 +23,7 @@ pub(crate) struct Horizon {
 }
 
 impl Horizon {
-    /// The values of some states.
+    /// The exact values of the given states.
     pub fn exact(&self, states: &[usize], meter: &Meter) -> Result<Vec<Fraction>> {
         let (numer, denom) = self.discount.magnitudes();
         let totals = common_multiple(self.chain.totals.iter().cloned(), meter)?;
@@ -84,7 +84,7 @@ impl Horizon {
             .collect()
     }
 
-    /// The reward of each code, rounded down.
+    /// The reward for each code, multiplied by `unit` and rounded down.
     fn rewards_in(&self, unit: &UBig) -> Vec<IBig> {
         let in_units = |reward: &Fraction| {
             let (numer, denom) = reward.parts();
@@ -93,7 +93,8 @@ impl Horizon {
         self.earnings.values.iter().map(in_units).collect()
     }
 
-    /// `discounted` turns a state's weighted sum of the `later` values into their worth now.
+    /// Computes the values one step before the `later` values. The function `discounted` turns a state's
+    /// weighted sum of the `later` values into its present value.
     fn step(
         &self,
         later: &[IBig],

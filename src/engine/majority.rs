@@ -1,8 +1,9 @@
-//! The chance of winning most of many games, for both engines.
+//! The probability of winning more games of a match than the opponent. The exact and certified engines share it.
 //!
-//! With `x` marking a loss, the games of a match multiply to `f(x)^m` for a quadratic `f`, times one
-//! more game if their number is odd and none can be drawn. The low half of the coefficients of that
-//! power obey a recurrence with no negative term, so rounding every step one way gives a bound.
+//! Let `x` mark a loss. The generating function of a match is then `f(x)^m` for a quadratic `f`, times a
+//! factor for one more game if the number of games is odd and no game can be drawn. The lower half of the
+//! coefficients of `f(x)^m` obey a recurrence with no negative term, so rounding every step in one direction
+//! gives a bound.
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
@@ -10,7 +11,7 @@ use dashu_int::ops::BitTest;
 use crate::budget::{Meter, Work};
 use crate::error::Result;
 
-/// A match between two players, with the chances of its games as values of some type.
+/// A match between two players. The probabilities of its single games are values of type `T`.
 #[derive(Clone, Debug)]
 pub struct MatchQuestion<T> {
     pub games: usize,
@@ -19,20 +20,21 @@ pub struct MatchQuestion<T> {
 
 #[derive(Clone, Debug)]
 pub enum SingleGames<T> {
-    /// Every game is alike.
+    /// Every game has the same probabilities, and can be drawn.
     WithDraws(DrawnGame<T>),
     UnlikeWithDraws {
         odd: DrawnGame<T>,
         even: DrawnGame<T>,
     },
-    /// Each player's chance in the first, third and other odd games, and in the even ones.
+    /// No game can be drawn. `odd` has each player's win probability in the odd-numbered games (the first,
+    /// third and so on), and `even` has it in the even-numbered games.
     Decisive {
         odd: [T; 2],
         even: [T; 2],
     },
 }
 
-/// A game that can be drawn. `wins` has each player's chance.
+/// A game that can be drawn. `wins` has each player's win probability.
 #[derive(Clone, Debug)]
 pub struct DrawnGame<T> {
     pub wins: [T; 2],
@@ -40,7 +42,7 @@ pub struct DrawnGame<T> {
 }
 
 impl<T> DrawnGame<T> {
-    /// A win, a draw and a loss of this player.
+    /// The probabilities of a win, a draw and a loss for `player`.
     fn outcomes(&self, player: usize) -> [&T; 3] {
         [&self.wins[player], &self.draw, &self.wins[1 - player]]
     }
@@ -94,8 +96,10 @@ pub struct Scaled {
 }
 
 impl MatchQuestion<UBig> {
-    /// The sum, over the ways to an outcome, of the product of the games' weights. An odd number of
-    /// decisive games cannot be drawn, and that is not to be asked. `step` is the work for one game.
+    /// The total weight of an outcome: the product of the games' weights, summed over all sequences of
+    /// results that give the outcome. `step` is the work for one game.
+    ///
+    /// A match with an odd number of decisive games cannot be drawn, and the caller must not ask for that outcome.
     pub fn weight_of(
         &self,
         outcome: MatchOutcome,
@@ -130,7 +134,7 @@ impl MatchQuestion<UBig> {
 
         let mantissa = match (outcome, &self.single_games) {
             (MatchOutcome::Drawn, _) => level,
-            // A last, odd game decides only a match that is level before it.
+            // With an odd number of games, the last one matters only if the match is tied before it.
             (MatchOutcome::WonBy(_), SingleGames::Decisive { odd, .. }) if self.games % 2 == 1 => {
                 ahead * (&odd[player] + &odd[other]) + level * &odd[player]
             }
@@ -140,7 +144,7 @@ impl MatchQuestion<UBig> {
     }
 }
 
-/// How numbers are kept: whole, or cut to so many bits in one direction.
+/// How numbers are rounded: not at all, or down or up to the given number of significant bits.
 #[derive(Clone, Copy)]
 pub enum Rounding {
     Exact,
@@ -149,7 +153,7 @@ pub enum Rounding {
 }
 
 impl Rounding {
-    /// The bits to drop from `n`.
+    /// The number of low bits that rounding drops from `n`.
     fn excess(self, n: &UBig) -> usize {
         match self {
             Self::Exact => 0,
@@ -157,7 +161,7 @@ impl Rounding {
         }
     }
 
-    /// `n / 2^bits`.
+    /// `n / 2^bits`, rounded up for `Up` and down otherwise.
     pub fn shift(self, n: &UBig, bits: usize) -> UBig {
         let is_inexact = n.trailing_zeros().is_some_and(|zeros| zeros < bits);
         match self {
@@ -189,16 +193,17 @@ impl Rounding {
     }
 }
 
-/// Coefficients of `f(x)^m`, each times `2^exponent`.
+/// The lower coefficients of `f(x)^m`. Each stored value must be multiplied by `2^exponent`.
 struct LowHalf {
-    /// The sum of those below `x^m`.
+    /// The sum of the coefficients of the powers below `x^m`.
     ahead: UBig,
-    /// That of `x^m`.
+    /// The coefficient of `x^m`.
     level: UBig,
     exponent: usize,
 }
 
-/// J. C. P. Miller's recurrence, from comparing coefficients in `f (f^m)' = m f' f^m`.
+/// Computes the lower coefficients of `f(x)^m` by J. C. P. Miller's recurrence, which follows from comparing
+/// coefficients in `f (f^m)' = m f' f^m`.
 fn low_half(
     [f0, f1, f2]: &[UBig; 3],
     m: usize,
@@ -229,7 +234,8 @@ fn low_half(
     Ok(LowHalf { ahead, level: latest, exponent })
 }
 
-/// The same for `m` factors that are the two quadratics in turn, multiplied out one by one.
+/// Computes the lower coefficients of a product of `m` factors that alternate between two quadratics. The
+/// factors are multiplied out one by one.
 fn low_half_of_product(
     quadratics: [[&UBig; 3]; 2],
     m: usize,

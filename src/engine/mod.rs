@@ -1,5 +1,6 @@
-//! The algorithms that turn a model into numbers: `exact` finds fractions, `certified` finds proved
-//! intervals, and `joint` does both for players who meet. Each counts its work on a meter.
+//! The algorithms that turn a model into numbers. `exact` finds fractions, `certified` finds intervals that
+//! are guaranteed to contain the true value, and `joint` does both for players whose pieces interact when
+//! they meet. Each algorithm counts its work on a meter.
 
 pub mod certified;
 pub(crate) mod choices;

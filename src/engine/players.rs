@@ -1,4 +1,4 @@
-//! The players of a race, who are independent or meet, behind one set of questions.
+//! One interface to the players of a race, whether they are independent or their pieces interact when they meet.
 
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ impl Players {
         }
     }
 
-    /// One name for sums that are equal, so that each is found once.
+    /// Maps sums that are equal to one representative, so that their value is computed only once.
     pub fn canonical(&self, sum: RaceSum) -> RaceSum {
         match (self, sum) {
             (Self::Independent(lineup), _) => lineup.canonical(sum),
@@ -33,7 +33,8 @@ impl Players {
         }
     }
 
-    /// Two who meet, in each other's seats; `None` for those who are independent.
+    /// The race of two interacting players with their order of play exchanged. Returns `None` for independent
+    /// players.
     pub fn exchanged(&self) -> Option<Self> {
         let Self::Meeting(race) = self else { return None };
         let starts: Vec<usize> = race.chain.starts.iter().rev().copied().collect();
@@ -43,7 +44,9 @@ impl Players {
         Some(Self::Meeting(Arc::new(JointRace::new(JointChain { starts, ..race.chain.clone() }))))
     }
 
-    /// Independent players whose race lasts as many turns: these, or one who stands for all who meet.
+    /// A lineup of independent players whose race lasts as many turns as this race. Independent players are
+    /// returned as they are. Interacting players are replaced by a single player, who takes the turns of them
+    /// all.
     pub fn lineup(&self, meter: &Meter) -> Result<Arc<Lineup>> {
         match self {
             Self::Independent(lineup) => Ok(Arc::clone(lineup)),
@@ -65,7 +68,7 @@ impl Players {
         }
     }
 
-    /// To within about `2^-bits`.
+    /// Bounds on a sum, about `2^-bits` wide.
     pub fn certified(&self, sum: RaceSum, bits: usize, meter: &Meter) -> Result<Interval> {
         match self {
             Self::Independent(lineup) => certified::race::sum(lineup, sum, bits, meter),
@@ -73,7 +76,7 @@ impl Players {
         }
     }
 
-    /// In turns.
+    /// The quantile of the length of the race at each level, in turns, or `None` for a level that is never reached.
     pub fn quantiles(&self, levels: &[Fraction], meter: &Meter) -> Result<Vec<Option<u64>>> {
         match self {
             Self::Independent(lineup) => certified::quantiles::quantiles(lineup, levels, meter),
@@ -81,7 +84,7 @@ impl Players {
         }
     }
 
-    /// The chance that nobody has finished after each round, as floats for statistics.
+    /// The probability that nobody has finished after each round, as floats for statistics.
     pub fn survival_curve(&self, last: u64, negligible: f64, meter: &Meter) -> Result<Vec<f64>> {
         match self {
             Self::Independent(lineup) => {

@@ -1,4 +1,4 @@
-//! The points between 0 and 1 at which a quotient of polynomials is level, and its values there.
+//! The stationary points of a rational function between 0 and 1, where its derivative is 0, and its values there.
 
 use std::cmp::Ordering;
 use std::sync::{Arc, Mutex};
@@ -21,14 +21,14 @@ const GUARD_BITS: usize = 32;
 
 pub(crate) struct Stationary {
     quotient: Arc<Quotient>,
-    /// It has each root of the derivative once.
+    /// The square-free part of the derivative's numerator, in which every root is simple.
     slope: Arc<Coefficients>,
-    /// The narrowest so far.
+    /// The narrowest bracket around the point that has been found so far.
     bracket: Mutex<Bracket>,
 }
 
 impl Stationary {
-    /// In order. A constant has none.
+    /// All stationary points between 0 and 1, in increasing order. The list is empty for a constant function.
     pub fn all(quotient: &Arc<Quotient>, meter: &Meter) -> Result<Vec<Self>> {
         let Quotient { numer, denom } = &**quotient;
         meter.charge(
@@ -77,7 +77,8 @@ impl Stationary {
         Ok(self.slope.at(&point.lower()).cmp(&Fraction::zero()))
     }
 
-    /// The denominator of a root that is a fraction divides the leading coefficient.
+    /// The point as a fraction, or [`Error::Irrational`] if it is not rational. The denominator of a rational
+    /// root divides the leading coefficient, so only one candidate has to be tested.
     pub fn exact_point(&self, meter: &Meter) -> Result<Fraction> {
         let leading: UBig = (&self.slope.all()[self.slope.degree()]).unsigned_abs();
         let bounds = self.point(leading.bit_len() + 1, meter)?;
@@ -107,8 +108,9 @@ impl Stationary {
         }
     }
 
-    /// The value may be a fraction though the point is not. That fraction is guessed from the digits,
-    /// and is then checked exactly.
+    /// The value of the quotient at the point as a fraction, or [`Error::Irrational`] if none is found. The
+    /// value may be rational even if the point is not. In that case the fraction is guessed from narrow
+    /// bounds, and is then checked exactly.
     pub fn exact_value(&self, meter: &Meter) -> Result<Fraction> {
         const GUESS_BITS: usize = 256;
         match self.exact_point(meter) {
@@ -121,8 +123,9 @@ impl Stationary {
         }
     }
 
-    /// Whether the point is a root of the quotient less `value`. It is the only root of the slope in its
-    /// bracket, and is simple, so their common factor must then change its sign there.
+    /// Whether the quotient equals `value` at the point. The point is the only root of `slope` in its
+    /// bracket, and it is a simple root. So it is a root of the quotient minus `value` exactly if the common
+    /// factor of that difference and `slope` changes sign in the bracket.
     fn has_value(&self, value: &Fraction, meter: &Meter) -> Result<bool> {
         let Quotient { numer, denom } = &*self.quotient;
         let (above, below) = value.parts();
@@ -135,7 +138,8 @@ impl Stationary {
     }
 }
 
-/// A fraction near some narrow bounds whose denominator has at most about half as many bits.
+/// A fraction close to the narrow interval `bounds`. Its denominator has at most about half as many bits as
+/// the interval's precision.
 fn simplest_near(bounds: &Interval) -> Fraction {
     let unit = UBig::ONE << bounds.bits();
     let units = bounds.high().unsigned_abs();
@@ -144,7 +148,7 @@ fn simplest_near(bounds: &Interval) -> Fraction {
     Fraction::reduced(numerator, denominator)
 }
 
-/// Horner's rule.
+/// Bounds on the polynomial over the interval `x`, by Horner's rule.
 fn enclose(polynomial: &Coefficients, x: &Interval, meter: &Meter) -> Result<Interval> {
     let x = x.with_bits(x.bits() + GUARD_BITS);
     meter.spend(

@@ -1,4 +1,5 @@
-//! The one linear question behind probabilities of targets, means and totals of rewards: what is each state worth?
+//! The value of each state, as the solution of a linear system. Reachability probabilities, expected numbers
+//! of steps and expected total rewards are all computed this way.
 
 use std::sync::Arc;
 
@@ -17,11 +18,11 @@ use crate::number::{Fraction, lcm};
 use crate::proof::Interval;
 
 pub(crate) enum Worth {
-    /// The chance of ending in a marked target.
+    /// The probability of ending in one of the marked targets.
     Arriving(Vec<bool>),
-    /// The mean total of the steps that are begun in the part's region.
+    /// The expected total reward of the steps that begin in the part's region.
     Earning(Arc<Earnings>),
-    /// The mean number of steps that are begun in the part's region.
+    /// The expected number of steps that begin in the part's region.
     Steps,
 }
 
@@ -31,7 +32,7 @@ pub(crate) struct Values {
 }
 
 impl Values {
-    /// The total of some rewards, given one for each row of the part.
+    /// The expected total reward, where `rewards` has one reward for each row of the part.
     pub fn of_rows(part: &Arc<TransientPart>, rewards: Vec<Fraction>) -> Self {
         let mut earnings = Earnings::none(part.region.chain.states());
         for (&state, reward) in part.states().iter().zip(rewards) {
@@ -40,19 +41,19 @@ impl Values {
         Self { part: Arc::clone(part), worth: Worth::Earning(earnings.into()) }
     }
 
-    /// The total from the part's start, which is 0 if the start has no row.
+    /// The exact value at the part's start, or 0 if the start has no row.
     pub fn exact_total(&self, meter: &Meter) -> Result<Fraction> {
         let Some(row) = self.part.start() else { return Ok(Fraction::zero()) };
         Ok(self.exact(&[self.part.states()[row]], meter)?.swap_remove(0))
     }
 
-    /// Bounds on the total from the part's start, about `2^-bits` wide.
+    /// Bounds on the value at the part's start, about `2^-bits` wide. The result is 0 if the start has no row.
     pub fn certified_total(&self, bits: usize, meter: &Meter) -> Result<Interval> {
         let Some(row) = self.part.start() else { return Ok(Interval::integer(0, bits)) };
         Ok(self.certified(&[self.part.states()[row]], bits, meter)?.swap_remove(0))
     }
 
-    /// The values of some states that the part's roots lead to.
+    /// The exact values of the given states, which must be reachable from the part's roots.
     pub fn exact(&self, states: &[usize], meter: &Meter) -> Result<Vec<Fraction>> {
         let solve = |question: Question, scale: &Fraction| {
             Ok(self
@@ -66,7 +67,8 @@ impl Values {
         self.by_rows(states, meter, solve, |value| value)
     }
 
-    /// The same to about `2^-bits`.
+    /// Bounds on the values of the given states, about `2^-bits` wide. The states must be reachable from the
+    /// part's roots.
     pub fn certified(&self, states: &[usize], bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
         if let Some(solution) = self.in_words(bits, meter)? {
             return Ok(states.iter().map(|&state| solution.at(state)).collect());
@@ -78,7 +80,7 @@ impl Values {
         self.by_rows(states, meter, solve, |value| Interval::of(&value, 0))
     }
 
-    /// Those of all states, if machine words suffice.
+    /// Bounds on the values of all states, computed in machine words. Returns `None` if words are too short.
     pub fn in_words(&self, bits: usize, meter: &Meter) -> Result<Option<Solution>> {
         let Some(words) = InWords::of(&self.part, bits, meter)? else { return Ok(None) };
         match &self.worth {
@@ -88,7 +90,9 @@ impl Values {
         }
     }
 
-    /// `solve` answers a question and scales the answer. The states that have no row are worth 0 or 1.
+    /// Finds the values of `states` from the equations over the part's rows. `solve` solves the system and
+    /// multiplies the solution by a scale. A state outside the region has the value 0 or 1, which `known`
+    /// converts.
     fn by_rows<T>(
         &self,
         states: &[usize],
@@ -119,7 +123,7 @@ impl Values {
         Ok(states.iter().map(value).collect())
     }
 
-    /// The right side, and what it is over.
+    /// The right-hand side of the system as integers, and their common denominator.
     fn side(&self, meter: &Meter) -> Result<(Vec<IBig>, UBig)> {
         let states = self.part.states().iter();
         match &self.worth {
@@ -140,7 +144,7 @@ impl Values {
         }
     }
 
-    /// The right side for some rewards, times their common denominator, and that denominator.
+    /// The right-hand side for the given rewards, multiplied by their common denominator, and that denominator.
     fn reward_side(&self, earnings: &Earnings, meter: &Meter) -> Result<(Vec<IBig>, UBig)> {
         let rewards = || self.part.states().iter().map(|&state| earnings.of(state));
         let mut common = UBig::ONE;
@@ -157,8 +161,9 @@ impl Values {
     }
 }
 
-/// Bounds on the probability of each absorbing state from the start, by one solve in words for each.
-/// That spares the transposed system, so it pays for a few states. `None` if there are more, or words do not suffice.
+/// Bounds on the probability of each absorbing state from the start, with one solve in machine words per
+/// state. This avoids the transposed system, so it is faster when there are few absorbing states. Returns
+/// `None` if there are too many of them, or if machine words are too short.
 pub fn few_absorptions(
     process: &Process,
     bits: usize,
@@ -173,7 +178,7 @@ pub fn few_absorptions(
     let mut chances = Vec::new();
     let mut rest = Interval::integer(1, 0);
     for (index, &end) in ends.iter().enumerate() {
-        // If absorption is certain, the last state takes what the others leave.
+        // If absorption is certain, the last state's probability is 1 minus the sum of the others.
         let mut chance = rest.clone();
         if index + 1 < ends.len() || !part.traps.is_empty() {
             let is_end = (0..process.transitions.states()).map(|state| state == end).collect();

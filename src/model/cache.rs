@@ -1,6 +1,6 @@
-//! Everything that is remembered about a transient part. The engines fill it in.
+//! The results that are cached for a transient part. The engines fill the cache in.
 //!
-//! A failure is never remembered, so a larger budget can try again.
+//! A failure is never cached, so a computation can be tried again with a larger budget.
 
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -12,22 +12,22 @@ use crate::threads::Memo;
 
 #[derive(Debug, Default)]
 pub(crate) struct Cache {
-    /// Each keeps its factorisations.
+    /// The equations of the part. This system and the two transposed systems each keep their factorisations.
     pub(super) equations: OnceLock<Equations>,
     pub(super) transposed_equations: Memo<Equations>,
-    /// `None` if the totals are balanced as they are.
+    /// The transpose of the balanced equations, or `None` if the totals are already of about the same length.
     pub(super) balanced_transposed_equations: Memo<Option<Equations>>,
-    /// The binomial moments from the start, up to the highest order yet found.
+    /// The binomial moments from the start, up to the highest order found so far.
     pub binomial_moments: Mutex<Vec<Fraction>>,
 
-    /// The latest bounds on the binomial moments, after the bits that they were found to.
+    /// The latest bounds on the binomial moments, as the pair (precision in bits, bounds).
     pub moment_bounds: Mutex<(usize, Vec<Interval>)>,
 
-    /// `None` if the region cannot be solved in machine words.
+    /// The solver in machine words, or `None` if the region cannot be solved in machine words.
     pub word_solver: Memo<Option<WordSolver>>,
-    /// The start's cdf in floats, as far as it has been stepped.
+    /// The cdf from the start in floating point, for as many steps as have been computed.
     pub float_cdf: Mutex<Option<FloatCdf>>,
     pub step_matrix: Memo<Arc<StepMatrix>>,
-    /// The chance of being absorbed on each step.
+    /// The probability of being absorbed at each step.
     pub series: Memo<Series>,
 }

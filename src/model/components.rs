@@ -2,7 +2,7 @@
 
 use crate::graph::{Components, Graph};
 
-/// The members of each closed class, which no edge leaves. Each is in order.
+/// The members of each closed class, in increasing order. A class is closed if no edge leaves it.
 pub(crate) fn closed_classes(graph: &Graph) -> Vec<Vec<usize>> {
     let components = Components::of(graph);
     let places = components.places();
@@ -19,7 +19,7 @@ pub(crate) fn closed_classes(graph: &Graph) -> Vec<Vec<usize>> {
     classes
 }
 
-/// Marks the recurrent states: those of the closed classes.
+/// Marks the recurrent states, which are the members of the closed classes.
 pub(super) fn recurrent(graph: &Graph) -> Vec<bool> {
     let mut is_recurrent = vec![false; graph.nodes()];
     for state in closed_classes(graph).into_iter().flatten() {

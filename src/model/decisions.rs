@@ -1,4 +1,5 @@
-//! States in which a player chooses among options, each of which is a row of chances.
+//! Markov decision processes. In each state a player chooses among *options* (actions), and each option is a
+//! row of transition probabilities.
 
 use std::hash::Hash;
 use std::ops::Range;
@@ -14,15 +15,17 @@ use crate::error::Result;
 pub(crate) struct Decisions {
     /// A row for each option, and a column for each state.
     pub rows: Transitions,
-    /// Each state's first option, and the number of all.
+    /// The index of each state's first option, followed by the total number of options.
     firsts: Vec<usize>,
-    /// For each option, the weight of its steps that take time. It is empty if all steps do.
+    /// For each option, the total weight of its transitions that take time. The list is empty if every
+    /// transition takes time.
     pub timed: Vec<UBig>,
     pub draws: Option<Draws>,
 }
 
-/// A state with several options offers only those that turn up in `count` draws with these
-/// `weights`. Each of its options is one sure step, of the weight 1.
+/// A random restriction of the options. A state with several options offers only the options that turn up in
+/// `count` draws with these `weights`. Each option of such a state is a single transition of probability 1
+/// and weight 1.
 #[derive(Debug)]
 pub(crate) struct Draws {
     pub weights: Vec<UBig>,
@@ -44,7 +47,7 @@ impl Decisions {
         self.draws.as_ref().filter(|_| self.options(state).len() > 1)
     }
 
-    /// The mean time of an option, over its row's total.
+    /// The expected time of an option, as a numerator over the total of the option's row.
     pub fn time(&self, option: usize) -> &UBig {
         self.timed.get(option).unwrap_or(&self.rows.totals[option])
     }
@@ -55,7 +58,7 @@ impl Decisions {
     }
 }
 
-/// Finds the states that some roots lead to, in the order of a breadth-first search.
+/// Builds [`Decisions`] over the states that are reachable from some roots, numbered in breadth-first order.
 pub(crate) struct DecisionsBuilder<'a, S> {
     found: Numbering<S>,
     rows: TransitionsBuilder<'a>,
@@ -71,13 +74,14 @@ impl<'a, S: Clone + Eq + Hash> DecisionsBuilder<'a, S> {
         Ok(Self { found, rows, firsts: Vec::new(), entries: Vec::new() })
     }
 
-    /// The state whose options are to be offered now. `None` once all have theirs.
+    /// Moves on to the next state, whose options the caller should now offer. Returns `None` once every state
+    /// has its options.
     pub fn next_state(&mut self) -> Option<S> {
         self.firsts.push(self.rows.states());
         self.found.states.get(self.firsts.len() - 1).cloned()
     }
 
-    /// Adds an option, whose steps have positive weights over this `total`.
+    /// Adds an option to the current state. Its transitions have positive weights over the denominator `total`.
     pub fn offer(&mut self, steps: impl IntoIterator<Item = (S, UBig)>, total: UBig) -> Result<()> {
         let known = self.found.states.len();
         for (next, weight) in steps {

@@ -1,4 +1,4 @@
-//! What one step from each state earns on average.
+//! The expected reward of one step from each state.
 
 use std::collections::HashMap;
 
@@ -6,17 +6,18 @@ use num_traits::Zero;
 
 use crate::number::Fraction;
 
-/// Rewards repeat, so a state holds only a *code*: the place of its reward among the `values`.
+/// A reward for each state. Rewards often repeat, so a state stores only a *code*: the index of its reward in
+/// `values`.
 #[derive(Clone, Debug)]
 pub(crate) struct Earnings {
-    /// The first is 0, and no other is.
+    /// The distinct rewards. The first is 0, and no other is 0.
     pub values: Vec<Fraction>,
     codes: Vec<u32>,
     known: HashMap<Fraction, u32>,
 }
 
 impl Earnings {
-    /// None of so many states earns anything.
+    /// Creates a reward of 0 for each of `states` states.
     pub fn none(states: usize) -> Self {
         Self {
             values: vec![Fraction::zero()],
@@ -54,7 +55,8 @@ impl Earnings {
         &self.values[self.code(state)]
     }
 
-    /// Those of another chain, each of whose states earns what its `origin` here does, or nothing.
+    /// The rewards for another chain. Each state of that chain gets the reward of its entry in `origins`,
+    /// which is a state of this chain, or 0 if the entry is `None`.
     pub fn taken_from(&self, origins: impl Iterator<Item = Option<usize>>) -> Self {
         let codes = origins.map(|origin| origin.map_or(0, |state| self.codes[state])).collect();
         Self { values: self.values.clone(), codes, known: self.known.clone() }

@@ -1,4 +1,4 @@
-//! The one explorer: from some roots and a successor function to a chain.
+//! State-space exploration: builds a chain from some root states and a successor function.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -9,7 +9,7 @@ use super::transitions::{Transitions, TransitionsBuilder, USUAL_TRANSITIONS};
 use crate::budget::{Meter, Work};
 use crate::error::Result;
 
-/// The work of a step to a state that is hashed and has to be allocated.
+/// The work of exploring one transition, whose successor state has to be hashed and allocated.
 pub(crate) const EXPLORED_STEP: Work = Work(400);
 
 /// The states that were found, and the chain over their numbers.
@@ -18,16 +18,16 @@ pub(crate) struct StateSpace<S> {
     pub transitions: Transitions,
 }
 
-/// What a successor function says of a state.
+/// The result of a successor function for one state.
 pub(crate) enum Successors {
     Absorbing,
-    /// It has appended the next states, with weights over this total.
+    /// The function has appended the successors to the list, with weights over the denominator `total`.
     Weighted {
         total: UBig,
     },
 }
 
-/// Given a state, appends each next state and its weight to the list.
+/// A function that appends each successor of the given state, with its weight, to the list.
 type SuccessorFunction<'a, S> = dyn FnMut(&S, &mut Vec<(S, UBig)>) -> Result<Successors> + 'a;
 
 /// Gives states their numbers in the order in which they are first seen.
@@ -37,7 +37,8 @@ pub(crate) struct Numbering<S> {
 }
 
 impl<S: Clone + Eq + Hash> Numbering<S> {
-    /// A state stands in a list and in a hash table, each with room to grow, and may own a little more.
+    /// The estimated memory per state. A state is stored in a list and in a hash table, each with spare
+    /// capacity, and it may own a little heap memory.
     pub const STATE_BYTES: u64 = 6 * size_of::<(S, usize)>() as u64 + 64;
 
     pub fn new(roots: impl IntoIterator<Item = S>) -> Self {
@@ -56,7 +57,7 @@ impl<S: Clone + Eq + Hash> Numbering<S> {
     }
 }
 
-/// All states that the `roots` lead to, in the order of a breadth-first search.
+/// Builds the chain of all states that are reachable from `roots`, numbered in breadth-first order.
 pub(crate) fn explore<S: Clone + Eq + Hash>(
     roots: &[S],
     meter: &Meter,
@@ -65,7 +66,8 @@ pub(crate) fn explore<S: Clone + Eq + Hash>(
     breadth_first(Numbering::new([]), Numbering::number, roots, meter, successors)
 }
 
-/// As [`explore`], but faster, for states that are numbers from 0 to `last`.
+/// Builds the chain of all states that are reachable from `roots`, where the states are numbers from 0 to
+/// `last`. This is faster than [`explore`], because it needs no hashing.
 pub(crate) fn explore_numbers(
     roots: &[u32],
     last: u32,
@@ -84,7 +86,8 @@ pub(crate) fn explore_numbers(
     breadth_first(found, number, roots, meter, successors)
 }
 
-/// `number` gives a state's number, and adds the state to those that are `found` if it is new.
+/// Explores breadth first from `roots`. The function `number` returns a state's number, and adds the state to
+/// `found` if it is new.
 fn breadth_first<S: Clone + Eq + Hash>(
     mut found: Numbering<S>,
     mut number: impl FnMut(&mut Numbering<S>, S) -> usize,
@@ -117,7 +120,8 @@ fn breadth_first<S: Clone + Eq + Hash>(
 }
 
 impl<S: Ord + Copy> StateSpace<S> {
-    /// The same chain with its states in their own order. Elimination does well in a board's.
+    /// Renumbers the chain so that its states are in increasing order. Gaussian elimination is efficient when
+    /// the states are in the order of a board's squares.
     pub fn sorted(self) -> Self {
         let mut order: Vec<usize> = (0..self.states.len()).collect();
         order.sort_unstable_by_key(|&number| self.states[number]);
@@ -125,7 +129,7 @@ impl<S: Ord + Copy> StateSpace<S> {
         Self { states, transitions: self.transitions.reordered(&order) }
     }
 
-    /// The number of a state that was found, in a space that is sorted.
+    /// The number of `state`. The space must be sorted and must contain the state.
     pub fn index_of(&self, state: &S) -> usize {
         self.states.binary_search(state).expect("the state was found")
     }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::transient_part::TransientPart;
 
-/// The steps, `T`, from the start of a transient part to its target.
+/// The number of steps, `T`, from the start of a transient part to its target.
 #[derive(Clone, Debug)]
 pub(crate) struct HittingTime {
     pub part: Arc<TransientPart>,
-    /// Whether every chance is conditional on `T` being finite. It is so only if there are traps.
+    /// Whether every probability is conditional on `T` being finite. This is true only if the part has traps.
     pub is_conditional: bool,
 }
 
@@ -17,12 +17,12 @@ impl HittingTime {
         Self { part, is_conditional: false }
     }
 
-    /// The same time, given that it is finite, which it must have some chance of being.
+    /// The hitting time conditional on being finite. The probability that it is finite must be positive.
     pub fn given_finite(&self) -> Self {
         Self { part: Arc::clone(&self.part), is_conditional: !self.part.traps.is_empty() }
     }
 
-    /// `T + steps`.
+    /// The hitting time `T + steps`.
     pub fn delayed(&self, steps: usize) -> Self {
         if steps == 0 {
             return self.clone();
@@ -30,7 +30,7 @@ impl HittingTime {
         Self { part: Arc::new(self.part.delayed(steps)), is_conditional: self.is_conditional }
     }
 
-    /// Whether it is finite with probability 1.
+    /// Whether `T` is finite with probability 1.
     pub fn is_finite(&self) -> bool {
         self.is_conditional || self.part.traps.is_empty()
     }

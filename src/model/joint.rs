@@ -1,4 +1,4 @@
-//! The joint chain of players who meet, given by what one piece can do.
+//! The joint chain of players whose pieces interact when they meet, described by the moves of a single piece.
 
 use std::sync::Arc;
 
@@ -7,21 +7,22 @@ use dashu_int::UBig;
 use crate::error::{Error, Result, in_range};
 
 const MAX_STATES: u64 = 1_000_000_000;
-/// Only a track of one place has room for more, within that many states.
+/// The most players in a joint chain. Only a track with a single place could fit more within `MAX_STATES`.
 const MAX_PLAYERS: u64 = 30;
 
-/// The *points* at which a piece can be about to roll, and its moves from each.
+/// The *points* at which a piece can be about to roll, and its moves from each point.
 ///
-/// The first points are the *places*, where a turn can begin, and so where a piece stands while others move.
+/// The lowest-numbered points are the *places*. A place is a point at which a turn can begin, so it is also
+/// where a piece stands while the other pieces move.
 #[derive(Debug)]
 pub(crate) struct Track {
-    /// For each place, the first that is on the same square.
+    /// For each place, the first place that is on the same square.
     pub first_places: Vec<usize>,
-    /// For each point.
+    /// The moves from each point.
     pub moves: Vec<Vec<Move>>,
-    /// The points in order of square, so that few moves lead to an earlier one.
+    /// The points in order of square, so that few moves lead to an earlier point.
     pub order: Vec<usize>,
-    /// What the weights of each point's moves sum to.
+    /// The sum of the weights of the moves from a point, which is the same for every point.
     pub total: UBig,
 }
 
@@ -32,17 +33,18 @@ pub(crate) struct Move {
     pub weight: UBig,
 }
 
-/// What becomes of the mover.
+/// What happens to the moving piece after a roll.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Next {
-    /// It rolls again, from this point.
+    /// The piece rolls again, from this point.
     Rolls(usize),
-    /// Its turn ends on this place.
+    /// The piece ends its turn on this place.
     Rests(usize),
     Wins,
 }
 
-/// Every other piece on the square whose first place is `place` goes to the place `sends_to`.
+/// The effect of a move on the other pieces. Every other piece on the square whose first place is `place`
+/// goes to the place `sends_to`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Meeting {
     pub place: usize,
@@ -58,22 +60,23 @@ impl Track {
         self.moves.len()
     }
 
-    /// The most moves from any point.
+    /// The greatest number of moves from any one point.
     pub fn most_moves(&self) -> usize {
         self.moves.iter().map(Vec::len).fold(1, usize::max)
     }
 
-    /// Whether any move earns another.
+    /// Whether any move earns another roll in the same turn.
     pub fn has_long_turns(&self) -> bool {
         self.moves.iter().flatten().any(|step| matches!(step.next, Next::Rolls(_)))
     }
 }
 
-/// Two or more pieces on one track. A state is the seat that moves, its point, and every other piece's place.
+/// Two or more pieces on one track. A state consists of the player to move, that player's point, and the
+/// place of every other piece.
 #[derive(Clone, Debug)]
 pub(crate) struct JointChain {
     pub track: Arc<Track>,
-    /// Each seat's place at the beginning.
+    /// The starting place of each player, in order of play.
     pub starts: Vec<usize>,
 }
 
@@ -93,22 +96,23 @@ impl JointChain {
         self.starts.len()
     }
 
-    /// The ways to place all pieces but the mover's.
+    /// The number of ways to place all pieces except the moving one.
     pub fn layouts(&self) -> usize {
         self.track.places().pow(self.seats() as u32 - 1)
     }
 
-    /// The states of one seat's turn.
+    /// The number of states in which one given player is to move.
     pub fn stage_size(&self) -> usize {
         self.track.points() * self.layouts()
     }
 
-    /// Reachable or not.
+    /// The number of all states, including those that cannot be reached.
     pub fn states(&self) -> usize {
         self.seats() * self.stage_size()
     }
 
-    /// The first state's number among those of one seat: the pieces, as digits from the mover's down.
+    /// The index of the initial state among the states of one player's turn. Its digits are the starting
+    /// places of the pieces, and the moving piece is the most significant digit.
     pub fn start(&self) -> usize {
         self.starts.iter().fold(0, |number, place| number * self.track.places() + place)
     }

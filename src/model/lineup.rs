@@ -1,4 +1,4 @@
-//! The independent players of a race, and the sums that all its figures are made of.
+//! The independent players of a race, and the sums from which all results of the race are computed.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -7,25 +7,27 @@ use super::hitting_time::HittingTime;
 use crate::number::Fraction;
 use crate::proof::Interval;
 
-/// A sum over rounds `t`, where seat `j` finishes on round `t` with the chance `p[j](t)`, and later
-/// or never with the chance `S[j](t)`.
+/// A sum over the rounds `t` of a race. The player with index `j` finishes in round `t` with probability
+/// `p[j](t)`, and finishes later or never with probability `S[j](t)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum RaceSum {
-    /// `p[k](t)`, times `S[j](t)` for the seats before `k` and `S[j](t - 1)` for those after.
+    /// The probability that player `k` wins. Its term is `p[k](t)`, times `S[j](t)` for the players before
+    /// `k` and `S[j](t - 1)` for the players after `k`.
     Wins(usize),
-    /// `p[k](t)`, times `S[j](t)` for all other seats.
+    /// The probability that player `k` wins and nobody else finishes in the same round. Its term is
+    /// `p[k](t)`, times `S[j](t)` for all other players.
     Outright(usize),
-    /// The product of all `S[j](t - 1)`: the mean number of rounds.
+    /// The expected number of rounds. Its term is the product of all `S[j](t - 1)`.
     Rounds,
-    /// The limit of that product: the chance that nobody ever finishes.
+    /// The probability that nobody ever finishes. This is not a sum, but the limit of the product of all `S[j](t)`.
     Nobody,
 }
 
 #[derive(Debug)]
 pub(crate) struct Lineup {
-    /// No two are alike.
+    /// The distinct hitting times of the players. Identical players share one entry.
     pub players: Vec<HittingTime>,
-    /// The player in each seat.
+    /// For each player in order of play, the index of that player's hitting time in `players`.
     pub seats: Vec<usize>,
     /// The sums that the exact engine has found.
     pub exact_sums: Mutex<BTreeMap<RaceSum, Fraction>>,
@@ -52,17 +54,17 @@ impl Lineup {
         &self.players[self.seats[seat]]
     }
 
-    /// The first seat whose player finishes with probability 1.
+    /// The index of the first player who finishes with probability 1.
     pub fn sure_seat(&self) -> Option<usize> {
         (0..self.seats.len()).find(|&seat| self.player_in(seat).is_finite())
     }
 
-    /// One name for sums that are equal by symmetry, so that each is found once.
+    /// Maps sums that are equal by symmetry to one representative, so that their value is computed only once.
     pub fn canonical(&self, sum: RaceSum) -> RaceSum {
         let RaceSum::Outright(seat) = sum else { return sum };
         let last = self.seats.len() - 1;
         if self.seats[seat] == self.seats[last] {
-            // The last seat can win only outright.
+            // Nobody moves after the last player, so every win of that player is outright.
             return RaceSum::Wins(last);
         }
         let first_alike = self.seats.iter().position(|&player| player == self.seats[seat]);

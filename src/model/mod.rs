@@ -1,5 +1,5 @@
-//! Markov chains as numbered states and integer weights, and what is remembered about them.
-//! Knows no board, and solves nothing.
+//! Markov chains as numbered states with integer weights, and the results that are cached for them. This
+//! module knows nothing about boards, and it solves no equations.
 
 mod cache;
 mod components;

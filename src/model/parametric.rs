@@ -1,4 +1,4 @@
-//! A chain whose chances are polynomials in `p`.
+//! A parametric chain, whose transition probabilities are polynomials in `p`.
 
 use std::collections::BTreeMap;
 
@@ -14,17 +14,19 @@ use crate::polynomial::Polynomial;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Parametric {
-    /// No chance is the polynomial 0, and an empty row leads only to itself.
+    /// The transitions from each state. No probability is the zero polynomial. A state with an empty row
+    /// leads only to itself.
     pub rows: Vec<BTreeMap<usize, Polynomial>>,
-    /// Marks the ends, whose rows are empty.
+    /// Marks the absorbing states. Their rows are empty.
     pub is_end: Vec<bool>,
-    /// The mean time of a step from each state. It is empty if each takes 1.
+    /// The expected time of a step from each state. The list is empty if every step takes time 1.
     pub times: Vec<Polynomial>,
     pub start: usize,
 }
 
 impl Parametric {
-    /// The steps of each row add up. A state that leads only to itself is an end.
+    /// Builds the chain from the transitions of each state. Probabilities of transitions to the same
+    /// successor are added together. A state that leads only to itself becomes absorbing.
     pub fn new(steps: Vec<Vec<(usize, Polynomial)>>, start: usize) -> Self {
         let merged = |(state, steps): (usize, Vec<(usize, Polynomial)>)| {
             let mut row: BTreeMap<usize, Polynomial> = BTreeMap::new();

@@ -1,4 +1,4 @@
-//! A chain with a start, and the transient parts that its questions are about.
+//! A chain with a start state, and the transient parts on which questions about it are answered.
 
 use std::sync::{Arc, OnceLock};
 
@@ -29,13 +29,13 @@ impl Process {
         }
     }
 
-    /// The reachable states that can be absorbed.
+    /// The transient part from the start to absorption: the reachable states that can lead to an absorbing state.
     pub fn until_absorbed(&self) -> &Arc<TransientPart> {
         self.until_absorbed
             .get_or_init(|| Arc::new(self.between(&[self.start], &self.transitions.absorbing)))
     }
 
-    /// The same from several roots, each of which gets a row.
+    /// The transient part from several roots to absorption. Each root that is not absorbing gets a row.
     pub fn until_absorbed_from(&self, roots: &[usize]) -> Arc<TransientPart> {
         if roots.iter().all(|&root| root == self.start) {
             return Arc::clone(self.until_absorbed());
@@ -43,19 +43,19 @@ impl Process {
         Arc::new(self.between(roots, &self.transitions.absorbing))
     }
 
-    /// The same from every state.
+    /// The transient part to absorption in which every state is a root.
     pub fn until_absorbed_from_each(&self) -> &Arc<TransientPart> {
         self.from_each.get_or_init(|| self.each_until(&self.transitions.absorbing).into())
     }
 
-    /// The way from every state to those that are marked.
+    /// The transient part from every state to the states that are marked in `is_target`.
     pub fn each_until(&self, is_target: &[bool]) -> TransientPart {
         let every_state: Vec<usize> = (0..self.transitions.states()).collect();
         self.between(&every_state, is_target)
     }
 
-    /// The reachable transient states: those that can be absorbed, and the traps that lead to a
-    /// closed class and are not in one.
+    /// The part that holds all reachable transient states. These are the states that can lead to absorption,
+    /// and the traps that lead to a closed class without being in one.
     pub fn until_recurrent(&self) -> &TransientPart {
         if self.until_absorbed().traps.is_empty() {
             return self.until_absorbed();
@@ -64,12 +64,12 @@ impl Process {
         self.until_recurrent.get_or_init(build)
     }
 
-    /// All transient states, reachable or not.
+    /// The part that holds all transient states, including those that cannot be reached from the start.
     pub fn all_transient(&self) -> TransientPart {
         self.each_until(&recurrent(self.transitions.graph()))
     }
 
-    /// The states on the way from the start to the first visit to one that is marked.
+    /// The transient part from the start to the first visit to a state that is marked in `is_target`.
     pub fn until_visit_to(&self, is_target: &[bool], meter: &Meter) -> Result<TransientPart> {
         meter
             .charge(Work::CALL * self.transitions.weights.entries() / 2, self.transitions.bytes)?;
@@ -88,7 +88,7 @@ impl Process {
         marked(&reached).filter(|&state| !self.transitions.absorbing[state]).collect()
     }
 
-    /// The states that the piece can be in after so many steps, in order.
+    /// The states that the chain can be in after exactly `steps` steps, in increasing order.
     pub fn states_after(&self, steps: u64, meter: &Meter) -> Result<Vec<usize>> {
         let graph = self.transitions.graph();
         let step = Work::CALL + Work::words(graph.nodes() + self.transitions.weights.entries());

@@ -12,7 +12,7 @@ use crate::graph::marked;
 /// Disjoint sets of states that no transition leaves.
 pub(crate) struct ClosedSets {
     pub count: usize,
-    /// For each state, the number of its set.
+    /// For each state, the index of the set that contains it, if any does.
     numbers: Vec<Option<u32>>,
 }
 
@@ -30,7 +30,7 @@ impl ClosedSets {
         Self { count: count as usize, numbers }
     }
 
-    /// Each absorbing state as a set of its own, in order.
+    /// Makes a set of each single absorbing state, in order of state.
     pub fn absorbing(chain: &Transitions) -> Self {
         Self::new(chain.states(), marked(&chain.absorbing).map(|state| [state]))
     }
@@ -70,7 +70,8 @@ impl<'a> Recurrence<'a> {
         states.filter(|&state| self.sets.set_of(state).is_some()).collect()
     }
 
-    /// The way from a class's first state back to it. The piece sets out from a copy, which is the last state.
+    /// The excursion from the first state of `class` until the first return to that state. The first state is
+    /// made absorbing, and the process starts from a copy of it, which is added as the last state.
     pub fn excursion(&self, class: &[usize], meter: &Meter) -> Result<Process> {
         let mut is_end = vec![false; class.len()];
         is_end[0] = true;

@@ -1,4 +1,4 @@
-//! The states that lie between some roots and a target, in the chain as it is stored.
+//! The states that lie between some roots and a target. A region refers to the stored chain and does not copy it.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -11,19 +11,21 @@ pub(crate) struct Region {
     pub chain: Arc<Transitions>,
     /// The first of the roots.
     pub root: usize,
-    /// The states that can be reached, are no target, and can yet reach one.
+    /// The states that are reachable from the roots, are not targets, and can still reach a target, grouped
+    /// into strongly connected components.
     pub order: Components,
-    /// Marks those states.
+    /// Marks the states that are in `order`.
     pub is_inside: Vec<bool>,
     pub is_target: Vec<bool>,
 
-    /// Marks the states whose steps take no time, or is empty if all take some. Only the moments and
-    /// the shortest way allow for such states.
+    /// Marks the states whose steps take no time. The list is empty if every step takes time. Only the
+    /// moments and the shortest path take such states into account.
     pub(super) is_free: Vec<bool>,
 }
 
 impl Region {
-    /// The region, and in order the reachable states from which no target can be reached.
+    /// Returns the region and its *traps*: the reachable states from which no target can be reached, in
+    /// increasing order.
     pub(super) fn with_traps(
         chain: &Arc<Transitions>,
         roots: &[usize],
@@ -46,7 +48,7 @@ impl Region {
             leads
         });
         traps.sort_unstable();
-        // Sweeps converge as fast in the order of storage, and miss the cache far less.
+        // In a large component, sweeps converge just as fast in storage order, and cause far fewer cache misses.
         order.sort_larger_than(FITS_THE_CACHE);
         let is_inside = leads_to_target
             .iter()
@@ -79,7 +81,7 @@ impl Region {
         self.is_free.get(state) != Some(&true)
     }
 
-    /// Marks the targets, and the states of the region that surely reach one.
+    /// Marks the targets, and the states of the region that reach a target with probability 1.
     pub fn sure_states(&self) -> Vec<bool> {
         let graph = self.chain.graph();
         let mut is_sure: Vec<bool> =
@@ -115,7 +117,7 @@ impl Region {
         None
     }
 
-    /// Whether there is a last step on which a target can be reached.
+    /// Whether the number of steps to a target is bounded, which is so if the region has no cycle.
     pub fn is_bounded(&self) -> bool {
         let has_loop = |&state: &u32| self.chain.weights.diagonal(state as usize).is_some();
         self.order.are_single() && !self.order.nodes.iter().any(has_loop)

@@ -1,4 +1,4 @@
-//! One row of chances as integer weights.
+//! One row of transition probabilities, represented as integer weights.
 
 use std::ops::RangeInclusive;
 
@@ -14,9 +14,9 @@ pub(crate) fn check_denominator(so_far: &UBig) -> Result<()> {
     check_count("the bits in the common denominator of a row", so_far.bit_len(), 1, MAX_BITS)
 }
 
-/// Whether the rounding of decimals explains why the `weights` out of a `state` do not sum to their
-/// `total`. They may miss by 10^-12, or by the rounding of cells with ten places or more, but never by
-/// more than a thousandth of the chance of leaving.
+/// Whether the rounding of decimals explains why the `weights` out of `state` do not sum to `total`. The
+/// probabilities may miss 1 by up to 10^-12, or by the rounding error of entries with 10 to 15 decimal
+/// places. They may never miss by more than a thousandth of the probability of leaving the state.
 pub(crate) fn is_rounding<S: PartialEq>(state: &S, weights: &[(S, UBig)], total: &UBig) -> bool {
     const PARTS_OF_ONE: u64 = 1_000_000_000_000;
     const PARTS_OF_LEAVING: u64 = 1_000;
@@ -34,7 +34,8 @@ pub(crate) fn is_rounding<S: PartialEq>(state: &S, weights: &[(S, UBig)], total:
         && (&miss * PARTS_OF_ONE <= *total || LONG_PLACES.into_iter().any(explains))
 }
 
-/// Appends positive chances to `weights`, and returns the common denominator that they are over.
+/// Converts positive probabilities to integer weights, appends these to `weights`, and returns their common
+/// denominator.
 pub(crate) fn over_common_denominator<S>(
     chances: Vec<(S, Fraction)>,
     weights: &mut Vec<(S, UBig)>,
@@ -53,7 +54,7 @@ pub(crate) fn over_common_denominator<S>(
     Ok(total)
 }
 
-/// Puts positive weights in lowest terms, and returns their sum.
+/// Divides positive weights by their greatest common divisor, and returns the sum of the reduced weights.
 pub(crate) fn over_own_sum<S>(weights: &mut [(S, UBig)]) -> UBig {
     let sum: UBig = weights.iter().map(|(_, weight)| weight).sum();
     let mut common = sum.clone();

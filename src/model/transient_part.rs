@@ -13,17 +13,18 @@ use crate::budget::{Meter, integer_bytes};
 use crate::error::Result;
 use crate::graph::{Sparse, SparseBuilder};
 
-/// The states that can be reached and can yet reach the target.
+/// The states that are reachable from some roots and can still reach the target.
 ///
-/// Most digits are found on its [`Region`], with no copy of the chain. All else numbers these states
-/// as *rows*, and copies the blocks `Q` and `R` of the canonical form, with the target as the one
-/// absorbing state. Weight that leads to a trap is left out, so `I - Q` is never singular.
+/// Most certified decimals are computed on the part's [`Region`], without a copy of the chain. All other
+/// computations number these states as *rows*, and copy the blocks `Q` and `R` of the canonical form, in
+/// which the target is the only absorbing state. Transitions into a trap are left out, so `I - Q` is never
+/// singular.
 #[derive(Debug)]
 pub(crate) struct TransientPart {
     pub region: Region,
     /// The reachable states from which the target cannot be reached.
     pub traps: Vec<usize>,
-    /// Each gets a row, which is empty.
+    /// The roots that are traps. Each of them gets an empty row.
     trapped_roots: Vec<usize>,
     blocks: OnceLock<Blocks>,
     /// A sparser part with the same moments, if one is known.
@@ -64,7 +65,7 @@ impl Blocks {
 }
 
 impl TransientPart {
-    /// There is at least one root.
+    /// Builds the part between `roots` and the states marked in `is_target`. There must be at least one root.
     pub fn new(chain: &Arc<Transitions>, roots: &[usize], is_target: &[bool]) -> Self {
         let (region, traps) = Region::with_traps(chain, roots, is_target);
         let mut trapped_roots = roots.to_vec();
@@ -81,13 +82,14 @@ impl TransientPart {
         }
     }
 
-    /// The way from a `start` to the absorbing states.
+    /// The transient part from `start` to the absorbing states of `chain`.
     pub fn until_absorbed(chain: Transitions, start: usize) -> Self {
         let chain = Arc::new(chain);
         Self::new(&chain, &[start], &chain.absorbing)
     }
 
-    /// The same part behind a queue of `steps` states, at least one. Its states have other numbers.
+    /// This part, delayed by a queue of `steps` new states before the start. `steps` must be at least 1. The
+    /// original states are renumbered.
     pub fn delayed(&self, steps: usize) -> Self {
         let Region { chain, root, is_target, .. } = &self.region;
         let is_target = [&vec![false; steps][..], is_target].concat();
@@ -95,7 +97,7 @@ impl TransientPart {
         part.with_free_states(|state| state >= steps && !self.region.takes_time(state - steps))
     }
 
-    /// The same part, in which a step from any of these states takes no time.
+    /// Returns this part, changed so that a step takes no time from any state for which `is_free` is true.
     pub fn with_free_states(mut self, is_free: impl Fn(usize) -> bool) -> Self {
         self.region.is_free = (0..self.region.chain.states()).map(is_free).collect();
         self
@@ -110,12 +112,12 @@ impl TransientPart {
         &self.blocks().states
     }
 
-    /// The weights among the rows.
+    /// The weights of the transitions between rows: the numerators of `Q`.
     pub fn weights(&self) -> &Arc<Sparse> {
         &self.blocks().weights
     }
 
-    /// Each row that has a step into the target, in order, with the weight of that step.
+    /// Each row that has a transition into the target, in order, with its total weight into the target.
     pub fn exits(&self) -> &[(usize, UBig)] {
         &self.blocks().exits
     }
@@ -135,12 +137,12 @@ impl TransientPart {
         self.region.leads_to_target(self.region.root)
     }
 
-    /// The row of the first root; `None` if that is in the target.
+    /// The row of the first root, or `None` if that root is in the target.
     pub fn start(&self) -> Option<usize> {
         (!self.starts_in_target()).then(|| self.row_of(self.region.root))
     }
 
-    /// The total of each row that takes time, and 0 for each other.
+    /// For each row, its total if a step from it takes time, and 0 otherwise.
     pub fn clock(&self) -> Cow<'_, [UBig]> {
         if self.region.is_free.is_empty() {
             return Cow::Borrowed(self.totals());
@@ -155,12 +157,13 @@ impl TransientPart {
         self.region.order.nodes.len() + self.trapped_roots.len()
     }
 
-    /// The row of a root, or of any state that can be reached and is neither a trap nor in the target.
+    /// The row of `state`. The state must be outside the target, and must be a root or a reachable state that
+    /// is not a trap.
     pub fn row_of(&self, state: usize) -> usize {
         self.states().binary_search(&state).expect("such a state has a row")
     }
 
-    /// The weights and totals of `[Q R; 0 1]`: the rows, and then one for the target.
+    /// The weights and totals of the matrix `[Q R; 0 1]`: the part's rows, followed by one row for the target.
     pub fn with_absorbing_row(&self) -> (Sparse, Vec<UBig>) {
         let target = self.rows();
         let mut weights = SparseBuilder::with_capacity(
@@ -185,13 +188,14 @@ impl TransientPart {
         self.start().unwrap_or(self.rows())
     }
 
-    /// `diag(totals) (I - Q)`.
+    /// The linear system whose matrix is `diag(totals) (I - Q)`.
     pub fn equations(&self) -> &Equations {
         let build = || Equations::new(Arc::clone(self.weights()), Arc::clone(self.totals()));
         self.cache.equations.get_or_init(build)
     }
 
-    /// Their solution for a unit right side is a row of `N`, with each entry over its own row's total.
+    /// The transposed system. Its solution for a unit vector is a row of the fundamental matrix `N`, with
+    /// each entry divided by the total of that entry's state.
     pub fn transposed_equations(&self, meter: &Meter) -> Result<&Equations> {
         self.cache.transposed_equations.get_or_try(|| {
             meter.reserve(self.bytes())?;
@@ -199,7 +203,8 @@ impl TransientPart {
         })
     }
 
-    /// The same over totals of about one length, as refinement needs.
+    /// The transposed system, scaled so that all totals have about the same bit length, as iterative
+    /// refinement requires.
     pub fn balanced_transposed_equations(&self, meter: &Meter) -> Result<&Equations> {
         let build = || Ok(self.equations().balanced(meter)?.map(|balanced| balanced.transposed()));
         match self.cache.balanced_transposed_equations.get_or_try(build)? {
@@ -208,12 +213,12 @@ impl TransientPart {
         }
     }
 
-    /// The memory of a copy.
+    /// The estimated memory of a copy of the part's matrix, in bytes.
     pub fn bytes(&self) -> u64 {
         integer_bytes(4 * self.rows(), 0) + 8 * self.region.chain.weights.entries() as u64
     }
 
-    /// Whether the two have one matrix and one start, whatever chains they come from.
+    /// Whether the two parts have the same matrix and the same start, even if they come from different chains.
     pub fn same_as(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
             || (self.start() == other.start()

@@ -8,9 +8,10 @@ use crate::error::{Result, check_count};
 use crate::graph::{Graph, RowSource, Sparse, SparseBuilder};
 use crate::number::Fraction;
 
-/// The room that is made for each state.
+/// The number of transitions per state for which capacity is reserved.
 pub(super) const USUAL_TRANSITIONS: usize = 6;
-/// The bytes in a chain and its transient part, beside the totals and the different weights.
+/// `STATE_BYTES` and `TRANSITION_BYTES` estimate the memory of a chain and its transient part. The totals and
+/// the distinct weights are counted separately.
 const STATE_BYTES: u64 = 64;
 const TRANSITION_BYTES: u64 = 24;
 
@@ -19,9 +20,10 @@ pub(crate) struct Transitions {
     pub weights: Sparse,
     /// The denominator of each row.
     pub totals: Vec<UBig>,
-    /// Where play is over. A state that leads only to itself need not be: it can be a trap.
+    /// Marks the absorbing states, where play is over. A state that leads only to itself need not be marked,
+    /// because it can be a trap instead.
     pub absorbing: Vec<bool>,
-    /// Its memory, with that of a transient part.
+    /// The estimated memory of the chain and one transient part, in bytes.
     pub bytes: u64,
 }
 
@@ -34,7 +36,7 @@ impl Transitions {
         self.weights.graph()
     }
 
-    /// The chances out of a state, each with the state that it leads to.
+    /// The transitions out of `state`, as pairs of a successor and a probability.
     pub fn chances(&self, state: usize) -> impl Iterator<Item = (usize, Fraction)> {
         let total = &self.totals[state];
         self.weights
@@ -42,7 +44,7 @@ impl Transitions {
             .map(|(to, weight)| (to, Fraction::reduced(weight.clone(), total.clone())))
     }
 
-    /// The chance of one step, unless it is 0.
+    /// The probability of the transition between two states, or `None` if it is 0.
     #[cfg(feature = "files")]
     pub fn chance(&self, from: usize, to: usize) -> Option<Fraction> {
         Some(Fraction::reduced(self.weights.entry(from, to)?.clone(), self.totals[from].clone()))
@@ -56,7 +58,7 @@ impl Transitions {
         }
     }
 
-    /// The chain on a closed class, whose states are in increasing order.
+    /// The chain restricted to a closed class. The states in `class` must be in increasing order.
     pub fn closed_part(&self, class: &[usize], meter: &Meter) -> Result<Self> {
         let mut builder = TransitionsBuilder::new(class.len(), class.len(), meter)?;
         let place = |state: usize| class.binary_search(&state).expect("no step leaves the class");
@@ -68,9 +70,11 @@ impl Transitions {
         builder.finish()
     }
 
-    /// The chain in which the states that are `stopped` lead only to themselves, and those that are
-    /// marked as ends, and no others, are absorbing; and its start. That is a new last state, with the
-    /// old start's row, if the old start is stopped. Every end is stopped, or was absorbing.
+    /// Returns a modified chain and its start. In that chain, the states marked in `is_stopped` lead only to
+    /// themselves, and exactly the states marked in `is_end` are absorbing. Every state in `is_end` must be
+    /// stopped or already absorbing.
+    ///
+    /// If `start` is stopped, the new start is an added last state that has the old start's row.
     pub fn with_ends(
         &self,
         is_end: &[bool],
@@ -88,8 +92,9 @@ impl Transitions {
         Ok((chain, if is_stopped[start] { self.states() } else { start }))
     }
 
-    /// The chain in which each step is taken only with the chance `going_on`, and otherwise leads to
-    /// a new last state, which alone is absorbing. That chance is above 0 and below 1.
+    /// The chain in which each transition is taken only with probability `going_on`. Otherwise the chain
+    /// moves to a new last state, which is the only absorbing state. `going_on` must be strictly between 0
+    /// and 1.
     pub fn leaking(&self, going_on: &Fraction, meter: &Meter) -> Result<Self> {
         let (numer, denom) = going_on.magnitudes();
         let mut builder = TransitionsBuilder::new(
@@ -108,7 +113,8 @@ impl Transitions {
         builder.finish()
     }
 
-    /// The chain behind a queue of so many new states, which come first and lead to `start`.
+    /// The chain with a queue of `length` new states in front. They are numbered first, each leads to the
+    /// next, and the last leads to `start`.
     pub fn behind_queue(&self, length: usize, start: usize) -> Self {
         let queue = (1..length).chain([length + start]).map(RowSource::Unit);
         let absorbing = [&vec![false; length][..], &self.absorbing].concat();
@@ -129,7 +135,7 @@ impl Transitions {
         Self { weights: self.weights.rearranged(rows, shift), totals, absorbing, bytes: self.bytes }
     }
 
-    /// The same chain with its states in this order.
+    /// The same chain, renumbered so that its state `i` is the state `order[i]` of this chain.
     pub fn reordered(&self, order: &[usize]) -> Self {
         Self {
             weights: self.weights.submatrix(order),
@@ -145,14 +151,14 @@ pub(crate) struct TransitionsBuilder<'a> {
     weights: SparseBuilder,
     totals: Vec<UBig>,
     absorbing: Vec<bool>,
-    /// What the finished chain will hold, and what only the building does.
+    /// `bytes` is the memory that the finished chain will hold. `passing_bytes` is needed only while building.
     bytes: u64,
     passing_bytes: u64,
     meter: &'a Meter,
 }
 
 impl<'a> TransitionsBuilder<'a> {
-    /// Makes room for so many states and transitions.
+    /// Creates a builder with capacity for the given numbers of states and transitions.
     pub fn new(states: usize, transitions: usize, meter: &'a Meter) -> Result<Self> {
         meter.room_for(STATE_BYTES * states as u64 + TRANSITION_BYTES * transitions as u64)?;
         Ok(Self {
@@ -165,7 +171,7 @@ impl<'a> TransitionsBuilder<'a> {
         })
     }
 
-    /// Counts memory that the caller holds for as long as it builds.
+    /// Counts memory that the caller holds only until the chain is built.
     pub fn hold(&mut self, bytes: u64) {
         self.passing_bytes += bytes;
     }

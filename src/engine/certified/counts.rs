@@ -1,7 +1,8 @@
-//! What each seat of a race earns before the game ends, for players who never meet.
+//! The expected reward that each player of a race earns before the game ends, for independent players.
 //!
-//! A seat's turn in round `t` earns the mean `c(t)`, if the others have not finished before it. That is a
-//! sum of the same form as a win, and no `c(t)` exceeds the greatest mean of one turn.
+//! A player's turn in round `t` earns `c(t)` on average, provided that no other player has finished before
+//! it. The total is therefore a sum of the same form as a win probability. No `c(t)` exceeds the greatest
+//! expected reward of one turn.
 
 use std::sync::Arc;
 
@@ -20,8 +21,9 @@ use crate::number::Fraction;
 use crate::proof::Interval;
 use crate::proof::tails::PartialSums;
 
-/// Every seat moves on one `chain`, from its state in `starts`, and some seat surely finishes.
-/// `means` has what a turn from each state earns on average, which is not negative.
+/// Bounds on each player's expected total reward. All players move on `chain`, each from its own state in
+/// `starts`, and at least one must finish with probability 1. `means` has the expected reward of a turn from
+/// each state, which must not be negative.
 pub fn counts(
     lineup: &Lineup,
     chain: &Transitions,
@@ -71,7 +73,8 @@ pub fn counts(
     Ok(counts.iter().map(|count| sums.count(count, greatest)).collect())
 }
 
-/// `[Q c; 0 0]`, where `c` has the means over the `greatest`. The last column of its `t`-th power is `Q^(t - 1) c`.
+/// The matrix `[Q c; 0 0]`, where `c` is `means` divided by `greatest`. The last column of its `t`-th power
+/// is `Q^(t - 1) c`.
 fn matrix(
     chain: &Transitions,
     means: &[Fraction],

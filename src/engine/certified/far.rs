@@ -1,4 +1,4 @@
-//! The cdf of a small chain on turns too far to step to, from the repeated squares of its matrix.
+//! The cdf of a small chain after more turns than could be stepped through, by repeated squaring of its matrix.
 
 use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
@@ -6,9 +6,10 @@ use crate::model::TransientPart;
 use crate::number::Fraction;
 use crate::proof::squaring::RoundedDown;
 
-/// A chain with more rows is never squared.
+/// The most rows that a chain may have for its matrix to be squared.
 pub const MOST_ROWS: usize = 150;
-/// Up to 64 are lost to rounding, and as many tell one turn from the next.
+/// The working precision. Up to 64 bits are lost to rounding, and up to 64 more are needed to tell one turn
+/// from the next.
 const BITS: usize = 192;
 
 pub struct Squares<'a> {
@@ -48,7 +49,7 @@ impl<'a> Squares<'a> {
         RoundedDown::unit_row(self.end + 1, self.start, BITS)
     }
 
-    /// Whether the cdf in a row has reached the level; `None` if its bounds cannot tell.
+    /// Whether the cdf in the given row has reached `level`. Returns `None` if its bounds are too wide to decide.
     fn has_reached(&self, rows: &RoundedDown, row: usize, level: &Fraction) -> Option<bool> {
         let cdf = rows.entry(row, self.end);
         if cdf.lower() >= *level {
@@ -57,7 +58,8 @@ impl<'a> Squares<'a> {
         (cdf.upper() < *level).then_some(false)
     }
 
-    /// A quantile, by bisection. `None` if it is past 2^62, or too near a tie for the precision to tell.
+    /// The quantile at `level`, by bisection. Returns `None` if it is past 2^62, or if the cdf comes too
+    /// close to the level for the precision to decide.
     pub fn first_turn_at(&mut self, level: &Fraction) -> Result<Option<u64>> {
         let mut position = self.at_start();
         if self.has_reached(&position, 0, level) == Some(true) {
@@ -69,7 +71,7 @@ impl<'a> Squares<'a> {
             }
             self.square()?;
         }
-        // The last turn on which the level is not yet reached, from its highest bit down.
+        // Find the last turn on which the level is not yet reached, one bit at a time from the highest.
         let mut turn = 0;
         for (bit, power) in self.powers.iter().enumerate().rev() {
             let later = self.product(&position, power)?;
@@ -82,7 +84,7 @@ impl<'a> Squares<'a> {
         Ok(Some(turn + 1))
     }
 
-    /// The cdf after each of 0 to `count` strides, as floats for a picture. A stride is a power of 2.
+    /// The cdf at `0, stride, ..., count * stride` turns, as floats for a plot. `stride` must be a power of 2.
     #[cfg(feature = "report")]
     pub fn strided_cdf(mut self, stride: u64, count: u64) -> Result<Vec<f64>> {
         for _ in 0..stride.ilog2() {

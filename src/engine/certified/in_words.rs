@@ -1,6 +1,7 @@
-//! The first route to the digits of a solve: in machine words, on the chain as it is stored.
+//! Certified linear solves in machine words, directly on the stored chain. This method is tried first.
 //!
-//! Each function gives `None` if words are too short for the chances, the figures or the digits.
+//! Each function returns `None` if machine words are too short for the transition probabilities, the results
+//! or the requested precision.
 
 use dashu_int::ops::{BitTest, DivEuclid};
 use dashu_int::{IBig, UBig};
@@ -13,14 +14,14 @@ use crate::model::{Earnings, Region, TransientPart};
 use crate::proof::Interval;
 use crate::proof::words::{CheckedWords, WordSystem};
 
-/// Solves on the region of one part.
+/// A solver in machine words for the region of one transient part.
 pub struct InWords<'a> {
     region: &'a Region,
     solver: &'a WordSolver,
     meter: &'a Meter,
 }
 
-/// A figure for every state of the chain, with so many `bits` after the point.
+/// A value for every state of the chain, in fixed point with `bits` fractional bits.
 pub struct Solution {
     x: CheckedWords,
     bits: usize,
@@ -33,7 +34,7 @@ impl Solution {
 }
 
 impl<'a> InWords<'a> {
-    /// So many `bits` will be asked of it.
+    /// Prepares the solver for `part`. `bits` is the precision that will be requested from it.
     pub fn of(part: &'a TransientPart, bits: usize, meter: &'a Meter) -> Result<Option<Self>> {
         const MOST_BITS: usize = 100;
         if bits > MOST_BITS {
@@ -64,7 +65,8 @@ impl<'a> InWords<'a> {
         }
     }
 
-    /// The bits after the point that leave a width of about `2^-bits`, if the number 1 then fits.
+    /// The number of fractional bits that gives intervals about `2^-bits` wide. Returns `None` if the number
+    /// 1 would then not fit in a word.
     fn working_bits(&self, bits: usize) -> Option<usize> {
         Some(bits + self.solver.error_bits()).filter(|&bits| bits < self.solver.words.value_bits())
     }
@@ -79,7 +81,7 @@ impl<'a> InWords<'a> {
         Ok(x.map(|x| Solution { x, bits }))
     }
 
-    /// The chance of ending in those targets that are `wanted`.
+    /// The probability of ending in one of the targets that are `wanted`.
     pub fn chances(&self, wanted: impl Fn(usize) -> bool, bits: usize) -> Result<Option<Solution>> {
         let Some(bits) = self.working_bits(bits) else { return Ok(None) };
         let given = |state: usize| {
@@ -88,13 +90,13 @@ impl<'a> InWords<'a> {
         self.solve(bits, given, |_| 0)
     }
 
-    /// The mean steps that are begun in the region.
+    /// The expected number of steps that begin in the region.
     pub fn means(&self, bits: usize) -> Result<Option<Solution>> {
         let Some(bits) = self.working_bits(bits) else { return Ok(None) };
         self.sums(bits, |_| 1 << bits)
     }
 
-    /// The mean sum of a figure, in last places, over the steps that take time.
+    /// The expected sum of `figure` over the steps that take time. `figure` is in units of `2^-bits`.
     fn sums(&self, bits: usize, figure: impl Fn(usize) -> i128) -> Result<Option<Solution>> {
         let system = self.system();
         let side = |state: usize| {
@@ -107,12 +109,13 @@ impl<'a> InWords<'a> {
         self.solve(bits, |_| 0, side)
     }
 
-    /// The mean sum of the rewards of the steps that are begun in the region.
+    /// The expected total reward of the steps that begin in the region.
     pub fn totals(&self, earnings: &Earnings, bits: usize) -> Result<Option<Solution>> {
         let Some(bits) = self.working_bits(bits) else { return Ok(None) };
         let system = self.system();
         let mut sides = vec![0; system.totals.len()];
-        // The side of each reward over the latest total that it was seen with.
+        // For each distinct reward, cache the latest row total that it occurred with and the resulting
+        // right-hand side.
         let mut latest = vec![(0, 0); earnings.values.len()];
         for state in
             (0..sides.len()).filter(|&state| earnings.earns(state) && self.region.contains(state))
@@ -134,15 +137,16 @@ impl<'a> InWords<'a> {
         self.solve(bits, |_| 0, |state| sides[state])
     }
 
-    /// The first root's entries of `N r`, `N N r` and so on, where `r` has the chances of a step
-    /// into the target. If every state `surely_ends`, the first is known to be 1, and is left out.
+    /// The first root's entries of `N r`, `N N r` and so on, where `N` is the fundamental matrix and `r` has
+    /// the probabilities of a transition into the target. If `surely_ends` is true, every state reaches the
+    /// target with probability 1, so the entry of `N r` is known to be 1 and is left out.
     pub fn repeated(
         &self,
         solves: usize,
         surely_ends: bool,
         bits: usize,
     ) -> Result<Option<Vec<Interval>>> {
-        /// A rough mean still bounds the longest.
+        /// A low precision is enough for an upper bound on the greatest mean.
         const ROUGH_BITS: usize = 2;
         let mut longest_mean = UBig::ONE;
         if solves > 1 {

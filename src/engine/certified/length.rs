@@ -1,5 +1,5 @@
-//! The distribution and the moments of the length of a race, of one player or of many. It is
-//! counted in *units* of so many turns.
+//! Bounds on the distribution and the moments of the length of a race of one or more players. The length is
+//! counted in *units* of `turns_per_unit` turns.
 
 use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
@@ -23,9 +23,9 @@ pub(super) struct RaceSurvival<'a> {
     seats: &'a [usize],
     turns_per_unit: u64,
     pub units: u64,
-    /// The chance that the race is still open.
+    /// The probability that nobody has finished yet.
     pub open: Interval,
-    /// The chance that the latest unit decided it.
+    /// The probability that the race was decided in the latest unit.
     pub decided: Interval,
 }
 
@@ -44,7 +44,8 @@ impl<'a> RaceSurvival<'a> {
         Ok(Self { survivals, seats, turns_per_unit, units: 0, open, decided })
     }
 
-    /// The same, if it is within reach to go on to the `last` unit.
+    /// Starts a race that is to be advanced to the unit `last`, with a precision of about `bits` bits.
+    /// Returns an error if advancing that far would exceed the budget.
     fn up_to(
         lineup: &'a Lineup,
         turns_per_unit: u64,
@@ -72,7 +73,7 @@ impl<'a> RaceSurvival<'a> {
         Ok(())
     }
 
-    /// As [`Survivals::review`], once in each round.
+    /// Calls [`Survivals::review`] if a round has just ended, and otherwise does nothing.
     pub fn review(&mut self, watched: &Interval, goal: &Interval) -> Result<()> {
         if (self.units * self.turns_per_unit).is_multiple_of(self.seats.len() as u64) {
             self.survivals.review(watched, goal)?;
@@ -81,7 +82,7 @@ impl<'a> RaceSurvival<'a> {
     }
 }
 
-/// The pmf and the survival probability at one length, with no memory for shorter ones.
+/// The pmf and the survival probability at one length. The values for shorter lengths are not stored.
 pub fn chances_at(
     lineup: &Lineup,
     turns_per_unit: u64,
@@ -96,7 +97,7 @@ pub fn chances_at(
     Ok([race.decided, race.open])
 }
 
-/// One chance for each length from 0 to `last`.
+/// Bounds on the pmf or the cdf at each length from 0 to `last`.
 pub fn chances_through(
     lineup: &Lineup,
     turns_per_unit: u64,
@@ -119,7 +120,7 @@ pub fn chances_through(
     Ok(chances)
 }
 
-/// `E[T^order]` for an order from 1 up, where some seat surely finishes.
+/// Bounds on `E[T^order]`. The order must be at least 1, and some player must finish with probability 1.
 pub fn moment(
     lineup: &Lineup,
     turns_per_unit: u64,
@@ -127,7 +128,8 @@ pub fn moment(
     bits: usize,
     meter: &Meter,
 ) -> Result<Interval> {
-    // The race has at most so many turns for each of the pacemaker's.
+    // The pacemaker is a player who finishes with probability 1. The race lasts at most `seats` turns for
+    // each turn that the pacemaker needs.
     let seats = UBig::from(lineup.seats.len());
     let pacemaker = lineup.player_in(lineup.sure_seat().expect("the race surely ends"));
     let own = enclose(pacemaker, Statistic::Moment(2 * order), 0, meter)?;
@@ -148,8 +150,8 @@ pub fn moment(
     Ok(sum.widened(&moment_tail(&race.open, &higher_moment)))
 }
 
-/// The chance that no seat has finished after each round from 0 to `last`, as floats for statistics
-/// and pictures. It stops early once later rounds hold less than `negligible`.
+/// The probability that nobody has finished after each round from 0 to `last`, as floats for statistics and
+/// plots. The curve stops early once the probability of ending in a later round is less than `negligible`.
 pub fn survival_curve(
     lineup: &Lineup,
     last: u64,

@@ -1,4 +1,5 @@
-//! Proved intervals, from refining a solve or from stepping a chain in fixed point.
+//! The certified engine, which computes intervals that are guaranteed to contain the true value. It works by
+//! iterative refinement of a linear solve, or by stepping a chain in fixed point.
 
 pub mod counts;
 pub mod far;

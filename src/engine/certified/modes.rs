@@ -1,4 +1,5 @@
-//! The modes: found in fixed point, and decided exactly where that is too close to call.
+//! The modes of a race's length. Intervals narrow down the candidates, and exact fractions decide between
+//! those that are too close to separate.
 
 use dashu_int::ops::BitTest;
 
@@ -16,7 +17,7 @@ use crate::proof::Interval;
 
 const LEAST_BITS: usize = 100;
 
-/// All likeliest lengths of a race that can end, in order.
+/// All most likely lengths of the race, in increasing order. The race must be able to end.
 pub fn modes(lineup: &Lineup, turns_per_unit: u64, meter: &Meter) -> Result<Vec<u64>> {
     if let Some(lengths) = contenders(lineup, turns_per_unit, Precision::Floats, meter)?
         && lengths.len() == 1
@@ -27,7 +28,9 @@ pub fn modes(lineup: &Lineup, turns_per_unit: u64, meter: &Meter) -> Result<Vec<
     let mut lengths = loop {
         match contenders(lineup, turns_per_unit, Precision::Bits(bits), meter)? {
             Some(lengths) => break lengths,
-            // A chance can be as small as one over a total, and change by as small a share in a turn.
+            // A probability can be as small as 1 over a row's total, and its relative change in one turn can
+            // be as small. So the precision is raised to more than twice the bit length of the first player's
+            // longest total.
             None => bits = 2 * bits.max(longest_bits(lineup.players[0].part.totals()) + LEAST_BITS),
         }
     };
@@ -39,17 +42,19 @@ pub fn modes(lineup: &Lineup, turns_per_unit: u64, meter: &Meter) -> Result<Vec<
     Ok(lengths)
 }
 
-/// The lengths that intervals cannot rule out. The search ends once no later chance can reach the
-/// best that was seen. `None` if the chances are lost in the rounding.
+/// The lengths that the intervals cannot rule out as modes. The search ends once no later probability can
+/// reach the greatest one seen. Returns `None` if rounding errors swamp the probabilities.
 fn contenders(
     lineup: &Lineup,
     turns_per_unit: u64,
     precision: Precision,
     meter: &Meter,
 ) -> Result<Option<Vec<u64>>> {
-    /// A shorter search would spend more on the bound from every row than it saves.
+    /// The length from which the bound of `greatest_chance` is used. In a shorter search it would cost more
+    /// than it saves.
     const SHORT_SEARCH: u64 = 1024;
-    /// Floats give up at so many times the likeliest length.
+    /// For a single chain, the search in floats gives up at this multiple of the most likely length so far,
+    /// or of `SHORT_SEARCH` if that is greater.
     const LONG_TAIL: u64 = 8;
     let bits = precision.bits();
     let nobody = nobody(lineup, bits, meter)?;
@@ -70,7 +75,8 @@ fn contenders(
         let mut least_bits = LEAST_BITS / 4;
         if precision == Precision::Floats {
             race.advance()?;
-            // The bounds have grown too wide, or the bound from every row would end the search sooner.
+            // Stop using floats if their bounds have grown too wide, or if the bound of `greatest_chance`,
+            // which needs fixed point, would end the search sooner.
             let is_lost = later_bound.high() < &((race.decided.high() - race.decided.low()) * 16);
             let is_in_tail =
                 !best.holds_zero() && race.units > LONG_TAIL * SHORT_SEARCH.max(best_at);
@@ -120,7 +126,7 @@ fn lengths_of(contenders: Vec<(u64, Interval)>, best: &Interval) -> Vec<u64> {
         .collect()
 }
 
-/// The one of two bounds whose upper end is lower.
+/// Whichever of the two intervals has the lower upper end, at the precision of `a`.
 fn at_most(a: &Interval, b: &Interval) -> Interval {
     if a.high() <= b.with_bits(a.bits()).high() { a.clone() } else { b.with_bits(a.bits()) }
 }
@@ -129,8 +135,9 @@ fn cdfs(survivals: &Survivals, rows: usize) -> Vec<Interval> {
     (0..rows).map(|row| survivals.cdf_from(row)).collect()
 }
 
-/// The greatest chance, from any row, of ending between two turns. Each later chance from the start
-/// is at most an average of these, so this ends the search soon after the modes, however long the tail.
+/// The greatest probability, over all starting rows, of finishing between the turns of the cdfs `before` and
+/// `after`. Each later probability from the start is at most a weighted average of these probabilities. This
+/// bound therefore ends the search soon after the modes, however long the tail is.
 fn greatest_chance(before: &[Interval], after: &[Interval]) -> Interval {
     let chances = before.iter().zip(after).map(|(before, after)| after - before);
     chances.max_by(|a, b| a.high().cmp(b.high())).expect("a chain that is still open has a row")

@@ -1,4 +1,4 @@
-//! Proved intervals for the chance of finishing and the moments of a hitting time.
+//! Certified intervals for the probability of finishing and for the moments of a hitting time.
 
 use super::in_words::InWords;
 use crate::algebra::Question;
@@ -12,10 +12,11 @@ use crate::model::{HittingTime, TransientPart};
 use crate::proof::Interval;
 use crate::threads::lock;
 
-/// The first try has so many bits more than are asked for, since the moments are yet to be combined.
+/// The extra bits of precision in the first attempt, which allow for the loss when the moments are combined.
 const GUARD_BITS: usize = 8;
 
-/// An interval at most about `2^-bits` wide. Where refinement stalls, it comes from the fraction.
+/// Bounds on the statistic, at most about `2^-bits` wide. If iterative refinement stalls, the bounds come
+/// from the exact fraction.
 pub fn enclose(
     time: &HittingTime,
     statistic: Statistic,
@@ -28,7 +29,8 @@ pub fn enclose(
         else {
             return Ok(Interval::of(&statistic.exact(time, meter)?, bits + 2));
         };
-        // The interval is too wide if it divides by a chance that may be 0, or multiplies by a long mean.
+        // More precision is needed if the statistic divides by a probability whose bounds include 0, or
+        // multiplies by a large mean.
         let Some(interval) = combined(&moments, statistic, time.is_conditional) else {
             working_bits = 2 * working_bits + GUARD_BITS;
             continue;
@@ -40,7 +42,7 @@ pub fn enclose(
     }
 }
 
-/// Those of order 0 to `order`, or `None` if refinement stalls.
+/// Bounds on the binomial moments of orders 0 to `order`, or `None` if iterative refinement stalls.
 fn binomial_moments(
     part: &TransientPart,
     order: usize,
@@ -63,7 +65,8 @@ fn binomial_moments(
     Ok(Some(moments))
 }
 
-/// Those of [`moment_problem`], in machine words if they suffice.
+/// Bounds on the solutions of [`moment_problem`], computed in machine words if those suffice. Returns `None`
+/// if iterative refinement stalls.
 fn solutions(
     part: &TransientPart,
     order: usize,
@@ -85,7 +88,8 @@ fn solutions(
     )
 }
 
-/// `None` if it would divide by a chance that is not yet known to be positive.
+/// Combines the binomial moments into the statistic. Returns `None` if that would divide by a probability
+/// that is not yet known to be positive.
 fn combined(moments: &[Interval], statistic: Statistic, is_conditional: bool) -> Option<Interval> {
     let raw_moment = |order: usize| {
         let mut sum = Interval::integer(0, moments[0].bits());

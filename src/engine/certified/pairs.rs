@@ -1,4 +1,4 @@
-//! Who wins from each pair of states, in one pass over a chain.
+//! The win probability of two independent players from each pair of starting states, in one pass over a chain.
 
 use super::player::Precision;
 use super::race::working_bits;
@@ -10,8 +10,9 @@ use crate::model::HittingTime;
 use crate::proof::Interval;
 use crate::proof::tails::pairs_tail;
 
-/// Bounds, about `2^-bits` wide, on the chance that the player on each of the rows `firsts`, who
-/// moves first, beats the player on each of the rows `seconds`. Both follow the part of `time`.
+/// Bounds, about `2^-bits` wide, on the probability that the first player wins, for each starting row in
+/// `firsts` against each starting row of the second player in `seconds`. Both players move on the transient
+/// part of `time`.
 pub fn first_wins(
     time: &HittingTime,
     firsts: &[usize],
@@ -22,7 +23,7 @@ pub fn first_wins(
     let working = working_bits(bits);
     let cells = firsts.len().saturating_mul(seconds.len());
     meter.room_for(integer_bytes(cells.saturating_mul(6), working))?;
-    // A cell's factors are short, so it takes half the time of other products.
+    // The factors for a cell of the table are short, so their product takes half the time of other products.
     let products_per_round = cells / 2 + firsts.len() + seconds.len();
     let mut survivals = Survivals::new(
         std::slice::from_ref(time),

@@ -1,4 +1,4 @@
-//! One player's cdf, step by step: in fixed point, or first of all in floats.
+//! One player's cdf, computed step by step in fixed point or, as a first attempt, in floating point.
 
 use std::sync::Arc;
 
@@ -17,13 +17,13 @@ use crate::threads::lock;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Precision {
-    /// About ten places, which decide nearly every quantile and mode.
+    /// Floating point, which gives about ten decimal places. That decides nearly every quantile and mode.
     Floats,
     Bits(usize),
 }
 
 impl Precision {
-    /// Those of the intervals.
+    /// The number of fractional bits in the intervals at this precision.
     pub fn bits(self) -> usize {
         const FOR_FLOATS: usize = 60;
         match self {
@@ -33,7 +33,7 @@ impl Precision {
     }
 }
 
-/// The chance that a player has finished, as a fraction that is not reduced.
+/// The probability that a player has finished, as an unreduced fraction.
 #[derive(Clone)]
 pub struct ExactCdf {
     pub numer: UBig,
@@ -53,7 +53,7 @@ impl<'a> Player<'a> {
         })
     }
 
-    /// About what the next step takes.
+    /// The estimated work of the next step.
     pub fn next_step(&self) -> Work {
         match self {
             Self::FixedPoint(player) => player.stepper.next_step(),
@@ -72,7 +72,7 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// Bounds on the survival probability, and the cdf itself while nothing has been rounded.
+    /// Bounds on the survival probability, and the exact cdf if nothing has been rounded yet.
     pub fn survival(&self, one: &Interval) -> (Interval, Option<ExactCdf>) {
         let (cdf, exact) = match self {
             Self::FixedPoint(player) => player.cdf(one.bits()),
@@ -81,7 +81,8 @@ impl<'a> Player<'a> {
         ((one - &cdf).non_negative(), exact)
     }
 
-    /// Bounds on the cdf from any row, of a time that is not conditional.
+    /// Bounds on the cdf from the given row. The player must be stepped in fixed point, and its time must not
+    /// be conditional.
     pub fn cdf_from(&self, row: usize, bits: usize) -> Interval {
         let Self::FixedPoint(InFixedPoint { stepper, .. }) = self else {
             unreachable!("floats step only from the start");
@@ -89,7 +90,7 @@ impl<'a> Player<'a> {
         stepper.enclose(row, bits)
     }
 
-    /// A bound on the chance of finishing in one step, from any row.
+    /// An upper bound, over all rows, on the probability of finishing in one step.
     pub fn greatest_exit(&self) -> Interval {
         match self {
             Self::Floats(player) if player.condition.is_none() => {
@@ -100,7 +101,7 @@ impl<'a> Player<'a> {
     }
 }
 
-/// Steps the cdf from every row at once.
+/// A player whose cdf is stepped in fixed point, from every row at once.
 pub struct InFixedPoint {
     stepper: Stepper,
     start: usize,
@@ -112,7 +113,7 @@ impl InFixedPoint {
     fn new(player: &HittingTime, bits: usize, meter: &Meter) -> Result<Self> {
         let part = &player.part;
         let (normaliser_numer, normaliser_denom) = normaliser(player, meter)?.magnitudes();
-        // The normaliser magnifies the stepper's error, so the stepper keeps that many bits more.
+        // The normaliser magnifies the stepper's error, so the stepper keeps extra bits to make up for it.
         let precision = bits + (&normaliser_numer / &normaliser_denom).bit_len();
         let matrix = matrix_within(part, precision, meter)?;
         meter.room_for(matrix.vector_bytes(precision))?;
@@ -135,7 +136,8 @@ impl InFixedPoint {
     }
 }
 
-/// The true matrix is remembered. One that is rounded serves a single precision.
+/// The step matrix for the given precision. An exact matrix is cached. A rounded matrix is not, because it
+/// serves only one precision.
 fn matrix_within(part: &TransientPart, precision: usize, meter: &Meter) -> Result<Arc<StepMatrix>> {
     if let Some(matrix) = part.cache.step_matrix.get()
         && matrix.base.bit_len() <= precision
@@ -150,12 +152,12 @@ fn matrix_within(part: &TransientPart, precision: usize, meter: &Meter) -> Resul
     part.cache.step_matrix.get_or_try(|| Ok(matrix)).cloned()
 }
 
-/// Reads the cdf that the part remembers, and steps it further where it must.
+/// A player that reads the floating-point cdf cached in the transient part, and extends it when necessary.
 pub struct InFloats<'a> {
     part: &'a TransientPart,
     steps: u64,
     latest_work: Work,
-    /// The chance that a conditional time is divided by.
+    /// For a conditional time, the probability of finishing, by which the cdf is divided.
     condition: Option<Interval>,
 }
 
@@ -198,7 +200,7 @@ impl<'a> InFloats<'a> {
     }
 
     fn step(&mut self, meter: &Meter) -> Result<()> {
-        /// A float for each step, in a list with room to grow.
+        /// The memory per step: one float, in a list with spare capacity.
         const STEP_BYTES: u64 = 24;
         self.steps += 1;
         meter.room_for(STEP_BYTES * self.steps)?;

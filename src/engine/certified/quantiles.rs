@@ -1,4 +1,5 @@
-//! Quantiles: found in fixed point, and decided exactly where that is too close to call.
+//! The quantiles of a race's length. Intervals find them, and exact fractions decide the cases that are too
+//! close for the intervals.
 
 use num_traits::{One, Zero};
 
@@ -17,8 +18,8 @@ use crate::proof::Interval;
 const FIRST_BITS: usize = 100;
 const BITS_GROWTH: usize = 4;
 
-/// For each level, the least number of turns, counted over all seats in order, by which someone
-/// has finished with at least that chance.
+/// For each level, the least number of turns by which someone has finished with at least that probability, or
+/// `None` if the level is never reached. The turns of all players are counted, in order of play.
 pub fn quantiles(lineup: &Lineup, levels: &[Fraction], meter: &Meter) -> Result<Vec<Option<u64>>> {
     check_levels(levels)?;
     let nobody = nobody(lineup, Precision::Floats.bits(), meter)?;
@@ -33,8 +34,9 @@ pub fn quantiles(lineup: &Lineup, levels: &[Fraction], meter: &Meter) -> Result<
     Ok(levels.iter().map(|level| Some(turns[attained.binary_search(&level).ok()?])).collect())
 }
 
-/// The levels are attained, and in order. For one small chain, stepping has a short trial and then
-/// squaring has its turn. Stepping has the last word, since it alone decides a tie.
+/// Finds the quantiles at `levels`, which must be attained and in increasing order. For a single small chain,
+/// stepping is tried briefly, and then repeated squaring. The last resort is stepping with the whole
+/// remaining budget, because only stepping can decide a tie.
 fn search(
     lineup: &Lineup,
     nobody: &Interval,
@@ -74,7 +76,8 @@ fn by_stepping(
 ) -> Result<Vec<u64>> {
     let mut turns = Vec::new();
     let mut precision = Precision::Floats;
-    // Once the precision passes the length of the exact numbers, nothing is truncated and all is decided.
+    // The loop ends: once the precision exceeds the length of the exact numbers, nothing is truncated and
+    // every comparison is decided.
     while turns.len() < levels.len() {
         let mut pass = Pass {
             survivals: Survivals::new(&lineup.players, precision, lineup.seats.len(), meter)?,
@@ -104,7 +107,7 @@ pub fn check_levels(levels: &[Fraction]) -> Result<()> {
     }
 }
 
-/// Whether the chance that someone has finished comes up to `level` in finitely many turns.
+/// Whether the probability that someone has finished reaches `level` in finitely many turns.
 fn is_attained(
     lineup: &Lineup,
     nobody: &Interval,
@@ -134,21 +137,22 @@ struct Pass<'a> {
     nobody: Interval,
 }
 
-/// The chance that play is still open, at which a level is reached.
+/// The survival probability at which a level is reached, which is 1 minus the level.
 struct Threshold {
     exact: Fraction,
     bounds: Interval,
 }
 
 impl Pass<'_> {
-    /// The quantile at a level no lower than the last one; `None` if the precision cannot tell.
+    /// The quantile at `level`, which must be no lower than the level of the previous call. Returns `None` if
+    /// the precision is too low to decide.
     fn first_turn_at(&mut self, level: &Fraction) -> Result<Option<u64>> {
         let seats = self.seats.len();
         let exact = level.complement();
         let threshold = Threshold { bounds: Interval::of(&exact, self.nobody.bits()), exact };
         let goal = &threshold.bounds - &self.nobody;
 
-        // Find the round, and then the seat within it.
+        // Find the round, and then the player's turn within that round.
         loop {
             let open = self.survivals.all_survive(self.seats, seats);
             match self.has_fallen_to(&threshold, &open, seats) {
@@ -171,7 +175,8 @@ impl Pass<'_> {
         Ok(Some(turn(seats)))
     }
 
-    /// Compares by the intervals, or else by the fractions if they are still known.
+    /// Whether the survival probability `open` is at most the threshold. The intervals are compared first,
+    /// and then the exact fractions if these are still known. Returns `None` if neither comparison decides.
     fn has_fallen_to(&self, threshold: &Threshold, open: &Interval, moved: usize) -> Option<bool> {
         if open.is_at_most(&threshold.bounds) {
             return Some(true);

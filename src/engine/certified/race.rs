@@ -1,4 +1,4 @@
-//! Proved bounds on the sums of a race: the partial sums, widened by a bound on the tails.
+//! Certified bounds on the sums of a race. Each is a partial sum, widened by a bound on its tail.
 
 use std::collections::BTreeMap;
 
@@ -13,13 +13,14 @@ use crate::proof::Interval;
 use crate::proof::tails::{Pacemaker, PartialSums};
 use crate::threads::lock;
 
-/// Rounding adds up over rounds and seats. Guard bits keep it out of those that are wanted.
+/// The working precision for a result of `bits` bits. Rounding errors add up over rounds and players, and the
+/// guard bits keep them out of the requested bits.
 pub fn working_bits(bits: usize) -> usize {
     const GUARD_BITS: usize = 48;
     bits + GUARD_BITS
 }
 
-/// One sum, to within about `2^-bits`. The same pass finds every seat's sums, which are remembered.
+/// Bounds on the sum `wanted`, about `2^-bits` wide. The same pass finds every player's sums, which are cached.
 pub fn sum(lineup: &Lineup, wanted: RaceSum, bits: usize, meter: &Meter) -> Result<Interval> {
     if wanted == RaceSum::Nobody {
         return nobody(lineup, working_bits(bits), meter);
@@ -55,7 +56,8 @@ fn all_sums(
     survivals.expect_shortest()?;
     meter.room_for(integer_bytes(2 * PRODUCTS_PER_SEAT * seats, working))?;
     let mut partial = PartialSums::new(&lineup.seats, nobody, pacemaker);
-    // The mean turns weigh each of the seats' sums by up to the number of seats.
+    // The expected number of turns multiplies each player's sum by up to the number of players, which costs
+    // extra bits.
     let seat_bits = seats.next_power_of_two().ilog2() as usize;
     let goal = Interval::point(1, bits + 2 * seat_bits).with_bits(working);
     while partial.largest_tail().high() > goal.high() {
@@ -73,7 +75,7 @@ fn all_sums(
     Ok(sums)
 }
 
-/// The chance that nobody finishes, with exactly so many `bits`.
+/// Bounds on the probability that nobody finishes, with exactly `bits` fractional bits.
 pub fn nobody(lineup: &Lineup, bits: usize, meter: &Meter) -> Result<Interval> {
     if lineup.sure_seat().is_some() {
         return Ok(Interval::integer(0, bits));
@@ -87,7 +89,7 @@ pub fn nobody(lineup: &Lineup, bits: usize, meter: &Meter) -> Result<Interval> {
     Ok(product)
 }
 
-/// Of the seats that surely finish, the one with the least mean.
+/// The player with the least mean among those who finish with probability 1, if there are any.
 pub fn quickest(lineup: &Lineup, bits: usize, meter: &Meter) -> Result<Option<Pacemaker>> {
     let mut candidates = Vec::new();
     for seat in (0..lineup.seats.len()).filter(|&seat| lineup.player_in(seat).is_finite()) {

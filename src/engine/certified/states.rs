@@ -1,4 +1,4 @@
-//! Proved intervals for the figures of each state, in the order of `exact/states.rs`.
+//! Certified intervals for the results of each state, in the same order as the fractions of `exact/states.rs`.
 
 use std::ops::RangeInclusive;
 
@@ -13,10 +13,11 @@ use crate::model::{ClosedSets, Process, Recurrence};
 use crate::number::{Fraction, longest_bits};
 use crate::proof::Interval;
 
-/// A state, and bounds on a figure for it.
+/// A list of states, each with bounds on its value.
 type ByState = Vec<(usize, Interval)>;
 
-/// The visits to each reachable transient state that is `wanted`, so fine that their sum keeps `bits`.
+/// Bounds on the expected visits to each reachable transient state that is `wanted`. They are narrow enough
+/// that their sum still has a precision of `bits` bits.
 pub fn visits(
     process: &Process,
     wanted: &dyn Fn(usize) -> bool,
@@ -101,7 +102,8 @@ pub fn long_run(process: &Process, bits: usize, meter: &Meter) -> Result<Vec<Int
     Ok(shares.into_iter().map(|(_, share)| share).collect())
 }
 
-/// The chance of each of these `states` after each of these numbers of `steps`, step by step.
+/// Bounds on the probability of being in each of `states` after each number of steps in `steps`, ordered
+/// first by the number of steps.
 pub fn positions(
     process: &Process,
     steps: RangeInclusive<u64>,

@@ -1,7 +1,7 @@
-//! Each player's survival probability, `P(T > t)`, round by round with proved bounds.
+//! Certified bounds on each player's survival probability, `P(T > t)`, round by round.
 //!
-//! Every certified figure of a distribution or a race steps these, for so many rounds or until
-//! some chance has fallen far enough.
+//! The certified results for a distribution or a race advance these probabilities, either for a fixed number
+//! of rounds or until some probability has fallen far enough.
 
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
@@ -15,11 +15,11 @@ use crate::model::HittingTime;
 use crate::number::Fraction;
 use crate::proof::Interval;
 
-/// The survival probabilities of some players, in step.
+/// The survival probabilities of several players, which are advanced together one round at a time.
 pub struct Survivals<'a> {
-    /// The rounds played.
+    /// The number of rounds played.
     pub round: u64,
-    /// Each player's survival before and after the latest round.
+    /// Each player's survival probability before the latest round. `after` has it after that round.
     pub before: Vec<Interval>,
     pub after: Vec<Interval>,
     pub one: Interval,
@@ -27,15 +27,16 @@ pub struct Survivals<'a> {
     exact_after: Vec<Option<ExactCdf>>,
     players: &'a [HittingTime],
     steppers: Vec<Player<'a>>,
-    /// The arithmetic of a round, beside its steps.
+    /// The work of the interval arithmetic in one round, not counting the steps of the chains.
     interval_work: Work,
-    /// The logarithms of the watched chance at the two latest reviews.
+    /// The binary logarithms of the watched probability at the two latest reviews.
     reviewed: [f64; 2],
     meter: &'a Meter,
 }
 
 impl<'a> Survivals<'a> {
-    /// The caller makes so many `products` of intervals in a round.
+    /// Starts at round 0. `products` is the number of interval products that the caller computes in each
+    /// round, which is charged to the meter.
     pub fn new(
         players: &'a [HittingTime],
         precision: Precision,
@@ -57,7 +58,8 @@ impl<'a> Survivals<'a> {
             exact_after,
             players,
             steppers,
-            // An interval product is three of integers, and reading a survival is two of intervals.
+            // An interval product costs three integer products, and reading a survival probability costs two
+            // interval products.
             interval_work: Work::product(bits, bits) * 3 * (products + 2 * players.len()),
             reviewed: [0.0; 2],
             meter,
@@ -81,17 +83,19 @@ impl<'a> Survivals<'a> {
         self.steppers.iter().fold(self.interval_work, |work, player| work + player.next_step())
     }
 
-    /// Refuses so many more rounds if they are out of reach.
+    /// Returns an error if `rounds` more rounds would exceed the budget.
     pub fn expect_rounds(&self, rounds: u64) -> Result<()> {
         self.meter.expect(self.round_work() * size_of_count(rounds), 0)
     }
 
-    /// Whenever the rounds have doubled, refuses a search in which the chance `watched` is plainly
-    /// too slow to fall to `goal`. The goal may change in the course of a search, but not what is watched.
+    /// Checks the progress of a search each time the number of rounds has doubled. Returns an error if the
+    /// probability `watched` is clearly falling too slowly to reach `goal` within the budget. The goal may
+    /// change during a search, but `watched` must always be the same quantity.
     pub fn review(&mut self, watched: &Interval, goal: &Interval) -> Result<()> {
-        /// No search is judged before it has had one part in so many of the work.
+        /// A search is not judged until it has used about `1 / TRIAL_PARTS` as much work as remains in the budget.
         const TRIAL_PARTS: u64 = 32;
-        /// At a steady rate, a chance falls twice as far in each doubling as in the one before.
+        /// At a steady rate of decay, the logarithm of a probability falls twice as far in each doubling as
+        /// in the one before. A ratio above this limit shows that the rate is still increasing.
         const MOST_STEADY_RATIO: f64 = 2.5;
         if !self.round.is_power_of_two() {
             return Ok(());
@@ -111,7 +115,8 @@ impl<'a> Survivals<'a> {
         self.expect_rounds(rounds as u64)
     }
 
-    /// About the least mean of the games that end; 0 if even that is slow to find.
+    /// An estimate of the least mean length among the players, each conditional on finishing. It is 0 if even
+    /// that takes too much work to find.
     fn quickest_mean(&self) -> Result<f64> {
         const PARTS: u64 = 4;
         let mut quickest = f64::INFINITY;
@@ -124,7 +129,8 @@ impl<'a> Survivals<'a> {
         Ok(quickest)
     }
 
-    /// The chance that no seat has finished, when `moved` of them have had their turn of the latest round.
+    /// The probability that nobody has finished, when the first `moved` players have had their turn in the
+    /// latest round.
     pub fn all_survive(&self, seats: &[usize], moved: usize) -> Interval {
         let mut product = self.one.clone();
         for (seat, &player) in seats.iter().enumerate() {
@@ -134,7 +140,8 @@ impl<'a> Survivals<'a> {
         product
     }
 
-    /// The same as a fraction, while nothing has been truncated.
+    /// The exact probability that nobody has finished, when the first `moved` players have had their turn in
+    /// the latest round. Returns `None` once any value has been truncated.
     pub fn all_survive_exactly(&self, seats: &[usize], moved: usize) -> Option<Fraction> {
         let survival = |(seat, &player): (usize, &usize)| {
             let cdfs = if seat < moved { &self.exact_after } else { &self.exact_before };
@@ -144,25 +151,26 @@ impl<'a> Survivals<'a> {
         seats.iter().enumerate().map(survival).product()
     }
 
-    /// Bounds on the cdf from any row of the first player, who is stepped in fixed point and whose time is not conditional.
+    /// Bounds on the first player's cdf from the given row. That player must be stepped in fixed point, and
+    /// its time must not be conditional.
     pub fn cdf_from(&self, row: usize) -> Interval {
         self.steppers[0].cdf_from(row, self.one.bits())
     }
 
-    /// Refuses a search that must go on until someone can have finished, if even that is out of reach.
+    /// Returns an error if the budget cannot cover even the fewest rounds in which someone can finish.
     pub fn expect_shortest(&self) -> Result<()> {
         let shortest = self.players.iter().filter_map(|player| player.part.region.shortest()).min();
         self.expect_rounds(shortest.unwrap_or(0))
     }
 
-    /// A bound on the chance that the first player finishes in one step, from any row.
+    /// An upper bound, over all rows, on the probability that the first player finishes in one step.
     pub fn greatest_exit(&self) -> Interval {
         self.steppers[0].greatest_exit()
     }
 }
 
-/// The binary logarithm of an interval's middle, to about ten digits. It uses no function that
-/// could round differently on another machine.
+/// The binary logarithm of an interval's midpoint, to about ten digits. It uses no function that could round
+/// differently on another machine.
 fn logarithm(interval: &Interval) -> f64 {
     const PLACES: i32 = 32;
     let middle = ((interval.low() + interval.high()) >> 1_usize).max(IBig::ONE);

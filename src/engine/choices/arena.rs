@@ -1,4 +1,4 @@
-//! What a player can bring about, leaving aside how likely it is.
+//! Graph analysis of a Markov decision process: which outcomes a player can bring about, whatever their probability.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -9,30 +9,30 @@ use crate::graph::{Graph, marked};
 use crate::model::Decisions;
 use crate::named::named;
 
-/// What a player who chooses is after.
+/// The objective that a policy optimises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Aim {
-    /// The least mean number of steps, among the strategies that surely arrive.
+    /// Minimise the expected number of steps to a target, among the policies that reach a target with probability 1.
     Fastest,
-    /// The greatest chance of arriving.
+    /// Maximise the probability of reaching a target.
     Likeliest,
 }
 
 named!(Aim, "aim", "fastest or likeliest", Fastest "fastest", Likeliest "likeliest");
 
-/// Each list has a mark for each state.
+/// The objective of a decision process. Each list has one entry for each state.
 pub(crate) struct Goal {
     pub aim: Aim,
     pub is_target: Vec<bool>,
-    /// Where play stops: in the targets, and in any states that it is a failure to enter.
+    /// Marks the states where play stops: the targets, and any states that count as a failure when entered.
     pub is_stopped: Vec<bool>,
-    /// Where the one who chooses wants the least chance of arriving.
+    /// Marks the states in which an opponent chooses, who minimises the probability of reaching a target.
     pub is_opponent: Vec<bool>,
 }
 
 impl Goal {
-    /// That of one player.
+    /// The objective of a single player, with no opponent and no failure states.
     pub fn new(aim: Aim, is_target: Vec<bool>) -> Self {
         Self {
             aim,
@@ -43,24 +43,29 @@ impl Goal {
     }
 }
 
-/// A strategy is a list of *ranks*: in the place of each state's options, the same options with the
-/// best first. The order of the others matters only where options are drawn.
+/// A decision process and its objective, with the graphs for reachability analysis.
+///
+/// A policy is stored as a list of *ranks*. At the indices of each state's options, the list holds those same
+/// options, with the best one first. The order of the others matters only where options are drawn at random.
 pub(super) struct Arena<'a> {
     pub decisions: &'a Decisions,
     pub goal: &'a Goal,
     pub meter: &'a Meter,
-    /// The states lead to their options, which are the later nodes, and those lead to states.
+    /// A bipartite graph with an edge from each state to its options, and from each option to its successor
+    /// states. The states are numbered first, and the options after them.
     pub graph: Graph,
     reversed: Graph,
-    /// Marks the states from which the aim can be met, the targets among them.
+    /// Marks the states from which the objective can be met, including the targets.
     pub can_arrive: Vec<bool>,
-    /// Marks the options that do not forfeit the aim.
+    /// Marks the options that may be played. For `Aim::Fastest`, an option that risks never reaching a target
+    /// is forbidden.
     pub is_allowed: Vec<bool>,
 }
 
 impl<'a> Arena<'a> {
     pub fn new(decisions: &'a Decisions, goal: &'a Goal, meter: &'a Meter) -> Result<Self> {
-        /// A node and an edge, in both graphs and in the floats of a proposal.
+        /// `NODE_BYTES` and `EDGE_BYTES` estimate the memory of both graphs and of the floating-point value
+        /// iteration.
         const NODE_BYTES: u64 = 50;
         const EDGE_BYTES: u64 = 16;
         let states = decisions.states();
@@ -100,7 +105,8 @@ impl<'a> Arena<'a> {
         }
     }
 
-    /// Forbids each option that may lead where no strategy arrives, and says whether there was one.
+    /// Forbids each option that may lead to a state from which no policy reaches a target. Returns whether
+    /// any option was newly forbidden.
     fn forbid_risks(&mut self) -> bool {
         let mut has_forbidden = false;
         for state in marked(&self.can_arrive) {
@@ -113,7 +119,8 @@ impl<'a> Arena<'a> {
                         .targets(option)
                         .any(|next| !self.can_arrive[next])
                 {
-                    // An option that is drawn may be the only one on offer.
+                    // Where options are drawn, the risky one may be the only one on offer, so all of the
+                    // state's options are forbidden.
                     let forbidden =
                         if self.is_drawn(state) { self.options(state) } else { option..option + 1 };
                     self.is_allowed[forbidden].fill(false);
@@ -124,7 +131,7 @@ impl<'a> Arena<'a> {
         has_forbidden
     }
 
-    /// None, where play stops.
+    /// The options of a state. The range is empty if play stops there.
     #[inline]
     pub fn options(&self, state: usize) -> Range<usize> {
         if self.goal.is_stopped[state] { 0..0 } else { self.decisions.options(state) }
@@ -134,12 +141,12 @@ impl<'a> Arena<'a> {
         self.decisions.draws_in(state).is_some()
     }
 
-    /// Whether a lower value is better for the one who chooses in a state.
+    /// Whether the player who chooses in `state` prefers a lower value.
     pub fn wants_least(&self, state: usize) -> bool {
         self.goal.aim == Aim::Fastest || self.goal.is_opponent[state]
     }
 
-    /// The work of looking at every step once.
+    /// The work of visiting every transition once.
     pub fn pass(&self) -> Work {
         Work::words(self.graph.nodes() + self.decisions.rows.weights.entries()) * 8
     }
@@ -148,7 +155,7 @@ impl<'a> Arena<'a> {
         self.is_drawn(state) || ranks[self.options(state).start] == option
     }
 
-    /// Makes an option the one that is played.
+    /// Changes the policy `ranks` so that it plays `option` in `state`.
     pub fn prefer(&self, ranks: &mut [usize], state: usize, option: usize) {
         let own = &mut ranks[self.options(state)];
         let place =
@@ -156,7 +163,7 @@ impl<'a> Arena<'a> {
         own.swap(0, place);
     }
 
-    /// Changes a strategy wherever it plays a forbidden option, or never arrives though it could.
+    /// Changes a policy in each state where it plays a forbidden option, or never reaches a target although it could.
     pub fn repair(&self, ranks: &mut [usize]) -> Result<()> {
         let arriving = self.attractor(
             &self.goal.is_target,
@@ -171,7 +178,8 @@ impl<'a> Arena<'a> {
         Ok(())
     }
 
-    /// Where the player's strategy has some chance of arriving, whatever the opponent does.
+    /// The states from which the player's policy reaches a target with positive probability, whatever the
+    /// opponent does.
     pub fn assured(&self, ranks: &[usize]) -> Result<Attractor> {
         let is_opponent = &self.goal.is_opponent;
         let is_usable = |state: usize, option: usize| {
@@ -182,7 +190,7 @@ impl<'a> Arena<'a> {
         })
     }
 
-    /// Lets the opponent keep play from the targets for good, wherever that can be done.
+    /// Changes the opponent's policy so that it keeps play away from the targets for ever, wherever that is possible.
     pub fn block(&self, ranks: &mut [usize]) -> Result<()> {
         let assured = self.assured(ranks)?;
         for state in marked(&self.goal.is_opponent)
@@ -195,8 +203,8 @@ impl<'a> Arena<'a> {
         Ok(())
     }
 
-    /// Searches back from some `seeds`. A state joins when one of its usable options may lead to a
-    /// member, or for those that `need_all`, when all do.
+    /// Searches backward from the `seeds`. A state joins the attractor when one of its usable options may
+    /// lead to a member. A state for which `need_all` is true joins only when all of its options may do so.
     fn attractor(
         &self,
         seeds: &[bool],
@@ -234,10 +242,10 @@ impl<'a> Arena<'a> {
     }
 }
 
-/// Marks the states and the options that may lead to some seeds.
+/// Marks the states and the options that may lead to a given set of seed states.
 pub(super) struct Attractor {
     pub states: Vec<bool>,
     options: Vec<bool>,
-    /// Each state that is no seed, with the option by which it joined.
+    /// Each member that is not a seed, with the option by which it joined.
     ways: Vec<(usize, usize)>,
 }

@@ -1,4 +1,4 @@
-//! States whose values are equal because the chain cannot tell them apart.
+//! Lumping: finds groups of states, called *lumps*, whose values are equal because the chain cannot tell them apart.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -10,7 +10,7 @@ use crate::model::Transitions;
 use crate::number::Fraction;
 use crate::proof::Interval;
 
-/// The mean time of a step, and its chance of leading into each lump.
+/// The expected time of a step, and the probability that the step leads into each lump.
 pub(super) type Signature = (Fraction, BTreeMap<usize, Fraction>);
 
 pub(super) fn signature(
@@ -32,7 +32,8 @@ pub(super) fn signature(
     )
 }
 
-/// Numbers each state's lump. The states of a lump have one known value, or else one signature.
+/// Returns the number of each state's lump. The states of a lump have either the same exactly known value or
+/// the same signature.
 pub(super) fn lumps(
     chain: &Transitions,
     bounds: &[Interval],
@@ -45,7 +46,7 @@ pub(super) fn lumps(
     order.sort_by_cached_key(|&state| {
         (bounds[state].is_point(), bounds[state].with_bits(finest).low().clone())
     });
-    // The bounds only suggest the lumps, which are then split until each is sound.
+    // The bounds only suggest the lumps. These are then split until the states of each have the same signature.
     let may_be_equal = |&a: &usize, &b: &usize| {
         bounds[a].is_point() == bounds[b].is_point() && (&bounds[a] - &bounds[b]).holds_zero()
     };

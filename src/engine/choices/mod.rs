@@ -1,5 +1,6 @@
-//! Best play, by strategy iteration: floats propose a strategy, the solver values it, and it is
-//! changed for as long as some choice is proved to be better. Theorem 11 says why it is then best.
+//! Optimal play by policy iteration. Floating-point arithmetic proposes a policy, the solver evaluates it,
+//! and the policy is changed for as long as some choice is proved to be better. Theorem 11 of
+//! `docs/mathematics.md` shows that the final policy is optimal.
 
 mod arena;
 mod lumps;
@@ -20,9 +21,9 @@ use arena::Arena;
 use valuation::Valuation;
 
 pub(crate) struct Optimum {
-    /// In the place of each state's options, the same options with the best first.
+    /// The optimal policy. At the indices of each state's options, it holds those same options, with the best first.
     pub ranks: Vec<usize>,
-    /// Marks the states from which the aim can be met.
+    /// Marks the states from which the objective can be met.
     pub can_arrive: Vec<bool>,
 }
 
@@ -35,7 +36,7 @@ pub(crate) fn solve(decisions: &Decisions, goal: &Goal, meter: &Meter) -> Result
     })
 }
 
-/// Turns any proposed strategy into the best one.
+/// Turns any proposed policy into an optimal one.
 fn optimize(arena: &Arena, ranks: &mut [usize]) -> Result<()> {
     arena.repair(ranks)?;
     if !arena.can_arrive.contains(&true) {
@@ -48,14 +49,15 @@ fn optimize(arena: &Arena, ranks: &mut [usize]) -> Result<()> {
     }
 }
 
-/// What came of holding each option against its rival.
+/// The result of comparing each option with its rival, as `review_state` defines it.
 #[derive(Default)]
 struct Review {
     has_changed: bool,
     undecided: Vec<[usize; 2]>,
 }
 
-/// One round. If no choice can be bettered, it marks each place whose option ties with its rival.
+/// Runs one round of policy improvement. Returns `None` if the policy was changed. If no choice can be
+/// improved, returns a list that marks each index of `ranks` whose option ties with its rival.
 fn improve(arena: &Arena, ranks: &mut [usize]) -> Result<Option<Vec<bool>>> {
     if arena.goal.is_opponent.contains(&true) {
         arena.block(ranks)?;
@@ -65,7 +67,7 @@ fn improve(arena: &Arena, ranks: &mut [usize]) -> Result<Option<Vec<bool>>> {
     loop {
         arena.meter.spend(arena.pass() * 10)?;
         let mut review = Review::default();
-        // The player's strategy is changed only once the opponent has the best reply to it.
+        // The player's policy is changed only once the opponent's policy is a best response to it.
         for is_opponent in [true, false] {
             for state in marked(&arena.can_arrive)
                 .filter(|&state| arena.goal.is_opponent[state] == is_opponent)
@@ -83,7 +85,8 @@ fn improve(arena: &Arena, ranks: &mut [usize]) -> Result<Option<Vec<bool>>> {
     }
 }
 
-/// An option's rival is the one that is played, or where options are drawn, the one ranked just above it.
+/// Compares each option of `state` with its *rival*, and swaps the two if the option is better. The rival is
+/// the option that is played or, where options are drawn, the option ranked just above.
 fn review_state(
     arena: &Arena,
     valuation: &Valuation,
@@ -111,7 +114,8 @@ fn review_state(
     }
 }
 
-/// But a state keeps its choice where the first of equals could go round for ever.
+/// Breaks ties in favour of the lowest-numbered option. A state keeps its earlier choice if the change would
+/// make play cycle for ever without reaching a target.
 fn take_first_of_equals(arena: &Arena, ranks: &mut [usize], ties: &[bool]) -> Result<()> {
     let states = 0..arena.decisions.states();
     let proved = ranks.to_vec();
@@ -153,7 +157,7 @@ mod tests {
     use super::*;
     use crate::model::DecisionsBuilder;
 
-    /// In state 0, the first option arrives or falls into a pit, and the second arrives or stays.
+    /// In state 0, the first option reaches the target or falls into a pit, and the second reaches it or stays.
     #[test]
     fn a_proposal_that_plays_a_forbidden_option_is_corrected() {
         let meter = Meter::unlimited();

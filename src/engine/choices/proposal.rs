@@ -1,4 +1,4 @@
-//! Value iteration in floats, which proposes a strategy. Nothing here is trusted.
+//! Value iteration in floating point, which proposes a policy. The correctness of the result does not depend on it.
 
 use super::arena::{Aim, Arena};
 use crate::budget::Work;
@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::graph::Components;
 use crate::proof::Scaled;
 
-/// A slower component is left to the solver.
+/// The most sweeps for one component. A component that converges more slowly is left to policy iteration.
 const MOST_SWEEPS: usize = 200;
 const TOLERANCE: f64 = 1e-12;
 
@@ -31,15 +31,15 @@ pub(super) fn ranks(arena: &Arena) -> Result<Vec<usize>> {
 
 struct Iteration<'a> {
     arena: &'a Arena<'a>,
-    /// For each step of each option.
+    /// The probability of each transition of each option.
     chances: Vec<f64>,
-    /// For each option.
+    /// The expected time of each option, or 0 unless the aim is to be fastest.
     times: Vec<f64>,
-    /// For each of a state's options, where they are drawn.
+    /// Where options are drawn, the probability of each of a state's options in one draw.
     draw_chances: Vec<f64>,
-    /// For each state.
+    /// The current estimate of each state's value.
     values: Vec<f64>,
-    /// For each option, the lower the better for the one who chooses.
+    /// The score of each option. A lower score is better for the player who chooses.
     scores: Vec<f64>,
     ranks: Vec<usize>,
 }
@@ -82,7 +82,7 @@ impl<'a> Iteration<'a> {
         }
     }
 
-    /// Returns whether any value has moved.
+    /// Updates the value of each of `states` once. Returns whether any value changed by more than the tolerance.
     fn sweep(&mut self, states: &[usize]) -> bool {
         let mut has_moved = false;
         for &state in states {
@@ -93,7 +93,7 @@ impl<'a> Iteration<'a> {
         has_moved
     }
 
-    /// Ranks the state's options as well.
+    /// Ranks the state's options by the current values, and returns the state's value under that ranking.
     fn best_value(&mut self, state: usize) -> f64 {
         let graph = self.arena.decisions.rows.graph();
         let options = self.arena.options(state);

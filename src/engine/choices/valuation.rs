@@ -1,4 +1,4 @@
-//! The chain under one strategy, and proved comparisons of options by its values.
+//! Policy evaluation: the chain that a policy induces, and rigorous comparisons of options by that chain's values.
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,10 +17,12 @@ use crate::model::{Decisions, Earnings, TransientPart, Transitions, TransitionsB
 use crate::number::{Fraction, best_of_draws};
 use crate::proof::Interval;
 
-/// Options that these bits cannot tell apart are nearly always equal.
+/// The precision of the bounds on the values. Options that cannot be told apart at this precision are nearly
+/// always equal.
 const BITS: usize = 56;
 
-/// The options that a state plays, with their weights, and what their steps' weights are then over.
+/// The options that the policy plays in `state`, each with a weight, and a denominator. A transition's
+/// probability is the weight of its option times its own weight, over that denominator.
 fn played(decisions: &Decisions, ranks: &[usize], state: usize) -> (Vec<(usize, UBig)>, UBig) {
     let options = decisions.options(state);
     let own = &ranks[options.clone()];
@@ -33,7 +35,7 @@ fn played(decisions: &Decisions, ranks: &[usize], state: usize) -> (Vec<(usize, 
     (own.iter().copied().zip(shares).collect(), total)
 }
 
-/// The chain under a strategy. Only the targets are absorbing.
+/// The chain that the policy `ranks` induces. Only the targets are absorbing.
 pub(crate) fn chain_under(
     decisions: &Decisions,
     goal: &Goal,
@@ -68,16 +70,17 @@ pub(crate) fn chain_under(
 pub(super) struct Valuation<'a> {
     arena: &'a Arena<'a>,
     chain: Arc<Transitions>,
-    /// The mean time of a step from each state, if the aim is to be fastest.
+    /// The expected time of a step from each state, if the aim is to be fastest.
     times: Option<Arc<Earnings>>,
-    /// Each state's value. It is a point where the chain's graph shows it.
+    /// Bounds on each state's value. They are a single point where the value follows from the chain's graph alone.
     bounds: Vec<Interval>,
-    /// The comparisons that the bounds could not decide.
+    /// The results of comparisons that the bounds could not decide, and that `settle` has decided.
     settled: BTreeMap<[usize; 2], Ordering>,
 }
 
 impl<'a> Valuation<'a> {
-    /// For the aim to be fastest, the strategy must surely arrive from wherever one can.
+    /// Evaluates the policy `ranks`. For `Aim::Fastest`, the policy must reach a target with probability 1
+    /// from every state from which some policy does.
     pub fn of(arena: &'a Arena<'a>, ranks: &[usize]) -> Result<Self> {
         let Arena { decisions, goal, meter, .. } = *arena;
         let states = decisions.states();
@@ -121,11 +124,11 @@ impl<'a> Valuation<'a> {
         if self.times.is_some() { self.arena.decisions.time(option).clone() } else { UBig::ZERO }
     }
 
-    /// How the worth of one option stands to that of another, if that is proved.
+    /// Compares the values of two options. Returns `None` if their order has not been proved.
     pub fn compare(&self, pair: [usize; 2]) -> Option<Ordering> {
         let decisions = self.arena.decisions;
         let integer = |number: &UBig| Interval::point(number.clone(), 0);
-        // Each is over the product of both totals.
+        // Both values are multiplied by the product of the two totals, which avoids division.
         let worth = |option: usize, other: usize| {
             let mut sum = integer(&self.time(option));
             for (next, weight) in decisions.rows.weights.row(option) {
@@ -144,7 +147,8 @@ impl<'a> Valuation<'a> {
         }
     }
 
-    /// Decides these comparisons. Most are ties between options that lead to the same lumps.
+    /// Decides the comparisons of these pairs of options exactly. Most are ties between options that lead to
+    /// the same lumps with the same probabilities.
     pub fn settle(&mut self, pairs: &[[usize; 2]]) -> Result<()> {
         let Arena { decisions, meter, .. } = *self.arena;
         let time = |state: usize| {
@@ -166,7 +170,7 @@ impl<'a> Valuation<'a> {
         if others.is_empty() { Ok(()) } else { self.settle_by_fractions(&others) }
     }
 
-    /// It solves just the part of the chain that the options lead to.
+    /// Decides comparisons with exact fractions. Only the part of the chain that the options lead to is solved.
     fn settle_by_fractions(&mut self, pairs: &[[usize; 2]]) -> Result<()> {
         let Arena { decisions, meter, .. } = *self.arena;
         let successors =

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::model::{HittingTime, TransientPart};
 use crate::number::Fraction;
 
-/// A chance that is asked of one step `t`.
+/// Which probability of a hitting time `T` is wanted at the step `t`.
 #[derive(Clone, Copy)]
 pub enum Chance {
     /// `P(T = t)`.
@@ -64,7 +64,7 @@ impl<'a> ExactSteps<'a> {
     }
 }
 
-/// One chance for each `t` from 0 to `last`.
+/// The pmf or the cdf at each `t` from 0 to `last`.
 pub fn chances_through(
     time: &HittingTime,
     chance: Chance,
@@ -73,7 +73,8 @@ pub fn chances_through(
 ) -> Result<Vec<Fraction>> {
     let matrix = step_matrix(&time.part, meter)?;
     let normaliser = normaliser(time, meter)?;
-    // The two parts of the middle fraction together are as long as the last denominator.
+    // The fraction halfway through the list has the average size. Its numerator and denominator together are
+    // as long as the last denominator.
     let bits = matrix.bits_after(last);
     let reductions = Work::product(bits, 0) * 8 * size_of_count(last);
     let bytes = integer_bytes(size_of_count(last).saturating_mul(2), bits / 2);
@@ -99,7 +100,8 @@ pub fn chances_through(
     Ok(chances)
 }
 
-/// One chance: by `t` products of the matrix and a vector, or if `t` is far, from the recurrence.
+/// The pmf or the cdf at `t`. It is computed by `t` matrix-vector products, or from the linear recurrence if
+/// that takes less work, as it does for large `t`.
 pub fn chance_at(time: &HittingTime, chance: Chance, t: u64, meter: &Meter) -> Result<Fraction> {
     let part = &time.part;
     let matrix = step_matrix(part, meter)?;
@@ -119,12 +121,12 @@ pub fn chance_at(time: &HittingTime, chance: Chance, t: u64, meter: &Meter) -> R
     Ok(steps.fraction(chance) * normaliser(time, meter)?)
 }
 
-/// The order of the pmf's recurrence is at most that of the step matrix.
+/// An upper bound on the order of the pmf's recurrence: the dimension of the step matrix.
 fn highest_order(part: &TransientPart) -> usize {
     part.rows() + 1
 }
 
-/// The work of finding the recurrence; nothing if it is known.
+/// The work of finding the recurrence, which is zero if the recurrence is already cached.
 pub fn series_work(part: &TransientPart, matrix: &StepMatrix) -> Work {
     if part.cache.series.get().is_some() {
         return Work::NONE;
@@ -156,7 +158,8 @@ pub fn survival_series(time: &HittingTime, meter: &Meter) -> Result<Series> {
     Ok(pmf_series(time, meter)?.complementary_sums(!time.is_finite()))
 }
 
-/// The numerator and denominator of the probability generating function, the latter beginning with 1.
+/// The coefficients of the numerator and the denominator of the probability generating function. The constant
+/// term of the denominator is 1.
 pub fn generating_function(
     time: &HittingTime,
     meter: &Meter,

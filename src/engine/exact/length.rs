@@ -1,5 +1,5 @@
-//! The distribution of the length of a race, from the product of the seats' survival probabilities.
-//! It is counted in units of so many turns.
+//! The exact distribution of the length of a race, from the product of the players' survival probabilities.
+//! The length is counted in units of `turns_per_unit` turns.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,8 @@ use crate::error::Result;
 use crate::model::Lineup;
 use crate::number::Fraction;
 
-/// The chance that nobody has finished after so many turns. `cdf` takes a player and its own turns.
+/// The probability that nobody has finished after `turns` turns in all. The function `cdf` takes an index
+/// into `lineup.players` and the number of turns that this player has had.
 fn product_of_survivals(
     lineup: &Lineup,
     turns: u64,
@@ -19,7 +20,7 @@ fn product_of_survivals(
     meter: &Meter,
 ) -> Result<Fraction> {
     let seats = lineup.seats.len() as u64;
-    // For each player and number of own turns, the seats that are so.
+    // Count the players who have the same hitting time and have had the same number of turns.
     let mut multiplicities: BTreeMap<(usize, u64), u32> = BTreeMap::new();
     for (seat, &player) in (0..).zip(&lineup.seats) {
         let own_turns = turns / seats + u64::from(seat < turns % seats);
@@ -60,7 +61,7 @@ pub fn pmf(lineup: &Lineup, turns_per_unit: u64, length: u64, meter: &Meter) -> 
     Ok(survival(lineup, turns_per_unit, shorter, meter)? - open_after)
 }
 
-/// One chance for each length from 0 to `last`.
+/// The pmf or the cdf at each length from 0 to `last`.
 pub fn chances_through(
     lineup: &Lineup,
     turns_per_unit: u64,

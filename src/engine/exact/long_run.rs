@@ -1,7 +1,8 @@
-//! The share of all time that a chain spends in each recurrent state.
+//! The long-run distribution from the start: the fraction of time that a chain spends in each recurrent state.
 //!
-//! It is the chance of entering the state's closed class, times its share of the visits between two
-//! returns to any one state of that class.
+//! A state's fraction is the probability of entering its closed class, times its stationary probability
+//! within the class. That stationary probability is the state's share of the expected visits between two
+//! returns to any one state of the class.
 
 use num_traits::One;
 
@@ -11,7 +12,7 @@ use crate::error::Result;
 use crate::model::{Process, Recurrence};
 use crate::number::Fraction;
 
-/// For each reachable recurrent state, in order.
+/// The long-run probability of each reachable recurrent state, in order of state.
 pub fn long_run(process: &Process, meter: &Meter) -> Result<ByState> {
     let recurrence = Recurrence::of(process);
     let entering = class_chances(&recurrence, meter)?;
@@ -41,7 +42,8 @@ pub fn class_chances(recurrence: &Recurrence, meter: &Meter) -> Result<Vec<Fract
     entrances(recurrence.process, &recurrence.sets, meter)
 }
 
-/// The state of a class that has this place in its excursion, where the last is a copy of the first.
+/// Maps the state `place` of a class's excursion back to the chain's state. The last state of the excursion
+/// is a copy of the first.
 pub fn member(class: &[usize], place: usize) -> usize {
     class[place % class.len()]
 }

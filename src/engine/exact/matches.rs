@@ -1,4 +1,4 @@
-//! The chance of each outcome of a match, as a fraction.
+//! The probability of each outcome of a match, as a fraction.
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;

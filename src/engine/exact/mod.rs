@@ -1,4 +1,4 @@
-//! Fractions, from the modular algorithms of `algebra`.
+//! The exact engine, which computes fractions with the modular algorithms of `algebra`.
 
 pub mod distribution;
 pub mod length;

@@ -1,4 +1,4 @@
-//! The chance of finishing and the moments of a hitting time, from repeated linear solves.
+//! The probability of finishing and the moments of a hitting time, from repeated linear solves.
 
 use dashu_int::IBig;
 use num_bigint::BigInt;
@@ -15,13 +15,13 @@ use crate::threads::lock;
 #[derive(Clone, Copy, Debug)]
 pub enum Statistic {
     FinishChance,
-    /// Of a time that is finite, as is the variance.
+    /// The raw moment of this order. Like the variance, it requires a time that is finite with probability 1.
     Moment(usize),
     Variance,
 }
 
 impl Statistic {
-    /// The highest binomial moment that it needs.
+    /// The highest order of binomial moment that the statistic needs.
     pub fn order(self) -> usize {
         match self {
             Self::FinishChance => 0,
@@ -40,7 +40,7 @@ impl Statistic {
     }
 }
 
-/// The right side whose solution is the chance of reaching the target from each row.
+/// The right-hand side whose solution is the probability of reaching the target from each row.
 pub fn exit_weights(part: &TransientPart) -> Vec<IBig> {
     let mut weights = vec![IBig::ZERO; part.rows()];
     for (row, weight) in part.exits() {
@@ -49,15 +49,15 @@ pub fn exit_weights(part: &TransientPart) -> Vec<IBig> {
     weights
 }
 
-/// The right side whose solution is the mean number of steps among the rows.
+/// The right-hand side whose solution is the expected number of steps until the chain leaves the part's rows.
 pub fn one_for_each_step(part: &TransientPart) -> Vec<IBig> {
     part.clock().iter().cloned().map(IBig::from).collect()
 }
 
-/// The first right side, and the number of solves, that give the binomial moments up to `order`.
+/// The first right-hand side, and the number of repeated solves, that give the binomial moments up to `order`.
 pub fn moment_problem(part: &TransientPart, order: usize) -> (Vec<IBig>, usize) {
     if part.traps.is_empty() {
-        // Here `N r` is all ones, which saves a solve.
+        // Without traps the target is reached with probability 1, so `N r` is all ones and one solve is saved.
         (one_for_each_step(part), order)
     } else {
         (exit_weights(part), order + 1)
@@ -73,7 +73,7 @@ pub fn from_order_zero<T>(part: &TransientPart, mut solutions: Vec<T>, one: T) -
     solutions
 }
 
-/// The binomial moments up to `order`, if they take no solve.
+/// The binomial moments up to `order`, if they are trivial or cached and so need no solve.
 pub fn known_moments(part: &TransientPart, order: usize) -> Option<Vec<Fraction>> {
     if part.starts_in_target() || (order == 0 && part.traps.is_empty()) {
         let mut moments = vec![Fraction::zero(); order + 1];
@@ -83,10 +83,10 @@ pub fn known_moments(part: &TransientPart, order: usize) -> Option<Vec<Fraction>
     lock(&part.cache.binomial_moments).get(..=order).map(<[Fraction]>::to_vec)
 }
 
-/// For `m` from 0 to `order`, the mean of `C(T + m - 1, m)`, counted as 0 if `T` is infinite.
+/// For `m` from 0 to `order`, the expected value of `C(T + m - 1, m)`, which counts as 0 if `T` is infinite.
 ///
-/// With `N` the fundamental matrix and `r` the chances of a step into the target, that is the
-/// start's entry of `N^(m + 1) r`.
+/// This is the start's entry of `N^(m + 1) r`, where `N` is the fundamental matrix and `r` has each row's
+/// probability of a transition into the target.
 fn binomial_moments(part: &TransientPart, order: usize, meter: &Meter) -> Result<Vec<Fraction>> {
     if let Some(moments) = known_moments(part, order) {
         return Ok(moments);
@@ -101,12 +101,12 @@ fn binomial_moments(part: &TransientPart, order: usize, meter: &Meter) -> Result
     Ok(moments)
 }
 
-/// The chance of ever reaching the target.
+/// The probability of ever reaching the target from the start.
 pub fn hitting_chance(part: &TransientPart, meter: &Meter) -> Result<Fraction> {
     if let Some(mut moments) = known_moments(part, 0) {
         return Ok(moments.swap_remove(0));
     }
-    // A state from which the target is sure may as well be in it, which can leave far fewer rows.
+    // A state that reaches the target with probability 1 can be treated as a target, which can leave far fewer rows.
     let region = &part.region;
     let is_sure = region.sure_states();
     let sure_rows = region.order.nodes.iter().filter(|&&state| is_sure[state as usize]).count();
@@ -119,7 +119,7 @@ pub fn hitting_chance(part: &TransientPart, meter: &Meter) -> Result<Fraction> {
     Ok(moments[0].clone())
 }
 
-/// The same from each of `rows`.
+/// The probability of ever reaching the target from each of `rows`.
 pub fn hitting_chances(
     part: &TransientPart,
     rows: &[usize],
@@ -139,7 +139,8 @@ pub fn chance_of_never(time: &HittingTime, meter: &Meter) -> Result<Fraction> {
     Ok(hitting_chance(&time.part, meter)?.complement())
 }
 
-/// What turns a chance in the transient part into one of `time`: 1, unless that is conditional.
+/// The factor that turns a probability in the transient part into a probability for `time`. It is 1, unless
+/// `time` is conditional, when it is the reciprocal of the probability of reaching the target.
 pub fn normaliser(time: &HittingTime, meter: &Meter) -> Result<Fraction> {
     if !time.is_conditional {
         return Ok(Fraction::one());
@@ -147,13 +148,13 @@ pub fn normaliser(time: &HittingTime, meter: &Meter) -> Result<Fraction> {
     Ok(Fraction::one() / hitting_chance(&time.part, meter)?)
 }
 
-/// `E[T]`, of a time that is finite.
+/// `E[T]`, for a time that is finite with probability 1.
 pub fn mean(time: &HittingTime, meter: &Meter) -> Result<Fraction> {
     let moment = binomial_moments(&time.part, 1, meter)?.swap_remove(1);
     Ok(if time.is_conditional { moment * normaliser(time, meter)? } else { moment })
 }
 
-/// `E[T^order]`, of a time that is finite.
+/// `E[T^order]`, for a time that is finite with probability 1.
 fn raw_moment(time: &HittingTime, order: usize, meter: &Meter) -> Result<Fraction> {
     let binomial = binomial_moments(&time.part, order, meter)?;
     let terms = power_in_binomials(order).into_iter().zip(binomial);
@@ -176,7 +177,7 @@ pub fn power_in_binomials(order: usize) -> Vec<BigInt> {
     coefficients
 }
 
-/// The solve for the second moment yields the mean as well, so it comes first.
+/// The variance of `T`. The second moment is computed first, because its solve yields the mean as well.
 fn variance(time: &HittingTime, meter: &Meter) -> Result<Fraction> {
     let second = raw_moment(time, 2, meter)?;
     Ok(second - mean(time, meter)?.pow(2))

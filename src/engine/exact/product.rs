@@ -1,4 +1,4 @@
-//! A race of independent players written out as one chain, whose step is so many turns.
+//! The product chain of a race of independent players, in which one step is a fixed number of turns.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -12,7 +12,8 @@ use crate::number::lcm;
 
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum State {
-    /// Each seat's row, or `None` if it is trapped.
+    /// Nobody has finished. `seat` is the index of the player to move, and `rows` has each player's row, or
+    /// `None` for a player who is in a trap.
     Open {
         seat: usize,
         rows: Vec<Option<usize>>,
@@ -52,7 +53,8 @@ pub fn length(lineup: &Lineup, turns_per_step: u64, meter: &Meter) -> Result<Hit
     Ok(HittingTime::of(Arc::new(TransientPart::until_absorbed(chain, 0))))
 }
 
-/// The weights are over `total`, before and after.
+/// Advances a distribution over states by one turn. The weights have the denominator `total`, which is
+/// updated to be the denominator of the result.
 fn one_turn_later(
     parts: &[&TransientPart],
     weights: BTreeMap<State, UBig>,

@@ -11,7 +11,7 @@ use crate::model::{HittingTime, Lineup, RaceSum};
 use crate::number::Fraction;
 use crate::threads::lock;
 
-/// The chance that nobody ever finishes.
+/// The probability that nobody ever finishes.
 pub fn nobody(lineup: &Lineup, meter: &Meter) -> Result<Fraction> {
     if lineup.sure_seat().is_some() {
         return Ok(Fraction::zero());
@@ -24,7 +24,7 @@ pub fn nobody(lineup: &Lineup, meter: &Meter) -> Result<Fraction> {
     Ok(chance)
 }
 
-/// One sum. Others that come almost free with it are remembered too.
+/// The exact value of the sum `wanted`. Other sums that are found with it at almost no cost are cached too.
 pub fn sum(lineup: &Lineup, wanted: RaceSum, meter: &Meter) -> Result<Fraction> {
     if let Some(known) = lock(&lineup.exact_sums).get(&wanted) {
         return Ok(known.clone());
@@ -40,8 +40,9 @@ pub fn sum(lineup: &Lineup, wanted: RaceSum, meter: &Meter) -> Result<Fraction> 
     Ok(known[&wanted].clone())
 }
 
-/// Two like players finish on the same turn with the chance `sum of p(t)^2`. Otherwise, by
-/// symmetry, the second is as likely as the first to need fewer turns.
+/// The probability that the second of two identical players wins. The two need the same number of turns with
+/// probability `sum of p(t)^2`. Otherwise, by symmetry, the second is as likely as the first to need fewer
+/// turns.
 fn second_of_two_alike(lineup: &Lineup, meter: &Meter) -> Result<Fraction> {
     let pmf = pmf_series(&lineup.players[0], meter)?;
     let tie = sum_of_squares(&pmf, &mut Primes::large(), meter)?;
@@ -66,26 +67,26 @@ impl PlayerSeries {
     }
 }
 
-/// For two or more seats.
+/// Computes the sum `wanted`, and any that are found with it, for two or more players.
 fn general_sums(
     lineup: &Lineup,
     wanted: RaceSum,
     meter: &Meter,
 ) -> Result<Vec<(RaceSum, Fraction)>> {
-    // The wins of like players have the same recurrences, and so are found together.
+    // The win probabilities of identical players have the same recurrences, so they are found together.
     let sums: Vec<RaceSum> = if lineup.players.len() == 1 && wanted != RaceSum::Rounds {
         (0..lineup.seats.len()).map(RaceSum::Wins).collect()
     } else {
         vec![wanted]
     };
-    // The size of the rest is not known until each factor of each sum has been looked at.
+    // Check only the work that is known now. The rest depends on the factors of each sum, which are not yet computed.
     let mut work = Work::CALL * sums.len() * lineup.seats.len();
     for player in &lineup.players {
         work = work + series_work(&player.part, step_matrix(&player.part, meter)?);
     }
     meter.expect(work, 0)?;
 
-    // A chance is at most 1, and the rounds at most those of any one player.
+    // A probability is at most 1, and the expected number of rounds is at most the mean of any one player.
     let upper_bound = match wanted {
         RaceSum::Rounds => mean(lineup.player_in(sure_seat(lineup)), meter)?,
         _ => Fraction::one(),
@@ -103,7 +104,7 @@ fn sure_seat(lineup: &Lineup) -> usize {
     lineup.sure_seat().expect("the rounds have a mean only if someone surely finishes")
 }
 
-/// Each seat's factor in a sum. One that tends to zero comes last.
+/// Each player's factor in the terms of `sum`. The last factor is one that tends to zero.
 fn factors<'a>(lineup: &Lineup, players: &'a [PlayerSeries], sum: RaceSum) -> Vec<&'a Series> {
     let seats = lineup.seats.len();
     let series = |seat: usize| &players[lineup.seats[seat]];

@@ -1,4 +1,4 @@
-//! Figures that come from the start's row of the fundamental matrix `N = (I - Q)^-1`, or of a power of `P`.
+//! Results that come from the start's row of the fundamental matrix `N = (I - Q)^-1`, or of a power of `P`.
 //!
 //! Every list is in order of state.
 
@@ -15,10 +15,11 @@ use crate::graph::marked;
 use crate::model::{ClosedSets, Process, TransientPart};
 use crate::number::Fraction;
 
-/// A state, and a figure for it.
+/// A list of states, each with its value.
 pub type ByState = Vec<(usize, Fraction)>;
 
-/// The right side of the transposed system, whose solution is the start's row of `N` over the totals.
+/// The right-hand side of the transposed system whose solution is the start's row of `N`, with each entry
+/// divided by its state's total.
 pub fn entering(part: &TransientPart) -> Vec<IBig> {
     let start = part.start();
     (0..part.rows()).map(|row| IBig::from(start == Some(row))).collect()
@@ -40,7 +41,8 @@ pub fn visits(process: &Process, wanted: &dyn Fn(usize) -> bool, meter: &Meter) 
     Ok(rows.into_iter().zip(scaled).map(unscaled).collect())
 }
 
-/// The probability of entering each of some disjoint closed sets, from the visits to the states that border them.
+/// The probability of entering each of some disjoint closed sets. It is computed from the expected visits to
+/// the states that have a transition into a set.
 pub fn entrances(process: &Process, sets: &ClosedSets, meter: &Meter) -> Result<Vec<Fraction>> {
     let chain = &process.transitions;
     let mut inflows = vec![Vec::new(); sets.count];
@@ -76,7 +78,8 @@ pub fn fundamental_column(
     part.equations().solve(Question::once(&b, &every_row), meter)
 }
 
-/// The chance of each of these `states` after each of these numbers of `steps`: parts of the start's rows of the powers of `P`.
+/// The probability of being in each of `states` after each number of steps in `steps`, ordered first by the
+/// number of steps. These are entries of the start's row in the powers of `P`.
 pub fn positions(
     process: &Process,
     steps: RangeInclusive<u64>,

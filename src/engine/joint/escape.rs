@@ -1,6 +1,7 @@
-//! Sweeps backward, which find the states where nobody can finish, and bound the time that any other takes.
+//! Backward sweeps, which find the states from which nobody can finish and bound the expected time from all
+//! other states.
 //!
-//! Neither depends on the seat, so one stage serves for all.
+//! Neither result depends on whose turn it is, so one stage serves for all players.
 
 use multiversion::multiversion;
 
@@ -10,16 +11,16 @@ use crate::error::Result;
 use crate::model::{JointChain, Next};
 use crate::proof::mass::EscapeChance;
 
-/// The chance 1.
+/// The probability 1 in fixed point.
 const CERTAIN: i64 = EscapeChance::CERTAIN;
-/// With every state's chance above this, a better bound would save less work than it takes.
+/// Once every state's probability is at least this, a better bound would save less work than it costs.
 const GOOD_CHANCE: i64 = CERTAIN >> 6;
 
 #[derive(Debug)]
 pub struct Escape {
-    /// Marks the states of a stage from which nobody can finish. It is empty if none can be reached.
+    /// Marks the states of a stage from which nobody can finish. The list is empty if no such state can be reached.
     pub(super) traps: Vec<bool>,
-    /// From every state, the mean rolls until a win or a trap are below 2 to this power.
+    /// From every state, the expected number of rolls until a win or a trap is below `2^mean_bits`.
     pub(super) mean_bits: usize,
 }
 
@@ -61,12 +62,12 @@ fn is_reached(
     Ok(trapping.values[chain.start()] > 0)
 }
 
-/// For each state, the chance of an event within so many `rolls`. A value is 0 only if the chance
-/// is, and is too high by at most `rolls`.
+/// For each state, the probability of an event within `rolls` rolls, in fixed point. A value is 0 only if the
+/// probability is 0, and it is too high by at most `rolls` units.
 struct Chances<'a> {
     chain: &'a JointChain,
     track: &'a WordTrack,
-    /// The chance once a roll has won.
+    /// The probability of the event after a winning roll.
     after_a_win: i64,
     values: Vec<i64>,
     spare: Vec<i64>,
@@ -93,14 +94,14 @@ impl<'a> Chances<'a> {
         }
     }
 
-    /// No roll leads out of these states.
+    /// Sets the probability of the marked states to 1. No roll may lead out of the set of marked states.
     fn make_certain(&mut self, states: &[bool]) {
         for (value, _) in self.values.iter_mut().zip(states).filter(|&(_, &is_marked)| is_marked) {
             *value = CERTAIN;
         }
     }
 
-    /// Adds rolls until no more states gain a chance.
+    /// Adds rolls until the set of states with a positive probability stops growing.
     fn spread(&mut self) -> Result<()> {
         let mut possible = 0;
         loop {
@@ -178,7 +179,7 @@ fn pull_tile(
     }
 }
 
-/// Empties the `masses` that are marked as `traps`, and returns what they held.
+/// Sets the `masses` that are marked in `traps` to 0, and returns the total that they held.
 pub(super) fn take_trapped(masses: &mut [i64], traps: &[bool]) -> i64 {
     let trapped = masses.iter_mut().zip(traps).filter(|&(_, &is_trap)| is_trap);
     trapped.map(|(mass, _)| std::mem::take(mass)).sum()

@@ -1,7 +1,8 @@
-//! Aitken's extrapolation, in integers, which spares most of a race's geometric tail.
+//! Aitken's extrapolation in integers, which avoids playing out most of the geometric tail of a race.
 //!
-//! Every [`Mass`] of a race stands for the same figures, and so does `a + c (a - b)` for any two
-//! and any `c`. Floats propose the `c` that leaves the least in play. A poor one only wastes time.
+//! Every [`Mass`] of a race represents the same results, and so does `a + c (a - b)` for any two masses `a`
+//! and `b` and any number `c`. Floating-point arithmetic proposes the `c` that leaves the least mass in play.
+//! A poor choice of `c` wastes time, but cannot make a result wrong.
 
 use dashu_int::IBig;
 
@@ -14,17 +15,18 @@ use crate::error::Result;
 use crate::model::{JointChain, RaceSum};
 use crate::proof::Interval;
 
-/// The passes from one extrapolation to the next.
+/// The number of passes from one extrapolation to the next.
 const CYCLE: usize = 4;
-/// The most bits by which the unit grows at one time.
+/// The most bits by which one extrapolation makes the unit of mass finer.
 const MOST_SHIFT: f64 = 30.0;
 
-/// Refuses a race whose usual work for so many bits, or whose memory, is out of reach.
+/// Returns an error if the typical work for a precision of `bits` bits, or the memory for the race, exceeds
+/// the budget.
 pub fn expect(chain: &JointChain, bits: usize, meter: &Meter) -> Result<()> {
-    /// The mass is held twice, and the stages that close a round add an eighth at most.
+    /// The mass is stored twice, at 8 bytes per state, and the stages that close a round add at most an eighth.
     const BYTES_PER_STATE: u64 = 18;
     const BYTES_PER_LAYOUT: u64 = 300;
-    // A pass gains about a bit.
+    // Each pass gains about one bit of precision.
     let work = (pass_work(chain) + extrapolation_work(chain) / CYCLE as u64) * bits;
     meter.expect(
         work,
@@ -36,7 +38,8 @@ fn extrapolation_work(chain: &JointChain) -> Work {
     Work::words(chain.states()) * 6
 }
 
-/// Plays on until every sum, and the rounds too if they are wanted, is known to so many `bits`.
+/// Plays passes until every sum is known to `bits` bits, and returns bounds on the sums. The expected number
+/// of rounds reaches that precision only if `with_rounds` is true.
 pub fn settle(
     mass: &mut Mass,
     course: Course,
@@ -72,7 +75,8 @@ pub fn settle(
     mass.bounds(course)
 }
 
-/// From `now` and `before` to `now * 2^shift + factor * (now - before)`, in a unit `shift` bits finer.
+/// One extrapolation, which maps `now` and `before` to `now * 2^shift + factor * (now - before)`. The result
+/// is in a unit that is `shift` bits finer.
 #[derive(Clone, Copy)]
 struct Step {
     shift: usize,
@@ -80,9 +84,11 @@ struct Step {
 }
 
 impl Step {
-    /// Its result has a size of at most `2^(MASS_BITS + 1)`, or no more than `now` has.
+    /// Chooses the extrapolation to apply. The sum of the absolute values of its result is at most
+    /// `2^(MASS_BITS + 1)`, or is no greater than that sum for `now`.
     fn best(now: &[i64], before: &[i64]) -> Result<Self> {
-        /// An extrapolation stirs up what has already died down, so it must cut the mass to this share.
+        /// An extrapolation amplifies components that have already decayed, so it is used only if it cuts the
+        /// mass to this fraction.
         const WORTHWHILE: f64 = 0.5;
         let [product, square, size] =
             sums(now, before, |now, change| [now * change, change * change, now.abs()])?;
@@ -109,11 +115,12 @@ impl Step {
         Ok(sizes.into_iter().sum())
     }
 
-    /// The step that adds `multiple` times the latest change, if that leaves about this `size`.
+    /// The step that adds `multiple` times the latest change, and shifts the result to nearly fill a word.
+    /// `size` is the estimated sum of the absolute values of the result before the shift.
     fn filling_a_word(multiple: f64, size: f64) -> Self {
         const SPARE_BITS: f64 = 1.0;
         let shift = (MASS_BITS as f64 - SPARE_BITS - size.log2()).floor().clamp(0.0, MOST_SHIFT);
-        // A cast saturates, and the factor is kept short enough for sums in 128 bits.
+        // The cast to `i32` saturates, which keeps the factor short enough for sums in 128 bits.
         let factor = i64::from((multiple * shift.exp2()).round() as i32);
         Self { shift: shift as usize, factor }
     }
@@ -124,7 +131,8 @@ impl Step {
     }
 }
 
-/// The sums of some `terms` in each mass and its latest change. Threads do not alter their order.
+/// Sums `terms(mass, latest change)` over all states. The order of the additions does not depend on the
+/// number of threads.
 fn sums<const N: usize>(
     now: &[i64],
     before: &[i64],

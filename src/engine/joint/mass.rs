@@ -1,8 +1,10 @@
-//! The chance of a race as whole units of mass, pushed forward until next to none is left in play.
+//! The probability distribution of a race as integer units of *mass*, which are pushed forward until almost
+//! none is left in play.
 //!
-//! The first seat's piece is the *leader*. Its place is the top digit of every stage, which cuts
-//! the other seats' stages into slabs. A *pass* plays the slabs in order of square, as Gauss–Seidel
-//! does, so it carries mass through many rounds, until the leader falls back.
+//! The first player's piece is the *leader*. Its place is the most significant digit in every stage, which
+//! cuts the other players' stages into *slabs*, one for each place of the leader. A *pass* plays the slabs in
+//! order of square, as Gauss–Seidel iteration does. One pass therefore carries mass through many rounds,
+//! until the leader falls back.
 
 use std::collections::BTreeMap;
 use std::iter::repeat_n;
@@ -19,13 +21,14 @@ use crate::model::{JointChain, RaceSum, Track};
 use crate::proof::Interval;
 use crate::proof::mass::{check_conserved, enclose, size};
 
-/// The mass in play is kept near 2 to this power, which leaves a word room for its sums.
+/// The mass in play is kept near `2^MASS_BITS`, which leaves room in a machine word for sums of masses.
 pub(super) const MASS_BITS: usize = 60;
 
-/// A leader that waits for an exact roll gets no further, so a pass ends with more turns near the goal.
+/// The number of times that a pass repeats the points near the goal at its end. A leader that waits for an
+/// exact roll does not advance, so those points need more turns.
 const EXTRA_TURNS: usize = 2;
 
-/// What every sweep reads.
+/// The read-only data that every sweep needs.
 #[derive(Clone, Copy)]
 pub struct Course<'a> {
     pub chain: &'a JointChain,
@@ -38,13 +41,15 @@ impl Course<'_> {
         self.track.points() * self.track.places().pow(pieces as u32 - 1)
     }
 
-    /// The stage of each seat's turn comes first.
+    /// The range of the mass array that holds the stage of the given player's turn. These stages come first
+    /// in the array.
     fn turn_stage(&self, seat: usize) -> Range<usize> {
         let size = self.stage_size(self.chain.seats());
         seat * size..(seat + 1) * size
     }
 
-    /// Then come those of a round that `winner` has decided, in which so many `pieces` have yet to move.
+    /// The range of the mass array for a round that `winner` has already decided, and in which `pieces`
+    /// pieces have yet to move. These stages follow the stages of the players' turns.
     fn closing_stage(&self, winner: usize, pieces: usize) -> Range<usize> {
         let sizes = |most: usize| (1..=most).map(|pieces| self.stage_size(pieces)).sum::<usize>();
         let seats = self.chain.seats();
@@ -72,20 +77,21 @@ pub fn pass_work(chain: &JointChain) -> Work {
     slab_work(chain) * schedule(&chain.track).filter(|&point| point < chain.track.places()).count()
 }
 
-/// The work of every seat's turn, with the leader on one place.
+/// The work of one turn of every player, with the leader on one given place.
 fn slab_work(chain: &JointChain) -> Work {
     sweep_work(chain, chain.layouts() / chain.track.places() * chain.track.points()) * chain.seats()
 }
 
-/// Each figure of the race is its count, plus the same figure for the mass that is still in play.
+/// A partly played race. Each result of the race equals its count so far, plus the same result for the mass
+/// that is still in play.
 #[derive(Clone, Debug)]
 pub struct Mass {
-    /// All stages. After an extrapolation some entries are negative.
+    /// The mass in each state of every stage. After an extrapolation, some entries are negative.
     pub(super) in_play: Vec<i64>,
     counts: BTreeMap<RaceSum, IBig>,
-    /// The mass that has won, and then been tied in the same round.
+    /// The mass for which a player has won and a later player has also finished in the same round.
     tied: IBig,
-    /// The chance 1 is 2 to this power.
+    /// The probability 1 is represented by `2^unit_bits`.
     pub(super) unit_bits: usize,
 }
 
@@ -96,7 +102,7 @@ impl Mass {
         Self { in_play, counts: BTreeMap::new(), tied: IBig::ZERO, unit_bits: MASS_BITS }
     }
 
-    /// The `occupants` are those of all layouts.
+    /// Plays one pass. `occupants` must cover all layouts.
     pub(super) fn play_pass(
         &mut self,
         course: Course,
@@ -106,7 +112,8 @@ impl Mass {
         let seats = course.chain.seats();
         let places = course.track.places();
         let slab_sweep = slab_work(course.chain);
-        // For each seat, by the layout of the pieces that are not its own or the leader.
+        // The mass that each player wins, indexed by the layout of the pieces other than that player's and
+        // the leader.
         let mut won = vec![vec![0; course.chain.layouts() / places]; seats];
         won[0] = vec![0; course.chain.layouts()];
         for point in schedule(&course.chain.track) {
@@ -128,8 +135,9 @@ impl Mass {
         Ok(())
     }
 
-    /// A later seat's turn, with the leader on this `place`. A roll that earns another and leads
-    /// to an earlier point, or meets a piece, waits for the next pass.
+    /// Plays the turn of a player other than the first, with the leader on `place`, and returns the mass that
+    /// wins. Mass that rolls again waits for the next pass if its move led to an earlier point or met a
+    /// piece.
     fn play_slab(&mut self, course: Course, seat: usize, place: usize) -> Result<Vec<i64>> {
         let seats = course.chain.seats();
         let places = course.track.places();
@@ -138,21 +146,21 @@ impl Mass {
             return Ok(vec![sweep_column(course.track, place, stage, next)]);
         }
         if seat == seats - 1 {
-            // The leader's rows are its slabs, and only those of places can begin a turn.
+            // The slabs of the leader's stage are its rows, and a turn can begin only in the row of a place.
             next = &mut next[..places * course.chain.layouts()];
         }
         sweep(course.track, seats as u32 - 1, Slab { index: place, count: places }, stage, next)
     }
 
-    /// The stages of this seat and the next.
+    /// The stages of the given player and of the next player.
     fn stages_from(&mut self, course: Course, seat: usize) -> [&mut [i64]; 2] {
         let next = (seat + 1) % course.chain.seats();
         let stages = [seat, next].map(|seat| course.turn_stage(seat));
         self.in_play.get_disjoint_mut(stages).expect("there are several seats")
     }
 
-    /// Lets the later seats move, to see whether the winner stays alone. Pieces that have moved
-    /// no longer matter, and they are the last digits of a layout.
+    /// Lets the players after `winner` complete the round, to find whether the win is outright or tied.
+    /// Pieces that have already moved no longer matter, and they are the last digits of a layout.
     fn close_round(
         &mut self,
         course: Course,
@@ -181,7 +189,8 @@ impl Mass {
         let places = course.track.places();
         let mut trapped = take_trapped(&mut self.in_play[course.turn_stage(0)], traps);
         for seat in 1..course.chain.seats() {
-            // The traps are numbered in order of play, where the leader's digit has this value.
+            // `traps` is indexed by the pieces in order of play. In that index the leader's digit has the
+            // place value `run`.
             let run = places.pow(seat as u32 - 1);
             let stage = &mut self.in_play[course.turn_stage(seat)];
             let slab_size = stage.len() / places;
@@ -197,7 +206,8 @@ impl Mass {
         *self.counts.entry(sum).or_default() += amount;
     }
 
-    /// Proved bounds on every sum, after at least one pass. Those on the rounds hold if no trap can be reached.
+    /// Certified bounds on every sum. At least one pass must have been played. The bounds on the expected
+    /// number of rounds are valid only if no trap can be reached.
     pub fn bounds(&self, course: Course) -> Result<BTreeMap<RaceSum, Interval>> {
         let total = |sum: fn(usize) -> RaceSum| -> IBig {
             (0..course.chain.seats()).map(|seat| &self.counts[&sum(seat)]).sum()
@@ -219,12 +229,12 @@ impl Mass {
         Ok(self.counts.iter().map(bounds).collect())
     }
 
-    /// In a fixed order, after at least one pass.
+    /// Every count, including the tied mass. The order is fixed once at least one pass has been played.
     pub(super) fn all_counts(&mut self) -> impl Iterator<Item = &mut IBig> {
         self.counts.values_mut().chain([&mut self.tied])
     }
 
-    /// The mass in play is less than the chance 2 to the minus this power.
+    /// A number of bits `b` such that the mass still in play is less than a probability of `2^-b`.
     pub fn settled_bits(&self) -> usize {
         match size(&self.in_play) {
             0 => usize::MAX,
@@ -243,7 +253,8 @@ mod tests {
     use crate::error::Error;
     use crate::model::{Meeting, Move, Next};
 
-    /// Two places. A coin stays or moves on, and whoever is met on the second goes back.
+    /// Two players on a track of two places. A coin toss decides whether a piece stays or advances, and a
+    /// piece that is met on the second place goes back to the first.
     fn two_who_bump() -> JointChain {
         let step =
             |next: Next, meeting: Option<Meeting>| Move { next, meeting, weight: 1_u8.into() };

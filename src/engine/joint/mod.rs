@@ -1,10 +1,16 @@
-//! Races of players who meet. `docs/mathematics.md`, "Players who meet", has the proofs.
+//! Races of players whose pieces interact when they meet. The proofs are in the section "Players who meet" of
+//! `docs/mathematics.md`.
 //!
-//! `race` chooses the route to each figure. All but `stored` number the states by arithmetic, and keep no matrix. The states of one seat's
-//! turn make a *stage*: an array with a row for each point of the mover, and a column for each
-//! *layout* of the other pieces, whose digits are their places in order of play. When the turn ends,
-//! the mover's place becomes the last digit, and the first digit is the next mover's point.
-//! `mass` moves one digit of the later seats' stages to the top, to play them in another order.
+//! The module `race` chooses the algorithm for each result. The module `stored` builds the transition matrix.
+//! All other modules compute the index of a state by arithmetic, and store no matrix.
+//!
+//! The states of one player's turn form a *stage*. A stage is an array with a row for each point of the
+//! moving piece, and a column for each *layout* of the other pieces. A layout is a number whose digits are
+//! the places of those pieces, in order of play. When the turn ends, the moving piece's place becomes the
+//! last digit, and the first digit becomes the point of the next piece to move.
+//!
+//! In the stages of all players but the first, the module `mass` moves one digit to the most significant
+//! position, so that it can play the states in a different order.
 
 mod escape;
 mod extrapolation;

@@ -1,7 +1,7 @@
-//! One sweep forward: the mass of a stage is shared among the mover's rolls, with nothing rounded.
+//! One forward sweep, which divides the mass of a stage among the rolls of the moving player without rounding.
 //!
-//! Each state keeps the remainder of its division. A move is first made for a whole row of a tile
-//! as if it met nobody, and is then put right for the few layouts in which it does.
+//! Each state keeps the remainder of its division. A move is first applied to a whole row of a tile as if it
+//! met no other piece, and is then corrected for the few layouts in which it does meet one.
 
 use multiversion::multiversion;
 
@@ -9,7 +9,7 @@ use super::tiles::{Occupants, Tile, WIDTH, WordTrack, add_multiple, map_each};
 use crate::error::Result;
 use crate::model::Next;
 
-/// One of the equal parts in which a stage is kept, each with all the rows and some of the layouts.
+/// One of the `count` equal parts in which a stage is stored. Each part has all the rows and some of the layouts.
 #[derive(Clone, Copy)]
 pub(super) struct Slab {
     pub index: usize,
@@ -25,21 +25,22 @@ impl Slab {
     }
 }
 
-/// The columns that are swept before their strays are put in place, which keeps those in the cache.
+/// The number of columns that are swept before their strays are added in, which keeps the strays in the cache.
 const BATCH: usize = 32 * WIDTH;
 
 /// Mass whose move has met a piece, and so belongs to another layout.
 struct Stray {
     has_ended: bool,
-    /// In the stage, or in that of the turns that have ended.
+    /// The index in the current stage or, if `has_ended` is true, in the stage that receives the turns that
+    /// have ended.
     index: u32,
     amount: i64,
 }
 
-/// Where the states of a sweep are kept.
+/// The dimensions of the arrays that a sweep works on.
 #[derive(Clone, Copy)]
 struct Shape {
-    /// Those of one slab.
+    /// The number of columns in one slab.
     columns: usize,
     stage_slab: usize,
     ended_slab: usize,
@@ -60,8 +61,8 @@ impl Shape {
     }
 }
 
-/// Sweeps a slab of the `stage`, whose layouts have so many `others`, and returns the mass that
-/// wins from each column. Turns that end go to a slab of `ended`, at `column * places + place`.
+/// Sweeps one slab of `stage`, whose layouts have `others` pieces, and returns the mass that wins from each
+/// column. The mass of a turn that ends goes to a slab of `ended`, at the index `column * places + place`.
 pub(super) fn sweep(
     track: &WordTrack,
     others: u32,
@@ -147,7 +148,8 @@ fn add_transposed(sums: &mut [i64], rows: &[i64], pitch: usize) {
     }
 }
 
-/// As [`sweep`] for two players, whose slab is the one column in which the other is on the place `other`.
+/// Does the work of [`sweep`] for two players, and returns the mass that wins. The slab is then a single
+/// column, in which the other piece is on the place `other`.
 pub(super) fn sweep_column(
     track: &WordTrack,
     other: usize,
@@ -176,9 +178,9 @@ pub(super) fn sweep_column(
     won
 }
 
-/// Sweeps the row of one `point` in a whole `stage`, given the `occupants` of all its layouts.
-/// A turn that ends goes to the slab of `ended` for its place, at its layout.
-/// Returns the mass of all turns that end or win.
+/// Sweeps the row of one `point` in a whole `stage`. `occupants` must cover all layouts of the stage. The
+/// mass of a turn that ends goes to the slab of `ended` for its final place, at the index of its layout.
+/// Returns the total mass of the turns that end or win.
 #[multiversion(targets("x86_64+avx2"))]
 pub(super) fn sweep_row(
     track: &WordTrack,

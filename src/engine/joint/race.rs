@@ -1,4 +1,4 @@
-//! The race of players who meet: what is remembered of it, and the route to each figure.
+//! A race of players whose pieces interact: its cached results, and the choice of algorithm for each result.
 
 use std::collections::BTreeMap;
 use std::iter::once;
@@ -18,18 +18,18 @@ use crate::number::Fraction;
 use crate::proof::Interval;
 use crate::threads::{Memo, lock};
 
-/// Any question takes about as many sweeps as these bits do.
+/// The precision that is assumed when estimating work. Any question takes about as many sweeps as this many bits do.
 const LEAST_BITS: usize = 32;
-/// An interval may be so many bits wider than was asked, since it has a radius on each side.
+/// The number of bits by which an interval may be wider than requested, because it extends a radius to each side.
 const SLACK_BITS: usize = 1;
 
 #[derive(Debug)]
 pub(crate) struct JointRace {
     pub chain: JointChain,
-    /// `None` if the die's weights are too long for sweeps.
+    /// The track in machine words, or `None` if the die's weights are too large for sweeps.
     track: Option<WordTrack>,
     escape: Memo<Escape>,
-    /// It is kept so that more digits cost only the passes that they add.
+    /// The mass after the latest pass. It is kept so that a higher precision costs only the additional passes.
     mass: Mutex<Option<Mass>>,
 
     enclosed_sums: Mutex<BTreeMap<RaceSum, Interval>>,
@@ -52,7 +52,8 @@ impl JointRace {
         }
     }
 
-    /// Sweeps are refused at once if those for so many `bits` would be.
+    /// Prepares the data for sweeps, or returns `None` if the die's weights are too large for them. Returns
+    /// an error at once if the sweeps for a precision of `bits` bits would exceed the budget.
     fn course(&self, bits: usize, meter: &Meter) -> Result<Option<Course<'_>>> {
         let Some(track) = &self.track else { return Ok(None) };
         extrapolation::expect(&self.chain, bits, meter)?;
@@ -60,8 +61,9 @@ impl JointRace {
         Ok(Some(Course { chain: &self.chain, track, escape }))
     }
 
-    /// A figure by sweeps, or else from the chain written out, which is the quicker if it is small
-    /// and slow to end. `sweeps` gives `None` if it cannot tell.
+    /// Computes a result with `sweeps`, and falls back on `stored`, which builds the explicit chain. `sweeps`
+    /// returns `None` if it cannot determine the result. The explicit chain is faster for a small race that
+    /// is slow to end, so the sweeps of a small race get only a quarter of the remaining work.
     fn sweeping_or<T>(
         &self,
         meter: &Meter,
@@ -81,7 +83,7 @@ impl JointRace {
         self.by_rolls.get_or_try(|| ByRolls::of(&self.chain, meter))
     }
 
-    /// The turns of all players.
+    /// The length of the race, counted in the turns of all players together.
     pub fn turns(&self, meter: &Meter) -> Result<&HittingTime> {
         self.by_turns.get_or_try(|| {
             let chain = stored::by_turns(&self.chain, meter)?.transitions;
@@ -123,7 +125,7 @@ impl JointRace {
         (known.excess_over(bits) <= SLACK_BITS).then_some(known)
     }
 
-    /// The same to within about `2^-bits`.
+    /// Bounds on a sum, about `2^-bits` wide.
     pub fn certified(&self, sum: RaceSum, bits: usize, meter: &Meter) -> Result<Interval> {
         if let Some(known) = self.known(sum, bits) {
             return Ok(known);
@@ -154,7 +156,7 @@ impl JointRace {
         chain.values(sum).certified_total(bits, meter)
     }
 
-    /// In turns.
+    /// The quantile of the length of the race at each level, in turns, or `None` for a level that is never reached.
     pub fn quantiles(&self, levels: &[Fraction], meter: &Meter) -> Result<Vec<Option<u64>>> {
         let by_sweeps = |meter: &Meter| {
             let Some(course) = self.course(LEAST_BITS, meter)? else { return Ok(None) };
@@ -169,7 +171,7 @@ impl JointRace {
         })
     }
 
-    /// One chance for each length from 0 to `last`, in units of so many turns.
+    /// Bounds on the pmf or the cdf at each length from 0 to `last`, in units of `turns_per_unit` turns.
     pub fn chances_through(
         &self,
         turns_per_unit: u64,
@@ -195,7 +197,7 @@ impl JointRace {
         })
     }
 
-    /// In rounds.
+    /// The probability that nobody has finished after each round, as floats.
     pub fn survival_curve(&self, last: u64, negligible: f64, meter: &Meter) -> Result<Vec<f64>> {
         let by_sweeps = |meter: &Meter| {
             let course = self.course(LEAST_BITS, meter)?;

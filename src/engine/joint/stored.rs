@@ -1,4 +1,5 @@
-//! The joint chain written out, for what sweeps cannot give: fractions, and every pair of squares at once.
+//! The joint chain as an explicit matrix. It gives what sweeps cannot: exact fractions, and results for every
+//! pair of starting squares at once.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -20,14 +21,15 @@ use crate::model::{
 use crate::number::Fraction;
 use crate::proof::Interval;
 
-/// `pieces` has the mover's point, and then the places of those that follow it.
+/// A state of the joint chain. `pieces` has the point of the moving piece, followed by the places of the
+/// pieces that move after it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Position {
     Open {
         seat: usize,
         pieces: Vec<usize>,
     },
-    /// The round is decided, and is played out by these pieces.
+    /// A player has won, and the remaining `pieces` have yet to complete the round.
     Closing {
         winner: usize,
         pieces: Vec<usize>,
@@ -50,7 +52,8 @@ impl Position {
         }
     }
 
-    /// Orders positions by their leading piece, then by the next, and so on.
+    /// A sort key that orders positions by their most advanced piece, then by the next, and so on. Positions
+    /// that have a winner come last.
     fn progress(&self) -> (bool, Vec<usize>) {
         let mut pieces = self.pieces().to_vec();
         pieces.sort_unstable_by(|a, b| b.cmp(a));
@@ -107,12 +110,12 @@ impl Position {
         }
     }
 
-    /// The same, with the round not played out.
+    /// This position with the rest of the round skipped: a position that has a winner becomes `Over`.
     fn decided(self) -> Self {
         self.winner().map_or(self, |winner| Self::Over { winner, is_outright: true })
     }
 
-    /// Whether a move from here adds 1 to a sum.
+    /// Whether making the move `step` from this position adds 1 to `sum`.
     fn counts(&self, step: &Move, sum: RaceSum, track: &Track) -> bool {
         match (sum, self) {
             (RaceSum::Wins(winner), Self::Open { seat, .. }) => {
@@ -127,7 +130,7 @@ impl Position {
     }
 }
 
-/// A chain whose step is one roll, to the end of the deciding round.
+/// The joint chain in which one step is one roll. It runs to the end of the round in which someone wins.
 #[derive(Debug)]
 pub struct ByRolls {
     pub part: Arc<TransientPart>,
@@ -140,7 +143,7 @@ impl ByRolls {
     pub fn of(chain: &JointChain, meter: &Meter) -> Result<Self> {
         let track = &chain.track;
         let space = rolls_from(track, &[Position::at_start(&chain.starts)], meter)?;
-        // Elimination fills in far less if most steps lead a little way forward, as on a board.
+        // Gaussian elimination causes far less fill-in if most transitions lead a little way forward, as on a board.
         let mut order: Vec<usize> = (0..space.states.len()).collect();
         order.sort_by_cached_key(|&state| space.states[state].progress());
         let start =
@@ -152,7 +155,8 @@ impl ByRolls {
         Ok(Self { part: part.into(), positions, track: Arc::clone(track) })
     }
 
-    /// A sum as a total reward, in which each row earns what its next roll adds on average.
+    /// Expresses `sum` as an expected total reward. The reward of a row is the expected amount that its next
+    /// roll adds to the sum.
     pub fn values(&self, sum: RaceSum) -> Values {
         let reward = |position: &Position| {
             let counted = position
@@ -170,9 +174,9 @@ impl ByRolls {
     }
 }
 
-/// Refuses to write out every state of so many pieces, if that is out of reach.
+/// Returns an error if storing every state of a race of `pieces` pieces would exceed the budget.
 fn expect_states(track: &Track, pieces: usize, meter: &Meter) -> Result<()> {
-    /// A state's position, in a list and in a table, and its row.
+    /// The memory of one state: its position, which is stored in a list and in a hash table, and its row.
     const STATE_BYTES: u64 = 500;
     let layouts = track.places().saturating_pow(pieces as u32 - 1);
     let states = layouts.saturating_mul(pieces * track.points());
@@ -182,18 +186,20 @@ fn expect_states(track: &Track, pieces: usize, meter: &Meter) -> Result<()> {
     )
 }
 
-/// Refuses the fractions of a chain before it is written out, if even a solve with no fill is out of reach.
+/// Returns an error if exact fractions would exceed the budget even with no fill-in during the solve. This
+/// check is made before the chain is built.
 pub fn expect_fractions(chain: &JointChain, meter: &Meter) -> Result<()> {
-    /// A digit of the lifting has a word, and a fraction has two parts.
+    /// The bits of the result that one step of the lifting yields. A step finds a digit of one machine word,
+    /// which the numerator and the denominator share.
     const BITS_FOR_A_STEP: usize = 32;
-    /// Some of the states may never be reached.
+    /// The estimate counts only one in this many states, because some states may never be reached.
     const REACHED_SHARE: usize = 4;
     let states = chain.states() / REACHED_SHARE;
     let steps = states.saturating_mul(chain.track.total.bit_len() - 1) / BITS_FOR_A_STEP;
     meter.expect(Work::words(states) * chain.track.most_moves() * steps, 0)
 }
 
-/// The roots are the first states.
+/// Explores the chain whose step is one roll, starting from `roots`. The roots are its first states.
 fn rolls_from(track: &Track, roots: &[Position], meter: &Meter) -> Result<StateSpace<Position>> {
     expect_states(track, roots[0].pieces().len(), meter)?;
     explore(roots, meter, &mut |position, steps| {
@@ -235,7 +241,7 @@ pub fn by_turns(chain: &JointChain, meter: &Meter) -> Result<StateSpace<Position
     })
 }
 
-/// The chance of each position that a turn ends in, however many rolls it takes.
+/// The probability of each position in which the turn can end, however many rolls it takes.
 fn turn_ends(
     track: &Track,
     beginning: &Position,
@@ -257,7 +263,8 @@ fn turn_ends(
     Ok(ends.into_iter().map(|(end, chance)| (space.states[end].0.clone(), chance)).collect())
 }
 
-/// Bounds on the first seat's chance, from each of the places `firsts` against each of `seconds`.
+/// Bounds on the probability that the first of two players wins, for each starting place in `firsts` against
+/// each starting place in `seconds`.
 pub fn first_wins(
     track: &Track,
     firsts: &[usize],

@@ -8,17 +8,17 @@ use crate::error::Result;
 use crate::model::{JointChain, Meeting, Move, Next, Track};
 use crate::threads::{lock, try_map};
 
-/// The columns of a tile.
+/// The number of columns in a tile.
 pub(super) const WIDTH: usize = 256;
-/// The states that a thread takes at a time, in a plain pass over a stage.
+/// The number of states that a thread takes at a time in a simple loop over a stage.
 pub(super) const RUN: usize = 1 << 16;
-/// The bits of a reciprocal.
+/// The precision of a divisor's reciprocal, in bits.
 const RECIPROCAL_BITS: u32 = 30;
 
-/// The work of one sweep over so many states.
+/// The work of one sweep over `states` states.
 pub(super) fn sweep_work(chain: &JointChain, states: usize) -> Work {
     const SETUP: Work = Work(2_000);
-    // Vector registers make about three moves at a time.
+    // Vector instructions process about three moves at a time.
     SETUP + Work::words(states) * (10 + chain.track.most_moves()) * 3 / 10
 }
 
@@ -37,7 +37,7 @@ pub(super) struct WordMove {
     pub weight: i64,
 }
 
-/// The total of the weights, ready for a division that vector registers can do.
+/// The total of the weights, prepared so that vector instructions can divide by it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Divisor {
     total: u32,
@@ -56,7 +56,7 @@ impl Divisor {
         }
     }
 
-    /// Takes `total` equal shares out of the `mass`, leaves it the remainder, and returns one share.
+    /// Takes `total` equal shares out of `mass`, leaves the remainder in `mass`, and returns the size of one share.
     #[inline(always)]
     pub fn take_share(self, mass: &mut i64) -> i64 {
         let share = self.quotient(*mass);
@@ -76,7 +76,8 @@ impl Divisor {
         self.total.into()
     }
 
-    /// `value / total`, made smaller in size by at most a share of `2^-29`, and rounded down.
+    /// An approximation to `value / total`. Its magnitude is first reduced by a relative error of at most
+    /// `2^-29`, and it is then rounded down.
     #[inline(always)]
     pub fn quotient(self, value: i64) -> i64 {
         let high = i64::from((value >> u32::BITS) as i32) * i64::from(self.reciprocal);
@@ -86,7 +87,8 @@ impl Divisor {
 }
 
 impl WordTrack {
-    /// `None` if the remainders of so many states, each up to the total, would crowd a word.
+    /// Converts the chain's track to machine words. Returns `None` if the total is too large, or if the
+    /// remainders of all states, each as large as the total, would take up too much of a word.
     pub fn of(chain: &JointChain) -> Option<Self> {
         const MOST_TOTAL: i64 = 1 << 30;
         const MOST_IN_REMAINDERS: i64 = 1 << 46;
@@ -124,12 +126,12 @@ impl WordTrack {
 
 pub(super) struct Tile<'a> {
     pub first_layout: usize,
-    /// For each point.
+    /// For each point, the part of its row that lies in the tile.
     pub rows: Vec<&'a mut [i64]>,
 }
 
 impl<'a> Tile<'a> {
-    /// The tiles of some `columns`.
+    /// Cuts the given `columns` of a stage into tiles.
     pub fn all_of(stage: &'a mut [i64], points: usize, columns: Range<usize>) -> Vec<Self> {
         let layouts = stage.len() / points;
         let empty = |first_layout: usize| Self { first_layout, rows: Vec::with_capacity(points) };
@@ -151,7 +153,7 @@ impl<'a> Tile<'a> {
     }
 }
 
-/// Works on each item, on all threads if there are many.
+/// Applies `work` to each item and collects the results. All threads are used if there are many items.
 pub(super) fn map_each<T: Send, U: Send>(
     items: impl IntoIterator<Item = T>,
     work: impl Fn(&mut T) -> U + Sync,
@@ -161,18 +163,19 @@ pub(super) fn map_each<T: Send, U: Send>(
     try_map(&items, items.len() >= WORTH_SHARING, |item| Ok(work(&mut lock(item))))
 }
 
-/// Those of some neighbouring layouts that have a piece on each square.
+/// An index over a range of layouts: for each square, the layouts that have a piece on that square.
 pub(super) struct Occupants {
-    /// Those of a square stand together, under the first place on it.
+    /// The occupants, grouped by square. Each group is filed under the first place on its square.
     list: Vec<Occupant>,
-    /// Where those of each place begin.
+    /// For each place, the index in `list` at which its group begins.
     starts: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Occupant {
     pub column: usize,
-    /// The layout with 0 for each piece on the square, and the sum of those digits' values.
+    /// `rest` is the layout with the digit 0 for each piece on the square. `stride` is the sum of the place
+    /// values of those digits.
     rest: usize,
     stride: usize,
 }
@@ -184,7 +187,7 @@ impl Occupant {
 }
 
 impl Occupants {
-    /// A layout has so many `pieces`.
+    /// Builds the index for the given `layouts`, each of which has `pieces` pieces.
     pub fn of(track: &WordTrack, layouts: Range<usize>, pieces: u32) -> Self {
         let places = track.places();
         let mut found: Vec<(usize, Occupant)> = Vec::with_capacity(layouts.len() * pieces as usize);
@@ -203,7 +206,8 @@ impl Occupants {
             }
         }
 
-        // A counting sort, which leaves each end at the beginning of its run.
+        // A counting sort. Each entry of `starts` first marks the end of its group, and is counted down to
+        // its beginning.
         let mut starts = vec![0; places + 1];
         for &(key, _) in &found {
             starts[key] += 1;
@@ -229,7 +233,7 @@ impl Occupants {
     }
 }
 
-/// Adds `weight` times each of `values`.
+/// Adds `weight` times each of `values` to the corresponding entry of `sums`.
 #[inline(always)]
 pub(super) fn add_multiple(sums: &mut [i64], weight: i64, values: &[i64]) {
     if weight == 1 {

@@ -1,8 +1,9 @@
-//! The distribution of a race's length: mass is pushed turn by turn, with no extrapolation.
+//! The distribution of the length of a race. Mass is pushed forward turn by turn, with no extrapolation.
 //!
-//! Mass that a turn leaves behind is played later than it should be. So the chance that the race
-//! is decided is at least what has won, and at most that and all that was ever late.
-//! For more digits, what is left behind is handed down to a second mass in a finer unit, and so on.
+//! Mass that a turn leaves behind is *late*: it is played later than it should be. So the probability that
+//! the race is decided is at least the mass that has won, and at most that mass plus all mass that was ever
+//! late. For a higher precision, the mass that is left behind is handed down to a second mass with a finer
+//! unit, and so on.
 
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
@@ -18,17 +19,18 @@ use crate::number::Fraction;
 use crate::proof::Interval;
 use crate::proof::mass::check_conserved;
 
-/// A turn is swept again while more than this is left in it.
+/// A turn is swept again while the mass left in it exceeds this amount plus an allowance for remainders.
 const NEGLIGIBLE: i64 = 1 << (MASS_BITS - 28);
 
 /// The mass of a race, between two turns.
 struct Turns<'a> {
     course: Course<'a>,
-    /// The chance 1 is 2 to this power.
+    /// The probability 1 is represented by `2^unit_bits`.
     unit_bits: usize,
-    /// All that it was given, less what it has handed down.
+    /// All the mass that this level has received, minus the mass that it has handed down to a finer level.
     held: i64,
-    /// The stage of the turn that is next, and that of the one after. The seat does not matter.
+    /// `due` is the stage of the next turn, and `later` is the stage of the turn after it. It does not matter
+    /// which player is to move.
     due: Vec<i64>,
     later: Vec<i64>,
     played: u64,
@@ -51,8 +53,8 @@ impl<'a> Turns<'a> {
         turns
     }
 
-    /// Plays a turn. What it leaves behind goes to the `finer` mass, or else is late.
-    /// Returns `false` once next to nothing is left in play.
+    /// Plays one turn. The mass that the turn leaves behind goes to `finer` if there is one, and otherwise
+    /// counts as late. Returns `false` once almost no mass is left in play.
     fn advance(&mut self, finer: Option<&mut Self>, meter: &Meter) -> Result<bool> {
         let Course { chain, track, escape } = self.course;
         let others = chain.seats() as u32 - 1;
@@ -78,7 +80,7 @@ impl<'a> Turns<'a> {
         Ok(self.held - self.won - self.trapped - late > floor(self.course))
     }
 
-    /// `left` is the sum of what is due.
+    /// Moves all the mass in `due`, whose sum is `left`, to the `finer` level.
     fn hand_down(&mut self, left: i64, finer: &mut Self) {
         let shift = finer.unit_bits - self.unit_bits;
         for (own, fine) in self.due.iter_mut().zip(&mut finer.due) {
@@ -107,13 +109,13 @@ impl<'a> Turns<'a> {
     }
 }
 
-/// More than the remainders of one stage can come to.
+/// The mass that a turn may leave behind. It exceeds any possible sum of the remainders of one stage.
 fn floor(course: Course) -> i64 {
     NEGLIGIBLE + 2 * course.track.divisor.total() * course.chain.stage_size() as i64
 }
 
-/// The cdf at each length from 0 to `last`, in units of so many turns, to about `2^-bits`.
-/// `None` if the remainders of so many turns would crowd a word.
+/// Bounds on the cdf at each length from 0 to `last`, in units of `turns_per_unit` turns, about `2^-bits`
+/// wide. Returns `None` if the remainders of that many turns would take up too much of a word.
 pub fn cdf_through(
     course: Course,
     turns_per_unit: u64,
@@ -151,7 +153,9 @@ pub fn cdf_through(
     Ok(Some(cdfs))
 }
 
-/// For each level, the least turns by which the race is decided with that chance, if there are any. `None` if the bounds cannot tell.
+/// For each level, the least number of turns by which the race is decided with at least that probability, or
+/// `None` if the level is never reached. The whole result is `None` if the bounds are too wide to determine a
+/// quantile.
 pub fn quantiles(
     course: Course,
     levels: &[Fraction],
@@ -177,7 +181,8 @@ pub fn quantiles(
     Ok(Some(found))
 }
 
-/// As the `survival_curve` of independent players.
+/// The probability that nobody has finished after each round from 0 to `last`, as floats. The curve stops
+/// early once the probability still in play is at most `negligible`.
 pub fn survival_curve(
     course: Course,
     last: u64,
