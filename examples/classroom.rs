@@ -1,4 +1,5 @@
-//! A textbook chain, from its matrix to worked figures: the drunkard's walk between a bar and home.
+//! A textbook absorbing chain, the drunkard's walk between a bar and home. The example builds it from its transition
+//! matrix, and prints the matrices Q, R and N and the figures that follow from them.
 
 use ladderchain::nalgebra::DMatrix;
 use ladderchain::{Chain, Fraction, Matrix, Result};

@@ -1,6 +1,6 @@
-//! Designs a board on which one player needs a chosen number of turns on average, and proves the result.
+//! Designs a board on which one player needs a chosen number of turns on average, and prints its exact mean.
 //!
-//! Give the mean as the argument, or leave it at 30.
+//! Give the mean as the argument. The default is 30.
 
 use std::error::Error;
 

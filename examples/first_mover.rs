@@ -1,4 +1,6 @@
-//! What is it worth to go first? Run it alone for the family board, or give it a game file.
+//! Prints each player's probability of winning a two-player game under two end rules, beside a simulation.
+//!
+//! Give a game file as the argument. The default is the family board.
 
 use std::process::ExitCode;
 

@@ -1,4 +1,5 @@
-//! The Game of the Goose, which this crate was not built for, as a chain over its own states.
+//! The Game of the Goose, which the crate has no built-in rules for, modelled as a Markov chain with a custom state
+//! type.
 //!
 //! The rules are those of the mCRL2 model that goes with Groote, Wiedijk and Zantema, *A
 //! probabilistic analysis of the Game of the Goose*, SIAM Review 58 (2016).
@@ -23,7 +24,7 @@ enum State<const PLAYERS: usize> {
     Drawn,
 }
 
-/// Where two dice take a piece that is alone on the board.
+/// The square on which a throw of two dice leaves a piece, ignoring the other pieces.
 fn throw(mut square: i8, dice: [i8; 2]) -> i8 {
     let mut pips = dice[0] + dice[1];
     if square == 0 && pips == 9 {

@@ -1,5 +1,5 @@
-//! A small game written as a chain over its own states: a track of 30 squares, on three of which a
-//! player misses a turn. `Board::with_miss` gives the same figures.
+//! A small game modelled as a Markov chain with a custom state type: a track of 30 squares, on three of which a player
+//! misses a turn. `Board::with_miss` gives the same figures.
 
 use ladderchain::{Chain, Fraction, Race};
 

@@ -1,7 +1,9 @@
-//! The dice game Pig, with both players at their best.
+//! The dice game Pig, with optimal play by both players.
 //!
-//! A 1 ends the turn and loses its points. Any other face adds to them, and the player may then hold.
-//! Give the winning score as the argument, or leave it at 100.
+//! Rolling a 1 ends the turn and loses the points of that turn. Any other face adds to those points, and the player may
+//! then hold, which banks them and ends the turn.
+//!
+//! Give the winning score as the argument. The default is 100.
 
 use std::error::Error;
 
@@ -9,7 +11,8 @@ use ladderchain::{Choices, Fraction};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum State {
-    /// `seat` is to act, with its `own` score, the `other`'s, and the `points` of this turn.
+    /// The player with the index `seat` is to act. `own` and `other` are the banked scores of that player and of the
+    /// opponent, and `points` are the points of this turn.
     Playing {
         seat: u8,
         own: u16,

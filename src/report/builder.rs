@@ -15,9 +15,9 @@ use crate::read::{ChainFile, GameFile, Remark};
 /// A write-up of a game or a chain. It opens with the answer in words, and carries what a reader needs to trust it: the board, the
 /// rules, the crate's version, the command that reproduces it, and whether each figure is exact,
 /// certified or simulated.
-/// Nothing is computed until it is rendered. The whole report has one [`Budget`]. That goes first to
-/// the figures of the opening sentences, then to the other digits, and last to fractions. A figure
-/// that does not fit is left out, the report says which limit would allow it, and the rest still prints.
+/// Nothing is computed until the report is rendered. The whole report has one [`Budget`], which is spent first on the
+/// figures of the opening sentences, then on the other decimals, and last on exact fractions. A figure that exceeds the
+/// budget is left out, the report says which limit would allow it, and the rest still prints.
 ///
 /// ```
 /// use ladderchain::{Board, EndRule, Format, Game, Report, Rules, Section};
@@ -48,7 +48,7 @@ impl Report {
         Self::new(Subject::BiasedGame(game.clone()), game.budget())
     }
 
-    /// A report on a game from a file, with its remarks. It says which defaults were assumed.
+    /// A report on a game from a file. It states the reader's remarks, and which defaults were assumed.
     ///
     /// # Errors
     /// Returns the errors of [`GameFile::game`].
@@ -91,7 +91,8 @@ impl Report {
         report
     }
 
-    /// A report on a chain from a file, with its remarks, and with the reader's settings in its command.
+    /// A report on a chain from a file. It states the reader's remarks, and its reproducing command includes the
+    /// reader's settings.
     pub fn of_chain_file(file: &ChainFile) -> Self {
         let mut report = match file.family() {
             Some(family) => Self::new(Subject::Family(family.clone()), family.budget()),
@@ -105,7 +106,7 @@ impl Report {
         report.remarks(file.remarks())
     }
 
-    /// Sets the number of players, who all begin on the start.
+    /// Sets the number of players, who all begin on the start square.
     #[must_use]
     pub fn players(mut self, players: usize) -> Self {
         self.request.players = Some(players);
@@ -145,7 +146,7 @@ impl Report {
         self
     }
 
-    /// Adds some rewards of the chain to the `rewards` section.
+    /// Adds a named set of the chain's rewards to the `rewards` section.
     #[must_use]
     pub fn with_rewards(mut self, name: impl Into<String>, rewards: &Rewards) -> Self {
         self.request.rewards.push((name.into(), rewards.clone()));
@@ -175,15 +176,15 @@ impl Report {
         self
     }
 
-    /// Sets whether every fraction is found and printed whole, even one that takes over a second.
-    /// A figure past the work limit is then an error.
+    /// Sets whether every exact fraction is computed and printed in full, even one that takes over a second. A figure
+    /// that exceeds the work limit is then an error.
     #[must_use]
     pub fn exact(mut self, exact: bool) -> Self {
         self.request.exact = exact;
         self
     }
 
-    /// Sets whether fractions are sought beside the certified decimals. By default they are.
+    /// Sets whether the report tries to compute exact fractions as well as certified decimals. By default it does.
     #[must_use]
     pub fn fractions(mut self, fractions: bool) -> Self {
         self.request.fractions = fractions;
@@ -198,7 +199,7 @@ impl Report {
         self
     }
 
-    /// Computes nothing but these sections, beside the statement of the game or the chain.
+    /// Limits the report to these sections. The description of the game or the chain is always included.
     #[must_use]
     pub fn only(mut self, sections: impl IntoIterator<Item = Section>) -> Self {
         self.only = Some(sections.into_iter().collect());

@@ -5,7 +5,8 @@ use crate::budget::Budget;
 use crate::flag::Flag;
 use crate::game::Board;
 
-/// The command with the `given` flags, ending in `output`. `None` if it would need a file, and there is none.
+/// The command line with the `given` flags, ending in `output`. Returns `None` if the command would need a file and
+/// there is none.
 pub fn of(request: &Request, given: Vec<(Flag, Vec<String>)>, output: &str) -> Option<String> {
     let mut words = vec!["ladderchain".to_owned()];
     // The flags and values that the board's source already gives.
@@ -24,7 +25,7 @@ pub fn of(request: &Request, given: Vec<(Flag, Vec<String>)>, output: &str) -> O
             ]);
             implied = vec![("goal", board.goal().to_string()), ("start", "0".into())];
         }
-        // Flags may have overridden the file, so none of its settings is relied on.
+        // The report's flags may have overridden the file, so the command relies on none of the file's settings.
         Some((board, BoardSource::File)) => {
             words.extend([
                 "report".into(),
@@ -38,7 +39,7 @@ pub fn of(request: &Request, given: Vec<(Flag, Vec<String>)>, output: &str) -> O
     }
     for (Flag { name, value_name, .. }, values) in given {
         for value in values {
-            // What was assumed is left unsaid, so that the command gives the same sentences.
+            // A flag whose default was assumed is omitted, so that the reproduced report states the same assumption.
             if !request.assumed.contains(&name) && !implied.contains(&(name, value.clone())) {
                 words.push(if value_name.is_some() {
                     flag(name, &value)
@@ -53,7 +54,7 @@ pub fn of(request: &Request, given: Vec<(Flag, Vec<String>)>, output: &str) -> O
     Some(words.join(" "))
 }
 
-/// The flags that turn one budget into another.
+/// The flags that change the limits of the `present` budget to those of the `wanted` one.
 pub fn limits(wanted: &Budget, present: &Budget) -> String {
     let limits = [
         ("work-limit", wanted.limit(), present.limit()),
@@ -91,7 +92,7 @@ fn positional(value: &str) -> String {
 }
 
 fn flag(name: &str, value: &str) -> String {
-    // A value that begins with a dash would be taken for a flag if it stood apart.
+    // A value that begins with a dash would be read as a flag if it were a separate argument.
     let separator = if value.starts_with('-') { '=' } else { ' ' };
     format!("--{name}{separator}{}", quoted(value))
 }

@@ -9,7 +9,8 @@ use crate::chain::Family;
 use crate::error::{Error, Result};
 use crate::game::BiasedGame;
 
-/// A game or a chain in `p` is a subject of its own, so no section can ask it for a number.
+/// A section's declaration for each kind of subject, or `None` where the section does not apply. A parametric game or
+/// chain is a separate kind, so no section can ask it for a number that needs a value of `p`.
 pub struct Declarations {
     pub game: Option<Declaration<GameStudy>>,
     pub chain: Option<Declaration<ChainStudy>>,
@@ -22,9 +23,9 @@ impl Declarations {
 }
 
 pub struct Declaration<S: 'static> {
-    /// The settings that its values depend on.
+    /// The settings that the section's values depend on.
     pub reads: &'static [Setting],
-    /// A setting without which it has nothing to say, and the error if it is named without that.
+    /// A setting that the section requires, and the error message if the section is requested without it.
     pub needs: Option<(Setting, &'static str)>,
     pub refuses: &'static [Refusal],
     pub shown: Shown,
@@ -33,17 +34,18 @@ pub struct Declaration<S: 'static> {
     pub pictures: &'static [Pictures<S>],
 }
 
-/// Settings that together would change the meaning of a section's results and that it cannot honour, and the error.
+/// A combination of settings that a section cannot honour, although it would change the meaning of the results, and the
+/// error to return for it.
 pub type Refusal = (&'static [Setting], fn() -> Error);
 
 /// When a section appears, if the caller names none.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shown {
-    /// It states the subject, and appears even if others are named.
+    /// The section describes the subject, and appears even if the caller names only other sections.
     Always,
     Usually,
     IfGiven(Setting),
-    /// It is a long table, which comes last and which a brief report leaves out.
+    /// The section is a long table, which comes last and which a brief report leaves out.
     InFull,
     IfNamed,
 }
@@ -51,10 +53,10 @@ pub enum Shown {
 /// Sections are computed in this order, so that a costly one takes no work from a cheap one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cost {
-    /// A few solves.
+    /// The section needs only a few linear solves.
     Low,
     High,
-    /// It steps the chain until it has an answer, and may use up any limit.
+    /// The section steps the chain until it has an answer, which can exhaust any work limit.
     Unbounded,
 }
 
@@ -77,9 +79,9 @@ impl<S> Declaration<S> {
 
 /// Pictures that are drawn from one computation.
 pub struct Pictures<S> {
-    /// The names of their files.
+    /// The pictures' file names, without an extension.
     pub names: &'static [&'static str],
-    /// The settings that they depend on, which their captions name.
+    /// The settings that the pictures depend on, which their captions name.
     pub reads: &'static [Setting],
     /// Gives an SVG image for each name, or none if there is nothing to draw.
     pub draw: fn(&S, &Request, &Caption) -> Result<Vec<String>>,

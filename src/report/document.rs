@@ -1,4 +1,4 @@
-//! A whole report, before it takes a format.
+//! The content of a whole report, independent of any output format.
 
 use super::GENERATOR;
 use super::command;
@@ -20,9 +20,9 @@ pub struct Document {
     /// The answer, in sentences.
     pub headline: Vec<String>,
     pub values: Map,
-    /// The first states the subject. None is empty.
+    /// The tables, none of which is empty. The first describes the game or the chain.
     pub tables: Vec<Table>,
-    /// Each is an SVG image.
+    /// The pictures, as SVG images.
     pub pictures: Vec<String>,
     pub diagram: Option<Diagram>,
     /// What a brief report leaves out, and how to get it.
@@ -34,7 +34,7 @@ pub struct Document {
 
 /// A fraction that is too long for its table.
 pub struct LongFraction {
-    /// Its table, row and column.
+    /// The names of the fraction's table, row and column.
     pub place: String,
     pub digits: String,
 }
@@ -44,7 +44,7 @@ impl LongFraction {
 }
 
 impl Document {
-    /// Joins the `sections`. A brief report has already `left_out` some.
+    /// Adds the findings of the `sections`. `left_out` lists the sections that a brief report has already omitted.
     pub fn add_sections(
         &mut self,
         sections: Vec<(Section, Findings)>,
@@ -81,7 +81,7 @@ impl Document {
         };
     }
 
-    /// Adds what the reader should know of how the report was made: assumptions, remarks and refusals.
+    /// Adds how the report was made: its assumptions, the remarks on its file, and the reasons for any missing figures.
     pub fn add_provenance(&mut self, recorder: &Recorder) {
         let Recorder { request, notes, .. } = recorder;
         self.headline.extend(assumptions(request));
@@ -94,7 +94,8 @@ impl Document {
         });
         self.headline.extend(past_budget(notes, request, self.command.is_some()));
 
-        // People are told of the budget's refusals in one sentence, and of any other reason once.
+        // In the formats for people, one sentence above covers all figures that exceeded the budget. Any other reason
+        // is listed, without consecutive repeats.
         let mut listed: Vec<&Note> = notes.iter().collect();
         if recorder.is_for_people() {
             listed.retain(|note| !is_costly(note));
@@ -119,7 +120,7 @@ impl Document {
         ]);
     }
 
-    /// The words before the command, if there is one.
+    /// The sentence that names this crate, followed by an introduction to the reproducing command if there is one.
     pub fn credit(&self) -> String {
         let lead = if self.command.is_some() { " To reproduce:" } else { "" };
         format!("Made by {GENERATOR}.{lead}")
@@ -166,7 +167,7 @@ fn shorten(table: &mut Table) -> bool {
     is_cut
 }
 
-/// The defaults that stand in for what nobody gave.
+/// A sentence that states the defaults that were assumed, if there are any.
 fn assumptions(request: &Request) -> Option<String> {
     let words = |&flag: &&str| match flag {
         "goal" => Some(format!("the goal is {}", request.subject.game()?.board.goal())),
@@ -181,7 +182,7 @@ fn is_costly(note: &Note) -> bool {
     matches!(note.reason, Error::TooCostly { .. })
 }
 
-/// What the budget left out, and the limits that would let it through.
+/// Sentences that say which sections have figures that exceeded the budget, and which limits would allow them.
 fn past_budget(notes: &[Note], request: &Request, has_command: bool) -> Option<String> {
     let mut keys: Vec<&str> = Vec::new();
     let mut raised = Some(request.budget.clone());

@@ -1,4 +1,4 @@
-//! Keeps a user's text as text, in pages and pictures.
+//! Escapes a user's text for HTML and SVG.
 
 use crate::number::printable;
 

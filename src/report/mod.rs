@@ -1,8 +1,8 @@
 //! Results as documents, pictures and models for other tools.
 //!
-//! Each file of `sections` declares the `setting`s that it reads, and records its values, tables and
-//! sentences in one `tree`. A `plan` chooses the sections, and derives captions, errors and notes from
-//! their declarations. Each of the `formats` renders the resulting `document`, and knows no section.
+//! Each module of `sections` declares the settings that it reads (see `setting`), and records its values, tables and
+//! sentences (see `tree`). The `plan` chooses the sections, and derives captions, errors and notes from their
+//! declarations. Each of the `formats` renders the resulting `document`, without depending on any particular section.
 
 mod builder;
 mod command;

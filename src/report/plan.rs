@@ -1,4 +1,4 @@
-//! The sections of one report. Its errors, captions and notes all follow from their declarations.
+//! Chooses and runs the sections of one report. Errors, captions and notes are derived from the sections' declarations.
 
 use std::sync::LazyLock;
 
@@ -15,7 +15,7 @@ use crate::chain::Family;
 use crate::error::{Error, Result, alternatives};
 use crate::game::BiasedGame;
 
-/// A kind of subject.
+/// A kind of subject that a report can have: a game, a chain, or the parametric form of either.
 pub trait Studied: Sized + 'static {
     fn declaration(of: &'static Declarations) -> Option<&'static Declaration<Self>>;
 
@@ -90,19 +90,19 @@ impl Studied for Family<String> {
     }
 }
 
-/// The name of a picture, and its SVG or the reason that it is past a limit.
+/// The name of a picture, and either its SVG or the error for the limit that it exceeded.
 pub type Picture = (&'static str, Result<String>);
 
 pub struct Plan<'a, S: 'static> {
     request: &'a Request,
-    /// In the order in which they are shown.
+    /// The chosen sections, in the order in which they are shown.
     sections: Vec<(Section, &'static Declaration<S>)>,
     /// The long sections that a brief report leaves out.
     pub left_out: Vec<Section>,
 }
 
 impl<'a, S: Studied> Plan<'a, S> {
-    /// Chooses the sections, and refuses a request that they cannot honour.
+    /// Chooses the sections. Returns an error if they cannot honour the request.
     pub fn new(request: &'a Request, only: Option<&[Section]>, extent: Extent) -> Result<Self> {
         if let Some(&section) = only
             .into_iter()

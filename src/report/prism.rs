@@ -9,10 +9,10 @@ use crate::error::Result;
 use crate::graph::marked;
 use crate::number::{Fraction, printable};
 
-/// The settings that an export depends on, beside the model and the rules.
+/// The settings that an export depends on, besides the model and the rules.
 pub const READS: [Setting; 3] = [Setting::Meet, Setting::Players, Setting::Start];
 
-/// One player's chain, or the joint chain of players who meet.
+/// Exports one player's chain or, if the players interact, the joint chain of all players.
 pub fn of_game(study: &GameStudy, request: &Request, command: Option<&str>) -> Result<String> {
     let game = study.game();
     let subject = format!("{}\nrules: {}{}", game.board(), game.rules(), remarks(request));
@@ -75,7 +75,8 @@ fn model(chain: &Chain<String>, subject: &str, command: Option<&str>) -> String 
     lines.join("\n")
 }
 
-/// The condition that the state is in one of these runs. It is a balanced tree, since PRISM parses a long list by recursion.
+/// The PRISM condition that the state is in one of these runs of consecutive states. It is written as a balanced tree,
+/// since PRISM parses a long list by recursion.
 fn any_of(runs: &[&[usize]]) -> String {
     match runs {
         [] | [[]] => "false".into(),
@@ -88,7 +89,7 @@ fn any_of(runs: &[&[usize]]) -> String {
     }
 }
 
-/// Storm's parser takes only ASCII, even in a comment.
+/// A comment line with every non-ASCII character escaped, since Storm's parser takes only ASCII, even in a comment.
 fn comment(text: &str) -> String {
     let mut comment = String::from("// ");
     for letter in printable(text).chars() {
@@ -101,7 +102,8 @@ fn comment(text: &str) -> String {
     comment
 }
 
-/// An integer literal must fit PRISM's 32 bits; a decimal one is read exactly at any length.
+/// A probability as a PRISM expression. An integer literal must fit in 32 bits, so longer numbers are written as
+/// decimal literals, which are read exactly at any length.
 fn literal(chance: &Fraction) -> String {
     if chance.denom().bits() < 32 {
         chance.to_string()

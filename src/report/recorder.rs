@@ -1,4 +1,4 @@
-//! Records what the sections find. All decimals come first, and fractions get the work that is left.
+//! Records what the sections compute. All decimals are computed first, and exact fractions get the remaining budget.
 
 use std::sync::Arc;
 
@@ -14,22 +14,22 @@ use crate::error::{Error, Result};
 use crate::figure::{Figure, bits_for};
 use crate::number::{Fraction, Significant};
 
-/// The significant digits of a figure that rounds to 0.
+/// The number of significant digits shown for a figure that rounds to 0.
 const TINY_DIGITS: usize = 4;
-/// The work that nobody notices.
+/// An amount of work too small to notice: about 10 milliseconds.
 const INSTANT: Work = Work(10_000_000);
 pub const ONE_SECOND: Work = Work(1_000_000_000);
-/// A brief report shortens a table that has more rows.
+/// A brief report shortens any table that has more rows than this.
 pub const MOST_BRIEF_ROWS: usize = 16;
 
 /// Who reads a report.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Audience {
-    /// They get sentences and tables, with the fractions that come cheap.
+    /// People get sentences and tables, with only the fractions that are cheap to compute.
     People,
-    /// They get tables, with the size of every fraction.
+    /// Spreadsheets get tables, with the number of digits of every known fraction.
     Spreadsheets,
-    /// They get values under keys, with every fraction whole.
+    /// Programs get values under keys, with every known fraction in full.
     Programs,
 }
 
@@ -43,7 +43,7 @@ pub enum Extent {
     Named,
 }
 
-/// Why the value at `path` was refused.
+/// The reason that the value at `path` is missing from the report.
 pub struct Note {
     pub path: String,
     pub reason: Error,
@@ -63,10 +63,10 @@ impl Note {
 /// A figure for each row of a table, where `None` is infinite.
 pub type Figures = Vec<Option<Figure>>;
 
-/// Figures that share their work, so that what is refused for one is not tried for the next.
+/// Figures that share one computation. Once one of them exceeds the budget, the rest are not attempted.
 struct Group {
     numbers: Vec<Arc<Number>>,
-    /// The most work that their fractions are worth.
+    /// The most work to spend on the group's exact fractions.
     worth: Work,
     refusal: Option<Error>,
 }
@@ -75,9 +75,9 @@ pub struct Recorder<'a> {
     pub request: &'a Request,
     pub audience: Audience,
     pub extent: Extent,
-    /// What the present section has found so far.
+    /// What the current section has recorded so far.
     pub findings: Findings,
-    /// The first keys of the values that earlier sections have recorded.
+    /// The top-level keys of the values that earlier sections have recorded.
     pub earlier_keys: Vec<String>,
     pub notes: Vec<Note>,
     /// The path of the value that used up the work limit.
@@ -100,7 +100,7 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    /// Records a node, which is made only if the format has keys.
+    /// Records a value at `path`. The closure is called only for JSON, since no other format shows the values by key.
     pub fn put<'p>(&mut self, path: impl Into<Path<'p>>, node: impl FnOnce() -> Node) {
         let keys = path.into().0;
         let values = &mut self.findings.values;
@@ -112,12 +112,13 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    /// Records data that is no figure.
+    /// Records data that is not a figure, such as a list of states.
     pub fn data(&mut self, path: &str, value: &(impl Serialize + ?Sized)) {
         self.put(path, || Node::data(value));
     }
 
-    /// Sorts the errors that leave a result without a value from those that end the report.
+    /// Turns an error that only means a missing value (infinite, undefined or over a limit) into [`Missing`]. Any other
+    /// error is returned, and ends the report.
     pub fn field<T>(&mut self, path: &str, result: Result<T>) -> Result<Field<T>> {
         match result {
             Ok(value) => Ok(Ok(value)),
@@ -127,7 +128,8 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    /// Notes why something is missing, or gives back an error that ends the report.
+    /// Adds a note that the value at `path` exceeded a limit. Returns `reason` as an error instead if it is not about a
+    /// limit, or if the request demands exact results.
     pub fn refuse(&mut self, path: &str, reason: Error) -> Result<()> {
         if !reason.is_refusal() || self.request.exact {
             return Err(reason);
@@ -141,7 +143,7 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
-    /// The figures from here on share their work, and their fractions are `worth` this much.
+    /// Starts a group of figures that share one computation. `worth` is the most work to spend on their fractions.
     pub fn begin_group(&mut self, worth: Work) {
         self.groups.push(Group { numbers: Vec::new(), worth, refusal: None });
     }
@@ -170,7 +172,7 @@ impl<'a> Recorder<'a> {
         Ok(value)
     }
 
-    /// Records a list of figures of the latest group. Each is refused by itself.
+    /// Records a list of figures in the latest group. A figure that exceeds a limit is left out with a note of its own.
     pub fn members(&mut self, path: &str, figures: &[Figure]) -> Result<Vec<Value>> {
         let mut values = Vec::new();
         for (index, figure) in figures.iter().enumerate() {
@@ -181,7 +183,7 @@ impl<'a> Recorder<'a> {
         Ok(values)
     }
 
-    /// Records a list of figures, which is refused as a whole.
+    /// Records a list of figures. If one of them exceeds the budget, the whole list is left out.
     pub fn list(
         &mut self,
         path: &str,
@@ -193,7 +195,8 @@ impl<'a> Recorder<'a> {
         Ok(values)
     }
 
-    /// The values of a column with this many `rows`, which the caller records.
+    /// Evaluates a column of figures, for the caller to record. If the column cannot be computed, the result is `rows`
+    /// missing values.
     pub fn column(
         &mut self,
         path: &str,
@@ -204,7 +207,8 @@ impl<'a> Recorder<'a> {
         Ok(self.values(path, worth, figures)?.unwrap_or_else(|missing| vec![Err(missing); rows]))
     }
 
-    /// The values of some figures, which the caller records. A figure on a rounding boundary is left out, and the others stay.
+    /// Evaluates figures as a new group, for the caller to record. A figure that cannot be rounded because it lies on a
+    /// rounding boundary is left out, and the others stay.
     pub fn values(
         &mut self,
         path: &str,
@@ -225,7 +229,8 @@ impl<'a> Recorder<'a> {
         self.field(path, values)
     }
 
-    /// The decimal of a figure of the latest group, and its fraction too if that is demanded.
+    /// Computes the decimal of a figure in the latest group, and also its fraction if the request demands exact
+    /// results.
     pub fn number(&mut self, figure: &Figure) -> Result<Arc<Number>> {
         let group = self.groups.last().expect("a group has begun");
         let number = group.refusal.clone().map_or_else(|| self.digits(figure), Err);
@@ -254,7 +259,7 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    /// Refuses this many figures if even printing them is out of reach.
+    /// Returns an error if merely printing `count` figures would exceed the budget.
     pub fn expect_figures(&self, count: usize) -> Result<()> {
         let bits = bits_for(self.request.places);
         self.meter()
@@ -265,21 +270,22 @@ impl<'a> Recorder<'a> {
         Meter::new(&self.request.budget, "printing the figures")
     }
 
-    /// The budget of a column that takes a solve for each row. Unless sections are named, it gets only a part of the limit.
+    /// The budget for a column that needs a separate linear solve for each row. It is a quarter of the report's limit,
+    /// unless the caller named the sections or demanded exact results.
     pub fn budget_of_costly_column(&self) -> Budget {
         const PARTS: u64 = 4;
         let has_all = self.extent == Extent::Named || self.request.exact;
         self.request.budget.part(if has_all { 1 } else { PARTS })
     }
 
-    /// Whether a table with this many `rows` is wanted whole. If not, the report says that it is left out.
+    /// Whether the report shows a table with this many `rows` in full. If not, the section is marked as abridged.
     pub fn has_room_for(&mut self, rows: usize) -> bool {
         let has_room = self.extent != Extent::Brief || rows <= MOST_BRIEF_ROWS;
         self.findings.is_abridged |= !has_room;
         has_room
     }
 
-    /// The last turn of a distribution, if that is wanted.
+    /// The last turn for which a distribution is listed, or `None` if a brief report leaves the distribution out.
     pub fn last_turn(&mut self) -> Option<u64> {
         let usual = Request::DEFAULT_TURNS;
         self.request.turns.or_else(|| self.has_room_for(usual as usize).then_some(usual))
@@ -308,7 +314,8 @@ impl Recorder<'_> {
         self.listing_table(listing, title, corner);
     }
 
-    /// Shows a listing as a table. For people, a wide one loses its bases and is cut to the width of a page.
+    /// Adds a listing as a table. In the formats for people, a wide table loses its `basis` columns and is split into
+    /// parts that fit a page.
     pub fn listing_table(
         &mut self,
         listing: &Listing,
@@ -330,7 +337,8 @@ impl Recorder<'_> {
         }
     }
 
-    /// Some words about recorded values, unless one of them is missing or its digits are past a limit.
+    /// Builds a text that quotes recorded values. Returns `None` if one of them is missing, or if rounding it exceeds a
+    /// limit.
     pub fn quote<T>(&self, words: impl FnOnce() -> Said<T>) -> Result<Option<T>> {
         match words() {
             Ok(words) => Ok(Some(words)),
@@ -348,12 +356,12 @@ impl Recorder<'_> {
         Ok(())
     }
 
-    /// Whether people would see nothing but zeros.
+    /// Whether the format is for people and the number's decimal is all zeros.
     fn hides(&self, number: &Number) -> bool {
         self.is_for_people() && number.rounds_to_zero()
     }
 
-    /// Finds the first digits of a probability that is not 0, should its decimal hide them.
+    /// Computes the leading significant digits of a nonzero probability whose decimal is all zeros.
     pub fn reveal(&self, number: &Number) -> Result<()> {
         let digits = |meter: &Meter| number.figure.scientific_within(TINY_DIGITS, meter);
         if self.hides(number)
@@ -367,7 +375,8 @@ impl Recorder<'_> {
 
 /// # Fractions
 impl Recorder<'_> {
-    /// Each group first gets an instant, so that a costly one starves no cheap one, and then all that it is worth.
+    /// Computes the exact fractions that the budget allows. Every group first gets a small allowance, so that a costly
+    /// group cannot starve a cheap one. For JSON and CSV, each group then gets up to its `worth`.
     pub fn seek_fractions(&self) -> Result<()> {
         let allowances: &[Work] = match self.audience {
             _ if !self.request.fractions => &[Work::NONE],
@@ -409,7 +418,7 @@ fn printing_work(bits: usize) -> Work {
     Work::CALL * 20 + long_printing_work(bits)
 }
 
-/// What a long number adds to the work of printing a short one.
+/// The extra work of printing a long number, compared with a short one.
 fn long_printing_work(bits: usize) -> Work {
     const SHORT_BITS: usize = 128;
     match bits.saturating_sub(SHORT_BITS) {
@@ -418,7 +427,7 @@ fn long_printing_work(bits: usize) -> Work {
     }
 }
 
-/// A printed number stands in several copies.
+/// The memory for a printed number, which is held in several copies.
 fn printing_bytes(bits: usize) -> u64 {
     const ENTRY_BYTES: u64 = 600;
     ENTRY_BYTES + 2 * bits as u64

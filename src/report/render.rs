@@ -29,19 +29,19 @@ use crate::number::{Fraction, check_places};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
-    /// About two screens of a terminal, unless it is [`full`](Report::full).
+    /// Plain text that fills about two screens of a terminal, unless the report is [`full`](Report::full).
     Text,
-    /// The keys of `docs/formats.md`, with every fraction that is known.
+    /// JSON, with every fraction that is known. The manual lists [its keys](crate::manual::json).
     Json,
     /// GitHub's Markdown.
     Markdown,
     /// A whole LaTeX document.
     Latex,
-    /// One row for each figure.
+    /// CSV, with one row for each figure.
     Csv,
-    /// One self-contained page, with pictures.
+    /// One self-contained HTML page, with pictures.
     Html,
-    /// No results: the chain in the PRISM language, for Storm or PRISM to check.
+    /// The chain itself in the PRISM language, for Storm or PRISM to check. It contains no results.
     Prism,
 }
 
@@ -59,7 +59,7 @@ impl Format {
     }
 }
 
-/// What is made of a report.
+/// What the caller wants from a report: a whole document, only its opening sentences, or only its pictures.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Output {
     Document(Format),
@@ -94,7 +94,8 @@ impl Report {
         Ok(write(&self.compute(Output::Document(format))?.0))
     }
 
-    /// The sentences with which every format for people opens. This is quick, since it seeks no fraction.
+    /// The sentences that open the report in text, Markdown, LaTeX and HTML. This is quick, since it computes no exact
+    /// fractions unless the report is [`exact`](Self::exact).
     ///
     /// # Errors
     /// Returns the errors of [`render`](Self::render).
@@ -104,12 +105,14 @@ impl Report {
 
     /// The pictures of the chosen sections, each as a name and an SVG image that stands alone.
     ///
-    /// A game has `board`, `strategy`, `seats`, `pairs`, `rounds`, `pmf`, `cdf`, `turns-needed` and
-    /// `visits`, and `states` with its worked matrices. A chain has `states` if it is small, `pmf` and `cdf`, or `long-run` if
-    /// it never ends, and `trace`. A formula has `formula`, and `first-seat` or `ends`.
+    /// A game has `board`, `strategy`, `seats`, `pairs`, `rounds`, `pmf`, `cdf`, `turns-needed` and `visits`, and also
+    /// `states` if the section `matrices` is chosen. A chain has `states` if it is small, and `trace`. It also has
+    /// `pmf` and `cdf`, or `long-run` if it is never absorbed. A parametric game has `formula` and `first-seat`, and a
+    /// parametric chain has `formula` and `ends`.
     ///
     /// # Errors
-    /// Returns the errors of [`render`](Self::render). A picture that is past a limit has that error in place of its image.
+    /// Returns the errors of [`render`](Self::render). A picture that exceeds a limit has that error in place of its
+    /// image.
     pub fn pictures(&self) -> Result<Vec<(&'static str, Result<String>)>> {
         Ok(self.compute(Output::Pictures)?.1)
     }
@@ -180,7 +183,7 @@ impl Report {
         command::of(&self.request, self.given_flags(), output)
     }
 
-    /// The request of one rendering, all of whose figures draw on one budget.
+    /// A copy of the request for one rendering, in which all figures share one budget.
     fn pooled(&self) -> Result<Request> {
         check_places(self.request.places)?;
         Ok(Request { budget: self.request.budget.about(0).pooled(), ..self.request.clone() })

@@ -34,7 +34,7 @@ impl Subject {
         }
     }
 
-    /// What a length is counted in.
+    /// The unit of a length: `turn` for a game, and `step` for a chain.
     pub fn unit(&self) -> &'static str {
         if self.game().is_some() { "turn" } else { "step" }
     }
@@ -44,7 +44,7 @@ impl Subject {
 pub struct Request {
     pub subject: Subject,
     pub players: Option<usize>,
-    /// Each player's square. It is empty if all begin on the start.
+    /// Each player's square. The list is empty if all players begin on the start square.
     pub squares: Vec<u32>,
     pub best_of: Option<u32>,
     pub equal_turns: bool,
@@ -57,23 +57,23 @@ pub struct Request {
     pub horizon: Option<u64>,
     pub discount: Option<Fraction>,
     pub rewards: Vec<(String, Rewards)>,
-    /// Whether some rewards come from no file, so that no command could give them.
+    /// Whether the caller added rewards that come from no file, so that no command could reproduce the report.
     pub has_own_rewards: bool,
     /// Each state's action, if the chain is that of an optimal policy.
     pub policy: Option<Vec<(String, String)>>,
     pub places: usize,
-    /// Whether every fraction is demanded.
+    /// Whether every exact fraction is required, so that exceeding a limit is an error.
     pub exact: bool,
-    /// Whether a fraction is sought where a decimal would cost less.
+    /// Whether to try to compute exact fractions as well as the cheaper decimals.
     pub fractions: bool,
-    /// Whether text is to have its long tables.
+    /// Whether the text format includes its long tables.
     pub full: bool,
     pub source: Option<String>,
-    /// What the reader of that file said.
+    /// What was skipped, assumed or rescaled when the source file was read.
     pub remarks: Vec<Remark>,
     /// How a chain's file was read.
     pub reader: ReaderSettings,
-    /// The flags that nobody gave, and whose defaults the report states.
+    /// The flags that were not given, and whose defaults the report states as assumptions.
     pub assumed: Vec<&'static str>,
     pub budget: Budget,
 }

@@ -28,7 +28,7 @@ pub enum Setting {
 }
 
 impl Setting {
-    /// The flags that give the setting. An error or a note names the first.
+    /// The flags that give the setting. Errors and notes name the first of them.
     pub fn flags(self, request: &Request) -> &'static [&'static str] {
         match self {
             Self::Model | Self::Rules => &[],
@@ -80,7 +80,8 @@ impl Setting {
         }
     }
 
-    /// The setting in a caption, if it has anything to say. The result `reads` these settings in all.
+    /// The words for this setting in a caption, if it needs any. `reads` lists all the settings that the captioned
+    /// result depends on.
     fn words(self, request: &Request, reads: &[Self]) -> Option<String> {
         let game = request.subject.game();
         match self {
@@ -113,13 +114,14 @@ impl Setting {
                 .discount
                 .as_ref()
                 .map(|rate| format!("discounted at {} a step", percentage(rate))),
-            // The titles and the rows of their own sections show these.
+            // These settings already appear in the titles and rows of their own sections.
             Self::Choices | Self::Match | Self::Simulation | Self::Turns | Self::Rewards => None,
         }
     }
 }
 
-/// What a result that `reads` these settings is about, leaving out the settings that are `stated` elsewhere.
+/// The parts of the caption for a result that depends on the settings `reads`. Settings that are `stated` elsewhere are
+/// left out.
 pub fn caption(request: &Request, reads: &[Setting], stated: &[Setting]) -> Vec<String> {
     let shown = reads.iter().filter(|setting| !stated.contains(setting));
     let mut parts: Vec<String> =

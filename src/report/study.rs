@@ -17,7 +17,7 @@ use crate::threads::Memo;
 /// A value for each square; `None` is infinite.
 pub type BySquare = [(u32, Option<Figure>)];
 
-/// Of a square's figures, keeps that of a piece with no turn to miss.
+/// Keeps one value for each square: the value for a piece that has no turn to miss there.
 pub fn when_ready<T>(by_place: Vec<(Place, T)>) -> Vec<(u32, T)> {
     let mut by_square: Vec<(u32, T)> =
         by_place.into_iter().map(|(place, value)| (place.square, value)).collect();
@@ -25,7 +25,7 @@ pub fn when_ready<T>(by_place: Vec<(Place, T)>) -> Vec<(u32, T)> {
     by_square
 }
 
-/// The squares from which a game's one chain must be explored.
+/// The starting squares from which a game's shared chain must be explored.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Coverage {
     FirstPlayer,
@@ -75,7 +75,7 @@ impl GameStudy {
         self.seats[0]
     }
 
-    /// The squares from which the first seat's player could never finish.
+    /// The squares on which the first player can become stuck, never able to reach the goal.
     pub fn traps(&self) -> Result<Vec<u32>> {
         if self.length()?.surely_ends()? {
             return Ok(Vec::new());
@@ -85,7 +85,7 @@ impl GameStudy {
         Ok(traps)
     }
 
-    /// The chain of the first seat's player.
+    /// The first player's chain.
     pub fn chain(&self) -> Result<&Chain<Place>> {
         self.chains.turns(&self.building_meter())
     }
@@ -95,18 +95,19 @@ impl GameStudy {
         Ok(self.chain()?.renamed(Place::to_string))
     }
 
-    /// The turns of the first seat's player.
+    /// The number of turns that the first player needs when playing alone.
     pub fn length(&self) -> Result<&Length> {
         self.length.get_or_try(|| self.chains.length(&self.building_meter()))
     }
 
-    /// The turns of the first player in another game.
+    /// The number of turns that the first player would need in another `game`, from the same square.
     pub fn length_in(&self, game: Game) -> Result<Length> {
         let chains = GameChains::new(&game.with_budget(self.budget()), &self.seats[..1])?;
         Arc::new(chains).length(&self.building_meter())
     }
 
-    /// Every field needs the chain, so a low work limit does not refuse that.
+    /// The meter for building the chain. Every figure needs the chain, so it is allowed at least the default work
+    /// limit.
     fn building_meter(&self) -> Meter {
         let budget = self.budget();
         let limit = budget.limit().max(Budget::DEFAULT_LIMIT);
@@ -135,7 +136,7 @@ impl GameStudy {
         self.race.get_or_try(|| self.chains.race(&self.seats, &self.building_meter()))
     }
 
-    /// The joint chain of all seats, turn by turn, if they interact.
+    /// The joint chain of all players, with one step for each turn, or `None` if the players do not interact.
     pub fn joint_chain(&self) -> Result<Option<JointTurns>> {
         if !self.game().mechanics().players_interact(self.seats.len()) {
             return Ok(None);
@@ -154,9 +155,10 @@ impl GameStudy {
 
     /// Simulates the first `seats` players.
     pub fn simulate(&self, seats: usize, games: u64, seed: u64) -> Result<Tally> {
-        /// Games that were asked for by number may take this many times the work limit.
+        /// A simulation may take this many times the work limit, since the caller chose the number of games.
         const ALLOWANCE: f64 = 100.0;
-        /// But nobody expects a game to take this much work, so such games get no allowance.
+        /// A game that takes this much work is longer than the caller is likely to expect, so `ALLOWANCE` does not
+        /// apply.
         const LONG_GAME: f64 = 5e5;
         let simulation = self.game().simulation().squares(&self.seats[..seats]).seed(seed);
         let each = simulation.work_per_game()?;
@@ -168,7 +170,8 @@ impl GameStudy {
     }
 }
 
-/// The squares in the picture of pairs, after the stride between them: all of a small board, or an even sample of a large one.
+/// The stride between the squares in the picture of pairs, and those squares. They are all the playable squares of a
+/// small board, or an evenly spaced sample of a large one.
 pub fn sampled_squares(game: &Game) -> (u32, Vec<u32>) {
     const LARGEST_WHOLE_BOARD: u32 = 100;
     const SAMPLE_SIZE: u32 = 50;
@@ -179,7 +182,7 @@ pub fn sampled_squares(game: &Game) -> (u32, Vec<u32>) {
     (stride, squares)
 }
 
-/// What the length of a chain is the time until.
+/// The event that ends a chain's length.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
     /// The chain can reach one of its own absorbing states.
@@ -195,11 +198,12 @@ pub enum Ending {
 pub struct ChainStudy {
     pub chain: Chain<String>,
     pub ending: Ending,
-    /// The state that the start is a copy of, if it was made a target or is avoided. The copy is the last state.
+    /// The original start state, if the chain starts in a copy of it because it is a target or is avoided. The copy is
+    /// the last state.
     pub copied_start: Option<usize>,
     /// The targets in words, such as `the target default`.
     pub target: String,
-    /// Such as ` without entering ill`, or else empty.
+    /// The avoided states in words, such as ` without entering ill`, or an empty text if there are none.
     pub avoiding: String,
 }
 

@@ -1,4 +1,4 @@
-//! A table of figures, before it takes a format.
+//! A table of figures, independent of any output format.
 
 use std::sync::Arc;
 
@@ -106,7 +106,7 @@ impl Cell {
         self.fraction().filter(|fraction| fraction.digits() > MOST_DIGITS)
     }
 
-    /// The basis, with the fraction or its size.
+    /// The text of the `basis` column: the basis, followed by the fraction or its number of digits if it is known.
     fn described_basis(&self) -> String {
         let Some(fraction) = self.fraction() else {
             return self.basis().map_or("", Basis::name).into();
@@ -121,19 +121,19 @@ impl Cell {
 #[derive(Clone)]
 pub struct Table {
     pub title: Label,
-    /// What people are told after the title, such as whose figures these are.
+    /// The phrases shown in parentheses after the title, such as whose figures these are.
     pub subtitle: Vec<String>,
-    /// The rows that a brief report keeps, if not the usual few.
+    /// The number of rows that a brief report keeps, if it differs from the default.
     pub brief_rows: Option<usize>,
     /// The heading over the rows' labels.
     pub corner: &'static str,
     /// The heading over each column of cells.
     pub headings: Vec<Label>,
-    /// Whether it has too many columns to show their bases.
+    /// Whether the table is too wide to have `basis` columns.
     pub is_compact: bool,
-    /// The left side of its equation in LaTeX, if it is a matrix.
+    /// If the table is a matrix, the left side of its equation in LaTeX.
     pub equation: Option<&'static str>,
-    /// A formula that LaTeX shows above it.
+    /// A formula that the LaTeX format shows above the table.
     pub latex: Option<String>,
     pub rows: Vec<Row>,
 }
@@ -169,7 +169,7 @@ impl Table {
         self
     }
 
-    /// The title as people see it.
+    /// The title with its subtitle, as the formats for people show it.
     pub fn heading(&self) -> String {
         match &self.subtitle[..] {
             [] => self.title.shown.clone(),
@@ -177,7 +177,7 @@ impl Table {
         }
     }
 
-    /// Whether it has anything to show but refusals.
+    /// Whether some cell is neither empty nor left out for exceeding a limit.
     pub fn has_figures(&self) -> bool {
         let mut cells = self.rows.iter().flat_map(|row| &row.cells);
         cells
@@ -189,7 +189,7 @@ impl Table {
             .push(Row { label: label.into(), cells: cells.into_iter().map(Into::into).collect() });
     }
 
-    /// The same table as several, each of which has at most `width` columns.
+    /// Splits the table into several, each of which has at most `width` columns.
     pub fn in_parts(self, width: usize) -> Vec<Self> {
         let part = |first: usize| {
             let columns = first..self.headings.len().min(first + width);
@@ -235,7 +235,7 @@ impl Table {
     }
 }
 
-/// Lines of text, all of one length.
+/// A table as text, in which every line has the same number of cells.
 pub struct Grid {
     pub header: Vec<String>,
     pub body: Vec<Vec<String>>,
@@ -254,7 +254,7 @@ impl Grid {
         std::iter::once(&self.header).chain(&self.body)
     }
 
-    /// For each column, whether over two thirds of it are numbers, which are set flush right.
+    /// For each column, whether over two thirds of its cells are numbers. Such a column is aligned to the right.
     pub fn numeric_columns(&self) -> Vec<bool> {
         let is_number = |text: &str| {
             text.len() <= Self::LONGEST_ALIGNED

@@ -17,12 +17,12 @@ pub struct Findings {
     pub is_abridged: bool,
 }
 
-/// Keys, in the order in which they are written.
+/// The entries of a JSON object, in the order in which they are written.
 pub type Map = Vec<(String, Node)>;
 
 pub enum Node {
     Cell(Cell),
-    /// Data that is no figure, as JSON.
+    /// Data that is not a figure, already serialised as JSON.
     Data(String),
     List(Vec<Node>),
     Map(Map),
@@ -65,7 +65,7 @@ impl<'a, const N: usize> From<[&'a str; N]> for Path<'a> {
     }
 }
 
-/// Puts a node at the end of some `keys`, and makes the maps on the way.
+/// Inserts a node at the path `keys`, creating any missing maps along the path.
 pub fn insert(map: &mut Map, keys: &[&str], node: Node) {
     let (first, rest) = keys.split_first().expect("a path has a key");
     if rest.is_empty() {
@@ -82,14 +82,14 @@ pub fn insert(map: &mut Map, keys: &[&str], node: Node) {
     insert(inner, rest, node);
 }
 
-/// Cells in rows and columns, which are both a table and a map for each row.
+/// Cells in rows and columns, which can be shown as a table or written as one JSON object for each row.
 pub struct Listing {
     pub labels: Vec<String>,
     columns: Vec<Column>,
 }
 
 struct Column {
-    /// The keys under a row's label.
+    /// The path of this column's value within a row's JSON object.
     keys: Vec<String>,
     heading: Label,
     cells: Vec<Cell>,
@@ -112,12 +112,12 @@ impl Listing {
         self.columns.push(Column { keys, heading: heading.into(), cells });
     }
 
-    /// The map of each row, under its label.
+    /// A map from each row's label to that row's values.
     pub fn by_label(&self) -> Node {
         Node::map(self.labels.iter().enumerate().map(|(row, label)| (label, self.row(row))))
     }
 
-    /// The map of one row. Columns that share their first key stand together.
+    /// One row as a map. Adjacent columns that share their first key form one nested map under that key.
     pub fn row(&self, row: usize) -> Node {
         let entry = |columns: &[Column]| match &columns[0].keys[..] {
             [outer, _] => (

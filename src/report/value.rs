@@ -1,4 +1,4 @@
-//! The leaves of a report: a figure with its digits, or the reason that there is none.
+//! The individual values of a report: a figure with its certified decimal, or the reason that it is missing.
 
 use std::sync::{Arc, OnceLock};
 
@@ -11,7 +11,7 @@ use crate::number::Fraction;
 pub enum Missing {
     Infinite,
     Undefined,
-    /// The result is past a limit, and a note says which.
+    /// The result exceeded a limit, and a note says which.
     Refused,
 }
 
@@ -22,9 +22,9 @@ pub type Value = Field<Arc<Number>>;
 pub struct Number {
     pub figure: Figure,
     pub decimal: String,
-    /// It is filled in once all the decimals of the report are known.
+    /// The exact fraction, which is filled in once all the decimals of the report are known.
     pub fraction: OnceLock<Fraction>,
-    /// The first digits with an exponent, for people, if the number is not 0 but rounds to 0.
+    /// The number in scientific notation, if it is not 0 but rounds to 0. Only the formats for people use it.
     pub tiny: OnceLock<String>,
 }
 
@@ -65,7 +65,7 @@ impl Basis {
     }
 }
 
-/// Why a sentence is not said.
+/// Why a sentence is left out of the report.
 pub enum Unsaid {
     /// A value that the sentence quotes is missing from the report.
     Missing,
@@ -86,7 +86,8 @@ impl From<Error> for Unsaid {
 
 pub type Said<T = String> = Result<T, Unsaid>;
 
-/// A sentence quotes the values of its own section, so it cannot disagree with their tables.
+/// Formats a recorded value for a sentence. Sentences quote the recorded values, so they cannot disagree with the
+/// tables.
 pub trait Quote {
     fn figure(&self) -> Said<&Figure>;
 
@@ -99,7 +100,7 @@ pub trait Quote {
         Ok(self.figure()?.percent_in_words(2)?)
     }
 
-    /// The value to the usual places, by which a sentence compares it with others.
+    /// The value rounded to the default number of places. Sentences compare values by this.
     fn rank(&self) -> Said<Fraction> {
         Ok(self.rounded(USUAL_PLACES)?.parse().expect("a decimal reads as a fraction"))
     }
@@ -119,7 +120,7 @@ pub fn sole_greatest(values: &[Value]) -> Said<Option<usize>> {
     Ok(indices.next().filter(|_| indices.next().is_none()))
 }
 
-/// Such as `is 2.0` or `ranges from 1.0 to 3.0`, with each end in these `words`.
+/// Describes the range of the values, as in `is 2.0` or `ranges from 1.0 to 3.0`. `words` formats each bound.
 pub fn range(values: &[Value], words: impl Fn(&Value) -> Said) -> Said {
     let ranks = values.iter().map(Quote::rank).collect::<Said<Vec<Fraction>>>()?;
     let ranked = || ranks.iter().zip(values);

@@ -3,7 +3,7 @@
 use crate::error::listed;
 use crate::number::Fraction;
 
-/// Such as `1 step` or `3 steps`.
+/// A count with its noun, such as `1 step` or `3 steps`.
 pub fn counted(count: impl ToString, noun: &str) -> String {
     match count.to_string().as_str() {
         "1" => format!("1 {noun}"),
@@ -11,7 +11,7 @@ pub fn counted(count: impl ToString, noun: &str) -> String {
     }
 }
 
-/// Such as `a, b and c`.
+/// A list joined with "and", such as `a, b and c`.
 pub fn all_of(items: &[impl ToString]) -> String {
     match items {
         [others @ .., last] if !others.is_empty() => {
@@ -21,7 +21,7 @@ pub fn all_of(items: &[impl ToString]) -> String {
     }
 }
 
-/// Such as `square 7`, `squares 7 and 9`, or for a long list `30 squares`.
+/// A noun with its items, such as `square 7` or `squares 7 and 9`. A long list is only counted, as in `30 squares`.
 pub fn named(noun: &str, items: &[impl ToString]) -> String {
     const MOST_NAMED: usize = 8;
     match items.len() {
@@ -36,7 +36,7 @@ pub fn with_commas(items: impl IntoIterator<Item: ToString>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<String>>().join(", ")
 }
 
-/// A rate such as `3%`, exactly.
+/// A rate as an exact percentage, such as `3%`.
 pub fn percentage(rate: &Fraction) -> String {
     let percent = rate * 100;
     format!("{}%", percent.terminating_decimal().unwrap_or_else(|| percent.to_string()))

@@ -1,11 +1,11 @@
-// The board, which is its own editor. Two presses, or one drag, add a jump or move one of its ends.
+// The board and its editor. Two presses, or one drag, add a jump or move one of its ends.
 import { complain, element, elements, made, say } from "./dom";
 import { Grid, jumpShape } from "./drawing";
 import { propose, withJumps } from "./edits";
 import type { Game } from "./protocol";
 import { gameOf, type Store } from "./state";
 
-/** Smaller squares could not be pressed. */
+/** A board with more squares than this is not drawn, since they would be too small to press. */
 const MOST_SQUARES = 900;
 const ARROWS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
@@ -29,7 +29,7 @@ function coloursOf(game: Game, square: number): string[] {
   return colours.map(([name]) => name);
 }
 
-/** What a square does, beside any jump. */
+/** The labels for a square's effects and colours. Jumps are not included. */
 function marksOf(game: Game, square: number): string[] {
   const marks = [
     game.miss?.[square] && "miss",
@@ -45,7 +45,7 @@ function marksOf(game: Game, square: number): string[] {
 export class BoardEditor {
   grid = new Grid(1);
   private game: Game;
-  /** The square that was pressed first. */
+  /** The selected square, which the next press joins to another. */
   private chosen: number | undefined;
   private focused = 1;
   private dragged: number | undefined;
@@ -111,13 +111,15 @@ export class BoardEditor {
     else this.join(this.chosen, square);
   }
 
-  /** Moves the end of a jump that lies on `first`, or else adds a jump from there. */
+  /**
+   * If a jump begins or ends on `first`, moves that end to `second`. Otherwise adds a jump between the two.
+   */
   private join(first: number, second: number): void {
     const old = this.jumpAt(first);
     const [from, to]: Jump = old ? (old[0] === first ? [second, old[1]] : [old[0], second]) : [first, second];
     const kept = jumpsOf(this.game).filter(([start]) => start !== old?.[0]);
     this.choose(undefined);
-    // As a list, so that the library sees two jumps from one square.
+    // The jumps are sent as a list, not an object, so that the library can detect two jumps from one square.
     void propose(this.store, withJumps(this.game, [...kept, [from, to]]), "#board-error");
   }
 

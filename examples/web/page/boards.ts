@@ -1,11 +1,13 @@
-// Other boards: presets, files, and the designer.
+// The forms that load another board: from a preset, from a file, or from the designer.
 import { button, complain, download, element, fieldsOf, say } from "./dom";
 import { checker, keepTyped, propose, withJumps } from "./edits";
 import { Engine } from "./engine";
 import type { Checked, Operations, Reply } from "./protocol";
 import { gameOf, isSameGame, newSeed, type Store } from "./state";
 
-/** Takes up a file, and tells of it in the form with this id. */
+/**
+ * Loads the game from a reply, if it has one, and shows the reply's notes or error in the form with this id.
+ */
 function take(store: Store, { value, error }: Reply<Checked>, form: string): void {
   if (value) store.edit({ file: value.file });
   complain(`#${form}-error`, error);

@@ -1,6 +1,6 @@
-// Small helpers for the document. Text is only ever set as text.
+// Small DOM helpers. Text is always inserted as text, never as HTML.
 
-/** An element that `index.html` has. */
+/** Finds an element of `index.html`, and throws if it is missing. */
 export function element<Kind extends Element = HTMLElement>(
   selector: string,
   within: ParentNode = document,
@@ -37,7 +37,7 @@ export function say(selector: string, text = ""): void {
   element(selector).textContent = text;
 }
 
-/** Shows an error of the library as a sentence, or with none clears the place. */
+/** Shows an error from the library as a sentence. With no error, clears the element. */
 export function complain(selector: string, error?: string): void {
   say(selector, error && `${error.charAt(0).toUpperCase()}${error.slice(1)}.`);
 }
@@ -50,7 +50,7 @@ export function download(name: string, type: string, text: string): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** What each named field of a form holds. A box that is not ticked holds nothing. */
+/** The value of each named field of a form. An unticked checkbox has the empty string. */
 export type Fields = Record<string, string>;
 
 export function fieldsOf(form: HTMLFormElement): Fields {
@@ -61,7 +61,7 @@ export function fieldsOf(form: HTMLFormElement): Fields {
   );
 }
 
-/** A field that is not listed goes back to its default. */
+/** Sets the fields of a form. A field that is not listed is reset to its default. */
 export function fill(form: HTMLFormElement, fields: Fields): void {
   for (const field of elements<HTMLInputElement>("[name]", form)) {
     const first = field instanceof HTMLSelectElement ? field.options[0]?.value : field.defaultValue;

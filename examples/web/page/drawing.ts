@@ -1,4 +1,4 @@
-// The squares' places, and the shapes on them. The unit of length is the side of a square.
+// The positions of the squares, and the SVG shapes drawn on them. The unit of length is the side of a square.
 type Point = [x: number, y: number];
 
 /** Squares run back and forth from the bottom left, and square 0 lies under square 1. */
@@ -11,7 +11,7 @@ export class Grid {
     this.rows = Math.ceil(last / this.columns) + 1;
   }
 
-  /** From the top left. */
+  /** The column and the row of a square, counted from the top left. */
   cell(square: number): Point {
     if (square === 0) return [0, this.rows - 1];
     const row = Math.floor((square - 1) / this.columns);
@@ -24,7 +24,9 @@ export class Grid {
     return squares.find((square) => `${this.cell(square)}` === `${[column, row]}`);
   }
 
-  /** A little below the middle, clear of the number. */
+  /**
+   * The point where jumps and pieces are drawn on a square: a little below the middle, clear of the number.
+   */
   anchor(square: number): Point {
     const [x, y] = this.cell(square);
     return [x + 0.52, y + 0.6];
@@ -42,7 +44,7 @@ function shape(
   return node;
 }
 
-/** It is drawn along the x axis, and then turned into place. */
+/** The shape of a snake or a ladder. It is drawn along the x axis, and then rotated into place. */
 export function jumpShape(grid: Grid, from: number, to: number): SVGElement {
   const [x, y] = grid.anchor(from);
   const [farX, farY] = grid.anchor(to);

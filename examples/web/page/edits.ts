@@ -1,4 +1,4 @@
-// Every change to the game goes by the library, which checks it.
+// Edits to the game. The library checks each one before it is applied.
 import { complain, elements, fieldsOf, fill } from "./dom";
 import { Engine } from "./engine";
 import type { Game } from "./protocol";
@@ -6,7 +6,7 @@ import type { Store } from "./state";
 
 export const checker = new Engine();
 
-/** Takes up a game if it is sound, and otherwise says why not at a `place`. */
+/** Switches to `game` if it is valid, and otherwise shows the error in the element that `place` selects. */
 export async function propose(store: Store, game: object, place: string): Promise<boolean> {
   const { value, error } = await checker.ask("check", { file: JSON.stringify(game) });
   complain(place, error);
@@ -14,12 +14,15 @@ export async function propose(store: Store, game: object, place: string): Promis
   return value !== undefined;
 }
 
-/** The same game with other jumps, which is no longer the board that its name stood for. */
+/** The same game with other jumps. Its name is dropped, since that named the old board. */
 export function withJumps(game: Game, jumps: Game["jumps"] | number[][]): object {
   return { ...game, name: undefined, jumps };
 }
 
-/** Keeps what is typed into a form through a reload, and in the link. */
+/**
+ * Saves what is typed into a form in the page's state, so that it survives a reload and can be part of the
+ * link.
+ */
 export function keepTyped(store: Store, form: HTMLFormElement): void {
   const defaults = fieldsOf(form);
   const names = elements<HTMLInputElement>("[name]", form).map((field) => field.name);

@@ -1,4 +1,4 @@
-// One line of work in a worker. A new question cancels the one before it.
+// Runs requests to the library in a web worker, one at a time. A new request cancels the one before it.
 import { element } from "./dom";
 import type { FromWorker, Operations, Reply, ToWorker } from "./protocol";
 
@@ -17,13 +17,13 @@ async function compile(): Promise<WebAssembly.Module> {
 export class Engine {
   private worker: Worker | undefined;
   private isBusy = false;
-  /** It counts the cancellations, so that a question can tell whether it is still wanted. */
+  /** The number of cancellations so far, by which a request can tell whether it is still wanted. */
   private turn = 0;
 
-  /** A bar shows the progress of long work. */
+  /** `bar`, if given, shows the progress of a long request. */
   constructor(private readonly bar?: HTMLProgressElement) {}
 
-  /** The promise of a question that is cancelled never settles, so nothing stale is ever shown. */
+  /** Sends a request. If it is cancelled, its promise never settles, so a stale result is never shown. */
   async ask<Op extends keyof Operations>(
     op: Op,
     request: Operations[Op][0],

@@ -9,7 +9,7 @@ import { startReport } from "./report";
 import { startRules } from "./rules";
 import { recalled, type State, Store } from "./state";
 
-/** The state of the present address, with a sound game. */
+/** The state stored in the current address. If its game is missing or invalid, `fallback` is used. */
 async function opened(fallback: string): Promise<State> {
   const state = recalled();
   const { value, error } = await checker.ask("check", { file: state.file || fallback });

@@ -1,4 +1,4 @@
-// Red against Blue, with moving pieces and each side's true chance.
+// Red against Blue, with moving pieces and each player's probability of winning.
 import type { BoardEditor } from "./board";
 import { button, complain, element, elements, made, say } from "./dom";
 import { pieceShape } from "./drawing";
@@ -13,7 +13,7 @@ const COMPUTER_PAUSE_MS = 600;
 export class Table {
   private readonly engine = new Engine();
   private readonly pieces = NAMES.map(pieceShape);
-  /** The steps of the present animation, and any roll of the computer after it. */
+  /** The timers for the steps of the current animation, and for any computer roll after it. */
   private timers: number[] = [];
   private isWatching = false;
   private position: Position | undefined;

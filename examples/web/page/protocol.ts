@@ -44,7 +44,7 @@ export interface Position {
   seat: number;
   choices: string[];
   log: string[];
-  /** The seat and the square of each part of the latest roll. */
+  /** The moves that the latest roll caused, each as a player's index and the square moved to. */
   stops: [number, number][];
   chances: { words: string; share: string }[] | null;
   verdict: string | null;

@@ -4,7 +4,7 @@ import { keepTyped } from "./edits";
 import { Engine } from "./engine";
 import { gameOf, isSameGame, type State, type Store, settingOf } from "./state";
 
-/** The headline has the processor to itself for so long. */
+/** The delay before a report is started, which lets the headline be computed first. */
 const PAUSE_MS = 250;
 
 const engine = new Engine(element<HTMLProgressElement>("#report-progress"));
@@ -48,7 +48,10 @@ async function write(state: State): Promise<void> {
   saver.onclick = (): void => download("report.html", "text/html", value);
 }
 
-/** The library has made text of all that a user wrote, and a parsed document runs no script. */
+/**
+ * Splits a report's HTML into elements for the page. This is safe because the library escapes all text from a
+ * user, and `DOMParser` runs no scripts.
+ */
 function parts(html: string): Element[] {
   const page = new DOMParser().parseFromString(html, "text/html");
   for (const figure of elements("figure", page)) {

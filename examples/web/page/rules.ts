@@ -1,4 +1,4 @@
-// The form of rules. What is typed goes into the game file as it stands, for the library to read.
+// The form for the rules. What is typed goes into the game file unparsed, and the library parses it.
 import { complain, element, type Fields, fieldsOf, fill } from "./dom";
 import { checker } from "./edits";
 import { clearHeadline, showHeadline } from "./headline";
@@ -6,7 +6,7 @@ import type { Die, Game } from "./protocol";
 import { clearReport, showReport } from "./report";
 import { gameOf, isSameGame, type State, type Store, settingOf } from "./state";
 
-/** The pause in typing after which a rule is taken up. */
+/** A typed rule is applied once typing has paused for this long. */
 const PAUSE_MS = 350;
 
 function typedDie(die: Die): string {

@@ -1,4 +1,4 @@
-// All that the page remembers. It lives in the browser's history, and as far as it fits, in the link.
+// The page's state. It is stored in the browser's history and, as far as it fits, in the link.
 import type { Fields } from "./dom";
 import type { Game, Setting } from "./protocol";
 
@@ -6,7 +6,7 @@ export const VIEWS = ["rules", "boards", "design", "play", "chain"];
 
 export interface State extends Setting {
   view: string;
-  /** The game in play: its seed, how many of its sides are people, and the choice of each roll. */
+  /** The game being played: its seed, the number of human players, and the choice made at each roll. */
   seed: number;
   people: number;
   choices: (number | null)[];
@@ -14,7 +14,7 @@ export interface State extends Setting {
   typed: Fields;
 }
 
-/** A browser may refuse a longer address. The history still has everything. */
+/** The longest link, since a browser may reject a longer one. The history still holds the whole state. */
 const LONGEST_LINK = 500_000;
 const BEST = "_";
 
@@ -41,7 +41,9 @@ function fragment(fields: Fields): string | undefined {
   return text.length > LONGEST_LINK ? undefined : text;
 }
 
-/** The link holds what the present view is about, which is either the game or the pasted chain, never both. */
+/**
+ * The link for a state. It holds the subject of the current view: the game or the pasted chain, never both.
+ */
 function linkTo(state: State): string {
   const isOfGame = state.view !== "chain";
   const fields: Fields = { ...(isOfGame ? gameFields(state) : {}), view: state.view };
@@ -63,7 +65,7 @@ export function addressOf(setting: Setting): string | undefined {
   return `${location.origin}${location.pathname}${game}`;
 }
 
-/** The state of the present address. Its file has yet to be checked, and is empty if there is none. */
+/** The state stored in the current address. Its game file is unchecked, and is empty if there is none. */
 export function recalled(): State {
   if (history.state) return history.state;
   const link = new URLSearchParams(location.hash.slice(1));
@@ -91,27 +93,29 @@ export class Store {
 
   constructor(public state: State) {}
 
-  /** The listener is told of the present state at once. */
+  /** Adds a listener for changes, and calls it at once with the current state. */
   watch(listener: Listener): void {
     this.listeners.push(listener);
     listener(this.state, undefined);
   }
 
-  /** Takes up a state that the history already has. */
+  /** Switches to a state that the history already has, and tells the listeners. */
   restore(state: State): void {
     const before = this.state;
     this.state = state;
     for (const listener of this.listeners) listener(state, before);
   }
 
-  /** A change that is no step back in the history. */
+  /** Changes the state without adding an entry to the history. */
   note(change: Partial<State>): void {
     const state = { ...this.state, ...change };
     history.replaceState(state, "", linkTo(state));
     this.restore(state);
   }
 
-  /** A new game, which can be undone. Its file is one that the library has written. */
+  /**
+   * Switches to another game, in a way that can be undone. Its file must have been written by the library.
+   */
   edit(change: Partial<Setting>): void {
     const { file, players } = { ...this.state, ...change };
     if (isSameGame({ file, players }, this.state)) return;

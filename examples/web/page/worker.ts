@@ -1,4 +1,4 @@
-// Runs the library, away from the page's own thread.
+// The web worker that runs the library, off the page's main thread.
 import type { FromWorker, Reply, ToWorker } from "./protocol";
 
 interface Library {
@@ -18,7 +18,7 @@ function answer({ library: module, request, bytes }: ToWorker): Reply<unknown> {
   const imports = { page: { progress: (done: number): void => tell({ done }) } };
   library ??= new WebAssembly.Instance(module, imports).exports as unknown as Library;
   const line = new TextEncoder().encode(`${JSON.stringify(request)}\n`);
-  // An address past 2 GB comes as a negative number.
+  // WebAssembly returns an address above 2 GB as a negative number, so it is converted to unsigned.
   const room = library.room(line.length + bytes.length) >>> 0;
   new Uint8Array(library.memory.buffer).set(line, room);
   new Uint8Array(library.memory.buffer).set(bytes, room + line.length);

@@ -13,7 +13,7 @@ fn mean(game: &Game) -> Result<Figure> {
     game.length()?.mean()
 }
 
-/// What going first is worth under one end rule.
+/// The first player's probability of winning and one player's mean number of turns, under one end rule.
 pub fn card(setting: &Setting, end: EndRule, budget: &Budget) -> Result<Value> {
     let game = setting.plain_file(budget)?.with_end(end).game().map_err(cause)?;
     let first = game.race(setting.players)?.wins()[0].percent_in_words(PLACES)?;
@@ -36,7 +36,7 @@ pub fn headline(setting: &Setting, before: Option<&Setting>, budget: &Budget) ->
     let change = before
         .filter(|before| before.players == setting.players)
         .map(|before| change(before, setting, budget));
-    // Two games whose figures do not both exist have no change to tell.
+    // If a figure cannot be computed for either game, no change is reported.
     Ok(json!({ "sentences": sentences, "change": change.and_then(Result::ok).unwrap_or_default() }))
 }
 
@@ -62,7 +62,7 @@ pub enum Cited {
     Mean,
 }
 
-/// One figure, with all that a reader needs to find it again.
+/// A sentence that states one figure, with the board, rules and version that are needed to reproduce it.
 pub fn cite(setting: &Setting, figure: Cited, budget: &Budget) -> Result<String> {
     let game = setting.game(budget)?;
     let claim = match figure {

@@ -1,4 +1,4 @@
-//! Games on their way in and out. The page holds a game as the text of its file.
+//! Reading, checking and writing game files. The page holds a game as the text of its file.
 
 use ladderchain::{Board, Budget, EndRule, Error, Fraction, Game, GameFile, Result, Rules};
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ impl Setting {
         read(&self.file, budget)
     }
 
-    /// The file, unless its die depends on p.
+    /// The game file, or an error if its die depends on `p`.
     pub fn plain_file(&self, budget: &Budget) -> Result<GameFile> {
         let file = self.file(budget)?;
         match file.biased_game().map_err(cause)? {
@@ -30,7 +30,7 @@ impl Setting {
     }
 }
 
-/// The page writes its files itself, so their names and lines would tell nobody anything.
+/// Strips the file name and the line from an error. The page generates its files, so these would not help a user.
 pub fn cause(error: Error) -> Error {
     match error {
         Error::InFile { cause: inner, .. } | Error::OnLine { cause: inner, .. } => cause(*inner),
@@ -62,7 +62,8 @@ pub fn presets() -> Value {
     Board::presets().map(|(name, board)| json!({ "name": name, "board": board })).collect()
 }
 
-/// A file with no end rule keeps that of the `present` rules, and a bare board keeps them all if they fit it.
+/// Opens a file that the user chose. A file with no end rule takes the end rule of the `present` rules. A file that
+/// gives only a board takes all of those rules, if they are valid for that board.
 pub fn open(name: &str, bytes: &[u8], present: &Value, budget: &Budget) -> Result<Value> {
     let file = GameFile::from_reader(name, bytes)?.with_budget(budget);
     let mut notes: Vec<String> = file.remarks().iter().map(ToString::to_string).collect();
@@ -81,7 +82,7 @@ pub fn open(name: &str, bytes: &[u8], present: &Value, budget: &Budget) -> Resul
     Ok(json!({ "file": saved(file.with_default_end(end))?, "notes": notes }))
 }
 
-/// The game of a file that gives only a board.
+/// The file's game if the file gives only a board, or `None` if it also gives rules.
 fn with_no_rules(file: &GameFile) -> Option<Game> {
     let under = |end: EndRule| {
         let game = file.clone().with_default_end(end).game().ok()?;
@@ -90,7 +91,7 @@ fn with_no_rules(file: &GameFile) -> Option<Game> {
     under(EndRule::Overshoot).and(under(EndRule::Stay))
 }
 
-/// As it was typed.
+/// The settings of the designer's form. The mean is the text that was typed.
 #[derive(Deserialize)]
 pub struct Brief {
     mean: String,

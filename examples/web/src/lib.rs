@@ -1,7 +1,7 @@
-//! The border between the page and the library.
+//! The WebAssembly interface between the page and the library.
 //!
-//! The page's worker asks for [`room`], writes a request there, calls [`answer`], and reads the reply at
-//! [`reply`]. A request is a line of JSON, and then the bytes of any file. `page/protocol.ts` has the same types.
+//! The page's worker calls [`room`] for a buffer, writes a request there, calls [`answer`], and reads the reply at
+//! [`reply`]. A request is a line of JSON, followed by the bytes of any file. `page/protocol.ts` has the same types.
 
 mod figures;
 mod files;
@@ -14,11 +14,11 @@ use std::ops::ControlFlow;
 
 use ladderchain::Budget;
 
-/// WebAssembly has 4 GB of addresses, and a phone has far less to give.
+/// The memory limit. WebAssembly can address 4 GB, but a phone has far less available.
 const MEMORY_LIMIT: u64 = 1_000_000_000;
 
 thread_local! {
-    /// The request, and then the reply.
+    /// The buffer that holds the request, and afterwards the reply.
     static BUFFER: RefCell<Vec<u8>> = RefCell::default();
 }
 
@@ -28,7 +28,7 @@ unsafe extern "C" {
     safe fn progress(done: f64);
 }
 
-/// Makes room for a request of so many bytes.
+/// Allocates a buffer of `bytes` bytes for a request, and returns its address.
 #[unsafe(no_mangle)]
 pub extern "C" fn room(bytes: usize) -> *mut u8 {
     BUFFER.set(vec![0; bytes]);
@@ -46,7 +46,7 @@ pub extern "C" fn answer() -> usize {
     BUFFER.with_borrow(Vec::len)
 }
 
-/// Where the reply lies.
+/// The address of the reply.
 #[unsafe(no_mangle)]
 pub extern "C" fn reply() -> *const u8 {
     BUFFER.with_borrow(Vec::as_ptr)

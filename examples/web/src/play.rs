@@ -1,11 +1,12 @@
-//! Red against Blue. The page keeps only the seed and the choices, and each request plays them again.
+//! Red against Blue. The page keeps only the seed and the choices, and each request replays the game from them.
 
 use ladderchain::{ErrorKind, Event, Game, Play, Result};
 use serde_json::{Value, json};
 
 const NAMES: [&str; 2] = ["Red", "Blue"];
 
-/// A choice that is `None` is the best one. The first player home wins.
+/// Replays a game and returns its position. A choice of `None` follows the fastest strategy. The first player to reach
+/// the goal wins.
 pub fn replay(game: &Game, seed: u64, choices: &[Option<usize>]) -> Result<Value> {
     let mut play = game.simulation().players(NAMES.len()).seed(seed).play(0)?;
     let mut log = Vec::new();
@@ -35,7 +36,7 @@ pub fn replay(game: &Game, seed: u64, choices: &[Option<usize>]) -> Result<Value
     }))
 }
 
-/// A seat, and the square that an event moves its piece to.
+/// If an event moves a piece, the index of its player and the square that it moves to.
 fn stop(roller: usize, event: &Event) -> Option<(usize, u32)> {
     match *event {
         Event::Move { to, .. } | Event::Bounce { to } | Event::Jump { to, .. } => {
@@ -47,9 +48,9 @@ fn stop(roller: usize, event: &Event) -> Option<(usize, u32)> {
     }
 }
 
-/// Each side's chance as a percentage in words, and as a float for the bar.
+/// Each player's probability of winning, as a percentage for the text and as a decimal for the bar.
 fn chances(game: &Game, play: &Play) -> Result<Vec<Value>> {
-    // A seat that has had its turn of this round is as one that misses it.
+    // A player who has already moved in this round is modelled as having one more turn to miss.
     let pieces = play.squares().into_iter().zip(play.turns_to_miss()).enumerate();
     let pieces: Vec<(u32, u32)> = pieces
         .map(|(seat, (square, to_miss))| (square, to_miss + u32::from(seat < play.seat())))

@@ -1,11 +1,11 @@
-//! Whole reports, as the library's own pages.
+//! Whole reports, in the library's HTML format.
 
 use ladderchain::{Budget, ChainReader, Format, Report, Result, Section};
 use serde::Deserialize;
 
 use crate::files::{Setting, cause};
 
-/// `extras` names sections that a report has only when they are asked for.
+/// The HTML report on a game. `extras` names sections that a report has only when they are requested.
 pub fn of_game(setting: &Setting, extras: &[String], budget: &Budget) -> Result<String> {
     let file = setting.file(budget)?;
     let mut report =
@@ -28,7 +28,7 @@ pub fn of_game(setting: &Setting, extras: &[String], budget: &Budget) -> Result<
     report.render(Format::Html)
 }
 
-/// As they were typed. A text that is empty is not given.
+/// The settings of the form for a chain, as they were typed. An empty text means that the setting is not given.
 #[derive(Deserialize)]
 pub struct ChainSettings {
     normalize: bool,

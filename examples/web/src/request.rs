@@ -1,4 +1,4 @@
-//! What the page can ask.
+//! The requests that the page can make, and their dispatch.
 
 use std::error::Error;
 

@@ -1,4 +1,5 @@
-//! Any finite chain, from a file. `docs/formats.md` shows the formats.
+//! The `chain` subcommand: a report on any finite Markov chain, read from a file. `docs/chain-files.md` describes the
+//! file formats.
 
 use std::io;
 use std::path::PathBuf;
@@ -18,11 +19,12 @@ Examples:
   ladderchain chain paths.txt --sequences --to bought --only removal
   ladderchain chain model.tra --to goal --only length --no-fractions";
 
-/// Exact figures for a Markov chain.
+/// Analyse a Markov chain that is read from a file.
 #[derive(Parser)]
 #[command(after_help = EXAMPLES)]
 pub struct Flags {
-    /// A matrix or a table of steps, in CSV, .xlsx, JSON, YAML or code; a .tra, .drn or .mtx file; - for standard input
+    /// A transition matrix or a table of transitions, in CSV, .xlsx, JSON, YAML or code; a .tra, .drn or .mtx file; or
+    /// - for standard input
     file: PathBuf,
     #[command(flatten)]
     reader: Overlay<OfReader>,

@@ -1,4 +1,4 @@
-//! A board that lasts as long as you want.
+//! The `design` subcommand: finds a board on which a game has a chosen expected length.
 
 use clap::{ArgGroup, Parser};
 use ladderchain::Fraction;
@@ -11,27 +11,27 @@ Examples:
   ladderchain design milton-bradley --mean 60 --players 2 --snakes 2
   ladderchain report board.json --pictures pictures";
 
-/// Add snakes and ladders to a bare board, or to one that is given, for a chosen mean length.
+/// Add snakes and ladders to an empty or a given board, so that a game has a chosen mean length.
 #[derive(Parser)]
 #[command(after_help = EXAMPLES, group = ArgGroup::new("new").required(true).multiple(true))]
 #[command(mut_arg("work_limit", |limit| limit.default_value("1e11")))]
-#[command(mut_arg("file", |file| file.help("A game file, - for standard input, or a preset [default: a bare board]")))]
+#[command(mut_arg("file", |file| file.help("A game file, - for standard input, or a preset [default: 100 squares, no jumps]")))]
 pub struct Flags {
     #[command(flatten)]
     game: GameFlags,
-    /// The mean number of turns
+    /// The mean number of turns to aim for
     #[arg(long, value_name = "M", allow_hyphen_values = true, help_heading = "The design")]
     mean: Fraction,
-    /// New ladders
+    /// The number of ladders to add
     #[arg(long, value_name = "L", group = "new", help_heading = "The design", value_parser = whole::<u32>)]
     ladders: Option<u32>,
-    /// New snakes
+    /// The number of snakes to add
     #[arg(long, value_name = "S", group = "new", help_heading = "The design", value_parser = whole::<u32>)]
     snakes: Option<u32>,
-    /// New jumps of either kind
+    /// The number of jumps to add, each of which may be a snake or a ladder
     #[arg(long, value_name = "J", group = "new", conflicts_with_all = ["ladders", "snakes"], help_heading = "The design", value_parser = whole::<u32>)]
     jumps: Option<u32>,
-    /// By how much the mean may miss
+    /// The greatest allowed difference between the board's mean and --mean
     #[arg(
         long,
         value_name = "E",
@@ -40,10 +40,10 @@ pub struct Flags {
         help_heading = "The design"
     )]
     within: Fraction,
-    /// The mean is of the turns of so many players together
+    /// The number of players; the mean counts the turns of all of them together
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = "The design", value_parser = whole::<usize>)]
     players: usize,
-    /// Another seed gives another board
+    /// The seed of the search; another seed gives another board
     #[arg(long, value_name = "S", default_value_t = 0, help_heading = "The design", value_parser = whole::<u64>)]
     seed: u64,
     #[command(flatten)]

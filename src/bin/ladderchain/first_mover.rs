@@ -1,4 +1,4 @@
-//! How much is it worth to go first? One screen, with the end rules side by side.
+//! The `first-mover` subcommand: the advantage of going first, with a column for each end rule.
 
 use crate::common::{GameFlags, Outcome, WorkFlags, advice, print, whole};
 use clap::Parser;
@@ -15,7 +15,7 @@ Examples:
   ladderchain first-mover milton-bradley --end stay --players 4
   ladderchain first-mover --board 'goal 30, 3:22, 27:1' --meet bump";
 
-/// The exact first-player advantage, under overshoot and bounce unless an end rule is given.
+/// Compute the first player's advantage, under the end rules overshoot and bounce unless one is given.
 #[derive(Parser)]
 #[command(after_help = EXAMPLES)]
 pub struct Flags {
@@ -24,17 +24,17 @@ pub struct Flags {
     /// The number of players
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u16).range(2..=1000), help_heading = "The question")]
     players: u16,
-    /// Decimal places
+    /// The number of decimal places
     #[arg(long, value_name = "D", default_value_t = 12, help_heading = "The question", value_parser = whole::<usize>)]
     digits: usize,
-    /// Print only the first player's probability as a whole fraction, after the name of each end rule
+    /// Print only the first player's probability of winning under each end rule, as an exact fraction
     #[arg(long, help_heading = "The question")]
     exact: bool,
     #[command(flatten)]
     work: WorkFlags,
 }
 
-/// A row with no text is a heading.
+/// One line of a column. A row with empty text is a heading.
 struct Row {
     label: String,
     text: String,
@@ -44,7 +44,7 @@ struct Row {
 #[derive(Default)]
 struct Column {
     rows: Vec<Row>,
-    /// The first figure that was past the work limit.
+    /// The error of the first figure that exceeded the budget.
     refusal: Option<Error>,
 }
 
@@ -82,7 +82,7 @@ impl Column {
     }
 
     fn race(&mut self, race: &Race, places: usize) -> Result<()> {
-        // The pass that finds the turns yields the chances as well.
+        // The mean is computed first, because the same pass also yields the win probabilities.
         let turns = race.turns().mean().and_then(|turns| turns.decimal(places));
         let wins = race.wins();
         self.heading(&format!("{} players", wins.len()));
@@ -127,7 +127,8 @@ impl Column {
     }
 }
 
-/// The size is a curiosity, so it gets about a second of its own, and none of the budget.
+/// The number of digits in the first player's exact probability of winning. This is only a curiosity, so it has a
+/// separate budget of about a second.
 fn size_of_fraction(race: &Race) -> Result<String> {
     let one_second = Budget::new().with_limit(Budget::DEFAULT_LIMIT / 10);
     match race.clone().with_budget(&one_second).wins()[0].exact() {
@@ -143,7 +144,8 @@ fn with_error(estimate: &Estimate, places: usize) -> String {
     format!("{value:.places$} ± {error:.places$} (z {:+.1})", estimate.z())
 }
 
-/// A million, or as many as fit in a few seconds; `None` if single games are very long.
+/// The number of games to simulate: a million, or fewer if those would take more than a few seconds. Returns `None` if
+/// games are too long to simulate.
 fn games_to_simulate(games: &[Game], players: usize) -> Result<Option<u64>> {
     const MOST_WORK: f64 = 3e9;
     const MOST_WORK_PER_PLAYER: f64 = 5e4;
@@ -225,7 +227,7 @@ fn board_line(game: &Game) -> String {
     } else {
         String::new()
     };
-    // The end rule comes first in the rules, and heads a column instead.
+    // The text of the rules begins with the end rule. That is dropped here, because it heads a column.
     let rules = game.rules().to_string();
     let other_rules = rules.split_once(", ").map_or("", |(_, rest)| rest);
     format!(
@@ -249,7 +251,8 @@ fn side_by_side(columns: &[Column]) -> String {
 }
 
 pub fn run(flags: &Flags) -> Outcome {
-    // The two are the same game if an end rule is given, and bounce does not fit every die.
+    // The game is built under two default end rules. If an end rule is given, the two games are the same and only one
+    // is shown. Bounce is left out if it does not fit the die.
     let file = flags.game.read()?;
     let board = file.board()?;
     let end = if board.last() > board.goal() { EndRule::Stay } else { EndRule::Overshoot };
@@ -263,7 +266,7 @@ pub fn run(flags: &Flags) -> Outcome {
 
     let players = usize::from(flags.players);
     let text = flags.work.run(|budget| {
-        // Every figure needs the chain, so a low work limit does not refuse that.
+        // Every figure needs the chain, so building the chain is allowed at least the default work limit.
         let for_chains = budget.clone().with_limit(budget.limit().max(Budget::DEFAULT_LIMIT));
         let games: Vec<Game> =
             games.into_iter().map(|game| game.with_budget(&for_chains)).collect();

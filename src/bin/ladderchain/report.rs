@@ -1,4 +1,4 @@
-//! Everything about one game, in any format. `docs/formats.md` lists the sections and their fields.
+//! The `report` subcommand: a full analysis of one game, in any format. `docs/json.md` lists the sections' fields.
 
 use clap::Parser;
 use ladderchain::Report;
@@ -12,7 +12,7 @@ Examples:
   ladderchain report --board 'goal 30, 3:22, 27:1' --end bounce --miss 7,14:2 --games 1e6
   ladderchain report my-board.csv --format html > report.html";
 
-/// Exact figures for a game of Snakes and Ladders.
+/// Analyse a game of Snakes and Ladders.
 #[derive(Parser)]
 #[command(after_help = EXAMPLES)]
 pub struct Flags {

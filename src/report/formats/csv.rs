@@ -1,4 +1,4 @@
-//! One record for each figure.
+//! CSV output, with one record for each figure.
 
 use unicode_width::UnicodeWidthChar;
 

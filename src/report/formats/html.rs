@@ -1,4 +1,4 @@
-//! One self-contained page, with pictures.
+//! HTML output: one self-contained page, with pictures.
 
 use crate::report::document::{Document, LEGEND, LongFraction};
 use crate::report::escape::xml;
@@ -30,9 +30,9 @@ svg{max-width:100%;height:auto}\
 @media print{body{font-size:10pt;margin:0}h2{break-after:avoid}tr{break-inside:avoid}th{position:static}\
 div,details div{overflow:visible;max-height:none}td{overflow-wrap:anywhere}.pictures{grid-template-columns:1fr 1fr}}";
 
-/// A table with more rows is folded.
+/// A table with more rows than this is collapsed until the reader opens it.
 const MOST_OPEN_ROWS: usize = 20;
-/// So is one with more text, such as the jumps of a large board.
+/// A table with more bytes of text than this, such as the jumps of a large board, is collapsed until it is opened.
 const MOST_OPEN_BYTES: usize = 4_000;
 
 pub fn html(document: &Document) -> String {

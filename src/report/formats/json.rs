@@ -1,4 +1,4 @@
-//! The values of a report under their keys. A missing value is `null`.
+//! JSON output: the values of a report under their keys. A missing value is `null`.
 
 use std::fmt::Write;
 
@@ -18,7 +18,7 @@ pub fn json(document: &Document) -> String {
 
 struct Writer {
     text: String,
-    /// A line end, and the present indentation.
+    /// A newline followed by the current indentation.
     line_start: String,
 }
 
@@ -58,7 +58,7 @@ impl Writer {
         written.expect("a string takes any text");
     }
 
-    /// The items of a list, or with their keys the entries of a map.
+    /// Writes the items of a list, which have no keys, or the entries of a map.
     fn entries<'a>(
         &mut self,
         [open, close]: [char; 2],
@@ -88,7 +88,8 @@ fn quoted(text: &str) -> String {
     serde_json::to_string(text).expect("any text is a string of JSON")
 }
 
-/// JSON allows some characters in a string that a terminal would obey. Only a string can hold them.
+/// Escapes the characters that JSON allows but that a terminal would hide or treat as control codes. They can occur
+/// only inside strings, so the result is still valid JSON.
 fn escaped(json: String) -> String {
     let is_unsafe = |letter: char| letter != '\n' && is_unprintable(letter);
     if !json.contains(is_unsafe) {

@@ -41,7 +41,7 @@ fn pipe_table(grid: &Grid) -> String {
     lines.join("\n")
 }
 
-/// Nothing can break out of an indented block of one line.
+/// An indented code block. The text is kept to one line, so it cannot end the block early.
 fn code_block(text: &str) -> String {
     format!("    {}", printable(text))
 }
@@ -51,7 +51,7 @@ fn escape(text: &str) -> String {
     let mut escaped = String::new();
     let text = printable(text);
     for (at, letter) in text.char_indices() {
-        // An address would become a link, with the backslashes in it.
+        // An unescaped web address would become a link, which would show the escaping backslashes.
         let begins_address =
             text[at..].starts_with("://") || (letter == '.' && text[..at].ends_with("www"));
         if SPECIAL.contains(letter) || begins_address {

@@ -1,4 +1,5 @@
-//! One file for each output format. None of them knows a section. Text that came from a user stays text in all of them.
+//! The output formats, one module each. They do not depend on any particular section, and all of them escape text that
+//! came from a user.
 
 mod csv;
 mod html;

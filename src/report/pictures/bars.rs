@@ -1,16 +1,16 @@
-//! A bar for each of a few shares.
+//! A bar chart of a chain's long-run distribution.
 
 use super::canvas::{Anchor, Canvas, Caption, TOP, cut_to, point};
 use super::colours::BLUE;
 
-/// A state's share of the time in the long run.
+/// The share of the time that a chain spends in one state, in the long run.
 pub struct Share {
     pub state: String,
     pub share: f64,
     pub percent: String,
 }
 
-/// A bar for each share, of which the first is the greatest.
+/// Draws a bar for each share. The first share must be the greatest.
 pub fn draw(caption: &Caption, heading: &str, shares: &[Share]) -> String {
     const ROW: f64 = 26.0;
     const LEFT: f64 = 190.0;

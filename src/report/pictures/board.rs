@@ -9,11 +9,11 @@ use crate::budget::{Budget, Meter};
 use crate::error::{Result, in_range};
 use crate::game::{Board, Effect};
 
-/// Refuses a board that is too large to draw.
+/// Returns an error if the board is too large to draw.
 pub fn check_size(board: &Board, budget: &Budget) -> Result<()> {
-    /// The text of a square, in its picture and in the page.
+    /// The memory for one square's SVG text, counting the copies in the picture and in the page.
     const SQUARE_BYTES: u64 = 5_000;
-    /// No browser shows more, and none could be told apart.
+    /// A browser cannot show more squares than this, and a reader could not tell them apart.
     const MOST_SQUARES: u64 = 50_000;
     in_range("the squares in a picture", board.last(), 1, MOST_SQUARES)?;
     Meter::new(budget, "a picture of the board").room_for(SQUARE_BYTES * u64::from(board.last()))
@@ -27,7 +27,8 @@ pub fn plain(caption: &Caption, board: &Board) -> String {
     canvas.finish()
 }
 
-/// Squares from 1 up, back and forth from the bottom left. Square 0 lies under square 1.
+/// The positions of the squares, which run back and forth from square 1 at the bottom left. Square 0 lies under square
+/// 1.
 pub(super) struct Layout<'a> {
     board: &'a Board,
     columns: u32,
@@ -37,7 +38,7 @@ pub(super) struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub fn of(board: &'a Board) -> Self {
-        /// Square 0 is no wider than this, which leaves the legend its room.
+        /// The greatest side of a square, which leaves room for the legend beside square 0.
         const LARGEST_SIDE: f64 = 136.0;
         let columns = board.columns();
         let side = ((WIDTH - 2.0 * MARGIN) / f64::from(columns)).min(LARGEST_SIDE);
@@ -49,7 +50,7 @@ impl<'a> Layout<'a> {
         self.top_left(0).y + self.side.max(LEGEND_HEIGHT) + MARGIN
     }
 
-    /// The height of the legend's first line, which lies beside square 0.
+    /// The `y` coordinate of the legend's first line, which lies beside square 0.
     pub fn legend_y(&self) -> f64 {
         self.top_left(0).y + 24.0
     }
@@ -108,7 +109,8 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// A dot in the corner, beside the first letter of its colour, so that it reads in grey too.
+    /// Marks each coloured square with a dot in its corner. The dot bears the colour's initial, so that it can be read
+    /// in greyscale too.
     fn draw_colours(&self, canvas: &mut Canvas) {
         for (index, (colour, squares)) in self.board.colours().enumerate() {
             let letter: String = colour.name().chars().take(1).collect();
@@ -127,7 +129,7 @@ impl<'a> Layout<'a> {
     }
 
     fn draw_jumps(&self, canvas: &mut Canvas, opacity: f64) {
-        /// A board with more jumps gets fainter ones.
+        /// On a board with more jumps than this, the jumps are drawn fainter.
         const CROWDED: f64 = 40.0;
         let fading = (CROWDED / self.board.jumps().len() as f64).powf(0.4).min(1.0);
         let style = format!(r#"opacity="{:.2}""#, opacity * fading);
@@ -167,7 +169,7 @@ impl<'a> Layout<'a> {
     }
 
     fn draw_numbers<'c>(&self, canvas: &mut Canvas, fill: &dyn Fn(u32) -> &'c str) {
-        /// On smaller squares, only the multiples of a power of ten are numbered.
+        /// If a square's side is less than this, only the multiples of a power of ten are numbered.
         const ROOMY_SIDE: f64 = 19.0;
         let last = self.board.last();
         let every =
@@ -196,7 +198,7 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// The straight way between the ends of a jump. It is drawn in proportion to a square of some `size`.
+/// The straight line between the two ends of a jump. Its snake or ladder is scaled to a square of side `size`.
 struct Course {
     from: Point,
     to: Point,
@@ -207,7 +209,7 @@ impl Course {
         (self.to.x - self.from.x).hypot(self.to.y - self.from.y)
     }
 
-    /// The point at a share of the way, and a distance to the side.
+    /// The point at the fraction `share` of the line's length, offset sideways by the distance `aside`.
     fn at(&self, share: f64, aside: f64) -> Point {
         let dx = self.to.x - self.from.x;
         let dy = self.to.y - self.from.y;

@@ -27,10 +27,10 @@ impl Point {
     }
 }
 
-/// What lets a picture stand alone.
+/// The context that lets a picture be understood without its report.
 pub struct Caption {
     pub subject: String,
-    /// What a length is counted in.
+    /// The unit of a length: `turn` or `step`.
     pub unit: &'static str,
     pub command: Option<String>,
 }
@@ -47,7 +47,7 @@ pub(super) enum Anchor {
 pub(super) struct Pen<'a> {
     pub colour: &'a str,
     pub width: f64,
-    /// Any further attributes.
+    /// Any further SVG attributes.
     pub style: &'a str,
 }
 
@@ -62,7 +62,8 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    /// Each of `remarks` says something of how the figures were found.
+    /// Starts a picture with its heading and credit. The `remarks`, such as how the figures were computed, are printed
+    /// before the credit.
     pub fn new(caption: &Caption, heading: &str, remarks: &[&str], height: f64) -> Self {
         let root = format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height:.0}" width="{WIDTH}" height="{height:.0}" role="img" font-family="Helvetica,Arial,sans-serif">"#
@@ -80,7 +81,7 @@ impl Canvas {
         canvas
     }
 
-    /// One line, in smaller type if it is long, and cut short if it is longer still.
+    /// Writes one line under the heading. A long text gets smaller type, and a very long one is also cut short.
     fn subheading(&mut self, text: &str) {
         const MOST_LETTERS: usize = 150;
         const LETTERS_AT_SIZE_1: f64 = 1300.0;

@@ -10,7 +10,7 @@ pub(super) const GREEN: &str = "#009e73";
 pub(super) const ORANGE: &str = "#e69f00";
 pub(super) const PURPLE: &str = "#cc79a7";
 
-/// A pale form of the colour that has this name, or else one for the colour with this number.
+/// A pale form of the colour called `name`. If the name is unknown, `number` selects a colour from the palette.
 pub(super) fn named(name: &str, number: usize) -> &'static str {
     const PALE: [(&str, &str); 9] = [
         ("red", "#f58a80"),
@@ -36,7 +36,7 @@ pub(super) const DIVERGING: [&str; 10] = [
 const STOPS: [[u8; 3]; 5] =
     [[255, 255, 204], [161, 218, 180], [65, 182, 196], [44, 127, 184], [37, 52, 148]];
 
-/// From pale yellow at 0 to navy at 1, darkening all the way, so that it reads in grey too.
+/// The colour for a `level`, from pale yellow at 0 to navy at 1. It darkens steadily, so it works in greyscale too.
 pub(super) fn shade(level: f64) -> String {
     let spans = STOPS.len() - 1;
     let place = level.clamp(0.0, 1.0) * spans as f64;
@@ -50,7 +50,7 @@ pub(super) fn shade(level: f64) -> String {
     format!("#{:02x}{:02x}{:02x}", mixed(0), mixed(1), mixed(2))
 }
 
-/// So many even shades from 0 to `darkest`.
+/// `count` shades at evenly spaced levels from 0 to `darkest`.
 pub(super) fn shades(count: usize, darkest: f64) -> Vec<String> {
     (0..count).map(|step| shade(darkest * step as f64 / (count - 1) as f64)).collect()
 }

@@ -1,4 +1,4 @@
-//! The pmf and cdf of a length.
+//! Charts of the probability mass function (pmf) and the cumulative distribution function (cdf) of a length.
 
 use super::canvas::{Anchor, Canvas, Caption, Pen, Point, TOP, WIDTH, point};
 use super::colours::{BLUE, GREEN, GREY, INK, VERMILION};
@@ -17,16 +17,16 @@ const PENS: [Pen; 3] = [
     Pen { colour: GREEN, width: LINE_WIDTH, style: r#"stroke-dasharray="2 3""# },
 ];
 
-/// Distributions from turn 0 to one last turn.
+/// The distributions in one chart. All run from turn 0 to the same last turn.
 pub struct Curves {
-    /// The first is the subject's own.
+    /// The first curve is that of the report's subject. Any others are for other end rules.
     pub curves: Vec<Curve>,
-    /// The turns between two entries of a cdf.
+    /// The number of turns between consecutive entries of a cdf.
     pub stride: u64,
     /// The subject's mean and median, where they exist.
     pub marks: Vec<Mark>,
     pub simulated: Option<SimulatedCurve>,
-    /// The names of the curves and marks that are past a limit.
+    /// The names of the curves and marks that were left out because they exceeded a limit.
     pub left_out: Vec<String>,
 }
 
@@ -57,7 +57,7 @@ struct Sample {
 }
 
 impl Function {
-    /// At most `count` samples. One that stands for several turns of a pmf is their average.
+    /// At most `count` samples of the function. A pmf sample that covers several turns is the average over them.
     fn samples(self, cdf: &[f64], turns_per_entry: u64, count: usize) -> Vec<Sample> {
         let stride = (cdf.len() - 1).div_ceil(count);
         let turns = |entries: usize| entries as f64 * turns_per_entry as f64;
@@ -162,7 +162,7 @@ fn remark(chart: &Curves) -> String {
     format!("past the work limit: {}; {basis}", chart.left_out.join(", "))
 }
 
-/// Upright lines, whose labels face away from each other.
+/// Draws a vertical line for each mark. The labels point away from each other, so that they do not overlap.
 fn draw_marks(canvas: &mut Canvas, plot: &Plot, marks: &[Mark]) {
     for mark in marks.iter().filter(|mark| mark.turn <= plot.x.values.end) {
         let x = plot.at(mark.turn, 0.0).x;

@@ -12,7 +12,7 @@ const RADIUS: f64 = 34.0;
 const ARROW: Pen = Pen::solid(GREY, 1.4);
 const CURVE_POINTS: u32 = 40;
 
-/// The states stand on an ellipse, from the left and clockwise.
+/// A state diagram. The states lie on an ellipse, clockwise from the left.
 pub struct Diagram {
     pub names: Vec<String>,
     pub start: usize,
@@ -29,7 +29,7 @@ pub struct Arrow {
 }
 
 impl Diagram {
-    /// `None` if the chain is too large to draw.
+    /// The diagram of a chain, or `None` if the chain is too large to draw.
     pub fn of(chain: &Chain<String>) -> Option<Self> {
         const MOST_STATES: usize = 12;
         const MOST_TRANSITIONS: usize = 60;
@@ -123,8 +123,8 @@ impl Diagram {
     }
 }
 
-/// All labels have one form. It is the first of these that fits every probability: a simple fraction, an
-/// exact decimal, any short fraction, or three significant digits.
+/// The labels for these probabilities. All use the same form, which is the first of these that fits every probability:
+/// a simple fraction, an exact decimal, any short fraction, or three significant digits.
 fn labels(chances: &[Fraction]) -> Vec<String> {
     const SIMPLE: usize = "1/6".len();
     const LONGEST: usize = 11;
@@ -178,7 +178,7 @@ fn outside(ends: [Point; 2], curve: impl Fn(f64) -> Point) -> Vec<Point> {
     points.filter(|&at| ends.iter().all(|&end| distance(at, end) >= RADIUS)).collect()
 }
 
-/// It bows to its right, so that the arrow back takes another way.
+/// The curve of an arrow between two states. It bows to its right, so that it does not overlap the reverse arrow.
 fn arc(from: Point, to: Point) -> Vec<Point> {
     const BOW: f64 = 70.0;
     let ahead = direction(from, to);

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::figure::Figure;
 use crate::game::Board;
 
-/// The darkest shade, which still shows what is drawn on it.
+/// The darkest shade that is used. Anything drawn on it is still legible.
 const DARKEST: f64 = 0.6;
 const JUMP_OPACITY: f64 = 0.7;
 const INFINITE: &str = "#9a9a9a";
@@ -52,7 +52,7 @@ pub struct Shading {
 
 impl Shading {
     pub fn of(figures: &[(u32, Option<Figure>)], meter: &Meter) -> Result<Self> {
-        // A picture needs no more than floats can tell.
+        // Floating-point precision is enough to choose a shade.
         let mut floats: Vec<(u32, Option<f64>)> = Vec::new();
         let mut finite: Vec<(f64, &Figure)> = Vec::new();
         for (square, figure) in figures {

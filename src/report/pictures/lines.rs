@@ -11,7 +11,7 @@ const HEIGHT: f64 = 470.0;
 const ACROSS: Range<f64> = FULL_WIDTH.start..WIDTH - 170.0;
 const UPWARD: Range<f64> = 395.0..TOP + 10.0;
 
-/// Each differs in its dashes as well as its colour.
+/// The colour and the dash pattern of each line. Any two lines differ in both.
 const STYLES: [(&str, &str); 6] = [
     (BLUE, "none"),
     (VERMILION, "8 4"),
@@ -24,10 +24,10 @@ const STYLES: [(&str, &str); 6] = [
 /// The most lines that can be told apart.
 pub const MOST_LINES: usize = STYLES.len();
 
-/// A name, and points in the values of the axes.
+/// A line's name, and its points in the coordinates of the axes.
 pub type Line = (String, Vec<(f64, f64)>);
 
-/// What a chart of lines says about itself.
+/// The texts of a line chart: its heading, a remark for its credit line, and the labels of its two axes.
 pub struct Labels<'a> {
     pub heading: &'a str,
     pub remark: &'a str,
@@ -57,7 +57,7 @@ fn heights(lines: &[Line]) -> impl Iterator<Item = f64> {
     lines.iter().flat_map(|(_, points)| points).map(|&(_, value)| value)
 }
 
-/// Probabilities against a whole number of steps or rounds.
+/// Draws probabilities against a whole number of steps or rounds.
 pub fn by_step(caption: &Caption, labels: &Labels, lines: &[Line]) -> String {
     const LEAST_PEAK: f64 = 1e-24;
     let last = lines[0].1.last().map_or(1.0, |&(step, _)| step.max(1.0));
@@ -69,9 +69,10 @@ pub fn by_step(caption: &Caption, labels: &Labels, lines: &[Line]) -> String {
     draw(caption, labels, &plot, lines)
 }
 
-/// Figures against `p`. The vertical axis begins at 0 if it `shows_zero`, and otherwise at the least value.
+/// Draws figures against `p`. The vertical axis begins at 0 if `shows_zero` is set, and otherwise just below the least
+/// value.
 pub fn by_p(caption: &Caption, labels: &Labels, mut lines: Vec<Line>, shows_zero: bool) -> String {
-    /// A figure may grow without bound near either end, so only these values of p set the scale.
+    /// A figure may grow without bound as p nears 0 or 1, so only these values of p set the scale.
     const MIDDLE: Range<f64> = 0.095..0.905;
     let in_middle = lines.iter().flat_map(|(_, points)| points).filter(|(p, _)| MIDDLE.contains(p));
     let middle_peak = in_middle.map(|&(_, value)| value).fold(0.0, f64::max);

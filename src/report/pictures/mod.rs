@@ -1,4 +1,5 @@
-//! Charts as SVG. Nothing is solved here. Floats place the marks, and every printed number is certified.
+//! Charts as SVG. Nothing is solved here. Positions are computed in floating point, and every printed figure is
+//! certified.
 
 pub mod bars;
 pub mod board;

@@ -34,7 +34,8 @@ impl Axis<'_> {
         self.pixels.start + share * (self.pixels.end - self.pixels.start)
     }
 
-    /// The least of 1, 2 or 5 times a power of ten that gives about ten ticks at most.
+    /// The distance between ticks. It is the least of 1, 2 or 5 times a power of ten that gives at most about ten
+    /// ticks.
     fn step(&self) -> f64 {
         let finest = match self.ticks {
             Ticks::Whole => 1.0,

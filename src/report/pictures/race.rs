@@ -1,4 +1,4 @@
-//! Chance by seat, and who wins from each pair of squares.
+//! Pictures of a race: each player's probability of winning, and that probability from each pair of squares.
 
 use super::canvas::{Anchor, Canvas, Caption, Pen, TOP, point};
 use super::colours::{BLUE, DIVERGING, INK, VERMILION};
@@ -7,7 +7,7 @@ use super::plot::{Axis, FULL_WIDTH, Plot, Ticks};
 /// One player's probability of winning.
 pub struct Seat {
     pub percent: f64,
-    /// The percentage in digits, unless there are too many players to label.
+    /// The percentage as text, or `None` if there are too many players to label.
     pub label: Option<String>,
 }
 
@@ -15,11 +15,12 @@ pub struct Seat {
 pub struct Pairs {
     pub stride: u32,
     pub squares: Vec<u32>,
-    /// By the square of the player to move, and then by the square of the other.
+    /// The probabilities, indexed by the square of the player to move and then by the square of the other player.
     pub chances: Vec<Vec<f64>>,
 }
 
-/// Bars from an even share, since the differences are what matter and are often small.
+/// Draws a bar for each player. The bars start from an even share, since the differences matter most and are often
+/// small.
 pub fn seats(caption: &Caption, seats: &[Seat]) -> String {
     const HEADING: &str = "Probability that each player wins, against an even share";
     const HEIGHT: f64 = 420.0;
@@ -73,7 +74,7 @@ fn draw_bar(canvas: &mut Canvas, plot: &Plot, number: f64, seat: &Seat, even: f6
 /// The probabilities from 0 to 1 are sorted into this many bands, with a boundary at 50%.
 const BANDS: usize = DIVERGING.len();
 
-/// One square of the player who is not to move.
+/// A square of the player who is not to move, and the colour band of the probability there.
 struct Tile {
     square: u32,
     band: usize,
@@ -84,7 +85,7 @@ pub fn pairs(caption: &Caption, pairs: &Pairs) -> String {
     const HEIGHT: f64 = 780.0;
     const SIDE: f64 = 580.0;
     const LEFT: f64 = 100.0;
-    /// It hides the seams between tiles.
+    /// Tiles overlap by this many pixels, which hides the seams between them.
     const OVERLAP: f64 = 0.6;
     let Pairs { stride, ref squares, .. } = *pairs;
     let half = f64::from(stride) / 2.0;

@@ -1,4 +1,4 @@
-//! The board, with the best choice on each square.
+//! The board, with the optimal choice on each square.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use crate::game::{Die, Game};
 use crate::questions::Choice;
 
 const JUMP_OPACITY: f64 = 0.45;
-/// The legend has room for so many lines.
+/// The most dice that the legend has room for.
 const MOST_LISTED: usize = 8;
 
 pub fn draw(caption: &Caption, game: &Game, choices: &[(u32, Choice)]) -> String {

@@ -1,4 +1,4 @@
-//! The section `duel`: two players who choose, and who play to win.
+//! The section `duel`: a game with choices, in which each of two players maximises their probability of winning.
 
 use super::race::ALL_PLAYERS;
 use crate::error::{Error, Result};

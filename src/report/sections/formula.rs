@@ -86,7 +86,7 @@ fn of_family(family: &Family<String>, out: &mut Recorder) -> Result<()> {
     Ok(())
 }
 
-/// The mean is a number of these `things`.
+/// Records the formula for the mean. `things` names what the mean counts, such as `steps`.
 fn record_mean(mean: Result<Formula>, things: &str, out: &mut Recorder) -> Result<()> {
     let unit = out.request.subject.unit();
     let mean = match mean {
@@ -173,7 +173,7 @@ fn record_formula(
     Ok([p, value])
 }
 
-/// The values of a function strictly between 0 and 1, at this many even `steps`.
+/// Samples a function at the multiples of `1 / steps` that lie strictly between 0 and 1.
 fn sampled(steps: u32, value: impl Fn(&Fraction) -> Result<f64>) -> Result<Vec<(f64, f64)>> {
     let points = (1..steps).map(|step| Fraction::reduced(step, steps.into()));
     points.map(|p| Ok((p.to_f64(), value(&p)?))).collect()

@@ -40,7 +40,7 @@ fn record(study: &GameStudy, out: &mut Recorder) -> Result<()> {
         (present, Ok(means)) => {
             let differences =
                 |present: Figure| means.into_iter().map(|mean| Some(mean? - &present)).collect();
-            // These fractions would only repeat those of the means, at twice the length.
+            // The exact changes would only repeat the fractions of the means at twice the length, so they get no work.
             out.column("jumps/change", Work::NONE, rows, present.map(differences))?
         }
     };

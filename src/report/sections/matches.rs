@@ -32,7 +32,8 @@ pub static SECTION: Declarations = Declarations {
 };
 
 fn record(study: &GameStudy, out: &mut Recorder) -> Result<()> {
-    // An error that names a range would be taken for a limit, and would only leave the section out.
+    // The range error would be treated as an exceeded limit, which only leaves the section out. So it is replaced by an
+    // error that ends the report.
     check_match_players(study.seats.len())
         .map_err(|_| Error::Misuse("the number of players in a match must be 2"))?;
     let rules = out.request.match_rules()?;

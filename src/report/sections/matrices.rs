@@ -44,7 +44,7 @@ pub static SECTION: Declarations = Declarations {
 };
 
 fn record(chain: &Chain<String>, out: &mut Recorder) -> Result<()> {
-    /// No page has room for more.
+    /// The most states whose matrices fit on a page.
     const MOST_FOR_PEOPLE: u64 = 36;
     let process = chain.process();
     let part = process.until_recurrent();
@@ -133,7 +133,7 @@ fn add_table(
     rows: Vec<Vec<Fraction>>,
     out: &mut Recorder,
 ) {
-    /// People see a matrix in decimals if any of its fractions has more digits.
+    /// The formats for people show a matrix in decimals if any of its fractions has more digits than this.
     const MOST_DIGITS: usize = 6;
     const PLACES_FOR_PEOPLE: usize = 4;
     let places = match out.audience {

@@ -64,27 +64,28 @@ macro_rules! sections {
 }
 
 sections! {
-    /// The statement of the game or the chain, which every report has.
+    /// The description of the game or the chain, which every report has.
     Game "game" subject,
     /// The mean and the absorption probabilities as formulas, where probabilities depend on `p`.
     Formula "formula" formula,
-    /// One player's probability of finishing, mean, variance and shortest game.
+    /// One player's probability of finishing, the mean and variance of the number of turns, and a shortest game.
     Length "length" length,
     /// The optimal choice on each square or in each state, where there are choices.
     Strategy "strategy" strategy,
-    /// Figures for each square of a game, or where a chain ends and what it visits on the way.
+    /// Figures for each square of a game, or a chain's absorption probabilities, expected visits and long-run
+    /// distribution.
     Squares "squares" squares,
     /// The expected total of each of a chain's rewards.
     Rewards "rewards" rewards,
     /// Each player's probability of winning, and the length of the race.
     Race "race" race,
-    /// The probabilities of two players who both play to win. It appears only if it is named.
+    /// The win probabilities of two players who both play optimally to win. It appears only if it is named.
     Duel "duel" duel,
     /// The snakes and ladders that each player takes, and how the lead changes. It appears only if it is named.
     Story "story" story,
     /// The probability of winning a match of several games.
     Match "match" matches,
-    /// Seeded games beside the exact values.
+    /// The results of a seeded simulation, compared with the exact values.
     Simulation "simulation" simulation,
     /// The distribution of one player's length, with its modes and quantiles.
     Distribution "distribution" distribution,

@@ -17,7 +17,7 @@ use crate::report::tree::Node;
 use crate::report::value::{Missing, Quote, Said, Value};
 use crate::report::words::{counted, named};
 
-/// The settings of a game of several players.
+/// The settings that a result about several players depends on.
 pub const ALL_PLAYERS: &[Setting] =
     &[Setting::Model, Setting::Rules, Setting::Players, Setting::Meet, Setting::Start];
 
@@ -58,7 +58,7 @@ pub static SECTION: Declarations = Declarations {
 const PERCENT_PLACES: usize = 2;
 
 fn record(race: &Race, out: &mut Recorder) -> Result<()> {
-    // Asked first, the turns make the one pass that serves every other figure.
+    // The mean is computed first, because its pass also yields every other figure.
     let turns = out.figure("race/turns", ONE_SECOND, race.turns().mean())?;
     out.begin_group(ONE_SECOND);
     let wins = out.members("race/wins", &race.wins())?;
@@ -99,7 +99,7 @@ fn record(race: &Race, out: &mut Recorder) -> Result<()> {
     out.table(chances.0);
     out.table(others);
 
-    // The rule is named if the match has another.
+    // The sentence names the rule for winning if the report also has a match that uses a different rule.
     let names_rule = out.request.best_of.is_some() && out.request.equal_turns;
     let rule = if names_rule { " when the first to finish wins" } else { "" };
     let places = out.request.places;
@@ -121,7 +121,7 @@ fn record(race: &Race, out: &mut Recorder) -> Result<()> {
 
 /// Records the probability that the game ends in each round.
 pub fn round_pmf(race: &Race, out: &mut Recorder) -> Result<()> {
-    // For more than two players who meet, this takes several times as long as all the rest.
+    // For more than two players who interact, the pmf takes several times as long as the rest of the section.
     let is_costly = matches!(race.players, Players::Meeting(_)) && race.players.seats() > 2;
     if is_costly && out.request.turns.is_none() {
         out.put("race/pmf", || Node::NULL);
@@ -141,7 +141,7 @@ pub fn round_pmf(race: &Race, out: &mut Recorder) -> Result<()> {
     Ok(())
 }
 
-/// Probabilities with their percentages. A spreadsheet also gets each as "1 in N".
+/// A table of probabilities with their percentages. CSV also gives each probability as "1 in N".
 pub struct ChanceTable(pub Table);
 
 impl ChanceTable {
@@ -169,17 +169,18 @@ impl ChanceTable {
     }
 }
 
-/// Names the players with the greatest probability and those with the least, as compared to these `places`.
+/// A sentence that names the players who are most and least likely to win. The probabilities are compared to `places`
+/// decimal places, and to at least six.
 fn favourites(wins: &[Value], places: usize, rule: &str) -> Said {
     const FEWEST_COMPARED_PLACES: usize = 6;
     let places = places.max(FEWEST_COMPARED_PLACES);
-    // Probabilities have one whole digit and the same places, so their texts are in their order.
+    // The decimals all have one digit before the point and the same length, so they sort correctly as text.
     let decimals =
         wins.iter().map(|chance| chance.rounded(places)).collect::<Said<Vec<String>>>()?;
     let seats = 0..wins.len();
     let best = seats.clone().max_by_key(|&seat| &decimals[seat]).expect("there is a player");
     let worst = seats.clone().min_by_key(|&seat| &decimals[seat]).expect("there is a player");
-    // The percentages get as many places as tell the two apart.
+    // The percentages get as many places as are needed to tell the greatest from the least.
     let mut shown = PERCENT_PLACES;
     while shown + 2 < places
         && decimals[best] != decimals[worst]

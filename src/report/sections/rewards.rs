@@ -93,7 +93,7 @@ fn as_requested(rewards: &Rewards, request: &Request) -> Result<Rewards> {
     request.discount.iter().try_fold(rewards, Rewards::with_discount)
 }
 
-/// Two places, or three significant digits if two places would show too little.
+/// A value for a sentence: two decimal places, or three significant digits if two places would show too little.
 fn in_brief(value: &Value) -> Said {
     let decimal = value.rounded(2)?;
     let is_small = decimal.trim_start_matches('-').starts_with("0.0");

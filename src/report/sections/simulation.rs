@@ -1,4 +1,4 @@
-//! The section `simulation`: seeded games, held against the exact values.
+//! The section `simulation`: seeded games, compared with the exact values.
 
 use crate::error::{Error, Result};
 use crate::number::Fraction;
@@ -138,9 +138,10 @@ fn of_chain(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
     out.say(|| verdict(check?.0.iter().map(|(_, share)| share)))
 }
 
-/// Only the shares are judged, since rare long games can hide the spread of a mean.
+/// A sentence on whether the simulated shares agree with the exact probabilities. Means are not judged, since a sample
+/// that lacks the rare long games underestimates their standard error.
 fn verdict<'a>(shares: impl Iterator<Item = &'a Estimate>) -> Said {
-    /// Past this many standard errors, a simulation disagrees.
+    /// A simulated share disagrees if it is more than this many standard errors from the exact probability.
     const DOUBTFUL_Z: f64 = 4.0;
     let worst = shares.map(|share| share.z().abs()).reduce(f64::max).ok_or(Missing::Undefined)?;
     let verdict =
@@ -152,7 +153,7 @@ fn simulated(text: impl ToString) -> Cell {
     Cell::Text(text.to_string(), Some(Basis::Simulated))
 }
 
-/// The key of a row calls a player a seat.
+/// The label of a row. Its CSV key says `seat` where the text for people says `player`.
 fn row_label(key: &str) -> Label {
     match key.strip_prefix("seat ") {
         Some(rest) => Label::with_key(format!("player {rest}"), key),
@@ -160,7 +161,8 @@ fn row_label(key: &str) -> Label {
     }
 }
 
-/// What a simulation shows by itself: the share of each count, and the mean of some lengths.
+/// The table for a simulation with no exact values to compare: each count as a share of the games, and the mean of the
+/// `lengths`, with standard errors and 95% intervals.
 fn estimates(
     counts: Vec<(String, u64)>,
     games: u64,

@@ -108,7 +108,7 @@ struct ByState {
 }
 
 impl ByState {
-    /// Records a map from states to figures. It is empty if the figures are refused.
+    /// Records a map from states to figures. The result is empty if the figures could not be computed.
     fn of<F: Clone + Into<Option<Figure>>>(
         path: &str,
         list: Result<Vec<(String, F)>>,
@@ -128,7 +128,7 @@ impl ByState {
         self.states.iter().zip(&self.values)
     }
 
-    /// The state with the greatest value, and that as a percentage.
+    /// The state whose value is above all the others, and that value as a percentage.
     fn greatest(&self) -> Said<(&String, String)> {
         let index = sole_greatest(&self.values)?.ok_or(Missing::Undefined)?;
         Ok((&self.states[index], self.values[index].percent()?))
@@ -145,7 +145,7 @@ fn table_of<'a>(
     table
 }
 
-/// The table of a long run, with the greatest share first.
+/// The table of a long-run distribution, with the greatest share first.
 fn shares_table(title: impl Into<Label>, shares: &ByState) -> Table {
     const BRIEF_ROWS: usize = 50;
     let mut rows: Vec<(&String, &Value)> = shares.rows().collect();
@@ -241,7 +241,8 @@ fn class_name(class: &ClosedClass<String>) -> String {
     }
 }
 
-/// The probability of each outcome, or with targets, of each outcome that misses them.
+/// A sentence that gives the probability of each closed class. If the chain has targets, it covers only the other
+/// classes.
 fn settling(
     study: &ChainStudy,
     avoided: &[String],

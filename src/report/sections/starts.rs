@@ -25,7 +25,7 @@ fn record(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
     let chain = &study.chain;
     let absorbing = &chain.process().transitions.absorbing;
     let open = (0..absorbing.len()).filter(|&state| !absorbing[state]);
-    // The copy of a start stands for the state that it was made from.
+    // A copy of the start takes the place of its original state, which is not listed.
     let listed = open
         .zip(figures_of(&chain.means_from_each()?))
         .filter(|&(state, _)| Some(state) != study.copied_start);

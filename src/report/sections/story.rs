@@ -35,7 +35,8 @@ pub static SECTION: Declarations = Declarations {
     ..Declarations::NONE
 };
 
-/// The fractions take a joint chain, which only a small board repays.
+/// The most work to spend on this section's fractions. They need the players' joint chain, which is affordable only on
+/// a small board.
 const WORTH: Work = Work(ONE_SECOND.0 / 10);
 
 fn record(study: &GameStudy, out: &mut Recorder) -> Result<()> {
@@ -98,7 +99,7 @@ fn lead(story: &Story, out: &mut Recorder) -> Result<()> {
 }
 
 fn draw(study: &GameStudy, request: &Request, caption: &Caption) -> Result<Vec<String>> {
-    /// The curve ends once this share of the games that end is left.
+    /// The curve stops once all but this share of the games that finish have finished.
     const NEGLIGIBLE: f64 = 0.005;
     let meter = Meter::new(&request.budget, "the rounds of the race");
     let survivals = study.race()?.players.survival_curve(u32::MAX.into(), NEGLIGIBLE, &meter)?;

@@ -111,7 +111,7 @@ fn by_die(choices: &[(u32, Choice)], dice: &[String]) -> Table {
     table
 }
 
-/// Such as `0, 2, 5 to 9`.
+/// Lists squares with consecutive ones as a range, such as `0, 2, 5 to 9`.
 fn in_runs(squares: &[u32]) -> String {
     let run = |run: &[u32]| match run {
         [first, _, .., last] => format!("{first} to {last}"),

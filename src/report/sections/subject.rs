@@ -47,7 +47,7 @@ pub static SECTION: Declarations = Declarations {
     family: Some(Declaration { shown: Shown::Always, ..Declaration::new(&[], family) }),
 };
 
-/// A chain with more transitions is stated by its file alone.
+/// A chain with more transitions than this does not have them listed in the report.
 const MOST_LISTED: usize = 200;
 
 const fn board_picture<S>() -> Pictures<S> {
@@ -203,7 +203,7 @@ fn push_transitions(
     table.push(format!("from {}", states[from]), [Cell::words(with_commas(transitions))]);
 }
 
-/// Adds the table of the subject, and then what the reader of its file did.
+/// Adds the table that describes the subject, and then the table of remarks from reading its file.
 fn add_tables(out: &mut Recorder, subject: Table) {
     let mut remarks = Table::new("Reading the file", "where", ["what was done"]);
     for remark in &out.request.remarks {

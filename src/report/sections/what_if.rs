@@ -23,10 +23,10 @@ pub static SECTION: Declarations = Declarations {
 
 /// The best change of one kind.
 struct Best {
-    /// The numbers that say what the change is, under their keys.
+    /// The numbers that describe the change, such as a jump's two squares, each with its JSON key.
     numbers: Vec<(&'static str, u32)>,
     words: String,
-    /// The key of the figure that the change gives, and that figure.
+    /// The JSON key of `figure`, which is the result after the change.
     key: &'static str,
     figure: Figure,
 }
@@ -111,7 +111,7 @@ fn best_cells(path: &str, best: Result<Option<Best>>, out: &mut Recorder) -> Res
     }
 }
 
-/// Records the most even squares for more than two players, in a table that follows the table of `changes`.
+/// Records the fairest starting squares for more than two players. Their table follows the table of `changes`.
 fn fair_start(study: &GameStudy, mut changes: Table, out: &mut Recorder) -> Result<()> {
     const PATH: &str = "what_if/fair_start";
     let found = out.field(PATH, study.what_if().fair_start(study.seats.len()))?;

@@ -9,7 +9,7 @@ use ladderchain::{Board, Fraction, GameFile};
 use super::output::{Outcome, STANDARD_INPUT, tell};
 use super::overlay::{OfGame, Overlay};
 
-/// What a typed board is called in messages.
+/// The name that messages use, in place of a file name, for a board given with `--board`.
 const TYPED_BOARD: &str = "--board";
 
 /// A board and its rules. Flags override the file.
@@ -21,14 +21,14 @@ pub struct GameFlags {
     /// A board typed out in place of a file, such as 'goal 30, 3:22, 27:1'
     #[arg(long, value_name = "PAIRS", conflicts_with = "file", help_heading = "The board")]
     board: Option<String>,
-    /// The sheet to read, of a workbook that has several
+    /// The sheet to read, if the workbook has several
     #[arg(long, value_name = "NAME", requires = "file", help_heading = "The board")]
     sheet: Option<String>,
     #[command(flatten)]
     settings: Overlay<OfGame>,
 }
 
-/// A whole number, which may be written like `1e6`.
+/// Parses a whole number, which may be written like `1e6`.
 pub fn whole<T: FromStr>(text: &str) -> Result<T, &'static str> {
     const COMPLAINT: &str = "this is no whole number, or is out of range";
     let number: Fraction = text.parse().map_err(|_| COMPLAINT)?;
@@ -36,14 +36,15 @@ pub fn whole<T: FromStr>(text: &str) -> Result<T, &'static str> {
 }
 
 impl GameFlags {
-    /// Reads the file, says on standard error what was skipped or assumed, and lets the flags override it.
+    /// Reads the game file and applies the flags, which override it. Whatever the reader skipped or assumed is reported
+    /// on standard error.
     pub fn read(&self) -> Outcome<GameFile> {
         let file = self.game_file()?;
         tell(self.file.as_deref().unwrap_or(Path::new(TYPED_BOARD)), &file.remarks());
         self.settings.apply(file)
     }
 
-    /// Reads the game, which is a bare board of 100 squares unless another is given.
+    /// Reads the game like [`read`](Self::read), except that the default is a board of 100 squares with no jumps.
     pub fn read_or_bare(&self) -> Outcome<GameFile> {
         const SQUARES: u32 = 100;
         if self.file.is_some() || self.board.is_some() {

@@ -1,4 +1,4 @@
-//! What the commands share: their flags, a progress bar, and how they print and fail.
+//! What the subcommands share: their flags, a progress bar, and the printing of results and errors.
 
 mod game_flags;
 mod output;

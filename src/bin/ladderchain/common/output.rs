@@ -1,4 +1,4 @@
-//! How the commands print and fail.
+//! The printing of results, notes and errors.
 
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
@@ -11,7 +11,7 @@ pub const STANDARD_INPUT: &str = "-";
 
 pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
-/// Turns a failure into one plain message. A reader that has gone away is no failure.
+/// Prints any error on standard error, and returns the exit code. A broken pipe counts as success.
 pub fn exit(outcome: Outcome) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     let io_kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
@@ -25,14 +25,14 @@ pub fn exit(outcome: Outcome) -> ExitCode {
     ExitCode::FAILURE
 }
 
-/// Shows what was wrong with the arguments, which it may quote.
+/// Prints a usage error, and returns its exit code. The message is escaped, since it may quote the arguments.
 pub fn misuse(error: &clap::Error) -> ExitCode {
     const USAGE: u8 = 2;
     error.render().to_string().lines().for_each(warn);
     ExitCode::from(USAGE)
 }
 
-/// Spells out each character that a terminal would obey or hide.
+/// Escapes each character that a terminal would hide or treat as a control code.
 pub fn printable(line: &str) -> String {
     let escaped = line.escape_debug().to_string();
     escaped.replace(r#"\""#, "\"").replace(r"\'", "'").replace(r"\\", r"\")
@@ -44,7 +44,7 @@ pub fn print(text: &str) -> Outcome {
     Ok(stdout.flush()?)
 }
 
-/// Says what a reader skipped, assumed or rescaled. A report has the rest of a long list.
+/// Prints what a file's reader skipped, assumed or rescaled. A long list is cut short, since a report has all of it.
 pub fn tell(file: &Path, remarks: &[Remark]) {
     const MOST_TOLD: usize = 20;
     for remark in remarks.iter().take(MOST_TOLD) {
@@ -55,12 +55,12 @@ pub fn tell(file: &Path, remarks: &[Remark]) {
     }
 }
 
-/// If standard error is closed too, there is nobody left to tell.
+/// Prints an escaped line on standard error. A failure to write is ignored, since it could not be reported anywhere.
 pub fn warn(line: &str) {
     writeln!(io::stderr(), "{}", printable(line)).ok();
 }
 
-/// An error, with the flags that would let it through if there are any.
+/// The message of an error, followed by the flags that would avoid the error, if there are any.
 pub fn advice(error: &Error, budget: &Budget) -> String {
     match error {
         Error::InFile { cause, .. } | Error::OnLine { cause, .. } => {

@@ -1,4 +1,5 @@
-//! Flags that the library describes. They are laid over a file, a reader or a report.
+//! Turns the flags that the library describes into clap arguments, and applies them to a game file, a chain reader or a
+//! report.
 
 use std::marker::PhantomData;
 
@@ -7,7 +8,7 @@ use ladderchain::{ChainReader, Flag, GameFile, Report};
 
 use super::output::Outcome;
 
-/// One of the library's lists of flags, and what they apply to.
+/// One of the library's lists of flags, and the type that those flags apply to.
 pub trait Described {
     type Target;
     const FLAGS: fn() -> Vec<Flag>;
@@ -33,7 +34,7 @@ described! {
     OfChainReport: Report, Report::chain_flags;
 }
 
-/// The flags of one list that were given, each with its values.
+/// The flags of the list `D` that were given on the command line, each with its values.
 pub struct Overlay<D> {
     given: Vec<(&'static str, Vec<String>)>,
     list: PhantomData<D>,

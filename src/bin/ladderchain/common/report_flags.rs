@@ -1,4 +1,4 @@
-//! The flags that say how a report is written, and the writing of it.
+//! The flags that choose a report's format, and the code that writes the report.
 
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -12,7 +12,7 @@ use super::work_flags::WorkFlags;
 /// How to write a report.
 #[derive(clap::Args)]
 pub struct ReportFlags {
-    /// text, json, markdown, latex, csv, html or prism
+    /// The output format: text, json, markdown, latex, csv, html or prism
     #[arg(long, default_value = "text", help_heading = "The report")]
     format: Format,
     /// Write the pictures into this folder as SVG, in place of the report
@@ -23,9 +23,9 @@ pub struct ReportFlags {
 }
 
 impl ReportFlags {
-    /// Makes a report within the budget of the flags, and writes it.
+    /// Builds a report with the budget that the flags set, and writes either the report or its pictures.
     pub fn write(&self, report: impl FnOnce(&Budget) -> Outcome<Report>) -> Outcome {
-        // A page of HTML has every picture, so its notes serve for the pictures too.
+        // An HTML report has every picture, so its notes about unused flags also apply to `--pictures`.
         let format = if self.pictures.is_some() { Format::Html } else { self.format };
         let report = |budget: Budget| -> Outcome<Report> {
             let report = report(&budget)?.with_budget(&budget);
@@ -64,7 +64,8 @@ fn write_pictures(folder: &Path, pictures: Vec<(&str, Result<String, String>)>) 
     Ok(())
 }
 
-/// An earlier picture of that name is removed, since it would pass for this report's.
+/// Reports that a picture was not drawn. An older file at `path` is removed, since it could be mistaken for part of
+/// this report.
 fn leave_out(path: &Path, refusal: &str) -> io::Result<()> {
     let removal = match fs::remove_file(path) {
         Ok(()) => ", and the earlier one is removed",

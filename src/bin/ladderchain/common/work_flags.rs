@@ -1,4 +1,4 @@
-//! The flags that limit the work, and its progress bar.
+//! The flags that limit work, memory, time and threads, and the progress bar.
 
 use std::ops::ControlFlow;
 use std::time::Duration;
@@ -9,19 +9,19 @@ use ladderchain::{Budget, Error, Progress};
 use super::output::{Outcome, advice};
 
 const BAR_STEPS: u64 = 1_000;
-/// Quicker work shows no bar.
+/// The progress bar appears only once the work has taken this long.
 const BAR_DELAY: Duration = Duration::from_millis(300);
 
 /// How much work may be done, and on how many threads.
 #[derive(clap::Args)]
 pub struct WorkFlags {
-    /// The most work in all, in units of about a nanosecond
+    /// The limit on total work, in units of about a nanosecond
     #[arg(long, value_name = "UNITS", default_value = "1e10", value_parser = units, help_heading = "Work")]
     work_limit: u64,
-    /// The most memory, in bytes
+    /// The limit on memory, in bytes
     #[arg(long, value_name = "BYTES", default_value = "2e9", value_parser = units, help_heading = "Work")]
     memory_limit: u64,
-    /// Give up after so many seconds
+    /// Stop with an error after this many seconds
     #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Work")]
     timeout: Option<Duration>,
     /// Threads to use [default: one for each core]
@@ -42,7 +42,8 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl WorkFlags {
-    /// Runs `work` with one budget for all its questions, which draws a bar on standard error, if that is a terminal.
+    /// Runs `work` with one budget that all its computations share. A progress bar is drawn on standard error, if that
+    /// is a terminal.
     pub fn run<T>(&self, work: impl FnOnce(Budget) -> Outcome<T>) -> Outcome<T> {
         if let Some(threads) = self.threads {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;

@@ -1,4 +1,5 @@
-//! The keyboard. The terminal is raw only while a key is awaited, so Ctrl-C at any other time finds it as it was.
+//! Keyboard input. The terminal is in raw mode only while a key is awaited, so Ctrl-C at any other time leaves the
+//! terminal in its normal mode.
 
 use std::io::{self, IsTerminal, Read};
 use std::sync::Mutex;
@@ -7,7 +8,7 @@ use std::time::{Duration, Instant};
 use crossterm::event::{self, KeyCode, KeyModifiers};
 use crossterm::terminal;
 
-/// It is held while the terminal's mode is changed.
+/// The lock that keeps raw mode from being entered while a signal is ending the program.
 static MODE: Mutex<()> = Mutex::new(());
 
 struct RawMode;
@@ -25,14 +26,14 @@ impl Drop for RawMode {
     }
 }
 
-/// Lets a signal that ends the program put the terminal back first.
+/// Installs a handler that takes the terminal out of raw mode before a signal ends the program.
 #[cfg(unix)]
 pub fn restore_on_signal() -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
     let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
     std::thread::spawn(move || {
         for signal in signals.forever() {
-            // The lock is held to the end, so that the terminal is not made raw again.
+            // The lock is held until the process exits, so that raw mode cannot be entered again.
             let _mode = MODE.lock();
             terminal::disable_raw_mode().ok();
             signal_hook::low_level::emulate_default_handler(signal).ok();
@@ -44,12 +45,12 @@ pub fn restore_on_signal() -> io::Result<()> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Choice {
     Roll,
-    /// A digit, as an index from 0.
+    /// The option chosen with a digit key. The key `1` is index 0.
     Take(usize),
     Quit,
 }
 
-/// What the next event asks for, if anything.
+/// Reads one terminal event. Returns `None` if it is not a key that the game uses.
 fn next_choice() -> io::Result<Option<Choice>> {
     let Some(key) = event::read()?.as_key_press_event() else { return Ok(None) };
     let has_control = key.modifiers.contains(KeyModifiers::CONTROL);
@@ -75,7 +76,7 @@ pub fn ask() -> io::Result<Choice> {
     }
 }
 
-/// A space or a new line rolls, and the pipe's end quits.
+/// Reads a choice from piped input. A space or a newline rolls, a digit chooses, and `q` or the end of input quits.
 fn choice_from_pipe() -> io::Result<Choice> {
     for byte in io::stdin().lock().bytes() {
         match byte? {

@@ -1,4 +1,4 @@
-//! Red against Blue in the terminal, with each side's true chance of winning after every turn.
+//! The `play` subcommand: Red against Blue in the terminal, with each player's probability of winning after every turn.
 
 mod keys;
 mod odds;
@@ -27,22 +27,22 @@ Examples:
 pub struct Flags {
     #[command(flatten)]
     game: GameFlags,
-    /// People playing: with 1 you are Red, and with 0 you watch
+    /// The number of human players: with 1 you are Red, and with 0 you watch
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(0..=2), help_heading = "The table")]
     players: u8,
-    /// The pause before each of the computer's rolls
+    /// The pause before each of the computer's rolls, in milliseconds
     #[arg(long, value_name = "MS", default_value_t = 600, help_heading = "The table", value_parser = whole::<u32>)]
     delay: u32,
     /// Roll for both sides, and announce only the winner
     #[arg(long, help_heading = "The table")]
     silent: bool,
-    /// Play so many games, every one of them
+    /// Play a match of N games, all of which are played
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = "The table", value_parser = whole::<u32>)]
     best_of: u32,
     /// Repeat the games of an earlier run [default: a new seed]
     #[arg(long, value_name = "S", help_heading = "The table", value_parser = whole::<u64>)]
     seed: Option<u64>,
-    /// The first home wins at once, so Blue gets no last turn and there is no draw
+    /// The first player to reach the goal wins at once, so Blue gets no last turn and there is no draw
     #[arg(long, help_heading = "The table")]
     no_equal_turns: bool,
 }
@@ -104,12 +104,12 @@ struct Table<'a> {
     flags: &'a Flags,
     screen: Screen,
     odds: Odds,
-    /// Whether the choices are faces.
+    /// Whether a player chooses among several thrown faces, rather than among dice.
     is_picked: bool,
 }
 
 impl Table<'_> {
-    /// `None` if a player quits.
+    /// Plays one game to its end. Returns `None` if a player quits.
     fn play_game(&mut self, mut play: Play) -> Outcome<Option<Ending>> {
         let is_shown = !self.flags.silent;
         loop {
@@ -163,7 +163,7 @@ impl Table<'_> {
         }
     }
 
-    /// The name of the seat that rolls, with what it chose from.
+    /// The start of a log line: the name of the player who rolls, with the faces on offer or the chosen die.
     fn chooser(&self, play: &Play, choice: usize) -> String {
         let name = NAMES[play.seat()];
         match &play.choices()[..] {
@@ -180,7 +180,7 @@ impl Table<'_> {
         self.screen.log(format!("{words:45} {chances}"))
     }
 
-    /// How the game has ended, if the roll of `seat` ended it.
+    /// How the game ended, if the latest roll ended it. `seat` is the index of the player who rolled.
     fn ending(&self, seat: usize, events: &[Event], play: &Play) -> Option<Ending> {
         if self.flags.no_equal_turns && events.contains(&Event::Win { seat }) {
             return Some(Ending::Won(seat));
@@ -193,7 +193,7 @@ impl Table<'_> {
     }
 }
 
-/// One that is short enough to type again.
+/// A random seed that is short enough to type again.
 fn new_seed() -> u64 {
     RandomState::new().hash_one(()) % 1_000_000
 }

@@ -1,8 +1,8 @@
-//! Each side's true chance from the present position.
+//! Each player's probability of winning from the current position.
 
 use ladderchain::{Budget, Error, ErrorKind, Figure, Game, Play, Result};
 
-/// About half a second, so that play does not stall.
+/// The work limit for the probabilities. It is about half a second, so that play does not stall.
 const WORK_LIMIT: u64 = 500_000_000;
 
 pub struct Odds {
@@ -17,7 +17,7 @@ struct Chances {
 }
 
 impl Chances {
-    /// Where one side is home, and wins unless the game is drawn.
+    /// The probabilities once the player `leader` has reached the goal, and so wins unless the game is drawn.
     fn settled(leader: usize, draw: Figure) -> Self {
         let mut wins = [0, 0].map(Figure::from);
         wins[leader] = 1 - &draw;
@@ -31,7 +31,7 @@ impl Odds {
         Self { game: game.clone().with_budget(&Budget::new().with_limit(WORK_LIMIT)), equal_turns }
     }
 
-    /// The chances in words, when a turn is about to begin.
+    /// The probabilities at the start of a turn, as a line of text.
     pub fn line(&self, play: &Play) -> Result<String> {
         match self.percentages(play) {
             Err(error) if error.kind() == ErrorKind::TooCostly => {
@@ -67,7 +67,8 @@ impl Odds {
             (true, false) => Chances::settled(0, 0.into()),
             (false, true) => Chances::settled(1, 0.into()),
             (false, false) => {
-                // If Blue is next, Red has had its turn of this round, as if it missed that one.
+                // If Blue is next, Red has already moved in this round. That is modelled as one more turn for Red to
+                // miss.
                 let race =
                     self.game.race_from(&[(red, red_to_miss + play.seat() as u32), pieces[1]])?;
                 let sides = if self.equal_turns { race.outright() } else { race.wins() };

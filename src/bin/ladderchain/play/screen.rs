@@ -1,4 +1,4 @@
-//! The board and the latest turns. Into a pipe, the board is drawn once and the turns follow.
+//! Draws the board and the latest turns. If the output is not a terminal, the board is drawn once and the turns follow.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::io::IsTerminal;
@@ -10,7 +10,7 @@ use ladderchain::Board;
 use crate::common::{Outcome, print};
 
 pub const NAMES: [&str; 2] = ["Red", "Blue"];
-/// With the heading and the prompt, these fit a terminal of 80 by 24.
+/// These sizes let the board and the log, with the heading and the prompt, fit a terminal of 80 by 24.
 const WIDTH: usize = 80;
 const ROWS: u32 = 12;
 const LINES: usize = 7;
@@ -62,12 +62,12 @@ impl Screen {
         self.board.last().to_string().len()
     }
 
-    /// A cell has room for its number, a jump's mark and end, and a space.
+    /// The width of a cell: the square's number, a jump's symbol and destination, and a space.
     fn cell_width(&self) -> usize {
         2 * self.digits() + 2
     }
 
-    /// The rows run back and forth from the bottom left.
+    /// The board as text, with its legend. The rows run back and forth from the bottom left.
     fn grid(&self, squares: &[u32]) -> String {
         let columns = (WIDTH / self.cell_width()).min(MOST_COLUMNS) as u32;
         let mut grid = String::new();
@@ -92,7 +92,7 @@ impl Screen {
         grid + "\n"
     }
 
-    /// All rows, or of a tall board, one behind each piece and a few ahead.
+    /// The rows to draw. On a tall board, these are only each piece's row, one row behind it and a few ahead.
     fn shown_rows(&self, squares: &[u32], columns: u32) -> BTreeSet<u32> {
         const ROWS_PER_PIECE: u32 = ROWS / 2;
         let rows = self.board.last().div_ceil(columns);
@@ -107,7 +107,7 @@ impl Screen {
         shown
     }
 
-    /// A square's number, and then its pieces or else its jump.
+    /// The text of one square: its number, followed by its pieces or else by its jump, effect or colour.
     fn cell(&self, square: u32, squares: &[u32]) -> String {
         if square > self.board.last() {
             return " ".repeat(self.cell_width());

@@ -1,13 +1,13 @@
-//! Keeps a user's text as text in LaTeX.
+//! Escapes a user's text for LaTeX.
 
 use unicode_normalization::UnicodeNormalization;
 
 use crate::number::printable;
 
-/// Outside a table, a longer word may be broken.
+/// Outside a table, a word wider than this many digits may be broken across lines.
 const LONGEST_WORD: usize = 44;
 
-/// About the width of a text, in digits.
+/// The approximate printed width of a text, in units of the width of a digit.
 pub fn width(text: &str) -> usize {
     const CODE_POINT: usize = "[U+0000]".len();
     let letter = |letter: char| match letter {
@@ -22,7 +22,7 @@ pub fn escape(text: &str) -> String {
     escape_within(text, LONGEST_WORD)
 }
 
-/// A word that is wider than so many digits may be broken.
+/// Escapes `text`, and allows line breaks within any word that is wider than `widest` digits.
 pub fn escape_within(text: &str, widest: usize) -> String {
     const LETTERS_BETWEEN_BREAKS: usize = 3;
     /// TeX reads lines of limited length.
@@ -45,7 +45,7 @@ pub fn escape_within(text: &str, widest: usize) -> String {
     escaped
 }
 
-/// A Latin letter with an accent that TeX can put on it.
+/// The TeX command for an accented Latin letter, or `None` if TeX cannot compose the letter.
 fn accented(letter: char) -> Option<String> {
     const MARKS: &str = "\u{300}\u{301}\u{302}\u{303}\u{304}\u{306}\u{307}\u{308}\u{30a}\u{30b}\u{30c}\u{323}\u{326}\u{327}\u{328}";
     const COMMANDS: &str = r#"`'^~=u."rHvdcck"#;
@@ -55,7 +55,7 @@ fn accented(letter: char) -> Option<String> {
     Some(format!(r"\{command}{{{base}}}"))
 }
 
-/// A character that the standard fonts lack is written as its code point.
+/// Appends one escaped character. A character that the standard fonts lack is written as its code point.
 fn push_escaped(escaped: &mut String, letter: char) {
     const BEYOND_LATIN_1: &str = "ŒœŠšŽžŁłĐđı–—‘’“”";
     match letter {
@@ -65,7 +65,7 @@ fn push_escaped(escaped: &mut String, letter: char) {
         '^' => escaped.push_str(r"\textasciicircum{}"),
         '\'' => escaped.push_str(r"\textquotesingle{}"),
         '`' => escaped.push_str(r"\textasciigrave{}"),
-        // These would join a neighbour in a ligature.
+        // The braces keep these characters from forming a ligature with the next one.
         '-' | '<' | '>' | ',' => escaped.extend([letter, '{', '}']),
         ' '..='~' | '¡'..='ÿ' => escaped.push(letter),
         _ if BEYOND_LATIN_1.contains(letter) => escaped.push(letter),

@@ -32,7 +32,7 @@ pub fn matrix(left_side: &str, table: &Table) -> String {
     )
 }
 
-/// The states stand on an ellipse, from the left and clockwise.
+/// The state diagram in TikZ. The states lie on an ellipse, clockwise from the left.
 pub fn diagram(diagram: &Diagram) -> String {
     const MOST_LETTERS: usize = 10;
     let names = &diagram.names;

@@ -16,10 +16,10 @@ const PREAMBLE: &str = r"\documentclass{article}
 \setcounter{LTchunksize}{200}
 \setlength{\tabcolsep}{4pt}";
 
-/// The lines of one row of a table. A page cannot break within a row, so a longer cell goes on in the next.
+/// The most lines in one table row. A page cannot break within a row, so a longer cell continues in the next row.
 const MOST_LINES: usize = 12;
 
-/// A size of type, and the digits that a line of it holds.
+/// A font size, and the number of digits that fit on a line in that size.
 struct Type {
     name: &'static str,
     line: usize,
@@ -90,14 +90,14 @@ fn long_table(grid: &Grid) -> String {
     lines.join("\n")
 }
 
-/// The greatest width at which columns, if all that are wider wrap, fit the `room`.
+/// The greatest column width at which a table fits the `room`, if all wider columns are wrapped to that width.
 fn widest_column(natural: &[usize], room: usize) -> usize {
     let fits =
         |&widest: &usize| natural.iter().map(|&width| width.min(widest)).sum::<usize>() <= room;
     (1..=room).rfind(fits).expect("a table has fewer columns than a line has digits")
 }
 
-/// One line of the grid, as one row or as several.
+/// One line of the grid as a table row, or as several rows if a cell is too long for one.
 fn rows(cells: &[String], widest: usize) -> String {
     let parts: Vec<Vec<&str>> =
         cells.iter().map(|cell| parts_of(cell, MOST_LINES * widest)).collect();
@@ -112,7 +112,7 @@ fn rows(cells: &[String], widest: usize) -> String {
     (0..count).map(row).collect::<Vec<String>>().join("\n")
 }
 
-/// Parts of at most so many bytes, cut after a comma where there is one.
+/// Splits `text` into parts of about `most` bytes or fewer, cutting after a comma where there is one.
 fn parts_of(mut text: &str, most: usize) -> Vec<&str> {
     let mut parts = Vec::new();
     while let Some(end) = (most..text.len()).find(|&end| text.is_char_boundary(end)) {

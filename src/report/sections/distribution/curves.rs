@@ -15,7 +15,7 @@ use crate::report::request::Request;
 use crate::report::study::GameStudy;
 use crate::simulate::Tally;
 
-/// A length, and the turn by which nearly all games that end have ended.
+/// A named length, and the turn by which 98% of the games that finish have finished.
 struct Span {
     name: String,
     length: Length,
@@ -55,13 +55,13 @@ pub fn of_chain(chain: &Chain<String>) -> Result<Curves> {
 impl Curves {
     fn of(spans: &[Span], mut left_out: Vec<String>, tally: Option<Tally>) -> Result<Self> {
         const FEWEST_TURNS: u64 = 4;
-        /// A small chain that lasts longer is sampled at fewer points than this.
+        /// If a small chain's curve is longer than this many steps, it is computed only at evenly spaced samples.
         const MOST_STEPS: u64 = 100_000;
         const SAMPLES: u64 = 500;
 
         let own = &spans[0];
         let longest = spans.iter().map(|span| span.nearly_all).fold(0, u64::max);
-        // A far slower end rule must not squeeze the subject into a corner.
+        // The axis is capped, so that a far slower end rule does not squeeze the subject's curve into a corner.
         let last =
             longest.min(own.nearly_all.saturating_mul(2)).max(FEWEST_TURNS).saturating_add(1);
         let meter = Meter::new(&own.length.budget, "the distribution's curve");
@@ -109,7 +109,8 @@ impl SimulatedCurve {
     }
 }
 
-/// The game's own end rule, the others that its board allows, and one simulated player.
+/// The curves for the game's own end rule and for the others that its board allows. If the request has a simulation, a
+/// simulated curve for one player is added.
 pub fn of_game(study: &GameStudy, request: &Request) -> Result<Curves> {
     let game = study.game();
     let own_end = game.rules().end();

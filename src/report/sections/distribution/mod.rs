@@ -65,7 +65,7 @@ fn of_chain(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
     record(&study.chain.length(), &(event + &study.avoiding), out)
 }
 
-/// The `event` is the subject and the verb of the sentence about the quantiles.
+/// Records the distribution of a length. `event` is the subject and the verb of the sentence about the quantiles.
 fn record(length: &Length, event: &str, out: &mut Recorder) -> Result<()> {
     let unit = out.request.subject.unit();
     let pmf = by_turn("distribution/pmf", out, |last| length.pmf_through(last))?;
@@ -107,7 +107,7 @@ pub fn by_turn(
     out.list(path, ONE_SECOND, through(last).map(|chances| all_finite(chances.into_iter().skip(1))))
 }
 
-/// The first turn by which each of the [`LEVELS`] is reached.
+/// The quantiles of a length: for each of the [`LEVELS`], the first turn at which the cdf reaches it.
 pub struct Quantiles(Field<Vec<Field<u64>>>);
 
 impl Quantiles {
