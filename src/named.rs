@@ -1,6 +1,6 @@
 //! Enums that are written as single words.
 
-/// Implements `Display` and `FromStr` from each variant's word.
+/// Implements `Display` and `FromStr` for an enum, given the word that names each variant.
 macro_rules! named {
     ($Type:ident, $what:literal, $expected:literal, $($Variant:ident $name:literal),*) => {
         impl $Type {

@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crate::error::Result;
 
-/// Runs two jobs, side by side if `in_parallel`.
+/// Runs two jobs and returns both results. They may run in parallel if `in_parallel` is set.
 #[cfg_attr(not(feature = "parallel"), allow(unused_variables))]
 pub(crate) fn join<A: Send, B: Send>(
     in_parallel: bool,
@@ -18,7 +18,7 @@ pub(crate) fn join<A: Send, B: Send>(
     (first(), second())
 }
 
-/// The threads that share work.
+/// The number of threads that share parallel work.
 pub(crate) fn thread_count() -> usize {
     #[cfg(feature = "parallel")]
     return rayon::current_num_threads();
@@ -26,7 +26,8 @@ pub(crate) fn thread_count() -> usize {
     1
 }
 
-/// Maps `items` in order, on all threads if `in_parallel`.
+/// Applies `map` to each item and returns the results in order, or an error if any call fails. Uses all
+/// threads if `in_parallel` is set.
 pub(crate) fn try_map<T: Sync, U: Send>(
     items: &[T],
     in_parallel: bool,
@@ -80,7 +81,8 @@ impl<T> Memo<T> {
         self.0.get()
     }
 
-    /// No lock is held while `compute` runs, so it may share its work among threads.
+    /// Returns the value, computing it first if necessary. No lock is held while `compute` runs, so
+    /// `compute` may itself use several threads.
     pub fn get_or_try(&self, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
         if let Some(value) = self.0.get() {
             return Ok(value);
@@ -90,7 +92,8 @@ impl<T> Memo<T> {
     }
 }
 
-/// No update of a shared value is ever left half done, so a panic elsewhere does not spoil it.
+/// Locks a mutex and ignores poisoning. No update of a shared value is ever left half done, so a panic
+/// in another thread cannot corrupt the value.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,7 +1,7 @@
-//! An exact solve by elimination in the integers, one strongly connected component at a time.
+//! Solves a linear system exactly by integer elimination, one strongly connected component at a time.
 //!
-//! Every number is kept in lowest terms, so the work follows the true size of the solution and no
-//! bound on it. That pays where components are small or narrow, or the fractions short.
+//! Every number is kept in lowest terms, so the work depends on the true size of the solution and not on a bound for
+//! it. This pays when the components are small or narrowly banded, or when the fractions are short.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
@@ -16,7 +16,7 @@ use crate::graph::Sparse;
 
 use crate::number::Fraction;
 
-/// The wanted entries of each solve in turn.
+/// Returns the wanted entries of the first solution, then the wanted entries of the second, and so on.
 pub fn solve_by_components(
     weights: &Sparse,
     totals: &[UBig],
@@ -63,13 +63,13 @@ pub fn solve_by_components(
     Ok(fractions)
 }
 
-/// The entries found so far, over their least common denominator.
+/// The entries of the solution that have been found so far, over their least common denominator.
 struct Solution {
-    /// Each with the number of the denominator that it is over.
+    /// The numerator of each entry, with the index in `denoms` of its denominator.
     numers: Vec<(IBig, usize)>,
     /// Every common denominator so far. Each divides the next.
     denoms: Vec<UBig>,
-    /// Some quotients of the latest by an earlier one.
+    /// A cache of the latest denominator divided by an earlier one, keyed by the index of the earlier one.
     quotients: HashMap<usize, UBig>,
 }
 
@@ -113,16 +113,17 @@ impl Solution {
     }
 }
 
-/// Says that `diagonal` times an entry is `side` plus the sum of `weight * entry` over the `steps`.
+/// The equation `diagonal * x = side + sum of weight * x[to]` of one unknown `x`, where the sum is over `steps`.
 struct Equation {
     diagonal: UBig,
     side: IBig,
-    /// By place. They stay within the component.
+    /// The weights of the transitions within the component, keyed by the position of the state that each leads to.
     steps: BTreeMap<usize, UBig>,
 }
 
 impl Equation {
-    /// Replaces a step of this weight by the equation of its target. `own` is this one's place.
+    /// Replaces a transition of this `weight` by `pivot`, the equation of the state that it leads to.
+    /// `own` is the position of the equation that is being changed.
     fn substitute(&mut self, own: usize, weight: &UBig, pivot: &Self) {
         let common = weight.gcd(&pivot.diagonal);
         let own_factor = &pivot.diagonal / &common;
@@ -163,7 +164,7 @@ struct Solve<'a> {
     weights: &'a Sparse,
     totals: &'a [UBig],
     b: &'a [IBig],
-    /// The row in each place, and the place of each row.
+    /// `rows` gives the row at each position of the solving order, and `places` gives the position of each row.
     rows: &'a [u32],
     places: &'a [u32],
     x: &'a mut Solution,
@@ -192,7 +193,7 @@ impl Solve<'_> {
         Ok(())
     }
 
-    /// A component's equations, each with steps only to later places.
+    /// Brings a component's equations into triangular form, in which each refers only to later positions.
     fn triangle(&mut self, places: Range<usize>) -> Result<Vec<Equation>> {
         let mut triangle: Vec<Equation> = Vec::new();
         let mut stored_terms = 0;
@@ -210,7 +211,7 @@ impl Solve<'_> {
                 terms += touched;
             }
 
-            // The rows to come will hardly be cheaper than this one.
+            // Estimate the remaining work from this row, since the later rows are unlikely to be cheaper.
             let bits = equation.diagonal.bit_len();
             stored_terms += equation.steps.len() + 2;
             let work = Work::gcd(bits) * terms * (places.end - place) / 4;
@@ -220,7 +221,8 @@ impl Solve<'_> {
         Ok(triangle)
     }
 
-    /// A place's equation, with the entries before the place `first` put in. Its side is over the latest denominator.
+    /// Builds the equation at position `place`, substituting the known entries at the positions before
+    /// `first`. The right-hand side is a numerator over the latest denominator.
     fn equation(&mut self, place: usize, first: usize) -> Result<Equation> {
         let row = self.rows[place] as usize;
         let mut equation = Equation {
@@ -249,7 +251,7 @@ impl Solve<'_> {
         if self.x.denoms.len() == denoms_before {
             return Ok(());
         }
-        // No later entry will be shorter.
+        // The denominator has grown. No later entry will be shorter, so estimate the remaining work from its length.
         let bits = self.x.denom().bit_len();
         let terms = self.rows.len() + self.weights.entries();
         let work =

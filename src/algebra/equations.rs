@@ -1,4 +1,4 @@
-//! A linear system, with several routes to its solutions.
+//! A linear system, and the choice among the methods that solve it.
 
 use std::sync::Arc;
 
@@ -16,15 +16,16 @@ use crate::number::{Fraction, longest_bits};
 use crate::proof::Interval;
 use crate::threads::Memo;
 
-/// The matrix `A = diag(totals) - weights`, with what each route has found out about it.
+/// The matrix `A = diag(totals) - weights`, with the cached results of each solving method.
 ///
-/// It must be nonsingular, and each total at least the sum of its row (or each that of its column).
+/// The matrix must be nonsingular. Either every total is at least the sum of its row of weights, or
+/// every total is at least the sum of its column.
 #[derive(Debug)]
 pub(crate) struct Equations {
     pub weights: Arc<Sparse>,
     pub totals: Arc<[UBig]>,
     modular: Memo<LinearSystem>,
-    /// `None` if floats are of no use.
+    /// The solver for certified intervals. It holds `None` if floats cannot bound the inverse of the matrix.
     prover: Memo<Option<Prover>>,
 }
 
@@ -37,7 +38,8 @@ impl Equations {
         Self::new(Arc::new(self.weights.transposed()), Arc::clone(&self.totals))
     }
 
-    /// The same equations, times powers of 2 that give their totals about one length. `None` if they have it.
+    /// Multiplies each equation by a power of 2 so that all totals have the same bit length. Returns
+    /// `None` if their lengths are already about equal.
     pub fn balanced(&self, meter: &Meter) -> Result<Option<Self>> {
         const TOLERATED_BITS: usize = 12;
         let longest = longest_bits(&self.totals);
@@ -56,17 +58,18 @@ impl Equations {
         Ok(Some(Self::new(Arc::new(weights.finish()), totals)))
     }
 
-    /// The route of p-adic lifting.
+    /// The solver that uses p-adic lifting, which is built on first use.
     pub fn modular(&self, meter: &Meter) -> Result<&LinearSystem> {
         self.modular.get_or_try(|| {
             LinearSystem::new(Arc::clone(&self.weights), Arc::clone(&self.totals), meter)
         })
     }
 
-    /// The wanted entries of each solve in turn.
+    /// Returns the wanted entries of each solution as exact fractions, one solution after another.
     ///
-    /// Lifting always works, at a cost that Cramer's bound sets. The two other routes cost what the
-    /// solution's true size asks, which is not known beforehand, so each gets a share of lifting's work.
+    /// P-adic lifting always works, at a cost that Cramer's bound determines. The two other methods are integer
+    /// elimination and guessing the fractions from approximations. Their cost depends on the true size of the solution,
+    /// which is not known in advance, so each may spend only a share of the work that lifting would take.
     pub fn solve(&self, question: Question, meter: &Meter) -> Result<Vec<Fraction>> {
         const WORTH_ELIMINATING: Work = Work(1_000_000);
         const WORTH_GUESSING: Work = Work(2_000_000_000);
@@ -75,7 +78,7 @@ impl Equations {
         let least_lifting = self.least_lifting_work(question);
         let mut allowance = least_lifting / 2;
         if self.weights.components().are_single() {
-            // A triangular system with short fractions is solved sooner than lifting would factor it.
+            // A triangular system with short fractions can be solved in less time than lifting needs to factor it.
             allowance = allowance + Work::CALL * 2 * (self.weights.rows() + self.weights.entries());
         }
         let by_components =
@@ -86,13 +89,13 @@ impl Equations {
             return Ok(fractions);
         }
 
-        // Nobody hears the estimate of a short attempt, so it need not be made in full.
+        // The estimate of an attempt with a small allowance is never reported, so a cheap lower bound is enough.
         if meter.is_attempt() && meter.left() < WORTH_GUESSING {
             meter.expect(least_lifting, 0)?;
         }
         let lifting = self.modular(meter)?.work(question);
         if lifting > WORTH_GUESSING {
-            // Guessing never takes so much that lifting would no longer fit.
+            // Limit the guessing so that it never uses up the budget that lifting needs.
             let spare = meter.left().0.checked_sub(lifting.0).map_or(meter.left(), Work);
             let guess = |meter: &Meter| {
                 self.with_prover(meter, |prover| prover.short_fractions(question, meter))
@@ -105,7 +108,7 @@ impl Equations {
         Ok(self.modular(meter)?.solve(question, meter)?.into_iter().flatten().collect())
     }
 
-    /// What lifting would take if nothing filled in. That is known without ordering the rows.
+    /// The work that lifting would take if there were no fill-in. It can be computed without ordering the rows.
     fn least_lifting_work(&self, question: Question) -> Work {
         const BITS_PER_STEP: usize = 62;
         let determinant_bits: usize = self.totals.iter().map(|total| total.bit_len() - 1).sum();
@@ -113,7 +116,8 @@ impl Equations {
         lifting_step(&self.weights, 0, None) * steps * question.solves.saturating_pow(2)
     }
 
-    /// Proved intervals about `2^-bits` wide, or `None` if refinement stalls.
+    /// Returns certified intervals about `2^-bits` wide for the wanted entries, or `None` if iterative
+    /// refinement stalls.
     pub fn refine(
         &self,
         question: Question,
@@ -123,7 +127,8 @@ impl Equations {
         self.with_prover(meter, |prover| prover.enclose(question, bits, meter))
     }
 
-    /// The same, from the fractions if refinement stalls.
+    /// Returns certified intervals about `2^-bits` wide for the wanted entries. If iterative refinement
+    /// stalls, they are computed from the exact fractions.
     pub fn enclose(&self, question: Question, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
         if let Some(intervals) = self.refine(question, bits, meter)? {
             return Ok(intervals);

@@ -1,4 +1,5 @@
-//! Cramer's rule for a matrix of polynomials: solved at many points modulo primes, and interpolated.
+//! Cramer's rule for a matrix of polynomials. The system is solved at many points modulo primes, and
+//! the results are interpolated.
 
 use std::collections::HashMap;
 
@@ -16,28 +17,28 @@ use crate::graph::{Sparse, SparseBuilder};
 use crate::number::product_bits;
 use crate::polynomial::Coefficients;
 
-/// The points count up from here, far from the small numbers at which a pivot is likely to be 0.
+/// The evaluation points count up from here, far from the small numbers at which a pivot is likely to be 0.
 const FIRST_POINT: u64 = 1_000_003;
 const BITS_OF_A_PRIME: usize = 28;
 
-/// The equation `total x[i] = sides[k] + sum of weight x[j]`, for each of several right sides `k`.
+/// The equation `total x[i] = sides[k] + sum of weight x[j]`, for each of several right-hand sides `k`.
 pub(crate) struct PolynomialRow {
     pub total: UBig,
-    /// Each names its column once.
+    /// The column and the weight of each entry. No column appears twice.
     pub weights: Vec<(usize, Coefficients)>,
-    /// The right sides in which this row is not 0.
+    /// The index and the value of each right-hand side that is not 0 in this row.
     pub sides: Vec<(usize, Coefficients)>,
 }
 
-/// For each of so many sides the `wanted` unknown times the determinant, and last the determinant.
-/// No principal minor of the matrix may be the polynomial 0.
+/// Returns the `wanted` unknown times the determinant for each of the `sides` right-hand sides,
+/// followed by the determinant itself. No principal minor of the matrix may be the zero polynomial.
 pub(crate) fn cramer(
     rows: &[PolynomialRow],
     sides: usize,
     wanted: usize,
     meter: &Meter,
 ) -> Result<Vec<Coefficients>> {
-    // Theorem 12 gives both bounds.
+    // Theorem 12 bounds both the degree and the size of the coefficients.
     let polynomials = |row: usize| {
         rows[row].weights.iter().chain(&rows[row].sides).map(|(_, polynomial)| polynomial)
     };
@@ -95,13 +96,13 @@ pub(crate) fn cramer(
         .collect())
 }
 
-/// The rows, with each different polynomial listed once.
+/// The rows of the system, with each distinct polynomial stored once.
 struct System<'a> {
     polynomials: Vec<&'a Coefficients>,
-    /// Each weight is the place of its polynomial.
+    /// The matrix, in which each weight is an index into `polynomials`.
     places: Sparse,
     totals: Vec<UBig>,
-    /// For each right side, its rows with the places of their polynomials.
+    /// For each right-hand side, its nonzero rows, each with an index into `polynomials`.
     sides: Vec<Vec<(usize, usize)>>,
     pattern: Pattern,
     wanted: usize,
@@ -136,7 +137,7 @@ impl<'a> System<'a> {
         Self { polynomials, pattern: Pattern::of(places.graph()), places, totals, sides, wanted }
     }
 
-    /// Beside that of the elimination, which counts its own.
+    /// The work of solving at one point, apart from the elimination, which counts its own work.
     fn work_at_a_point(&self) -> Work {
         let solving =
             Work::words(self.places.entries() + self.pattern.fill + 4 * self.totals.len()) * 2;
@@ -147,7 +148,7 @@ impl<'a> System<'a> {
             + Work::CALL * 2 * self.totals.len()
     }
 
-    /// The coefficients of every result modulo one prime, unless that divides a pivot at some point.
+    /// Returns the coefficients of every result modulo one prime, or `None` if the prime divides a pivot at some point.
     fn image(
         &self,
         field: PrimeField,

@@ -1,7 +1,9 @@
-//! Exact arithmetic on sparse integer systems and rational series. Knows no probability.
+//! Exact arithmetic on sparse integer systems and rational series. Nothing here depends on the types
+//! for chains or games.
 //!
-//! Exact results are found modulo primes. `proof/size_bounds.rs` says why so many are enough.
-//! `refinement` improves what `floats` proposes, until `proof/residual.rs` accepts it.
+//! Exact results are computed modulo primes, and `proof/size_bounds.rs` says how many primes are
+//! enough. For certified intervals, `floats` proposes an approximate solution, and `refinement`
+//! improves it until `proof/residual.rs` accepts it.
 
 mod by_components;
 mod equations;

@@ -1,4 +1,4 @@
-//! What is asked of a linear system with the matrix `A`.
+//! The description of what to compute from a linear system with the matrix `A`.
 
 use dashu_int::{IBig, UBig};
 
@@ -8,7 +8,8 @@ use dashu_int::{IBig, UBig};
 pub(crate) struct Question<'a> {
     pub b: &'a [IBig],
     pub solves: usize,
-    /// Each entry is its row's total, or 0. One solve needs none.
+    /// The factors that turn one solution into the next right-hand side. Each is its row's total, or 0.
+    /// The slice may be empty if there is only one solve.
     pub clock: &'a [UBig],
     pub wanted: &'a [usize],
 }
@@ -19,7 +20,7 @@ impl<'a> Question<'a> {
         Self { b, solves: 1, clock: &[], wanted }
     }
 
-    /// The right side of the solve after the one that gave these numerators.
+    /// Returns the right-hand side of the next solve, given the numerators of the latest solution.
     pub(super) fn next_side(&self, numers: impl Iterator<Item = IBig>) -> Vec<IBig> {
         numers.zip(self.clock).map(|(numer, weight)| numer * weight).collect()
     }

@@ -1,4 +1,4 @@
-//! Repeated products of a matrix and a vector, exactly or in fixed point with a proved error.
+//! Repeated matrix–vector products, computed exactly or in fixed point with a proved error bound.
 
 use std::sync::Arc;
 
@@ -14,17 +14,17 @@ use crate::proof::fixed_point::Roundings;
 
 const WORD_BITS: usize = Word::BITS as usize;
 
-/// A square matrix of fractions, as integers over one common denominator, laid out for stepping.
+/// A square matrix of fractions, stored as integers over one common denominator and laid out for repeated products.
 ///
-/// Neighbouring squares of a board share all but one or two of their moves, so a row is stored as
-/// its difference from the row before whenever that is shorter.
+/// Neighbouring squares of a board share all but one or two of their moves, so a row is stored as its
+/// difference from the previous row whenever that is shorter.
 #[derive(Debug)]
 pub(crate) struct StepMatrix {
     /// The common denominator.
     pub base: UBig,
     /// Whether the entries were rounded down, and so are not the true ones.
     is_rounded: bool,
-    /// Row by row, with those of weight ±1 first.
+    /// The terms of all rows, row by row. Within a row, the terms of weight ±1 come first.
     terms: Vec<Term>,
     rows: Vec<Row>,
 }
@@ -39,7 +39,7 @@ struct Row {
 #[derive(Debug)]
 struct Term {
     column: u32,
-    /// The word's place in its weight.
+    /// The index of the word within its weight, counted from the least significant.
     shift: u32,
     word: Word,
     /// All ones to subtract, or zero to add.
@@ -63,14 +63,14 @@ impl StepMatrix {
         )
     }
 
-    /// The transpose of that matrix.
+    /// The transpose of the matrix `weights[i][j] / totals[i]`.
     pub fn transposed(weights: &Sparse, totals: &[UBig], meter: &Meter) -> Result<Self> {
         let base = common_denominator(totals, usize::MAX, meter)?;
         Self::over(base, &weights.transposed(), &|_, column| &totals[column], meter)
     }
 
-    /// The same matrix, if its common denominator is short. Otherwise its entries are rounded down, so
-    /// finely that a row loses less than `2^-precision`.
+    /// The matrix `weights[i][j] / totals[i]`, which is exact if its common denominator is short. Otherwise the entries
+    /// are rounded down, finely enough that each row loses less than `2^-precision` in total.
     pub fn within(
         precision: usize,
         weights: &Sparse,
@@ -81,7 +81,7 @@ impl StepMatrix {
         Ok(Self { is_rounded, ..Self::over(base, weights, &|row, _| &totals[row], meter)? })
     }
 
-    /// The transpose of that.
+    /// The transpose of the matrix that [`within`](Self::within) builds.
     pub fn transposed_within(
         precision: usize,
         weights: &Sparse,
@@ -99,7 +99,8 @@ impl StepMatrix {
         self.is_rounded
     }
 
-    /// `total_of` gives the total that the entry in a row and a column is over.
+    /// Builds the matrix over the denominator `base`. `total_of(row, column)` gives the denominator of
+    /// that entry's weight.
     fn over<'a>(
         base: UBig,
         weights: &Sparse,
@@ -155,7 +156,7 @@ impl StepMatrix {
         self.rows.push(Row { terms: self.terms.len() - first, is_difference });
     }
 
-    /// The work of one step from numbers of `bits` bits.
+    /// The work of one step on numbers that have `bits` bits.
     fn step_work(&self, bits: usize) -> Work {
         let words = bits.saturating_add(self.base.bit_len()) / WORD_BITS;
         Work::CALL + Work::words(self.terms.len() + self.rows.len()) * (words + 3) * 3 / 5
@@ -166,17 +167,17 @@ impl StepMatrix {
         integer_bytes(4 * self.rows.len(), bits.saturating_add(self.base.bit_len()))
     }
 
-    /// The bits of the numbers after so many steps with nothing truncated.
+    /// The bit length of the numbers after `steps` exact steps.
     pub fn bits_after(&self, steps: u64) -> usize {
         power_bits(&self.base, size_of_count(steps))
     }
 
-    /// The work of those steps.
+    /// The work of `steps` exact steps.
     pub fn exact_work(&self, steps: u64) -> Work {
         self.step_work(self.bits_after(steps) / 2) * size_of_count(steps)
     }
 
-    /// Refuses those steps if they are out of reach.
+    /// Returns an error if `steps` exact steps would exceed the budget.
     pub fn expect_exact(&self, steps: u64, meter: &Meter) -> Result<()> {
         meter.expect(self.exact_work(steps), self.vector_bytes(self.bits_after(steps)))
     }
@@ -203,7 +204,7 @@ impl StepMatrix {
                 terms = others;
             }
             for term in terms {
-                // The first case keeps a constant width in sight of the compiler.
+                // The separate case for a shift of 0 lets the compiler see that the width is constant.
                 match term.shift {
                     0 => add_product(sum, operand(term), term),
                     shift => add_product(&mut sum[shift as usize..], operand(term), term),
@@ -213,14 +214,16 @@ impl StepMatrix {
     }
 }
 
-/// The common denominator if that is short, or else a power of 2; and whether it is the latter.
+/// Returns the common denominator if it is short, or else a power of 2. The flag is true in the second
+/// case, in which the entries must be rounded.
 fn base_within(precision: usize, totals: &[UBig], meter: &Meter) -> Result<(UBig, bool)> {
     let bits = precision + totals.len().bit_len();
     let base = common_denominator(totals, bits, meter)?;
     Ok(if base.bit_len() > bits { (UBig::ONE << bits, true) } else { (base, false) })
 }
 
-/// The least common multiple of the totals, or of the first few if that has over `most_bits`.
+/// The least common multiple of the totals. Stops early, with a partial result, once that has more than
+/// `most_bits` bits.
 fn common_denominator(totals: &[UBig], most_bits: usize, meter: &Meter) -> Result<UBig> {
     let mut base = UBig::ONE;
     for total in totals {
@@ -232,7 +235,8 @@ fn common_denominator(totals: &[UBig], most_bits: usize, meter: &Meter) -> Resul
     Ok(base)
 }
 
-/// Adds or subtracts two numbers in one pass. To subtract is to add the complement and 1.
+/// Adds `a` and `b` to `sum` in one pass, or subtracts either if its mask is all ones. A number is
+/// subtracted by adding its complement and 1.
 #[inline(always)]
 fn add_two(sum: &mut [Word], [a, b]: [&[Word]; 2], [a_mask, b_mask]: [Word; 2]) {
     let mut carry = DoubleWord::from((a_mask & 1) + (b_mask & 1));
@@ -246,10 +250,10 @@ fn add_two(sum: &mut [Word], [a, b]: [&[Word]; 2], [a_mask, b_mask]: [Word; 2]) 
     }
 }
 
-/// Adds or subtracts `source` times a word. A partial sum may wrap; a row's total does not.
+/// Adds or subtracts `source` times the word of `term`. A partial sum may wrap around, but a row's final sum does not.
 #[inline(always)]
 fn add_product(sum: &mut [Word], source: &[Word], term: &Term) {
-    // Subtraction is addition to the complement.
+    // To subtract, complement the sum, add, and complement the result.
     let mask = term.sign_mask;
     let mut carry = 0;
     for (target, &word) in sum.iter_mut().zip(source) {
@@ -261,22 +265,22 @@ fn add_product(sum: &mut [Word], source: &[Word], term: &Term) {
     }
 }
 
-/// A vector of numbers from 0 to 1, held as integers over one denominator, and its products with
-/// the powers of a matrix.
+/// A vector of numbers from 0 to 1 that is multiplied by a matrix at each step. It is stored as
+/// integers over one denominator.
 ///
-/// With a precision, low words are dropped whenever the denominator can spare them.
+/// If a precision is set, low words are dropped whenever the denominator is long enough to keep that precision.
 pub(crate) struct Stepper {
     matrix: Arc<StepMatrix>,
     roundings: Roundings,
     denominator: UBig,
-    /// The words in each numerator.
+    /// The number of words in each numerator.
     width: usize,
     numerators: Vec<Word>,
     scratch: Vec<Word>,
 }
 
 impl Stepper {
-    /// Starts from 1 in `row` and 0 in the others.
+    /// Creates a stepper that never rounds. Its vector starts with 1 in `row` and 0 elsewhere.
     pub fn exact(matrix: &Arc<StepMatrix>, row: usize) -> Self {
         Self {
             matrix: Arc::clone(matrix),
@@ -288,12 +292,13 @@ impl Stepper {
         }
     }
 
-    /// The same, but keeps only so many bits. A rounded matrix must be within that precision.
+    /// Creates a stepper that keeps only `precision` bits. Its vector starts with 1 in `row` and 0
+    /// elsewhere. If the matrix is rounded, it must be accurate to that precision.
     pub fn truncating(matrix: &Arc<StepMatrix>, row: usize, precision: usize) -> Self {
         Self { roundings: Roundings::new(Some(precision)), ..Self::exact(matrix, row) }
     }
 
-    /// What the next step takes.
+    /// The work of the next step.
     pub fn next_step(&self) -> Work {
         let bits = self.denominator.bit_len();
         self.matrix
@@ -310,7 +315,7 @@ impl Stepper {
         }
 
         self.scratch.resize(self.numerators.len(), 0);
-        // A constant width lets the compiler unroll the short loops that most digits need.
+        // A constant width lets the compiler unroll the short loops that the usual precisions need.
         match width {
             2 => self.matrix.multiply(2, &self.numerators, &mut self.scratch),
             3 => self.matrix.multiply(3, &self.numerators, &mut self.scratch),
@@ -335,7 +340,8 @@ impl Stepper {
         UBig::from_words(&self.numerators[row * self.width..][..self.width])
     }
 
-    /// While nothing has been truncated, the base to the power of the steps taken.
+    /// The common denominator. Until something is truncated, it is the matrix's base to the power of
+    /// the number of steps.
     pub fn denominator(&self) -> &UBig {
         &self.denominator
     }
@@ -344,7 +350,7 @@ impl Stepper {
         self.roundings
     }
 
-    /// Bounds on one number, with at most as many `bits` as the precision.
+    /// Bounds on the entry in `row`. `bits` must not exceed the precision.
     pub fn enclose(&self, row: usize, bits: usize) -> Interval {
         self.roundings.enclose(self.numerator(row), &self.denominator, bits)
     }

@@ -1,5 +1,5 @@
-//! The algebra with tiny primes, nearly all of which are unlucky; with bounds at their edges; and
-//! with bounds that are too small.
+//! Tests of the algebra in hard cases: with tiny primes, nearly all of which are unlucky; with values
+//! at the edges of their bounds; and with bounds that are too small.
 
 use std::sync::Arc;
 
@@ -36,9 +36,9 @@ fn config() -> ProptestConfig {
 /// The weight and the root of a geometric series.
 type Part = (u32, i32);
 
-/// The series that is, two steps late, the sum of `weight * (root / base)^t`, over `base^2`.
+/// The sum of the geometric series `weight * (root / base)^t`, divided by `base^2` and delayed by two steps.
 fn geometric(parts: &[Part], base: u32, primes: &mut Primes) -> Series {
-    // The delay makes room for the weights under the bound that `fit` asks for.
+    // The delay keeps the weighted terms within the bound that `fit` requires.
     const DELAY: usize = 2;
     assert!(parts.iter().map(|&(weight, _)| weight).sum::<u32>() <= base * base);
     let mut terms = vec![IBig::ZERO; DELAY];
@@ -48,7 +48,7 @@ fn geometric(parts: &[Part], base: u32, primes: &mut Primes) -> Series {
     Series::fit(terms, base.into(), primes, &Meter::unlimited()).unwrap()
 }
 
-/// The sum over `t` of the product of such series, one geometric series at a time.
+/// The sum over `t` of the product of series built by `geometric`, computed one geometric series at a time.
 fn by_roots(factors: &[&[Part]], base: u32) -> Fraction {
     let mut product = vec![(Fraction::one(), Fraction::one())];
     for parts in factors {
@@ -79,7 +79,7 @@ fn small_roots(count: i32) -> Vec<Part> {
     (2..count + 2).map(|root| (1, root * root + 1)).collect()
 }
 
-/// Tries sizes up to `enough`. Each gives the truth or fails its check, and the smallest fail.
+/// Tries bounds up to `enough`. Each must give the true result or fail its check, and at least three must fail.
 fn assert_small_bounds_are_caught<T: PartialEq + std::fmt::Debug>(
     enough: usize,
     truth: &T,
@@ -122,7 +122,7 @@ fn the_word_primes_are_prime() {
 
 #[test]
 fn a_recurrence_is_not_cut_short_by_primes_that_all_lower_its_degree() {
-    // The two roots agree modulo each of the first 400 primes, which is more than one pass takes.
+    // The two roots agree modulo each of the first 400 odd primes, which are more primes than one pass uses.
     let gap: UBig = Primes::starting_at(3).take(400).map(UBig::from).product();
     let terms: Vec<IBig> = (0..4).map(|t| IBig::from((&gap + 1_u8).pow(t) - 1_u8)).collect();
     let base = &gap + 2_u8;
@@ -144,7 +144,7 @@ fn a_recurrence_is_right_even_if_its_bound_is_too_small() {
 
 #[test]
 fn a_solution_is_never_wrong_for_a_bound_that_is_too_small() {
-    // A walk on a line that steps left or right with unlike weights.
+    // A random walk on a line that moves left or right with unequal weights.
     const ROWS: usize = 40;
     let row = |i: usize| {
         let neighbours = [i.wrapping_sub(1), i + 1].into_iter().filter(|&j| j < ROWS);
@@ -226,7 +226,7 @@ fn running_out_of_primes_is_a_refusal() {
 proptest! {
     #![proptest_config(config())]
 
-    /// The scales put the residuals on both sides of the size of a word.
+    /// The scales are chosen so that the residuals fit in a word in some cases and not in others.
     #[test]
     fn a_solution_found_with_tiny_primes_solves_the_system_and_is_within_its_bounds(
         rows in prop::collection::vec((prop::collection::vec((0..12_usize, 1..9_u32), 0..14), 1..4_u32, -50..50_i64), 1..12),
@@ -336,7 +336,8 @@ fn a_stepper_is_never_further_from_the_truth_than_its_truncations_allow() {
 
 #[test]
 fn a_stepper_keeps_its_precision_and_at_most_a_word_more() {
-    // One state, which is left with the chance 1 / base. The wide base is rounded, or truncated at every step.
+    // One state is left with probability 1 / base. With the large base, the matrix is rounded or the
+    // vector is truncated at every step.
     for base in [7, u64::MAX - 58] {
         let weights =
             sparse([vec![(0, UBig::from(base - 1)), (1, UBig::ONE)], vec![(1, UBig::ONE)]]);

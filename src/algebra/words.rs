@@ -1,7 +1,7 @@
-//! A solve in 128-bit fixed point, in one pass over the chain as it is stored.
+//! Solves a linear system in 128-bit fixed point, in one pass over the chain as it is stored.
 //!
-//! A state that lies on no cycle takes one division. A component of several states is refined with
-//! floats until its residuals are a last place or two. `proof/words.rs` then checks every row.
+//! A state that lies on no cycle needs only one division. A component of several states is refined with floats until
+//! its residuals are one or two units in the last place. `proof/words.rs` then checks every row.
 
 use std::sync::Arc;
 
@@ -13,17 +13,18 @@ use crate::error::Result;
 use crate::graph::{Components, Sparse};
 use crate::proof::words::{CheckedWords, Moves, MovesProof, TOLERANCE, WordSystem, Words};
 
-/// What all solves on one system share.
+/// The data that all solves on one system share.
 #[derive(Debug)]
 pub(crate) struct WordSolver {
     pub words: Words,
-    /// Those of several states, in order.
+    /// The solvers of the components that have more than one state, in solving order.
     components: Vec<Arc<Component>>,
     moves: Moves,
 }
 
 impl WordSolver {
-    /// `None` if the weights are too long, or floats cannot bound the moves in some component.
+    /// Returns `None` if the weights are too long for machine words, or if floats cannot bound the
+    /// expected number of moves within some component.
     pub fn new(
         weights: &Sparse,
         totals: &[UBig],
@@ -31,9 +32,9 @@ impl WordSolver {
         is_unknown: &[bool],
         meter: &Meter,
     ) -> Result<Option<Self>> {
-        /// The bits that are asked of a component's mean moves, try by try.
+        /// The accuracy in bits, on each try, of the estimate of a component's expected number of moves.
         const TRIES: [usize; 2] = [2, 30];
-        /// A block, and the vectors of its solves.
+        /// The memory for a block and for the vectors of its solves, by state and by entry.
         const STATE_BYTES: usize = 80;
         const ENTRY_BYTES: usize = 12;
         let Some(words) = Words::of(weights, totals) else { return Ok(None) };
@@ -73,14 +74,14 @@ impl WordSolver {
         Ok(Some(Self { words, components, moves }))
     }
 
-    /// The error of a solution is less than 2 to this power, in last places.
+    /// The error of a solution is less than 2 to this power, in units of the last place.
     pub fn error_bits(&self) -> usize {
         let error = self.moves.bound() * (TOLERANCE as u128 + 1);
         (u128::BITS - error.leading_zeros()) as usize
     }
 
-    /// `given` has the entries of the states that are no unknowns, and 0 for the others. `None` if the
-    /// solution is too long for its words, or floats stall.
+    /// Solves the system and checks the solution. `given` returns the entry of each state that is not an unknown, and 0
+    /// for the unknowns. Returns `None` if the solution does not fit in 128-bit words, or if refinement stalls.
     pub fn solve(
         &self,
         system: WordSystem,
@@ -111,7 +112,7 @@ impl WordSolver {
     }
 }
 
-/// The latest small components. A model that is built from modules repeats a few of them many times.
+/// A cache of the most recent small components. A model that is built from modules repeats a few of them many times.
 #[derive(Default)]
 struct Recent(Vec<(Block, Arc<Component>)>);
 
@@ -134,7 +135,7 @@ impl Recent {
     }
 }
 
-/// The rounds on one component.
+/// The iterative refinement of the solution on one component.
 struct Refinement<'a, S> {
     system: WordSystem<'a>,
     states: &'a [u32],
@@ -144,9 +145,9 @@ struct Refinement<'a, S> {
 }
 
 impl<S: Fn(usize) -> i128> Refinement<'_, S> {
-    /// Returns `false` if a round stalls.
+    /// Refines the solution until its residuals are within the tolerance. Returns `false` if a round stalls.
     fn settle(&mut self, component: &Component, meter: &Meter) -> Result<bool> {
-        /// Floats measure the residuals, so they aim a little below the tolerance.
+        /// The residuals are measured in floats, so the aim is a little below the tolerance.
         const ENOUGH: f64 = 0.99 * TOLERANCE as f64;
         const LEAST_GAIN: f64 = 4.0;
         const SPARE_BITS: usize = 2;
@@ -165,7 +166,7 @@ impl<S: Fn(usize) -> i128> Refinement<'_, S> {
         }
     }
 
-    /// Fills the buffer with the residuals over their moving weights, and returns the largest.
+    /// Fills the buffer with each residual divided by its row's moving weight, and returns the largest absolute value.
     fn measure(&mut self) -> f64 {
         self.buffer.clear();
         let mut largest: f64 = 0.0;
@@ -179,7 +180,8 @@ impl<S: Fn(usize) -> i128> Refinement<'_, S> {
     }
 }
 
-/// The processor converts one word, and two take a routine of their own.
+/// Converts to a float, through `i64` where possible. The processor converts an `i64` itself, but an
+/// `i128` needs a library routine.
 #[inline]
 fn float(integer: i128) -> f64 {
     i64::try_from(integer).map_or_else(|_| integer as f64, |word| word as f64)

@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use super::Graph;
 
-/// The components of a graph, each after all that it leads to.
+/// The strongly connected components of a graph, ordered so that each comes after all the components that it leads to.
 ///
-/// A node's *place* is its number in that order. Within a component the places are found in depth-first
-/// postorder, so an edge leads to a later place only if it closes a cycle.
+/// A node's *place* is its index in that order. Within a component the places are assigned in
+/// depth-first postorder, so an edge leads to a later place only if it closes a cycle.
 #[derive(Debug, Default)]
 pub(crate) struct Components {
     /// The node in each place.
     pub nodes: Vec<u32>,
-    /// The place after each component's last.
+    /// For each component, the place just after its last node.
     ends: Vec<u32>,
 }
 
@@ -21,7 +21,8 @@ impl Components {
         Self::reached(graph, 0..graph.nodes(), &vec![false; graph.nodes()])
     }
 
-    /// Those of the nodes that `roots` lead to, in the graph without the nodes that are `left_out`.
+    /// Finds the components of the nodes that are reachable from `roots`, in the graph without the
+    /// nodes marked `left_out`.
     pub fn reached(graph: &Graph, roots: impl Iterator<Item = usize>, left_out: &[bool]) -> Self {
         if Self::leads_only_forward(graph, left_out) {
             return Self::of_forward(graph, roots, left_out);
@@ -43,13 +44,14 @@ impl Components {
         search.found
     }
 
-    /// Whether no edge leads to a lower number, as in many models that are built layer by layer.
+    /// Whether no edge leads to a lower-numbered node, as in many models that are built layer by layer.
     fn leads_only_forward(graph: &Graph, left_out: &[bool]) -> bool {
         (0..graph.nodes())
             .all(|node| graph.targets(node).all(|to| to >= node || left_out[to]) || left_out[node])
     }
 
-    /// Such a graph needs no search: each node is a component, and they are in order.
+    /// Finds the components of a graph whose edges lead only forward. No search is needed, because each
+    /// node is its own component and the nodes are already in topological order.
     fn of_forward(graph: &Graph, roots: impl Iterator<Item = usize>, left_out: &[bool]) -> Self {
         let mut is_reached = vec![false; graph.nodes()];
         roots.for_each(|root| is_reached[root] = true);
@@ -64,7 +66,7 @@ impl Components {
         Self { ends: (1..=nodes.len() as u32).collect(), nodes }
     }
 
-    /// Keeps the components whose nodes pass a test, which sees them in order.
+    /// Keeps only the components whose nodes satisfy `is_kept`, which is called on each component in order.
     pub fn retain(&mut self, mut is_kept: impl FnMut(&[u32]) -> bool) {
         let mut first = 0;
         let mut kept_nodes = 0;
@@ -85,7 +87,7 @@ impl Components {
         self.ends.truncate(kept);
     }
 
-    /// Puts the nodes of each component that has over so many in falling order of number.
+    /// Sorts the nodes in decreasing order within each component that has more than `size` nodes.
     pub fn sort_larger_than(&mut self, size: usize) {
         let large: Vec<Range<usize>> = self.ranges().filter(|places| places.len() > size).collect();
         for places in large {
@@ -97,7 +99,7 @@ impl Components {
         self.ends.len()
     }
 
-    /// The same components, with each node under its number in `numbers`.
+    /// Returns a copy in which each node is replaced by its entry in `numbers`.
     pub fn renumbered(&self, numbers: &[Option<u32>]) -> Self {
         let number = |&node: &u32| numbers[node as usize].expect("each node has a number");
         Self { nodes: self.nodes.iter().map(number).collect(), ends: self.ends.clone() }
@@ -119,7 +121,7 @@ impl Components {
         self.ranges().map(|places| &self.nodes[places])
     }
 
-    /// The place of each node, where all have one.
+    /// The place of each node. Every node of the graph must be in some component.
     pub fn places(&self) -> Vec<u32> {
         let mut places = vec![0; self.nodes.len()];
         for (place, &node) in (0..).zip(&self.nodes) {
@@ -139,7 +141,7 @@ struct Search<'a> {
     /// Nodes are numbered from 1 as they are entered.
     entered: u32,
     path: Vec<Visit>,
-    /// The nodes that have been left, and whose components are not yet complete.
+    /// The nodes whose visits have finished, but whose components are not yet complete.
     waiting: Vec<u32>,
     found: Components,
 }
@@ -176,7 +178,8 @@ impl Search<'_> {
         });
     }
 
-    /// The edge to the node that is returned is read again afterward, for that node's lowlink.
+    /// Returns the next unvisited successor of the visited node. The edge to it is not consumed: it is
+    /// read again after the successor's visit, to take over the successor's lowlink.
     fn next_unseen(&mut self, visit: &mut Visit) -> Option<usize> {
         let node = visit.node as usize;
         while visit.next_edge < self.graph.starts[node + 1] {

@@ -1,4 +1,4 @@
-//! Directed graphs, with weights or without, and the searches on them. No search recurses.
+//! Directed graphs, weighted or unweighted, and searches on them. No search uses recursion.
 
 mod components;
 mod sparse;
@@ -11,7 +11,7 @@ use std::ops::Range;
 /// Edges between nodes numbered from 0, in compressed sparse rows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Graph {
-    /// Where each node's edges begin in `targets`, and where the last node's end.
+    /// The index in `targets` at which each node's edges begin, followed by the total number of edges.
     starts: Vec<u32>,
     targets: Vec<u32>,
 }
@@ -52,7 +52,7 @@ impl Graph {
         self.targets[self.edges(node)].iter().map(|&target| target as usize)
     }
 
-    /// The node's targets must be in increasing order.
+    /// The number of the edge from `node` to `target`, if there is one. The node's targets must be in increasing order.
     #[inline]
     pub fn edge_between(&self, node: usize, target: usize) -> Option<usize> {
         let edges = self.edges(node);
@@ -60,7 +60,7 @@ impl Graph {
         Some(edges.start + offset)
     }
 
-    /// The graph with every edge turned round. Each node's targets are in increasing order.
+    /// The graph with every edge reversed. In the result, each node's targets are in increasing order.
     pub fn reversed(&self) -> Self {
         // A counting sort of the edges by their targets.
         let mut starts = vec![0; self.starts.len()];

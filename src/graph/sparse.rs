@@ -8,9 +8,10 @@ use dashu_int::UBig;
 
 use super::{Components, Graph};
 
-/// A weight on each edge of a graph. Each row is sorted by column and names a column once.
+/// A sparse matrix, stored as a weight on each edge of a graph. Each row is sorted by column, and no
+/// column appears in it twice.
 ///
-/// Weights repeat, so an entry holds only a *code*: the place of its weight in a dictionary.
+/// Weights often repeat, so an entry holds only a *code*: the index of its weight in a dictionary.
 #[derive(Debug)]
 pub(crate) struct Sparse {
     graph: Graph,
@@ -28,12 +29,12 @@ impl Sparse {
         &self.graph
     }
 
-    /// Those of a square matrix.
+    /// The strongly connected components of a square matrix, which are computed on first use.
     pub fn components(&self) -> &Arc<Components> {
         self.components.get_or_init(|| Components::of(&self.graph).into())
     }
 
-    /// Spares the search for [`components`](Self::components).
+    /// Stores components that are already known, so that [`components`](Self::components) need not search for them.
     pub fn remember_components(&self, components: Components) {
         self.components.get_or_init(|| components.into());
     }
@@ -47,22 +48,22 @@ impl Sparse {
         self.codes.len()
     }
 
-    /// The weight of each code. Some may be of a matrix that this one was cut from.
+    /// The weight of each code. Some weights may be unused, if this matrix was cut from a larger one.
     pub fn dictionary(&self) -> &[UBig] {
         &self.dictionary
     }
 
-    /// The same entries, with another weight for each code.
+    /// Returns a matrix with the same entries and codes, whose weights come from another `dictionary`.
     pub fn with_dictionary(&self, dictionary: Arc<[UBig]>) -> Self {
         Self::new(self.graph.clone(), self.codes.clone(), dictionary)
     }
 
-    /// The dictionary in machine words, if it fits them.
+    /// The dictionary as machine words, or `None` if a weight does not fit in an `i64`.
     pub fn short_dictionary(&self) -> Option<Vec<i64>> {
         self.dictionary.iter().map(|weight| i64::try_from(weight).ok()).collect()
     }
 
-    /// The weight of a row's step to itself.
+    /// The diagonal entry of a row, which is the weight of its self-loop.
     #[inline]
     pub fn diagonal(&self, row: usize) -> Option<&UBig> {
         self.entry(row, row)
@@ -96,7 +97,7 @@ impl Sparse {
         self.renumbered(kept, &places)
     }
 
-    /// The matrix of these `rows`, with each column moved to its place, or left out if it has none.
+    /// Returns the matrix of the given `rows`, with each column `c` moved to `places[c]`, or dropped if that is `None`.
     pub fn renumbered(&self, rows: &[usize], places: &[Option<u32>]) -> Self {
         let most_entries = rows.iter().map(|&row| self.graph.edges(row).len()).sum();
         let mut graph = Graph::with_capacity(rows.len(), most_entries);
@@ -123,8 +124,8 @@ impl Sparse {
         Self::new(graph, codes, Arc::clone(&self.dictionary))
     }
 
-    /// A matrix whose rows are copies of this one's, or have a single entry. Each column of a copy
-    /// is moved `shift` to the right.
+    /// Builds a matrix in which each row is a copy of a row of this matrix, has a single entry, or is
+    /// empty. The columns of a copied row are moved to the right by `shift`.
     pub fn rearranged(&self, rows: impl Iterator<Item = RowSource>, shift: usize) -> Self {
         let mut dictionary = Arc::clone(&self.dictionary);
         let one = dictionary.iter().position(UBig::is_one).unwrap_or(dictionary.len());
@@ -170,7 +171,7 @@ impl Sparse {
 #[derive(Clone, Copy)]
 pub(crate) enum RowSource {
     Copy(usize),
-    /// The weight 1 in this column.
+    /// A row whose only entry is the weight 1 in this column.
     Unit(usize),
     Empty,
 }
@@ -187,12 +188,13 @@ pub(crate) struct SparseBuilder {
     graph: Graph,
     codes: Vec<u32>,
     dictionary: Vec<UBig>,
-    /// The codes past the first [`SCANNED`](Self::SCANNED).
+    /// The code of each weight after the first [`SCANNED`](Self::SCANNED) of the dictionary.
     later_codes: HashMap<UBig, u32>,
 }
 
 impl SparseBuilder {
-    /// So many weights, all that a common die has, are found faster by a scan than by a hash.
+    /// This many initial weights are looked up by a linear scan, which is faster than hashing. A
+    /// common die has no more distinct weights than this.
     const SCANNED: usize = 12;
 
     pub fn with_capacity(rows: usize, entries: usize) -> Self {

@@ -10,7 +10,7 @@ use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
 use crate::number::{Fraction, convolution, magnitude_bits};
 
-/// From the constant up. The last is not 0, so the polynomial 0 has none.
+/// The coefficients of a polynomial, from the constant term up. The last is never 0, so the zero polynomial has none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Coefficients(Vec<IBig>);
 
@@ -35,7 +35,7 @@ impl Coefficients {
         self.0.is_empty()
     }
 
-    /// That of 0 is taken to be 0.
+    /// The degree. The zero polynomial is taken to have degree 0.
     pub fn degree(&self) -> usize {
         self.0.len().saturating_sub(1)
     }
@@ -45,7 +45,7 @@ impl Coefficients {
         self.0.iter().map(magnitude_bits).fold(0, usize::max)
     }
 
-    /// Whether it is negative just above 0.
+    /// Whether the polynomial is negative for all small enough positive arguments.
     pub fn begins_negative(&self) -> bool {
         self.0
             .iter()
@@ -64,7 +64,7 @@ impl Coefficients {
         Fraction::reduced(sum, power)
     }
 
-    /// What [`at`](Self::at) takes.
+    /// The work of evaluating the polynomial with [`at`](Self::at).
     pub fn work_at(&self, point: &Fraction) -> Work {
         let bits = self.bits() + self.0.len().saturating_mul(point.bits());
         Work::product(bits, self.bits() + point.bits()) * self.0.len() + Work::gcd(bits)
@@ -74,7 +74,7 @@ impl Coefficients {
         self.0.iter().enumerate().skip(1).map(|(power, coefficient)| coefficient * power).collect()
     }
 
-    /// The polynomial of `x + 1`.
+    /// Turns the polynomial `f(x)` into `f(x + 1)`.
     pub fn shifted(mut self) -> Self {
         for done in 0..self.degree() {
             for power in (done..self.degree()).rev() {
@@ -85,7 +85,7 @@ impl Coefficients {
         self
     }
 
-    /// The polynomial of `1 - x`.
+    /// Turns the polynomial `f(x)` into `f(1 - x)`.
     pub fn mirrored(&self) -> Self {
         let of_negative = |(power, coefficient): (usize, IBig)| {
             if power % 2 == 1 { -coefficient } else { coefficient }
@@ -93,7 +93,8 @@ impl Coefficients {
         self.clone().shifted().0.into_iter().enumerate().map(of_negative).collect()
     }
 
-    /// The greatest integer that divides both `multiple` and all coefficients, of which one is not 0.
+    /// The greatest common divisor of `multiple` and all the coefficients. At least one of these
+    /// numbers must be nonzero.
     pub fn common_factor(&self, multiple: UBig) -> UBig {
         self.0
             .iter()
@@ -105,7 +106,8 @@ impl Coefficients {
         self.0.iter().map(|coefficient| coefficient / factor).collect()
     }
 
-    /// The quotient, if it has integer coefficients and leaves nothing over. The divisor is not 0.
+    /// The quotient by `divisor`, or `None` unless it has integer coefficients and no remainder. The
+    /// divisor must not be 0.
     fn exactly_over(&self, divisor: &Self) -> Option<Self> {
         let mut rest = self.0.clone();
         let mut quotient = Vec::new();
@@ -122,8 +124,8 @@ impl Coefficients {
         rest.iter().all(IBig::is_zero).then(|| quotient.into_iter().rev().collect())
     }
 
-    /// Divides two polynomials, of which the first is not 0, by their greatest common factor that has
-    /// no constant one, and returns that last. Theorem 13 says why a gcd of two integers finds it.
+    /// Divides two polynomials by their primitive greatest common divisor. Returns the two quotients, and then that
+    /// divisor. `self` must not be 0. Theorem 13 explains why the gcd of two integers is enough to find the divisor.
     pub fn cancel(&self, other: &Self, meter: &Meter) -> Result<[Self; 3]> {
         const SPARE_BITS: usize = 16;
         let length = self.0.len().max(other.0.len());
@@ -152,7 +154,8 @@ impl Coefficients {
         }
     }
 
-    /// The digits of an integer in the base `2^bits`, each of either sign and at most half the base.
+    /// The polynomial whose coefficients are the balanced digits of `packed` in base `2^bits`. Each
+    /// digit may have either sign, and is at most half the base in absolute value.
     fn unpacked(mut packed: IBig, bits: usize) -> Self {
         let base = IBig::ONE << bits;
         let half = IBig::ONE << (bits - 1);
@@ -165,7 +168,7 @@ impl Coefficients {
         Self(digits)
     }
 
-    /// Such as `1 - 2p + p^2`, with each exponent between `braces`.
+    /// Formats the polynomial as in `1 - 2p + p^2`, with each exponent enclosed in `braces`.
     pub fn written(&self, braces: [&str; 2]) -> String {
         let mut text = String::new();
         for (power, coefficient) in
@@ -190,7 +193,7 @@ impl Coefficients {
         if text.is_empty() { "0".into() } else { text }
     }
 
-    /// The text of a quotient, with only the brackets that it needs.
+    /// Formats the quotient of this polynomial and `denom`, with only the brackets that it needs.
     pub fn written_over(&self, denom: &Self) -> String {
         if *denom == Self::constant(1) {
             return self.to_string();

@@ -1,4 +1,4 @@
-//! Reading a typed polynomial.
+//! Parses a polynomial from text.
 
 use std::str::FromStr;
 
@@ -9,7 +9,13 @@ use crate::number::{Fraction, excerpt};
 const MAX_LENGTH: u64 = 2_000;
 const MAX_DEPTH: u64 = 16;
 
-/// The limits are 2,000 characters, the degree 100 and coefficients of 4,096 bits.
+/// Parses a polynomial in `p`, such as `2*p*(1-p)`.
+///
+/// # Errors
+///
+/// Returns [`Error::Unknown`] if the text is not a polynomial in `p`. Returns [`Error::OutOfRange`] if
+/// the text is longer than 2,000 bytes, if brackets are nested more than 16 deep, or if a product or a
+/// power exceeds degree 100 or coefficients of 4,096 bits.
 impl FromStr for Polynomial {
     type Err = Error;
 
@@ -88,7 +94,7 @@ impl Parser<'_> {
 
     fn atom(&mut self) -> Result<Polynomial> {
         if self.takes('p') {
-            // A word such as `pp` is no product.
+            // A word such as `pp` is not read as a product.
             return if self.rest.starts_with('p') {
                 Err(self.fault())
             } else {

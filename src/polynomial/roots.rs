@@ -6,7 +6,8 @@ use super::coefficients::Coefficients;
 use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
 
-/// One root, strictly between `low / 2^bits` and `(low + 1) / 2^bits`, or exactly on the first.
+/// An interval that isolates one root. The root is exactly `low / 2^bits` if `is_exact` is set.
+/// Otherwise it lies strictly between `low / 2^bits` and `(low + 1) / 2^bits`.
 #[derive(Clone, Debug)]
 pub(crate) struct Bracket {
     pub low: UBig,
@@ -16,16 +17,16 @@ pub(crate) struct Bracket {
     pub rises: bool,
 }
 
-/// The polynomial with each root once, and the rest of it. It is not 0.
+/// Splits a nonzero polynomial into two factors: its square-free part, which has each root once, and the repeated part.
 pub(crate) fn square_free(polynomial: &Coefficients, meter: &Meter) -> Result<[Coefficients; 2]> {
     let [simple, _, repeated] = polynomial.cancel(&polynomial.derivative(), meter)?;
     Ok([simple, repeated])
 }
 
-/// Those of a square-free polynomial, in order.
+/// Isolates the roots of a square-free polynomial that lie strictly between 0 and 1, in increasing order.
 pub(crate) fn brackets(polynomial: &Coefficients, meter: &Meter) -> Result<Vec<Bracket>> {
     let mut found = Vec::new();
-    // Each polynomial does from 0 to 1 what the first does on its part.
+    // Each pending polynomial is the original on one subinterval, rescaled so that the subinterval runs from 0 to 1.
     let mut pending = vec![(polynomial.clone(), UBig::ZERO, 0)];
     while let Some((part, low, bits)) = pending.pop() {
         let length = part.all().len();
@@ -71,12 +72,13 @@ fn sign_changes(polynomial: &Coefficients) -> usize {
     signs.windows(2).filter(|pair| pair[0] != pair[1]).count()
 }
 
-/// The number of different roots of a polynomial that is not 0.
+/// The number of distinct roots of a nonzero polynomial strictly between 0 and 1.
 pub(crate) fn count(polynomial: &Coefficients, meter: &Meter) -> Result<usize> {
     Ok(brackets(&square_free(polynomial, meter)?[0], meter)?.len())
 }
 
-/// The number of those at which it changes its sign. Each other root is such a one of the repeated part.
+/// The number of roots strictly between 0 and 1 at which the polynomial changes sign. The other roots,
+/// of even multiplicity, are exactly those at which the repeated part changes sign.
 pub(super) fn crossings(polynomial: &Coefficients, meter: &Meter) -> Result<usize> {
     if polynomial.degree() == 0 {
         return Ok(0);

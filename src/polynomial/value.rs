@@ -13,10 +13,12 @@ use crate::budget::Meter;
 use crate::error::{Error, Result, check_count};
 use crate::number::{Fraction, excerpt};
 
-/// A polynomial in `p` with exact coefficients, such as a chance that depends on the bias of a coin.
+/// A polynomial in one variable, `p`, with exact rational coefficients. A typical use is a probability
+/// that depends on a parameter, such as the bias of a coin.
 ///
-/// It mixes with fractions and integers in `+`, `-` and `*`. `str::parse` reads `2*p*(1-p)`,
-/// `2p(1-p)`, `(1-p)^2` or `(1 - p)/5`, and `Display` parses back.
+/// The operators `+`, `-` and `*` combine a polynomial with another polynomial, a [`Fraction`] or an
+/// integer. `str::parse` reads text such as `2*p*(1-p)`, `2p(1-p)`, `(1-p)^2` or `(1 - p)/5`. It also
+/// reads the output of `Display`.
 ///
 /// ```
 /// use ladderchain::{Fraction, Polynomial};
@@ -28,14 +30,16 @@ use crate::number::{Fraction, excerpt};
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
+#[doc(alias = "univariate", alias = "parametric")]
 pub struct Polynomial {
-    /// The two share no integer factor.
+    /// The polynomial is `numer / denom`. No integer above 1 divides both `denom` and all coefficients of `numer`.
     pub(crate) numer: Coefficients,
     pub(crate) denom: UBig,
 }
 
 impl Polynomial {
-    /// The variable itself.
+    /// Returns the polynomial `p`, which is the variable itself.
+    #[doc(alias = "variable", alias = "indeterminate", alias = "parameter")]
     pub fn p() -> Self {
         Self { numer: Coefficients::from_iter([IBig::ZERO, IBig::ONE]), denom: UBig::ONE }
     }
@@ -45,17 +49,19 @@ impl Polynomial {
         Self { numer: numer.over(&common), denom: denom / common }
     }
 
-    /// Its value.
+    /// Evaluates the polynomial exactly at the given value of `p`.
+    #[doc(alias = "eval", alias = "evaluate", alias = "substitute")]
     pub fn at(&self, p: &Fraction) -> Fraction {
         self.numer.at(p) * Fraction::coprime(1, self.denom.clone())
     }
 
-    /// Its highest power of `p`, which is 0 for any constant.
+    /// Returns the degree, which is the highest power of `p`. Every constant, including 0, has degree 0.
     pub fn degree(&self) -> usize {
         self.numer.degree()
     }
 
-    /// The polynomial to a power.
+    /// Raises the polynomial to the power `exponent`.
+    #[doc(alias = "power")]
     pub fn pow(&self, exponent: u32) -> Self {
         (0..exponent).fold(1.into(), |power, _| power * self)
     }
@@ -64,12 +70,13 @@ impl Polynomial {
         self.numer.is_zero()
     }
 
-    /// Its numerator when it is written over `total`, a multiple of its denominator.
+    /// The numerator of the polynomial when it is written over `total`, which must be a multiple of its denominator.
     pub(crate) fn weight_over(&self, total: &UBig) -> Coefficients {
         &self.numer * &Coefficients::constant(total / &self.denom)
     }
 
-    /// Refuses a chance whose power with this `exponent` would be too long.
+    /// Returns an error if the polynomial, raised to `exponent`, would exceed the limit on the degree
+    /// or on the size of the coefficients.
     pub(crate) fn check_size(&self, exponent: usize) -> Result<()> {
         const MAX_DEGREE: u64 = 100;
         const MAX_BITS: u64 = 4_096;
@@ -87,7 +94,7 @@ impl Polynomial {
         )
     }
 
-    /// Refuses a chance that is negative for some `p` from 0 to 1.
+    /// Returns an error if this probability is negative for some `p` from 0 to 1, or if it exceeds the size limits.
     pub(crate) fn check_chance(&self, of: impl FnOnce() -> String, meter: &Meter) -> Result<()> {
         self.check_size(1)?;
         if self.numer.begins_negative() || crossings(&self.numer, meter)? > 0 {
@@ -96,7 +103,7 @@ impl Polynomial {
         Ok(())
     }
 
-    /// Refuses a sum of chances that is not 1.
+    /// Returns an error unless this sum of probabilities is 1 for every `p`.
     pub(crate) fn check_sum(&self, of: impl FnOnce() -> String) -> Result<()> {
         if *self == 1.into() {
             Ok(())
@@ -119,7 +126,7 @@ impl Polynomial {
     }
 }
 
-/// Refuses a value of `p` that is no chance.
+/// Returns an error unless `p` is a probability, from 0 to 1.
 pub(crate) fn check_parameter(p: &Fraction) -> Result<()> {
     if p.is_negative() || p.complement().is_negative() {
         return Err(Error::Parameter { p: p.clone().into(), range: "from 0 to 1" });
@@ -127,7 +134,7 @@ pub(crate) fn check_parameter(p: &Fraction) -> Result<()> {
     Ok(())
 }
 
-/// A constant.
+/// Converts a number to a constant polynomial.
 impl<T: Into<Fraction>> From<T> for Polynomial {
     fn from(value: T) -> Self {
         let (numer, denom) = value.into().parts();
@@ -177,7 +184,7 @@ impl fmt::Display for Polynomial {
     }
 }
 
-/// The same as `Display`.
+/// Writes the same text as `Display`.
 impl fmt::Debug for Polynomial {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)

@@ -1,4 +1,4 @@
-//! Theorem 14: the error of repeated steps in fixed point grows only with their number.
+//! Theorem 14: the error of repeated matrix–vector products in fixed point grows only linearly with their number.
 
 use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig, Word};
@@ -6,13 +6,13 @@ use dashu_int::{IBig, UBig, Word};
 use super::interval::Interval;
 use crate::number::Fraction;
 
-/// The roundings that a vector of probabilities has had, as it was multiplied by a matrix again and again.
+/// Counts the roundings of a probability vector that is repeatedly multiplied by a matrix.
 ///
-/// A rounding moves each entry by at most `2^-precision`, and a matrix whose rows sum to at most 1
-/// enlarges no error.
+/// One rounding changes each entry by at most `2^-precision`. A matrix whose rows sum to at most 1 does
+/// not enlarge an existing error.
 #[derive(Clone, Copy)]
 pub struct Roundings {
-    /// `None` if nothing may be rounded.
+    /// The precision in bits, or `None` if nothing may be rounded.
     precision: Option<usize>,
     count: u64,
 }
@@ -30,8 +30,8 @@ impl Roundings {
         self.count
     }
 
-    /// Counts the roundings of one step, and returns the low words that it may drop from every
-    /// numerator and from their `denominator`. A rounded matrix counts as one rounding more.
+    /// Counts the roundings of one step. Returns the number of low words that the step may drop from
+    /// every numerator and from their `denominator`. A rounded matrix counts as one extra rounding.
     pub fn step(&mut self, denominator: &UBig, is_matrix_rounded: bool) -> usize {
         let spare_bits = match self.precision {
             Some(precision) => denominator.bit_len().saturating_sub(precision + 1),
@@ -42,24 +42,24 @@ impl Roundings {
         words
     }
 
-    /// Bounds on an entry. The `bits` are at most the precision.
+    /// Bounds on the true value of an entry. `bits` must not exceed the precision.
     pub fn enclose(self, numerator: UBig, denominator: &UBig, bits: usize) -> Interval {
         Interval::near_quotient(numerator, denominator, self.count, bits)
     }
 
-    /// The roundings of a vector of `states` entries that was multiplied by the transposed matrix. Such
-    /// a step enlarges no sum of errors, but it may gather the errors of all entries in one.
+    /// Adjusts the count for a vector of `states` entries that was multiplied by the transposed matrix. Such a step
+    /// does not enlarge the sum of the errors, but it may gather the errors of all entries in one entry.
     pub fn gathered(self, states: usize) -> Self {
         let count = self.count.checked_mul(states as u64).expect("the work counted more");
         Self { count, ..self }
     }
 }
 
-/// The error of a value with a horizon, where each step rounds down twice and multiplies the earlier
-/// error by the discount factor.
+/// The error bound for a value over a finite horizon. Each step rounds down twice, and multiplies the
+/// earlier error by the discount factor.
 #[derive(Clone, Copy)]
 pub struct HorizonError {
-    /// The error is at most 2 to this power, in last places.
+    /// The error is at most 2 to this power, in units of the last place.
     pub bits: usize,
 }
 
@@ -68,7 +68,8 @@ impl HorizonError {
         let (numer, denom) = discount_factor.magnitudes();
         let mut bits = steps.bit_len() + 1;
         if numer > denom {
-            // The natural logarithm of the factor is at most its excess over 1, and 3/2 turns that into bits.
+            // The natural logarithm of the factor is at most the factor minus 1. Multiplying by 3/2
+            // bounds the base-2 logarithm.
             let growth = (&numer - &denom) * 3_u8 * steps / (&denom * 2_u8) + 1_u8;
             bits = bits.saturating_add(usize::try_from(growth).unwrap_or(usize::MAX));
         }

@@ -1,7 +1,7 @@
-//! Theorem 10: sums of products of floats that are not negative have an error that is known beforehand.
+//! Theorem 10: a sum of products of non-negative floats has an error bound that is known in advance.
 //!
-//! The chance of each state is pushed forward step by step. Only the *window* of states that hold
-//! some of it is read, so a long board or a model in layers costs far less than its size.
+//! The probability of each state is propagated forward step by step. Only the *window*, the range of states that hold
+//! some probability, is read. A long board or a layered model therefore costs far less than its size suggests.
 
 use std::ops::Range;
 
@@ -12,24 +12,26 @@ use super::interval::Interval;
 use super::scaled::Scaled;
 use crate::graph::Sparse;
 
-/// Errors are counted in units of 2 to the minus this power: twice the unit roundoff.
+/// Errors are counted in units of `2^-UNIT_BITS`, which is twice the unit roundoff.
 const UNIT_BITS: usize = 52;
-/// The units that a step may lose beside one for each term of a sum: they cover the conversion of a
-/// chance, its product, and all that is flushed to 0.
+/// The units of error that a step may add, apart from one unit for each term of a sum. They cover
+/// converting a probability to a float, multiplying by it, and everything that is flushed to 0.
 const OTHER_UNITS: u64 = 18;
-/// Smaller masses and chances are flushed to 0, so that no product underflows.
+/// Masses below `LEAST_MASS` and transition probabilities below `LEAST_CHANCE` are flushed to 0, so
+/// that no product underflows.
 const LEAST_MASS: f64 = 1.0 / (1_u128 << 84) as f64;
 const LEAST_CHANCE: f64 = LEAST_MASS * LEAST_MASS;
 
-/// Vector registers do not pay on a shorter row.
+/// The shortest row that is stored densely. Vector registers do not speed up a shorter row.
 const LEAST_DENSE: usize = 16;
 
-/// The chance of having reached a target after each step so far.
+/// The cumulative distribution function (cdf) in floats: the probability of having reached a target
+/// after each step so far.
 #[derive(Debug)]
 pub struct FloatCdf {
     matrix: FloatMatrix,
     mass: Vec<f64>,
-    /// All 0 between steps.
+    /// The buffer for the masses after the next step. All entries are 0 between steps.
     next: Vec<f64>,
     window: Range<usize>,
     cdf: Vec<f64>,
@@ -38,17 +40,17 @@ pub struct FloatCdf {
 #[derive(Debug, Default)]
 struct FloatMatrix {
     rows: Vec<Row>,
-    /// Those of the rows that are not dense.
+    /// The column of each entry, for the rows that are not stored densely.
     columns: Vec<u32>,
     chances: Vec<f64>,
-    /// The most steps into any one state, or into all the targets.
+    /// The most terms in any sum: the number of transitions into one state, or into all the targets together.
     most_terms: u64,
 }
 
-/// It is dense if it is long, and has a chance for every column of its span.
+/// One row of the matrix. A row is dense if it is long and stores a probability for every column of its `span`.
 #[derive(Clone, Debug, Default)]
 struct Row {
-    /// The chance of a step into a target.
+    /// The probability of a transition into a target.
     exit: f64,
     span: Range<u32>,
     first_column: u32,
@@ -86,7 +88,7 @@ impl FloatMatrix {
         matrix
     }
 
-    /// The `steps` are in order of column.
+    /// Stores the transitions of one row. `steps` must be sorted by column.
     fn push(&mut self, steps: &[(u32, f64)]) -> Row {
         let (Some(&(first, _)), Some(&(last, _))) = (steps.first(), steps.last()) else {
             return Row::default();
@@ -113,7 +115,7 @@ impl FloatMatrix {
 }
 
 impl FloatCdf {
-    /// The piece sets out from `start`, and is lost on any state that is not open and is no target.
+    /// Starts the chain in `start`. Probability that enters a state which is neither open nor a target is discarded.
     pub fn new(
         weights: &Sparse,
         totals: &[UBig],
@@ -136,7 +138,7 @@ impl FloatCdf {
         self.cdf.len() as u64 - 1
     }
 
-    /// Takes one more step, and returns about the operations that it took.
+    /// Takes one more step, and returns the approximate number of operations that it took.
     pub fn step(&mut self) -> usize {
         let pushed = push(&self.matrix, self.window.clone(), &mut self.mass, &mut self.next);
         std::mem::swap(&mut self.mass, &mut self.next);
@@ -145,7 +147,7 @@ impl FloatCdf {
         pushed.operations
     }
 
-    /// Bounds on the cdf after so many `steps`, which have been taken.
+    /// Bounds on the cdf after `steps` steps. At least that many steps must have been taken.
     pub fn after(&self, steps: u64) -> Interval {
         let error = UBig::from(steps) * (self.matrix.most_terms + OTHER_UNITS);
         let units = (self.cdf[steps as usize] * (1_u64 << UNIT_BITS) as f64) as u64;
@@ -153,7 +155,7 @@ impl FloatCdf {
         Interval::around(units.min(1 << UNIT_BITS).into(), &radius, UNIT_BITS).non_negative()
     }
 
-    /// A bound on the chance of reaching a target in one step, from any state.
+    /// An upper bound on the probability of reaching a target in one step, from any state.
     pub fn greatest_exit(&self) -> Interval {
         let exit = self.matrix.rows.iter().map(|row| row.exit).fold(0.0, f64::max);
         let units = (exit * (1_u64 << UNIT_BITS) as f64) as u64;
@@ -210,7 +212,7 @@ mod tests {
     use crate::graph::SparseBuilder;
     use crate::number::Fraction;
 
-    /// The last state is the target. Even states step to nearly every state, and odd states to three.
+    /// The last state is the target. Even states have transitions to nearly every state, and odd states to three.
     #[test]
     fn the_bounds_hold_the_exact_cdf_on_dense_and_sparse_rows() {
         const STATES: usize = 2 * LEAST_DENSE;

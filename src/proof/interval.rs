@@ -10,7 +10,7 @@ use dashu_int::{IBig, Sign, UBig};
 
 use crate::number::Fraction;
 
-/// A real number known to lie in `[low, high] / 2^bits`. A unit is a *last place*.
+/// A real number that is known to lie in `[low, high] / 2^bits`. The unit `2^-bits` is called a *last place*.
 #[derive(Clone, Debug)]
 pub(crate) struct Interval {
     low: IBig,
@@ -19,12 +19,12 @@ pub(crate) struct Interval {
 }
 
 impl Interval {
-    /// All within `radius` last places of `centre`.
+    /// The interval of all numbers within `radius` last places of `centre`.
     pub fn around(centre: IBig, radius: &UBig, bits: usize) -> Self {
         Self { low: &centre - radius, high: centre + radius, bits }
     }
 
-    /// The one number `units / 2^bits`.
+    /// The interval that contains only the number `units / 2^bits`.
     pub fn point(units: impl Into<IBig>, bits: usize) -> Self {
         Self::around(units.into(), &UBig::ZERO, bits)
     }
@@ -38,13 +38,13 @@ impl Interval {
         Self::integer(1, bits).scaled(value)
     }
 
-    /// Every number, not negative, within `slack` last places of `numer / denom`.
+    /// An interval that contains every non-negative number within `slack` last places of `numer / denom`.
     pub(super) fn near_quotient(numer: UBig, denom: &UBig, slack: u64, bits: usize) -> Self {
         let floor = IBig::from((numer << bits) / denom);
         Self { low: &floor - slack, high: floor + slack + 1_u8, bits }.non_negative()
     }
 
-    /// The narrowest interval that contains both.
+    /// The narrowest interval that contains both `self` and `other`.
     pub fn hull(&self, other: &Self) -> Self {
         self.combined(other, |[a, b], [c, d]| [a.min(c).clone(), b.max(d).clone()])
     }
@@ -76,7 +76,7 @@ impl Interval {
         Fraction::coprime(numer >> twos, UBig::ONE << (self.bits - twos))
     }
 
-    /// The bits by which its width exceeds about `2^-bits`.
+    /// The number of bits by which the interval is wider than about `2^-bits`, or 0 if it is narrow enough.
     pub fn excess_over(&self, bits: usize) -> usize {
         match (&self.high - &self.low).bit_len() {
             0 => 0,
@@ -102,7 +102,7 @@ impl Interval {
         (self - other).high <= IBig::ZERO
     }
 
-    /// The same interval with more or fewer `bits`.
+    /// Converts the interval to a precision of `bits` bits, rounding outward if bits are dropped.
     pub fn with_bits(&self, bits: usize) -> Self {
         match bits.checked_sub(self.bits) {
             Some(more) => Self { low: &self.low << more, high: &self.high << more, bits },
@@ -110,7 +110,7 @@ impl Interval {
         }
     }
 
-    /// Uses the knowledge that the number is not negative.
+    /// Raises a negative lower end to 0. The caller must know that the number is not negative.
     pub fn non_negative(self) -> Self {
         assert!(self.high >= IBig::ZERO, "the interval contains a number that is not negative");
         Self { low: self.low.max(IBig::ZERO), ..self }
@@ -131,7 +131,7 @@ impl Interval {
         Self { low: low.div_euclid(&denom), high: -(-high).div_euclid(&denom), bits: self.bits }
     }
 
-    /// `None` if the divisor may be 0.
+    /// The quotient, or `None` if the interval `divisor` contains 0.
     pub fn checked_div(&self, divisor: &Self) -> Option<Self> {
         if divisor.holds_zero() {
             return None;
@@ -150,7 +150,7 @@ impl Interval {
         Self { low: low.sqrt().into(), high: ceiling.into(), bits }
     }
 
-    /// The ends that `combine` makes of those of both intervals, at the finer of their precisions.
+    /// Builds an interval by applying `combine` to the ends of both intervals, at the finer of their two precisions.
     #[inline]
     fn combined(
         &self,
@@ -167,7 +167,7 @@ impl Interval {
         Self { low, high, bits }
     }
 
-    /// Drops so many bits of both ends, outward.
+    /// Drops the lowest `dropped` bits of both ends, rounding outward.
     #[inline]
     fn cut([low, high]: [IBig; 2], dropped: usize, bits: usize) -> Self {
         let is_inexact = high.trailing_zeros().is_some_and(|zeros| zeros < dropped);

@@ -1,15 +1,15 @@
-//! Every check and error bound that a certified result rests on. `docs/mathematics.md` has the
-//! theorems, under the numbers that are used here, and `docs/design.md` lists all that must be trusted.
+//! Every check and error bound that a certified result depends on. The theorem numbers refer to
+//! `docs/mathematics.md`, and `docs/design.md` lists all the code that must be trusted.
 //!
-//! | File | Vouches for |
+//! | File | What it certifies |
 //! |---|---|
-//! | `interval` | Every operation on bounds, which rounds outward |
-//! | `residual` | The digits of a linear solve, whatever proposed it |
-//! | `words` | The same in machine words, on the chain as it is stored |
-//! | `float_steps`, `scaled` | A cdf that is stepped in floats |
-//! | `fixed_point`, `squaring` | Steps and powers of a matrix in fixed point |
-//! | `tails` | An infinite sum that is cut short |
-//! | `mass` | The sweeps of players who meet |
+//! | `interval` | Interval arithmetic, which rounds outward |
+//! | `residual` | An approximate solution of a linear system, whatever proposed it |
+//! | `words` | An approximate solution in machine words, on the chain as it is stored |
+//! | `float_steps`, `scaled` | A cdf that is computed step by step in floats |
+//! | `fixed_point`, `squaring` | Matrix–vector products and matrix powers in fixed point |
+//! | `tails` | A truncated infinite sum |
+//! | `mass` | The sweeps that solve a race in which the players interact |
 //! | `size_bounds`, `witness` | A fraction that was found modulo primes |
 
 pub mod fixed_point;

@@ -1,7 +1,7 @@
 //! Theorem 7: any vector is near the solution of `A x = b` if its residual is small.
 //!
-//! Here `A = diag(totals) - weights`. Only [`System::check`] makes a [`Checked`] vector, from
-//! nothing but the matrix, the right side and the numerators, and only such a vector gives intervals.
+//! Here `A = diag(totals) - weights`. Only [`System::check`] can create a [`Checked`] vector, and it uses nothing but
+//! the matrix, the right-hand side and the numerators. Only a checked vector can give intervals.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -14,14 +14,14 @@ use crate::error::{Error, Result};
 use crate::graph::Sparse;
 use crate::number::{longest_bits, magnitude_bits};
 
-/// A nonsingular M-matrix, whose weights are no longer than its longest total.
+/// A nonsingular M-matrix in which no weight has more bits than the longest total.
 #[derive(Debug)]
 pub struct System {
     pub weights: Arc<Sparse>,
     pub totals: Arc<[UBig]>,
-    /// The dictionary of weights, if they and the totals fit machine words.
+    /// The dictionary of weights as machine words, if all weights and totals fit in an `i64`.
     words: Option<Vec<i64>>,
-    /// A row of `A x` has at most so many bits more than `x`.
+    /// An entry of `A x` has at most this many more bits than the largest entry of `x`.
     pub growth_bits: usize,
 }
 
@@ -65,13 +65,13 @@ impl System {
         }
     }
 
-    /// Whether products with integers of so many bits stay within an `i128`.
+    /// Whether the product of the matrix and a vector of `bits`-bit integers can be computed in `i128`.
     pub fn is_short(&self, bits: usize) -> bool {
         self.words.is_some() && bits + self.growth_bits < i128::BITS as usize - 1
     }
 
-    /// Turns `side` into `2^shift side - A x`. Each entry is then below its total times 2 to the
-    /// power that is returned, or else all are 0.
+    /// Replaces `side` by `2^shift side - A x`. Returns an exponent `e` such that the absolute value of
+    /// each entry is below its total times `2^e`, or `None` if all entries are 0.
     pub fn subtract_product(&self, side: &mut [IBig], shift: usize, x: &Integers) -> Option<isize> {
         let short = match (x, &self.words) {
             (Integers::Short(entries), Some(words)) if self.is_short(x.bits()) => {
@@ -90,7 +90,8 @@ impl System {
         exponent
     }
 
-    /// Computes the residual of `numers / 2^bits` afresh, times `2^bits`, and leaves it in `residual`.
+    /// Computes the residual of `numers / 2^bits` from scratch, and returns that vector with a bound on
+    /// its residual. The residual, multiplied by `2^bits`, is left in `residual`.
     pub fn check(
         &self,
         b: &[IBig],
@@ -110,7 +111,8 @@ impl System {
         i128::from(total) * x[row] - self.weights.coded_row(row).map(term).sum::<i128>()
     }
 
-    /// The positive and the negative terms are added up apart, so that no term allocates.
+    /// One row of `A x` in big integers. Positive and negative terms are summed separately, so that no
+    /// term needs an allocation of its own.
     fn long_product(&self, row: usize, x: &Integers) -> IBig {
         let mut sums = [Vec::new(), Vec::new()];
         for (to, weight) in self.weights.row(row) {
@@ -123,7 +125,7 @@ impl System {
     }
 }
 
-/// The entry is below its total times 2 to this power. `None` if it is 0.
+/// Returns an exponent `e` such that `|entry| < total * 2^e`, or `None` if the entry is 0.
 #[inline]
 pub fn relative_exponent(entry: &IBig, total: &UBig) -> Option<isize> {
     (!entry.is_zero()).then(|| magnitude_bits(entry) as isize - total.bit_len() as isize + 1)
@@ -140,7 +142,8 @@ fn subtract_short(entry: &mut IBig, shift: usize, product: i128) {
     };
 }
 
-/// Schoolbook multiplication. The sum keeps a word to spare, which holds the carries of any row.
+/// Adds `factor` times `words` to `sum`, by schoolbook multiplication. The sum keeps one spare word,
+/// which is enough for the carries of any row.
 fn add_product(sum: &mut Vec<Word>, factor: &[Word], words: &[Word]) {
     sum.resize(sum.len().max(factor.len() + words.len() + 1), 0);
     for (shift, &digit) in factor.iter().enumerate().filter(|&(_, &digit)| digit != 0) {
@@ -164,17 +167,19 @@ fn add_product(sum: &mut Vec<Word>, factor: &[Word], words: &[Word]) {
 pub struct Checked {
     numers: Integers,
     bits: usize,
-    /// Each entry of the residual is below its total times 2 to this power, in last places.
+    /// Each entry of the residual is below its total times 2 to this power, in units of the last place.
+    /// It is `None` if the residual is 0.
     residual_exponent: Option<isize>,
 }
 
-/// Every row of `A^-1 diag(totals)` sums to less than 2 to this power. In a chain that is the longest mean.
+/// A bound on the inverse: every row of `A^-1 diag(totals)` sums to less than 2 to this power. In a
+/// chain, the largest row sum is the greatest expected number of steps from any state.
 #[derive(Clone, Copy, Debug)]
 pub struct NormBits(usize);
 
 impl NormBits {
-    /// From a solution for the totals as the right side. With a residual below 1/2, the true
-    /// entries are below twice the largest that was found.
+    /// Derives the bound from `means`, an approximate solution whose right-hand side is the totals. Its
+    /// residual must be below 1/2, so the true entries are below twice the largest entry of `means`.
     pub fn of(means: &Checked) -> Result<Self> {
         means.require(1)?;
         Ok(Self((means.numers.bits() + 1).saturating_sub(means.bits)))
@@ -198,7 +203,7 @@ impl Checked {
         self.residual_exponent
     }
 
-    /// Fails unless the residual, over the totals, is below 2 to minus this power, as was claimed.
+    /// Returns an error unless the residual, divided by the totals, is below `2^-accuracy`.
     pub fn require(&self, accuracy: isize) -> Result<()> {
         if self.residual_exponent.is_some_and(|exponent| self.bits as isize - exponent < accuracy) {
             return Err(Error::CheckFailed { check: "the check of its residual" });
@@ -206,8 +211,8 @@ impl Checked {
         Ok(())
     }
 
-    /// The error of every entry. The right side was meant as a multiple of `2^-shift`, and was
-    /// itself within `side_error`, over the totals, of the true one.
+    /// Returns an interval that contains the error of every entry. The right-hand side was given in units of
+    /// `2^-shift`. Divided by the totals, it was within `side_error` of the true right-hand side.
     pub fn error(&self, norm: NormBits, shift: usize, side_error: &Interval) -> Interval {
         let mut error = side_error.clone();
         if let Some(exponent) = self.residual_exponent {
@@ -219,7 +224,7 @@ impl Checked {
         Interval::around(IBig::ZERO, &(size << norm.0), error.bits())
     }
 
-    /// Bounds on an entry of the true solution, given that [`error`](Self::error) and that `shift`.
+    /// Bounds on an entry of the true solution. `error` is the result of [`error`](Self::error) for the same `shift`.
     pub fn enclose(&self, row: usize, shift: usize, error: &Interval) -> Interval {
         &Interval::point(self.numer(row), shift + self.bits) + error
     }

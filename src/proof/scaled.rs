@@ -1,9 +1,9 @@
-//! Integers of any length as floats, for proposals and estimates. Theorem 10 also relies on the
-//! relative error of a quotient, which is at most 12 units of roundoff.
+//! Converts integers of any length to floats, for proposals and estimates. Theorem 10 also relies on
+//! the relative error of a quotient, which is at most 12 units of roundoff.
 
 use dashu_int::{IBig, Sign, UBig, Word};
 
-/// About `mantissa * 2^exponent`.
+/// An approximation of an integer as `mantissa * 2^exponent`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scaled {
     mantissa: f64,
@@ -23,7 +23,7 @@ impl Scaled {
         if sign == Sign::Negative { Self { mantissa: -size.mantissa, ..size } } else { size }
     }
 
-    /// The top three words have more bits than a float.
+    /// Converts from the top three words only, which already have more bits than a float can hold.
     #[inline]
     fn of_words(words: &[Word]) -> Self {
         const RADIX: f64 = Word::MAX as f64 + 1.0;
@@ -36,7 +36,7 @@ impl Scaled {
         Self { mantissa, exponent: (dropped * Word::BITS as usize) as isize }
     }
 
-    /// Times `2^bits`.
+    /// Multiplies the number by `2^bits`.
     pub fn shifted(self, bits: isize) -> Self {
         Self { exponent: self.exponent + bits, ..self }
     }

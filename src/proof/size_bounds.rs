@@ -1,16 +1,15 @@
-//! Why this many primes are enough: a proved bound on the size of each exact result.
+//! Proved bounds on the size of each exact result, which determine how many primes are enough.
 //!
-//! A modular algorithm takes primes, or p-adic digits, until its modulus passes one of these
-//! bounds. Each names its theorem in `docs/mathematics.md`. All are worked out in integers, which
-//! round up and saturate. Each result is also checked, in case a bound were wrong: a recurrence
-//! exactly, and the others by `witness.rs`.
+//! A modular algorithm adds primes, or p-adic digits, until its modulus exceeds one of these bounds. Each bound names
+//! its theorem in `docs/mathematics.md`. All are computed in integer arithmetic that rounds up and saturates. In case a
+//! bound is wrong, each result is also checked: a recurrence exactly, and every other result by `witness.rs`.
 
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
 use crate::number::{Fraction, power_bits, product_bits};
 
-/// The sizes of some fractions, written over one common denominator.
+/// Bounds on the bit lengths of some fractions, when they are written over one common denominator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FractionBounds {
     pub numer_bits: usize,
@@ -44,8 +43,8 @@ impl CramerBound {
         }
     }
 
-    /// The size of the solution after so many further solves, each with the totals times the
-    /// solution before it as its right side.
+    /// Bounds the size of the solution after `further_solves` more solves. The right-hand side of each
+    /// is the totals times the previous solution.
     pub fn after(self, further_solves: usize) -> FractionBounds {
         let growth = further_solves.saturating_mul(self.determinant_bits + self.totals_bits);
         FractionBounds {
@@ -61,8 +60,8 @@ pub fn recurrence_bits(order: usize, base: &UBig) -> usize {
     sum([power_bits(base, order.saturating_mul(2)), order, 1])
 }
 
-/// Theorem 3: a bound on the first `order + 1` values that a candidate recurrence leaves of a
-/// sequence with `|terms[t]| <= base^t`. If the modulus exceeds it, the candidate is right.
+/// Theorem 3: a bound on the first `order + 1` residuals of a candidate recurrence, applied to a
+/// sequence with `|terms[t]| <= base^t`. If the modulus exceeds this bound, the candidate is correct.
 pub fn residual_bound(candidate: &[IBig], base: &UBig, order: usize) -> UBig {
     let mut at_base = UBig::ZERO;
     for coefficient in candidate.iter().rev() {
@@ -71,18 +70,19 @@ pub fn residual_bound(candidate: &[IBig], base: &UBig, order: usize) -> UBig {
     at_base * base.pow(order)
 }
 
-/// Factors of a product of series that have the same roots.
+/// In a product of series, a group of factors that all have the same roots.
 pub struct RootGroup {
     pub factors: usize,
     /// The number of roots.
     pub order: usize,
-    /// The integer whose powers the terms are over.
+    /// The base of the series: term `t` is divided by `base^t`.
     pub base: UBig,
     /// The constant term of the primitive integer denominator of the generating function.
     pub constant_term: UBig,
 }
 
-/// The number of roots of a product, `K`: in each group, one for each multiset of the group's roots.
+/// The number `K` of roots of a product. Each group contributes a factor: the number of multisets of
+/// its roots that have one root for each of its factors.
 pub fn product_roots(groups: &[RootGroup]) -> usize {
     let mut roots = 1_usize;
     for group in groups {
@@ -115,9 +115,9 @@ pub fn product_sum_bounds(groups: &[RootGroup], sum_bits: usize) -> FractionBoun
     FractionBounds { numer_bits: denom_bits.saturating_add(sum_bits), denom_bits }
 }
 
-/// Theorem 5: the bits, with one for the sign, of a coefficient of a Hadamard product of this
-/// `degree` modulo a recurrence of this `order`. It is at most
-/// `(degree + 1) (2 base)^degree 2^scale_bits (2 degree + 2)^order`.
+/// Theorem 5: the bit length, including a sign bit, of a coefficient of a Hadamard product of this
+/// `degree` modulo a recurrence of this `order`. The coefficient is at most
+/// `(degree + 1) (2 base)^degree 2^scale_bits (2 degree + 2)^order` in absolute value.
 pub fn hadamard_bits(degree: usize, order: usize, base: &UBig, scale_bits: usize) -> usize {
     let count_bits = degree.saturating_add(1).bit_len();
     let before_reduction = sum([count_bits, degree, power_bits(base, degree), scale_bits]);
@@ -125,8 +125,8 @@ pub fn hadamard_bits(degree: usize, order: usize, base: &UBig, scale_bits: usize
     sum([before_reduction, reduction, 1])
 }
 
-/// Theorem 6: the bits of both parts of the sum of the squared coefficients of `B/A`, where `B` and
-/// `A` have `length` coefficients each, and that sum times `scale^2` is at most 1.
+/// Theorem 6: a bound on the bit lengths of the numerator and the denominator of the sum of the squared coefficients of
+/// `B/A`. Both `B` and `A` have `length` coefficients, and the sum times `scale^2` must be at most 1.
 pub fn square_sum_bits(constant_term: &UBig, length: usize, scale: &Fraction) -> usize {
     let denom_bits = product_bits(std::iter::repeat_n(constant_term, length + 1)) + length / 2;
     let (scale_numer, scale_denom) = scale.magnitudes();

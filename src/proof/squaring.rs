@@ -1,15 +1,15 @@
-//! Theorem 15: far powers of a small matrix whose rows sum to at most 1, by repeated squaring in fixed point.
+//! Theorem 15: high powers of a small matrix whose rows sum to at most 1, by repeated squaring in fixed point.
 
 use dashu_int::UBig;
 
 use super::interval::Interval;
 use crate::graph::Sparse;
 
-/// Dense rows of numbers in units of `2^-bits`. Each is at most its true value.
+/// A dense matrix in units of `2^-bits`, in which each entry is at most its true value.
 pub(crate) struct RoundedDown {
     rows: Vec<Vec<UBig>>,
     bits: usize,
-    /// The true values of a row exceed these by at most so many units, all together.
+    /// In any row, the true values exceed the stored ones by at most this many units in total.
     deficit: UBig,
 }
 
@@ -43,7 +43,8 @@ impl RoundedDown {
         Interval::point(self.rows[row][column].clone(), self.bits).widened(&shortfall)
     }
 
-    /// The deficits add up, since no row sums to more than 1, and each entry loses one unit more.
+    /// The matrix product. The deficits of the two factors add up, since no row sums to more than 1.
+    /// Rounding loses up to one more unit in each entry.
     pub fn times(&self, matrix: &Self) -> Self {
         let size = matrix.rows.len();
         let mut rows = Vec::with_capacity(self.rows.len());

@@ -1,30 +1,33 @@
-//! The infinite sums of a race, cut short with a bound on what is left.
+//! The infinite sums of a race, truncated with a bound on the remaining tail.
 
 use super::interval::Interval;
 use crate::number::Fraction;
 
-/// A seat that surely finishes. The race lasts no longer than it does, which bounds the rounds.
+/// A player who finishes with probability 1. The race lasts no longer than this player's game, which
+/// bounds the number of rounds.
 pub struct Pacemaker {
     pub seat: usize,
-    /// Its mean, less its survival probabilities so far: the sum of those still to come.
+    /// The player's expected number of turns minus the survival probabilities so far. This equals the
+    /// sum of the survival probabilities that are still to come.
     pub rest_of_mean: Interval,
 }
 
-/// Every sum over the rounds played, and bounds on what later rounds can add.
+/// The sums of a race over the rounds played so far, with bounds on what later rounds can add.
 pub struct PartialSums<'a> {
-    /// The player in each seat.
+    /// For each player in turn order, the index of that player's entry in the slices of survival probabilities.
     seats: &'a [usize],
     nobody: Interval,
     pacemaker: Option<Pacemaker>,
     wins: Vec<Interval>,
     outright: Vec<Interval>,
     rounds: Interval,
-    /// The chance that no seat has finished.
+    /// The probability that no player has finished.
     open: Interval,
-    /// For each seat, the chance that no later seat has finished, before and after the latest round.
+    /// For each player, the probability that no later player has finished, before and after the latest round.
     later_open_before: Vec<Interval>,
     later_open_after: Vec<Interval>,
-    /// For each seat, the chance that no other has finished before its turn of the latest round.
+    /// For each player, the probability that no other player has finished before that player's turn in
+    /// the latest round.
     others_open: Vec<Interval>,
     wins_tail: Interval,
     rounds_tail: Interval,
@@ -54,8 +57,8 @@ impl<'a> PartialSums<'a> {
         std::cmp::max_by_key(&self.rounds_tail, &self.wins_tail, |tail| tail.high())
     }
 
-    /// Takes each player's survival probability before and after the round. Returns, for each seat, the
-    /// chance that no other has finished before its turn.
+    /// Adds one round, given the survival probabilities `before` and `after` it. Returns, for each
+    /// player, the probability that no other player has finished before that player's turn.
     pub fn add_round(&mut self, before: &[Interval], after: &[Interval]) -> &[Interval] {
         self.rounds += &self.open;
         std::mem::swap(&mut self.later_open_before, &mut self.later_open_after);
@@ -77,7 +80,7 @@ impl<'a> PartialSums<'a> {
             if let Some(pacemaker) = &mut self.pacemaker
                 && pacemaker.seat == seat
             {
-                // No survival probability rises, so the others' present ones bound all their later ones.
+                // Survival probabilities never rise, so the other players' current values bound all their later ones.
                 pacemaker.rest_of_mean = (&pacemaker.rest_of_mean - before).non_negative();
                 let others_open = &earlier_open * &self.later_open_after[seat];
                 self.rounds_tail = &others_open * &pacemaker.rest_of_mean;
@@ -89,30 +92,32 @@ impl<'a> PartialSums<'a> {
         &self.others_open
     }
 
-    /// The chance that a seat is first home.
+    /// The probability that the player with index `seat` is the first to reach the goal.
     pub fn wins(&self, seat: usize) -> Interval {
         self.wins[seat].widened(&self.wins_tail)
     }
 
-    /// The chance that a seat finishes alone in the deciding round.
+    /// The probability that the player with index `seat` is the only one to finish in the deciding round.
     pub fn outright(&self, seat: usize) -> Interval {
         self.outright[seat].widened(&self.wins_tail)
     }
 
-    /// The mean of a seat's count, such as its snakes, given the sum `so_far` in units of the `greatest`
-    /// mean count of one turn. A seat has no more turns to come than the race has rounds.
+    /// The expected value of a player's count, such as the number of snakes taken. `so_far` is the
+    /// partial sum, in units of `greatest`, the greatest expected count in one turn. The bound holds
+    /// because a player has no more turns left than the race has rounds.
     pub fn count(&self, so_far: &Interval, greatest: &Fraction) -> Interval {
         so_far.widened(self.largest_tail()).scaled(greatest)
     }
 
-    /// The mean rounds, if there is a pacemaker.
+    /// The expected number of rounds, or `None` if there is no pacemaker to bound it.
     pub fn rounds(&self) -> Option<Interval> {
         self.pacemaker.is_some().then(|| self.rounds.widened(&self.rounds_tail))
     }
 }
 
-/// The chance that a race of two is yet won by the first is at most the first's chance still to
-/// finish, times the second's survival probability. This bounds that for all pairs of some players.
+/// Bounds the tail of the win probability in every two-player race between two sets of players. The
+/// probability that the first player wins in a later round is at most the probability that this player
+/// is still to finish, times the second player's survival probability.
 pub fn pairs_tail(still_to_finish: &[Interval], survivals: &[Interval]) -> Interval {
     let greatest = |chances: &[Interval]| {
         let greatest = chances.iter().max_by_key(|chance| chance.high());
@@ -121,8 +126,8 @@ pub fn pairs_tail(still_to_finish: &[Interval], survivals: &[Interval]) -> Inter
     &greatest(still_to_finish) * &greatest(survivals)
 }
 
-/// The terms of `E[T^m]` past `t` sum to at most the root of `P(T > t) E[T^(2m)]`, by the
-/// Cauchy–Schwarz inequality.
+/// Bounds the tail of a moment. By the Cauchy–Schwarz inequality, the terms of `E[T^m]` beyond `t` sum
+/// to at most the square root of `P(T > t) E[T^(2m)]`.
 pub fn moment_tail(survival: &Interval, higher_moment: &Interval) -> Interval {
     (survival * higher_moment).sqrt()
 }

@@ -1,15 +1,15 @@
-//! The check of a reconstructed number, against a prime that was not used to find it. Only a
-//! recurrence goes without, since Theorem 3 checks that exactly.
+//! Checks a reconstructed number modulo a prime that was not used to find it. Only recurrences skip
+//! this check, because Theorem 3 checks them exactly.
 //!
-//! The bounds of `size_bounds.rs` prove each result, so this check should never fail. It is there
-//! so that a fault in a bound, or in the code, gives an error and never a wrong fraction.
+//! The bounds in `size_bounds.rs` prove each result, so this check should never fail. It exists so that
+//! a fault in a bound, or in the code, gives an error and not a wrong fraction.
 
 use dashu_int::{IBig, UBig};
 
 use crate::error::{Error, Result};
 use crate::number::Fraction;
 
-/// What some numbers are modulo a prime that took no part in their reconstruction.
+/// The residues of some numbers modulo a prime that was not used to reconstruct them.
 pub(crate) struct Witness {
     pub prime: u64,
     pub residues: Vec<u64>,

@@ -1,17 +1,18 @@
-//! Theorem 9: a vector is near the solution if every row's residual is a few last places.
+//! Theorem 9: a vector is near the solution if every row's residual is only a few units in the last place.
 //!
-//! The equation of a state is `total x[state] = side + sum of weight x[to]`. The states of `order`
-//! are the unknowns, and every other entry of `x` is given. All of it is in 128-bit integers.
+//! The equation of a state is `total x[state] = side + sum of weight x[to]`. The states of `order` are
+//! the unknowns, and every other entry of `x` is given. All arithmetic is in 128-bit integers.
 
 use dashu_int::UBig;
 
 use super::interval::Interval;
 use crate::graph::{Components, Sparse, marked};
 
-/// The greatest residual that passes, in last places for each unit of a row's moving weight.
+/// The greatest residual that passes the check, in units of the last place, after division by the row's moving weight.
 pub const TOLERANCE: i128 = 2;
 
-/// Rows whose weights sum to at most their totals, and from each of which the unknowns can be left.
+/// A system in which each row's weights sum to at most its total, and from every unknown there is a way
+/// out of the set of unknowns.
 #[derive(Clone, Copy)]
 pub struct WordSystem<'a> {
     pub weights: &'a Sparse,
@@ -26,14 +27,15 @@ pub struct WordSystem<'a> {
 #[derive(Debug)]
 pub struct Words {
     dictionary: Vec<u64>,
-    /// No sum overflows if entries, and sides over their totals, have at most so many bits, which are 64 or more.
+    /// No sum overflows if each entry, and each right-hand side divided by its total, has at most this
+    /// many bits. It is at least 64.
     value_bits: usize,
 }
 
 impl Words {
-    /// `None` if a weight or a total is too long.
+    /// Converts the weights. Returns `None` if a weight or a total is too long.
     pub fn of(weights: &Sparse, totals: &[UBig]) -> Option<Self> {
-        /// A residual has three terms and a sign.
+        /// The bits kept free because a residual is a signed sum of three terms.
         const SPARE_BITS: u32 = 3;
         let word = |weight: &UBig| u64::try_from(weight).ok();
         let all_totals = totals.iter().try_fold(0, |all, total| Some(all | word(total)?))?;
@@ -53,8 +55,8 @@ impl WordSystem<'_> {
         u64::try_from(&self.totals[state]).expect("the totals fit words")
     }
 
-    /// The sum of `weight x[to]` over the steps to other states, and the row's *moving weight*: its
-    /// total, less that of its step to itself. The sum wraps if an entry is too long.
+    /// Returns the sum of `weight x[to]` over the transitions to other states, and the row's *moving weight*, which is
+    /// its total minus the weight of its self-loop. The sum wraps around if an entry is too long.
     #[inline(always)]
     pub fn onward(&self, state: usize, x: &[i128]) -> (i128, u64) {
         let mut sum = 0_i128;
@@ -77,8 +79,8 @@ impl WordSystem<'_> {
         (side.wrapping_add(onward).wrapping_sub(x[state].wrapping_mul(moving.into())), moving)
     }
 
-    /// Checks a proposed `x`. Each `side` may have been rounded by less than 1. `None` if an entry is
-    /// too long, or a residual too large.
+    /// Checks a proposed solution `x`. Each `side` may have a rounding error of less than 1. Returns
+    /// `None` if an entry is too long or a residual is too large.
     pub fn check(
         &self,
         x: Vec<i128>,
@@ -100,10 +102,10 @@ impl WordSystem<'_> {
     }
 }
 
-/// A bound on the mean number of moves, from any unknown until the unknowns are left. It is the sum of
-/// the bounds for each component, and that of a single state is 1.
+/// A bound on the expected number of *moves*, which are transitions to a different state, from any unknown until the
+/// chain leaves the unknowns. It is the sum of one bound for each component. The bound for a single state is 1.
 ///
-/// Only a [`MovesProof`] that has covered every component makes one.
+/// Only a [`MovesProof`] that has covered every component can create this value.
 #[derive(Debug)]
 pub struct Moves(u128);
 
@@ -113,7 +115,7 @@ impl Moves {
     }
 }
 
-/// Proves the bounds of the components that have several states, one after another in solving order.
+/// Proves a bound on the expected number of moves in each component of several states, in solving order.
 pub struct MovesProof<'a> {
     system: WordSystem<'a>,
     sum: u128,
@@ -138,7 +140,8 @@ impl<'a> MovesProof<'a> {
         self.pending.last().copied()
     }
 
-    /// Accepts the next component if the proposed `means` of its moves prove a bound, and says whether they did.
+    /// Tries to prove a bound for the next component from `means`, the proposed expected numbers of moves from its
+    /// states. Returns whether it succeeded, in which case the proof advances to the following component.
     pub fn offer(&mut self, means: &[f64]) -> bool {
         const UNIT: f64 = 16.0;
         const MOST: i128 = 1 << 60;
@@ -149,7 +152,8 @@ impl<'a> MovesProof<'a> {
             self.scratch[state] = i128::from((mean * UNIT) as i64).clamp(0, MOST);
             greatest = greatest.max(self.scratch[state]);
         }
-        // If each move lowers these numbers by half a unit on average, twice the greatest bounds the moves.
+        // If each move lowers these numbers by at least half a unit on average, then twice the greatest
+        // of them bounds the expected number of moves.
         let is_proved = states.clone().all(|state| {
             let (residual, moving) = self.system.residual(state, 0, &self.scratch);
             -residual >= UNIT as i128 / 2 * i128::from(moving)
@@ -162,7 +166,7 @@ impl<'a> MovesProof<'a> {
         is_proved
     }
 
-    /// The bound, unless some component has none.
+    /// Returns the total bound, or `None` if some component has no bound yet.
     pub fn finish(self) -> Option<Moves> {
         self.pending.is_empty().then_some(Moves(self.sum))
     }
@@ -171,9 +175,9 @@ impl<'a> MovesProof<'a> {
 /// A vector that has passed the check.
 pub struct CheckedWords {
     x: Vec<i128>,
-    /// Every entry is within so many last places of the solution.
+    /// Every entry is within this many units in the last place of the true solution.
     error: UBig,
-    /// No entry is larger.
+    /// An upper bound on the absolute value of every entry.
     sizes: u128,
 }
 
@@ -182,12 +186,14 @@ impl CheckedWords {
         &self.x
     }
 
-    /// A bound on the size of every entry of the solution, which has so many `bits` after its point.
+    /// An integer bound on the absolute value of every entry of the solution, given that the entries
+    /// have `bits` fractional bits.
     pub fn whole_bound(&self, bits: usize) -> UBig {
         ((&self.error + self.sizes) >> bits) + 1_u8
     }
 
-    /// The same, where the side was each total times `earlier`, and no mean is past `longest_mean`.
+    /// Adds the error that this solution inherits from `earlier`, when its right-hand side was the
+    /// totals times `earlier`. `longest_mean` must bound the expected number of steps from every state.
     pub fn after(self, earlier: &Self, longest_mean: &UBig) -> Self {
         Self { error: self.error + &earlier.error * longest_mean, ..self }
     }
@@ -202,7 +208,8 @@ mod tests {
     use super::*;
     use crate::graph::SparseBuilder;
 
-    /// States 0 and 1 step to each other, or with the same weight leave for 2. Each mean is 2.
+    /// States 0 and 1 move to each other or to state 2, with equal weights. From each, the expected
+    /// number of steps is 2.
     #[test]
     fn only_a_true_bound_and_a_near_vector_pass() {
         let mut weights = SparseBuilder::with_capacity(3, 4);

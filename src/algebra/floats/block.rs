@@ -6,7 +6,7 @@ use crate::budget::Work;
 use crate::graph::{Components, Graph, Sparse};
 use crate::proof::Scaled;
 
-/// A column, and a chance.
+/// One entry of a row: a column and a probability.
 pub type Entry = (u32, f64);
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +40,7 @@ impl FloatRows {
         self.starts.push(self.columns.len());
     }
 
-    /// The work of one pass, with a few over the vectors.
+    /// The work of one pass over the matrix, together with a few passes over the vectors.
     pub fn sweep_work(&self) -> Work {
         Work::words(8 * self.rows() + 2 * self.entries())
     }
@@ -59,7 +59,7 @@ impl FloatRows {
         self.columns[entries.clone()].iter().copied().zip(self.chances[entries].iter().copied())
     }
 
-    /// An entry of a row that is in order of column, or 0.
+    /// Returns an entry, or 0 if it is absent. The row must be sorted by column.
     pub fn sorted_entry(&self, row: usize, column: usize) -> f64 {
         let first = self.starts[row];
         let found = self.columns[first..self.starts[row + 1]].binary_search(&(column as u32));
@@ -81,25 +81,25 @@ impl FloatRows {
     }
 }
 
-/// The equations `x = side + steps x` of one strongly connected component. No state steps to itself.
+/// The equations `x = side + steps x` of one strongly connected component. There are no self-loops.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Block {
     pub steps: FloatRows,
-    /// What each row lacks of a sum of 1: in a chain, the chance of leaving the component.
+    /// For each row, 1 minus its sum. In a chain, this is the probability of leaving the component.
     pub exits: Vec<f64>,
-    /// Whether it is likely to fill in so little that iteration need not be tried.
+    /// Whether factoring is likely to cause so little fill-in that iteration need not be tried.
     pub is_narrow: bool,
-    /// Whether it is large, and so seldom left that floats could not refine a solution.
+    /// Whether the component is large, and is left so rarely that floats could not refine a solution on it.
     pub is_nearly_closed: bool,
 }
 
-/// Makes the blocks of a matrix. Every equation is divided by its state's chance of moving.
+/// Builds the blocks of a matrix. Each equation is divided by the probability of moving to a different state.
 pub struct BlockBuilder<'a> {
     weights: &'a Sparse,
     totals: &'a [UBig],
     pub(super) dictionary: Vec<Scaled>,
     words: Option<Vec<i64>>,
-    /// The place of each state in the order of the components, or one past all.
+    /// The position of each state in the order of the components, or `u32::MAX` if the state is in no component.
     pub(super) places: Vec<u32>,
 }
 
@@ -111,7 +111,7 @@ impl<'a> BlockBuilder<'a> {
         Self { weights, totals, dictionary, words: weights.short_dictionary(), places }
     }
 
-    /// The weight with which a state moves at all.
+    /// The weight with which a state moves to a different state: its total minus the weight of its self-loop.
     #[inline]
     pub(super) fn moving(&self, state: usize) -> Scaled {
         match self.weights.diagonal(state) {
@@ -122,11 +122,11 @@ impl<'a> BlockBuilder<'a> {
 
     /// The block of a component's `states`.
     pub fn block(&self, states: &[u32]) -> Block {
-        /// A component is narrow if its steps pass no more than so many rows on average.
+        /// A component is narrow if its transitions span at most this many rows on average.
         const NARROW: usize = 40;
-        /// It is nearly closed if less than this share of its weight leaves it.
+        /// A component is nearly closed if less than this share of its weight leaves it.
         const SELDOM: f64 = 1e-11;
-        /// The fractions of a smaller one come soon enough.
+        /// A component with fewer states never counts as nearly closed, since its exact fractions are cheap.
         const LARGE: usize = 32;
         let first = self.places[states[0] as usize];
         let place_within = |to: usize| {
@@ -143,7 +143,7 @@ impl<'a> BlockBuilder<'a> {
         let scale = self.moving(states[0] as usize);
         for state in states.iter().map(|&state| state as usize) {
             let moving = self.moving(state);
-            // What leaves is found in integers, since it may be a small difference.
+            // The weight that leaves the component may be a tiny difference, so it is computed in integers.
             let mut short_inner = 0_i128;
             let mut long_inner = IBig::ZERO;
             for (to, code) in self.weights.coded_row(state) {

@@ -9,15 +9,16 @@ use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::threads::Memo;
 
-/// Iteration is slow if it takes more than so many iterations for a bit, and has failed past the second.
+/// Iteration counts as slow past `SLOW` iterations for each bit gained, and as failed past `FAILED`.
 const SLOW: f64 = 3.0;
 const FAILED: f64 = 100.0;
-/// Factors are modest if they take no more than so much work for each entry.
+/// A factorisation counts as modest if it takes at most this much work for each entry of the matrix.
 const MODEST: Work = Work(10_000);
 
-/// A component of at most so many states is factored at once, as a dense matrix.
+/// A component with at most this many states is factored immediately, as a dense matrix.
 const SMALL: usize = 128;
-/// So is one that has at least one entry in so many, up to this size.
+/// A component is also factored as a dense matrix if at least one entry in `DENSE` is nonzero and it
+/// has at most `LARGEST_DENSE` states.
 const DENSE: usize = 4;
 const LARGEST_DENSE: usize = 400;
 
@@ -41,7 +42,7 @@ impl Component {
         Ok(Self::Large(large.into()))
     }
 
-    /// Replaces `side` by the solution, to about so many `bits`.
+    /// Replaces the right-hand side `side` by the solution, with an accuracy of about `bits` bits.
     pub fn solve(&self, side: &mut [f64], bits: usize, meter: &Meter) -> Result<()> {
         match self {
             Self::Small(factors) => {
@@ -58,13 +59,14 @@ impl Component {
 pub struct LargeComponent {
     block: Block,
 
-    /// `None` if they would not be modest.
+    /// The factors, or `None` if computing them would take more work than `MODEST` allows.
     modest_factors: Memo<Option<Factors>>,
     any_factors: Memo<Factors>,
 }
 
 impl LargeComponent {
-    /// Takes the first of four ways that works.
+    /// Tries four methods in order until one works: fast iteration, a modest factorisation, slow
+    /// iteration, and a factorisation of any cost.
     fn solve(&self, side: &mut [f64], bits: usize, meter: &Meter) -> Result<()> {
         let block = &self.block;
         let may_be_fast = !block.is_narrow && self.modest_factors.get().is_none();

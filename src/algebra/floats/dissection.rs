@@ -5,10 +5,11 @@ use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::graph::Graph;
 
-/// A set of at most so many nodes is not cut.
+/// A set with at most this many nodes is not split further.
 const LEAF: usize = 24;
 
-/// Sets of nodes, each after those that it separates. Every edge of the graph has its reverse.
+/// Partitions the nodes into sets in elimination order, so that each separator comes after the sets
+/// that it separates. The graph must contain the reverse of every edge.
 pub fn dissect(graph: &Graph, meter: &Meter) -> Result<Vec<Vec<u32>>> {
     let mut search = Search { graph, is_open: vec![false; graph.nodes()] };
     let mut sets = Vec::new();
@@ -37,7 +38,8 @@ pub fn dissect(graph: &Graph, meter: &Meter) -> Result<Vec<Vec<u32>>> {
     Ok(sets)
 }
 
-/// The level that is smallest beside the lesser of the two sides that it leaves.
+/// Chooses the level to cut at: the one whose size is least relative to the smaller of the two parts
+/// that it separates. Returns `None` if no level is worth cutting at.
 fn narrowest(levels: &[Vec<u32>], nodes: usize) -> Option<usize> {
     let mut best = None;
     let mut least_ratio = f64::INFINITY;
@@ -56,7 +58,7 @@ fn narrowest(levels: &[Vec<u32>], nodes: usize) -> Option<usize> {
 
 struct Search<'a> {
     graph: &'a Graph,
-    /// Marks the nodes that a search may yet enter.
+    /// Marks the nodes that a search may still visit.
     is_open: Vec<bool>,
 }
 
@@ -65,7 +67,8 @@ impl Search<'_> {
         nodes.iter().for_each(|&node| self.is_open[node as usize] = true);
     }
 
-    /// The last node of each is far from its first.
+    /// Splits `nodes` into connected pieces. Each piece is in breadth-first order, so its last node is
+    /// far from its first.
     fn connected_pieces(&mut self, nodes: &[u32]) -> Vec<Vec<u32>> {
         self.open(nodes);
         let mut pieces = Vec::new();
@@ -82,7 +85,7 @@ impl Search<'_> {
         self.levels(piece[piece.len() - 1])
     }
 
-    /// The open nodes at each distance from `root`, which it closes.
+    /// Groups the open nodes by their distance from `root`, and closes every node that it visits.
     fn levels(&mut self, root: u32) -> Vec<Vec<u32>> {
         self.is_open[root as usize] = false;
         let mut levels = vec![vec![root]];

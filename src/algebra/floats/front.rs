@@ -1,11 +1,12 @@
-//! State reduction in a dense matrix, in the order given.
+//! State reduction in a dense matrix. The states are eliminated in the order in which they are given.
 
 use multiversion::multiversion;
 
 use super::block::Block;
 use super::vectors::{add_multiple, dot};
 
-/// The steps among some states. Each row ends with the chance of leaving them all, and its diagonal is unused.
+/// A dense matrix of the transition probabilities among some states. Each row ends with the probability
+/// of leaving this set of states. The diagonal is unused.
 pub struct Front {
     pub states: usize,
     pub entries: Vec<f64>,
@@ -30,7 +31,7 @@ impl Front {
         &mut self.entries[state * (self.states + 1)..][..self.states + 1]
     }
 
-    /// Eliminates the first so many states. Returns their factors, and the chain on the others.
+    /// Eliminates the first `pivots` states. Returns their factors, and the reduced chain on the remaining states.
     pub fn eliminate(mut self, pivots: usize) -> (DenseFactors, Self) {
         reduce(&mut self.entries, self.states + 1, pivots);
         let width = self.states + 1;
@@ -47,7 +48,7 @@ impl Front {
     }
 }
 
-/// The pivots that one pass over a row substitutes for.
+/// The number of pivots that are substituted in one pass over a row.
 const AT_ONCE: usize = 4;
 
 #[multiversion(targets("x86_64+avx2"))]
@@ -85,10 +86,11 @@ fn reduce(entries: &mut [f64], width: usize, pivots: usize) {
 pub struct DenseFactors {
     states: usize,
     pivots: usize,
-    /// A pivot's row has its steps to later states, given that it moves, right of the diagonal. Its
-    /// chance of moving is on the diagonal, and the steps that were substituted for are left of it.
+    /// The rows of the pivots. Right of the diagonal are the probabilities of the transitions to later states, given
+    /// that the state moves. On the diagonal is its probability of moving. Left of the diagonal are the multipliers:
+    /// the probabilities of the transitions to earlier pivots, which substitution replaced.
     upper: Vec<f64>,
-    /// The steps of each other state that were substituted for.
+    /// For each state that is not a pivot, its multipliers: the probabilities of its transitions to the pivots.
     lower: Vec<f64>,
 }
 
@@ -97,7 +99,7 @@ impl DenseFactors {
         self.upper.len() + self.lower.len()
     }
 
-    /// Does to `side` what the elimination did to the rows.
+    /// Forward substitution: applies the row operations of the elimination to `side`.
     pub fn forward(&self, side: &mut [f64]) {
         for (state, row) in self.upper.chunks_exact(self.states + 1).enumerate() {
             side[state] = (side[state] + dot(&row[..state], &side[..state])) / row[state];
@@ -108,7 +110,8 @@ impl DenseFactors {
         }
     }
 
-    /// Completes the pivots' entries of the solution, once `side` has those of the other states.
+    /// Back substitution: completes the pivots' entries of the solution. `side` must already hold the
+    /// solution for the other states.
     pub fn backward(&self, side: &mut [f64]) {
         for (state, row) in self.upper.chunks_exact(self.states + 1).enumerate().rev() {
             side[state] += dot(&row[state + 1..self.states], &side[state + 1..]);

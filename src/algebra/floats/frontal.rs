@@ -1,5 +1,8 @@
-//! The multifrontal method of Duff and Reid. Each set of the dissection is eliminated in a dense
-//! front, which hands the steps among its border on to the set that comes first in that border.
+//! The multifrontal method of Duff and Reid.
+//!
+//! Each set of the nested dissection is eliminated in a dense matrix, its *front*. The other states of
+//! the front are its *border*. The resulting transitions among the border are passed on to the front
+//! that eliminates the first state of that border.
 
 use super::block::Block;
 use super::dissection::dissect;
@@ -8,13 +11,13 @@ use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::graph::Graph;
 
-/// The states of one front, by their places in the order of elimination.
+/// The states of one front, identified by their positions in the elimination order.
 #[derive(Debug)]
 struct Members {
-    /// In order: the pivots, and then the border.
+    /// The positions in increasing order: first the pivots, and then the border.
     places: Vec<u32>,
     pivots: usize,
-    /// The fronts that hand their borders to this one.
+    /// The fronts that pass their borders on to this one.
     children: Vec<usize>,
 }
 
@@ -24,10 +27,11 @@ impl Members {
     }
 }
 
-/// The fronts, before any is factored.
+/// The structure of all fronts, which is computed before any of them is factored.
 #[derive(Debug)]
 pub struct Plan {
-    /// The place of each state, and the state in each place.
+    /// `places` gives the position of each state in the elimination order, and `states` gives the state
+    /// at each position.
     places: Vec<u32>,
     states: Vec<u32>,
     fronts: Vec<Members>,
@@ -81,7 +85,7 @@ impl Plan {
         self.fronts.iter().map(work_of).fold(Work::NONE, |sum, work| sum + work)
     }
 
-    /// The factors, and the fronts that are held at one time.
+    /// The peak memory of the factors together with the fronts that are held at the same time.
     fn bytes(&self) -> u64 {
         let square = |count: usize| (count as u64 + 1).pow(2);
         let mut kept = 0;
@@ -132,7 +136,8 @@ impl Plan {
         Ok(FrontalFactors(self.fronts.into_iter().map(states_of).zip(factors).collect()))
     }
 
-    /// The steps between a front's pivots and all its states. `positions` has those of its places.
+    /// Builds a front from the block's transitions to and from its pivots. `positions` maps a position
+    /// in the elimination order to an index within this front.
     fn own_steps(&self, members: &Members, block: &Block, positions: &[usize]) -> Front {
         let mut front = Front::empty(members.places.len());
         let exit_column = front.states;
@@ -151,7 +156,7 @@ impl Plan {
 }
 
 fn work_of(front: &Members) -> Work {
-    /// Vector registers make about so many updates at a time.
+    /// Vector registers perform about this many updates at a time.
     const LANES: u64 = 4;
     let size = front.places.len();
     let border = front.border().len();

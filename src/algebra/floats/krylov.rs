@@ -1,20 +1,21 @@
-//! The iterative proposal, for a component that mixes fast: van der Vorst's BiCGSTAB, with a
-//! Gauss–Seidel sweep as its preconditioner.
+//! Approximate solutions by iteration, for a component that mixes fast. The method is van der Vorst's
+//! BiCGSTAB, with a Gauss–Seidel sweep as its preconditioner.
 
 use super::block::Block;
 use super::vectors::{add_multiple, dot, size};
 use crate::budget::Meter;
 use crate::error::Result;
 
-/// Floats give no more than so many bits in one solve.
+/// One solve in floats gives at most this many bits of accuracy.
 const MOST_BITS: usize = 40;
-/// The residual is measured as a whole and after a sweep, so its entries need so many bits to spare.
+/// Extra bits of accuracy to aim for. They are needed because the residual is measured by its norm and
+/// after a sweep, not entry by entry.
 const SPARE_BITS: usize = 5;
-/// The iterations that may pass before any bit is gained.
+/// A head start, counted in bits, that allows some iterations before any bit has been gained.
 const GRACE: f64 = 8.0;
 
-/// Replaces `side` by the solution, to about so many `bits`. Returns `false`, and leaves it, as soon
-/// as it has taken more iterations for each bit than its `patience`.
+/// Replaces `side` by the solution, with an accuracy of about `bits` bits. Returns `false` and leaves `side` unchanged
+/// if the iteration breaks down, or as soon as it has taken more than `patience` iterations for each bit.
 pub fn solve(
     block: &Block,
     side: &mut [f64],
@@ -74,13 +75,15 @@ pub fn solve(
     Ok(true)
 }
 
-/// An entry of the shadow vector. A dense one keeps a sparse side from breaking the recurrence down.
+/// An entry of BiCGSTAB's shadow vector. The vector is dense so that a sparse right-hand side does not
+/// make the recurrence break down.
 fn scattered(row: usize) -> f64 {
     const GOLDEN_STEP: u32 = 0x9E37_79B9;
     0.5 + f64::from((row as u32).wrapping_mul(GOLDEN_STEP)) / f64::from(u32::MAX)
 }
 
-/// The preconditioned matrix times `x`: `x`, less what one sweep with no right side makes of it.
+/// Sets `image` to the preconditioned matrix times `x`. That product is `x` minus the result of one
+/// Gauss–Seidel sweep on `x` with a right-hand side of 0.
 fn apply(block: &Block, x: &[f64], image: &mut [f64]) {
     image.copy_from_slice(x);
     for row in 0..x.len() {

@@ -1,5 +1,5 @@
-//! Approximate solutions in floats. They are only proposals: no result rests on them until
-//! `refinement` has proved it.
+//! Approximate solutions in floats. They are only *proposals*: no result depends on one until its error
+//! has been bounded in exact arithmetic, by `refinement` or `words`.
 
 mod block;
 mod component;

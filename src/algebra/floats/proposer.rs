@@ -12,24 +12,26 @@ use crate::error::Result;
 use crate::graph::{Components, Sparse};
 use crate::proof::Scaled;
 
-/// States are renumbered as *places*, in which each comes after the components that it leads to.
-/// Every equation is divided by its state's chance of moving.
+/// An approximate solver for a whole system.
+///
+/// The states are renumbered by *place*: their position in an order in which each state comes after the other
+/// components that it leads to. Each equation is divided by the probability of moving to a different state.
 #[derive(Debug)]
 pub struct Proposer {
     order: Arc<Components>,
-    /// The mean steps for which the piece stays in each place.
+    /// For each place, the expected number of steps for which the chain stays in that state.
     stays: Vec<f64>,
-    /// The steps between components.
+    /// The transitions between different components.
     outer: FloatRows,
-    /// Those of several states, in order, with their places.
+    /// The components that have more than one state, in solving order, each with its range of places.
     components: Vec<(Range<usize>, Component)>,
-    /// A state of some component that is nearly closed.
+    /// A state of a nearly closed component, if there is such a component.
     pub slow_state: Option<usize>,
 }
 
 impl Proposer {
     pub fn new(weights: &Sparse, totals: &[UBig], meter: &Meter) -> Result<Self> {
-        /// The matrix in floats, and the vectors of a solve.
+        /// The memory for the matrix in floats and for the vectors of a solve, by row and by entry.
         const ROW_BYTES: usize = 96;
         const ENTRY_BYTES: usize = 24;
         let bytes = ROW_BYTES * weights.rows()
@@ -63,7 +65,8 @@ impl Proposer {
         Ok(Self { order, stays, outer, components, slow_state })
     }
 
-    /// More than so many `bits` are of no use to the caller.
+    /// Returns an approximate solution for the right-hand side `side`. The caller needs at most `bits`
+    /// bits of accuracy.
     pub fn solve(&self, side: &[f64], bits: usize, meter: &Meter) -> Result<Vec<f64>> {
         meter.spend(self.outer.sweep_work())?;
         let mut x = vec![0.0; side.len()];

@@ -1,6 +1,8 @@
-//! The direct proposal: sparse LU factors by state reduction, in the form of Grassmann, Taksar and
-//! Heyman. It never subtracts, so it stays accurate on a slow chain. Pivots follow Markowitz's rule
-//! while they are cheap, and the states that are then left go to dense fronts.
+//! Approximate solutions by a direct method: sparse LU factorisation by state reduction, in the form of
+//! Grassmann, Taksar and Heyman (GTH).
+//!
+//! The method never subtracts, so it stays accurate on a chain that mixes slowly. Pivots are chosen by
+//! Markowitz's rule while they are cheap. The remaining states are then eliminated in dense fronts.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -11,27 +13,27 @@ use super::frontal::{FrontalFactors, Plan};
 use crate::budget::{Meter, Work};
 use crate::error::Result;
 
-/// Each has a row for each pivot, in the order of elimination.
+/// The LU factors of a block. `pivots`, `upper` and `lower` have one row for each pivot, in elimination order.
 #[derive(Debug, Default)]
 pub struct Factors {
-    /// The state, and its chance of moving when it was eliminated.
+    /// Each pivot's state, and its probability of moving at the time when it was eliminated.
     pivots: Vec<(usize, f64)>,
-    /// Its steps to the states that were left.
+    /// The transitions from each pivot to the states that remained when it was eliminated.
     upper: FloatRows,
-    /// Their steps to it.
+    /// The transitions to each pivot from the states that remained when it was eliminated.
     lower: FloatRows,
-    /// The states that were left for the fronts.
+    /// The states that remained to be eliminated in dense fronts.
     core: Vec<u32>,
     fronts: FrontalFactors,
 }
 
 impl Factors {
-    /// `None` if the fronts would take more than `most_work`.
+    /// Factors a block. Returns `None` if the dense fronts would take more than `most_work`.
     pub fn of(block: &Block, most_work: Work, meter: &Meter) -> Result<Option<Self>> {
-        /// The reduced chain and the factors together, in vectors that have room to grow.
+        /// The memory for the reduced chain and the factors together, allowing for the spare capacity of vectors.
         const STATE_BYTES: usize = 300;
         const STEP_BYTES: usize = 48;
-        /// A pivot is cheap if it can add no more than so many steps.
+        /// A pivot is cheap if eliminating it can add at most this many transitions.
         const CHEAP: usize = 200;
         let states = block.steps.rows();
         let bytes = |steps: usize| (STATE_BYTES * states + STEP_BYTES * steps) as u64;
@@ -41,7 +43,7 @@ impl Factors {
         let mut factors = Self::default();
 
         while let Some((queued_bound, state)) = queue.pop() {
-            // A bound that has grown is queued again, and one that has fallen was queued when it fell.
+            // If the bound has grown, queue the state again. A bound that has fallen was already queued when it fell.
             let bound = chain.fill_bound(state);
 
             if bound > queued_bound {
@@ -94,7 +96,7 @@ impl Factors {
     }
 }
 
-/// The states that are left, by the bound that each was last queued with.
+/// A priority queue of the remaining states, ordered by the fill-in bound with which each was last queued.
 struct Queue {
     heap: BinaryHeap<Reverse<(usize, usize)>>,
     bounds: Vec<usize>,
@@ -112,7 +114,7 @@ impl Queue {
         self.heap.push(Reverse((bound, state)));
     }
 
-    /// The least bound, and its state.
+    /// Removes the state with the least bound, and returns the bound and the state.
     fn pop(&mut self) -> Option<(usize, usize)> {
         loop {
             let Reverse((bound, state)) = self.heap.pop()?;
@@ -124,20 +126,20 @@ impl Queue {
     }
 }
 
-/// The chain on the states that are left. Steps from a state to itself are dropped.
+/// The chain on the states that have not been eliminated. Self-loops are dropped.
 struct ReducedChain {
     steps: Vec<Vec<Entry>>,
     exits: Vec<f64>,
-    /// The states that have, or had, a step to each.
+    /// For each state, the states that have, or once had, a transition to it.
     sources: Vec<Vec<u32>>,
     live_sources: Vec<usize>,
     is_eliminated: Vec<bool>,
-    /// The pivot's chance of a step to each state; 0 between pivots.
+    /// The current pivot's transition probability to each state. All entries are 0 between pivots.
     pivot_chances: Vec<f64>,
-    /// For each state, the latest filling that found a step to it already there.
+    /// For each state, the number of the latest call of `fill_in` that found a transition to it already present.
     last_seen: Vec<usize>,
     fillings: usize,
-    /// The steps that it has ever had.
+    /// The number of transitions that the chain has ever had, including those since removed.
     steps_made: usize,
 }
 
@@ -163,7 +165,7 @@ impl ReducedChain {
         }
     }
 
-    /// The states that are left, and their block, whose rows are in order of column.
+    /// Returns the remaining states and their block, whose rows are sorted by column.
     fn into_core(mut self) -> (Vec<u32>, Block) {
         let core: Vec<u32> = (0..self.steps.len() as u32)
             .filter(|&state| !self.is_eliminated[state as usize])
@@ -181,12 +183,12 @@ impl ReducedChain {
         (core, Block { steps, exits, is_narrow: false, is_nearly_closed: false })
     }
 
-    /// Markowitz's count: the most steps that eliminating a state could add.
+    /// Markowitz's count: the greatest number of transitions that eliminating `state` could add.
     fn fill_bound(&self, state: usize) -> usize {
         self.live_sources[state] * self.steps[state].len()
     }
 
-    /// Returns the number of updates.
+    /// Eliminates `pivot` and appends its rows to `factors`. Returns the number of updates made.
     fn eliminate(&mut self, pivot: usize, factors: &mut Factors, queue: &mut Queue) -> usize {
         let mut steps = take(&mut self.steps[pivot]);
         let moving = self.exits[pivot] + steps.iter().map(|&(_, chance)| chance).sum::<f64>();
@@ -221,7 +223,8 @@ impl ReducedChain {
         updates
     }
 
-    /// Replaces a state's step to the pivot by the pivot's own steps. Returns the chance of that step.
+    /// Replaces the transition from `state` to the pivot by the pivot's own transitions. Returns the
+    /// probability of the transition that was replaced.
     fn substitute(&mut self, state: usize, pivot: usize, pivot_steps: &[Entry]) -> f64 {
         let steps = &mut self.steps[state];
         let place = steps.iter().position(|&(to, _)| to as usize == pivot);
@@ -234,14 +237,14 @@ impl ReducedChain {
             *chance += share * onward;
             found += usize::from(onward != 0.0);
         }
-        // Late in the elimination, most states already have all of the pivot's steps.
+        // Late in the elimination, most states already have all of the pivot's transitions.
         if found < pivot_steps.len() {
             self.fill_in(state, share, pivot_steps);
         }
         share
     }
 
-    /// Gives a state its `share` of those of the pivot's steps that it lacks.
+    /// Adds to `state` each of the pivot's transitions that it lacks, with the probability multiplied by `share`.
     fn fill_in(&mut self, state: usize, share: f64, pivot_steps: &[Entry]) {
         let steps = &mut self.steps[state];
         self.fillings += 1;

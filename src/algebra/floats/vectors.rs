@@ -6,7 +6,7 @@ pub fn size(x: &[f64]) -> f64 {
     dot(x, x).sqrt()
 }
 
-/// Several partial sums let the additions overlap.
+/// The dot product. It keeps several partial sums so that the processor can overlap the additions.
 #[inline]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     const LANES: usize = 8;

@@ -1,4 +1,4 @@
-//! Dixon's p-adic lifting: the digits of a solution in base p, one solve modulo p for each.
+//! Dixon's p-adic lifting. It finds the digits of a solution in base p, with one solve modulo p for each digit.
 
 use dashu_int::{IBig, UBig};
 
@@ -12,8 +12,8 @@ use crate::proof::size_bounds::CramerBound;
 /// The digits in base p of one entry of a solution, lowest first.
 pub type Digits = Vec<u64>;
 
-/// A sequence of systems with the matrix `A = diag(totals) - weights`: first `A x = b`, and then
-/// each with `diag(clock)` times the solution before it as its right side.
+/// A sequence of systems with the matrix `A = diag(totals) - weights`. The first is `A x = b`. The
+/// right-hand side of each later system is `diag(clock)` times the previous solution.
 #[derive(Clone, Copy)]
 pub struct Problem<'a> {
     pub weights: &'a Sparse,
@@ -25,17 +25,17 @@ pub struct Problem<'a> {
     pub wanted: &'a [usize],
 }
 
-/// The bits of a residual, or `None` if it fits a word.
+/// A bound on the bit length of a residual, or `None` if every residual fits in a machine word.
 pub fn residual_bits(bound: CramerBound) -> Option<usize> {
-    /// If the sums of `b` and of the totals have fewer bits, a residual stays within ±2^61.
+    /// If the sums of `b` and of the totals both have fewer bits than this, a residual stays within ±2^61.
     const WORD_LIMIT: usize = 60;
     let bits = bound.side_bits.max(bound.totals_bits);
     (bits >= WORD_LIMIT).then_some(bits)
 }
 
 impl Problem<'_> {
-    /// So many digits of each wanted entry of each solution. Each solve takes in the digits of the
-    /// one before as they come, so no whole vector is ever kept.
+    /// Returns `digit_count` digits of each wanted entry of each solution. Each solve consumes the
+    /// digits of the previous solve as they are produced, so no solution is ever stored in full.
     pub fn lift<R: Residual>(
         &self,
         factors: &Factors,
@@ -63,7 +63,7 @@ impl Problem<'_> {
             for (solve, residual) in residuals.iter_mut().enumerate() {
                 R::congruent_words(residual, field, &mut side);
                 if solve > 0 {
-                    // `x` still holds the latest digit of the solution before.
+                    // `x` still holds the latest digit of the previous solution.
                     for i in 0..rows {
                         side[i] += field.mul(x[i], clock_residues[i]);
                         residual[i].add_product(&clock[i], x[i] as i64);
@@ -79,7 +79,7 @@ impl Problem<'_> {
         Ok(solutions)
     }
 
-    /// Turns the residual into `(residual - A x) / p`. Inlined, its loop would run out of registers.
+    /// Replaces the residual by `(residual - A x) / p`. If this were inlined, its loop would run out of registers.
     #[inline(never)]
     fn carry<R: Residual>(
         &self,
@@ -118,7 +118,7 @@ impl Problem<'_> {
         solutions
     }
 
-    /// The clock in Montgomery form.
+    /// The entries of `clock` modulo the prime, in Montgomery form.
     fn clock_residues(&self, field: PrimeField) -> Vec<u64> {
         self.clock.iter().map(|weight| field.montgomery_form(field.residue(weight))).collect()
     }
@@ -127,15 +127,15 @@ impl Problem<'_> {
 /// An entry of `(b - A x) / p^k`, for the `k` digits of `x` found so far.
 pub trait Residual: Clone + Default {
     fn from_integer(n: &IBig) -> Self;
-    /// Writes a number below 2^62 that is congruent to each entry.
+    /// For each entry, writes to `words` a number below 2^62 that is congruent to it modulo the prime.
     fn congruent_words(entries: &[Self], field: PrimeField, words: &mut [u64]);
     fn add_product(&mut self, weight: &Self, digit: i64);
-    /// Divides by the prime, which leaves no remainder.
+    /// Divides by the prime, which must divide this entry exactly.
     fn divide_exactly(&mut self, field: PrimeField);
 }
 
-/// A residual that fits a word after each division can be worked out modulo 2^64, where that
-/// division is a product.
+/// A residual that fits in a word after each division can be computed modulo 2^64. The exact division
+/// is then a multiplication by the inverse of the prime.
 impl Residual for i64 {
     fn from_integer(n: &IBig) -> Self {
         Self::try_from(n).unwrap_or_else(|_| (n & u64::MAX) as Self)

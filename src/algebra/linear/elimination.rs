@@ -14,18 +14,18 @@ use crate::graph::Sparse;
 
 const ROWS_BETWEEN_COUNTS: usize = 256;
 
-/// So many residues, added to one more, still fit a word.
+/// The sum of this many residues and one more still fits in a word.
 const UNREDUCED_TERMS: usize = 15;
 
 /// The factors of a matrix modulo one prime.
 #[derive(Debug)]
 pub struct Factors {
     pub field: PrimeField,
-    /// From the last row to the first.
+    /// The rows, from the last to the first.
     rows: Vec<Row>,
-    /// In the same order.
+    /// The feedback unknowns, from the last to the first.
     feedback: Vec<Feedback>,
-    /// What the ranges of both refer to.
+    /// The entries that the ranges in `rows` and `feedback` refer to.
     entries: Vec<Entry>,
 }
 
@@ -34,23 +34,23 @@ pub struct Factors {
 struct Row {
     pivot_inverse: u64,
     off_diagonal: Range<usize>,
-    /// Where its entries to the right of the diagonal begin.
+    /// The index at which the row's entries to the right of the diagonal begin.
     first_later: usize,
     is_feedback: bool,
 }
 
-/// What the elimination of a feedback unknown leaves.
+/// The factors that result from eliminating one feedback unknown.
 #[derive(Debug)]
 struct Feedback {
     unknown: usize,
-    /// This unknown in terms of the earlier feedback unknowns.
+    /// The entries that express this unknown in terms of the earlier feedback unknowns.
     earlier: Range<usize>,
-    /// Its coefficient in each live row.
+    /// The entries that hold this unknown's coefficient in each live row.
     users: Range<usize>,
 }
 
 impl Factors {
-    /// `None` if the prime is unlucky: if it divides a pivot.
+    /// Factors the matrix modulo a prime. Returns `None` if the prime is unlucky, which means that it divides a pivot.
     pub fn new(
         weights: &Sparse,
         totals: &[UBig],
@@ -81,13 +81,14 @@ impl Factors {
         field.invert(inverse).expect("no pivot is 0")
     }
 
-    /// Solves for a right side of words below 2^63. `scratch` and `x` have one word for each row.
+    /// Solves for the right-hand side `b`, whose entries are below 2^63, and writes the solution to
+    /// `x`. `scratch` and `x` have one word for each row.
     pub fn solve(&self, b: &[u64], scratch: &mut [u64], x: &mut [u64]) {
         let field = self.field;
         let last_to_first = || (0..b.len()).rev().zip(&self.rows);
         let own_term = |i: usize, row: &Row| u128::from(b[i]) * u128::from(row.pivot_inverse);
 
-        // Each unknown as if the earlier feedback unknowns were zero.
+        // Compute each unknown as if the earlier feedback unknowns were zero.
         let mut unreached = self.feedback.iter();
         for (i, row) in last_to_first() {
             let later = &self.entries[row.first_later..row.off_diagonal.end];
@@ -103,13 +104,13 @@ impl Factors {
             }
         }
 
-        // The feedback unknowns, each from those before it.
+        // Compute each feedback unknown from the feedback unknowns before it.
         for Feedback { unknown, earlier, .. } in self.feedback.iter().rev() {
             let from_earlier = field.dot(0, &self.entries[earlier.clone()], x);
             x[*unknown] = field.add(x[*unknown], from_earlier);
         }
 
-        // The others, by back substitution.
+        // Compute the remaining unknowns by back substitution.
         for (i, row) in last_to_first() {
             if !row.is_feedback {
                 x[i] = field.dot(own_term(i, row), &self.entries[row.off_diagonal.clone()], x);
@@ -123,13 +124,13 @@ struct Elimination<'a> {
     weights: &'a Sparse,
     pattern: &'a Pattern,
     field: PrimeField,
-    /// The residue of each code of the matrix.
+    /// The residue of each weight in the matrix's dictionary.
     dictionary: Vec<u64>,
     front: Front,
     feedback: Vec<Feedback>,
     entries: Vec<Entry>,
-    /// The latest pivot of a row that is not feedback, and its inverse. On a board nearly all such
-    /// pivots are the die's total.
+    /// The latest pivot of a row that is not feedback, and its inverse. It is cached because on a board
+    /// nearly all such pivots equal the die's total weight.
     usual_pivot: Option<(u64, u64)>,
     uncounted: Work,
 }
@@ -150,7 +151,7 @@ impl<'a> Elimination<'a> {
         }
     }
 
-    /// `None` if the pivot is zero.
+    /// Eliminates row `i`. Returns `None` if its pivot is zero.
     fn eliminate_row(&mut self, i: usize, total: &UBig) -> Option<Row> {
         let field = self.field;
         let first = self.entries.len();
@@ -159,7 +160,7 @@ impl<'a> Elimination<'a> {
         let entries = &self.entries[first..];
         let earlier = entries.partition_point(|entry| (entry.index as usize) < i);
 
-        // Write the row in the active unknowns, and drop the live rows that it was the last to need.
+        // Express the row in the active unknowns, and drop the live rows that no remaining row needs.
         let mut coefficients = self.front.substitute(&entries[..earlier], &entries[earlier..]);
         for entry in &entries[earlier..] {
             if self.pattern.first_user[entry.index as usize] == Some(i as u32) {
@@ -169,7 +170,7 @@ impl<'a> Elimination<'a> {
         self.uncounted =
             self.uncounted + row_work(self.weights.graph().edges(i).len(), coefficients.len());
 
-        // A feedback unknown has come to depend on itself, which changes its pivot.
+        // After substitution a feedback unknown depends on itself, which changes its pivot.
         let own_slot = self.front.slot_of[i];
         if let Some(slot) = own_slot {
             self.uncounted =
@@ -199,7 +200,7 @@ impl<'a> Elimination<'a> {
         })
     }
 
-    /// Appends the row's entries off the diagonal, and returns the one on it.
+    /// Appends the row's off-diagonal entries to `entries`, and returns its diagonal entry.
     fn load_row(&mut self, i: usize, total: &UBig) -> u64 {
         let mut diagonal = self.field.montgomery_form(self.field.residue(total));
         for (j, code) in self.weights.coded_row(i) {
@@ -227,10 +228,10 @@ impl<'a> Elimination<'a> {
     }
 }
 
-/// The live rows, each written in the active unknowns.
+/// The live rows, each expressed in terms of the active unknowns.
 struct Front {
     field: PrimeField,
-    /// For each live row, its coefficient in each slot; those missing at the end are zero.
+    /// For each live row, its coefficient in each slot. Coefficients that are missing at the end are zero.
     rows: Vec<Vec<u64>>,
     live: Vec<u32>,
     /// The unknown in each slot.
@@ -253,8 +254,8 @@ impl Front {
         }
     }
 
-    /// A row in terms of the active unknowns. Its `earlier` columns become active, and its `later`
-    /// ones are live rows. The coefficients are not reduced.
+    /// Expresses a row in terms of the active unknowns. Its `earlier` columns become active, and its `later` columns
+    /// are replaced by their live rows. The coefficients are not reduced modulo the prime.
     fn substitute(&mut self, earlier: &[Entry], later: &[Entry]) -> Vec<u64> {
         let field = self.field;
         let mut row = self.spare_rows.pop().unwrap_or_default();
@@ -295,8 +296,8 @@ impl Front {
         self.live.remove(place.expect("a row is live until its first user"));
     }
 
-    /// Replaces the unknown in `slot` by `pivot_row` throughout the front, and appends the
-    /// multipliers to `entries`. The last slot takes its place, as it already has in `pivot_row`.
+    /// Replaces the unknown in `slot` by `pivot_row` throughout the front, and appends the multipliers to `entries`.
+    /// The unknown in the last slot moves into `slot`, a move that the caller has already made in `pivot_row`.
     fn eliminate(&mut self, slot: usize, pivot_row: &[u64], entries: &mut Vec<Entry>) -> Feedback {
         let unknown = self.active.swap_remove(slot) as usize;
         if let Some(&moved) = self.active.get(slot) {

@@ -1,21 +1,23 @@
-//! Symbolic elimination: what the pattern of a matrix says about the size of its factors.
+//! Symbolic elimination, which predicts the size of a matrix's factors from its sparsity pattern.
 //!
-//! Rows are eliminated from the last to the first. An unknown is *feedback* if a later row uses it:
-//! on a board, the foot of a snake. Without feedback the system is triangular. So the elimination
-//! keeps only a dense *front*. Its *live* rows are the eliminated ones that an earlier row will
-//! still use, and its *active* columns are the feedback unknowns met but not yet eliminated. On a
-//! board the front is as large as the number of ladders, by the number of snakes, that cross one square.
+//! Rows are eliminated from the last to the first. An unknown is *feedback* if a later row uses it. On
+//! a board, such an unknown is the foot of a snake. Without feedback the system is triangular, so the
+//! elimination keeps only a small dense matrix, the *front*.
+//!
+//! The front's *live* rows are the eliminated rows that an earlier row will still use. Its *active*
+//! columns are the feedback unknowns that have been met but not yet eliminated. On a board, the front's
+//! size is the number of ladders that cross a square times the number of snakes that cross it.
 
 use crate::budget::Work;
 use crate::graph::Graph;
 
 #[derive(Debug)]
 pub struct Pattern {
-    /// For each column, the first row to use it, if that row is earlier.
+    /// For each column, the first row that uses it, if that row comes before the column's own row.
     pub first_user: Vec<Option<u32>>,
-    /// What one elimination takes.
+    /// The work of one elimination.
     pub work: Work,
-    /// The fill-in: at most how many multipliers elimination adds to those of the matrix.
+    /// The fill-in: an upper bound on the number of multipliers that elimination adds to the matrix's own entries.
     pub fill: usize,
 }
 
@@ -57,7 +59,7 @@ fn first_users(graph: &Graph) -> Vec<Option<u32>> {
     first_user
 }
 
-/// Writing a row of so many entries in the active unknowns.
+/// The work of expressing a row that has `entries` entries in terms of `active` unknowns.
 pub(super) fn row_work(entries: usize, active: usize) -> Work {
     Work::words(entries) * (20 + active) * 3 / 4
 }

@@ -23,7 +23,8 @@ use crate::threads::Memo;
 
 /// The matrix `A = diag(totals) - weights`, with its factors once they are known.
 ///
-/// It must be nonsingular, and each total at least the sum of its row (or each that of its column).
+/// The matrix must be nonsingular. Either every total is at least the sum of its row of weights, or
+/// every total is at least the sum of its column.
 #[derive(Debug)]
 pub(crate) struct LinearSystem {
     weights: Arc<Sparse>,
@@ -36,9 +37,9 @@ pub(crate) struct LinearSystem {
 
 #[derive(Debug)]
 struct Permutation {
-    /// The caller's number for each row.
+    /// For each reordered row, its index in the caller's order.
     old_numbers: Vec<usize>,
-    /// The row for each of the caller's numbers.
+    /// For each row in the caller's order, its index after reordering.
     new_numbers: Vec<usize>,
 }
 
@@ -50,7 +51,8 @@ struct Factorisation {
 }
 
 impl LinearSystem {
-    /// Keeps the given order of the rows unless that fills in badly, and then tries two others.
+    /// Keeps the given order of the rows unless it causes much fill-in. In that case it also tries the
+    /// reverse order and a depth-first order, and keeps whichever has the least fill-in.
     pub fn new(weights: Arc<Sparse>, totals: Arc<[UBig]>, meter: &Meter) -> Result<Self> {
         let given = Self::in_order(weights, totals, None);
         if given.pattern.fill <= 2 * given.weights.entries() {
@@ -90,12 +92,12 @@ impl LinearSystem {
         Self::in_order(weights.into(), totals, Some(Permutation { old_numbers, new_numbers }))
     }
 
-    /// Where the caller's `row` stands in the order of elimination.
+    /// The position of the caller's `row` in the elimination order.
     fn place_of(&self, row: usize) -> usize {
         self.permutation.as_ref().map_or(row, |permutation| permutation.new_numbers[row])
     }
 
-    /// A vector of the caller's, in the order of elimination.
+    /// Permutes a vector from the caller's order into the elimination order.
     fn ordered<'a, T: Clone>(&self, vector: &'a [T]) -> Cow<'a, [T]> {
         match &self.permutation {
             None => vector.into(),
@@ -105,16 +107,16 @@ impl LinearSystem {
         }
     }
 
-    /// Factors the matrix, unless that is done.
+    /// Factors the matrix, unless it is already factored.
     pub fn factor(&self, meter: &Meter) -> Result<()> {
         self.factor_with(&mut large_primes(), meter)
     }
 
-    /// The wanted entries of each solve.
+    /// Returns the wanted entries of each solution as exact fractions.
     pub fn solve(&self, question: Question, meter: &Meter) -> Result<Vec<Vec<Fraction>>> {
         let bound = CramerBound::of(&self.totals, question.b);
         let bits = bound.after(question.solves - 1).modulus_bits();
-        // Each answer has its digits, and then the two parts of its fraction.
+        // Each answer needs memory for its p-adic digits, its numerator and its denominator.
         let answers =
             integer_bytes(3 * question.solves.saturating_mul(question.wanted.len()), bits);
         let vectors = integer_bytes(
@@ -129,7 +131,7 @@ impl LinearSystem {
         self.solve_within(bound, question, meter)
     }
 
-    /// The estimate of [`solve`](Self::solve).
+    /// The estimated work of [`solve`](Self::solve).
     pub fn work(&self, question: Question) -> Work {
         let bound = CramerBound::of(&self.totals, question.b);
         let bits = bound.after(question.solves - 1).modulus_bits();
@@ -139,7 +141,7 @@ impl LinearSystem {
         factoring + (lifting + Work::gcd(bits) * question.wanted.len()) * question.solves
     }
 
-    /// The two sets of factors, and the front of one, unless they are there.
+    /// The memory for both sets of factors and for one front, or 0 if the matrix is already factored.
     fn factoring_bytes(&self) -> u64 {
         const ROW_BYTES: u64 = 300;
         const ENTRY_BYTES: u64 = 32;
@@ -154,7 +156,7 @@ impl LinearSystem {
         lifting_step(&self.weights, self.pattern.fill, residual_bits(bound))
     }
 
-    /// Factors the matrix modulo the first two lucky `primes`, unless that is done.
+    /// Factors the matrix modulo the first two `primes` that divide no pivot, unless it is already factored.
     pub fn factor_with(&self, primes: &mut dyn Iterator<Item = u64>, meter: &Meter) -> Result<()> {
         let factor = || {
             meter.expect(self.pattern.work * 2, 0)?;
@@ -166,7 +168,7 @@ impl LinearSystem {
         self.factorisation.get_or_try(factor).map(drop)
     }
 
-    /// Skips the unlucky primes, which divide a pivot.
+    /// Factors the matrix modulo the next usable prime. It skips the unlucky primes, which divide a pivot.
     fn factors_modulo_next(
         &self,
         primes: &mut dyn Iterator<Item = u64>,
@@ -183,7 +185,7 @@ impl LinearSystem {
         Err(Primes::exhausted())
     }
 
-    /// Solves a factored system, on the word of `bound` for the size of the solutions.
+    /// Solves a system that is already factored, trusting `bound` for the size of the solutions.
     pub fn solve_within(
         &self,
         bound: CramerBound,
@@ -237,7 +239,7 @@ fn large_primes() -> impl Iterator<Item = u64> {
     WORD_PRIMES.into_iter().chain(others)
 }
 
-/// The digits in base `prime` that make a modulus of at least `2^bits`.
+/// The number of digits in base `prime` that make a modulus of at least `2^bits`.
 fn digit_count(bits: usize, prime: u64) -> usize {
     // The square of the prime gives a finer measure of its bits than the prime alone.
     let bits_of_square = u128::from(prime).pow(2).ilog2() as usize;

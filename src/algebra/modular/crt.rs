@@ -4,13 +4,13 @@ use dashu_int::UBig;
 
 use super::montgomery::modular_inverse;
 
-/// The primes in a leaf of the tree: four fit two words, with room for a sum.
+/// The number of primes in a leaf of the tree. A product of four fits in two words, with room for a sum.
 const LEAF: usize = 4;
 
-/// The product tree of some distinct primes, at least one, whose product is `M`.
+/// The product tree of one or more distinct primes. `M` denotes the product of all of them.
 pub struct ProductTree<'a> {
     primes: &'a [u32],
-    /// From the leaves up, products of ever more primes; the last level holds `M`.
+    /// The levels of the tree, from the leaves up. Each holds products of more primes, and the last holds only `M`.
     levels: Vec<Vec<UBig>>,
     /// The inverse of `M / prime` modulo each prime.
     inverses: Vec<u64>,
@@ -41,8 +41,8 @@ impl<'a> ProductTree<'a> {
         })
     }
 
-    /// Modulo one prime, only its own term is left of the sum of all `M / prime`. So one remainder
-    /// tree gives every such term.
+    /// Returns the inverse of `M / prime` modulo each prime. In the sum of all the cofactors `M / prime`, every term
+    /// but a prime's own is 0 modulo that prime. One remainder tree on that sum therefore reduces all the cofactors.
     fn cofactor_inverses(&self) -> Vec<u64> {
         let mut remainders = vec![self.sum_of_cofactors(&|_| 1)];
         for level in self.levels.iter().rev().skip(1) {

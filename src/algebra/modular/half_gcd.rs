@@ -3,16 +3,18 @@
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
 
-/// A matrix of determinant 1 with no negative entry. The pair before some steps is this matrix
-/// times the pair after them.
+/// A sequence of Euclidean steps, as a matrix with determinant 1 and no negative entry. The pair before
+/// the steps equals this matrix times the pair after them.
 pub type Steps = [[UBig; 2]; 2];
 
 const IDENTITY: Steps = [[UBig::ONE, UBig::ZERO], [UBig::ZERO, UBig::ONE]];
 
-/// Subtracts each of the pair from the other for as long as both stay at least `2^stop`.
+/// Repeatedly subtracts the smaller number of the pair from the larger, for as long as both stay at
+/// least `2^stop`. Returns the steps taken.
 ///
-/// Steps found on the top `2k - 1` bits, stopping at `k`, have entries below `2^(k - 1)`, so they
-/// take less than half off the whole numbers. The depth of the recursion is the logarithm of the length.
+/// Steps that are found from the top `2k - 1` bits, stopping at `k`, have entries below `2^(k - 1)`.
+/// Applied to the full numbers, they therefore leave more than half of what the top bits predict. The
+/// depth of the recursion is logarithmic in the length of the numbers.
 pub fn half_gcd(pair: &mut [UBig; 2], stop: usize) -> Steps {
     let mut steps = IDENTITY;
     if pair.iter().any(|n| n.bit_len() <= stop) {
@@ -52,7 +54,7 @@ fn steps_on_top_bits(pair: &[UBig; 2], bits: usize) -> Steps {
     }
 }
 
-/// Takes the smaller from the larger as often as leaves it at least `2^stop`.
+/// Subtracts the smaller number from the larger as many times as possible while leaving at least `2^stop`.
 fn divide_once(pair: &mut [UBig; 2], stop: usize) -> Steps {
     let larger = usize::from(pair[0] <= pair[1]);
     let smaller = 1 - larger;

@@ -1,8 +1,8 @@
 //! Arithmetic modulo eight primes at once, written so that the compiler can use vector registers.
 //!
-//! Residues are in Montgomery form with radix 2^32, and are kept below twice their prime. The
-//! primes are below 2^29, so a sum of two products reduces in one step with no comparison.
-//! Every function is inlined, to take on the instruction set of the kernel that calls it.
+//! Residues are in Montgomery form with radix 2^32, and are kept below twice their prime. The primes
+//! are below 2^29, so a sum of two products reduces in one step with no comparison. Every function is
+//! inlined, so that it is compiled for the instruction set of the kernel that calls it.
 
 use std::sync::atomic::{Ordering, compiler_fence};
 
@@ -17,7 +17,7 @@ const LOW_HALF: u64 = 0xffff_ffff;
 /// The number of primes in a batch.
 pub const BATCH: usize = 8;
 
-/// One number modulo each prime of a batch, one to a lane.
+/// One number modulo each prime of a batch. Each prime has its own vector lane.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 pub struct Lanes([u64; BATCH]);
@@ -26,8 +26,8 @@ pub const ZERO: Lanes = Lanes([0; BATCH]);
 
 #[inline(always)]
 fn each_lane(value: impl Fn(usize) -> u64) -> Lanes {
-    // This costs no instruction. It stops the compiler from vectorising a caller's loop along its
-    // slices, rather than across the primes, which is three times as slow.
+    // The fence emits no instruction. It stops the compiler from vectorising a caller's loop along its
+    // slices, which is three times as slow as vectorising across the primes.
     compiler_fence(Ordering::Release);
     let mut lanes = ZERO;
     for i in 0..BATCH {
@@ -42,7 +42,7 @@ fn low_product(a: u64, b: u64) -> u64 {
     (a & LOW_HALF) * (b & LOW_HALF)
 }
 
-/// A factor in [`Batch::dot`]: a number for each prime, or one below 2^30 for all of them.
+/// A factor in [`Batch::dot`]. It is either one number for each prime, or a single number below 2^30 for all primes.
 pub trait Factor {
     fn in_lane(&self, lane: usize) -> u64;
 }
@@ -135,7 +135,7 @@ impl Batch {
         each_lane(|i| (2 * self.primes.0[i]).wrapping_sub(a.0[i]))
     }
 
-    /// Sets the polynomial `target` to `a target + b source`, as far as the shorter goes.
+    /// Sets the polynomial `target` to `a target + b source`, up to the length of the shorter polynomial.
     #[inline(always)]
     pub fn combine(&self, a: Lanes, target: &mut [Lanes], b: Lanes, source: &[Lanes]) {
         for (target, &source) in target.iter_mut().zip(source) {
@@ -143,7 +143,7 @@ impl Batch {
         }
     }
 
-    /// Sets the polynomial `target` to `a target + b x^shift source`, as far as `target` goes.
+    /// Sets the polynomial `target` to `a target + b x^shift source`, truncated to the length of `target`.
     #[inline(always)]
     pub fn combine_shifted(
         &self,
@@ -161,10 +161,10 @@ impl Batch {
         }
     }
 
-    /// The sum of `a[k] b[k]`, as far as the shorter goes.
+    /// The sum of `a[k] b[k]`, up to the length of the shorter slice.
     #[inline(always)]
     pub fn dot<F: Factor>(&self, a: &[F], b: &[Lanes]) -> Lanes {
-        /// So many products fit in a word, beside a sum that is below the prime times 2^32.
+        /// This many products can be added to a sum below the prime times 2^32 without overflowing a word.
         const UNREDUCED: usize = 8;
         let length = a.len().min(b.len());
         let (a_chunks, a_rest) = a[..length].as_chunks::<UNREDUCED>();
@@ -185,14 +185,14 @@ impl Batch {
         each_lane(|i| low_product(sum.0[i] >> 32, self.one.0[i]).wrapping_add(sum.0[i] & LOW_HALF))
     }
 
-    /// Each integer modulo each prime: the dot product of its limbs with the powers of their base.
+    /// Reduces each integer modulo each prime, as the dot product of its limbs with the powers of the limb base.
     #[inline(always)]
     pub fn residues(&self, integers: &Limbs) -> Vec<Lanes> {
         let shifted = |a: Lanes, bits: usize| each_lane(|i| (a.0[i] << bits) % self.primes.0[i]);
         let limb_base = shifted(self.one, Limbs::BITS);
         let longest = integers.0.iter().map(|(_, limbs)| limbs.len()).fold(0, usize::max);
         let mut powers = Vec::with_capacity(longest);
-        // The limbs are not in Montgomery form, so the powers carry its factor twice.
+        // The limbs are not in Montgomery form, so the powers carry the Montgomery factor 2^32 twice.
         let mut power = shifted(self.one, 32);
         for _ in 0..longest {
             powers.push(power);
@@ -207,7 +207,8 @@ impl Batch {
         residues
     }
 
-    /// The inverse, as the power `prime - 2` by Fermat's theorem; zero where `a` is zero.
+    /// The inverse of `a`, computed as `a^(prime - 2)` by Fermat's little theorem. It is zero in lanes
+    /// where `a` is zero.
     #[inline(always)]
     pub fn invert(&self, a: Lanes) -> Lanes {
         let mut power = self.one;
@@ -221,7 +222,7 @@ impl Batch {
         power
     }
 
-    /// The ordinary residues, each below its prime.
+    /// Converts from Montgomery form to ordinary residues, each below its prime.
     #[inline(always)]
     pub fn plain(&self, a: Lanes) -> [u32; BATCH] {
         let a = self.redc(a);

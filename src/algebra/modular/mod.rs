@@ -1,4 +1,4 @@
-//! Arithmetic modulo primes, and the ways back to integers and fractions.
+//! Arithmetic modulo primes, and the reconstruction of integers and fractions from their residues.
 
 pub mod crt;
 pub mod half_gcd;

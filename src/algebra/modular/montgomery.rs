@@ -4,8 +4,8 @@ use dashu_int::{IBig, UBig};
 
 /// The integers modulo a prime.
 ///
-/// The *Montgomery form* of a residue is that residue times 2^64. A product in which one factor is
-/// in Montgomery form has the form of the other factor.
+/// The *Montgomery form* of a residue is that residue times 2^64. If one factor of [`mul`](Self::mul)
+/// is in Montgomery form, the product is in the same form as the other factor.
 #[derive(Clone, Copy, Debug)]
 pub struct PrimeField {
     pub prime: u64,
@@ -16,8 +16,8 @@ pub struct PrimeField {
     radix_squared: u64,
 }
 
-/// One entry of a sparse vector, in Montgomery form. It is packed, since the speed of a large
-/// solve is that of reading these.
+/// One entry of a sparse vector, in Montgomery form. It is packed, because reading these entries from
+/// memory limits the speed of a large solve.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, packed(4))]
 pub struct Entry {
@@ -40,7 +40,7 @@ impl PrimeField {
         self.sub((wide >> 64) as u64, (multiple >> 64) as u64)
     }
 
-    /// The product of any word and a number below the prime.
+    /// The Montgomery product `word * residue / 2^64`. `word` may be any word, and `residue` must be below the prime.
     #[inline(always)]
     pub fn mul(self, word: u64, residue: u64) -> u64 {
         self.redc(u128::from(word) * u128::from(residue))
@@ -84,7 +84,7 @@ impl PrimeField {
         self.mul(word, self.radix_squared)
     }
 
-    /// The inverse of a number in Montgomery form, in that form.
+    /// The inverse of `value`, or `None` if it is 0. Both `value` and the result are in Montgomery form.
     pub fn invert(self, value: u64) -> Option<u64> {
         let plain = self.mul(1, value);
         modular_inverse(plain, self.prime).map(|inverse| self.montgomery_form(inverse))
@@ -94,13 +94,13 @@ impl PrimeField {
     /// number in Montgomery form and one below 2^63.
     #[inline(always)]
     pub fn dot(self, first: u128, sparse: &[Entry], dense: &[u64]) -> u64 {
-        /// So many products stay below half the ceiling.
+        /// The sum of this many products stays below half of `ceiling`, which is the prime times 2^64.
         const UNREDUCED: usize = 8;
         let add_product = |sum: u128, entry: &Entry| {
             sum + u128::from(entry.value) * u128::from(dense[entry.index as usize])
         };
         if sparse.len() <= UNREDUCED {
-            // In a substitution the first entry is the latest to be known, so it is added last.
+            // During substitution the first entry is the last to become known, so it is added last.
             return self.redc(sparse.iter().rfold(first, add_product));
         }
         let ceiling = u128::from(self.prime) << 64;

@@ -1,4 +1,5 @@
-//! The multi-modular method: run a computation modulo many primes, and join the results.
+//! The multi-modular method: run a computation modulo many primes, and combine the results by the Chinese remainder
+//! theorem. One prime, the *witness*, is kept out of the combination and is used to check it.
 
 use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
@@ -19,20 +20,21 @@ use crate::threads::{join, try_map};
 /// A batch of large primes adds at least this many bits to a modulus.
 const BATCH_BITS: usize = 230;
 
-/// The witness takes at most this many.
+/// Setting the witness prime aside takes at most this many bits from the modulus.
 const WITNESS_BITS: usize = 29;
 
-/// Some numbers modulo a batch of primes.
+/// The results of a computation modulo each prime of a batch.
 #[derive(Debug, PartialEq)]
 pub struct Image<L = Lanes> {
     pub values: Vec<L>,
-    /// The product of all that the computation divided by. A prime that divides it is *unlucky*.
+    /// The product of every number that the computation divided by. A prime that divides it is *unlucky*.
     pub divisors: L,
 }
 
-/// A computation that all primes of a batch go through in step.
+/// A computation that runs in lockstep for all primes of a batch.
 pub trait Kernel: Sync {
-    /// Implementations are `#[inline(always)]`, to be compiled once for each instruction set.
+    /// Runs the computation modulo one batch. Implementations are `#[inline(always)]`, so that they are
+    /// compiled once for each instruction set.
     fn image(&self, batch: &Batch) -> Image;
 }
 
@@ -58,9 +60,9 @@ fn run_portably<K: Kernel>(kernel: &K, primes: &[u32; BATCH]) -> PlainImage {
 /// The size of a multi-modular computation.
 #[derive(Clone, Copy)]
 pub struct Job {
-    /// The modulus is to be at least 2 to this power.
+    /// The modulus must be at least `2^bits`.
     pub bits: usize,
-    /// What one image takes.
+    /// The work of computing one image.
     pub image: Work,
     /// The number of values in an image.
     pub values: usize,
@@ -68,16 +70,16 @@ pub struct Job {
 
 impl Job {
     pub fn work(self) -> Work {
-        // The product tree takes as long as two values.
+        // Building the product tree takes as long as reconstructing two values.
         self.image * batches_for(self.bits) + self.crt() * (self.values + 2)
     }
 
-    /// The images, the values, and a product tree of up to twenty levels.
+    /// The memory for the images, the values, and a product tree of up to twenty levels.
     pub fn bytes(self) -> u64 {
         integer_bytes(self.values.saturating_mul(4).saturating_add(32), self.bits)
     }
 
-    /// Refuses a modulus that all the primes together could not make.
+    /// Returns an error if the product of all available primes would be too small a modulus.
     pub fn check_supply(self) -> Result<()> {
         if self.bits > Primes::MAX_MODULUS_BITS { Err(Primes::exhausted()) } else { Ok(()) }
     }
@@ -87,18 +89,18 @@ impl Job {
     }
 }
 
-/// The work of reducing so many integers of this length modulo a batch of primes.
+/// The work of reducing `count` integers of `bits` bits modulo a batch of primes.
 pub fn residues_work(count: usize, bits: usize) -> Work {
     Work::words(8 + bits / 48) * count
 }
 
-/// The batches for a modulus of so many more bits, and a witness.
+/// The number of batches that add `bits` bits to a modulus and also supply a witness prime.
 fn batches_for(bits: usize) -> usize {
     bits.saturating_add(WITNESS_BITS).div_ceil(BATCH_BITS)
 }
 
-/// Numbers known modulo a product of primes. Reading them checks them against the witness, unless
-/// the caller has a proof of its own.
+/// Numbers that are known modulo a product of primes. The methods that read them check them against the
+/// witness prime, except for `symmetric_residues`, whose caller has its own proof.
 pub struct Residues {
     values: Vec<UBig>,
     pub modulus: UBig,
@@ -106,7 +108,7 @@ pub struct Residues {
 }
 
 impl Residues {
-    /// Runs `kernel` on enough of `supply`. If images differ in length, only the longest count.
+    /// Runs `kernel` modulo enough primes from `supply`. If the images differ in length, only the longest are used.
     pub fn of(kernel: &impl Kernel, job: Job, supply: &mut Primes, meter: &Meter) -> Result<Self> {
         let image = |primes: &[u32; BATCH]| {
             meter.spend(job.image)?;
@@ -155,14 +157,15 @@ impl Residues {
         }
     }
 
-    /// The integers of least size that have these residues.
+    /// Returns the integers of least absolute value that have these residues, checked against the witness.
     pub fn signed_integers(&self) -> Result<Vec<IBig>> {
         let integers = self.symmetric_residues();
         self.witness.check_integers(&integers)?;
         Ok(integers)
     }
 
-    /// The same, for a caller that proves them right by itself.
+    /// Returns the integers of least absolute value that have these residues. They are not checked
+    /// against the witness, so the caller must prove that they are correct.
     pub fn symmetric_residues(&self) -> Vec<IBig> {
         let half = &self.modulus >> 1;
         let least = |value: &UBig| {
@@ -189,10 +192,10 @@ impl Residues {
     }
 }
 
-/// The image of each batch so far. A prime is known by its index among all of them.
+/// The image of each batch so far. A prime is identified by its index among the primes of all batches.
 struct Images(Vec<PlainImage>);
 
-/// Which primes count.
+/// The choice of primes for the reconstruction and for its check.
 struct Choice {
     /// The number of values in a lucky prime's image.
     length: usize,
@@ -203,7 +206,7 @@ struct Choice {
 }
 
 impl Images {
-    /// `None` if every prime is unlucky.
+    /// Chooses the lucky primes whose images are longest. Returns `None` if every prime is unlucky.
     fn choose_primes(&self, primes: &[u32], tree: &ProductTree) -> Option<Choice> {
         let lengths: Vec<Option<usize>> = (0..primes.len()).map(|i| self.length(i)).collect();
         let length = lengths.iter().flatten().copied().max()?;
@@ -218,12 +221,13 @@ impl Images {
         (image.divisors[prime % BATCH] != 0).then_some(image.values.len())
     }
 
-    /// Zero past the end of an unlucky prime's image.
+    /// The value at index `place` modulo one prime. It is zero past the end of an unlucky prime's shorter image.
     fn residue(&self, prime: usize, place: usize) -> u32 {
         self.0[prime / BATCH].values.get(place).map_or(0, |value| value[prime % BATCH])
     }
 
-    /// The tree joins every prime. Reducing by the modulus then forgets those that were left out.
+    /// Combines the images by the Chinese remainder theorem. The tree combines all primes, and reducing
+    /// by the chosen modulus then discards the primes that were left out.
     fn join(
         &self,
         primes: &[u32],

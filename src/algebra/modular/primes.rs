@@ -7,7 +7,7 @@ use crate::error::Error;
 /// The two largest primes that a [`PrimeField`](super::montgomery::PrimeField) takes.
 pub const WORD_PRIMES: [u64; 2] = [(1 << 60) - 93, (1 << 60) - 107];
 
-/// The sieve stops here, since the vector arithmetic takes no larger prime.
+/// The sieve stops here, because the vector arithmetic supports no larger prime.
 const END: u32 = 1 << 29;
 
 /// Where [`Primes::large`] begins. Each prime from here on has over 28.8 bits.
@@ -18,7 +18,7 @@ const FIRST_LARGE: u32 = END - (1 << 26);
 pub(crate) struct Primes {
     /// The odd number that the next segment begins with.
     next: u32,
-    /// Sieved primes not yet given out, largest first.
+    /// The primes that have been sieved but not yet returned, largest first.
     ready: Vec<u32>,
 }
 
@@ -28,7 +28,7 @@ impl Primes {
 
     /// The 3.3 million primes just below 2^29.
     pub fn large() -> Self {
-        // The first segment is a constant, and all that most questions need.
+        // The first segment is sieved once and cached. Most computations need no other.
         static FIRST: LazyLock<Primes> = LazyLock::new(|| {
             let mut primes = Primes::starting_at(FIRST_LARGE);
             primes.sieve_segment();
@@ -41,12 +41,12 @@ impl Primes {
         Self { next: least.max(3) | 1, ready: Vec::new() }
     }
 
-    /// The refusal of a result that needs more primes than there are.
+    /// The error for a result that needs more primes than are available.
     pub fn exhausted() -> Error {
         Error::past_limit("the bits of an exact answer", 0, Self::MAX_MODULUS_BITS as u64)
     }
 
-    /// Both tables of marks have a place for each odd number only.
+    /// Sieves the next segment into `ready`. Both tables of marks have entries for odd numbers only.
     fn sieve_segment(&mut self) {
         const ODD_NUMBERS: u32 = 6_000;
         let first = self.next;

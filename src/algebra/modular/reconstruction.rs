@@ -1,4 +1,4 @@
-//! Rational reconstruction: the one small fraction that has a given residue.
+//! Rational reconstruction, which finds the unique small fraction that has a given residue.
 
 use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
@@ -11,11 +11,11 @@ use crate::proof::Witness;
 use crate::proof::size_bounds::FractionBounds;
 use crate::threads::try_map;
 
-/// The fractions are found in at most so many runs, each of which pays for one whole Euclid.
+/// The fractions are split into at most this many runs. Each run pays for one full Euclidean algorithm.
 const RUNS: usize = 8;
 
-/// For each residue of the `witness`, the fraction within `bounds` that is congruent to the
-/// `residue` of that index. All are checked against the witness.
+/// Reconstructs one fraction for each residue of the `witness`. Fraction `i` lies within `bounds` and
+/// is congruent to `residue(i)` modulo `modulus`. All fractions are checked against the witness.
 pub fn reconstruct_fractions(
     residue: &(dyn Fn(usize) -> UBig + Sync),
     modulus: &UBig,
@@ -25,7 +25,8 @@ pub fn reconstruct_fractions(
 ) -> Result<Vec<Fraction>> {
     let work = Work::gcd(bounds.modulus_bits());
     let reconstruct_run = |run: &&[usize]| {
-        // Times the denominators seen so far, a residue is nearly an integer, and Euclid ends at once.
+        // Multiplied by the denominators found so far, the next fraction usually has a tiny
+        // denominator, so Euclid's algorithm ends almost at once.
         let mut common = UBig::ONE;
         let mut fractions = Vec::with_capacity(run.len());
         for &index in *run {

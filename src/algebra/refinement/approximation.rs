@@ -8,25 +8,27 @@ use crate::error::Result;
 use crate::proof::Scaled;
 use crate::proof::residual::{Checked, Integers, System, relative_exponent};
 
-/// The entries of a correction are at most 2 to this power: all the bits that a float has.
+/// The entries of a correction are at most 2 to this power, which uses the full precision of a float.
 const CORRECTION_BITS: isize = 52;
-/// A round that gains fewer bits has stalled.
+/// A round that gains fewer bits than this has stalled.
 const LEAST_GAIN: isize = 3;
-/// A round that needs to gain no more is likely to be the last.
+/// A round that needs to gain at most this many bits is likely to be the last.
 const USUAL_GAIN: isize = 40;
-/// Numerators are kept short: they have at most so many bits past the accuracy that is wanted.
+/// To keep the numerators short, they have at most this many bits beyond the wanted accuracy.
 const SPARE_BITS: isize = 8;
 
-/// Given a `side` and the bits that are still wanted, returns anything. The nearer that is to
-/// solving `(I - Q) x = side`, the better.
+/// A source of approximate solutions. It takes a right-hand side `side` and the number of bits still wanted, and should
+/// return a vector that nearly solves `(I - Q) x = side`. Correctness does not depend on what it returns.
 pub type Propose<'a> = dyn Fn(&[f64], usize) -> Result<Vec<f64>> + 'a;
 
-/// The invariant is `A numers + residual = 2^bits b`, whatever was proposed. It only steers the
-/// rounds: [`prove`](Self::prove) does not rest on it.
+/// An approximate solution `numers / 2^bits` of `A x = b`.
+///
+/// The invariant `A numers + residual = 2^bits b` holds whatever was proposed. It only guides the
+/// rounds of refinement: [`prove`](Self::prove) does not rely on it.
 pub struct Approximation<'a> {
     system: &'a System,
     b: &'a [IBig],
-    /// The numerators are put together from these only when they are wanted.
+    /// The corrections so far. The numerators are assembled from them only when they are needed.
     pub(super) corrections: Vec<Correction>,
     pub bits: usize,
     residual: Vec<IBig>,
@@ -34,7 +36,7 @@ pub struct Approximation<'a> {
     pub residual_exponent: Option<isize>,
 }
 
-/// Turns a numerator into `numer * 2^finer + entry * 2^coarser`.
+/// One round's correction, which turns each numerator into `numer * 2^finer + entry * 2^coarser`.
 pub(super) struct Correction {
     pub entries: Vec<i64>,
     finer: usize,
@@ -62,18 +64,19 @@ impl<'a> Approximation<'a> {
         entry_of_sum(&self.corrections, row)
     }
 
-    /// The residual, over the totals and over `2^bits`, is below 2 to minus this power.
+    /// The accuracy in bits: each entry of the residual, divided by its total and by `2^bits`, is below `2^-accuracy`.
     fn accuracy(&self) -> isize {
         self.residual_exponent.map_or(isize::MAX, |exponent| self.bits as isize - exponent)
     }
 
-    /// Refines until the accuracy is as `wanted`. Returns `false` if it stalls first.
+    /// Refines the solution until its accuracy is at least `wanted` bits. Returns `false` if refinement stalls first.
     pub fn refine(&mut self, wanted: isize, propose: &Propose, meter: &Meter) -> Result<bool> {
         self.rounds(wanted, propose, meter, &mut |x, _| x.update_residual(meter))
     }
 
-    /// The same, with the accuracy checked afresh. The check of what seems the last round stands
-    /// in for the update of its residual.
+    /// Refines the solution until its accuracy is at least `wanted` bits, and checks that accuracy from
+    /// scratch. Returns `None` if refinement stalls. In a round that is likely to be the last, the
+    /// check replaces the update of the residual.
     pub fn prove(
         &mut self,
         wanted: isize,
@@ -100,7 +103,8 @@ impl<'a> Approximation<'a> {
         Ok(Some(checked))
     }
 
-    /// `renew_residual` follows each correction, and is told the gain that was asked of it.
+    /// Runs rounds of refinement, and returns `false` if they stall. `renew_residual` is called after
+    /// each correction, with the number of bits that the correction was asked to gain.
     fn rounds(
         &mut self,
         wanted: isize,
@@ -122,16 +126,16 @@ impl<'a> Approximation<'a> {
                 if asked >= CORRECTION_BITS {
                     return Ok(false);
                 }
-                // A rough proposal may have left all its error in a few rows.
+                // A rough proposal may have left all its error in a few rows, so ask for full precision from now on.
                 least_asked = CORRECTION_BITS;
             }
         }
         Ok(true)
     }
 
-    /// `None` if the proposal is of no use.
+    /// Asks for a proposal and rounds it to an integer correction. Returns `None` if the proposal is unusable.
     fn correction(&self, propose: &Propose, gain: isize) -> Result<Option<Correction>> {
-        /// Below this the scale would not be a float.
+        /// If the largest entry were below 2 to this power, the scale factor could overflow a float.
         const LEAST_BITS: f64 = -900.0;
         const MOST: i64 = 1 << CORRECTION_BITS;
 
@@ -151,7 +155,7 @@ impl<'a> Approximation<'a> {
         let scale = 2_f64.powi(scale_bits as i32);
         let entries =
             proposal.into_iter().map(|value| ((value * scale) as i64).clamp(-MOST, MOST)).collect();
-        // The entries are in units of `2^-shift` of the present last place.
+        // The entries are in units of `2^-shift` times the current unit in the last place.
         let shift = scale_bits - exponent;
         Ok(Some(Correction {
             entries,
@@ -160,7 +164,7 @@ impl<'a> Approximation<'a> {
         }))
     }
 
-    /// Takes the product of the latest correction from the residual.
+    /// Subtracts the matrix times the latest correction from the residual.
     fn update_residual(&mut self, meter: &Meter) -> Result<()> {
         let latest = &self.corrections[self.corrections.len() - 1..];
         let change = self.sum_of(latest, meter)?;
@@ -196,7 +200,8 @@ impl<'a> Approximation<'a> {
         Ok(Integers::Long((0..rows).map(|row| entry_of_sum(corrections, row)).collect()))
     }
 
-    /// The corrections, and the numerators, the residual and the side if they have about so many bits.
+    /// The memory for the corrections, the numerators, the residual and the right-hand side, if the
+    /// numerators have about `bits` bits.
     fn bytes_with_numers_of(&self, bits: usize) -> u64 {
         let rows = self.b.len();
         let corrections =
@@ -216,7 +221,7 @@ fn entry_of_sum(corrections: &[Correction], row: usize) -> IBig {
     sum
 }
 
-/// At most the bits of what these corrections add up to.
+/// An upper bound on the bit length of the sum of these corrections.
 fn longest_sum(corrections: &[Correction]) -> usize {
     let mut bits = 0;
     for (index, Correction { finer, coarser, .. }) in corrections.iter().enumerate() {
@@ -226,7 +231,7 @@ fn longest_sum(corrections: &[Correction]) -> usize {
     bits + corrections.len().bit_len()
 }
 
-/// The work of a product of the matrix and a vector of integers of so many bits.
+/// The work of multiplying the matrix by a vector of integers that have `bits` bits.
 pub(super) fn product_work(system: &System, bits: usize) -> Work {
     let rows = system.totals.len();
     let term =

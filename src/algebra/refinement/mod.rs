@@ -1,4 +1,5 @@
-//! Floats propose and integers prove: iterative refinement with exact residuals.
+//! Iterative refinement with exact residuals. Floats propose a solution, and integer arithmetic proves
+//! a bound on its error.
 
 mod approximation;
 mod prover;

@@ -1,4 +1,4 @@
-//! Proved intervals for the solutions of a system.
+//! Certified intervals for the solutions of a linear system.
 
 use std::sync::Arc;
 
@@ -14,25 +14,27 @@ use crate::number::Fraction;
 use crate::proof::Interval;
 use crate::proof::residual::{Checked, NormBits};
 
-/// The system `A = diag(totals) - weights`, with a proved bound on its inverse.
+/// The system `A = diag(totals) - weights`, with a proved bound on the norm of its inverse.
 #[derive(Debug)]
 pub(crate) struct Prover {
     source: Source,
     norm: NormBits,
 }
 
-/// Given a right side and an accuracy, returns a checked vector, or `None` if refinement stalls.
+/// A solver that takes a right-hand side and an accuracy in bits. It returns a checked vector, or
+/// `None` if refinement stalls.
 pub(super) type Solve<'a> = dyn Fn(&[IBig], isize) -> Result<Option<Checked>> + 'a;
 
 impl Prover {
-    /// `None` if floats cannot bound the inverse, as on most chains whose mean is past about 2^48.
+    /// Returns `None` if floats cannot bound the inverse. That happens on most chains whose expected
+    /// number of steps exceeds about 2^48.
     pub fn new(weights: &Arc<Sparse>, totals: &Arc<[UBig]>, meter: &Meter) -> Result<Option<Self>> {
         let source = Source::new(weights, totals, meter)?;
         let norm = norm_bits(totals, &|b, wanted| source.solve(b, wanted, meter))?;
         Ok(norm.map(|norm| Self { source, norm }))
     }
 
-    /// Intervals about `2^-bits` wide, or `None` if refinement stalls.
+    /// Returns intervals about `2^-bits` wide for the wanted entries, or `None` if refinement stalls.
     pub fn enclose(
         &self,
         question: Question,
@@ -42,7 +44,8 @@ impl Prover {
         enclose(&|b, wanted| self.source.solve(b, wanted, meter), self.norm, question, bits, meter)
     }
 
-    /// The fractions, from ever more digits. `None` if refinement stalls.
+    /// Finds the exact fractions from approximations of increasing precision. Returns `None` if
+    /// refinement stalls, or if floats alone cannot solve the system.
     pub fn short_fractions(
         &self,
         question: Question,
@@ -70,7 +73,8 @@ pub(super) fn enclose(
     let norm_bits = norm.get();
     let mut intervals = Vec::new();
     let mut later_side: Option<Vec<IBig>> = None;
-    // The side is the solution before this one, in units of `2^-shift`, and that has this error.
+    // A later right-hand side comes from the previous solution, which is in units of `2^-shift` and is
+    // within `error` of the truth.
     let mut shift = 0;
     let mut error = Interval::integer(0, bits + 1);
     for later_solves in (0..question.solves).rev() {

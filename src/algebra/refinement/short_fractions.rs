@@ -1,5 +1,5 @@
-//! Fractions at the cost of their own size: guessed from ever more proved digits, and accepted only
-//! when they solve the system exactly.
+//! Finds exact fractions at a cost that depends on their true size. They are guessed from certified
+//! approximations of increasing precision, and are accepted only if they solve the system exactly.
 
 use dashu_int::ops::{BitTest, DivRemEuclid};
 use dashu_int::{IBig, UBig};
@@ -13,9 +13,9 @@ use crate::error::{Error, Result};
 use crate::number::Fraction;
 use crate::proof::residual::{Integers, NormBits, System};
 
-/// The precision of the first guess. Each further one has half as many bits again.
+/// The precision of the first guess. Each later guess has 1.5 times as many bits as the one before.
 const FIRST_BITS: usize = 64;
-/// A denominator is believed only if it leaves so many bits of the precision unused.
+/// A guessed denominator is tried only if it leaves this many bits of the precision unused.
 const SPARE_BITS: usize = 16;
 
 /// A vector of fractions over one denominator.
@@ -24,7 +24,7 @@ struct Solution {
     denom: UBig,
 }
 
-/// A system, any source of proposals, and the proved bound on its inverse.
+/// Guesses the exact solutions of a system, given any source of proposals and a proved bound on the system's inverse.
 pub struct Guesser<'a> {
     pub system: &'a System,
     pub propose: &'a Propose<'a>,
@@ -70,7 +70,8 @@ impl Guesser<'_> {
         Ok(None)
     }
 
-    /// The fractions with the least common denominator that are near `x`, if that is short.
+    /// Guesses the fractions near `x` that have the least common denominator. Returns `None` if that
+    /// denominator is too long for the precision of `x`.
     fn guess(&self, x: &Approximation) -> Result<Option<Solution>> {
         let Some(exponent) = x.residual_exponent else {
             let numers = (0..self.system.totals.len()).map(|row| x.numer(row)).collect();
@@ -87,7 +88,7 @@ impl Guesser<'_> {
         let unit = UBig::ONE << x.bits;
         let half = &unit >> 1;
 
-        // The nearest integer to an entry times `denom`, and how far it is from that.
+        // Returns the integer nearest to an entry times `denom`, and the signed distance from that integer.
         let rounded = |numer: IBig, denom: &UBig| {
             let scaled = numer * denom;
             let nearest: IBig = (&scaled + &half) >> x.bits;

@@ -1,7 +1,8 @@
-//! Where the vectors that are checked come from: floats, or floats and one state that is set apart.
+//! Produces the vectors that are checked, either with floats alone or with one state treated separately.
 //!
-//! Floats cannot refine a solution on a set of states that is left once in 10^14 steps. But with one
-//! of them held fixed, the others are soon left, and two solves on those give the whole in integers.
+//! Floats cannot refine a solution on a set of states that is left only once in 10^14 steps. If the
+//! value of one of those states is held fixed, however, the chain soon leaves the others. Two solves on
+//! the others then give the whole solution, and they are combined in integers.
 
 use std::sync::{Arc, Mutex};
 
@@ -31,15 +32,16 @@ enum Method {
 #[derive(Debug)]
 struct Pivot {
     state: usize,
-    /// The system in which that state has no steps.
+    /// The whole system, with all transitions out of `state` removed.
     rest: Source,
-    /// Its solution where the state's entry is 1 and every other side 0, after the accuracy of that.
+    /// The cached *influence* of `state`, paired with its accuracy. This is the solution of `rest` in
+    /// which the entry of `state` is 1 and every other right-hand side is 0.
     influence: Mutex<Option<(isize, Arc<Checked>)>>,
 }
 
 impl Source {
     pub fn new(weights: &Arc<Sparse>, totals: &Arc<[UBig]>, meter: &Meter) -> Result<Self> {
-        /// Each state that is set apart takes a copy of the matrix.
+        /// The most states that are treated separately. Each of them needs a copy of the matrix.
         const MOST_PIVOTS: usize = 16;
         Self::with_pivots(MOST_PIVOTS, weights, totals, meter)
     }
@@ -63,7 +65,7 @@ impl Source {
         Ok(Self { system, method: Method::Pivot(pivot.into()) })
     }
 
-    /// Its floats, if they serve for the whole system.
+    /// The solver in floats, or `None` if a state is treated separately.
     pub fn proposer(&self) -> Option<&Proposer> {
         match &self.method {
             Method::Floats(proposer) => Some(proposer),
@@ -71,7 +73,8 @@ impl Source {
         }
     }
 
-    /// A vector whose residual, over the totals, is below `2^-wanted`. `None` if refinement stalls.
+    /// Returns a vector whose residual, divided by the totals, is below `2^-wanted`. Returns `None` if
+    /// refinement stalls.
     pub fn solve(&self, b: &[IBig], wanted: isize, meter: &Meter) -> Result<Option<Checked>> {
         match &self.method {
             Method::Floats(proposer) => {
@@ -84,7 +87,8 @@ impl Source {
 }
 
 impl Pivot {
-    /// The solution is that of the rest, plus the multiple of the influence that satisfies the state's own row.
+    /// Solves the whole system. Its solution is the solution of `rest`, plus the multiple of the
+    /// influence that satisfies the equation of `state`.
     fn solve(
         &self,
         system: &System,
@@ -93,7 +97,8 @@ impl Pivot {
         meter: &Meter,
     ) -> Result<Option<Checked>> {
         const GUARD_BITS: isize = 32;
-        /// The multiple magnifies the error of the influence, which gets so many bits more, try by try.
+        /// The extra bits of accuracy for the influence on each try. They are needed because the
+        /// multiple magnifies the error of the influence.
         const EXTRA_BITS: [isize; 3] = [128, 512, 4096];
         let mut other_sides = b.to_vec();
         other_sides[self.state] = IBig::ZERO;
@@ -131,7 +136,7 @@ impl Pivot {
         Ok(None)
     }
 
-    /// The state's own residual in the whole system, in the last places of `x`.
+    /// The residual of the equation of `state` in the whole system, in units of the last place of `x`.
     fn own_residual(&self, system: &System, b: &[IBig], x: &Checked, scratch: &mut [IBig]) -> IBig {
         let numers = Integers::Long((0..b.len()).map(|row| x.numer(row)).collect());
         system.check(b, numers, x.bits(), scratch);

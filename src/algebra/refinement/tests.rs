@@ -1,4 +1,4 @@
-//! The prover under bad proposals. It gives a right answer or none.
+//! Tests of the prover with bad proposals. It must give a correct answer or no answer.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use crate::graph::{Sparse, SparseBuilder};
 use crate::number::Fraction;
 use crate::proof::residual::{Integers, System};
 
-/// A fair walk on 0 to 9, absorbed at both ends. From `k` the mean is `k (9 - k)`.
+/// A fair random walk on 0 to 9, absorbed at both ends. From `k`, the expected number of steps is `k (9 - k)`.
 fn ruin() -> (Sparse, Vec<UBig>) {
     let mut weights = SparseBuilder::with_capacity(8, 16);
     for row in 0..8_usize {
@@ -25,7 +25,7 @@ fn ruin() -> (Sparse, Vec<UBig>) {
     (weights.finish(), vec![UBig::from(2_u8); 8])
 }
 
-/// Whether each way of solving gave an answer, which must then be right.
+/// Returns whether intervals were found and whether fractions were found. Asserts that any answer is correct.
 fn answers(for_norm: &Propose, propose: &Propose) -> [bool; 2] {
     let (weights, totals) = ruin();
     let system = &System::new(&Arc::new(weights), &totals.into());
@@ -39,7 +39,8 @@ fn answers(for_norm: &Propose, propose: &Propose) -> [bool; 2] {
     };
     assert!(1 << norm.get() >= 20, "the longest mean is 20");
 
-    // From 1 the walk ends on 9 with chance 1/9, and its mean length times that is 80/27.
+    // From 1 the walk is absorbed at 9 with probability 1/9. Its expected length given that outcome,
+    // times 1/9, is 80/27.
     let expected = [Fraction::new(1, 9).unwrap(), Fraction::new(80, 27).unwrap()];
     let exits: Vec<IBig> = (0..8).map(|row| IBig::from(row == 7)).collect();
     let proof = Guesser { system, propose, norm, meter };

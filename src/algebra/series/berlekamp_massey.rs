@@ -15,10 +15,10 @@ pub fn job(order: usize, base: &UBig) -> Job {
     Job { bits: recurrence_bits(order, base), image, values: order }
 }
 
-/// The monic minimal polynomial of a sequence, lowest coefficient first. It is checked exactly.
+/// Returns the monic minimal polynomial of a sequence, lowest coefficient first. The result is checked exactly.
 ///
-/// The sequence has `|terms[t]| <= base^t`, and obeys a monic integer recurrence of an order
-/// that is at most half the number of terms given, with roots no larger than `base`.
+/// The sequence must satisfy `|terms[t]| <= base^t`. It must obey a monic integer recurrence whose order is at most
+/// half the number of terms given, and whose roots are at most `base` in absolute value.
 pub fn minimal_polynomial(
     terms: &[IBig],
     base: &UBig,
@@ -33,7 +33,7 @@ pub fn minimal_polynomial(
         if residual_bound(&candidate, base, terms.len() / 2) < residues.modulus {
             return Ok(candidate);
         }
-        // Every prime was unlucky and gave too low a degree. More of them are less likely to.
+        // Every prime was unlucky and gave too low a degree. That is less likely with more primes.
         job.bits = job.bits.saturating_mul(2);
     }
 }
@@ -43,7 +43,7 @@ struct BerlekampMassey {
 }
 
 impl Kernel for BerlekampMassey {
-    /// The form with no division until the end.
+    /// Runs the form of Berlekamp–Massey that needs no division until the end.
     #[inline(always)]
     fn image(&self, batch: &Batch) -> Image {
         let terms = batch.residues(&self.terms_last_first);

@@ -1,5 +1,5 @@
-//! The Hadamard product of some series, which is their product term by term, as a rational
-//! function `U/E`, reduced modulo the recurrence of one more series.
+//! The Hadamard product of several series, which is their term-by-term product. It is computed as a
+//! rational function `U/E`, reduced modulo the recurrence of one further series.
 
 use dashu_int::UBig;
 
@@ -9,7 +9,7 @@ use crate::algebra::modular::multimodular::{Image, Job, Kernel};
 use crate::budget::Work;
 use crate::proof::size_bounds::{RootGroup, hadamard_bits, product_roots};
 
-/// Factors that have one characteristic polynomial.
+/// A group of factors that have the same base and characteristic polynomial.
 pub struct Group<'a> {
     /// The factor with the most roots.
     widest: &'a Series,
@@ -46,13 +46,13 @@ impl<'a> Group<'a> {
     }
 }
 
-/// Several products, which differ only in their first terms, and so share the denominator `E`.
+/// Several Hadamard products whose factors differ only in their first terms, so that all share the denominator `E`.
 pub struct Products<'a> {
-    /// The factors of each.
+    /// The factors of each product.
     pub lists: Vec<&'a [&'a Series]>,
-    /// The series by whose recurrence they are reduced.
+    /// The series whose recurrence the products are reduced modulo.
     pub last: &'a Series,
-    /// The term that every series is taken from.
+    /// The index of the first term that is used from every series.
     pub preperiod: usize,
     /// The product of the bases of all factors and of `last`.
     pub base: &'a UBig,
@@ -63,7 +63,7 @@ impl Products<'_> {
         product_roots(&groups.iter().map(Group::roots).collect::<Vec<RootGroup>>())
     }
 
-    /// Every value of each product is below `2^scale_bits`.
+    /// The size of the computation, given that every value of each product is below `2^scale_bits`.
     pub fn job(&self, scale_bits: usize) -> Job {
         let groups = Group::all_of(self.lists[0]);
         let degree = Self::degree(&groups);
@@ -107,7 +107,7 @@ impl Products<'_> {
     }
 }
 
-/// Where this very series stands among `distinct`, to which it is added if it is new.
+/// Returns the index of `series` in `distinct`, comparing by address. Appends the series if it is absent.
 fn place_in<'a>(distinct: &mut Vec<&'a Series>, series: &'a Series) -> usize {
     if let Some(place) = distinct.iter().position(|&known| std::ptr::eq(known, series)) {
         return place;
@@ -121,23 +121,24 @@ struct Sequence {
     first_terms: Limbs,
 }
 
-/// Yields the coefficients of `base^degree E(x / base)` modulo the last series' recurrence, and
-/// then those of each list's `U`, scaled alike.
+/// A kernel that yields the coefficients of `base^degree E(x / base)` modulo the recurrence of the last
+/// series. The coefficients of each list's `U` follow, scaled and reduced in the same way.
 pub struct HadamardProduct {
     degree: usize,
     /// The recurrence of each group, and its number of factors.
     groups: Vec<(Limbs, usize)>,
     sequences: Vec<Sequence>,
-    /// Each list's factors, as places in `sequences`.
+    /// The factors of each list, as indices into `sequences`.
     lists: Vec<Vec<usize>>,
     modulus: Limbs,
     base: Limbs,
 }
 
 impl HadamardProduct {
-    /// The power sums of the roots of the product. The sum of the `k`-th powers stands at `degree - k`.
+    /// The power sums of the roots of the product. The sum of the `k`-th powers is at index `degree - k`.
     ///
-    /// A group's share in it is a complete symmetric polynomial in the `k`-th powers of its roots.
+    /// Each group contributes one factor to that sum: a complete symmetric polynomial in the `k`-th
+    /// powers of its roots.
     #[inline(always)]
     fn power_sums(&self, batch: &Batch, inverses: &[Lanes]) -> Vec<Lanes> {
         let mut sums = vec![batch.one; self.degree];
@@ -213,7 +214,8 @@ impl Kernel for HadamardProduct {
     }
 }
 
-/// The inverses of 1 to `largest`, each at its own index, from one inversion; and `largest!`.
+/// Returns a table with the inverse of `k` at index `k`, for `k` from 1 to `largest`, and the factorial
+/// of `largest`. Only one modular inversion is needed.
 #[inline(always)]
 fn inverses_up_to(batch: &Batch, largest: usize) -> (Vec<Lanes>, Lanes) {
     // At first, index `k` holds `(k - 1)!`.

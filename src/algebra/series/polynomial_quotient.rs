@@ -1,5 +1,5 @@
-//! Applies `U(x)/E(x)` to a sequence, where `x` is the shift, dividing modulo the sequence's
-//! recurrence by the extended Euclidean algorithm.
+//! Applies `U(x)/E(x)` to a sequence, where `x` is the shift operator. The division is done modulo the
+//! sequence's recurrence, by the extended Euclidean algorithm.
 
 use dashu_int::IBig;
 
@@ -7,17 +7,17 @@ use super::sequence::Series;
 use crate::algebra::modular::lanes::{Batch, Lanes, Limbs, ZERO};
 use crate::algebra::modular::multimodular::{Image, Kernel};
 
-/// Yields one number for each numerator `U`.
+/// A kernel that yields one number for each numerator `U`.
 pub struct PolynomialQuotient {
     recurrence: Limbs,
-    /// Twice as many terms as the recurrence's order.
+    /// The first terms of the sequence, twice as many as the order of the recurrence.
     terms: Limbs,
     /// The coefficients of `E`, and then those of each `U`, all reduced modulo the recurrence.
     polynomials: Limbs,
 }
 
 impl PolynomialQuotient {
-    /// The sequence is that of the terms of `series` from `preperiod` on.
+    /// Builds the kernel for the sequence of the terms of `series` from index `preperiod` on.
     pub fn new(series: &Series, preperiod: usize, polynomials: &[IBig]) -> Self {
         let terms = series.terms(preperiod + 2 * series.order());
         Self {
@@ -61,7 +61,8 @@ struct Inverse {
     leading_coefficients: Lanes,
 }
 
-/// The inverse of `value` modulo `modulus`, by pseudo-division. `None` if no prime has one.
+/// The inverse of `value` modulo `modulus`, by pseudo-division. Returns `None` if there is no inverse
+/// modulo any prime of the batch.
 #[inline(always)]
 fn invert_modulo(batch: &Batch, value: Vec<Lanes>, modulus: Vec<Lanes>) -> Option<Inverse> {
     // Each remainder is congruent to its cofactor times `value`.

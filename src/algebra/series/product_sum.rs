@@ -19,10 +19,11 @@ use crate::error::Result;
 use crate::number::{Fraction, longest_bits};
 use crate::proof::size_bounds::{FractionBounds, RootGroup, product_sum_bounds};
 
-/// For each list of series, the sum over `t` of the product of their values.
+/// For each list of series, returns the sum over `t` of the product of their values at `t`.
 ///
-/// There is at least one list. All have the same last series, which tends to zero, and the same
-/// recurrences, place by place. The sum from any term on is at most `2^sum_bits` in size.
+/// There must be at least one list. All lists must end with the same series, which tends to zero, and
+/// series at the same index must have the same recurrence. The sum from any term onward must be at most
+/// `2^sum_bits` in absolute value.
 pub(crate) fn sums_of_products(
     lists: &[Vec<&Series>],
     sum_bits: usize,
@@ -39,14 +40,14 @@ pub(crate) fn sums_of_products(
     Ok(tails.into_iter().enumerate().map(|(list, tail)| sums.total(list, tail)).collect())
 }
 
-/// Each sum is split in two. Its *head*, before the preperiod, is added up term by term. Its *tail*
-/// is a sum of products of integer terms over the powers of `base`.
+/// Infinite sums of products, each split in two. The *head* has the first `preperiod` terms, which are
+/// added one by one. The *tail* is a sum of products of integer terms, divided by the powers of `base`.
 pub struct ProductSums<'a> {
     lists: &'a [Vec<&'a Series>],
     preperiod: usize,
     /// The product of the bases of a list.
     base: UBig,
-    /// For each list, what its head and its tail are to be divided by.
+    /// For each list, the number that its head and its tail must be divided by.
     scales: Vec<UBig>,
 }
 
@@ -108,7 +109,7 @@ impl<'a> ProductSums<'a> {
         meter.expect(work, hadamard_job.bytes().saturating_add(quotient_job.bytes()))?;
         quotient_job.check_supply()?;
 
-        // The two stages need not have different primes, so each can have them all.
+        // The two stages may use the same primes, so each gets the whole supply.
         let product = Residues::of(&products.kernel(), hadamard_job, &mut primes.clone(), meter)?;
         let polynomials = product.signed_integers()?;
         let quotient = PolynomialQuotient::new(products.last, self.preperiod, &polynomials);

@@ -15,7 +15,8 @@ use crate::error::Result;
 use crate::number::Fraction;
 use crate::proof::size_bounds::square_sum_bits;
 
-/// The sum over `t` of the squared values of a series that tends to zero; the sum is at most 1.
+/// Returns the sum over `t` of the squared values of a series. The series must tend to zero, and the
+/// sum must be at most 1.
 pub(crate) fn sum_of_squares(
     series: &Series,
     primes: &mut Primes,
@@ -26,7 +27,7 @@ pub(crate) fn sum_of_squares(
 }
 
 pub struct SquareSum {
-    /// The coefficients of the denominator `A`, and then as many of the numerator `B`.
+    /// The coefficients of the denominator `A`, followed by equally many coefficients of the numerator `B`.
     coefficients: Limbs,
     scale: Fraction,
     pub job: Job,
@@ -36,7 +37,7 @@ impl SquareSum {
     pub fn of(series: &Series) -> Self {
         let GeneratingFunction { scale, mut numerator, mut denominator } =
             series.generating_function();
-        // A delay does not change the sum.
+        // Leading zeros only delay the series, which does not change the sum.
         let delay = numerator.iter().take_while(|c| c.is_zero()).count();
         numerator.drain(..delay);
         let length = numerator.len().max(denominator.len());
@@ -63,7 +64,7 @@ impl SquareSum {
     }
 }
 
-/// A fraction modulo each prime, kept undivided since a division is slow.
+/// A fraction modulo each prime. Its two parts are kept separate, because modular division is slow.
 #[derive(Clone, Copy)]
 struct Ratio {
     numer: Lanes,
@@ -81,9 +82,9 @@ impl Ratio {
 }
 
 impl Kernel for SquareSum {
-    /// The step at degree `k` lowers the degree of both polynomials by subtracting a multiple of
-    /// the reversed denominator. With the reflection coefficient `r = a[k] / a[0]`, the denominator
-    /// of the sum gains `(1 - r^2)^ceil(k / 2)`, and `1 + r` if `k` is even.
+    /// Runs the Schur–Cohn recursion. The step at degree `k` lowers the degree of both polynomials by subtracting a
+    /// multiple of the reversed denominator. With the reflection coefficient `r = a[k] / a[0]`, the denominator of the
+    /// sum gains the factor `(1 - r^2)^ceil(k / 2)`, and also `1 + r` if `k` is even.
     #[inline(always)]
     fn image(&self, batch: &Batch) -> Image {
         let mut a = batch.residues(&self.coefficients);

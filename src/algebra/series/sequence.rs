@@ -21,9 +21,9 @@ pub(crate) struct Series {
     pub(super) characteristic: Vec<IBig>,
     /// Whether the values tend to a limit other than zero, which adds the root `base`.
     pub(super) has_nonzero_limit: bool,
-    /// The number of first terms that the recurrence does not govern.
+    /// The number of initial terms that do not follow the recurrence.
     pub(super) preperiod: usize,
-    /// At least as many as determine the rest.
+    /// The initial terms. There are at least enough to determine all later terms.
     terms: Vec<IBig>,
 }
 
@@ -40,8 +40,8 @@ impl Series {
         berlekamp_massey::job(order, base).work()
     }
 
-    /// The series that begins `terms[t] / base^t`, tends to zero, and obeys a recurrence whose
-    /// order is at most half the number of terms given.
+    /// Finds the series that begins `terms[t] / base^t`. It must tend to zero, and obey a recurrence
+    /// whose order is at most half the number of terms given.
     pub fn fit(terms: Vec<IBig>, base: UBig, primes: &mut Primes, meter: &Meter) -> Result<Self> {
         let job = berlekamp_massey::job(terms.len() / 2, &base);
         let mut characteristic = minimal_polynomial(&terms, &base, job, primes, meter)?;
@@ -74,7 +74,7 @@ impl Series {
         }
     }
 
-    /// One minus the partial sums. The caller knows whether that has a limit other than zero.
+    /// The series of 1 minus the partial sums. The caller states whether that series has a nonzero limit.
     pub fn complementary_sums(&self, has_nonzero_limit: bool) -> Self {
         let mut terms = self.terms(self.determining_terms() + 1);
         let mut left = IBig::from(self.divisor.clone());
@@ -133,9 +133,9 @@ impl Series {
         squaring(order, base, t) * 3 / 2
     }
 
-    /// The value at a far `t`, by Fiduccia's method: from `x^t` modulo the recurrence.
+    /// The value at a large index `t`. It is computed by Fiduccia's method, from `x^t` modulo the recurrence.
     pub fn value(&self, t: u64, meter: &Meter) -> Result<Fraction> {
-        // A square has twice the coefficients, and the polynomial that was squared is still there.
+        // A square has twice as many coefficients, and the polynomial that was squared is still in memory.
         let bytes = integer_bytes(3 * (self.order() + 2), power_bits(&self.base, size_of_count(t)));
         meter.expect(Self::value_work(self.order(), &self.base, t), bytes)?;
         let term = match t.checked_sub(self.preperiod as u64) {
@@ -191,7 +191,7 @@ impl Series {
         GeneratingFunction { scale, numerator, denominator }
     }
 
-    /// `P(z / base) base^degree`.
+    /// Turns the polynomial `P(z)` into `P(z / base) base^degree`.
     fn rescaled(&self, mut polynomial: Vec<IBig>) -> Vec<IBig> {
         let mut power = UBig::ONE;
         for coefficient in polynomial.iter_mut().rev() {
@@ -202,7 +202,7 @@ impl Series {
     }
 }
 
-/// The squaring that yields `x^exponent`.
+/// The work of the squaring that yields `x^exponent`.
 fn squaring(order: usize, base: &UBig, exponent: u64) -> Work {
     match power_bits(base, size_of_count(exponent)) {
         usize::MAX => Work::ALL,
@@ -237,7 +237,7 @@ fn reduce_modulo(polynomial: &mut Vec<IBig>, monic: &[IBig]) {
     }
 }
 
-/// Divides a polynomial by the gcd of its coefficients, and returns that; 1 if all are zero.
+/// Divides a polynomial by the gcd of its coefficients, and returns that gcd. Returns 1 if all coefficients are zero.
 fn remove_content(polynomial: &mut [IBig]) -> UBig {
     let mut content = UBig::ZERO;
     for coefficient in polynomial.iter().rev().filter(|c| !c.is_zero()) {
