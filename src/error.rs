@@ -1,14 +1,14 @@
-//! Everything that the crate can refuse.
+//! The crate's error type, and helpers for range checks and error messages.
 
 use crate::number::{Fraction, NumberError, excerpt, printable};
 
 /// A result whose error is this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why an input was refused or a question has no answer. Each variant names the culprit, and
-/// [`kind`](Self::kind) sorts them for a program.
+/// The reason why an input is invalid or a computation has no result.
 ///
-/// States of a [`Chain`](crate::Chain) are named by their `Debug` text.
+/// Each variant says what caused the error. [`kind`](Self::kind) groups the variants into a few categories that a
+/// program can act on. The states of a [`Chain`](crate::Chain) are named by their `Debug` text.
 ///
 /// ```
 /// # use ladderchain::*;
@@ -21,27 +21,28 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message says what its fields are")]
 pub enum Error {
-    /// A number could not be read, made or printed.
+    /// A number could not be parsed, constructed or printed.
     #[error(transparent)]
     Number(#[from] NumberError),
-    /// A count or size is outside the range that `docs/limits.md` states. Where counting stopped
-    /// at the limit, so that the true size is not known, `found` is `u128::MAX`.
+    /// A count or size is outside the range `least..=most` that [the limits](crate::manual::limits) allow. If
+    /// counting stopped at the limit, so that the true size is unknown, `found` is `u128::MAX`.
     #[error("{what} {}", out_of_range(*found, *least, *most))]
     OutOfRange { what: &'static str, found: u128, least: u64, most: u64 },
-    /// A word is none of those that can stand there.
+    /// A word, such as the name of a rule, is not one of the accepted values.
     #[error("unknown {what} `{found}`; expected {expected}")]
     Unknown { what: &'static str, found: String, expected: &'static str },
 
-    /// The start is at or past the goal.
+    /// The start square is at or past the goal.
     #[error("the start, {start}, must be short of the goal, {goal}")]
     StartNotBeforeGoal { start: u32, goal: u32 },
     /// A snake or ladder begins or ends beyond the goal.
     #[error("the jump {from} -> {to} leaves the board, whose goal is {goal}")]
     JumpOffBoard { from: u32, to: u32, goal: u32 },
-    /// A square is named that is past the last one, on a board with squares beyond the goal.
+    /// A square is past the last square, on a board that has squares beyond the goal.
     #[error("there is no square {square}, since the last square is {last}")]
     PastLastSquare { square: u32, last: u32 },
-    /// The end rule is `Overshoot`, but a piece can pass the goal without winning.
+    /// The end rule is `Overshoot`, but the board has squares beyond the goal, so a piece can pass the goal without
+    /// winning.
     #[error(
         "the board runs on from the goal, {goal}, to square {last}, so its end rule must be `stay` or `bounce`, not `overshoot`"
     )]
@@ -55,13 +56,13 @@ pub enum Error {
     /// Two different jumps begin on one square.
     #[error("square {from} has two jumps, to {first} and to {second}")]
     TwoJumps { from: u32, first: u32, second: u32 },
-    /// There is no jump to remove.
+    /// A jump was to be removed from a square on which no jump begins.
     #[error("no jump begins on square {square}")]
     NoJump { square: u32 },
-    /// Chained jumps lead round in a circle.
+    /// Chained jumps form a cycle, so a piece would never come to rest.
     #[error("chained jumps form a cycle through squares {}", listed(squares))]
     JumpCycle { squares: Vec<u32> },
-    /// A square with an effect is the goal, or is beyond it.
+    /// An effect, such as missing a turn, is placed on the goal or beyond it.
     #[error("square {square} can have no effect, since it is not short of the goal, {goal}")]
     EffectNotBeforeGoal { square: u32, goal: u32 },
     /// A jump begins on a square with an effect.
@@ -70,14 +71,14 @@ pub enum Error {
     /// A square has two different effects.
     #[error("square {square} has two effects")]
     TwoEffects { square: u32 },
-    /// A square costs no turn, or too many.
+    /// The number of turns to miss on a square is 0, or is greater than the limit.
     #[error("the turns to miss on square {square} must be from 1 to {most}, not {turns}")]
     TurnsToMiss { square: u32, turns: u32, most: u32 },
-    /// A player's present square is at or past the goal.
+    /// A player's current square is at or past the goal.
     #[error("a player on square {square} is not short of the goal, {goal}")]
     SquareNotBeforeGoal { square: u32, goal: u32 },
 
-    /// A face names a square or a colour that the board lacks.
+    /// A face of the die names a square or a colour that the board does not have.
     #[error(
         "the die has the face `{face}`, but the board, whose last square is {last}, has no such {what}"
     )]
@@ -85,25 +86,25 @@ pub enum Error {
     /// A colour is given a square beyond the goal.
     #[error("the colour {colour} has the square {square}, past the goal, {goal}")]
     ColourOffBoard { colour: String, square: u32, goal: u32 },
-    /// A square holds a piece until a face that the die lacks.
+    /// A square holds a piece until a certain face is rolled, but the die has no such face.
     #[error("square {square} holds a piece until the face {face}, which the die lacks")]
     HeldForEver { square: u32, face: String },
-    /// A rule names doubles, and the die is not the sum of two dice.
+    /// A rule refers to doubles, but the die is not the sum of two dice.
     #[error("doubles need a die that is the sum of two dice, such as 2d6")]
     NoDoubles,
-    /// A face is given a chance twice.
-    #[error("the die gives the chance of face {face} twice")]
+    /// A die lists the probability of one face twice.
+    #[error("the die gives the probability of face {face} twice")]
     RepeatedFace { face: String },
-    /// A face or a transition has a chance below zero.
+    /// A face or a transition has a negative probability or weight.
     #[error("{of} has the negative chance {}", with_decimal(chance))]
     NegativeChance { of: String, chance: Box<Fraction> },
-    /// A die's chances do not sum to exactly 1.
+    /// The probabilities of a die's faces do not sum to exactly 1.
     #[error("the die's chances sum to {}, not 1", with_decimal(sum))]
     DieSum { sum: Box<Fraction> },
     /// A rule or a throw names a face that the die lacks.
     #[error("{named_by} names the face {face}, which the die lacks")]
     MissingFace { named_by: &'static str, face: String },
-    /// There is a streak rule but no face that rolls again.
+    /// There is a streak rule, but no face grants another roll.
     #[error("a streak needs at least one again_on face")]
     StreakWithoutAgain,
     /// A bounce could take a piece behind square 0.
@@ -115,89 +116,98 @@ pub enum Error {
     )]
     EndlessTurn { square: u32 },
 
-    /// The chances out of so many `rows` do not sum to 1, and those of `state` are the furthest out.
+    /// The probabilities out of a state do not sum to 1. `rows` is the number of such states, and `state` is the one
+    /// whose `sum` is furthest from 1. `transposed` is set if the columns do sum to 1.
     #[error("the row of state {state} sums to {}, not 1{}{}", with_decimal(sum), worst_of(*rows), hint(*transposed))]
     RowSum { state: String, sum: Box<Fraction>, rows: usize, transposed: bool },
-    /// A matrix has not one row and one column for each state.
+    /// A matrix does not have exactly one row and one column for each state.
     #[error("a matrix of {rows} rows and {columns} columns does not fit {states} states")]
     MatrixShape { rows: usize, columns: usize, states: usize },
-    /// Two states have one name.
+    /// The same state is listed twice.
     #[error("the state {state} is listed twice")]
     RepeatedState { state: String },
     /// The chain has no such state.
     #[error("the chain has no state {state}")]
     UnknownState { state: String },
-    /// The question needs an absorbing state.
+    /// A state that must be absorbing for this computation is not absorbing.
     #[error("the state {state} is not absorbing")]
     NotAbsorbing { state: String },
 
-    /// A chain has several ends, of which these are the first few, and the question is about winning.
+    /// The computation needs to know which absorbing states win, but the chain has several and none were chosen.
+    /// `ends` lists the first few. Choose with [`Chain::with_ends`](crate::Chain::with_ends).
     #[error(
-        "the chain has several ends, such as {}, and nothing says which of them win",
+        "the chain has several ends (absorbing states), such as {}, and nothing says which of them win",
         listed(ends)
     )]
     SeveralEnds { ends: Vec<String> },
-    /// Whatever is chosen, the goal cannot be reached, or if `surely` is set, it may be missed.
+    /// No policy can reach the target. If `surely` is set, no policy reaches it with probability 1.
     #[error("no strategy {} from {from}", if *surely { "surely arrives" } else { "ever arrives" })]
     NoStrategy { from: String, surely: bool },
-    /// Chances that depend on `p` do not sum to 1 for every `p`.
-    #[error("the chances of {of} sum to {sum}, which is not 1 for every p")]
+    /// Probabilities that depend on the parameter `p` do not sum to 1 for every `p`.
+    #[error("the probabilities of {of} sum to {sum}, which is not 1 for every p")]
     FormulaSum { of: String, sum: String },
-    /// A chance that depends on `p` falls below 0.
-    #[error("{of} has the chance {chance}, which is negative for some p from 0 to 1")]
+    /// A probability that depends on the parameter `p` is negative for some `p` from 0 to 1.
+    #[error("{of} has the probability {chance}, which is negative for some p from 0 to 1")]
     NegativeSomewhere { of: String, chance: String },
-    /// A value of `p` is outside the `range` in which it has a meaning.
+    /// A value of the parameter `p` is outside the valid `range`.
     #[error("p must be {range}, not {}", with_decimal(p))]
     Parameter { p: Box<Fraction>, range: &'static str },
-    /// A board has too few free squares for so many new jumps.
+    /// A board has too few free squares for the requested number of new jumps.
     #[error("{jumps} new jumps do not fit: the board has free squares for {room}")]
     NoRoom { jumps: u64, room: usize },
-    /// The designer found no board that is near enough. `nearest` tells of the best that it did find.
+    /// The designer found no board whose mean is close enough to the target. `nearest` describes the best board that
+    /// it did find.
     #[error("found no such board with a mean within {within} of {mean}; {nearest}")]
     NoDesign { mean: String, within: String, nearest: String },
-    /// Two rules that are not solved together.
+    /// Two rules cannot be used together.
     #[error("{0} cannot be combined with {1}")]
     Incompatible(&'static str, &'static str),
-    /// A rate of discount is -100% or less, or is negative with no horizon.
+    /// A discount rate is -100% or less, or is negative when there is no horizon.
     #[error("the discount must be above -100%, and not below 0 unless there is a horizon; it is {}%", excerpt(&(&**rate * 100).to_string()))]
     Discount { rate: Box<Fraction> },
-    /// Play may go on for ever, so a mean is infinite, and there is no variance and no match.
+    /// Play may go on for ever, so the expected length is infinite, and the variance and the result of a match are
+    /// undefined. `traps` lists the states from which play cannot finish.
     #[error("the mean is infinite, since there is no way to finish from {}", listed(traps))]
     MayNeverEnd { traps: Vec<String> },
-    /// The figure does not exist, for the reason given.
+    /// The requested value is mathematically undefined, for the reason given.
     #[error("{0}")]
     Undefined(&'static str),
-    /// The request does not fit what it is about, for the reason given. An example is a section of a
-    /// report without the setting that it needs.
+    /// The request does not apply to the given game or chain, or is incomplete, for the reason given. An example is a
+    /// report section that is requested without a setting that it needs.
     #[error("{0}")]
     Misuse(&'static str),
-    /// A fraction was asked of a figure such as a standard deviation.
-    #[error("the figure rests on a root that is not a fraction; ask for its digits")]
+    /// An exact fraction was requested of a value that involves an irrational root, such as most standard deviations.
+    /// Its certified decimal is still available.
+    #[error("the value involves a root that is not a fraction; ask for a decimal instead")]
     Irrational,
 
-    /// A quantile's level is not a probability.
+    /// The level of a quantile is not from 0 to 1.
     #[error("a quantile's level must be from 0 to 1, not {}", with_decimal(level))]
     Level { level: Box<Fraction> },
-    /// The work or the memory is past its limit in the [`Budget`](crate::Budget). `needed` is an
-    /// estimate of the work, or one more than `limit` if its size is not known.
+    /// The computation would exceed the work limit or the memory limit of its [`Budget`](crate::Budget).
+    ///
+    /// `needed` is an estimate of the work, or `limit + 1` if the amount is unknown.
+    /// [`Budget::raised_for`](crate::Budget::raised_for) suggests a budget for another try.
     #[error("{task} would take {}", past_limits([*needed, *limit], [*memory_needed, *memory_limit]))]
     TooCostly { task: &'static str, needed: u64, limit: u64, memory_needed: u64, memory_limit: u64 },
-    /// Players who meet have more positions than any work limit allows. `states` is `u128::MAX`
-    /// if they are too many to count.
+    /// Players who meet have more combinations of positions than can be analysed, whatever the work limit. `states`
+    /// is `u128::MAX` if there are too many to count.
     #[error("{players} players who meet have {} states, past the limit of {most}; simulate the game instead", count(*states))]
     TooManyStates { players: usize, states: u128, most: u64 },
-    /// A figure lies on, or too near, a rounding boundary, and its fraction is past the work limit.
+    /// A value lies on or too near a rounding boundary to be rounded, and its exact fraction cannot be found within
+    /// the budget.
     #[error(
-        "the figure is between {lower} and {upper}, too near a rounding boundary to decide {places} places; ask for one place more"
+        "the value is between {lower} and {upper}, too near a rounding boundary to decide {places} decimal places; ask for one place more"
     )]
     Undecided { lower: String, upper: String, places: usize },
-    /// Two figures agree to so many places, and their fractions are past the work limit.
+    /// Two values could not be compared: they agree to `places` decimal places, and their exact fractions cannot be
+    /// found within the budget.
     #[error(
-        "the two figures agree to {places} places, and their fractions are past the work limit"
+        "the two values agree to {places} decimal places, and their exact fractions are past the work limit"
     )]
     TooClose { places: usize },
-    /// A result failed the check that stands between it and its digits. No input should cause
-    /// this: it is a fault in this crate, and worth reporting.
+    /// A result failed the internal check that certifies it. No input should cause this error. It is a bug in this
+    /// crate, so please report it.
     #[error("a result failed {check}; please report this fault")]
     CheckFailed { check: &'static str },
     /// The timeout of the [`Budget`](crate::Budget) ran out.
@@ -206,28 +216,30 @@ pub enum Error {
     /// The progress callback asked to stop.
     #[error("cancelled")]
     Cancelled,
-    /// Two tallies, or a tally and a race, do not belong together.
+    /// Two simulation tallies cannot be merged, a tally cannot be checked against a race, or a tally's own counts are
+    /// inconsistent.
     #[error("{0}")]
     Mismatch(&'static str),
 
     /// A file could not be opened or read.
     #[error("{message}")]
     Io { kind: std::io::ErrorKind, message: String },
-    /// A text or file cannot be understood, or could be understood in two ways.
+    /// A text or file cannot be parsed, or is ambiguous.
     #[error("{0}")]
     Unreadable(String),
-    /// A file or a request cannot be used as it stands, but a `setting`, such as `normalize`, says how it is meant.
+    /// A file or a request cannot be used as it stands, but a `setting`, such as `normalize`, would say how to
+    /// interpret it. `when` describes the case in which that setting is the right one.
     #[error("{cause}; {when}, use the setting `{setting}`")]
     Unsettled { cause: Box<Error>, when: &'static str, setting: &'static str },
-    /// The cause lies on this line, counted from 1.
+    /// The error `cause` occurred on the given line of the input. Lines are counted from 1.
     #[error("line {line}: {cause}")]
     OnLine { line: usize, cause: Box<Error> },
-    /// The cause lies in this file.
+    /// The error `cause` occurred in the file at `path`.
     #[error("{}: {cause}", printable(&path.to_string_lossy()))]
     InFile { path: std::path::PathBuf, cause: Box<Error> },
 }
 
-/// What a program should make of an [`Error`].
+/// The broad category of an [`Error`], for programs that handle errors by kind. [`Error::kind`] returns it.
 ///
 /// ```
 /// use ladderchain::{Board, Budget, EndRule, ErrorKind, Game, Rules};
@@ -241,22 +253,24 @@ pub enum Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// A board, a rule, a file or an argument is faulty, or outside its stated range.
+    /// A board, a rule, a file or an argument is invalid, or is outside its allowed range.
     BadInput,
-    /// The input is sound, but the figure does not exist, as the mean of a game that may never end does not.
+    /// The input is valid, but the requested result does not exist. An example is the expected length of a game that
+    /// may never end.
     NoAnswer,
-    /// The question is sound, but past a limit on its work or its size.
+    /// The request is valid, but it exceeds a limit on work, memory or size.
     TooCostly,
     /// The progress callback asked to stop, or the timeout ran out.
     Cancelled,
     /// A file could not be opened or read.
     Io,
-    /// This crate is at fault.
+    /// An internal check failed, which is a bug in this crate.
     Internal,
 }
 
 impl Error {
-    /// Which of a few kinds this is, whatever file and line it lies in.
+    /// The category of this error. For an error that is located in a file or on a line, this is the category of its
+    /// cause.
     pub fn kind(&self) -> ErrorKind {
         match self {
             Self::OnLine { cause, .. } | Self::InFile { cause, .. } => cause.kind(),
@@ -277,7 +291,7 @@ impl Error {
         }
     }
 
-    /// An error that already blames a line keeps that one.
+    /// Attaches a line number to this error. An error that already has a line number keeps it.
     pub(crate) fn on_line(self, line: usize) -> Self {
         let is_blamed = matches!(self, Self::OnLine { .. });
         if line == NO_LINE || is_blamed || self.kind() == ErrorKind::Cancelled {
@@ -286,7 +300,7 @@ impl Error {
         Self::OnLine { line, cause: Box::new(self) }
     }
 
-    /// The same fault, with the reader's `setting` that settles it in the case `when`.
+    /// Adds the advice that the reader's `setting` resolves this error in the case that `when` describes.
     #[cfg(feature = "files")]
     pub(crate) fn settled_by(self, when: &'static str, setting: &'static str) -> Self {
         Self::Unsettled { cause: Box::new(self), when, setting }
@@ -305,7 +319,8 @@ impl Error {
         Self::OutOfRange { what, found: UNCOUNTED, least, most }
     }
 
-    /// Whether a sound question was declined for its size, so that another route may yet answer it.
+    /// Whether a valid computation failed because of its size or its method, so that another method may still
+    /// succeed.
     pub(crate) fn is_refusal(&self) -> bool {
         matches!(
             self,
@@ -319,13 +334,13 @@ impl Error {
     }
 }
 
-/// The line of what came from no text.
+/// The line number of a value that was not read from text.
 pub(crate) const NO_LINE: usize = 0;
 
-/// What [`Error::OutOfRange`] has found when counting stopped at the limit.
+/// The value of `found` in [`Error::OutOfRange`] when counting stopped at the limit.
 const UNCOUNTED: u128 = u128::MAX;
 
-/// Refuses a count outside `least..=most`.
+/// Returns [`Error::OutOfRange`] if `found` is outside `least..=most`.
 pub(crate) fn in_range(
     what: &'static str,
     found: impl TryInto<u128>,
@@ -339,7 +354,8 @@ pub(crate) fn in_range(
     Ok(())
 }
 
-/// As [`in_range`], for a running count, which may be far short of the whole when it passes `most`.
+/// Checks a running count against `least..=most`. A count above `most` is reported as unknown, since the final total
+/// may be far larger.
 #[inline]
 pub(crate) fn check_count(what: &'static str, so_far: usize, least: u64, most: u64) -> Result<()> {
     if so_far as u64 > most {
@@ -362,7 +378,7 @@ fn count(found: u128) -> String {
     if found == UNCOUNTED { "over 10^38".into() } else { found.to_string() }
 }
 
-/// Each pair is what is needed, and the limit.
+/// Describes the limits that are exceeded. Each argument holds the amount needed and then the limit.
 fn past_limits([work, limit]: [u64; 2], [memory, memory_limit]: [u64; 2]) -> String {
     const MEGABYTE: u64 = 1_000_000;
     let mut parts = Vec::new();
@@ -406,8 +422,8 @@ pub(crate) fn listed(items: &[impl ToString]) -> String {
     }
 }
 
-/// A number as its author would recognise it. A short fraction has its decimal beside it, and a long
-/// fraction that was typed as a decimal is only that decimal.
+/// Formats a number so that the user who typed it will recognise it. A short fraction is shown with its decimal
+/// beside it. A long fraction that equals a terminating decimal is shown only as that decimal.
 pub(crate) fn with_decimal(number: &Fraction) -> String {
     const FEW_PLACES: usize = 4;
     const MOST_PLACES: usize = 20;

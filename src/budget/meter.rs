@@ -1,7 +1,7 @@
-//! Why a figure is refused: the one place where work and memory are held against their limits.
+//! The one place where work and memory are checked against their limits, and so the source of `Error::TooCostly`.
 //!
-//! Each question opens one [`Meter`]. Engines count their work as they go, and reserve memory before
-//! they take it. Before long work they give an estimate, which refuses what is plainly out of reach.
+//! Each computation opens one [`Meter`]. Engines count their work as they go, and reserve memory before they allocate
+//! it. Before a long stage they give an estimate, so that work which is plainly out of reach fails at once.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -12,7 +12,7 @@ use super::work::Work;
 use crate::error::{Error, Result};
 use crate::threads::{thread_count, try_map};
 
-/// What one question has used.
+/// The work and memory that one computation has used.
 pub(super) struct Account {
     spent: AtomicU64,
     held: AtomicU64,
@@ -39,7 +39,7 @@ impl Account {
 pub(crate) struct Meter {
     task: &'static str,
     limit: u64,
-    /// Where the work must stop: at the limit, or sooner in an [`attempt`](Self::attempt).
+    /// The amount of work at which to stop: the limit, or less during an [`attempt`](Self::attempt).
     stop: u64,
     memory_limit: u64,
     subject_bytes: u64,
@@ -47,7 +47,7 @@ pub(crate) struct Meter {
 }
 
 impl Meter {
-    /// `task` names the question in progress reports and in a refusal.
+    /// Opens a meter for one computation. `task` names the computation in progress reports and in errors.
     pub fn new(budget: &Budget, task: &'static str) -> Self {
         Self {
             task,
@@ -76,12 +76,14 @@ impl Meter {
             .saturating_sub(self.account.held.load(Relaxed))
     }
 
-    /// Whether a refusal only sends the question down another route.
+    /// Whether this meter has a reduced allowance from [`attempt`](Self::attempt), so that running out only makes the
+    /// caller try another method.
     pub fn is_attempt(&self) -> bool {
         self.stop < self.limit
     }
 
-    /// Refuses a stage whose estimated work, or whose passing use of so many bytes, would not fit.
+    /// Returns an error if a stage's estimated `work`, or its temporary use of `bytes` bytes, would exceed the
+    /// limits. No work is counted as spent.
     pub fn expect(&self, work: Work, bytes: u64) -> Result<()> {
         let held = self.account.held.load(Relaxed).saturating_add(bytes);
         let memory_needed = held.saturating_add(self.subject_bytes);
@@ -96,12 +98,12 @@ impl Meter {
         Ok(())
     }
 
-    /// Refuses a passing use of so many bytes.
+    /// Returns an error if a temporary use of `bytes` bytes would exceed the memory limit.
     pub fn room_for(&self, bytes: u64) -> Result<()> {
         self.expect(Work::NONE, bytes)
     }
 
-    /// Counts bytes that are kept for the rest of the question.
+    /// Counts bytes that stay allocated for the rest of the computation, or returns an error if they do not fit.
     pub fn reserve(&self, bytes: u64) -> Result<()> {
         self.room_for(bytes)?;
         self.account.held.fetch_add(bytes, Relaxed);
@@ -118,13 +120,13 @@ impl Meter {
         }
     }
 
-    /// Refuses one large piece of work with its estimate, or else counts it.
+    /// Counts one large piece of work in advance. If it does not fit, the error includes the estimate.
     pub fn charge(&self, work: Work, bytes: u64) -> Result<()> {
         self.expect(work, bytes)?;
         self.spend(work)
     }
 
-    /// Reports the share that is done, of a job that no work limit applies to.
+    /// Reports the completed fraction of a job that has no work limit.
     pub fn report_share(&self, share: f64) -> Result<()> {
         match &self.account.watch {
             Some(watch) => watch.report(self.task, &|done| done.max(share)),
@@ -138,14 +140,14 @@ impl Meter {
         if before.saturating_add(work.0) > self.stop { Err(self.stopped()) } else { Ok(()) }
     }
 
-    /// The refusal of work whose full size is not known. It counts as having used all that was
-    /// allowed, however far the threads had come.
+    /// Returns the error for work whose full size is unknown. The whole allowance is counted as spent, so that the
+    /// count does not depend on how far the threads had come.
     pub fn stopped(&self) -> Error {
         self.account.spent.store(self.stop, Relaxed);
         self.unknown_work()
     }
 
-    /// The same refusal, of work that is given up early.
+    /// Returns the error for work of unknown size that is abandoned early. The rest of the allowance stays available.
     pub fn unknown_work(&self) -> Error {
         self.refusal(self.limit.saturating_add(1), 0)
     }
@@ -155,7 +157,8 @@ impl Meter {
         Error::TooCostly { task, needed, limit, memory_needed, memory_limit }
     }
 
-    /// Tries a route that may take `allowance` at most. `None` if it is refused.
+    /// Runs `route` with at most `allowance` units of work. Returns `None` if it fails with an error for which
+    /// `Error::is_refusal` holds, such as running out of that allowance.
     pub fn attempt<T>(
         &self,
         allowance: Work,
@@ -169,7 +172,7 @@ impl Meter {
         }
     }
 
-    /// Runs a job that leaves nothing in memory but a small result.
+    /// Runs `job`, and then releases the memory that it reserved. The job must keep nothing but a small result.
     pub fn scoped<T>(&self, job: impl FnOnce() -> T) -> T {
         let held = self.account.held.load(Relaxed);
         let result = job();
@@ -177,18 +180,18 @@ impl Meter {
         result
     }
 
-    /// A meter that begins where this one stands, and counts by itself.
+    /// A new meter that starts from this meter's current counts, and then counts independently.
     fn fork(&self) -> Self {
         let Account { spent, held, watch, .. } = &*self.account;
         let account = Account::with(spent.load(Relaxed), held.load(Relaxed), watch.clone());
         Self { account: account.into(), ..self.clone() }
     }
 
-    /// Maps items that each take about the same work and memory. The last is the estimate for the
-    /// rest, which share the threads if there is room for that.
+    /// Maps items that each take about the same work and memory. The last item runs first, and its cost is the
+    /// estimate for the others. Those run in parallel if there is enough memory.
     ///
-    /// The outcome does not depend on the threads. Each item is judged as if it came first, and the
-    /// total, which is the same in any order, is held against the limit.
+    /// The outcome does not depend on the number of threads. Each item is metered as if it ran first, and the total
+    /// work, which is the same in any order, is checked against the limit.
     pub fn map_alike<T: Sync, U: Send>(
         &self,
         items: &[T],
@@ -213,7 +216,7 @@ impl Meter {
             self.count(work_on(&fork))?;
             Ok(result)
         });
-        // Which item is refused first does depend on the threads, so its own refusal is not told.
+        // Which item fails first does depend on the threads, so its error is replaced with one that does not.
         let mut results =
             mapped.map_err(|error| if error.is_refusal() { self.stopped() } else { error })?;
         results.push(sample);

@@ -1,4 +1,4 @@
-//! What a caller allows a question, and the meter that holds the question to it.
+//! The limits that a caller sets on a computation, and the meter that enforces them.
 
 mod meter;
 mod watch;
@@ -18,11 +18,16 @@ use meter::Account;
 
 type Observer = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync;
 
-/// The work, memory and time that one question may take, and who hears of its progress.
+/// Limits on the work, memory and time of one computation, with an optional callback for progress reports.
 ///
-/// A unit of work is one operation on a machine word, which takes about a nanosecond. Work and
-/// memory are counted, never measured, so a question is answered or refused ([`Error::TooCostly`])
-/// alike on every machine and on any number of threads. Only a timeout depends on the machine.
+/// The limits apply separately to each computation, such as one call to [`Figure::decimal`](crate::Figure::decimal),
+/// unless the budget is [`pooled`](Self::pooled). A computation that would exceed the work limit or the memory limit
+/// returns [`Error::TooCostly`]. Any method that can return that error can also return [`Error::TimedOut`] if a
+/// timeout is set, and [`Error::Cancelled`] if a callback is set.
+///
+/// A unit of work is one operation on a machine word, which takes about a nanosecond. Work and memory are counted,
+/// never measured, so a computation succeeds or fails in the same way on every machine and with any number of
+/// threads. Only a timeout depends on the machine.
 ///
 /// ```
 /// use ladderchain::{Board, Budget, EndRule, ErrorKind, Game, Rules};
@@ -33,35 +38,36 @@ type Observer = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync;
 /// assert_eq!(race.wins()[0].exact().unwrap_err().kind(), ErrorKind::TooCostly);
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "resource limit")]
 #[derive(Clone)]
 pub struct Budget {
     limit: u64,
     memory_limit: u64,
     timeout: Option<Duration>,
     observer: Option<Arc<Observer>>,
-    /// The bytes of the chain that the questions are about.
+    /// The bytes of the chain being analysed, which count towards the memory limit.
     subject_bytes: u64,
-    /// It is there if all questions draw on one account.
+    /// The account shared by all computations, if the budget is pooled.
     pool: Option<Arc<Account>>,
 }
 
-/// How far a long computation has come.
+/// A progress report from a long computation, as passed to the callback of [`Budget::on_progress`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Progress {
     /// What is being computed, in a few words.
     pub task: &'static str,
-    /// The share of the work that is done, from 0 to 1. It never falls within one question.
+    /// The estimated fraction of the work that is done, from 0 to 1. It never decreases during one computation.
     pub done: f64,
 }
 
 impl Budget {
-    /// The work limit unless another is set: about ten seconds of one core.
+    /// The default work limit, which is about ten seconds on one core.
     pub const DEFAULT_LIMIT: u64 = 10_000_000_000;
-    /// The memory limit unless another is set: 2 GB.
+    /// The default memory limit in bytes, which is 2 GB.
     pub const DEFAULT_MEMORY_LIMIT: u64 = 2_000_000_000;
 
-    /// The default limits, with no timeout and no progress reports.
+    /// Creates a budget with the default limits, no timeout and no progress reports.
     pub fn new() -> Self {
         Self {
             limit: Self::DEFAULT_LIMIT,
@@ -73,28 +79,33 @@ impl Budget {
         }
     }
 
-    /// Sets the most units of work that one question may take.
+    /// Sets the work limit: the maximum number of units of work for one computation. A unit takes about a nanosecond.
     #[must_use]
     pub fn with_limit(self, limit: u64) -> Self {
         Self { limit, ..self }
     }
 
-    /// Sets the most bytes that one question may hold, with the chain that it is about.
+    /// Sets the memory limit: the maximum number of bytes for one computation, including the chain being analysed.
     #[must_use]
     pub fn with_memory_limit(self, bytes: u64) -> Self {
         Self { memory_limit: bytes, ..self }
     }
 
-    /// Ends a question with [`Error::TimedOut`] once it has run for so long. The clock is read
-    /// every few milliseconds of work. WebAssembly for browsers has no clock, and so lacks this.
+    /// Sets a timeout. A computation that has run for this long returns [`Error::TimedOut`].
+    ///
+    /// The clock is read after every few milliseconds of work. This method is not available in WebAssembly for
+    /// browsers, which has no clock.
     #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
     #[must_use]
     pub fn with_timeout(self, timeout: Duration) -> Self {
         Self { timeout: Some(timeout), ..self }
     }
 
-    /// Calls `observer` every few milliseconds of long work, from any of the working threads.
-    /// If it breaks, the question ends with [`Error::Cancelled`].
+    /// Sets a callback that receives a [`Progress`] report every few milliseconds during a long computation.
+    ///
+    /// `observer` may be called from any worker thread. If it returns [`ControlFlow::Break`], the computation stops
+    /// and returns [`Error::Cancelled`].
+    #[doc(alias = "cancel")]
     #[must_use]
     pub fn on_progress(
         self,
@@ -103,27 +114,33 @@ impl Budget {
         Self { observer: Some(Arc::new(observer)), ..self }
     }
 
-    /// Makes all that is asked under this budget, and under its clones, one question: the work adds
-    /// up, and the timeout runs from now. Set the timeout and the observer first.
+    /// Makes the limits apply to all computations under this budget and its clones together, instead of to each one
+    /// separately.
+    ///
+    /// Their work adds up, and the timeout runs from this call. Set the timeout and the progress callback before
+    /// calling this method.
     #[must_use]
     pub fn pooled(self) -> Self {
         Self { pool: Some(self.account()), ..self }
     }
 
-    /// The most units of work that one question may take.
+    /// The work limit: the maximum number of units of work for one computation.
     pub fn limit(&self) -> u64 {
         self.limit
     }
 
-    /// The most bytes that one question may hold.
+    /// The memory limit: the maximum number of bytes for one computation.
     pub fn memory_limit(&self) -> u64 {
         self.memory_limit
     }
 
-    /// This budget with round limits well above what a refused question was found to need. `None`
-    /// if the error is not [`Error::TooCostly`], or if no limit is high enough.
+    /// Returns a budget for retrying a computation that failed with the error `refusal`.
+    ///
+    /// Each limit that was exceeded is raised to a round number well above what the error says was needed. The new
+    /// budget is not pooled. Returns `None` if the error is not [`Error::TooCostly`], or if no limit would be high
+    /// enough.
     pub fn raised_for(&self, refusal: &Error) -> Option<Self> {
-        /// What is needed is known only for the stage that was refused.
+        /// The margins are generous because the error gives the needs of the failed stage only, not of later stages.
         const WORK_MARGIN: u64 = 10;
         const MEMORY_MARGIN: u64 = 2;
 
@@ -141,17 +158,17 @@ impl Budget {
         Some(raised)
     }
 
-    /// The same budget, for questions about a chain of so many bytes.
+    /// Returns this budget for computations on a chain that occupies `subject_bytes` bytes.
     pub(crate) fn about(&self, subject_bytes: u64) -> Self {
         Self { subject_bytes, ..self.clone() }
     }
 
-    /// The same budget, for the questions that were under `earlier`.
+    /// Returns this budget as a replacement for `earlier`, keeping the size of the chain that `earlier` recorded.
     pub(crate) fn in_place_of(&self, earlier: &Self) -> Self {
         self.about(earlier.subject_bytes)
     }
 
-    /// The same budget, for a question that may take only one of so many parts of a pooled limit.
+    /// Returns this budget for a computation that may use at most `1 / parts` of the pooled work limit.
     #[cfg(feature = "report")]
     pub(crate) fn part(&self, parts: u64) -> Self {
         let limit = self.account().spent().saturating_add(self.limit / parts);
@@ -163,7 +180,7 @@ impl Budget {
     }
 }
 
-/// The next number with one significant digit.
+/// Rounds `number` up to one significant digit. Returns `None` on overflow.
 fn round_up(number: u64) -> Option<u64> {
     let number = number.max(1);
     number.checked_next_multiple_of(10_u64.pow(number.ilog10()))
@@ -181,6 +198,6 @@ impl fmt::Debug for Budget {
     }
 }
 
-// A game holds a budget, and has these traits. A budget has no state that a panic could spoil.
+// `Game` holds a budget, and needs these traits. They hold because a budget has no state that a panic could corrupt.
 impl UnwindSafe for Budget {}
 impl RefUnwindSafe for Budget {}

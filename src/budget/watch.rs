@@ -1,4 +1,4 @@
-//! The clock and the progress reports of one question.
+//! The timeout and the progress reports of one computation.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 
 /// The work between two reports.
 const INTERVAL: u64 = 1 << 22;
-/// The work that the bar leaves room for, since a later stage may yet be expected.
+/// The work that the progress estimate always assumes is still to come, since a later stage may yet be announced.
 const RESERVE: f64 = 1e8;
 
 pub(super) struct Watch {
@@ -20,13 +20,13 @@ pub(super) struct Watch {
     unreported: AtomicU64,
     /// The expected work that is still to do.
     remaining: AtomicU64,
-    /// The share that was last reported. It stays locked during a report, so reports arrive in order.
+    /// The completed fraction that was last reported. It stays locked during a report, so reports arrive in order.
     done: Mutex<f64>,
     is_cancelled: AtomicBool,
 }
 
 impl Watch {
-    /// `None` if there is nobody to tell and no clock to read.
+    /// Returns `None` if the budget has neither a progress callback nor a timeout.
     pub fn of(budget: &Budget) -> Option<Self> {
         (budget.observer.is_some() || budget.timeout.is_some()).then(|| Self {
             observer: budget.observer.clone(),
@@ -42,8 +42,8 @@ impl Watch {
         self.remaining.fetch_max(work.0, Relaxed);
     }
 
-    /// What is left of the bar stands for the work that is left, so a new stage slows the bar down
-    /// and does not move it back.
+    /// Records `work`, and reports progress once enough has accumulated. The unfilled part of the progress bar
+    /// represents the remaining work, so a new stage slows the bar down but never moves it back.
     pub fn add(&self, task: &'static str, work: Work) -> Result<()> {
         if self.unreported.fetch_add(work.0, Relaxed).saturating_add(work.0) < INTERVAL {
             return Ok(());
@@ -55,7 +55,8 @@ impl Watch {
         self.report(task, &|done| done + (1.0 - done) * share)
     }
 
-    /// A thread that finds another reporting does not wait for it.
+    /// Calls the progress callback, then checks for cancellation and the timeout. If another thread is already
+    /// reporting, the callback is skipped instead of waited for.
     pub fn report(&self, task: &'static str, update: &dyn Fn(f64) -> f64) -> Result<()> {
         if let Some(observer) = &self.observer
             && let Ok(mut done) = self.done.try_lock()

@@ -10,15 +10,15 @@ pub(crate) struct Work(pub u64);
 impl Work {
     pub const NONE: Self = Self(0);
     pub const ALL: Self = Self(u64::MAX);
-    /// An operation that allocates, hashes or misses the cache.
+    /// The cost of an operation that allocates, hashes or misses the cache.
     pub const CALL: Self = Self(50);
 
     pub fn words(count: usize) -> Self {
         Self(count_of_size(count))
     }
 
-    /// The product of two integers of so many bits. Past 32 words, each factor's length counts as
-    /// in Karatsuba's method.
+    /// The cost of multiplying integers of `bits` and `other_bits` bits. If both are longer than 32 words, the cost
+    /// grows more slowly, to approximate Karatsuba multiplication.
     pub fn product(bits: usize, other_bits: usize) -> Self {
         const SCHOOLBOOK_WORDS: usize = 32;
         let long = bits.max(other_bits).div_ceil(WORD_BITS);
@@ -29,13 +29,13 @@ impl Work {
         Self::CALL + Self::words(long) * (short + 1)
     }
 
-    /// Euclid's algorithm on integers of so many bits, which is also what a fraction in lowest terms takes.
+    /// The cost of Euclid's algorithm on integers of `bits` bits, which is also the cost of reducing a fraction.
     pub fn gcd(bits: usize) -> Self {
         let words = bits / WORD_BITS;
         Self::CALL + Self::words(bits) * 4 + Self::words(words) * words
     }
 
-    /// Whether it repays waking another thread.
+    /// Whether this much work is worth the cost of waking another thread.
     pub fn is_worth_sharing(self) -> bool {
         self > Self(50_000)
     }
@@ -65,7 +65,7 @@ impl Div<u64> for Work {
     }
 }
 
-/// The bytes of so many integers of this length, with their spare capacity.
+/// The bytes needed for `count` integers of `bits` bits each, including their spare capacity.
 pub(crate) fn integer_bytes(count: usize, bits: usize) -> u64 {
     const INLINE_BITS: usize = 128;
     const INLINE_BYTES: u64 = 24;
@@ -74,12 +74,12 @@ pub(crate) fn integer_bytes(count: usize, bits: usize) -> u64 {
     count_of_size(count).saturating_mul(INLINE_BYTES + digits)
 }
 
-/// A count of steps as a size.
+/// Converts a count of steps to a `usize`, saturating at `usize::MAX`.
 pub(crate) fn size_of_count(count: u64) -> usize {
     usize::try_from(count).unwrap_or(usize::MAX)
 }
 
-/// A size that has saturated stays so, where sizes are narrower than counts.
+/// Converts a size to a `u64`. A saturated size stays saturated, even where `usize` has fewer than 64 bits.
 fn count_of_size(size: usize) -> u64 {
     if size == usize::MAX { u64::MAX } else { size as u64 }
 }

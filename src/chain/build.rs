@@ -1,4 +1,4 @@
-//! The ways to describe a chain, and the check that each row sums to 1.
+//! The constructors of a chain, and the check that each row of probabilities sums to 1.
 
 use std::cell::RefCell;
 #[cfg(feature = "files")]
@@ -27,22 +27,27 @@ thread_local! {
     static BUDGET: RefCell<Budget> = RefCell::default();
 }
 
-/// The chances out of one state, each with the number of the state that it leads to.
+/// The transitions out of one state: the index of each next state, with its probability.
 type Row = Vec<(usize, Fraction)>;
 
-/// What the numbers of a row are.
+/// How the numbers in a row are interpreted.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Meaning {
     Chances,
-    /// They are divided by their sum, and a row of zeros is absorbing.
+    /// Each weight is divided by the sum of its row. A row of zeros makes its state absorbing.
     Weights,
 }
 
 /// # Making a chain
 ///
-/// A chance is any [`Number`]. A row of [`Fraction`]s must sum to exactly 1. An `f64` is its
-/// shortest decimal, so `0.1` is 1/10, and a row of floats that misses 1 only by their rounding is
-/// divided by its sum: that is by at most 10^-12, or by the rounding of ten places or more, and by at most a thousandth of the chance of leaving the state.
+/// A probability can be any [`Number`]. The probabilities out of a state form its *row*, and a row of [`Fraction`]s
+/// must sum to exactly 1.
+///
+/// An `f64` is read as its shortest decimal, so `0.1` is 1/10. A row of floats whose sum differs from 1 only through
+/// rounding is divided by its sum. A difference counts as rounding if both of these hold:
+///
+/// - It is at most 10^-12, or rounding the entries to between 10 and 15 decimal places explains it.
+/// - It is at most a thousandth of the probability of leaving the state.
 ///
 /// ```
 /// use ladderchain::{Chain, nalgebra::DMatrix};
@@ -59,15 +64,19 @@ enum Meaning {
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
 impl<S: Clone + Eq + Hash + Debug> Chain<S> {
-    /// The chain of all states that `step` leads to from `start`, in the order that they are found.
+    /// Builds a chain by exploring every state that can be reached from `start`. The states are listed in the order
+    /// in which they are found.
     ///
-    /// `step` lists the next states with their chances. Chances of a repeated state add up, and a
-    /// state with an empty list is absorbing.
+    /// `step` returns the next states of a state, each with its probability. If it lists a state twice, the
+    /// probabilities are added. If it returns an empty list, the state is absorbing.
     ///
     /// # Errors
-    /// [`Error::RowSum`], [`Error::NegativeChance`], or [`Error::Number`] for a float that is not finite.
-    /// [`Error::TooCostly`] past the default budget, which allows a few million states, so an endless
-    /// chain is refused. [`within`](Self::within) sets another.
+    /// - [`Error::RowSum`] if the probabilities out of a state do not sum to 1.
+    /// - [`Error::NegativeChance`] if a probability is negative.
+    /// - [`Error::Number`] if a float is infinite or NaN.
+    /// - [`Error::OutOfRange`] if the common denominator of a row has more than 65,536 bits.
+    /// - [`Error::TooCostly`] if the budget runs out, as it does for an infinite chain. The default budget allows a
+    ///   few million states, and [`within`](Self::within) sets another.
     pub fn from_fn<N: Number, I: IntoIterator<Item = (S, N)>>(
         start: S,
         mut step: impl FnMut(&S) -> I,
@@ -105,10 +114,12 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         Ok(Self { has_unexplored: !unexplored.is_empty(), ..chain })
     }
 
-    /// The chain with the given `(from, to, chance)` edges. A state with no edge out is absorbing.
+    /// Builds a chain from a list of `(from, to, probability)` transitions. A state with no outgoing transition is
+    /// absorbing.
     ///
     /// # Errors
-    /// As [`from_fn`](Self::from_fn), and [`Error::UnknownState`] if no edge names `start`.
+    /// Returns [`Error::UnknownState`] if `start` occurs in no transition. Invalid probabilities and an exhausted
+    /// budget give the same errors as in [`from_fn`](Self::from_fn).
     pub fn from_edges<N: Number>(
         start: S,
         edges: impl IntoIterator<Item = (S, S, N)>,
@@ -116,11 +127,14 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         Self::of_edges(start, edges, Meaning::Chances)
     }
 
-    /// As [`from_edges`](Self::from_edges), with counts or any other weights. Those out of a state
-    /// are divided by their sum, and if that is 0 the state is absorbing.
+    /// Builds a chain from a list of `(from, to, weight)` transitions, where the weights may be observed counts, for
+    /// example.
+    ///
+    /// The weights out of a state are divided by their sum. If that sum is 0, the state is absorbing.
     ///
     /// # Errors
-    /// As [`from_edges`](Self::from_edges), but never [`Error::RowSum`].
+    /// Returns [`Error::NegativeChance`] if a weight is negative. The other errors are those of
+    /// [`from_edges`](Self::from_edges), except that [`Error::RowSum`] cannot occur.
     pub fn from_weighted_edges<N: Number>(
         start: S,
         edges: impl IntoIterator<Item = (S, S, N)>,
@@ -128,12 +142,15 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         Self::of_edges(start, edges, Meaning::Weights)
     }
 
-    /// The chain whose chance of going from the `i`-th state to the `j`-th is `matrix[(i, j)]`.
-    /// It starts in the first state.
+    /// Builds a chain from its transition matrix: `matrix[(i, j)]` is the probability of moving from the `i`-th state
+    /// to the `j`-th. The first state is the start state.
     ///
     /// # Errors
-    /// As [`from_fn`](Self::from_fn), [`Error::MatrixShape`] or [`Error::RepeatedState`].
-    /// [`Error::RowSum`] says if the matrix looks transposed.
+    /// - [`Error::MatrixShape`] unless the matrix has one row and one column for each state.
+    /// - [`Error::RepeatedState`] if a state is listed twice.
+    /// - [`Error::RowSum`] if a row does not sum to 1. The error says whether the matrix looks transposed.
+    /// - The other errors of [`from_fn`](Self::from_fn), for an invalid entry or an exhausted budget.
+    #[doc(alias = "stochastic matrix")]
     pub fn from_matrix<N: Number + Clone>(
         states: impl IntoIterator<Item = S>,
         matrix: &DMatrix<N>,
@@ -141,11 +158,13 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         Self::of_matrix(states, matrix, Meaning::Chances)
     }
 
-    /// As [`from_matrix`](Self::from_matrix), with counts or any other weights. Each row is divided
-    /// by its sum, and a row of zeros is absorbing.
+    /// Builds a chain from a matrix of weights, such as observed counts. The first state is the start state.
+    ///
+    /// Each row is divided by its sum. A row of zeros makes its state absorbing.
     ///
     /// # Errors
-    /// As [`from_matrix`](Self::from_matrix), but never [`Error::RowSum`].
+    /// Returns [`Error::NegativeChance`] if a weight is negative. The other errors are those of
+    /// [`from_matrix`](Self::from_matrix), except that [`Error::RowSum`] cannot occur.
     pub fn from_weighted_matrix<N: Number + Clone>(
         states: impl IntoIterator<Item = S>,
         matrix: &DMatrix<N>,
@@ -153,11 +172,13 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         Self::of_matrix(states, matrix, Meaning::Weights)
     }
 
-    /// Runs `make`, which calls any of the ways to make a chain. The making is held to `budget`,
-    /// which the chain then keeps.
+    /// Builds a chain under `budget` instead of the default budget.
+    ///
+    /// `make` may call any of the constructors. The budget limits the construction, and the chain keeps it for later
+    /// computations.
     ///
     /// # Errors
-    /// Those of `make`.
+    /// Returns the error that `make` returns.
     ///
     /// ```
     /// use ladderchain::{Budget, Chain, ErrorKind};
@@ -193,7 +214,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         Self::of_rows::<N>(found.states, rows.into_iter().map(Ok), meaning, &meter)
     }
 
-    /// The chain on these states, which are all that the edges may name. It starts in the first.
+    /// Builds a chain on the given `states`, of which the first is the start. An edge may not name any other state.
     #[cfg(feature = "files")]
     pub(crate) fn of_listed_edges(
         states: Vec<S>,
@@ -215,7 +236,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         matrix: &DMatrix<N>,
         meaning: Meaning,
     ) -> Result<Self> {
-        /// So many states too many are counted, so that an endless list is refused.
+        /// The most surplus states that are counted, so that an infinite iterator gives an error instead of a hang.
         const MOST_SPARE: usize = 1_000_000;
         let meter = BUDGET.with_borrow(|budget| Meter::new(budget, TASK));
         let (rows, columns) = matrix.shape();
@@ -231,7 +252,8 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         Self::of_rows::<N>(states.clone(), (0..rows).map(row), meaning, &meter)
     }
 
-    /// The chain with a row for each state, which starts in the first. A state with an empty row is absorbing.
+    /// Builds a chain from one row per state. The first state is the start, and a state with an empty row is
+    /// absorbing.
     fn of_rows<N: Number>(
         states: Vec<S>,
         rows: impl Iterator<Item = Result<Row>>,
@@ -262,10 +284,10 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         Ok(BUDGET.with_borrow(|budget| chain.with_budget(budget)))
     }
 
-    /// Refuses rows that do not sum to 1, and makes each state that only leads to itself absorbing.
+    /// Checks that every row sums to 1, and marks each state that leads only to itself as absorbing.
     fn checked(states: Vec<S>, mut transitions: Transitions) -> Result<Self> {
         let faulty = faulty_rows(&transitions);
-        // Of equal misses, the first is named.
+        // The error names the row whose sum is furthest from 1, or the first such row if there is a tie.
         if let Some((state, sum)) =
             faulty.iter().rev().max_by_key(|(_, sum)| sum.complement().abs())
         {
@@ -281,7 +303,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     }
 }
 
-/// The budget of a chain that is being made.
+/// The budget for a chain under construction: the one given to the innermost `within`, or else the default.
 pub(super) fn present_budget() -> Budget {
     BUDGET.with_borrow(Budget::clone)
 }
@@ -322,12 +344,13 @@ pub(super) fn checked_chance<S: Debug>(
     Ok(chance)
 }
 
-/// The memory of a step that waits in a list, with room to grow, and of a new state at its end.
+/// The bytes of one buffered transition and of the new state that it may lead to, including spare capacity.
 pub(super) fn step_bytes<S>(chance: &Fraction) -> u64 {
     integer_bytes(10, 0) + 4 * size_of::<S>() as u64 + chance.bits() as u64 / 4
 }
 
-/// What a row's weights are over: their own sum, if they are floats that miss the `total` by rounding.
+/// The denominator of a row's weights. It is `total`, unless the weights came from floats and their sum differs from
+/// `total` only through rounding. In that case it is their own sum.
 pub(super) fn row_total<N: Number, S: PartialEq>(
     state: &S,
     weights: &mut [(S, UBig)],

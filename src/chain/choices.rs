@@ -1,4 +1,4 @@
-//! Games in which a player chooses, and their best play.
+//! Markov decision processes and stochastic games, and their optimal policies.
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -15,8 +15,12 @@ use crate::error::{Error, Result};
 use crate::model::{Decisions, DecisionsBuilder, over_common_denominator};
 use crate::number::{Fraction, Number};
 
-/// States of type `S`, in which a player chooses an action of type `A`, and chance then takes a step:
-/// a Markov decision process, or with an opponent a stochastic game.
+/// A Markov decision process (MDP) with states of type `S` and actions of type `A`.
+///
+/// In each state a player chooses an action, which determines the probabilities of the next state.
+/// [`fastest`](Self::fastest) and [`likeliest`](Self::likeliest) find optimal policies. With
+/// [`likeliest_against`](Self::likeliest_against), an opponent chooses in some of the states, which makes the process
+/// a turn-based stochastic game.
 ///
 /// ```
 /// use ladderchain::Choices;
@@ -33,35 +37,46 @@ use crate::number::{Fraction, Number};
 /// assert_eq!(best.chain().length().mean()?.to_string(), "5");
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "Markov decision process")]
+#[doc(alias = "MDP")]
+#[doc(alias = "stochastic game")]
 #[derive(Clone, Debug)]
 pub struct Choices<S, A> {
-    /// The first is the start.
+    /// All states. The first is the start state.
     states: Arc<[S]>,
-    /// One for each option.
+    /// The action of each option in `decisions`. An option is one action in one state.
     actions: Arc<[A]>,
     decisions: Arc<Decisions>,
     budget: Budget,
 }
 
-/// A strategy that is proved to be best, and the chain of those who follow it.
+/// An optimal policy for a Markov decision process, together with the Markov chain that results from following it.
 ///
-/// Of equal actions it takes the first, unless first actions could go round for ever.
+/// [`Choices::fastest`], [`Choices::likeliest`] and [`Choices::likeliest_against`] return one. The policy is proved
+/// to be optimal. Among equally good actions it takes the one listed first, unless doing so could cycle for ever.
+#[doc(alias = "policy")]
+#[doc(alias = "strategy")]
+#[doc(alias = "scheduler")]
 #[derive(Clone, Debug)]
 pub struct BestPlay<S, A> {
     chain: Chain<S>,
     actions: Arc<[A]>,
-    /// The option of each state.
+    /// The option chosen in each state, as an index into `actions`.
     chosen: Vec<Option<usize>>,
     #[cfg_attr(not(feature = "report"), allow(dead_code, reason = "only a report tells it"))]
     pub(crate) aim: Option<Aim>,
 }
 
 impl<S: Clone + Eq + Hash + Debug, A: Debug> Choices<S, A> {
-    /// All states that `actions` leads to from `start`. It lists a state's actions, each with its next
-    /// states and their chances, as for [`Chain::from_fn`]. Play stops in a state with no action.
+    /// Builds a Markov decision process by exploring every state that can be reached from `start`.
+    ///
+    /// `actions` returns the actions available in a state. Each action comes with its next states and their
+    /// probabilities, as in [`Chain::from_fn`]. The process stops in a state that has no action.
     ///
     /// # Errors
-    /// As [`Chain::from_fn`]. [`within`](Self::within) sets another budget.
+    /// Returns [`Error::RowSum`] if the probabilities of an action do not sum to 1. An invalid probability or an
+    /// exhausted budget gives the same errors as in [`Chain::from_fn`]. Use [`within`](Self::within) to set a budget
+    /// other than the default.
     pub fn from_fn<N: Number, Steps, Actions>(
         start: S,
         mut actions: impl FnMut(&S) -> Actions,
@@ -71,7 +86,7 @@ impl<S: Clone + Eq + Hash + Debug, A: Debug> Choices<S, A> {
         Actions: IntoIterator<Item = (A, Steps)>,
     {
         let budget = present_budget();
-        let meter = Meter::new(&budget, "building the choices");
+        let meter = Meter::new(&budget, "building the decision process");
         let mut builder = DecisionsBuilder::new([start], &meter)?;
         let mut all_actions = Vec::new();
         let mut weights = Vec::new();
@@ -103,41 +118,60 @@ impl<S: Clone + Eq + Hash + Debug, A: Debug> Choices<S, A> {
         Self { states: states.into(), actions: actions.into(), decisions: decisions.into(), budget }
     }
 
-    /// Runs `make`, as [`Chain::within`] does.
+    /// Builds a Markov decision process under `budget` instead of the default budget.
+    ///
+    /// `make` should call [`from_fn`](Self::from_fn). The budget limits the construction, and the result keeps it for
+    /// later computations.
     ///
     /// # Errors
-    /// Those of `make`.
+    /// Returns the error that `make` returns.
     pub fn within(budget: &Budget, make: impl FnOnce() -> Result<Self>) -> Result<Self> {
         within(budget, make)
     }
 
-    /// Sets the budget of the search for best play, and of the chain that it gives.
+    /// Sets the budget for finding an optimal policy, and for computations on the resulting chain.
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { budget: budget.in_place_of(&self.budget), ..self }
     }
 
-    /// The strategy with the least mean number of steps to `targets`, among those that surely arrive.
+    /// Finds the policy that minimises the expected number of steps to `targets`, among the policies that reach them
+    /// with probability 1.
+    ///
+    /// This costs a few sparse linear solves, plus one in exact fractions if different actions are equally good.
     ///
     /// # Errors
-    /// [`Error::NoStrategy`], [`Error::UnknownState`], and those of the budget. It costs a few sparse
-    /// solves, and one in fractions if different actions are equally good.
+    /// - [`Error::NoStrategy`] if no policy reaches the targets with probability 1.
+    /// - [`Error::UnknownState`] if a target is not a state of the process.
+    /// - [`Error::TooCostly`] if the budget runs out.
+    #[doc(alias = "stochastic shortest path")]
     pub fn fastest<Form>(&self, targets: impl Targets<S, Form>) -> Result<BestPlay<S, A>> {
         self.best_play(&Goal::new(Aim::Fastest, self.marks(targets)?), 0)
     }
 
-    /// The strategy with the greatest chance of reaching `targets`.
+    /// Finds the policy that maximises the probability of reaching `targets`. This costs about as much as
+    /// [`fastest`](Self::fastest).
     ///
     /// # Errors
-    /// As [`fastest`](Self::fastest).
+    /// - [`Error::NoStrategy`] if no policy can reach the targets.
+    /// - [`Error::UnknownState`] if a target is not a state of the process.
+    /// - [`Error::TooCostly`] if the budget runs out.
+    #[doc(alias = "maximum reachability probability")]
+    #[doc(alias = "Pmax")]
     pub fn likeliest<Form>(&self, targets: impl Targets<S, Form>) -> Result<BestPlay<S, A>> {
         self.best_play(&Goal::new(Aim::Likeliest, self.marks(targets)?), 0)
     }
 
-    /// The same against an opponent, who chooses in some states and wants that chance to be least.
-    /// Neither side can do better against the other's strategy.
+    /// Finds optimal policies for both sides of a stochastic game, in which the player maximises the probability of
+    /// reaching `targets` and an opponent minimises it.
+    ///
+    /// The opponent chooses the action in the states for which `is_opponent` returns `true`. Neither side can do
+    /// better against the other's policy.
     ///
     /// # Errors
-    /// As [`fastest`](Self::fastest).
+    /// - [`Error::NoStrategy`] if the player has no way to reach the targets.
+    /// - [`Error::UnknownState`] if a target is not a state of the process.
+    /// - [`Error::TooCostly`] if the budget runs out.
+    #[doc(alias = "minimax")]
     pub fn likeliest_against<Form>(
         &self,
         targets: impl Targets<S, Form>,
@@ -197,13 +231,17 @@ fn positive_chances<S: Debug, N: Number>(
 }
 
 impl<S, A> BestPlay<S, A> {
-    /// The chain under this strategy. Its only ends are the targets, so its
-    /// [`length`](Chain::length) has the least mean or the greatest chance of finishing.
+    /// The Markov chain that results from following this policy.
+    ///
+    /// Only the targets count as absorbing. The chain's [`length`](Chain::length) therefore has the optimal
+    /// [`mean`](crate::Length::mean) or the optimal [`finish_chance`](crate::Length::finish_chance), whichever was
+    /// asked for.
+    #[doc(alias = "induced chain")]
     pub fn chain(&self) -> &Chain<S> {
         &self.chain
     }
 
-    /// Each state that has a [`choice`](Self::choice), with that action.
+    /// Iterates over the states in which the policy has a [`choice`](Self::choice), each with its optimal action.
     pub fn choices(&self) -> impl Iterator<Item = (&S, &A)> {
         self.chain
             .states()
@@ -212,11 +250,13 @@ impl<S, A> BestPlay<S, A> {
             .filter_map(|(state, option)| Some((state, &self.actions[(*option)?])))
     }
 
-    /// The best action in a state. It is `None` where play stops, and where no strategy that was
-    /// to be fastest surely arrives. The search for the state takes linear time.
+    /// The optimal action in `state`. Looking up the state takes time linear in the number of states.
+    ///
+    /// The action is `None` in a state where the process stops. For a policy from [`Choices::fastest`], it is also
+    /// `None` in a state from which no policy reaches the targets with probability 1.
     ///
     /// # Errors
-    /// [`Error::UnknownState`].
+    /// Returns [`Error::UnknownState`] if there is no such state.
     pub fn choice<K: Key<S> + ?Sized>(&self, state: &K) -> Result<Option<&A>> {
         let index = self
             .chain

@@ -9,8 +9,13 @@ use crate::error::Result;
 use crate::figure::Figure;
 use crate::model::{Recurrence, periods};
 
-/// A closed communicating class: states that all lead to each other, and that are never left.
-/// A state that leads only to itself is such a class.
+/// A closed communicating class, or recurrent class: a set of states that can all reach each other and that the chain
+/// never leaves.
+///
+/// A state that leads only to itself is such a class. [`Chain::outcomes`] lists the classes of a chain.
+#[doc(alias = "recurrent class")]
+#[doc(alias = "bottom strongly connected component")]
+#[doc(alias = "BSCC")]
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ClosedClass<S> {
@@ -24,13 +29,15 @@ pub struct ClosedClass<S> {
 
 /// # Outcomes
 impl<S: Clone + Eq + Hash + Debug> Chain<S> {
-    /// Every way in which the chain can settle: the closed classes that can be reached from the start,
-    /// in order of their first states. Their probabilities sum to 1.
+    /// The closed classes that can be reached from the start, each with its period and the probability of entering
+    /// it.
     ///
-    /// After [`with_ends`](Self::with_ends), these are the targets and the outcomes that miss them.
+    /// The classes are ordered by their first states, and their probabilities sum to 1. After
+    /// [`with_ends`](Self::with_ends), the classes are the targets and the outcomes that miss them. All the
+    /// probabilities come from one sparse linear solve.
     ///
     /// # Errors
-    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out. The probabilities share one sparse solve.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the list would exceed the memory limit.
     ///
     /// ```
     /// use ladderchain::Chain;

@@ -1,4 +1,4 @@
-//! The chance of some targets from every start at once.
+//! The probability of reaching a set of targets, from every start state at once.
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -17,7 +17,7 @@ use crate::number::Fraction;
 
 /// # Every start
 ///
-/// Each list has a figure for each of the [`states`](Self::states), in their order.
+/// These methods return one probability for each possible start state, in the order of [`states`](Self::states).
 ///
 /// ```
 /// use ladderchain::Chain;
@@ -30,11 +30,15 @@ use crate::number::Fraction;
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
 impl<S: Clone + Eq + Hash + Debug> Chain<S> {
-    /// The chance of ever being in one of `targets`, from each state. One sparse solve serves all,
-    /// and all targets that are absorbing share one factorisation.
+    /// The hitting probability from each state: the probability of ever being in one of `targets` when starting
+    /// there.
+    ///
+    /// One sparse linear solve gives the whole list. Calls whose targets are all absorbing share one matrix
+    /// factorisation.
     ///
     /// # Errors
-    /// [`Error::UnknownState`](crate::Error::UnknownState), and those of the budget.
+    /// Returns [`Error::UnknownState`](crate::Error::UnknownState) if a target is not a state of the chain, and
+    /// [`Error::TooCostly`](crate::Error::TooCostly) if the list would exceed the memory limit.
     pub fn reach_chance_from_each<Form>(
         &self,
         targets: impl Targets<S, Form>,
@@ -42,10 +46,13 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         self.chances_from_each(self.marks(targets)?)
     }
 
-    /// The chance of having been in one of `targets` by step `horizon`, from each state.
+    /// The probability of reaching one of `targets` within `horizon` steps, from each state. The cost grows with
+    /// `horizon`.
     ///
     /// # Errors
-    /// As [`reach_chance_from_each`](Self::reach_chance_from_each). The cost grows with the horizon.
+    /// Returns [`Error::UnknownState`](crate::Error::UnknownState) if a target is not a state of the chain, and
+    /// [`Error::TooCostly`](crate::Error::TooCostly) if the list would exceed the memory limit.
+    #[doc(alias = "bounded reachability")]
     pub fn reach_chance_from_each_by<Form>(
         &self,
         targets: impl Targets<S, Form>,
@@ -84,7 +91,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     }
 
     fn check_room_for_list(&self) -> Result<()> {
-        /// A figure, and its state's place in a transient part.
+        /// The bytes per state: one figure, and the state's index in a transient part.
         const STATE_BYTES: u64 = 56;
         self.meter("a figure for each state").room_for(STATE_BYTES * self.states.len() as u64)
     }

@@ -1,4 +1,4 @@
-//! Chains whose chances depend on `p`.
+//! Parametric chains, whose transition probabilities depend on a parameter `p`.
 
 use std::collections::HashSet;
 use std::fmt::Debug;
@@ -16,15 +16,16 @@ use crate::number::Fraction;
 use crate::polynomial::{Polynomial, check_parameter};
 use crate::threads::Memo;
 
-/// A chain for each `p` from 0 to 1, whose chances are [`Polynomial`]s and whose figures are [`Formula`]s.
+/// A parametric Markov chain, whose transition probabilities are [`Polynomial`]s in one parameter `p` from 0 to 1.
 ///
-/// One solve serves the mean and all ends. Its cost grows with about the cube of the states, and by
-/// default a few hundred fit.
+/// Its results are [`Formula`]s, which are rational functions of `p`. One solve gives both the expected time to
+/// absorption and all absorption probabilities. The cost grows roughly with the cube of the number of states, and the
+/// default budget allows a few hundred states.
 ///
 /// ```
 /// use ladderchain::{Family, Polynomial};
 ///
-/// // Tennis from deuce, for a server who wins each point with the chance p.
+/// // Tennis from deuce, for a server who wins each point with probability p.
 /// let p = Polynomial::p();
 /// let tennis = Family::from_fn(0, |&lead: &i32| match lead.abs() {
 ///     2 => vec![],
@@ -35,6 +36,9 @@ use crate::threads::Memo;
 /// assert_eq!(tennis.at(&"0.6".parse()?)?.reach_chance(&2)?.to_string(), "9/13");
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "parametric chain")]
+#[doc(alias = "parametric Markov chain")]
+#[doc(alias = "pDTMC")]
 #[derive(Clone, Debug)]
 pub struct Family<S> {
     states: Arc<[S]>,
@@ -44,11 +48,17 @@ pub struct Family<S> {
 }
 
 impl<S: Clone + Eq + Hash + Debug> Family<S> {
-    /// All states that `step` leads to from `start`, as for [`Chain::from_fn`].
+    /// Builds a parametric chain by exploring every state that can be reached from `start`.
+    ///
+    /// `step` returns the next states of a state, each with its probability as a polynomial in `p`. If it returns an
+    /// empty list, the state is absorbing.
     ///
     /// # Errors
-    /// [`Error::FormulaSum`], [`Error::NegativeSomewhere`], [`Error::OutOfRange`] for a degree past 100,
-    /// and [`Error::TooCostly`] past the default budget. [`within`](Self::within) sets another.
+    /// - [`Error::FormulaSum`] unless the probabilities out of each state sum to 1 for every `p`.
+    /// - [`Error::NegativeSomewhere`] if a probability is negative for some `p` from 0 to 1.
+    /// - [`Error::OutOfRange`] if a polynomial's degree is greater than 100.
+    /// - [`Error::TooCostly`] if the budget runs out. Use [`within`](Self::within) to set a budget other than the
+    ///   default.
     pub fn from_fn<P: Into<Polynomial>, I: IntoIterator<Item = (S, P)>>(
         start: S,
         mut step: impl FnMut(&S) -> I,
@@ -74,7 +84,10 @@ impl<S: Clone + Eq + Hash + Debug> Family<S> {
         Ok(Self::from_parts(found.states, Parametric::new(rows, 0)).with_budget(&budget))
     }
 
-    /// Runs `make`, which calls [`from_fn`](Self::from_fn). The building is held to `budget`, which the family then keeps.
+    /// Builds a parametric chain under `budget` instead of the default budget.
+    ///
+    /// `make` should call [`from_fn`](Self::from_fn). The budget limits the construction, and the result keeps it for
+    /// later computations.
     ///
     /// # Errors
     /// Returns the error that `make` returns.
@@ -91,7 +104,7 @@ impl<S: Clone + Eq + Hash + Debug> Family<S> {
         }
     }
 
-    /// Sets the budget of the questions that are asked from here on.
+    /// Sets the budget for the computations that are requested after this call.
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { budget: budget.clone(), ..self }
     }
@@ -101,15 +114,17 @@ impl<S: Clone + Eq + Hash + Debug> Family<S> {
         &self.budget
     }
 
-    /// All states.
+    /// All states of the chain.
     pub fn states(&self) -> &[S] {
         &self.states
     }
 
-    /// The chain at one value of `p`. Its ends are those that are absorbing for every `p`.
+    /// The ordinary [`Chain`] at one value of `p`. Only the states that are absorbing for every `p` count as
+    /// absorbing in it.
     ///
     /// # Errors
-    /// [`Error::Parameter`] unless it is from 0 to 1, and those of the budget.
+    /// Returns [`Error::Parameter`] unless `0 <= p <= 1`, and [`Error::TooCostly`] if the budget runs out.
+    #[doc(alias = "instantiate")]
     pub fn at(&self, p: &Fraction) -> Result<Chain<S>> {
         check_parameter(p)?;
         let transitions = self.chain.at(p, &Meter::new(&self.budget, "building the chain"))?;
@@ -117,10 +132,12 @@ impl<S: Clone + Eq + Hash + Debug> Family<S> {
             .with_budget(&self.budget))
     }
 
-    /// The mean number of steps until the piece is absorbed.
+    /// The expected number of steps until absorption, as a rational function of `p`.
     ///
     /// # Errors
-    /// [`Error::MayNeverEnd`], and those of [`absorption`](Self::absorption).
+    /// - [`Error::MayNeverEnd`] if the chain may never be absorbed.
+    /// - [`Error::Undefined`] if no single formula holds, as explained under [`absorption`](Self::absorption).
+    /// - [`Error::TooCostly`] if the budget runs out.
     pub fn mean(&self) -> Result<Formula> {
         let Quotients { mean, traps, .. } = self.solved()?;
         if !traps.is_empty() {
@@ -131,10 +148,13 @@ impl<S: Clone + Eq + Hash + Debug> Family<S> {
         Ok(Formula::new(mean, &self.budget))
     }
 
-    /// For each absorbing state, the chance of ending there.
+    /// The absorption probabilities: for each absorbing state, the probability of ending there, as a rational
+    /// function of `p`.
     ///
     /// # Errors
-    /// [`Error::Undefined`] if a state is a trap at just some `p` between 0 and 1, and those of the budget.
+    /// - [`Error::Undefined`] if a state is a trap (it cannot reach an absorbing state) for only some values of `p`
+    ///   strictly between 0 and 1. No single formula then holds.
+    /// - [`Error::TooCostly`] if the budget runs out.
     pub fn absorption(&self) -> Result<Vec<(S, Formula)>> {
         Ok(self
             .solved()?
@@ -149,7 +169,8 @@ impl<S: Clone + Eq + Hash + Debug> Family<S> {
     }
 }
 
-/// Refuses rows that are not chances for every `p`. An empty row is absorbing.
+/// Checks that each row is a probability distribution for every `p` from 0 to 1. An empty row is accepted, and means
+/// that its state is absorbing.
 pub(crate) fn check_rows<S: Debug>(
     states: &[S],
     rows: &[Vec<(usize, Polynomial)>],

@@ -1,4 +1,4 @@
-//! A figure as a function of `p`.
+//! A result of a parametric chain, as a rational function of the parameter `p`.
 
 use std::fmt;
 use std::sync::Arc;
@@ -15,9 +15,10 @@ use crate::number::Fraction;
 use crate::polynomial::Coefficients;
 use crate::proof::Interval;
 
-/// A mean or a chance as an exact quotient of polynomials in `p`, which holds for `0 < p < 1`.
+/// A rational function of `p`: an expected value or a probability, written as an exact quotient of two polynomials.
 ///
-/// It prints as text, such as `2/(1 - 2p + 2p^2)`.
+/// [`Family`](crate::Family) and [`BiasedGame`](crate::BiasedGame) return formulas. A formula is valid for
+/// `0 < p < 1`. It prints as text, such as `2/(1 - 2p + 2p^2)`.
 ///
 /// ```
 /// use ladderchain::{BiasedGame, Board, EndRule, Rules};
@@ -31,6 +32,8 @@ use crate::proof::Interval;
 /// println!("It is least at {p:.6}, where it is {least:.6}.");
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "rational function")]
+#[doc(alias = "closed form")]
 #[derive(Clone)]
 pub struct Formula {
     quotient: Arc<Quotient>,
@@ -42,20 +45,23 @@ impl Formula {
         Self { quotient: quotient.clone().into(), budget: budget.clone() }
     }
 
-    /// The numerator's coefficients, from the constant up. It shares no factor with the denominator.
+    /// The coefficients of the numerator, starting with the constant term. The numerator and the denominator have no
+    /// common factor.
     pub fn numerator(&self) -> Vec<BigInt> {
         listed(&self.quotient.numer)
     }
 
-    /// The denominator's coefficients. The first that is not 0 is positive.
+    /// The coefficients of the denominator, starting with the constant term. The first nonzero coefficient is
+    /// positive.
     pub fn denominator(&self) -> Vec<BigInt> {
         listed(&self.quotient.denom)
     }
 
-    /// Its value.
+    /// Evaluates the formula exactly at `p`.
     ///
     /// # Errors
-    /// [`Error::Parameter`] unless `0 < p < 1`, and those of the budget.
+    /// Returns [`Error::Parameter`] unless `0 < p < 1`, and [`Error::TooCostly`] if the budget runs out.
+    #[doc(alias = "evaluate")]
     pub fn at(&self, p: &Fraction) -> Result<Fraction> {
         if *p <= Fraction::zero() || *p >= Fraction::one() {
             return Err(Error::Parameter {
@@ -68,16 +74,23 @@ impl Formula {
         Ok(self.quotient.at(p).expect("there is no pole between 0 and 1"))
     }
 
-    /// What it tends to as `p` nears 0, and as it nears 1; `None` for infinity. At 0 or 1 itself the
-    /// chain may lose some steps, and have another figure.
+    /// The limits of the formula as `p` tends to 0 and as `p` tends to 1, in that order. An infinite limit is `None`.
+    ///
+    /// At exactly 0 or 1 some transitions may vanish, so the chain's value there can differ from the limit.
     pub fn limits(&self) -> [Option<Fraction>; 2] {
         [0, 1].map(|end| self.quotient.at(&end.into()))
     }
 
-    /// The lowest `p` from 0 to 1 at which it is least, and its value there. An end counts by its limit.
+    /// Minimises the formula over `0 <= p <= 1`, and returns the minimising `p` and the minimum value.
+    ///
+    /// If several values of `p` give the minimum, the smallest is returned. At 0 and 1 the formula's
+    /// [`limits`](Self::limits) are used.
     ///
     /// # Errors
-    /// Those of the budget, and [`Error::TooClose`] if two least values cannot be told apart.
+    /// Returns [`Error::TooClose`] if two candidates for the minimum cannot be told apart, and [`Error::TooCostly`]
+    /// if the budget runs out.
+    #[doc(alias = "minimum")]
+    #[doc(alias = "argmin")]
     pub fn least(&self) -> Result<(Figure, Figure)> {
         const ROUGH_BITS: usize = 40;
         let meter = Meter::new(&self.budget, "the least value of the formula");
@@ -95,7 +108,8 @@ impl Formula {
             candidates.truncate(candidates.len().div_ceil(2));
         }
 
-        // Only those that may be least are compared in earnest, since others may well be equal.
+        // Rough bounds first rule out the candidates that cannot be the minimum. Those may well equal each other, and
+        // an exact comparison of equal values is costly.
         let bounds = candidates
             .iter()
             .map(|(_, value)| value.interval(ROUGH_BITS, &meter))
@@ -113,7 +127,7 @@ impl Formula {
         })
     }
 
-    /// Whether it is the same at `1 - p`.
+    /// Whether replacing `p` with `1 - p` leaves the formula unchanged.
     fn is_symmetric(&self, meter: &Meter) -> Result<bool> {
         let Quotient { numer, denom } = &*self.quotient;
         let length = numer.degree().max(denom.degree());
@@ -124,7 +138,7 @@ impl Formula {
         Ok(numer.mirrored() == *numer && denom.mirrored() == *denom)
     }
 
-    /// The formula for LaTeX's maths mode.
+    /// The formula as LaTeX source, for use in maths mode.
     pub fn latex(&self) -> String {
         let [numer, denom] =
             [&self.quotient.numer, &self.quotient.denom].map(|part| part.written(["{", "}"]));
@@ -148,7 +162,7 @@ impl fmt::Display for Formula {
     }
 }
 
-/// The same as `Display`.
+/// Prints the same text as `Display`.
 impl fmt::Debug for Formula {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)

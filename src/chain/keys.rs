@@ -1,4 +1,4 @@
-//! How a question names states, and how an answer shows them.
+//! How callers refer to states, and how states are displayed in results.
 
 use std::borrow::Borrow;
 use std::collections::HashMap;
@@ -7,8 +7,10 @@ use std::hash::Hash;
 
 use crate::error::Error;
 
-/// What a state of type `S` can be looked up by: itself, or what it borrows as, as in a `HashMap`.
-/// So `"paid"` finds a `String`. A square's number finds a game's [`Place`](crate::Place).
+/// A type by which a state of type `S` can be looked up.
+///
+/// As with the keys of a `HashMap`, this is `S` itself or any type that `S` borrows as, so `"paid"` finds a `String`.
+/// A square's number also finds a game's [`Place`](crate::Place).
 pub trait Key<S>: Eq + Hash + Debug {
     /// The key of a state.
     fn of(state: &S) -> &Self;
@@ -20,8 +22,10 @@ impl<S: Borrow<K>, K: Eq + Hash + Debug + ?Sized> Key<S> for K {
     }
 }
 
-/// Some states of a chain: one [`Key`] by reference, a list of keys by reference, or a closure that
-/// tests a state. `Form` only tells these apart, and is always inferred.
+/// A set of target states in a chain.
+///
+/// Pass a reference to one [`Key`], a reference to a list of keys, or a closure that tests a state. The type
+/// parameter `Form` only distinguishes these cases, and is always inferred.
 ///
 /// ```
 /// use ladderchain::Chain;
@@ -41,7 +45,7 @@ pub trait Targets<S, Form> {
 #[derive(Debug)]
 pub struct Marks {
     pub(super) is_target: Vec<bool>,
-    /// The error for the first key that no state has.
+    /// The error for the first key that matches no state.
     pub(super) unknown: Option<Error>,
 }
 
@@ -59,7 +63,7 @@ fn marks_of<'a, S, K: Key<S> + ?Sized + 'a>(
     Marks { is_target, unknown: keys.into_iter().find(|key| !is_seen[key]).map(unknown) }
 }
 
-/// The forms of [`Targets`].
+/// This type and the next three are the markers for the `Form` parameter of [`Targets`].
 #[derive(Debug)]
 pub enum One {}
 #[derive(Debug)]
@@ -99,7 +103,7 @@ impl<S, F: FnMut(&S) -> bool> Targets<S, Test> for F {
     }
 }
 
-/// A state's `Debug` text. That of a string or a letter loses its quotes and its escapes.
+/// A state's `Debug` text, without the quotes and escapes if the state is a string or a character.
 pub(crate) fn name_of(state: &impl Debug) -> String {
     let text = format!("{state:?}");
     let quoted =

@@ -14,8 +14,10 @@ use crate::graph::marked;
 use crate::model::TransientPart;
 use crate::number::{Fraction, printable, product_bits};
 
-/// An exact matrix with the state of each row and column. It prints as a table, with `{}` in
-/// fractions and with `{:.N}` to `N` places.
+/// A matrix of exact fractions whose rows and columns are labelled with states.
+///
+/// [`Chain::matrix`] and [`Chain::fundamental`] are two of the methods that return one. It prints as a table: `{}`
+/// shows fractions, and `{:.N}` shows `N` decimal places.
 ///
 /// ```
 /// # use ladderchain::*;
@@ -35,11 +37,12 @@ pub struct Matrix<S> {
     entries: DMatrix<Fraction>,
 }
 
-/// A chain in the canonical form of the textbook, and what follows from it.
+/// The canonical form of an absorbing chain: the blocks `Q` and `R`, with the matrices `N`, `t` and `B` derived from
+/// them.
 ///
-/// The rows are the transient states that the piece can reach, in order. A state that is never left
-/// has a column of `r`. A closed loop of several states has none, so `t` counts the steps until the
-/// piece is absorbed or enters such a loop.
+/// [`Chain::worked`] returns it. The rows are the transient states that can be reached from the start, in the order
+/// of [`Chain::states`]. Each reachable state that leads only to itself has a column in `r` and `b`. A closed class
+/// of several states has no column, so `t` counts the steps until the chain is absorbed or enters such a class.
 ///
 /// ```
 /// use ladderchain::Chain;
@@ -49,18 +52,20 @@ pub struct Matrix<S> {
 /// assert_eq!(worked.b.to_string(), "     y    z\na  5/8  3/8");
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "canonical form")]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Worked<S> {
-    /// The steps among the transient states.
+    /// `Q`: the transition probabilities between transient states.
     pub q: Matrix<S>,
-    /// The steps from those to the states that are never left.
+    /// `R`: the transition probabilities from the transient states to the states that lead only to themselves.
     pub r: Matrix<S>,
-    /// The expected visits, `(I - Q)^-1`.
+    /// The fundamental matrix `N = (I - Q)^-1`: the expected number of visits to the column's state, starting from
+    /// the row's state.
     pub n: Matrix<S>,
-    /// The expected steps, `N 1`.
+    /// `t = N 1`: the expected number of steps from each transient state until the chain leaves the transient states.
     pub t: Vec<Fraction>,
-    /// The chance of each end, `N R`.
+    /// `B = N R`: the probability of absorption in the column's state, starting from the row's state.
     pub b: Matrix<S>,
 }
 
@@ -80,7 +85,7 @@ impl<S> Matrix<S> {
         &self.entries
     }
 
-    /// The nearest float to each entry.
+    /// The matrix with each entry rounded to the nearest `f64`.
     pub fn to_f64(&self) -> DMatrix<f64> {
         self.entries.map(|entry| entry.to_f64())
     }
@@ -101,7 +106,7 @@ impl<S: Debug> fmt::Display for Matrix<S> {
     }
 }
 
-/// The first column is set flush left, and the others flush right.
+/// Lays out columns of cells as a table. The first column is left-aligned, and the others are right-aligned.
 fn side_by_side(columns: &[Vec<String>]) -> String {
     let mut lines = vec![String::new(); columns[0].len()];
     for (index, cells) in columns.iter().enumerate() {
@@ -115,7 +120,7 @@ fn side_by_side(columns: &[Vec<String>]) -> String {
     lines.join("\n")
 }
 
-/// The memory of so many fractions, whose two parts have so many bits each.
+/// The bytes needed for `cells` fractions whose numerators and denominators have `bits` bits each.
 fn dense_bytes(cells: usize, bits: usize) -> u64 {
     integer_bytes(cells.saturating_mul(2), bits)
         .saturating_add(integer_bytes(cells.saturating_mul(4), 0))
@@ -123,47 +128,58 @@ fn dense_bytes(cells: usize, bits: usize) -> u64 {
 
 /// # Matrices
 impl<S: Clone + Eq + Hash + Debug> Chain<S> {
-    /// The transition matrix `P`: the chance of one step from the row's state to the column's.
+    /// The transition matrix `P`: the probability of moving from the row's state to the column's state in one step.
+    ///
+    /// The matrix is dense. The other methods of a chain do not need it, and so can handle far larger chains.
     ///
     /// # Errors
-    /// [`Error::TooCostly`](crate::Error::TooCostly) if it is too large to hold densely, which by
-    /// default is past about 3,700 states. No other question needs it.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the matrix would exceed the memory limit. The default
+    /// limit allows about 3,700 states.
+    #[doc(alias = "transition matrix")]
     pub fn matrix(&self) -> Result<Matrix<S>> {
         let all: Vec<usize> = (0..self.states.len()).collect();
         self.block(&all, &all)
     }
 
-    /// The block `Q` of the canonical form: steps among the states that are not absorbing.
+    /// The block `Q` of the canonical form: the transition probabilities between the states that are not absorbing.
     ///
     /// # Errors
-    /// As [`matrix`](Self::matrix).
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the dense matrix would exceed the memory limit.
     pub fn q(&self) -> Result<Matrix<S>> {
         let (_, others) = self.absorbing_and_others();
         self.block(&others, &others)
     }
 
-    /// The block `R` of the canonical form: steps from the other states to the absorbing ones.
+    /// The block `R` of the canonical form: the transition probabilities from the non-absorbing states to the
+    /// absorbing states.
     ///
     /// # Errors
-    /// As [`matrix`](Self::matrix).
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the dense matrix would exceed the memory limit.
     pub fn r(&self) -> Result<Matrix<S>> {
         let (absorbing, others) = self.absorbing_and_others();
         self.block(&others, &absorbing)
     }
 
-    /// The fundamental matrix `(I - Q)^-1`: expected visits to the column's state from the row's.
-    /// States in a closed loop, whose visits are infinite, are left out.
+    /// The fundamental matrix `N = (I - Q)^-1`: the expected number of visits to the column's state, starting from
+    /// the row's state.
+    ///
+    /// Only transient states are included, since a state in a closed class is visited infinitely often. This costs
+    /// one linear solve per state. If you need only the start state's row, use [`visits`](Self::visits).
     ///
     /// # Errors
-    /// Only those of the budget. It costs a solve for each state; [`visits`](Self::visits) gives one row.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
+    #[doc(alias = "fundamental matrix")]
     pub fn fundamental(&self) -> Result<Matrix<S>> {
         self.inverse_over(&self.process.all_transient())
     }
 
-    /// The matrices of the textbook, over the states that the piece can reach.
+    /// The canonical form of the chain, with the textbook matrices `Q`, `R`, `N`, `t` and `B`, restricted to the
+    /// states that can be reached from the start.
+    ///
+    /// This costs one linear solve per transient state.
     ///
     /// # Errors
-    /// As [`fundamental`](Self::fundamental).
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
     pub fn worked(&self) -> Result<Worked<S>> {
         let part = self.process.until_recurrent();
         let n = self.inverse_over(part)?;
@@ -188,7 +204,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     fn inverse_over(&self, part: &TransientPart) -> Result<Matrix<S>> {
         let meter = self.meter("the fundamental matrix");
         let size = part.rows();
-        // Both parts of an entry are about as long as the determinant.
+        // The numerator and the denominator of an entry each have about as many bits as the determinant.
         meter
             .reserve(dense_bytes(size.saturating_mul(size), product_bits(part.totals().iter())))?;
         part.equations().modular(&meter)?.factor(&meter)?;
@@ -203,7 +219,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         (0..self.states.len()).partition(|&state| self.process.transitions.absorbing[state])
     }
 
-    /// Both lists of states are in order.
+    /// The block of the transition matrix with the given rows and columns. Both lists must be sorted.
     fn block(&self, rows: &[usize], columns: &[usize]) -> Result<Matrix<S>> {
         let cells = rows.len().saturating_mul(columns.len());
         self.meter("a dense matrix").room_for(dense_bytes(cells, 0))?;

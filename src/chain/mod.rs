@@ -1,6 +1,8 @@
-//! The public face of any finite Markov chain. Knows no board.
+//! The public API for finite Markov chains in general. Nothing in this module depends on a board game.
 
+// Rustdoc lists methods in the order of their modules, so the module with the constructors comes first.
 mod build;
+
 mod choices;
 mod classes;
 mod each_start;
@@ -40,12 +42,19 @@ use crate::graph::marked;
 use crate::length::{Length, TrapNames};
 use crate::model::{HittingTime, Process, Transitions};
 
-/// A finite Markov chain over states of your own type, with exact chances and a start state.
+/// A finite discrete-time Markov chain (DTMC) over states of your own type, with exact transition probabilities and a
+/// start state.
 ///
-/// A state that always leads to itself is *absorbing*; there may be any number of them. Every
-/// question is about a piece that begins in the start state, unless its name says `from_each`.
-/// The answers are [`Figure`](crate::Figure)s, which are solved when they are first asked for their
-/// digits, within the chain's [`Budget`]. All questions and all clones share one factorisation.
+/// Build one with [`from_fn`](Self::from_fn), [`from_edges`](Self::from_edges) or [`from_matrix`](Self::from_matrix).
+/// Results assume that the chain begins in its start state, unless the method says otherwise, as those with
+/// `from_each` in their names do.
+///
+/// A state that leads only to itself is *absorbing*, and a chain may have any number of them. A *trap* is a state
+/// from which no absorbing state can be reached. After [`with_ends`](Self::with_ends), only the targets given to it
+/// count as absorbing.
+///
+/// Most results are [`Figure`](crate::Figure)s. A figure is computed when its decimal or its fraction is first
+/// requested, within the chain's [`Budget`]. The methods of a chain and of its clones share one matrix factorisation.
 ///
 /// ```
 /// use ladderchain::Chain;
@@ -60,15 +69,17 @@ use crate::model::{HittingTime, Process, Transitions};
 /// assert_eq!(chain.starting_at(&2)?.reach_chance(&4)?.percent(0)?, "50");
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "DTMC")]
+#[doc(alias = "Markov chain")]
 #[derive(Clone, Debug)]
 pub struct Chain<S> {
     states: Arc<Names<S>>,
-    /// The start, if the states are only numbers.
+    /// The name of the start state if the states are `Names::Numbered`, so that `start` need not build every name.
     spelt_start: Option<Arc<S>>,
     process: Arc<Process>,
-    /// Whether a step of chance 0 leads to states that were never explored.
+    /// Whether a transition of probability 0 leads to a state that was never explored.
     has_unexplored: bool,
-    /// Whether the caller has said which states are its ends.
+    /// Whether the caller has chosen the target states, as `with_ends` does.
     are_ends_chosen: bool,
     budget: Budget,
 }
@@ -83,7 +94,7 @@ impl<S> Chain<S> {
     }
 
     fn of_shared(states: Arc<Names<S>>, start: usize, transitions: Transitions) -> Self {
-        /// A state may own a little more than its size, as a name does.
+        /// An allowance for heap memory that a state may own, such as the text of a `String`.
         const OWNED_BYTES: usize = 32;
         let bytes = transitions.bytes + (states.len() * (size_of::<S>() + OWNED_BYTES)) as u64;
         Self {
@@ -96,7 +107,7 @@ impl<S> Chain<S> {
         }
     }
 
-    /// Sets the budget of this chain's questions, and of every [`Length`] taken from it.
+    /// Sets the budget for computations on this chain, and on every [`Length`] taken from it.
     #[must_use]
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { budget: budget.in_place_of(&self.budget), ..self }
@@ -107,7 +118,8 @@ impl<S> Chain<S> {
         self.states.all()
     }
 
-    /// The state that the piece begins in.
+    /// The start state.
+    #[doc(alias = "initial state")]
     pub fn start(&self) -> &S {
         self.spelt_start.as_deref().unwrap_or_else(|| &self.states()[self.process.start])
     }
@@ -132,7 +144,7 @@ impl<S> Chain<S> {
         &self.process
     }
 
-    /// The same chain with its states under other names. It shares all that is remembered.
+    /// Returns this chain with its states renamed. The two chains share all cached results.
     pub(crate) fn renamed<T>(&self, name: impl Fn(&S) -> T) -> Chain<T> {
         Chain {
             states: Arc::new(Names::Listed(self.states().iter().map(name).collect())),
@@ -150,10 +162,10 @@ impl<S> Chain<S> {
 }
 
 impl<S: Clone + Eq + Hash + Debug> Chain<S> {
-    /// The same chain with another start. It shares this one's memory.
+    /// Returns this chain with `state` as its start state. The transition matrix is shared, not copied.
     ///
     /// # Errors
-    /// [`Error::UnknownState`](crate::Error::UnknownState).
+    /// Returns [`Error::UnknownState`](crate::Error::UnknownState) if the chain has no such state.
     pub fn starting_at<K: Key<S> + ?Sized>(&self, state: &K) -> Result<Self> {
         let index = self.states().iter().position(|known| K::of(known) == state);
         Ok(self.starting_at_index(index.ok_or_else(|| keys::unknown(state))?))
@@ -171,18 +183,19 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         }
     }
 
-    /// The absorbing states.
+    /// The absorbing states, in the order of [`states`](Self::states).
     pub fn absorbing(&self) -> Vec<S> {
         let indices: Vec<usize> = marked(&self.process.transitions.absorbing).collect();
         self.named(&indices)
     }
 
-    /// The states that the piece can reach and from which it can never be absorbed.
+    /// The traps: the states that can be reached from the start, and from which no absorbing state can be reached.
     pub fn traps(&self) -> Vec<S> {
         self.named(&self.process.until_absorbed().traps)
     }
 
-    /// The number of steps until the piece is absorbed.
+    /// The time to absorption: the random number of steps until the chain enters an absorbing state.
+    #[doc(alias = "time to absorption")]
     pub fn length(&self) -> Length {
         let time = HittingTime::of(Arc::clone(self.process.until_absorbed()));
         let mut length = Length::new(time, self.trap_names(), &self.budget);

@@ -1,4 +1,4 @@
-//! The states of a chain. Those of a file that only numbers them are not spelt out until a list is wanted.
+//! The list of a chain's states. If a file only numbers its states, their names are not built until they are needed.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -26,7 +26,7 @@ impl Names<String> {
         Self::Numbered { numbers, spell: |number| number.to_string(), list: OnceLock::new() }
     }
 
-    /// The state of each of these names, if it has one.
+    /// The index of the state with each of the given names, or `None` where there is no such state.
     pub fn positions(&self, names: &[&str]) -> Vec<Option<usize>> {
         if let Self::Numbered { numbers, .. } = self {
             let position = |name: &&str| {
@@ -64,7 +64,7 @@ impl<S> Names<S> {
         }
     }
 
-    /// A state that is only a number, spelt out.
+    /// Builds the name of a numbered state. Returns `None` if the states are listed.
     pub fn spelt(&self, state: usize) -> Option<S> {
         match self {
             Self::Listed(_) => None,

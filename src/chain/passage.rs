@@ -1,4 +1,4 @@
-//! Questions about a set of targets: whether the piece gets there, and when.
+//! Hitting probabilities and hitting times: whether the chain reaches a set of target states, and when.
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -17,9 +17,11 @@ use crate::proof::Interval;
 
 /// # Targets
 ///
-/// A target that the chain does not have is [`Error::UnknownState`]. But if a closure gave a step
-/// of chance 0 to a state that nothing else leads to, such a target is simply never reached, so
-/// that a sweep over a chance works at 0 and 1 too.
+/// These methods take a set of target states, in any of the forms that [`Targets`] describes.
+///
+/// A target that is not a state of the chain gives [`Error::UnknownState`], with one exception. If the closure passed
+/// to [`from_fn`](Self::from_fn) gave probability 0 to a state that nothing else leads to, an unknown target is
+/// treated as never reached. A sweep over a probability therefore also works at 0 and 1.
 ///
 /// ```
 /// use ladderchain::Chain;
@@ -32,39 +34,61 @@ use crate::proof::Interval;
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
 impl<S: Clone + Eq + Hash + Debug> Chain<S> {
-    /// The chance that the piece is ever in one of `targets`, at the start or later. It costs one sparse solve.
+    /// The hitting probability of `targets`: the probability that the chain is ever in one of them, at the start or
+    /// later.
+    ///
+    /// This costs one sparse linear solve.
     ///
     /// # Errors
-    /// [`Error::UnknownState`], and those of the budget.
+    /// Returns [`Error::UnknownState`] if a target is not a state of the chain, and [`Error::TooCostly`] if the
+    /// budget runs out.
+    #[doc(alias = "hitting probability")]
+    #[doc(alias = "reachability probability")]
     pub fn reach_chance<Form>(&self, targets: impl Targets<S, Form>) -> Result<Figure> {
         Ok(finish_chance(&self.time_until(&self.marks(targets)?)?, &self.budget))
     }
 
-    /// The number of steps until the piece first enters one of `targets`. If it starts in one, that
-    /// is the time to return. Any other absorbing state is a trap.
+    /// The first passage time to `targets`: the random number of steps until the chain first enters one of them.
+    ///
+    /// If the start state is a target, this is the return time. If the chain is absorbed in a state that is not a
+    /// target, the time is infinite.
     ///
     /// # Errors
-    /// [`Error::UnknownState`], and those of the budget.
+    /// Returns [`Error::UnknownState`] if a target is not a state of the chain, and [`Error::TooCostly`] if the
+    /// budget runs out.
+    #[doc(alias = "return time")]
+    #[doc(alias = "recurrence time")]
     pub fn first_passage<Form>(&self, targets: impl Targets<S, Form>) -> Result<Length> {
         Ok(self.with_ends(targets)?.length())
     }
 
-    /// The same chain with `targets` as its only ends, so that every question is about the way to
-    /// them. If the start is one of them, the piece sets out from a copy of it, which is the last
-    /// state and has the same name. It costs a copy of the matrix.
+    /// Returns a copy of this chain in which `targets` are the absorbing states, and no other state counts as
+    /// absorbing.
+    ///
+    /// Results such as [`length`](Self::length) then describe the way to the targets, and any other state that leads
+    /// only to itself is a trap. If the start state is a target, the new chain starts in a copy of that state, which
+    /// has the same name and is listed last. This method copies the transition matrix.
     ///
     /// # Errors
-    /// [`Error::UnknownState`], and those of the budget.
+    /// Returns [`Error::UnknownState`] if a target is not a state of the chain, and [`Error::TooCostly`] if the
+    /// budget runs out.
+    #[doc(alias = "make absorbing")]
     pub fn with_ends<Form>(&self, targets: impl Targets<S, Form>) -> Result<Self> {
         let is_end = self.marks(targets)?;
         Ok(self.stopped(&is_end, &is_end)?.with_chosen_ends(true))
     }
 
-    /// The same chain, in which to enter one of these `states` is to fail: each becomes a trap. If
-    /// the start is one of them, the piece sets out from a copy of it, and must not come back.
+    /// Returns a copy of this chain in which entering one of `states` is a failure. Each of them becomes a trap: it
+    /// leads only to itself, but does not count as absorbing.
+    ///
+    /// If the start state is one of `states`, the new chain starts in a copy of that state, and only returning to it
+    /// is a failure.
     ///
     /// # Errors
-    /// As [`with_ends`](Self::with_ends).
+    /// Returns [`Error::UnknownState`] if one of `states` is not in the chain, and [`Error::TooCostly`] if the budget
+    /// runs out.
+    #[doc(alias = "taboo")]
+    #[doc(alias = "reach-avoid")]
     pub fn avoiding<Form>(&self, states: impl Targets<S, Form>) -> Result<Self> {
         let is_avoided = self.marks(states)?;
         let is_end = self
@@ -77,11 +101,15 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         self.stopped(&is_end.collect::<Vec<bool>>(), &is_avoided)
     }
 
-    /// What each state on the way from the start to `targets` does for the chance of arriving. The
-    /// start itself is left out.
+    /// The removal effect of each state between the start and `targets`: how much of the probability of reaching the
+    /// targets depends on passing through that state.
+    ///
+    /// The start state is left out. This costs one sparse linear solve per state.
     ///
     /// # Errors
-    /// [`Error::UnknownState`], and those of the budget. It costs one sparse solve for each state.
+    /// Returns [`Error::UnknownState`] if a target is not a state of the chain, and [`Error::TooCostly`] if the
+    /// budget runs out.
+    #[doc(alias = "attribution")]
     pub fn removal_effects<Form>(&self, targets: impl Targets<S, Form>) -> Result<Vec<Removal<S>>> {
         self.removals(self.marks(targets)?)
     }
@@ -106,30 +134,37 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
             .collect())
     }
 
-    /// The number of steps until the piece is absorbed, given that it ends in one of `targets`.
+    /// The conditional time to absorption: the number of steps until the chain is absorbed, given that it is absorbed
+    /// in one of `targets`.
     ///
     /// # Errors
-    /// [`Error::UnknownState`], [`Error::NotAbsorbing`], or [`Error::Undefined`] if it never ends there.
+    /// - [`Error::UnknownState`] if a target is not a state of the chain.
+    /// - [`Error::NotAbsorbing`] if a target is not absorbing.
+    /// - [`Error::Undefined`] if no target can be reached.
+    /// - [`Error::TooCostly`] if the budget runs out.
+    #[doc(alias = "conditional absorption time")]
     pub fn length_given<Form>(&self, targets: impl Targets<S, Form>) -> Result<Length> {
         let is_end = self.ends_among(targets)?;
         Length::new(self.time_until(&is_end)?, TrapNames::default(), &self.budget).given_finish()
     }
 
-    /// The same chain, in which any other state that is never left is a trap.
+    /// Returns this chain with `ends` as its only absorbing states. Any other state that leads only to itself becomes
+    /// a trap.
     #[cfg(feature = "files")]
     pub(crate) fn ending_only_in(&self, ends: &[S]) -> Result<Self> {
         let is_end = self.ends_among::<super::keys::List>(ends)?;
         let Some(other) = (0..is_end.len()).find(|&state| !is_end[state]) else {
             return Ok(self.clone());
         };
-        // From a start that is no end, no copy of it is made.
+        // `stopped` would copy a start state that is a target, so start from a state that is not one, and then
+        // restore the start.
         Ok(self
             .starting_at_index(other)
             .stopped(&is_end, &is_end)?
             .starting_at_index(self.process.start))
     }
 
-    /// Marks targets that must be absorbing.
+    /// Returns a flag per state that says whether it is a target, or an error if a target is not absorbing.
     fn ends_among<Form>(&self, targets: impl Targets<S, Form>) -> Result<Vec<bool>> {
         let is_end = self.marks(targets)?;
         match marked(&is_end).find(|&state| !self.process.transitions.absorbing[state]) {
@@ -153,9 +188,10 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         Ok(HittingTime::of(part.into()))
     }
 
-    /// As `Transitions::with_ends`. A copy of the start has its name.
+    /// Returns a chain in which the `is_stopped` states lead only to themselves, and only the `is_end` states are
+    /// absorbing. If the start is stopped, the chain starts in a new copy of it with the same name.
     pub(crate) fn stopped(&self, is_end: &[bool], is_stopped: &[bool]) -> Result<Self> {
-        let meter = self.meter("the chain with new ends");
+        let meter = self.meter("the chain with new targets");
         let (transitions, start) = meter.scoped(|| {
             self.process.transitions.with_ends(is_end, is_stopped, self.process.start, &meter)
         })?;
@@ -176,7 +212,9 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     }
 }
 
-/// What one state does for the chance of reaching some targets.
+/// The removal effect of one state: how much of the probability of reaching the targets depends on that state.
+///
+/// [`Chain::removal_effects`] returns one for each state on the way to the targets.
 ///
 /// ```
 /// use ladderchain::Chain;
@@ -189,15 +227,16 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Removal<S> {
-    /// The state.
+    /// The state that is removed.
     pub state: S,
-    /// The chance of arriving without ever entering it.
+    /// The probability of reaching the targets without ever entering this state.
     pub without: Figure,
-    /// 1 less the ratio of that to the whole chance: the share of all arrivals that pass through it.
+    /// `1 - without / total`, where `total` is the probability of reaching the targets. This is the probability of
+    /// passing through this state, given that the targets are reached.
     pub effect: Figure,
 }
 
-/// The chance of arriving without each of some states.
+/// Computes, for each of `states`, the probability of reaching the targets without entering that state.
 struct Without {
     process: Arc<Process>,
     is_target: Vec<bool>,

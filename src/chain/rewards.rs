@@ -1,4 +1,5 @@
-//! Rewards on states and on steps: their total, with a horizon and a discount, and their long-run average.
+//! Rewards on states and transitions: their expected total, with an optional horizon and discount, and their long-run
+//! average.
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -17,10 +18,13 @@ use crate::graph::marked;
 use crate::model::{Earnings, Process, TransientPart};
 use crate::number::{Fraction, Number};
 
-/// What a piece earns, or pays, on its way through a [`Chain`].
+/// A Markov reward model: a [`Chain`] that earns a reward, or pays a cost, at each step.
 ///
-/// The total is the sum, over `t` from 0 to the horizon less 1 or for ever, of the reward of the state
-/// after `t` steps and of the step that follows, over `(1 + discount)^t`. Absorbing states earn too.
+/// Create one with [`Chain::rewards`] or [`Chain::step_rewards`].
+///
+/// The reward at time `t` is the reward of the state after `t` steps, or of the transition out of it, divided by
+/// `(1 + discount)^t`. The total is the sum of these for `t` from 0 to `horizon - 1`, or for all `t` if there is no
+/// horizon. Absorbing states keep earning, unless [`until_absorbed`](Self::until_absorbed) is called.
 ///
 /// ```
 /// use ladderchain::Chain;
@@ -36,6 +40,9 @@ use crate::number::{Fraction, Number};
 /// assert_eq!(changes.per_step()?.to_string(), "1/6");
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "Markov reward model")]
+#[doc(alias = "Markov reward process")]
+#[doc(alias = "cost")]
 #[derive(Clone, Debug)]
 pub struct Rewards {
     process: Arc<Process>,
@@ -47,10 +54,11 @@ pub struct Rewards {
 
 /// # Rewards
 impl<S: Clone + Eq + Hash + Debug> Chain<S> {
-    /// A reward, of either sign, for each step that is begun in a state.
+    /// Attaches state rewards: each step that begins in a state earns `reward(state)`, which may be negative.
     ///
     /// # Errors
-    /// [`Error::Number`] for a float that is not finite.
+    /// Returns [`Error::Number`] if a reward is infinite or NaN.
+    #[doc(alias = "state rewards")]
     pub fn rewards<N: Number>(&self, mut reward: impl FnMut(&S) -> N) -> Result<Rewards> {
         let mut earnings = Earnings::none(self.states.len());
         for (index, state) in self.states().iter().enumerate() {
@@ -59,10 +67,12 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         Ok(self.earning(earnings))
     }
 
-    /// A reward for each step, by the states that it leads from and to. An absorbing state steps to itself.
+    /// Attaches transition rewards: each step earns `reward(from, to)`, which may be negative. An absorbing state has
+    /// a transition to itself, which earns its reward too.
     ///
     /// # Errors
-    /// As [`rewards`](Self::rewards).
+    /// Returns [`Error::Number`] if a reward is infinite or NaN.
+    #[doc(alias = "transition rewards")]
     pub fn step_rewards<N: Number>(&self, mut reward: impl FnMut(&S, &S) -> N) -> Result<Rewards> {
         let states = self.states();
         let mut earnings = Earnings::none(states.len());
@@ -76,11 +86,15 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         Ok(self.earning(earnings))
     }
 
-    /// The expected sum of `reward(state)` over every step begun before absorption. It is short for
-    /// the [`total`](Rewards::total) of these [`rewards`](Self::rewards), [`until_absorbed`](Rewards::until_absorbed).
+    /// The expected total reward until absorption, where each step that begins in a state earns `reward(state)`.
+    ///
+    /// This is shorthand for calling [`rewards`](Self::rewards), [`until_absorbed`](Rewards::until_absorbed) and
+    /// [`total`](Rewards::total) in turn.
     ///
     /// # Errors
-    /// [`Error::MayNeverEnd`] if a trap can be reached, and those of [`rewards`](Self::rewards).
+    /// Returns [`Error::MayNeverEnd`] if the chain may never be absorbed, and [`Error::Number`] if a reward is
+    /// infinite or NaN.
+    #[doc(alias = "reachability reward")]
     pub fn total_reward<N: Number>(&self, mut reward: impl FnMut(&S) -> N) -> Result<Figure> {
         self.length().check_finite()?;
         let mut earnings = Earnings::none(self.states.len());
@@ -102,15 +116,18 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
 }
 
 impl Rewards {
-    /// Counts only so many steps.
+    /// Sets a finite horizon, so that [`total`](Self::total) counts only the first `steps` steps.
+    #[doc(alias = "finite horizon")]
     pub fn with_horizon(self, steps: u64) -> Self {
         Self { horizon: Some(steps), ..self }
     }
 
-    /// Divides each reward by `1 + rate` for each step before it.
+    /// Sets the discount rate, so that [`total`](Self::total) divides the reward at time `t` by `(1 + rate)^t`. The
+    /// discount factor is therefore `1 / (1 + rate)`.
     ///
     /// # Errors
-    /// [`Error::Discount`] unless the rate is above -1.
+    /// Returns [`Error::Discount`] unless `rate` is greater than -1, and [`Error::Number`] if it is infinite or NaN.
+    #[doc(alias = "discount factor")]
     pub fn with_discount(self, rate: impl Number) -> Result<Self> {
         let rate = rate.into_fraction()?;
         if rate <= -Fraction::one() {
@@ -119,23 +136,29 @@ impl Rewards {
         Ok(Self { discount: rate, ..self })
     }
 
-    /// Stops the earning on arrival in an absorbing state.
+    /// Sets the rewards of the absorbing states to 0, so that earning stops when the chain is absorbed.
     pub fn until_absorbed(self) -> Self {
         let absorbing = &self.process.transitions.absorbing;
         let origins = (0..absorbing.len()).map(|state| (!absorbing[state]).then_some(state));
         Self { earnings: self.earnings.taken_from(origins).into(), ..self }
     }
 
-    /// Sets the budget of the figures taken from here on.
+    /// Sets the budget for the figures that are requested after this call.
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { budget: budget.in_place_of(&self.budget), ..self }
     }
 
-    /// The expected total. It costs one sparse solve, or with a horizon a pass over the chain for each step.
+    /// The expected total reward, with the horizon and the discount if they are set.
+    ///
+    /// Without a horizon this costs one sparse linear solve. With a horizon it costs one pass over the chain per
+    /// step.
     ///
     /// # Errors
-    /// With no horizon: [`Error::Undefined`] if there is no discount and rewards may never stop, and
-    /// [`Error::Discount`] for a negative discount. Those of the budget.
+    /// - [`Error::Undefined`] if there is neither a horizon nor a discount, and the chain may keep earning for ever.
+    /// - [`Error::Discount`] if the discount rate is negative and there is no horizon.
+    /// - [`Error::TooCostly`] if the budget runs out.
+    #[doc(alias = "expected reward")]
+    #[doc(alias = "cumulative reward")]
     pub fn total(&self) -> Result<Figure> {
         let Process { transitions, start, .. } = &*self.process;
         let discount = 1 / (1 + &self.discount);
@@ -160,7 +183,7 @@ impl Rewards {
         Ok(Values { part, worth: Worth::Earning(earnings) }.figure(*start, &self.budget))
     }
 
-    /// The way to the states after which nothing is earned.
+    /// The transient part of the chain that leads up to the states from which nothing more can be earned.
     fn while_earning(&self, meter: &Meter) -> Result<Arc<TransientPart>> {
         let chain = &self.process.transitions;
         let part = self.process.until_absorbed();
@@ -180,10 +203,14 @@ impl Rewards {
         Ok(part.into())
     }
 
-    /// The expected average for each step in the long run, with no horizon and no discount.
+    /// The expected long-run average reward per step. The horizon and the discount are ignored.
+    ///
+    /// This costs the same as [`Chain::long_run`].
     ///
     /// # Errors
-    /// Only those of the budget. It costs what [`Chain::long_run`] does.
+    /// Returns [`Error::TooCostly`] if the budget runs out.
+    #[doc(alias = "average reward")]
+    #[doc(alias = "steady-state reward")]
     pub fn per_step(&self) -> Result<Figure> {
         let mut shares = long_run(&self.process, &self.budget)?;
         shares.retain(|&(state, _)| self.earnings.earns(state));

@@ -1,4 +1,4 @@
-//! The engines for values and horizons, as sources of figures for some states.
+//! Adapters that turn the `Values` and `Horizon` engines into figures, one for each state in a range.
 
 use std::ops::Range;
 use std::sync::Mutex;
@@ -36,7 +36,8 @@ impl Horizon {
 struct OfValues {
     values: Values,
     states: Range<usize>,
-    /// The latest solve in words, after the bits that were asked of it.
+    /// The precision in bits that was requested of the latest solve in machine words, and its solution if it found
+    /// one.
     in_words: Mutex<Option<(usize, Option<Solution>)>>,
 }
 
@@ -60,7 +61,7 @@ impl Routes for OfValues {
         bits: usize,
         meter: &Meter,
     ) -> Result<Option<Interval>> {
-        /// With these to spare, hardly any entry needs a second solve.
+        /// Extra precision, so that hardly any entry needs a second solve.
         const SPARE_BITS: usize = 8;
         if self.states.len() == 1 {
             return Ok(None);

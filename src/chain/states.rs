@@ -1,4 +1,4 @@
-//! Questions with a figure for each state. One solve serves a whole list.
+//! Results that have one figure per state. The figures of a list are computed together.
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -31,20 +31,27 @@ use crate::proof::Interval;
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
 impl<S: Clone + Eq + Hash + Debug> Chain<S> {
-    /// For each absorbing state, the chance of ending there.
+    /// The absorption probabilities: for each absorbing state, the probability that the chain ends there.
+    ///
+    /// This costs one sparse linear solve.
     ///
     /// # Errors
-    /// Only those of the budget. It costs one sparse solve.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the list would exceed the memory limit.
+    #[doc(alias = "absorption probability")]
     pub fn absorption(&self) -> Result<Vec<(S, Figure)>> {
         let ends = marked(&self.process.transitions.absorbing).collect();
         Ok(self.with_names(list(&self.process, &self.budget, Quantity::Absorption, ends)?))
     }
 
-    /// For each reachable state that is not absorbing, the expected number of steps begun there:
-    /// the start's row of the fundamental matrix. It is `None`, for infinite, inside a closed loop.
+    /// The expected number of visits to each reachable state that is not absorbing. This is the start state's row of
+    /// the fundamental matrix, so being in the start state at time 0 counts as a visit.
+    ///
+    /// The value is `None`, meaning infinite, for a state in a closed class. This costs one sparse linear solve.
     ///
     /// # Errors
-    /// Only those of the budget. It costs one sparse solve.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the list would exceed the memory limit.
+    #[doc(alias = "expected visits")]
+    #[doc(alias = "occupation time")]
     pub fn visits(&self) -> Result<Vec<(S, Option<Figure>)>> {
         let transient = self.process.until_recurrent().states().to_vec();
         Ok(self.for_all_of(
@@ -53,11 +60,14 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         ))
     }
 
-    /// For each state that is not absorbing, the expected steps from there to absorption.
-    /// It is `None`, for infinite, wherever a trap can be reached.
+    /// The expected number of steps to absorption, starting from each state that is not absorbing.
+    ///
+    /// The value is `None`, meaning infinite, for a state from which the chain may never be absorbed. This costs one
+    /// sparse linear solve.
     ///
     /// # Errors
-    /// Only those of the budget. It costs one sparse solve.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the list would exceed the memory limit.
+    #[doc(alias = "expected hitting times")]
     #[doc(alias = "means")]
     pub fn means_from_each(&self) -> Result<Vec<(S, Option<Figure>)>> {
         let part = Arc::clone(self.process.until_absorbed_from_each());
@@ -72,10 +82,13 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
             .collect())
     }
 
-    /// For each reachable state that is not absorbing, the chance of ever getting there from the start.
+    /// The hitting probability of each reachable state that is not absorbing: the probability that the chain ever
+    /// visits it.
+    ///
+    /// This costs one sparse linear solve per state.
     ///
     /// # Errors
-    /// Only those of the budget. It costs one sparse solve for each state.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the list would exceed the memory limit.
     pub fn reach_chances(&self) -> Result<Vec<(S, Figure)>> {
         Ok(self.with_names(list(
             &self.process,
@@ -85,22 +98,35 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         )?))
     }
 
-    /// For each recurrent state that can be reached, the share of all time that is spent there in
-    /// the long run. For an irreducible chain it is the stationary distribution, and for an absorbing
-    /// one the chance of each end.
+    /// The long-run (steady-state) distribution, which for an irreducible chain is the stationary distribution.
+    ///
+    /// For each recurrent state that can be reached from the start, this is the expected fraction of time spent there
+    /// in the long run. It is defined for periodic chains too, and it equals the limiting distribution whenever that
+    /// exists. For an absorbing chain it gives the absorption probabilities.
+    ///
+    /// This costs one linear solve per closed class, and one more for the probabilities of entering the classes.
     ///
     /// # Errors
-    /// Only those of the budget. It costs one solve for each closed loop, and one more to enter them.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the list would exceed the memory limit.
+    #[doc(alias = "stationary distribution")]
+    #[doc(alias = "steady state")]
+    #[doc(alias = "limiting distribution")]
+    #[doc(alias = "equilibrium distribution")]
     pub fn long_run(&self) -> Result<Vec<(S, Figure)>> {
         Ok(self.with_names(long_run(&self.process, &self.budget)?))
     }
 
-    /// Each state that the piece can be in after `steps` steps, with its chance.
+    /// The distribution after `steps` steps: each state that the chain can then be in, with its probability.
+    ///
+    /// The cost of a decimal grows in proportion to `steps`, and the cost of a fraction with the square of `steps`.
     ///
     /// # Errors
-    /// Only those of the budget. The cost of digits grows with `steps`, and that of fractions with its square.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
+    #[doc(alias = "transient distribution")]
+    #[doc(alias = "n-step distribution")]
     pub fn after(&self, steps: u64) -> Result<Vec<(S, Figure)>> {
-        let possible = self.process.states_after(steps, &self.meter("the piece's position"))?;
+        let possible =
+            self.process.states_after(steps, &self.meter("the distribution over the states"))?;
         Ok(self.with_names(list(
             &self.process,
             &self.budget,
@@ -109,10 +135,15 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         )?))
     }
 
-    /// Where the piece is after each of 0 to `last` steps: for each, the chance of each of the [`states`](Self::states).
+    /// The distribution at each time from 0 to `last`. Entry `[t][i]` is the probability that the chain is in the
+    /// `i`-th of its [`states`](Self::states) after `t` steps.
+    ///
+    /// All entries are computed in one pass.
     ///
     /// # Errors
-    /// As [`after`](Self::after). One pass finds them all.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the list would exceed the memory limit.
+    #[doc(alias = "Markov trace")]
+    #[doc(alias = "cohort trace")]
     pub fn trace(&self, last: u64) -> Result<Vec<Vec<Figure>>> {
         let states = self.states.len();
         let count = size_of_count(last).saturating_add(1).saturating_mul(states);
@@ -132,7 +163,8 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         values.into_iter().map(|(state, value)| (self.states.get(state), value)).collect()
     }
 
-    /// Each of these `states`, with its figure if it has one.
+    /// Pairs the name of each of `states` with its entry in `figures`, if it has one. Both lists are in the same
+    /// order.
     fn for_all_of(
         &self,
         states: Vec<usize>,
@@ -147,7 +179,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     }
 }
 
-/// The share of the long run of each recurrent state that can be reached.
+/// The long-run probability of each recurrent state that can be reached from the start.
 pub(super) fn long_run(process: &Arc<Process>, budget: &Budget) -> Result<Vec<(usize, Figure)>> {
     list(process, budget, Quantity::LongRun, Recurrence::of(process).states())
 }
@@ -162,7 +194,7 @@ pub(super) fn class_chances(
     list(process, budget, Quantity::Classes, firsts).map(without_states)
 }
 
-/// The `states` are those that the quantity has a finite figure for.
+/// Creates a figure of `quantity` for each of `states`, which must be the states where the quantity is finite.
 fn list(
     process: &Arc<Process>,
     budget: &Budget,
@@ -176,7 +208,7 @@ fn list(
 }
 
 fn check_room(figures: usize, budget: &Budget) -> Result<()> {
-    /// A figure, its interval and a copy of its state.
+    /// The bytes of one figure, its interval and a copy of its state.
     const FIGURE_BYTES: u64 = 200;
     Meter::new(budget, "a figure for each state")
         .room_for(FIGURE_BYTES.saturating_mul(figures as u64))
@@ -186,7 +218,7 @@ fn check_room(figures: usize, budget: &Budget) -> Result<()> {
 enum Quantity {
     Absorption,
     Visits,
-    /// The probability of each closed class, which its first state stands for.
+    /// The probability of entering each closed class. A class is represented by its first state.
     Classes,
     LongRun,
     Reach,
@@ -203,7 +235,7 @@ struct OfStates {
 }
 
 impl OfStates {
-    /// Asks something of the way to each state.
+    /// Calls `ask` once per state, with the transient part of the chain that has that state as its only target.
     fn for_each_target<T: Send>(
         &self,
         meter: &Meter,

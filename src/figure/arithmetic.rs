@@ -18,7 +18,7 @@ use crate::proof::Interval;
 
 /// An expression is evaluated by recursion, so its depth has a limit.
 const MAX_DEPTH: usize = 200;
-/// The operands of a first try have so many bits more than are asked of the result.
+/// On the first try, the operands are computed with this many more bits than the result needs.
 const GUARD_BITS: usize = 4;
 
 #[derive(Clone, Copy)]
@@ -27,12 +27,12 @@ enum Operator {
     Sub,
     Mul,
     Div,
-    /// The square root of the left operand, which is also the right.
+    /// The square root of the left operand. The right operand is a copy of the left.
     Root,
 }
 
 impl Operator {
-    /// A divisor is not 0.
+    /// Applies the operator to exact operands. The caller must have checked that a divisor is not 0.
     fn exact(self, left: &Fraction, right: &Fraction) -> Result<Fraction> {
         match self {
             Self::Add => Ok(left + right),
@@ -48,7 +48,8 @@ impl Operator {
         }
     }
 
-    /// `None` if it may be undefined.
+    /// Applies the operator to intervals. Returns `None` if the result may be undefined, because a divisor may be 0
+    /// or the operand of a root may be negative.
     fn certified(self, left: &Interval, right: &Interval) -> Option<Interval> {
         match self {
             Self::Add => Some(left + right),
@@ -66,7 +67,8 @@ struct Expression {
     left: Figure,
     operator: Operator,
     right: Figure,
-    /// It grows with each try that was too wide, so that nested expressions do not repeat those.
+    /// The extra bits of precision for the operands. The number grows after each try whose interval was too wide, and
+    /// is kept so that nested expressions do not repeat the failed tries.
     guard_bits: AtomicUsize,
 }
 
@@ -108,7 +110,7 @@ impl Routes for Expression {
     }
 }
 
-/// Stands for an expression that is past [`MAX_DEPTH`].
+/// Replaces an expression that is deeper than [`MAX_DEPTH`]. Evaluating it returns an error.
 struct TooDeep;
 
 impl TooDeep {
@@ -128,7 +130,7 @@ impl Routes for TooDeep {
 }
 
 impl Figure {
-    /// The figure to a power.
+    /// The figure raised to the power `exponent`.
     #[must_use]
     pub fn pow(&self, exponent: u32) -> Self {
         match exponent {
@@ -139,14 +141,17 @@ impl Figure {
         }
     }
 
-    /// The square root. Its digits are [`Error::Undefined`] if the figure is negative, and it has a
-    /// fraction only if the figure is the square of one.
+    /// The square root of the figure.
+    ///
+    /// Evaluating the result returns [`Error::Undefined`] if the figure is negative. The result has an
+    /// [`exact`](Self::exact) fraction only if the figure is the square of a fraction.
     #[must_use]
     pub fn sqrt(&self) -> Self {
         self.clone().joined(Operator::Root, self.clone())
     }
 
-    /// It has the budget of the left operand, unless that is only a fraction.
+    /// Builds the expression `self operator right`. It takes the budget of the left operand, or of the right operand
+    /// if the left is a plain fraction and so has none.
     fn joined(self, operator: Operator, right: Self) -> Self {
         let budget = self.list.budget.as_ref().or(right.list.budget.as_ref()).cloned();
         let depth = self.list.depth.max(right.list.depth) + 1;
@@ -161,7 +166,8 @@ impl Figure {
         Self { list: List { source, budget, depth }.into(), index: 0 }
     }
 
-    /// Joins in pairs, so that a long sum or product is not a deep one.
+    /// Combines the figures pairwise, as a balanced tree, so that a long sum or product does not become a deep
+    /// expression.
     fn joined_in_pairs(figures: impl Iterator<Item = Self>, operator: Operator) -> Option<Self> {
         let mut operands: VecDeque<Self> = figures.collect();
         loop {

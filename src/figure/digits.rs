@@ -1,5 +1,6 @@
-//! How a digit is decided: an interval is narrowed until both its ends give the same answer. If
-//! they never do, the figure is on a boundary, and its fraction decides.
+//! How a certified decimal is found: an interval around the value is narrowed until both of its bounds round to the
+//! same digits. If they still disagree after a few tries, the value is on or very near a rounding boundary, and its
+//! exact fraction decides.
 
 use std::cmp::Ordering;
 
@@ -11,32 +12,33 @@ use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::{Error, Result};
 use crate::number::{Fraction, Significant};
 
-/// The places of a figure for which none are asked.
+/// The number of decimal places used when the caller does not specify one.
 pub(crate) const USUAL_PLACES: usize = 12;
 
-/// The bits that are added, try by try, while the two ends of an interval disagree.
+/// The extra bits of precision for each successive try, while the two bounds of an interval give different answers.
 pub(super) const EXTRA_BITS: [usize; 3] = [0, 64, 512];
 
-/// Enough bits that about one figure in a hundred needs a second try.
+/// The precision in bits for `places` decimal places, chosen so that only about one figure in a hundred needs a
+/// second try.
 pub(crate) const fn bits_for(places: usize) -> usize {
     const SPARE_BITS: usize = 8;
     // A decimal place is a little under 10/3 bits.
     places * 10 / 3 + SPARE_BITS
 }
 
-/// What is printed of a figure. Each is monotone wherever it is defined.
+/// The form in which a figure is printed. Each form is a monotone function of the value wherever it is defined.
 #[derive(Clone, Copy)]
 pub(super) enum View {
     Plain,
     Percent,
     OneIn,
-    /// For these two, the places are significant digits.
+    /// For `Scientific` and `Significant`, the `places` argument counts significant digits.
     Scientific,
     Significant,
 }
 
 impl View {
-    /// `None` where it is not defined.
+    /// Prints `value` in this form, or returns `None` if the form is not defined for it.
     fn rounded(self, value: &Fraction, places: usize) -> Option<String> {
         match self {
             Self::Plain => Some(value.rounded(places)),
@@ -50,7 +52,8 @@ impl View {
 }
 
 impl Figure {
-    /// The value of a monotone function, or else the narrowest bounds that were found.
+    /// Evaluates a monotone `function` at this figure. If the result cannot be decided, the inner error holds the
+    /// narrowest bounds that were found.
     fn decide<T: PartialEq>(
         &self,
         bits: usize,
@@ -83,7 +86,8 @@ impl Figure {
             }
         };
         match self.decide(bits, meter, |value| view.rounded(value, places))? {
-            Ok(digits) => digits.ok_or(Error::Undefined("only a positive chance is 1 in N")),
+            Ok(digits) => digits
+                .ok_or(Error::Undefined("only a positive probability can be written as 1 in N")),
             Err(bounds) => Err(bounds.undecided(places)),
         }
     }
@@ -103,7 +107,7 @@ impl Figure {
         self.decide(bits, meter, Fraction::to_f64)?.map_err(|bounds| bounds.undecided(FLOAT_DIGITS))
     }
 
-    /// A float within about `2^-64`, for a picture or a statistic.
+    /// A float within about `2^-64` of the value, before rounding to `f64`. It is meant for pictures and statistics.
     pub(crate) fn approximation(&self, meter: &Meter) -> Result<f64> {
         const BITS: usize = 64;
         Ok(self.interval(BITS, meter)?.lower().to_f64())
@@ -117,10 +121,11 @@ impl Figure {
         sign.map_err(|_| Error::TooClose { places: AGREED_PLACES })
     }
 
-    /// Narrows the interval until it leaves 0 behind, or the figure is known to be 0.
+    /// The number of zero bits between the binary point and the figure's first significant bit. To find it, the
+    /// interval is narrowed until it excludes 0. The result is 0 if the figure is 0 or its fraction is already known.
     fn leading_zero_bits(&self, places: usize, meter: &Meter) -> Result<usize> {
         const GROWTH: usize = 4;
-        /// The first interval also gives the places, if there are no more zeros than these.
+        /// With at most this many leading zero bits, the first interval is also precise enough for the digits.
         const USUAL_ZEROS: usize = 16;
         let mut bits = bits_for(places) + USUAL_ZEROS;
         while self.known_fraction().is_none() {

@@ -1,4 +1,5 @@
-//! A figure prints as a fraction does. Printing cannot fail, so what is missing is said in the text.
+//! Formatting of figures, which print like fractions. Formatting cannot return an error, so a failure is shown in the
+//! text.
 
 use std::fmt;
 
@@ -29,9 +30,11 @@ impl fmt::Display for Figure {
     }
 }
 
-/// Prints at once, and on one short line. That is the fraction if it is short and cheap, or else twelve
-/// places after a `~` if those are cheap, or else `<not yet computed>`. With a precision, as in
-/// `{:.4?}`, the digits are computed as for `Display`.
+/// Prints quickly, and on one short line.
+///
+/// The text is the fraction if that is short and cheap to compute. Otherwise it is `~` and twelve decimal places if
+/// those are cheap, and otherwise `<not yet computed>`. With a precision, as in `{:.4?}`, the decimal is computed in
+/// full, as for `Display`.
 impl fmt::Debug for Figure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         /// About a millisecond in an optimised build.
@@ -55,7 +58,8 @@ impl fmt::Debug for Figure {
     }
 }
 
-/// The precision is the places after the point, as for a float: 12, unless it is given.
+/// Prints in scientific notation. As for a float, the precision is the number of digits after the point. The default
+/// is 12.
 impl fmt::LowerExp for Figure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let digits = self.scientific(f.precision().unwrap_or(USUAL_PLACES) + 1);

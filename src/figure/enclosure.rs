@@ -1,10 +1,12 @@
-//! Proved bounds on a figure, and the digits that they settle.
+//! Certified bounds on a figure, and the digits that they determine.
 
 use crate::error::Error;
 use crate::number::Fraction;
 use crate::proof::Interval;
 
-/// An interval that is proved to contain a [`Figure`](super::Figure).
+/// An interval with exact rational bounds that is guaranteed to contain the value of a [`Figure`](super::Figure).
+///
+/// [`Figure::enclosure`](super::Figure::enclosure) returns one.
 ///
 /// ```
 /// # use ladderchain::*;
@@ -15,6 +17,8 @@ use crate::proof::Interval;
 /// assert!((bounds.lower()..=bounds.upper()).contains(&&Fraction::new(6, 11)?));
 /// # Ok::<(), Error>(())
 /// ```
+#[doc(alias = "interval")]
+#[doc(alias = "bounds")]
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Enclosure {
     lower: Fraction,
@@ -26,24 +30,24 @@ impl Enclosure {
         Self { lower: interval.lower(), upper: interval.upper() }
     }
 
-    /// The figure is at least this.
+    /// The lower bound. The true value is greater than or equal to it.
     pub fn lower(&self) -> &Fraction {
         &self.lower
     }
 
-    /// The figure is at most this.
+    /// The upper bound. The true value is less than or equal to it.
     pub fn upper(&self) -> &Fraction {
         &self.upper
     }
 
-    /// The digits that both ends round to, if they agree. Then so does every number between them.
+    /// The decimal that both bounds round to, if they agree. Every number between the bounds then rounds to it too.
     pub(crate) fn common_rounding(&self, places: usize) -> Option<String> {
         let digits = self.lower.rounded(places);
         (digits == self.upper.rounded(places)).then_some(digits)
     }
 
-    /// The error for ends that do not agree. They are moved outward before they are rounded, so
-    /// that the interval in the message is still proved.
+    /// The error for bounds that round to different decimals. The bounds are moved outward before they are rounded
+    /// for the message, so that the interval shown still contains the value.
     pub(super) fn undecided(&self, places: usize) -> Error {
         const MORE_PLACES: usize = 20;
         let shown = places + MORE_PLACES;

@@ -1,4 +1,4 @@
-//! Numbers whose digits are cheap and whose fractions may be expensive.
+//! Lazily computed numbers, whose certified decimals are cheap and whose exact fractions may be expensive.
 
 mod arithmetic;
 mod digits;
@@ -21,19 +21,28 @@ use crate::proof::Interval;
 use digits::View;
 use source::Source;
 
-/// A chance, a mean or any other number, which gives proved digits, or its [`exact`](Self::exact) fraction.
+/// A lazily computed number, such as a probability or an expected value, that gives a certified
+/// [`decimal`](Self::decimal) or an [`exact`](Self::exact) fraction.
 ///
-/// Nothing is computed until it is asked for, and the digits often cost far less than the fraction.
-/// So it is the methods here that can fail as the [`Budget`] says, with
-/// [`Error::TooCostly`](crate::Error::TooCostly), or by a timeout or a cancellation.
+/// *Certified* means that every digit shown is correct: the text is the true value, correctly rounded.
 ///
-/// `+`, `-`, `*` and `/` mix figures with [`Fraction`]s and integers, and the results are proved too.
-/// Use [`compare`](Self::compare) in place of `<` and `==`, since it can fail.
+/// Nothing is computed until it is requested, and a decimal often costs far less than the fraction. The work
+/// therefore happens in the methods of this type. They return [`Error::TooCostly`](crate::Error::TooCostly) if the
+/// [`Budget`] runs out, and can also time out or be cancelled.
 ///
-/// A figure prints as a fraction does: `{}` gives `p/q`, and `{:.4}` four places, correctly rounded.
-/// Where there is no fraction within the budget, `{}` gives twelve places after a `~`. Where there
-/// are no digits either, it gives the reason in brackets. `{:?}` is always quick and short, so it shows
-/// only what can be computed in about a millisecond.
+/// # Arithmetic
+///
+/// `+`, `-`, `*` and `/` combine figures with each other, with [`Fraction`]s and with integers. The results are
+/// figures, and are certified too. A comparison can fail, so use [`compare`](Self::compare) instead of `<` and `==`.
+///
+/// # Printing
+///
+/// - `{}` prints the fraction as `p/q`. If no fraction can be found within the budget, it prints `~` and twelve
+///   decimal places. If that fails too, it prints the error in square brackets.
+/// - `{:.4}` prints four decimal places, correctly rounded.
+/// - `{:?}` is always quick and short: it shows only what can be computed in about a millisecond.
+///
+/// # Examples
 ///
 /// ```
 /// use ladderchain::{Board, EndRule, Game, Rules};
@@ -44,23 +53,24 @@ use source::Source;
 /// assert_eq!(format!("{:.4}", 2 * first - 1), "0.0104");
 /// assert!(first.exact()?.digits() > 4_000);
 ///
-/// // What does the ladder from 42 to 61 do for the first seat?
+/// // What does the ladder from 42 to 61 do for the first player?
 /// let without = Game::new(game.board().without_jump(42)?, game.rules().clone())?;
 /// assert_eq!((first - &without.race(2)?.wins()[0]).scientific(2)?, "1.3e-3");
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "certified decimal")]
 #[derive(Clone)]
 pub struct Figure {
     list: Arc<List>,
     index: usize,
 }
 
-/// What the figures of one source share.
+/// The data shared by all figures that are computed together.
 struct List {
     source: Source,
-    /// `None` if they were made from fractions alone.
+    /// The budget, or `None` if the figures were made from plain fractions only.
     budget: Option<Budget>,
-    /// The operations of arithmetic between them and the farthest figure that they rest on.
+    /// The depth of the arithmetic expression that defines the figures. It is 0 if they come straight from an engine.
     depth: usize,
 }
 
@@ -78,26 +88,31 @@ impl Figure {
         (0..count).map(|index| Self { list: Arc::clone(&list), index }).collect()
     }
 
-    /// A single figure, of which an interval is already known to so many bits.
+    /// Caches an `interval` that is already known to `bits` bits. The figure must be the only one in its list.
     pub(crate) fn with_interval(self, bits: usize, interval: Interval) -> Self {
         self.list.source.remember(bits, vec![interval]);
         self
     }
 
-    /// The figure with exactly `places` decimal places, rounded half to even from the true value.
+    /// The certified decimal with exactly `places` decimal places: the true value, rounded half to even.
     ///
     /// # Errors
-    /// Those of the budget; [`Error::Undecided`](crate::Error::Undecided) if the value is on a rounding
-    /// boundary and its fraction is past the budget; [`Error::Number`](crate::Error::Number) past
-    /// [`Fraction::MAX_PLACES`].
+    /// - [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
+    /// - [`Error::Undecided`](crate::Error::Undecided) if the value is on or very near a rounding boundary, and its
+    ///   exact fraction cannot be found within the budget.
+    /// - [`Error::Number`](crate::Error::Number) if `places` is greater than [`Fraction::MAX_PLACES`].
+    #[doc(alias = "round")]
     pub fn decimal(&self, places: usize) -> Result<String> {
         self.print(View::Plain, places)
     }
 
-    /// The figure to so many significant digits, with an exponent, correctly rounded however small it is.
+    /// The value in scientific notation with `digits` significant digits, correctly rounded however small it is.
+    ///
+    /// If the value is exactly 0, showing that generally needs its exact fraction, which may be costly.
     ///
     /// # Errors
-    /// As [`decimal`](Self::decimal) and [`Fraction::scientific`]. Only its fraction can show that a figure is 0.
+    /// Returns [`Error::Number`](crate::Error::Number) if `digits` is 0. It can also fail in the same ways as
+    /// [`decimal`](Self::decimal).
     ///
     /// ```
     /// use ladderchain::{Board, EndRule, Game, Rules};
@@ -117,28 +132,33 @@ impl Figure {
         self.print(View::Scientific, digits)
     }
 
-    /// The same with no exponent.
+    /// The value with `digits` significant digits, correctly rounded and written without an exponent.
     ///
     /// # Errors
-    /// As [`scientific`](Self::scientific).
+    /// Returns [`Error::Number`](crate::Error::Number) if `digits` is 0. It can also fail in the same ways as
+    /// [`decimal`](Self::decimal).
     pub fn significant(&self, digits: usize) -> Result<String> {
         check_significant(digits)?;
         self.print(View::Significant, digits)
     }
 
-    /// One hundred times the figure, correctly rounded, without a percent sign.
+    /// The value as a percentage, correctly rounded to `places` decimal places. The text has no percent sign.
     ///
     /// # Errors
-    /// As [`decimal`](Self::decimal).
+    /// Fails in the same ways as [`decimal`](Self::decimal), for example with
+    /// [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
     pub fn percent(&self, places: usize) -> Result<String> {
         self.print(View::Percent, places)
     }
 
-    /// A chance for a sentence, with its percent sign. It is never rounded to nothing or to
-    /// certainty: to two places, such a chance is `under 0.01%` or `over 99.99%`.
+    /// A probability as a percentage for use in a sentence, including the percent sign.
+    ///
+    /// A value is shown as 0% or 100% only if it is proved to be exactly that. With two decimal places, any other
+    /// value that would round to these is written `under 0.01%` or `over 99.99%`.
     ///
     /// # Errors
-    /// As [`decimal`](Self::decimal).
+    /// Fails in the same ways as [`decimal`](Self::decimal), for example with
+    /// [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
     pub fn percent_in_words(&self, places: usize) -> Result<String> {
         let digits = self.percent(places)?;
         let last_place = 1 / Fraction::from(10).pow(places as u32);
@@ -159,45 +179,54 @@ impl Figure {
         Ok(meter.attempt(MOST_WORK.min(meter.left() / 10), is_equal)? == Some(true))
     }
 
-    /// The N of "1 in N", correctly rounded.
+    /// The reciprocal of the value, which is the N in "1 in N", correctly rounded to `places` decimal places.
     ///
     /// # Errors
-    /// As [`decimal`](Self::decimal), and [`Error::Undefined`](crate::Error::Undefined) unless the figure is positive.
+    /// Returns [`Error::Undefined`](crate::Error::Undefined) unless the value is positive. It can also fail in the
+    /// same ways as [`decimal`](Self::decimal).
     pub fn one_in(&self, places: usize) -> Result<String> {
         self.print(View::OneIn, places)
     }
 
-    /// The nearest `f64`, for a plot or for further work in floats.
+    /// The `f64` nearest to the true value, for plotting or for further floating-point work.
     ///
     /// # Errors
-    /// As [`scientific`](Self::scientific).
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out, and
+    /// [`Error::Undecided`](crate::Error::Undecided) if the value is too close to halfway between two floats to be
+    /// decided within the budget.
     #[doc(alias = "to_f64")]
     pub fn float(&self) -> Result<f64> {
         self.nearest_float(&self.digits_meter())
     }
 
-    /// The fraction itself, in lowest terms.
+    /// The exact value, as a fraction in lowest terms. This can cost far more than a [`decimal`](Self::decimal).
     ///
     /// # Errors
-    /// Those of the budget, and [`Error::Irrational`](crate::Error::Irrational) for most square roots.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out, and
+    /// [`Error::Irrational`](crate::Error::Irrational) if the value involves a square root that is not a fraction.
+    #[doc(alias = "to_fraction")]
     pub fn exact(&self) -> Result<Fraction> {
         self.exact_within(&self.meter("the exact fraction"))
     }
 
-    /// A proved interval whose width is about `10^-places` or less.
+    /// An interval that is guaranteed to contain the true value, and whose width is about `10^-places` or less.
     ///
     /// # Errors
-    /// Those of the budget, and [`Error::Number`](crate::Error::Number) past [`Fraction::MAX_PLACES`].
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out, and
+    /// [`Error::Number`](crate::Error::Number) if `places` is greater than [`Fraction::MAX_PLACES`].
     pub fn enclosure(&self, places: usize) -> Result<Enclosure> {
         check_places(places)?;
         Ok(Enclosure::of(&self.interval(bits_for(places), &self.digits_meter())?))
     }
 
-    /// How this figure stands to another, a fraction or an integer. Digits decide, or else the fractions.
+    /// Compares this figure with another figure, a fraction or an integer.
+    ///
+    /// The result is always correct. Certified bounds decide it where they can, and otherwise the exact fractions do.
     ///
     /// # Errors
-    /// Those of the budget, and [`Error::TooClose`](crate::Error::TooClose) if the two agree to over
-    /// 150 places and their fractions are past it.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out, and
+    /// [`Error::TooClose`](crate::Error::TooClose) if the two values agree to over 150 decimal places and their
+    /// fractions cannot be found within the budget.
     ///
     /// ```
     /// use ladderchain::{Board, EndRule, Game, Rules};
@@ -207,6 +236,7 @@ impl Figure {
     /// assert!((&seats[0] + &seats[1]).compare(1)?.is_eq());
     /// # Ok::<(), ladderchain::Error>(())
     /// ```
+    #[doc(alias = "cmp")]
     pub fn compare(&self, other: impl Into<Self>) -> Result<Ordering> {
         let other = other.into();
         let meter =
@@ -231,7 +261,7 @@ impl Figure {
         self.list.source.fraction(self.index, meter)
     }
 
-    /// About `2^-bits` wide.
+    /// An interval about `2^-bits` wide that contains the value.
     pub(crate) fn interval(&self, bits: usize, meter: &Meter) -> Result<Interval> {
         self.list.source.interval(self.index, bits, meter)
     }
@@ -247,7 +277,7 @@ impl From<&Figure> for Figure {
     }
 }
 
-/// A fraction or an integer as a figure.
+/// Converts a fraction or an integer to a figure.
 impl<T: Into<Fraction>> From<T> for Figure {
     fn from(value: T) -> Self {
         let list = List { source: Source::of_fraction(value.into()), budget: None, depth: 0 };
@@ -255,6 +285,6 @@ impl<T: Into<Fraction>> From<T> for Figure {
     }
 }
 
-// A panic in the middle of a question leaves nothing remembered.
+// These traits hold because a panic during a computation leaves no partial result in the cache.
 impl UnwindSafe for Figure {}
 impl RefUnwindSafe for Figure {}

@@ -1,4 +1,4 @@
-//! Where figures come from: two routes to a list of numbers, and what is remembered of each.
+//! Where figures get their values: an exact route and a certified route to a list of numbers, with a cache for each.
 
 use std::sync::Mutex;
 
@@ -8,19 +8,21 @@ use crate::number::Fraction;
 use crate::proof::Interval;
 use crate::threads::{Memo, lock};
 
-/// Numbers that are found together. Most lists have just one.
+/// The two ways to compute a list of numbers that are found together: as exact fractions, or as certified intervals.
+/// Most lists hold just one number.
 pub(crate) trait Routes: Send + Sync {
     fn exact(&self, meter: &Meter) -> Result<Vec<Fraction>>;
 
-    /// Proved intervals about `2^-bits` wide.
+    /// Computes, for each number, an interval about `2^-bits` wide that is guaranteed to contain it.
     fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>>;
 
-    /// One fraction, where that can be had for less than all.
+    /// Computes the fraction of one entry, or returns `None` if that is no cheaper than computing them all.
     fn exact_entry(&self, _index: usize, _meter: &Meter) -> Option<Result<Fraction>> {
         None
     }
 
-    /// One interval, where the routes keep all in a form that takes less room.
+    /// Computes the interval of one entry, if the implementation keeps its own, more compact cache of the whole list.
+    /// Otherwise it returns `None`.
     fn certified_entry(
         &self,
         _index: usize,
@@ -31,7 +33,8 @@ pub(crate) trait Routes: Send + Sync {
     }
 }
 
-/// A refusal of the fractions, and what was allowed. Without it each entry of a list would try them again.
+/// A failed attempt to compute the fractions, with the work and memory that it was allowed. It is cached so that each
+/// entry of a list does not repeat the attempt.
 struct Refusal {
     work: Work,
     bytes: u64,
@@ -43,7 +46,7 @@ pub(super) struct Source {
     count: usize,
     fractions: Memo<Vec<Fraction>>,
     refusal: Mutex<Option<Refusal>>,
-    /// The latest, after the bits that were asked of them.
+    /// The precision in bits for which the cached intervals may be reused, and the intervals themselves.
     intervals: Mutex<(usize, Vec<Interval>)>,
 }
 
@@ -80,8 +83,8 @@ impl Source {
         }
     }
 
-    /// The fraction of an entry that lies on a rounding boundary. That is likely to be short, even
-    /// where those of the others are not.
+    /// The fraction of an entry that lies on a rounding boundary. It is computed alone if possible, because such a
+    /// fraction is likely to be short even when the other entries' fractions are long.
     pub fn lone_fraction(&self, index: usize, meter: &Meter) -> Result<Fraction> {
         self.routes.exact_entry(index, meter).unwrap_or_else(|| self.fraction(index, meter))
     }
@@ -102,9 +105,11 @@ impl Source {
         })
     }
 
-    /// An interval about `2^-bits` wide: by the certified route, or if that is refused, from the fraction.
+    /// An interval about `2^-bits` wide. It comes from the certified route or, if that is too costly, from the exact
+    /// fraction.
     pub fn interval(&self, index: usize, bits: usize, meter: &Meter) -> Result<Interval> {
-        /// The work of so many bits grows faster than their number, and may well pass the fraction's.
+        /// Above this precision the fraction is tried first. The cost of an interval grows faster than its bits, and
+        /// may well exceed the cost of the fraction.
         const MANY_BITS: usize = 500;
         let from_fraction = |meter: &Meter| Ok(Interval::of(&self.fraction(index, meter)?, bits));
         if let Some(value) = self.known_fraction(index) {
@@ -132,7 +137,7 @@ impl Source {
     }
 
     fn certified(&self, index: usize, bits: usize, meter: &Meter) -> Result<Interval> {
-        /// With these to spare, hardly any entry of a list needs a second solve.
+        /// Extra precision, so that hardly any entry of a list needs a second solve.
         const SPARE_BITS: usize = 12;
         let spare_bits = if self.count > 1 { SPARE_BITS } else { 0 };
         if let Some(interval) = self.routes.certified_entry(index, bits, meter)? {

@@ -1,4 +1,4 @@
-//! A hitting time that is costly to build, and is built only if a question needs it.
+//! A hitting time that is costly to build, and so is built only when a computation needs it.
 
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -37,6 +37,6 @@ impl fmt::Debug for Deferred {
     }
 }
 
-// A length has these traits. A panic while it is built leaves nothing remembered.
+// `Length` needs these traits. They hold because a panic during the build leaves nothing in the cache.
 impl UnwindSafe for Deferred {}
 impl RefUnwindSafe for Deferred {}

@@ -1,4 +1,4 @@
-//! The distribution of a [`Length`]: its chances, quantiles and modes.
+//! The distribution of a [`Length`]: its probabilities, quantiles and modes.
 
 use std::sync::Arc;
 
@@ -27,60 +27,78 @@ use crate::proof::Interval;
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
 impl Length {
-    /// `P(T = turn)`.
+    /// The probability mass function, `P(T = turn)`.
+    ///
+    /// A decimal takes time in proportion to `turn`. With a six-sided die, the exact fraction has about 0.78 digits
+    /// per turn.
     ///
     /// # Errors
-    /// None until the figure is asked. Its digits take time in proportion to `turn`. With a d6, its
-    /// fraction has 0.78 digits for each turn.
+    /// This call does not fail. Evaluating the figure returns [`Error::TooCostly`](crate::Error::TooCostly) if the
+    /// budget runs out.
+    #[doc(alias = "probability mass function")]
     pub fn pmf(&self, turn: u64) -> Result<Figure> {
         Ok(self.chance(Chance::Pmf, turn))
     }
 
-    /// `P(T <= turn)`.
+    /// The cumulative distribution function, `P(T <= turn)`. It costs about as much as [`pmf`](Self::pmf).
     ///
     /// # Errors
-    /// As [`pmf`](Self::pmf).
+    /// This call does not fail. Evaluating the figure returns [`Error::TooCostly`](crate::Error::TooCostly) if the
+    /// budget runs out.
+    #[doc(alias = "cumulative distribution function")]
     pub fn cdf(&self, turn: u64) -> Result<Figure> {
         Ok(self.chance(Chance::Cdf, turn))
     }
 
-    /// `P(T > turn)`, which includes the chance of never finishing.
+    /// The survival function, `P(T > turn)`. It includes the probability of never finishing.
     ///
     /// # Errors
-    /// As [`pmf`](Self::pmf).
+    /// This call does not fail. Evaluating the figure returns [`Error::TooCostly`](crate::Error::TooCostly) if the
+    /// budget runs out.
+    #[doc(alias = "sf")]
+    #[doc(alias = "tail probability")]
     pub fn survival(&self, turn: u64) -> Result<Figure> {
         Ok(1 - self.cdf(turn)?)
     }
 
-    /// `P(T = t)` at index `t`, for each `t` from 0 to `last`. One pass finds them all.
+    /// The probability mass function up to `last`: index `t` holds `P(T = t)`, for each `t` from 0 to `last`. All
+    /// entries are computed in one pass.
     ///
     /// # Errors
-    /// [`Error::TooCostly`](crate::Error::TooCostly) if the list itself is past the memory limit.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the list would exceed the memory limit.
     pub fn pmf_through(&self, last: u64) -> Result<Vec<Figure>> {
         self.through(Chance::Pmf, last)
     }
 
-    /// `P(T <= t)` at index `t`, for each `t` from 0 to `last`. One pass finds them all.
+    /// The cumulative distribution function up to `last`: index `t` holds `P(T <= t)`, for each `t` from 0 to `last`.
+    /// All entries are computed in one pass.
     ///
     /// # Errors
-    /// As [`pmf_through`](Self::pmf_through).
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the list would exceed the memory limit.
     pub fn cdf_through(&self, last: u64) -> Result<Vec<Figure>> {
         self.through(Chance::Cdf, last)
     }
 
-    /// The least `t` with `P(T <= t) >= level`, compared exactly, or `None` if there is none.
+    /// The quantile at `level`: the smallest `t` with `P(T <= t) >= level`, or `None` if there is no such `t`. The
+    /// comparison is exact. For the 90th percentile, pass 9/10.
+    ///
+    /// For a single chain or player with up to 150 states, the cost grows with the logarithm of the result. Otherwise
+    /// it grows with the result itself.
     ///
     /// # Errors
-    /// [`Error::Level`](crate::Error::Level) unless the level is from 0 to 1. For one piece on up to
-    /// 150 states the cost grows with the answer's logarithm, and otherwise with the answer.
+    /// Returns [`Error::Level`](crate::Error::Level) unless `0 <= level <= 1`, and
+    /// [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
+    #[doc(alias = "percentile")]
+    #[doc(alias = "inverse_cdf")]
     pub fn quantile(&self, level: &Fraction) -> Result<Option<u64>> {
         Ok(self.quantiles(std::slice::from_ref(level))?[0])
     }
 
-    /// The [`quantile`](Self::quantile) at each of `levels`, in one pass.
+    /// The [`quantile`](Self::quantile) at each of `levels`, all computed in one pass.
     ///
     /// # Errors
-    /// As [`quantile`](Self::quantile).
+    /// Returns [`Error::Level`](crate::Error::Level) unless every level is from 0 to 1, and
+    /// [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
     pub fn quantiles(&self, levels: &[Fraction]) -> Result<Vec<Option<u64>>> {
         let meter = self.meter("a quantile");
         let Subject::Race { players, turns_per_unit } = &self.subject else {
@@ -90,18 +108,21 @@ impl Length {
         Ok(in_turns.into_iter().map(|turns| Some(turns?.div_ceil(*turns_per_unit))).collect())
     }
 
-    /// The [`quantile`](Self::quantile) at level 1/2.
+    /// The median, which is the [`quantile`](Self::quantile) at level 1/2. It is `None` if `P(T <= t)` never reaches
+    /// 1/2.
     ///
     /// # Errors
-    /// Only those of the budget.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
     pub fn median(&self) -> Result<Option<u64>> {
         self.quantile(&Fraction::new(1, 2)?)
     }
 
-    /// All likeliest lengths, in order; none if play never ends.
+    /// The modes: all the most probable values of `T`, in increasing order. The list is empty if play never finishes.
+    ///
+    /// The search advances step by step until no later value can be as probable as the best one so far.
     ///
     /// # Errors
-    /// Only those of the budget. It steps until no later length can be as likely as the best so far.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
     pub fn modes(&self) -> Result<Vec<u64>> {
         if self.minimum()?.is_none() {
             return Ok(Vec::new());
@@ -111,12 +132,18 @@ impl Length {
         certified::modes::modes(&lineup, turns_per_unit, &meter)
     }
 
-    /// The numerator and denominator of `sum of P(T = t) z^t`: coefficients from `z^0` up, in
-    /// lowest terms, with the denominator's first equal to 1.
+    /// The probability generating function, the sum over `t` of `P(T = t) z^t`, as a numerator and a denominator.
+    ///
+    /// Each polynomial is a list of coefficients that starts with the constant term. The quotient is in lowest terms,
+    /// and the denominator's constant term is 1.
+    ///
+    /// The cost grows with the cube of the number of states. A race has one state for every combination of its
+    /// players' positions.
     ///
     /// # Errors
-    /// Only those of the budget. The cost grows with the cube of the number of states, and a race
-    /// has a state for each position of all its pieces.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
+    #[doc(alias = "probability generating function")]
+    #[doc(alias = "pgf")]
     pub fn generating_function(&self) -> Result<(Vec<Fraction>, Vec<Fraction>)> {
         let meter = self.meter("the generating function");
         distribution::generating_function(&self.stepwise(&meter)?, &meter)
@@ -136,8 +163,9 @@ impl Length {
         given(Figure::new(OnTurn { length, chance, turn }, &self.budget), condition.as_ref())
     }
 
-    /// The same length with its condition left aside, and the chance of that, if it has one. Stepping
-    /// it needs no fraction for that chance.
+    /// Returns this length without its conditioning on finishing, and the probability of finishing if it was
+    /// conditioned. The unconditional length can be advanced step by step without the exact fraction of that
+    /// probability.
     fn unconditional(&self) -> (Self, Option<Figure>) {
         let Subject::Alone(HittingTime { part, is_conditional: true }) = &self.subject else {
             return (self.clone(), None);

@@ -1,5 +1,5 @@
-//! The [`Length`] type: the moments, the distribution and the quantiles of the time that one
-//! piece, or a race, takes.
+//! The [`Length`] type: the moments, the distribution and the quantiles of the time that a chain, a player or a race
+//! takes to finish.
 
 mod deferred;
 mod distribution;
@@ -23,14 +23,21 @@ pub(crate) fn check_delay(turns: u64) -> Result<()> {
     in_range("a delay", turns, 0, MAX_DELAY)
 }
 
-/// A random length, `T`: the turns that one player needs, the steps until a chain is absorbed, or
-/// the [rounds](crate::Race::rounds) or [turns](crate::Race::turns) of a race.
+/// A hitting time `T`: the random number of steps or turns until a chain, a player or a race finishes.
 ///
-/// Its chances and moments are [`Figure`](crate::Figure)s. The costly parts are computed on first
-/// use, and are shared by clones. Each question can fail as the [`Budget`] says.
+/// | Method | What `T` counts |
+/// |---|---|
+/// | [`Chain::length`](crate::Chain::length) | the steps until absorption (the absorption time) |
+/// | [`Chain::first_passage`](crate::Chain::first_passage) | the steps to a target (the first passage time) |
+/// | [`Game::length`](crate::Game::length) | the turns that one player needs |
+/// | [`Race::rounds`](crate::Race::rounds), [`Race::turns`](crate::Race::turns) | the rounds or turns of a race |
 ///
-/// For players who [meet](crate::Meet), fractions, the modes and the higher moments need a stored
-/// state for each position of all the pieces. On 100 squares that is quick for two players.
+/// `T` is infinite if play never finishes. Its probabilities and moments are [`Figure`](crate::Figure)s. Costly
+/// intermediate results are computed on first use, and are shared by clones. Any computation can fail if the
+/// [`Budget`] runs out.
+///
+/// For players who [meet](crate::Meet), exact fractions, the modes and the higher moments need a stored state for
+/// every combination of the players' positions. On 100 squares that is quick for two players.
 ///
 /// ```
 /// use ladderchain::{Board, EndRule, Game, Rules};
@@ -44,20 +51,27 @@ pub(crate) fn check_delay(turns: u64) -> Result<()> {
 /// assert_eq!(game.race(2)?.turns().minimum()?, Some(13));
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "hitting time")]
+#[doc(alias = "first passage time")]
+#[doc(alias = "absorption time")]
+#[doc(alias = "phase-type distribution")]
 #[derive(Clone, Debug)]
 pub struct Length {
     subject: Subject,
-    /// The same length as one chain with a step for each unit, where that has yet to be built.
+    /// Builds, on demand, a single chain for this length in which each step takes one unit of time. It is `None` if
+    /// `subject` is already such a chain.
     stepwise: Option<Deferred>,
     pub(crate) trap_names: Arc<TrapNames>,
-    /// The first few ends of its chain, if there are several and nobody has said which of them win.
+    /// The names of the chain's first few absorbing states, if it has several and the caller has not chosen which of
+    /// them win. Otherwise it is empty.
     pub(crate) unchosen_ends: Vec<String>,
     pub(crate) budget: Budget,
 }
 
 #[derive(Clone, Debug)]
 enum Subject {
-    /// If some of its steps take no time, it serves only for the moments.
+    /// The hitting time of a single chain. If some of its steps take no time, it is used for the moments, and
+    /// `stepwise` is used for the distribution.
     Alone(HittingTime),
     Race {
         players: Players,
@@ -99,7 +113,8 @@ impl Length {
         }
     }
 
-    /// Says how to build the same length with no free steps, should a question need that.
+    /// Registers a way to build this length without steps that take no time, for the computations that need that
+    /// form.
     pub(crate) fn with_deferred(
         self,
         build: impl Fn(&Meter) -> Result<Self> + Send + Sync + 'static,
@@ -107,16 +122,19 @@ impl Length {
         Self { stepwise: Some(Deferred::new(move |meter| build(meter)?.stepwise(meter))), ..self }
     }
 
-    /// Sets the budget of the questions that are asked from here on.
+    /// Sets the budget for the computations that are requested after this call.
     #[must_use]
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { budget: budget.in_place_of(&self.budget), ..self }
     }
 
-    /// The length of those games that do end.
+    /// The length conditioned on finishing: `T` given that `T` is finite.
+    ///
+    /// A race that may never finish is first expanded into one chain over the positions of all its players, which can
+    /// be costly.
     ///
     /// # Errors
-    /// [`Error::Undefined`] if none does. A race that may never end is first written out as one chain.
+    /// Returns [`Error::Undefined`] if play never finishes, and [`Error::TooCostly`] if the budget runs out.
     ///
     /// ```
     /// use ladderchain::{Board, EndRule, Game, Rules};
@@ -129,31 +147,35 @@ impl Length {
     /// assert!(length.given_finish()?.mean()?.compare(20)?.is_gt());
     /// # Ok::<(), ladderchain::Error>(())
     /// ```
+    #[doc(alias = "conditional")]
     pub fn given_finish(&self) -> Result<Self> {
         if self.surely_ends()? {
             return Ok(self.clone());
         }
         if self.minimum()?.is_none() {
             return Err(Error::Undefined(
-                "play never ends that way, so nothing can be given that it does",
+                "play never ends that way, so the conditional length is undefined",
             ));
         }
         self.changed(HittingTime::given_finite)
     }
 
-    /// The length for a player who first sits out `turns` turns: `T + turns`.
+    /// The length `T + turns`, as for a player who misses the first `turns` turns.
+    ///
+    /// A race is first expanded into one chain over the positions of all its players, which can be costly.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`] past 100,000 turns. A race is first written out as one chain.
+    /// Returns [`Error::OutOfRange`] if `turns` is greater than 100,000, and [`Error::TooCostly`] if the budget runs
+    /// out.
     pub fn delayed(&self, turns: u64) -> Result<Self> {
         check_delay(turns)?;
         self.changed(move |time| time.delayed(turns as usize))
     }
 
-    /// The least length that is possible, or `None` if play never ends.
+    /// The smallest possible value of `T`, or `None` if play never finishes.
     ///
     /// # Errors
-    /// Only those of the budget, for players who meet.
+    /// Returns [`Error::TooCostly`] if the budget runs out. That can happen only for players who meet.
     #[doc(alias = "shortest")]
     pub fn minimum(&self) -> Result<Option<u64>> {
         if let Subject::Alone(time) = &self.subject {
@@ -171,7 +193,7 @@ impl Length {
         Ok((0..seats).filter_map(turns).min().map(|turns| turns.div_ceil(turns_per_unit)))
     }
 
-    /// The same length, over one chain in which every step takes one unit.
+    /// This length as the hitting time of a single chain in which every step takes one unit of time.
     pub(crate) fn stepwise(&self, meter: &Meter) -> Result<HittingTime> {
         match (&self.stepwise, &self.subject) {
             (Some(deferred), _) => deferred.get(meter),
@@ -180,7 +202,8 @@ impl Length {
         }
     }
 
-    /// Independent players whose race lasts as long, and their turns in one unit of this length.
+    /// Returns independent players whose race has this length, and the number of their turns in one unit of this
+    /// length.
     fn lineup(&self, meter: &Meter) -> Result<(Arc<Lineup>, u64)> {
         match &self.subject {
             Subject::Alone(_) => Ok((Lineup::new([self.stepwise(meter)?]).into(), 1)),
@@ -216,7 +239,7 @@ impl Length {
         }
     }
 
-    /// Refuses a question that has no answer unless play surely ends.
+    /// Returns `Error::MayNeverEnd` unless play finishes with probability 1.
     pub(crate) fn check_finite(&self) -> Result<()> {
         if self.surely_ends()? { Ok(()) } else { Err(self.trap_names.may_never_end()) }
     }

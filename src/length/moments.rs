@@ -1,4 +1,4 @@
-//! The chance of finishing, and the moments of a [`Length`].
+//! The probability of finishing, and the moments of a [`Length`].
 
 use super::{Length, Subject};
 use crate::budget::{Budget, Meter};
@@ -26,10 +26,13 @@ const MAX_ORDER: u64 = 1_000;
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
 impl Length {
-    /// The chance of ever finishing. It is below 1 if, and only if, play can be trapped.
+    /// The probability of ever finishing. It is less than 1 if, and only if, play can reach a state from
+    /// which it cannot finish.
+    ///
+    /// This costs at most one sparse linear solve per player.
     ///
     /// # Errors
-    /// None until the figure is asked. It costs at most one sparse solve for each player.
+    /// This call does not fail. Evaluating the figure returns [`Error::TooCostly`] if the budget runs out.
     pub fn finish_chance(&self) -> Result<Figure> {
         Ok(match &self.subject {
             Subject::Alone(time) => finish_chance(time, &self.budget),
@@ -40,18 +43,24 @@ impl Length {
         })
     }
 
-    /// The expected length, `E[T]`. For one piece it costs one sparse solve.
+    /// The expected value `E[T]`. For a single chain or player this costs one sparse linear solve.
     ///
     /// # Errors
-    /// [`Error::MayNeverEnd`], naming the traps, if it is infinite; see [`given_finish`](Self::given_finish).
+    /// Returns [`Error::MayNeverEnd`] if the expected value is infinite. The error lists the states from which play
+    /// cannot finish. Use [`given_finish`](Self::given_finish) to condition on finishing.
+    #[doc(alias = "expected value")]
+    #[doc(alias = "expectation")]
+    #[doc(alias = "mean first passage time")]
+    #[doc(alias = "MFPT")]
     pub fn mean(&self) -> Result<Figure> {
         self.moment(1)
     }
 
-    /// `E[T^order]`. Its fraction costs `order^2` times as much as the mean's.
+    /// The raw moment `E[T^order]`. Its exact fraction costs `order^2` times as much as the fraction of the mean.
     ///
     /// # Errors
-    /// [`Error::MayNeverEnd`], or [`Error::OutOfRange`] past order 1,000.
+    /// Returns [`Error::MayNeverEnd`] if play may never finish, and [`Error::OutOfRange`] if `order` is greater than
+    /// 1,000.
     pub fn moment(&self, order: usize) -> Result<Figure> {
         in_range("the order of a moment", order, 0, MAX_ORDER)?;
         self.check_finite()?;
@@ -67,10 +76,10 @@ impl Length {
         })
     }
 
-    /// `E[T^2] - E[T]^2`.
+    /// The variance, `E[T^2] - E[T]^2`.
     ///
     /// # Errors
-    /// [`Error::MayNeverEnd`].
+    /// Returns [`Error::MayNeverEnd`] if play may never finish.
     pub fn variance(&self) -> Result<Figure> {
         self.check_finite()?;
         match &self.subject {
@@ -79,18 +88,23 @@ impl Length {
         }
     }
 
-    /// The square root of the variance. It seldom has a fraction.
+    /// The standard deviation, which is the square root of the variance. It is usually irrational, so it has a
+    /// certified decimal but no exact fraction.
     ///
     /// # Errors
-    /// [`Error::MayNeverEnd`].
+    /// Returns [`Error::MayNeverEnd`] if play may never finish.
+    #[doc(alias = "std_dev")]
     pub fn standard_deviation(&self) -> Result<Figure> {
         Ok(self.variance()?.sqrt())
     }
 
-    /// `E[(T - mean)^3] / variance^(3/2)`. It seldom has a fraction.
+    /// The skewness, `E[(T - mean)^3] / variance^(3/2)`. It is usually irrational, so it has a certified decimal but
+    /// no exact fraction.
     ///
     /// # Errors
-    /// [`Error::MayNeverEnd`], or [`Error::Undefined`] if the variance is 0.
+    /// - [`Error::MayNeverEnd`] if play may never finish.
+    /// - [`Error::Undefined`] if the variance is 0.
+    /// - [`Error::TooCostly`] if the budget runs out.
     pub fn skewness(&self) -> Result<Figure> {
         let mean = self.mean()?;
         let variance = self.variance()?;
@@ -116,7 +130,7 @@ fn race_mean(players: &Players, turns_per_unit: u64) -> Combination {
     if turns_per_unit == seats as u64 {
         return mean.plus(1, RaceSum::Rounds);
     }
-    // All rounds but the last are whole, and the last ends with the winner's turn.
+    // Every round but the last is complete, and the last round ends with the winner's turn.
     mean = mean.plus(seats as i64, RaceSum::Rounds).plus_constant(-(seats as i64));
     for (turns, seat) in (1..).zip(0..seats) {
         mean = mean.plus(turns, RaceSum::Wins(seat));

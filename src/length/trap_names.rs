@@ -1,4 +1,4 @@
-//! The names of a chain's traps, kept for the error that lists them.
+//! The names of a chain's traps (states that cannot reach an absorbing state), kept for the error that lists them.
 
 use std::fmt::{Debug, Write};
 use std::sync::Arc;
@@ -6,12 +6,12 @@ use std::sync::Arc;
 use crate::error::Error;
 use crate::model::TransientPart;
 
-/// A chain may have millions, and they are seldom wanted.
+/// A compact list of trap names. A chain may have millions of traps, and their names are seldom needed.
 #[derive(Debug)]
 pub(crate) enum TrapNames {
-    /// They share one text, and each name ends at its place in `ends`.
+    /// The names are concatenated in `text`, and `ends` holds the byte offset at which each name ends.
     Written { text: String, ends: Vec<usize> },
-    /// The states are texts of numbers that count from `first`.
+    /// Each state's name is a string that holds its index plus `first`.
     Numbered { first: usize, part: Arc<TransientPart> },
 }
 

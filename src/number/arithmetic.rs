@@ -1,4 +1,5 @@
-//! The four operations on [`Fraction`], arranged to keep each gcd short.
+//! Addition, subtraction, multiplication and division of [`Fraction`]s, arranged to keep the operands of each gcd
+//! small.
 
 use std::iter::{Product, Sum};
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
@@ -16,14 +17,15 @@ impl Fraction {
         (!divisor.is_zero()).then(|| self / divisor)
     }
 
-    /// The number to a power. As with big integers, its digits grow with the exponent.
+    /// The number raised to the power `exponent`. As with big integers, the size of the result grows with the
+    /// exponent.
     #[must_use]
     pub fn pow(&self, exponent: u32) -> Self {
         let (numer, denom) = self.parts();
         Self::coprime(numer.pow(exponent as usize), denom.pow(exponent as usize))
     }
 
-    /// The number without its sign.
+    /// The absolute value.
     #[must_use]
     pub fn abs(&self) -> Self {
         let (numer, denom) = self.magnitudes();
@@ -36,7 +38,7 @@ impl Fraction {
     }
 }
 
-/// `a/b + c/d`. Only a factor that both denominators hold can cancel.
+/// `a/b + c/d`. Only a factor common to both denominators can cancel.
 fn sum(x: &Fraction, y: &Fraction) -> Fraction {
     let (a, b) = x.parts();
     let (c, d) = y.parts();
@@ -72,7 +74,8 @@ fn quotient(x: &Fraction, y: &Fraction) -> Fraction {
     product_of_parts(x.parts(), reciprocal)
 }
 
-/// An integer on the left is an `i32`. With several types there, `(1 - p).pow(4)` would not compile.
+/// Implements an operator. The only integer type allowed as the left operand is `i32`: with several, type inference
+/// would fail for `(1 - p).pow(4)`.
 macro_rules! operator {
     ($Op:ident $op:ident, $Assign:ident $assign:ident, $by:ident) => {
         operator!($Op $op, $by, Fraction);

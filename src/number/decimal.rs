@@ -9,10 +9,10 @@ use dashu_int::ops::{BitTest, DivRem};
 use super::fraction::{Fraction, NumberError};
 
 impl Fraction {
-    /// The number with exactly `places` decimal places, rounded half to even.
+    /// The number as a decimal with exactly `places` decimal places, rounded half to even.
     ///
     /// # Errors
-    /// [`NumberError::TooManyPlaces`] past [`MAX_PLACES`](Self::MAX_PLACES).
+    /// Returns [`NumberError::TooManyPlaces`] if `places` is greater than [`MAX_PLACES`](Self::MAX_PLACES).
     ///
     /// ```
     /// # use ladderchain::*;
@@ -47,7 +47,7 @@ fn half_to_even(floor: UBig, against_half: Ordering) -> UBig {
     }
 }
 
-/// Prints so many `units` of the last place.
+/// Writes `units * 10^-places` as a decimal. Zero gets no minus sign.
 fn write(negative: bool, units: UBig, places: usize) -> String {
     let digits = units.to_string();
     let mut text = "0".repeat((places + 1).saturating_sub(digits.len())) + &digits;

@@ -1,8 +1,9 @@
-//! The way in from floats.
+//! Conversion from floats to fractions, and the `Number` trait.
 
 use super::fraction::{Fraction, NumberError};
 
-/// A float is its shortest decimal, so `0.1` is 1/10. An infinity or a NaN is [`NumberError::Syntax`].
+/// Reads a float as the shortest decimal that converts back to it, so `0.1` becomes 1/10. Returns
+/// [`NumberError::Syntax`] for an infinity or a NaN.
 impl TryFrom<f64> for Fraction {
     type Error = NumberError;
 
@@ -11,15 +12,17 @@ impl TryFrom<f64> for Fraction {
     }
 }
 
-/// A chance, a weight or a reward: a [`Fraction`], an integer or an `f64`.
+/// A number that can be given as a probability, a weight or a reward: a [`Fraction`], an integer or an `f64`.
 pub trait Number {
-    /// Whether it may have been rounded, so that a row of such chances may miss 1 by a little.
+    /// Whether values of this type may have been rounded. If so, a row of probabilities is accepted even if its sum
+    /// differs very slightly from 1.
     const IS_FLOAT: bool;
 
-    /// Its exact value. That of a float is its shortest decimal.
+    /// Converts the number to an exact fraction. A float is read as the shortest decimal that converts back to it, so
+    /// `0.1` becomes 1/10.
     ///
     /// # Errors
-    /// [`NumberError::Syntax`] for an infinity or a NaN.
+    /// Returns [`NumberError::Syntax`] for an infinity or a NaN.
     fn into_fraction(self) -> Result<Fraction, NumberError>;
 }
 

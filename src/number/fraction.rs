@@ -13,10 +13,12 @@ use super::integers::{magnitude, signed, to_public};
 
 /// An exact rational number, always in lowest terms.
 ///
-/// It converts to and from [`BigRational`], and unlike that type it compares, hashes and adds
-/// numbers of 200,000 digits quickly and without recursion. `{}` prints `p/q`, and `{:.N}` prints
-/// `N` places, rounded half to even. As with integers, `/` panics on a zero divisor;
-/// [`checked_div`](Self::checked_div) does not.
+/// Create one with [`new`](Self::new), by parsing text, or by converting an integer or an `f64`. It also converts to
+/// and from [`BigRational`]. Unlike that type, it compares, hashes and adds numbers of 200,000 digits quickly and
+/// without recursion.
+///
+/// `{}` prints `p/q`, and `{:.N}` prints `N` decimal places, rounded half to even. As with integers, `/` panics if
+/// the divisor is zero, and [`checked_div`](Self::checked_div) does not.
 ///
 /// ```
 /// use ladderchain::Fraction;
@@ -29,10 +31,11 @@ use super::integers::{magnitude, signed, to_public};
 /// assert_eq!((1 - &p).pow(2).to_string(), "81/100");
 /// # Ok::<(), ladderchain::NumberError>(())
 /// ```
+#[doc(alias = "rational")]
 #[derive(Clone, Default)]
 pub struct Fraction(BigRational);
 
-/// Why a number could not be read, made or printed.
+/// An error from parsing, constructing or printing a number.
 ///
 /// ```
 /// # use ladderchain::*;
@@ -42,10 +45,10 @@ pub struct Fraction(BigRational);
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum NumberError {
-    /// The text (given here) is not a number.
+    /// The text is not a number. The field holds the text, shortened if it is long.
     #[error("`{0}` is not a number; write it like 1/6, 0.06, 6% or 1e-9")]
     Syntax(String),
-    /// The text (its beginning is given here) is past the limits of a typed number.
+    /// The text is too long, or its exponent is too large. The field holds the beginning of the text.
     #[error(
         "`{0}` is past the limit for a typed number: {cell} characters in a die or matrix, {length} elsewhere, and an exponent of {exponent}",
         cell = Fraction::MAX_CELL,
@@ -56,25 +59,25 @@ pub enum NumberError {
     /// A denominator or divisor is zero.
     #[error("a fraction cannot have the denominator 0")]
     ZeroDenominator,
-    /// This many decimal places are more than [`Fraction::MAX_PLACES`].
+    /// More decimal places were requested than [`Fraction::MAX_PLACES`]. The field holds the number requested.
     #[error("{0} decimal places are past the limit of {limit}", limit = Fraction::MAX_PLACES)]
     TooManyPlaces(usize),
-    /// No significant digit was asked for.
+    /// Zero significant digits were requested.
     #[error("a number needs at least one significant digit")]
     NoDigits,
 }
 
 impl Fraction {
-    /// The most decimal places that any figure is printed to.
+    /// The largest number of decimal places that can be requested of a fraction or a [`Figure`](crate::Figure).
     pub const MAX_PLACES: usize = 1_000_000;
     pub(super) const MAX_TYPED: usize = 500_000;
     pub(super) const MAX_CELL: usize = 10_000;
     pub(super) const MAX_EXPONENT: u32 = 1_000;
 
-    /// The fraction `numer / denom`, reduced.
+    /// Creates the fraction `numer / denom`, reduced to lowest terms.
     ///
     /// # Errors
-    /// [`NumberError::ZeroDenominator`].
+    /// Returns [`NumberError::ZeroDenominator`] if `denom` is 0.
     pub fn new(numer: impl Into<BigInt>, denom: impl Into<BigInt>) -> Result<Self, NumberError> {
         let denom: BigInt = denom.into();
         if denom.is_zero() {
@@ -111,7 +114,7 @@ impl Fraction {
         self.0.to_f64().expect("only 0/0 has no float")
     }
 
-    /// From parts that share no factor; `denom` is not zero.
+    /// Creates a fraction without reducing it. `numer` and `denom` must be coprime, and `denom` must not be zero.
     pub(crate) fn coprime(numer: impl Into<IBig>, denom: UBig) -> Self {
         Self(BigRational::new_raw(to_public(&numer.into()), to_public(&denom.into())))
     }
@@ -129,13 +132,13 @@ impl Fraction {
 
     /// `numer / power` in lowest terms, where `power` is a power of `base`.
     ///
-    /// A few short gcds with small powers of `base` stand in for one long one.
+    /// A few gcds with small powers of `base` replace one costly gcd with `power`.
     pub(crate) fn over_power(numer: UBig, base: &UBig, power: &UBig) -> Self {
         const WORD_SIZED_BITS: usize = 60;
         let mut probe = base.pow((WORD_SIZED_BITS / base.bit_len()).max(1));
         while !numer.is_zero() && &probe < power {
             let common = (&numer).gcd(&probe);
-            // If one factor of `base` less would do, a higher power cannot add to `common`.
+            // If `common` already divides `probe / base`, a higher power of `base` cannot make the gcd larger.
             if (&probe / base % &common).is_zero() {
                 return Self::coprime(numer / &common, power / common);
             }
@@ -149,7 +152,7 @@ impl Fraction {
         (signed(self.numer()), magnitude(self.denom()))
     }
 
-    /// The size of the numerator, and the denominator.
+    /// The absolute value of the numerator, and the denominator.
     pub(crate) fn magnitudes(&self) -> (UBig, UBig) {
         (magnitude(self.numer()), magnitude(self.denom()))
     }
@@ -158,13 +161,14 @@ impl Fraction {
         magnitude(self.denom())
     }
 
-    /// The numerator of a chance when it is written over `total`, a multiple of its denominator.
+    /// The numerator of this probability when it is written over `total`, which must be a multiple of its
+    /// denominator.
     pub(crate) fn weight_over(&self, total: &UBig) -> UBig {
         let (numer, denom) = self.magnitudes();
         numer * (total / denom)
     }
 
-    /// The bits of the numerator and the denominator together.
+    /// The sum of the bit lengths of the numerator and the denominator.
     pub(crate) fn bits(&self) -> usize {
         (self.numer().bits() + self.denom().bits()) as usize
     }
@@ -174,10 +178,10 @@ impl Fraction {
     }
 }
 
-/// Reduces the ratio, in case it was made with `new_raw`.
+/// Converts the ratio and reduces it to lowest terms, in case it was made with `new_raw`.
 ///
 /// # Panics
-/// If its denominator is zero, which `BigRational` itself forbids.
+/// Panics if the denominator is zero, which only an unchecked constructor such as `new_raw` allows.
 impl From<BigRational> for Fraction {
     fn from(ratio: BigRational) -> Self {
         let (numer, denom) = ratio.into_raw();

@@ -6,7 +6,7 @@ use dashu_int::ops::{BitTest, Gcd};
 use dashu_int::{IBig, UBig, Word};
 use num_bigint::{BigInt, Sign};
 
-/// The digits of num-bigint in one word of dashu.
+/// The number of 32-bit num-bigint digits in one dashu word.
 const HALVES: u32 = Word::BITS / 32;
 
 pub(super) fn to_public(n: &IBig) -> BigInt {
@@ -37,21 +37,21 @@ pub(crate) fn lcm(a: &UBig, b: &UBig) -> UBig {
     if a == b { a.clone() } else { a * (b / a.gcd(b)) }
 }
 
-/// The bits of an integer's absolute value.
+/// The bit length of an integer's absolute value.
 #[inline]
 pub(crate) fn magnitude_bits(n: &IBig) -> usize {
     let (_, words) = n.as_sign_words();
     words.last().map_or(0, |top| words.len() * Word::BITS as usize - top.leading_zeros() as usize)
 }
 
-/// The bits of the longest of some integers; 0 if there is none.
+/// The greatest bit length among `integers`, or 0 if the list is empty.
 pub(crate) fn longest_bits(integers: &[UBig]) -> usize {
     integers.iter().map(BitTest::bit_len).fold(0, usize::max)
 }
 
-/// A number of bits that is proved to hold the product of `factors`, found without multiplying out.
+/// An upper bound on the bit length of the product of `factors`, found without computing the product.
 pub(crate) fn product_bits<'a>(factors: impl IntoIterator<Item = &'a UBig>) -> usize {
-    // The product so far is at most `top << shift`, since every cut rounds up.
+    // The product so far is at most `top << shift`, since every truncation rounds up.
     let mut top = 1_u128;
     let mut shift = 0;
     for factor in factors {
@@ -72,16 +72,16 @@ pub(crate) fn product_bits<'a>(factors: impl IntoIterator<Item = &'a UBig>) -> u
     shift + top.bit_len()
 }
 
-/// A number of bits that is proved to hold `base^exponent`. It saturates.
+/// An upper bound on the bit length of `base^exponent`. It saturates at `usize::MAX`.
 pub(crate) fn power_bits(base: &UBig, exponent: usize) -> usize {
-    // With the bits of `base^STRIDE` as the measure, a factor wastes about 1/STRIDE of a bit.
+    // Bounding `base^STRIDE` as a whole overestimates by only about 1/STRIDE of a bit per factor.
     const STRIDE: usize = 64;
     let per_stride = product_bits(std::iter::repeat_n(base, STRIDE));
     let rest = product_bits(std::iter::repeat_n(base, exponent % STRIDE));
     per_stride.saturating_mul(exponent / STRIDE).saturating_add(rest)
 }
 
-/// The coefficients of the product of two polynomials, from the constant up.
+/// The coefficients of the product of two polynomials. All lists start with the constant term.
 pub(crate) fn convolution<T: Clone + Default + AddAssign>(left: &[T], right: &[T]) -> Vec<T>
 where
     for<'a> &'a T: Mul<Output = T>,
@@ -95,8 +95,8 @@ where
     sums
 }
 
-/// Some outcomes have these `weights`, from the best down. Gives the weight with which each is the
-/// best of so many `draws`, over their total to that power.
+/// The distribution of the best of `draws` independent draws. `weights` lists the outcomes from best to worst. The
+/// result has a weight for each outcome, and its denominator is the sum of `weights` to the power `draws`.
 pub(crate) fn best_of_draws<'a>(
     weights: impl DoubleEndedIterator<Item = &'a UBig>,
     draws: u32,

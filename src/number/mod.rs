@@ -1,11 +1,12 @@
 //! Exact fractions and their correctly rounded decimals.
 
+// Rustdoc lists methods in the order of their modules, so the module with `Fraction::new` comes first.
+mod fraction;
+
 mod arithmetic;
 mod decimal;
 mod float;
-mod fraction;
 mod integers;
-
 mod parse;
 mod significant;
 

@@ -1,4 +1,4 @@
-//! Reading a typed number exactly.
+//! Exact parsing of numbers from text.
 
 use std::str::FromStr;
 
@@ -6,9 +6,9 @@ use dashu_int::{IBig, UBig};
 
 use super::fraction::{Fraction, NumberError};
 
-/// Reads `7`, `-1/6`, `0.06`, `.5`, `6%` or `1e-130` exactly.
+/// Parses text such as `7`, `-1/6`, `0.06`, `.5`, `6%` or `1e-130` exactly.
 ///
-/// The limits are 500,000 characters and an exponent of ±1,000.
+/// The text may have at most 500,000 characters, and an exponent must be from -1,000 to 1,000.
 impl FromStr for Fraction {
     type Err = NumberError;
 
@@ -18,7 +18,8 @@ impl FromStr for Fraction {
 }
 
 impl Fraction {
-    /// Reads one of the many numbers of a die or a matrix, where the limit is lower.
+    /// Parses one entry of a die or a matrix. There can be many entries, so the length limit is lower than for
+    /// `from_str`.
     pub(crate) fn from_cell(text: &str) -> Result<Self, NumberError> {
         Self::parse(text.trim(), Self::MAX_CELL)
     }
@@ -28,7 +29,7 @@ impl Fraction {
     }
 }
 
-/// The same as [`Fraction::from_cell`], but not in lowest terms.
+/// Parses an entry like [`Fraction::from_cell`], but returns the numerator and the denominator without reducing them.
 #[cfg(feature = "files")]
 pub(crate) fn cell_parts(text: &str) -> Result<(IBig, UBig), NumberError> {
     parse_parts(text.trim(), Fraction::MAX_CELL)
@@ -62,7 +63,8 @@ struct Decimal {
 }
 
 impl Decimal {
-    /// Reads a decimal with an optional exponent. An error quotes `whole`, which it is part of.
+    /// Parses a decimal with an optional exponent. `text` is part of the input `whole`, which is what an error
+    /// quotes.
     fn parse(text: &str, whole: &str) -> Result<Self, NumberError> {
         let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
         let (is_negative, mantissa) = split_sign(mantissa);
@@ -89,7 +91,7 @@ impl Decimal {
     }
 }
 
-/// The integer whose decimal digits these are.
+/// The integer whose decimal digits are `units` followed by `places`.
 fn joined(units: &str, places: &str) -> IBig {
     let append = |sum: u128, digit: u8| sum.checked_mul(10)?.checked_add((digit - b'0').into());
     match units.bytes().chain(places.bytes()).try_fold(0, append) {
@@ -107,7 +109,7 @@ fn split_sign(text: &str) -> (bool, &str) {
     (text.starts_with('-'), text.strip_prefix(['-', '+']).unwrap_or(text))
 }
 
-/// As much of a user's text as a one-line message can quote.
+/// The beginning of a user's text, shortened and made printable so that a one-line message can quote it.
 pub(crate) fn excerpt(text: &str) -> String {
     const MOST_CHARS: usize = 60;
     let mut chars = text.trim().chars();
@@ -115,7 +117,7 @@ pub(crate) fn excerpt(text: &str) -> String {
     printable(&head) + if chars.next().is_some() { "..." } else { "" }
 }
 
-/// Whether a character could end a line, steer a terminal or turn the direction of writing.
+/// Whether a character could break a line, control a terminal or change the direction of writing.
 pub(crate) fn is_unprintable(letter: char) -> bool {
     let turns = matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     letter.is_control()
@@ -123,7 +125,7 @@ pub(crate) fn is_unprintable(letter: char) -> bool {
         || matches!(letter, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// Text with a space for each such character.
+/// Replaces each character for which [`is_unprintable`] holds with a space.
 pub(crate) fn printable(text: &str) -> String {
     text.replace(is_unprintable, " ")
 }

@@ -16,7 +16,7 @@ pub(crate) struct Significant {
 }
 
 impl Significant {
-    /// `count` is at least 1.
+    /// Rounds `value` to `count` significant digits. `count` must be at least 1.
     pub fn of(value: &Fraction, count: usize) -> Self {
         if value.is_zero() {
             return Self { sign: "", digits: "0".repeat(count), exponent: 0 };
@@ -32,7 +32,7 @@ impl Significant {
         }
 
         let mut digits = mantissa.rounded(count - 1).replace('.', "");
-        // It was rounded up to 10.
+        // An extra digit means that the mantissa was rounded up to 10.
         if digits.len() > count {
             digits.pop();
             exponent += 1;
@@ -80,10 +80,11 @@ pub(crate) fn check_significant(digits: usize) -> Result<(), NumberError> {
 }
 
 impl Fraction {
-    /// The number to so many significant digits, with an exponent, rounded half to even.
+    /// The number in scientific notation with `digits` significant digits, rounded half to even.
     ///
     /// # Errors
-    /// [`NumberError::NoDigits`], or [`NumberError::TooManyPlaces`] past [`MAX_PLACES`](Self::MAX_PLACES).
+    /// Returns [`NumberError::NoDigits`] if `digits` is 0, and [`NumberError::TooManyPlaces`] if it is greater than
+    /// [`MAX_PLACES`](Self::MAX_PLACES).
     ///
     /// ```
     /// let chance: ladderchain::Fraction = "1/46656".parse()?;
@@ -96,10 +97,11 @@ impl Fraction {
         Ok(Significant::of(self, digits).scientific())
     }
 
-    /// The same with no exponent.
+    /// The number with `digits` significant digits, rounded half to even and written without an exponent.
     ///
     /// # Errors
-    /// As [`scientific`](Self::scientific).
+    /// Returns [`NumberError::NoDigits`] if `digits` is 0, and [`NumberError::TooManyPlaces`] if it is greater than
+    /// [`MAX_PLACES`](Self::MAX_PLACES).
     ///
     /// ```
     /// assert_eq!(ladderchain::Fraction::new(1, 46_656)?.significant(3)?, "0.0000214");
@@ -111,7 +113,8 @@ impl Fraction {
     }
 }
 
-/// The precision is the places after the point, as for a float: 12, unless it is given.
+/// Prints in scientific notation. As for a float, the precision is the number of digits after the point. The default
+/// is 12.
 impl fmt::LowerExp for Fraction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const USUAL_PLACES: usize = 12;

@@ -14,9 +14,11 @@ use crate::model::RaceSum;
 use crate::number::Fraction;
 use crate::proof::Interval;
 
-/// A fixed number of games between two players, every one played; more wins takes it.
+/// A match of a fixed number of games between two players. Every game is played, and the player who wins more games
+/// wins the match.
 ///
-/// Digits cost little at any length. A fraction has as many digits as all the games' together.
+/// Create one with [`Race::match_of`](crate::Race::match_of). Decimals are cheap for a match of any length. An exact
+/// fraction has about as many digits as the fractions of all the games together.
 ///
 /// ```
 /// use ladderchain::{Board, EndRule, Game, MatchRules, Rules};
@@ -26,6 +28,8 @@ use crate::proof::Interval;
 /// assert_eq!(starter.decimal(6)?, "0.516937");
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "best of")]
+#[doc(alias = "series")]
 #[derive(Clone, Debug)]
 pub struct Match {
     question: Arc<MatchQuestion<Combination>>,
@@ -34,8 +38,8 @@ pub struct Match {
 }
 
 impl Match {
-    /// There are two players, who surely end a game. If they meet and starts alternate, the even
-    /// games are those of the `exchanged` players.
+    /// Requires two players whose game ends with probability 1. If the players can meet and they take turns to start,
+    /// `exchanged` holds them in the opposite order, for the even-numbered games.
     pub(super) fn new(
         players: &Players,
         exchanged: Option<&Players>,
@@ -61,7 +65,7 @@ impl Match {
                 SingleGames::Decisive { odd, even }
             }
             (false, None) if rules.alternate() => {
-                // Moving second, the first player wins only by needing fewer turns.
+                // In the even-numbered games the first player moves second, and so wins only by needing fewer turns.
                 let even =
                     [chance(RaceSum::Outright(0)), certain(players).plus(-1, RaceSum::Outright(0))];
                 SingleGames::Decisive { odd, even }
@@ -77,12 +81,13 @@ impl Match {
         }
     }
 
-    /// Each player's chance of winning more games than the other.
+    /// The probability that each player wins the match, by winning more games than the other. Index 0 is the player
+    /// who starts the first game.
     pub fn wins(&self) -> [Figure; 2] {
         [0, 1].map(|player| self.figure(MatchOutcome::WonBy(player)))
     }
 
-    /// The chance that both win equally many.
+    /// The probability that the match is drawn, because both players win the same number of games.
     pub fn drawn(&self) -> Figure {
         if self.can_be_drawn { self.figure(MatchOutcome::Drawn) } else { 0.into() }
     }
@@ -97,8 +102,8 @@ struct MatchChance {
     outcome: MatchOutcome,
 }
 
-/// A single game's error grows with the number of games. These bits are enough for the longest
-/// match, so that matches of every length share one pass over the race.
+/// The precision needed for the probabilities of a single game, whose error is amplified by the number of games. It
+/// is enough for the longest match allowed, so that matches of every length share one pass over the race.
 fn working_bits(bits: usize) -> usize {
     const SPARE_BITS: usize = 4;
     bits + MAX_GAMES.bit_len() + SPARE_BITS

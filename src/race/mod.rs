@@ -1,4 +1,4 @@
-//! The public face of several players, racing to finish first.
+//! The public API for races, in which several players take turns and the first to finish wins.
 
 mod matches;
 
@@ -18,10 +18,14 @@ use crate::figure::Figure;
 use crate::game::{MAX_PLAYERS, MatchRules, check_match_players, check_players};
 use crate::length::{Length, TrapNames};
 use crate::model::{HittingTime, JointChain, Lineup, RaceSum};
-/// Players who take turns in order, and try to finish first. In a game's race they may [meet](crate::Meet).
+/// A race between players who take turns in a fixed order. The first player to finish wins.
 ///
-/// Each answer is a [`Figure`], computed when its digits or its fraction are asked for. All
-/// figures of one race, and of its clones, share their work.
+/// Create one with [`Game::race`](crate::Game::race), [`Chain::race`] or [`Race::new`]. In a game's race, the rules
+/// may let players interact when they [meet](crate::Meet) on a square. A *round* is one turn of every player, and the
+/// *deciding round* is the first round in which someone finishes.
+///
+/// Each probability is a [`Figure`], which is computed when its decimal or its fraction is requested. The figures of
+/// a race and of its clones share their intermediate results.
 ///
 /// ```
 /// use ladderchain::{Board, EndRule, Game, Rules};
@@ -42,19 +46,23 @@ use crate::model::{HittingTime, JointChain, Lineup, RaceSum};
 #[derive(Clone, Debug)]
 pub struct Race {
     pub(crate) players: Players,
-    /// The first seat's traps, to name if no seat surely finishes.
+    /// The first player's traps, which the error lists if no player finishes with probability 1.
     trap_names: Arc<TrapNames>,
     pub(crate) budget: Budget,
 }
 
 impl Race {
-    /// A race with one seat for each [`Length`], in order of play. They may come from different
-    /// squares, dice, boards or chains, and never meet. It takes the budget of the first.
+    /// Creates a race with one player for each [`Length`], in order of play.
+    ///
+    /// The lengths may come from different squares, dice, boards or chains. The players are independent, and never
+    /// meet. The race uses the budget of the first length.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`] unless there are 1 to 1,000 players; [`Error::Misuse`] if one has
-    /// finished before the race begins; [`Error::SeveralEnds`] for the length of a chain with several
-    /// ends, until [`with_ends`](crate::Chain::with_ends) has said which of them win.
+    /// - [`Error::OutOfRange`] unless there are 1 to 1,000 players.
+    /// - [`Error::Misuse`] if a player has finished before the race begins.
+    /// - [`Error::SeveralEnds`] if a length comes from a chain with several absorbing states, and
+    ///   [`Chain::with_ends`] has not been used to say which of them win.
+    /// - [`Error::TooCostly`] if the budget runs out.
     pub fn new(players: impl IntoIterator<Item = Length>) -> Result<Self> {
         let players: Vec<Length> = players.into_iter().take(MAX_PLAYERS as usize + 1).collect();
         check_count("the number of players", players.len(), 1, MAX_PLAYERS)?;
@@ -83,23 +91,28 @@ impl Race {
         Self { players, trap_names: trap_names.into(), budget: budget.clone() }
     }
 
-    /// Sets the budget of the figures taken from here on.
+    /// Sets the budget for the figures that are requested after this call.
     #[must_use]
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { budget: budget.in_place_of(&self.budget), ..self }
     }
 
-    /// For each seat, the chance that it reaches the goal first. With [`nobody`](Self::nobody) they sum to 1.
+    /// The probability that each player wins by finishing first, in order of play. These probabilities and
+    /// [`nobody`](Self::nobody) sum to 1.
+    #[doc(alias = "win probability")]
     pub fn wins(&self) -> Vec<Figure> {
         self.seats().map(|seat| self.figure(self.zero().plus(1, RaceSum::Wins(seat)))).collect()
     }
 
-    /// For each seat, the chance that it alone finishes in the deciding round, when that round is played out.
+    /// The probability that each player is the only one to finish in the deciding round, if that round is played to
+    /// its end. The list is in order of play.
     pub fn outright(&self) -> Vec<Figure> {
         self.seats().map(|seat| self.figure(self.zero().plus(1, RaceSum::Outright(seat)))).collect()
     }
 
-    /// The chance that several finish in the deciding round: a draw under equal turns.
+    /// The probability that two or more players finish in the deciding round, if that round is played to its end.
+    /// This is the probability of a draw when all players get the same number of turns.
+    #[doc(alias = "draw")]
     pub fn tie(&self) -> Figure {
         let mut tie = self.zero().plus_constant(1).plus(-1, RaceSum::Nobody);
         for seat in self.seats() {
@@ -108,13 +121,15 @@ impl Race {
         self.figure(tie)
     }
 
-    /// The chance that nobody ever finishes.
+    /// The probability that no player ever finishes.
     pub fn nobody(&self) -> Figure {
         self.figure(self.zero().plus(1, RaceSum::Nobody))
     }
 
-    /// The first seat's chance of winning less the second's (or less nothing, if it plays alone).
-    /// For two like players who do not meet it equals [`tie`](Self::tie).
+    /// The first player's probability of winning minus the second player's.
+    ///
+    /// With only one player, this is that player's probability of winning. For two identical players who do not meet,
+    /// it equals [`tie`](Self::tie).
     pub fn first_mover_advantage(&self) -> Figure {
         let mut advantage = self.zero().plus(1, RaceSum::Wins(0));
         if self.seats().len() > 1 {
@@ -123,20 +138,21 @@ impl Race {
         self.figure(advantage)
     }
 
-    /// The number of rounds begun, up to and including the deciding one.
+    /// The length of the race in rounds, up to and including the deciding round.
     pub fn rounds(&self) -> Length {
         Length::of_race(&self.players, self.players.seats() as u64, &self.trap_names, &self.budget)
     }
 
-    /// The number of turns of all players, up to and including the first win.
+    /// The length of the race in turns, counting the turns of all players up to and including the winning turn.
     pub fn turns(&self) -> Length {
         Length::of_race(&self.players, 1, &self.trap_names, &self.budget)
     }
 
-    /// A match of such races. The first seat's player starts the first game.
+    /// Creates a [`Match`] in which each game is this race. The first player starts the first game.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`] unless there are two players; [`Error::MayNeverEnd`] if a game may never end.
+    /// Returns [`Error::OutOfRange`] unless there are exactly two players, and [`Error::MayNeverEnd`] if a game may
+    /// never end.
     pub fn match_of(&self, rules: MatchRules) -> Result<Match> {
         check_match_players(self.seats().len())?;
         self.rounds().check_finite()?;
@@ -161,10 +177,14 @@ impl Race {
 }
 
 impl<S: Clone + Eq + Hash + Debug> Chain<S> {
-    /// A race in which each player runs a copy of the chain, in turn, and the first to an end wins.
+    /// Creates a race in which each of `players` players runs an independent copy of this chain, one step per turn.
+    /// The first player to reach an absorbing state wins.
     ///
     /// # Errors
-    /// As [`Race::new`].
+    /// - [`Error::OutOfRange`] unless there are 1 to 1,000 players.
+    /// - [`Error::Misuse`] if the start state is absorbing.
+    /// - [`Error::SeveralEnds`] if the chain has several absorbing states, and [`with_ends`](Self::with_ends) has not
+    ///   been used to say which of them win.
     ///
     /// ```
     /// use ladderchain::Chain;
