@@ -168,7 +168,7 @@ impl<S: Clone + Eq + Hash + Debug, A: Debug> Choices<S, A> {
     /// better against the other's policy.
     ///
     /// # Errors
-    /// - [`Error::NoStrategy`] if the player has no way to reach the targets.
+    /// - [`Error::NoStrategy`] if the targets cannot be reached, whatever both sides choose.
     /// - [`Error::UnknownState`] if a target is not a state of the process.
     /// - [`Error::TooCostly`] if the budget runs out.
     #[doc(alias = "minimax")]
