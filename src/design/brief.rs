@@ -1,4 +1,4 @@
-//! What a designer is asked for, and the proved mean of any board that is offered.
+//! The requirements of a design, and the certified evaluation of a candidate board against them.
 
 use super::layout::{Found, Layout, Random};
 use super::look::Jump;
@@ -9,13 +9,13 @@ use crate::game::Game;
 use crate::number::Fraction;
 use crate::questions::GameChains;
 
-/// A designed game, with its proved mean.
+/// A game found by a [`Designer`](crate::Designer), with its expected length.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Design {
     /// The game, with its new jumps.
     pub game: Game,
-    /// The mean turns of all its players.
+    /// The expected total number of turns of all players. It is certified to be within the tolerance of the target.
     pub mean: Figure,
 }
 
@@ -28,7 +28,8 @@ pub(super) struct Brief {
 }
 
 impl Brief {
-    /// `None` if the rules refuse the board, if no roll can reach one of the new jumps, or if the mean is infinite.
+    /// Builds the game with the new `jumps`. Returns `None` if that game is invalid, if no roll can reach one of the
+    /// new jumps, or if the mean is infinite.
     pub fn design(&self, jumps: &[Jump], meter: &Meter) -> Result<Option<Design>> {
         let make = || -> Result<Option<Design>> {
             let mut board = self.game.board().clone();
@@ -57,7 +58,8 @@ impl Brief {
         }
     }
 
-    /// By about how much a board misses. One that is far too slow to solve misses by infinity.
+    /// The approximate distance of a board's mean from the target. It is infinite if the board is invalid, or far too
+    /// slow to solve.
     pub fn miss(&self, jumps: &[Jump], meter: &Meter) -> Result<f64> {
         const SPARE_BITS: usize = 10;
         const MOST_BITS: usize = 80;
@@ -74,16 +76,17 @@ impl Brief {
         let bounds = meter
             .scoped(|| meter.attempt(WORK_PER_SQUARE * self.game.board().last() as usize, solve))?
             .flatten();
-        // An attempt that ran out of all that was left ends the search.
+        // If the attempt used up the whole remaining budget, this returns an error and ends the search.
         meter.spend(Work::CALL)?;
         Ok(bounds.map_or(f64::INFINITY, |bounds| (bounds.lower() - &self.mean).abs().to_f64()))
     }
 
-    /// A random walk in which the solver prices one move at a time. It serves for any rules and players.
+    /// A local search that moves one jump at a time, and evaluates each move with the full solver. It works for any
+    /// rules and any number of players.
     pub fn walk(&self, mut layout: Layout, random: &mut Random, meter: &Meter) -> Result<Found> {
         const MOST_SOLVES: usize = 400;
         const TRIES_PER_SOLVE: usize = 20;
-        /// A move that stays within this share of the target is taken, even if it is no better.
+        /// A move whose relative distance from the target is at most this is accepted, even if it is no improvement.
         const NEAR: f64 = 0.002;
         const FARTHEST_SHIFT: u32 = 3;
         let mut miss = self.miss(&layout.jumps, meter)?;

@@ -1,4 +1,4 @@
-//! Where each new jump may lie, and where it does.
+//! The placement of new jumps: the constraints on each one, and its current position.
 
 use super::look::{Jump, Look};
 use std::ops::{Range, RangeInclusive};
@@ -17,7 +17,7 @@ impl Random {
         Self { key: game_key(seed, attempt), drawn: 0 }
     }
 
-    /// The range is not empty. It is far too short for the remainder to be biased.
+    /// A random number in `range`, which must not be empty. Ranges are so short that the modulo bias is negligible.
     pub fn within(&mut self, range: Range<u32>) -> u32 {
         self.drawn += 1;
         range.start + (game_key(self.key, self.drawn) % range.len() as u64) as u32
@@ -41,24 +41,24 @@ pub(super) enum Kind {
     Either,
 }
 
-/// The room of one new jump.
+/// The constraints on one new jump: its kind, the squares where it may begin and end, and its length.
 #[derive(Clone, Debug)]
 pub(super) struct Slot {
     pub kind: Kind,
     pub froms: Range<u32>,
     pub tos: Range<u32>,
     pub lengths: RangeInclusive<u32>,
-    /// How it must look on the printed board, if that matters.
+    /// The constraints on the jump's appearance on the printed board, if there are any.
     look: Option<Look>,
 }
 
 impl Slot {
-    /// Any jump of a kind among some squares.
+    /// A slot that allows any jump of this `kind` with both ends in `squares`.
     pub fn loose(kind: Kind, squares: Range<u32>) -> Self {
         Self { kind, froms: squares.clone(), lengths: 1..=squares.end, tos: squares, look: None }
     }
 
-    /// Slots for so many ladders, or snakes, each with its own part of the board and its own length.
+    /// Slots for `count` ladders or snakes, each with its own part of the board and its own range of lengths.
     pub fn neat(
         kind: Kind,
         count: usize,
@@ -66,7 +66,7 @@ impl Slot {
         look: Option<Look>,
         random: &mut Random,
     ) -> Vec<Self> {
-        /// As shares of the board.
+        /// The shortest and longest typical lengths of a jump, as fractions of the board.
         const SHORTEST: f64 = 0.11;
         const LONGEST: f64 = 0.38;
         let squares = inner_squares(board);
@@ -93,7 +93,7 @@ impl Slot {
         ranks.into_iter().enumerate().map(slot).collect()
     }
 
-    /// It holds the far end of every jump from a square that the slot allows.
+    /// A range that contains the end square of every jump from `from` that the slot allows.
     pub fn tos_from(&self, from: u32) -> Range<u32> {
         let lowest = if self.kind == Kind::Ladder {
             from + self.lengths.start()
@@ -114,7 +114,7 @@ impl Slot {
     }
 }
 
-/// Those between the start and the goal.
+/// The squares strictly between the start and the goal.
 pub(super) fn inner_squares(board: &Board) -> Range<u32> {
     board.start() + 1..board.goal()
 }
@@ -137,7 +137,7 @@ pub(super) fn free_squares(game: &Mechanics) -> Vec<bool> {
 #[derive(Clone)]
 pub(super) struct Layout {
     pub slots: Vec<Slot>,
-    /// One for each slot.
+    /// The current jump of each slot.
     pub jumps: Vec<Jump>,
     is_free: Vec<bool>,
     /// Whether every jump found room in its slot.
@@ -145,7 +145,8 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// A jump that finds no room in its slot takes any two free squares. There are enough of those.
+    /// Places a random jump in each slot. A jump that finds no room in its slot takes any two free squares; the caller
+    /// has checked that there are enough.
     pub fn random(slots: Vec<Slot>, is_free: &[bool], random: &mut Random) -> Self {
         const TRIES: usize = 300;
         let mut spare: Vec<u32> = (0..is_free.len() as u32).collect();
@@ -189,7 +190,7 @@ impl Layout {
             && self.slots[slot].look.is_none_or(|look| look.allows(jump, others))
     }
 
-    /// One try at a jump for a slot that is empty.
+    /// Makes one attempt to draw a random jump for an empty slot. Returns `None` if the jump drawn is not allowed.
     pub fn random_jump(&self, slot: usize, random: &mut Random) -> Option<Jump> {
         let room = &self.slots[slot];
         let from = random.within(Some(room.froms.clone()).filter(|froms| !froms.is_empty())?);
@@ -208,7 +209,7 @@ impl Layout {
         self.jumps[slot] = jump;
     }
 
-    /// Puts these jumps in place of all.
+    /// Replaces all the jumps with `jumps`.
     pub fn move_to(&mut self, jumps: &[Jump]) {
         (0..jumps.len()).for_each(|slot| _ = self.take(slot));
         jumps.iter().enumerate().for_each(|(slot, &jump)| self.put(slot, jump));
@@ -220,7 +221,7 @@ impl Layout {
     }
 }
 
-/// Some new jumps, and by about how much their mean misses the target.
+/// A candidate set of new jumps, and the approximate distance of the resulting mean from the target.
 #[derive(Clone)]
 pub(super) struct Found {
     pub jumps: Vec<Jump>,

@@ -2,7 +2,7 @@
 
 use crate::game::Board;
 
-/// From one square to another.
+/// A jump, as the pair of squares `(from, to)`.
 pub(super) type Jump = (u32, u32);
 
 /// A row and a column.
@@ -17,7 +17,7 @@ pub(super) struct Look {
 impl Look {
     /// Whether a jump is steep, passes over no end of the `others`, and crosses few of them.
     pub fn allows(self, jump: Jump, others: impl Iterator<Item = Jump>) -> bool {
-        /// In squares.
+        /// The least distance between a jump and the end of another, in widths of a square.
         const CLEARANCE: f64 = 0.4;
         let own = self.line(jump);
         let [rise, run] = [0, 1].map(|axis| (own[1][axis] - own[0][axis]).abs());
@@ -45,12 +45,12 @@ impl Look {
     }
 }
 
-/// Its sign says on which side of a line a point lies.
+/// A cross product, whose sign says on which side of the line the point lies.
 fn side([from, to]: [Point; 2], point: Point) -> f64 {
     (to[0] - from[0]) * (point[1] - from[1]) - (to[1] - from[1]) * (point[0] - from[0])
 }
 
-/// From a point to the nearest of a segment.
+/// The distance from a point to the nearest point of a line segment.
 fn distance([from, to]: [Point; 2], point: Point) -> f64 {
     let way = [to[0] - from[0], to[1] - from[1]];
     let offset = [point[0] - from[0], point[1] - from[1]];

@@ -1,4 +1,4 @@
-//! The designer of boards. Floats search, and only a board whose mean is proved is given out.
+//! The board designer. The search uses floating point, but a board is returned only if its mean is certified.
 
 mod brief;
 mod layout;
@@ -20,13 +20,16 @@ use search::Search;
 
 const TASK: &str = "the search for a board";
 
-/// Adds snakes and ladders to a game, so that it lasts as long as you want.
+/// Designs a board: adds snakes and ladders to a game so that its expected number of turns meets a target.
 ///
-/// No new jump shares a square with another jump, an effect, the start or the goal, and a piece can
-/// reach each of them. The designer first tries
-/// boards for printing, whose jumps are steep, of varied length and spread over the board. For a mean
-/// that those do not meet it tries any, and for a very near one it may build a wall of snakes.
-/// One seed gives one board, on any number of threads.
+/// Create one with [`Game::designer`], say how many jumps to add, and call [`run`](Self::run).
+///
+/// No new jump shares a square with another jump, an effect, the start or the goal, and a piece can reach every new
+/// jump. The designer first tries boards that look good in print, whose jumps are steep, varied in length and spread
+/// over the board. If none of those meets the target, it tries arbitrary boards. For a very small tolerance it may
+/// build a wall of snakes on consecutive squares.
+///
+/// The same seed gives the same board on any number of threads.
 ///
 /// ```
 /// use ladderchain::{Board, EndRule, Game, Rules};
@@ -37,6 +40,7 @@ const TASK: &str = "the search for a board";
 /// assert_eq!(design.mean.decimal(1)?, "35.0");
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "board generator", alias = "inverse problem")]
 #[derive(Clone, Debug)]
 pub struct Designer {
     brief: Brief,
@@ -47,7 +51,9 @@ pub struct Designer {
 }
 
 impl Game {
-    /// A designer for this `mean` number of turns: of one player, within 0.01 and with the seed 0, until these are changed.
+    /// Returns a [`Designer`] that adds jumps to this game, so that the expected number of turns is close to `mean`.
+    ///
+    /// By default the target is for one player, the tolerance is 0.01, the seed is 0 and no jumps are added.
     pub fn designer(&self, mean: impl Into<Fraction>) -> Designer {
         let brief = Brief {
             game: self.clone(),
@@ -60,50 +66,58 @@ impl Game {
 }
 
 impl Designer {
-    /// Asks for so many new ladders.
+    /// Sets the number of ladders to add.
     pub fn ladders(self, ladders: u32) -> Self {
         Self { ladders, ..self }
     }
 
-    /// Asks for so many new snakes.
+    /// Sets the number of snakes to add.
+    #[doc(alias = "chutes")]
     pub fn snakes(self, snakes: u32) -> Self {
         Self { snakes, ..self }
     }
 
-    /// Asks for so many more new jumps, of either kind.
+    /// Sets the number of further jumps to add, each of which may be a snake or a ladder.
     pub fn jumps(self, jumps: u32) -> Self {
         Self { jumps, ..self }
     }
 
-    /// Sets by how much the mean may miss.
+    /// Sets the tolerance: the largest allowed difference between the board's mean and the target. The default is 0.01.
+    #[doc(alias = "tolerance")]
     pub fn within(mut self, tolerance: Fraction) -> Self {
         self.brief.within = tolerance;
         self
     }
 
-    /// Makes the mean that of the turns of so many players together, up to the first win.
+    /// Sets the number of players. The target then applies to the total turns of all players, up to the first win.
     pub fn players(mut self, players: usize) -> Self {
         self.brief.players = players;
         self
     }
 
-    /// Chooses among the boards that would do.
+    /// Sets the random seed of the search, which selects among the boards that meet the target. The default is 0.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// Sets the budget of the search, which may use all of it, and of the game that it gives.
+    /// Sets the [`Budget`] of the search, which may use all of it. The designed game gets the same budget.
     pub fn with_budget(mut self, budget: &Budget) -> Self {
         self.brief.game = self.brief.game.with_budget(budget);
         self
     }
 
-    /// Searches for a board. On 100 squares, 0.01 takes well under a second. For one player with no streak
-    /// and no choice, 1e-9 takes some seconds.
+    /// Searches for a board that meets the target.
+    ///
+    /// On 100 squares, a tolerance of 0.01 takes well under a second. For one player, with no streak rule and no
+    /// choices, a tolerance of 1e-9 takes some seconds.
     ///
     /// # Errors
-    /// [`Error::NoDesign`] if none is found, which says how near the search came; [`Error::NoRoom`];
-    /// [`Error::Incompatible`] for players who meet; a cancellation or a timeout.
+    /// - [`Error::NoDesign`] if no board is found. The error says how near the search came.
+    /// - [`Error::NoRoom`] if the board has too few free squares for the new jumps.
+    /// - [`Error::Incompatible`] if there are several players and they [interact](crate::Meet).
+    /// - [`Error::OutOfRange`] unless there are 1 to 1,000 players.
+    /// - [`Error::Unknown`] if the tolerance is negative.
+    /// - [`Error::Cancelled`] or [`Error::TimedOut`] if the search is cancelled or its timeout runs out.
     pub fn run(&self) -> Result<Design> {
         let Brief { game, mean, within, players } = &self.brief;
         check_players(*players)?;
@@ -135,7 +149,7 @@ impl Designer {
             .flat_map(|(kind, count)| std::iter::repeat_n(kind, count as usize))
             .collect();
         let mut search = Search::new(&self.brief, kinds, is_free, self.seed, &meter)?;
-        // A little is kept for the digits of the result.
+        // Keep a twentieth of the budget for computing the decimals of the result.
         let has_stalled =
             meter.attempt(meter.left() / 20 * 19, |meter| search.run(meter))?.is_some();
         if let Some(design) = search.success {
@@ -155,7 +169,7 @@ impl Designer {
                 design.mean.decimal(self.places())?,
                 size_in_words(&(design.mean - mean))?
             ),
-            None => "none that was tried has a mean that could be found".into(),
+            None => "no board that was tried has a mean that could be computed".into(),
         };
         if !has_stalled {
             words += ", and a higher work limit would search for longer";
@@ -163,7 +177,7 @@ impl Designer {
         Err(self.failure(words))
     }
 
-    /// Enough decimal places to show how near a mean is: 12, or more for a finer tolerance.
+    /// The number of decimal places needed to show how near a mean is to the target: 12, or more for a finer tolerance.
     pub fn places(&self) -> usize {
         const SPARE_PLACES: usize = 3;
         const MOST_PLACES: usize = 40;
@@ -186,7 +200,7 @@ impl Designer {
     }
 }
 
-/// Two significant digits, with an exponent only if there would be many zeros.
+/// Formats the absolute value of `miss` to two significant digits, with an exponent only if there would be many zeros.
 fn size_in_words(miss: &Figure) -> Result<String> {
     let digits = miss.significant(2)?;
     let digits = if digits.contains("0.000") { miss.scientific(2)? } else { digits };

@@ -1,5 +1,6 @@
-//! The mean with every possible new jump, in floats. A jump is a change of rank one to the matrix,
-//! so by the formula of Sherman and Morrison one inverse prices them all.
+//! Computes, in floating point, the mean that each possible new jump would give, which is called the jump's *price*.
+//!
+//! Adding a jump is a rank-one update of the matrix, so by the Sherman-Morrison formula one inverse prices all jumps.
 
 use multiversion::multiversion;
 use nalgebra::DMatrix;
@@ -13,20 +14,23 @@ use crate::proof::Scaled;
 
 /// A larger board's inverse costs more than it saves.
 const MOST_SQUARES: u32 = 400;
-/// A change whose divisor is less leaves a trap, or nearly.
+/// If the Sherman-Morrison divisor is less than this, the change makes the goal unreachable from some square, or nearly
+/// so.
 const LEAST_DIVISOR: f64 = 1e-7;
-/// Updates gather rounding errors, so after so many the prices are found afresh.
+/// Updates accumulate rounding errors, so the prices are recomputed after this many steps.
 const STEPS_BETWEEN_RENEWALS: usize = 64;
 
 #[derive(Clone)]
 pub(super) struct Prices {
-    /// From the row's square, the expected landings on the column's. The last column is the mean.
+    /// Entry `(i, j)` is the expected number of landings on square `j`, starting from square `i`. The last column holds
+    /// the expected number of turns from each square.
     table: DMatrix<f64>,
     start: usize,
 }
 
 impl Prices {
-    /// Those of a board with no new jump, if a turn remembers no more than its square and no square is a trap.
+    /// The prices for the board with no new jump. Returns `None` if the board is too large or continues beyond the
+    /// goal, if there is a streak rule or a choice, or if the goal is unreachable from some square.
     pub fn of(game: &Mechanics, meter: &Meter) -> Result<Option<Self>> {
         let goal = game.board().goal();
         if goal > MOST_SQUARES
@@ -74,14 +78,15 @@ impl Prices {
         self.table[(self.start, self.size())]
     }
 
-    /// The same board with some new jumps, unless they make a trap.
+    /// The prices after adding `jumps`, or `None` if they make the goal unreachable from some square.
     pub fn with(&self, jumps: &[Jump], meter: &Meter) -> Result<Option<Self>> {
         meter.spend(Work::words(self.table.len()) * (jumps.len() + 1) / 2)?;
         let mut prices = self.clone();
         Ok(jumps.iter().all(|&jump| prices.change(jump, 1.0)).then_some(prices))
     }
 
-    /// Adds a jump, or with the `sign` -1 takes it away. It does nothing, and says so, if that makes a trap.
+    /// Adds a jump if `sign` is 1, or removes it if `sign` is -1. If that would make the goal unreachable from some
+    /// square, it changes nothing and returns `false`.
     fn change(&mut self, (from, to): Jump, sign: f64) -> bool {
         let landings = self.column(from as usize).to_vec();
         let gain = |column: &[f64]| sign * (column[to as usize] - column[from as usize]);
@@ -104,8 +109,8 @@ impl Prices {
         }
     }
 
-    /// Of the jumps for an empty slot, the one whose mean is nearest to `target`, if that misses by less
-    /// than `bound`. Each within the `window` goes to `collect`.
+    /// Finds the jump for an empty slot whose mean is nearest to `target`, and returns it with its distance if that is
+    /// less than `bound`. Calls `collect` for every jump whose mean is within `window` of the target.
     fn nearest(
         &self,
         layout: &Layout,
@@ -155,7 +160,7 @@ impl Prices {
     }
 }
 
-/// The test of whether a jump from one square changes the mean by the `gap`, to within the `bound`.
+/// Tests whether a jump from a fixed square changes the mean by `gap`, to within `bound`.
 #[derive(Clone, Copy)]
 struct Reach {
     visits: f64,
@@ -166,7 +171,7 @@ struct Reach {
 }
 
 impl Reach {
-    /// It is given the entries of the jump's far end.
+    /// Runs the test. `mean` and `landings` are the table's entries for the square where the jump ends.
     #[inline(always)]
     fn holds(self, mean: f64, landings: f64) -> bool {
         let divisor = 1.0 + self.own_landings - landings;
@@ -193,20 +198,21 @@ fn update<F: Fn(&[f64]) -> f64>(table: &mut [f64], landings: &[f64], factor: F) 
     }
 }
 
-/// A random walk among boards whose means are near a target. Each step prices every place for one jump.
+/// A random walk among boards whose means are near a target. Each step prices every position for one of the jumps.
 pub(super) struct Walk<'a> {
-    /// Those with no new jump.
+    /// The prices for the board with no new jump.
     pub bare: &'a Prices,
     pub layout: Layout,
     pub target: f64,
-    /// It stops at a board that misses by no more.
+    /// The walk stops at a board whose mean is within this distance of the target.
     pub tolerance: f64,
-    /// The boards that miss by less are collected.
+    /// Boards whose means are within this distance of the target are collected.
     pub window: f64,
 }
 
 impl Walk<'_> {
-    /// Moves the jumps of some `slots`. `collect` is given the layout with one slot empty, that slot, a jump for it and the mean.
+    /// Runs the walk, moving only the jumps in `slots`, and returns the best board found. `collect` receives the layout
+    /// with one slot empty, the index of that slot, a jump for it and the resulting mean.
     pub fn run(
         &mut self,
         slots: &[usize],
@@ -215,7 +221,7 @@ impl Walk<'_> {
         meter: &Meter,
         mut collect: impl FnMut(&Layout, usize, Jump, f64),
     ) -> Result<Found> {
-        /// Further from the target than this share of it, the walk only closes in.
+        /// When the relative distance from the target is greater than this, the walk makes only improving moves.
         const NEAR: f64 = 0.002;
         const PROBES: usize = 24;
         let mut best = Found { jumps: self.layout.jumps.clone(), miss: f64::INFINITY };

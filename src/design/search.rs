@@ -1,4 +1,5 @@
-//! The order in which boards are tried: neat ones, then any, and for a very near mean a wall.
+//! The search strategy. It tries *neat* boards, which look good in print, then arbitrary boards, and for a very small
+//! tolerance boards with a [`Wall`]. A board's *miss* is the distance of its mean from the target.
 
 use super::brief::{Brief, Design};
 use super::layout::{Found, Kind, Layout, Random, Slot, inner_squares};
@@ -15,7 +16,7 @@ pub(super) struct Search<'a> {
     is_free: Vec<bool>,
     seed: u64,
     prices: Option<Prices>,
-    /// The walks so far, each of which has random numbers of its own.
+    /// The number of random walks so far. Each walk has its own random stream.
     walks: u64,
     /// The nearest board so far, with the miss that the solver gives it.
     pub nearest: Option<Found>,
@@ -36,9 +37,9 @@ impl<'a> Search<'a> {
     }
 
     pub fn run(&mut self, meter: &Meter) -> Result<()> {
-        /// Walks alone would take too long to come nearer than this.
+        /// Random walks alone would take too long to meet a tolerance smaller than this.
         const FINEST_FOR_WALKS: f64 = 1e-10;
-        /// After so many walls in a row that miss it widely, the target is taken to be out of their reach.
+        /// After this many walls in a row that cannot be tuned to the target, the search stops trying walls.
         const MOST_UNTUNED: usize = 20;
         if self.kinds.is_empty() {
             return self.judge(Vec::new(), meter).map(drop);
@@ -84,13 +85,14 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// It gives up if it stays far from the target, or keeps finding the same nearest board.
+    /// Searches among arbitrary boards. It gives up if it stays far from the target, or keeps finding the same best
+    /// board.
     fn try_any_boards(&mut self, meter: &Meter) -> Result<()> {
         const BATCH: u64 = 9;
         const MOST_IDLE_BATCHES: usize = 2;
         const MOST_REPEATS: usize = 8;
         const PROGRESS: f64 = 0.9;
-        /// Two misses that agree to this share are taken to be of one board.
+        /// Two misses with a relative difference of at most this are assumed to come from the same board.
         const SAME: f64 = 1e-6;
         let mut idle = 0;
         let mut repeats = 0;
@@ -117,9 +119,9 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Says whether the wall could be tuned to the target.
+    /// Searches among boards with one random wall. Returns whether the wall could be tuned to the target.
     fn try_a_wall(&mut self, meter: &Meter) -> Result<bool> {
-        /// A pair that floats put further off than the nearest by this much is no better.
+        /// A candidate whose floating-point miss exceeds the best miss by more than this cannot be better.
         const NOISE: f64 = 1e-11;
         let mut random = Random::new(self.seed, self.walks);
         self.walks += 1;
@@ -162,13 +164,13 @@ impl<'a> Search<'a> {
         walk.run(&all, STEPS, &mut random, meter, |_, _, _, _| {})
     }
 
-    /// Later walks, and later tries on a crowded board, allow more crossings.
+    /// A random layout that looks good in print. Later walks, and later tries on a crowded board, allow more crossings.
     fn neat_layout(&self, number: u64, random: &mut Random, meter: &Meter) -> Result<Layout> {
         const MOST_TRIES: usize = 60;
         const TRIES_PER_CROSSING: usize = 30;
         const WALKS_PER_CROSSING: usize = 4;
         const MOST_CROSSINGS: usize = 2;
-        /// On a board with more jumps, nobody sees how they cross.
+        /// With more new jumps than this, the board is too crowded for its appearance to matter.
         const CROWDED: usize = 200;
         let board = self.brief.game.board();
         let count = self.kinds.len();
@@ -206,10 +208,10 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Gives a board to the solver, and says whether it is proved to be near enough.
+    /// Evaluates a board with the certified solver. Returns whether a board within the tolerance has now been found.
     fn judge(&mut self, jumps: Vec<(u32, u32)>, meter: &Meter) -> Result<bool> {
         const ROOM_FOR_ROUNDING: f64 = 1.01;
-        /// The solver's miss is good to about this.
+        /// The approximate absolute accuracy of the miss that the solver computes.
         const RESOLUTION: f64 = 1e-22;
         let Brief { mean, within, .. } = self.brief;
         let miss = self.brief.miss(&jumps, meter)?;

@@ -1,5 +1,8 @@
-//! A search for very near means. Behind a wall of snakes that only the highest face clears, every
-//! game passes one square. So the means of the two halves add, and they can meet in the middle.
+//! A meet-in-the-middle search, for very small tolerances.
+//!
+//! A *wall* is a run of snakes on consecutive squares that only the highest face can clear, so every game passes
+//! through the square just after it. The mean is then the sum of the means of the two halves of the board. The search
+//! collects many variants of each half, and looks for a pair whose sum is nearest to the target.
 
 use std::ops::Range;
 
@@ -10,13 +13,13 @@ use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::game::{Face, Mechanics};
 
-/// Each half keeps so many boards, whose means miss by less than the window.
+/// Each half keeps up to this many boards, whose means are within `WINDOW` of its target.
 const MOST_KEPT: usize = 2_000_000;
 const WINDOW: f64 = 0.2;
 const MOST_STEPS: usize = 300_000;
-/// The steps between two looks at whether a half is full.
+/// The number of steps between two checks of whether a half has enough boards.
 const STRETCH: usize = 10_000;
-/// Floats cannot tell which of the nearest pairs is best, so all these are offered for proof.
+/// Floating point cannot tell which of the nearest pairs is best, so up to this many go to the certified solver.
 const MOST_PAIRS: usize = 2_000;
 
 pub(super) struct Wall {
@@ -26,7 +29,8 @@ pub(super) struct Wall {
 }
 
 impl Wall {
-    /// `None` unless the board is bare, the faces only go forward, and there are jumps to spare.
+    /// Places a wall at random. Returns `None` unless the board has no jumps and is long enough, all faces move
+    /// forward, and there are enough new jumps for the wall and both halves.
     pub fn new(game: &Mechanics, kinds: &[Kind], random: &mut Random) -> Option<Self> {
         const FEWEST_SPARE: usize = 4;
         let squares = inner_squares(game.board());
@@ -68,7 +72,7 @@ impl Wall {
         Some(Self { slots, lower })
     }
 
-    /// The boards that seem nearest, the best first. There are none if the wall cannot be tuned to the target.
+    /// Returns the boards that seem nearest to the target, best first, or none if the wall cannot be tuned to it.
     pub fn search(
         self,
         bare: &Prices,
@@ -78,7 +82,7 @@ impl Wall {
         meter: &Meter,
     ) -> Result<Vec<Found>> {
         const TUNING_STEPS: usize = 2_000;
-        /// A kept board, and its share of the layouts, in both halves and with room to grow.
+        /// The memory for each kept board and its share of the layouts, counting both halves and spare capacity.
         const KEPT_BYTES: u64 = 96;
         meter.room_for(KEPT_BYTES * MOST_KEPT as u64)?;
         let all: Vec<usize> = (0..self.slots.len()).collect();
@@ -89,7 +93,8 @@ impl Wall {
             tolerance: WINDOW,
             window: 0.0,
         };
-        // The upper half keeps its random jumps, around whose mean it has many boards.
+        // Tune only the lower half. The upper half keeps its random jumps, since many of its variants have a similar
+        // mean.
         let tuned = walk.run(&all[..self.lower], TUNING_STEPS, random, meter, |_, _, _, _| {})?;
         let Some(prices) = bare.with(&tuned.jumps, meter)?.filter(|_| tuned.miss <= WINDOW) else {
             return Ok(Vec::new());
@@ -136,7 +141,7 @@ struct Half {
 }
 
 struct Kept {
-    /// Its mean less the walk's target.
+    /// The board's mean minus the walk's target.
     excess: f64,
     layout: u32,
     jump: Jump,
@@ -151,7 +156,7 @@ impl Half {
     ) -> Result<Self> {
         let mut half = Self { kept: Vec::new(), layouts: Vec::new() };
         let target = walk.target;
-        // A slot with a choice of heads has far more jumps to price than one of the wall.
+        // Favour slots whose first square is not fixed: they have far more candidate jumps than a snake of the wall.
         let is_rich = |&slot: &usize| walk.layout.slots[slot].froms.len() > 1;
         let rich: Vec<usize> = slots.clone().filter(is_rich).collect();
         let slots = [Vec::from_iter(slots), rich.repeat(3)].concat();

@@ -6,13 +6,16 @@ use std::fmt;
 
 use crate::error::{Error, Result, check_count, in_range};
 
-/// The squares of a game, with their snakes and ladders.
+/// A game board: numbered squares with snakes and ladders.
 ///
-/// Squares are numbered from 0 to the [`last`](Self::last), which is usually the goal. A square may
-/// also cost a turn, give another roll, have a colour or hold a piece.
+/// A snake (or chute) and a ladder are both called a *jump*, which leads from one square to another. Squares are
+/// numbered from 0 to the [`last`](Self::last), which is usually the [`goal`](Self::goal). A square may also make a
+/// player miss turns, give another roll, have a colour, or hold a piece until a certain face is thrown. See
+/// [the rules](crate::manual::rules) for the details.
 ///
-/// Make one with [`new`](Self::new), from a preset such as [`family`](Self::family), or with
-/// `str::parse` from pairs as people type them (`docs/formats.md`). `Display` parses back.
+/// Create a board with [`new`](Self::new), from a preset such as [`family`](Self::family), or with `str::parse` from
+/// text that lists the jumps (see [board files](crate::manual::board_files)). The output of `Display` parses back to
+/// the same board.
 ///
 /// ```
 /// use ladderchain::Board;
@@ -29,7 +32,7 @@ pub struct Board {
     pub(super) start: u32,
     pub(super) jumps: BTreeMap<u32, u32>,
     pub(super) effects: BTreeMap<u32, Effect>,
-    /// The squares of each are in order.
+    /// The squares of each colour, in increasing order.
     pub(super) colours: BTreeMap<Colour, Vec<u32>>,
     pub(super) holds: BTreeMap<u32, Vec<Face>>,
 }
@@ -46,11 +49,13 @@ impl Board {
     const MAX_COLOURS: u64 = 1_000;
     pub(crate) const MAX_TURNS_TO_MISS: u32 = 1_000;
 
-    /// A board that starts on square 0, with a jump for each `(from, to)`. An exact repeat is harmless.
+    /// Creates a board with the given `goal` and a jump for each pair `(from, to)`. Pieces start on square 0.
+    ///
+    /// A jump is a ladder if `from < to`, and a snake otherwise. Listing the same jump twice is allowed.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`] unless the goal is from 1 to 250,000, and those of
-    /// [`with_jump`](Self::with_jump).
+    /// Returns [`Error::OutOfRange`] unless `goal` is from 1 to 250,000. For an invalid jump, returns the same errors
+    /// as [`with_jump`](Self::with_jump).
     pub fn new(goal: u32, jumps: impl IntoIterator<Item = (u32, u32)>) -> Result<Self> {
         in_range("the goal", goal, 1, Self::MAX_GOAL)?;
         let mut board = Self {
@@ -68,10 +73,10 @@ impl Board {
         Ok(board)
     }
 
-    /// A copy on which pieces start on `start`.
+    /// Returns a copy of the board on which pieces start on the square `start`.
     ///
     /// # Errors
-    /// [`Error::StartNotBeforeGoal`].
+    /// Returns [`Error::StartNotBeforeGoal`] unless `start` is less than the goal.
     pub fn with_start(&self, start: u32) -> Result<Self> {
         if start >= self.goal {
             return Err(Error::StartNotBeforeGoal { start, goal: self.goal });
@@ -79,14 +84,14 @@ impl Board {
         Ok(Self { start, ..self.clone() })
     }
 
-    /// Returns a copy whose squares run on beyond the goal, up to `last`.
+    /// Returns a copy of the board whose squares continue beyond the goal, up to `last`.
     ///
-    /// A piece wins by coming to rest on the goal, and may pass it. The end rules `Stay` and `Bounce`
-    /// then apply at the last square, and `Overshoot` is refused.
+    /// A piece wins by coming to rest on the goal, and may pass it. The end rules `Stay` and `Bounce` then apply at the
+    /// last square, and [`Game::new`](crate::Game::new) returns an error for `Overshoot`.
     ///
     /// # Errors
-    /// Returns [`Error::OutOfRange`] unless `last` is from the goal to 250,000, or if the board already
-    /// uses a higher square.
+    /// Returns [`Error::OutOfRange`] unless `last` is from the goal to 250,000, or if the board already uses a higher
+    /// square.
     ///
     /// ```
     /// use ladderchain::{Board, Die, EndRule, Game, Rules};
@@ -106,7 +111,8 @@ impl Board {
         Ok(Self { last, ..self.clone() })
     }
 
-    /// Refuses a square past the last. On a board that ends at its goal, the error is `past_goal`.
+    /// Returns an error if `square` is past the last square. On a board that ends at its goal, the error is
+    /// `past_goal`.
     fn check_on_board(&self, square: u32, past_goal: impl FnOnce() -> Error) -> Result<()> {
         if square <= self.last {
             Ok(())
@@ -117,7 +123,7 @@ impl Board {
         }
     }
 
-    /// Refuses a square on which no turn can begin. For the goal itself, the error is `not_before_goal`.
+    /// Returns an error if no turn can begin on `square`. For the goal itself, the error is `not_before_goal`.
     pub(crate) fn check_in_play(&self, square: u32, not_before_goal: Error) -> Result<()> {
         if square == self.goal {
             return Err(not_before_goal);
@@ -134,31 +140,38 @@ impl Board {
         (0..self.goal).chain(self.goal + 1..=self.last)
     }
 
-    /// A copy with one more snake or ladder.
+    /// Returns a copy of the board with one more snake or ladder, from the square `from` to the square `to`.
     ///
     /// # Errors
-    /// [`Error::JumpOffBoard`], [`Error::JumpFromGoal`], [`Error::JumpToItself`], [`Error::TwoJumps`]
-    /// or [`Error::EffectOnJump`].
+    /// - [`Error::JumpOffBoard`] if either end is past the goal. On a board with squares beyond the goal, the error is
+    ///   [`Error::PastLastSquare`] if either end is past the last square.
+    /// - [`Error::JumpFromGoal`] if `from` is the goal.
+    /// - [`Error::JumpToItself`] if `from` equals `to`.
+    /// - [`Error::TwoJumps`] if a different jump already begins on `from`.
+    /// - [`Error::EffectOnJump`] if `from` is a miss-a-turn or roll-again square.
+    #[doc(alias = "add snake", alias = "add ladder", alias = "add chute")]
     pub fn with_jump(&self, from: u32, to: u32) -> Result<Self> {
         let mut board = self.clone();
         board.add(from, to)?;
         Ok(board)
     }
 
-    /// A copy without the snake or ladder that begins on `from`.
+    /// Returns a copy of the board without the snake or ladder that begins on `from`.
     ///
     /// # Errors
-    /// [`Error::NoJump`].
+    /// Returns [`Error::NoJump`] if no jump begins on `from`.
     pub fn without_jump(&self, from: u32) -> Result<Self> {
         let mut board = self.clone();
         board.jumps.remove(&from).ok_or(Error::NoJump { square: from })?;
         Ok(board)
     }
 
-    /// A copy on which a piece that lands on `square` ends its turn, and misses so many more.
+    /// Returns a copy of the board on which a player who lands on `square` ends the turn and misses the next `turns`
+    /// turns.
     ///
     /// # Errors
-    /// [`Error::TurnsToMiss`] unless they are 1 to 1,000, and those of [`with_again`](Self::with_again).
+    /// Returns [`Error::TurnsToMiss`] unless `turns` is from 1 to 1,000. For an unsuitable square, returns the same
+    /// errors as [`with_again`](Self::with_again).
     ///
     /// ```
     /// use ladderchain::{Board, Die, EndRule, Game, Rules};
@@ -168,26 +181,35 @@ impl Board {
     /// assert_eq!(format!("{:?}", game.shortest_game()), "Some([[1], [], [], [1], [1, 1]])");
     /// # Ok::<(), ladderchain::Error>(())
     /// ```
+    #[doc(alias = "skip turn", alias = "lose a turn")]
     pub fn with_miss(&self, square: u32, turns: u32) -> Result<Self> {
         let mut board = self.clone();
         board.add_effect(square, Effect::Miss { turns })?;
         Ok(board)
     }
 
-    /// A copy on which a piece that lands on `square` rolls again.
+    /// Returns a copy of the board on which a player who lands on `square` rolls again.
     ///
     /// # Errors
-    /// [`Error::EffectNotBeforeGoal`], [`Error::EffectOnJump`] or [`Error::TwoEffects`].
+    /// - [`Error::EffectNotBeforeGoal`] if `square` is the goal or is off the board. On a board with squares beyond the
+    ///   goal, a square off the board gives [`Error::PastLastSquare`] instead.
+    /// - [`Error::EffectOnJump`] if a jump begins on `square`.
+    /// - [`Error::TwoEffects`] if `square` already has a different effect.
     pub fn with_again(&self, square: u32) -> Result<Self> {
         let mut board = self.clone();
         board.add_effect(square, Effect::Again)?;
         Ok(board)
     }
 
-    /// A copy on which these squares, and no others, have a colour, for faces such as `next red`.
+    /// Returns a copy of the board on which exactly these `squares` have the colour `name`.
+    ///
+    /// Colours are the destinations of faces such as `next red` ([`Face::Next`]). An empty list removes the colour.
     ///
     /// # Errors
-    /// [`Error::Unknown`] for a name that no [`Colour`] can have, or [`Error::ColourOffBoard`].
+    /// - [`Error::Unknown`] if `name` is not a valid [`Colour`].
+    /// - [`Error::ColourOffBoard`] if a square is off the board. On a board with squares beyond the goal, the error is
+    ///   [`Error::PastLastSquare`] instead.
+    /// - [`Error::OutOfRange`] if the board would have more than 1,000 colours.
     ///
     /// ```
     /// use ladderchain::{Board, EndRule, Game, Rules};
@@ -197,16 +219,19 @@ impl Board {
     /// assert_eq!(format!("{:?}", game.shortest_game()), "Some([[next red], [1], [next red], [next red]])");
     /// # Ok::<(), ladderchain::Error>(())
     /// ```
+    #[doc(alias = "with_color")]
     pub fn with_colour(&self, name: &str, squares: impl IntoIterator<Item = u32>) -> Result<Self> {
         let mut board = self.clone();
         board.set_colour(name.parse()?, squares)?;
         Ok(board)
     }
 
-    /// A copy on which a piece on `square` moves only on these faces.
+    /// Returns a copy of the board on which a piece on `square` is held there until one of `faces` is thrown. The piece
+    /// then moves by that face.
     ///
     /// # Errors
-    /// [`Error::EffectNotBeforeGoal`], or [`Error::OutOfRange`] for no face.
+    /// Returns [`Error::EffectNotBeforeGoal`] if `square` is the goal or is off the board ([`Error::PastLastSquare`]
+    /// for a square off a board that continues beyond the goal). Returns [`Error::OutOfRange`] if `faces` is empty.
     pub fn with_hold(
         &self,
         square: u32,
@@ -243,12 +268,13 @@ impl Board {
         Ok(())
     }
 
-    /// Each colour with its squares, all in order.
+    /// Iterates over the colours in order of name, each with its squares in increasing order.
+    #[doc(alias = "colors")]
     pub fn colours(&self) -> impl ExactSizeIterator<Item = (Colour, &[u32])> {
         self.colours.iter().map(|(&colour, squares)| (colour, &squares[..]))
     }
 
-    /// Each square that holds a piece, in order, with the faces that free it.
+    /// Iterates in order over the squares that [hold](Self::with_hold) a piece, each with the faces that release it.
     pub fn holds(&self) -> impl ExactSizeIterator<Item = (u32, &[Face])> {
         self.holds.iter().map(|(&square, faces)| (square, &faces[..]))
     }
@@ -288,20 +314,20 @@ impl Board {
         Ok(())
     }
 
-    /// The columns of the board as it is printed.
+    /// The number of columns of the board when it is drawn as a grid.
     pub(crate) fn columns(&self) -> u32 {
         const FEWEST_COLUMNS: u32 = 3;
         ((self.last - 1).isqrt() + 1).max(FEWEST_COLUMNS)
     }
 
-    /// The row and the column of a square from 1 up. They run back and forth from the bottom left.
+    /// The row and column of a square, which must be at least 1. Squares run back and forth from the bottom left.
     pub(crate) fn cell(square: u32, columns: u32) -> (u32, u32) {
         let row = (square - 1) / columns;
         let along = (square - 1) % columns;
         (row, if row.is_multiple_of(2) { along } else { columns - 1 - along })
     }
 
-    /// The square that wins.
+    /// The goal: the square that a piece must reach to win.
     pub fn goal(&self) -> u32 {
         self.goal
     }
@@ -316,17 +342,18 @@ impl Board {
         self.start
     }
 
-    /// Where the jump that begins on `from` ends, if there is one.
+    /// The square where the jump that begins on `from` ends, or `None` if no jump begins there.
     pub fn jump(&self, from: u32) -> Option<u32> {
         self.jumps.get(&from).copied()
     }
 
-    /// Every jump as `(from, to)`, in order of `from`.
+    /// Iterates over the snakes and ladders as pairs `(from, to)`, in order of `from`.
+    #[doc(alias = "snakes", alias = "ladders", alias = "chutes")]
     pub fn jumps(&self) -> impl ExactSizeIterator<Item = (u32, u32)> + Clone {
         self.jumps.iter().map(|(&from, &to)| (from, to))
     }
 
-    /// Each square that costs turns, in order, with their number.
+    /// Iterates in order over the miss-a-turn squares, as pairs `(square, turns to miss)`.
     pub fn miss_squares(&self) -> impl Iterator<Item = (u32, u32)> + Clone {
         self.effects().filter_map(|(square, effect)| match effect {
             Effect::Miss { turns } => Some((square, turns)),
@@ -334,7 +361,7 @@ impl Board {
         })
     }
 
-    /// Each square that gives another roll, in order.
+    /// Iterates in order over the squares that give another roll.
     pub fn again_squares(&self) -> impl Iterator<Item = u32> + Clone {
         self.effects().filter(|&(_, effect)| effect == Effect::Again).map(|(square, _)| square)
     }
@@ -347,7 +374,7 @@ impl Board {
         self.effects.get(&square).copied()
     }
 
-    /// Each effect, colour and hold in words, with its squares or faces as a list for people to read.
+    /// A label for each effect, colour and hold, with a human-readable list of its squares or faces.
     pub(crate) fn listed_effects(&self) -> Vec<(String, String)> {
         let mut lists: BTreeMap<String, Vec<String>> = BTreeMap::new();
         for (square, effect) in self.effects() {

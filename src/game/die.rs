@@ -13,11 +13,19 @@ use super::notation::Ways;
 use crate::error::{Error, Result, check_count};
 use crate::number::{Fraction, excerpt, lcm};
 
-/// The exact chance of each [`Face`] that one roll can show.
+/// A die: the exact probability of each [`Face`] that one roll can show.
 ///
-/// Dice with the same faces and chances are equal, however they were made. `str::parse` reads
-/// `d6` or `6`, `2d6`, `d6+d4`, `d6-2`, `max(2d6)` or `min(3d4)`; listed faces `1,1,-2,to 0`;
-/// chances `1:0.32,2:17/25`; or whole weights `1:1,6:2`. `Display` parses back.
+/// A `Die` can also model the sum of several dice, a spinner, or a deck that is reshuffled after every draw. Dice with
+/// the same faces and probabilities are equal, however they were made. The default is a fair six-sided die.
+///
+/// `str::parse` accepts these forms, and the output of `Display` parses back to the same die:
+///
+/// | Form | Examples |
+/// |---|---|
+/// | Dice notation | `d6` (or just `6`), `2d6`, `d6+d4`, `d6-2`, `max(2d6)`, `min(3d4)` |
+/// | A list of equally likely faces | `1,1,-2,to 0` |
+/// | Faces with probabilities | `1:0.32,2:17/25` |
+/// | Faces with integer weights | `1:1,6:2` |
 ///
 /// ```
 /// use ladderchain::Die;
@@ -26,12 +34,13 @@ use crate::number::{Fraction, excerpt, lcm};
 /// assert_eq!(Die::from_faces([1, 1, 2])?.to_string(), "1:2/3,2:1/3");
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "dice", alias = "spinner")]
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Die {
-    /// In order of face; the weights are positive and share no factor.
+    /// The faces that can be thrown, in order. Their weights are positive and have no common factor.
     weights: Vec<(Face, UBig)>,
     total: UBig,
-    /// The faces that were given the chance 0, in order.
+    /// The faces that were given probability 0, in order.
     impossible: Vec<Face>,
 }
 
@@ -40,34 +49,28 @@ impl Die {
 
     const MAX_BITS: u64 = 4_096;
 
-    /// A fair die with the faces 1 to `sides`.
+    /// Creates a fair die with the faces 1 to `sides`.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`] unless there are 1 to 10,000 sides.
+    /// Returns [`Error::OutOfRange`] unless `sides` is from 1 to 10,000.
+    #[doc(alias = "uniform")]
     pub fn fair(sides: u32) -> Result<Self> {
         Self::sum(1, sides)
     }
 
-    /// The sum of `dice` fair dice, as one roll.
+    /// Creates a die whose roll is the sum of `dice` fair dice with `sides` sides each. `Die::sum(2, 6)` is `2d6`.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`] unless there are 1 to 100 dice with 1 to 10,000 sides in all.
+    /// Returns [`Error::OutOfRange`] unless `dice` is from 1 to 100 and `dice * sides` is from 1 to 10,000.
     pub fn sum(dice: u32, sides: u32) -> Result<Self> {
         Self::of_ways(Ways::of_sum(dice, sides)?)
     }
 
-    fn of_ways(Ways { lowest, ways }: Ways) -> Result<Self> {
-        let face = |number: i64| {
-            Face::of_number(number).ok_or(Error::past_limit("a face", 0, u32::MAX.into()))
-        };
-        let faces = (lowest..).zip(ways).map(|(number, ways)| Ok((face(number)?, ways)));
-        Self::checked(faces.collect::<Result<_>>()?)
-    }
-
-    /// A die on which each listed face is equally likely; a face may be listed more than once.
+    /// Creates a die on which each entry of `faces` is equally likely. A face may be listed more than once.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`] unless there are 1 to 10,000 faces.
+    /// Returns [`Error::OutOfRange`] unless the list has 1 to 10,000 entries. Returns [`Error::Unknown`] for a face
+    /// that no die can have, such as [`Face::Doubles`].
     pub fn from_faces(faces: impl IntoIterator<Item = impl Into<Face>>) -> Result<Self> {
         let mut weights: BTreeMap<Face, UBig> = BTreeMap::new();
         for face in limited(faces)? {
@@ -76,11 +79,21 @@ impl Die {
         Self::checked(weights)
     }
 
-    /// A die with the given chance of each face. Chances are never rescaled.
+    /// Creates a loaded die from the probability of each face.
+    ///
+    /// The probabilities must sum to exactly 1, and are never rescaled. Use [`weighted`](Self::weighted) for relative
+    /// weights.
     ///
     /// # Errors
-    /// [`Error::DieSum`], [`Error::NegativeChance`], [`Error::RepeatedFace`], or [`Error::OutOfRange`]
-    /// unless there are 1 to 10,000 faces with a common denominator of at most 4,096 bits.
+    /// - [`Error::DieSum`] if the probabilities do not sum to 1.
+    /// - [`Error::NegativeChance`] if a probability is negative.
+    /// - [`Error::RepeatedFace`] if a face is listed twice.
+    /// - [`Error::Unknown`] for a face that no die can have, such as [`Face::Doubles`].
+    /// - [`Error::OutOfRange`] unless there are 1 to 10,000 faces whose probabilities have a common denominator of at
+    ///   most 4,096 bits.
+    #[doc(alias = "biased die")]
+    #[doc(alias = "loaded die")]
+    #[doc(alias = "unfair die")]
     pub fn loaded(chances: impl IntoIterator<Item = (impl Into<Face>, Fraction)>) -> Result<Self> {
         let chances = limited(chances)?;
         let chances: Vec<(Face, Fraction)> =
@@ -93,10 +106,14 @@ impl Die {
         Self::checked(weights)
     }
 
-    /// A die, or a deck that is reshuffled after every draw, with so many of each face.
+    /// Creates a die on which the probability of each face is proportional to its weight.
+    ///
+    /// This also models a deck that is reshuffled after every draw: the weight of a face is its number of cards.
     ///
     /// # Errors
-    /// As [`loaded`](Self::loaded), where the sum need only be above 0.
+    /// Returns [`Error::DieSum`] if every weight is 0. Otherwise the errors are the same as for
+    /// [`loaded`](Self::loaded), except that the weights need not sum to 1.
+    #[doc(alias = "deck", alias = "cards")]
     pub fn weighted(
         weights: impl IntoIterator<Item = (impl Into<Face>, impl Into<Fraction>)>,
     ) -> Result<Self> {
@@ -107,7 +124,65 @@ impl Die {
         Self::checked(Self::weights_of(&weights)?)
     }
 
-    /// The chances over their common denominator.
+    /// Parses pairs of a face and its probability. If every number is an integer, the numbers are read as weights.
+    pub(crate) fn from_typed<'a>(
+        entries: impl Iterator<Item = Result<(&'a str, &'a str)>>,
+    ) -> Result<Self> {
+        let mut chances = Vec::new();
+        for entry in limited(entries)? {
+            let (face, chance) = entry?;
+            chances.push((face.parse::<Face>()?, Fraction::from_cell(chance)?));
+        }
+        let are_weights = chances.iter().all(|(_, chance)| chance.denominator().is_one());
+        if are_weights { Self::weighted(chances) } else { Self::loaded(chances) }
+    }
+
+    fn of_ways(Ways { lowest, ways }: Ways) -> Result<Self> {
+        let face = |number: i64| {
+            Face::of_number(number).ok_or(Error::past_limit("a face", 0, u32::MAX.into()))
+        };
+        let faces = (lowest..).zip(ways).map(|(number, ways)| Ok((face(number)?, ways)));
+        Self::checked(faces.collect::<Result<_>>()?)
+    }
+
+    fn checked(weights: BTreeMap<Face, UBig>) -> Result<Self> {
+        let is_no_move = |face: &&Face| {
+            matches!(face, Face::Double(_) | Face::Doubles | Face::Back(0) | Face::Next(0, _))
+        };
+        if let Some(face) = weights.keys().find(is_no_move) {
+            return Err(Error::Unknown {
+                what: "face of a die",
+                found: face.to_string(),
+                expected: "a move",
+            });
+        }
+        if weights.values().all(UBig::is_zero) {
+            return Err(Error::DieSum { sum: Fraction::zero().into() });
+        }
+        let die = Self::from_weights(weights);
+        Self::check_total(&die.total).map(|()| die)
+    }
+
+    fn from_weights(faces: impl IntoIterator<Item = (Face, UBig)>) -> Self {
+        let mut weights = Vec::new();
+        let mut impossible = Vec::new();
+        let mut common_factor = UBig::ZERO;
+        for (face, weight) in faces {
+            if weight.is_zero() {
+                impossible.push(face);
+            } else {
+                common_factor = common_factor.gcd(&weight);
+                weights.push((face, weight));
+            }
+        }
+        for (_, weight) in &mut weights {
+            *weight /= &common_factor;
+        }
+        let total = weights.iter().map(|(_, weight)| weight).sum();
+        Self { weights, total, impossible }
+    }
+
+    /// The numerators of the probabilities, when they are written over their least common denominator.
     fn weights_of(chances: &[(Face, Fraction)]) -> Result<BTreeMap<Face, UBig>> {
         let mut total = UBig::ONE;
         for (face, chance) in chances {
@@ -138,25 +213,8 @@ impl Die {
         )
     }
 
-    fn checked(weights: BTreeMap<Face, UBig>) -> Result<Self> {
-        let is_no_move = |face: &&Face| {
-            matches!(face, Face::Double(_) | Face::Doubles | Face::Back(0) | Face::Next(0, _))
-        };
-        if let Some(face) = weights.keys().find(is_no_move) {
-            return Err(Error::Unknown {
-                what: "face of a die",
-                found: face.to_string(),
-                expected: "a move",
-            });
-        }
-        if weights.values().all(UBig::is_zero) {
-            return Err(Error::DieSum { sum: Fraction::zero().into() });
-        }
-        let die = Self::from_weights(weights);
-        Self::check_total(&die.total).map(|()| die)
-    }
-
-    /// Each face with its chance, in order of face.
+    /// Iterates over the faces in order, each with its probability. Faces that were given probability 0 are included.
+    #[doc(alias = "probabilities")]
     pub fn chances(&self) -> impl Iterator<Item = (Face, Fraction)> {
         let mut chances = BTreeMap::new();
         for (face, weight) in &self.weights {
@@ -166,25 +224,6 @@ impl Die {
             chances.insert(face, Fraction::zero());
         }
         chances.into_iter()
-    }
-
-    fn from_weights(faces: impl IntoIterator<Item = (Face, UBig)>) -> Self {
-        let mut weights = Vec::new();
-        let mut impossible = Vec::new();
-        let mut common_factor = UBig::ZERO;
-        for (face, weight) in faces {
-            if weight.is_zero() {
-                impossible.push(face);
-            } else {
-                common_factor = common_factor.gcd(&weight);
-                weights.push((face, weight));
-            }
-        }
-        for (_, weight) in &mut weights {
-            *weight /= &common_factor;
-        }
-        let total = weights.iter().map(|(_, weight)| weight).sum();
-        Self { weights, total, impossible }
     }
 
     pub(crate) fn weights(&self) -> &[(Face, UBig)] {
@@ -200,14 +239,14 @@ impl Die {
         self.weights.iter().map(|&(face, _)| face)
     }
 
-    /// The most squares that a number moves forward.
+    /// The largest number of squares that a [`Face::Forward`] of this die moves, or 0 if it has no such face.
     pub(crate) fn highest_face(&self) -> u32 {
         self.faces()
             .filter_map(|face| if let Face::Forward(squares) = face { Some(squares) } else { None })
             .fold(0, u32::max)
     }
 
-    /// Its weights with each double as a face of its own, if it is the sum of two dice.
+    /// The die's weights with each double split off as a [`Face::Double`], or `None` unless it is the sum of two dice.
     pub(super) fn with_doubles(&self) -> Option<Vec<(Face, UBig)>> {
         let highest = self.highest_face();
         let fewer =
@@ -221,7 +260,7 @@ impl Die {
         Some(weights.into_iter().filter(|(_, weight)| !weight.is_zero()).collect())
     }
 
-    /// Whether the die has this face, if only with the chance 0.
+    /// Whether the die has this face, even with probability 0.
     pub(crate) fn has(&self, face: Face) -> bool {
         if face == Face::Doubles {
             return self.with_doubles().is_some();
@@ -230,7 +269,7 @@ impl Die {
             || self.impossible.binary_search(&face).is_ok()
     }
 
-    /// `d6` or `2d6`, if this is such a die.
+    /// The die in notation such as `d6` or `2d6`, if it is one fair die or a sum of identical fair dice.
     pub(crate) fn notation(&self) -> Option<String> {
         let Face::Forward(dice) = self.faces().next()? else { return None };
         let sides = self.highest_face().checked_div(dice)?;
@@ -238,19 +277,6 @@ impl Die {
             return None;
         }
         Some(if dice == 1 { format!("d{sides}") } else { format!("{dice}d{sides}") })
-    }
-
-    /// Reads typed faces, each with its typed chance. Whole numbers are weights.
-    pub(crate) fn from_typed<'a>(
-        entries: impl Iterator<Item = Result<(&'a str, &'a str)>>,
-    ) -> Result<Self> {
-        let mut chances = Vec::new();
-        for entry in limited(entries)? {
-            let (face, chance) = entry?;
-            chances.push((face.parse::<Face>()?, Fraction::from_cell(chance)?));
-        }
-        let are_weights = chances.iter().all(|(_, chance)| chance.denominator().is_one());
-        if are_weights { Self::weighted(chances) } else { Self::loaded(chances) }
     }
 }
 
@@ -260,7 +286,7 @@ pub(super) fn limited<T>(faces: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
     Ok(faces)
 }
 
-/// The ordinary die, `d6`.
+/// The default is a fair six-sided die, `d6`.
 impl Default for Die {
     fn default() -> Self {
         Self::from_weights((1..=6).map(|face| (Face::Forward(face), UBig::ONE)))
@@ -274,7 +300,7 @@ impl FromStr for Die {
         let unknown = || Error::Unknown {
             what: "die",
             found: excerpt(text),
-            expected: "d6, 2d6, d6+d4, max(2d6), faces such as 1,1,2, or chances such as 1:0.4,2:3/5",
+            expected: "d6, 2d6, d6+d4, max(2d6), faces such as 1,1,2, or probabilities such as 1:0.4,2:3/5",
         };
         if text.contains(':') {
             Self::from_typed(text.split(',').map(|entry| entry.split_once(':').ok_or_else(unknown)))

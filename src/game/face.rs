@@ -6,8 +6,10 @@ use std::str::FromStr;
 use crate::error::{Error, Result};
 use crate::number::excerpt;
 
-/// What one roll shows. An integer converts to a face, and `str::parse` reads `3`, `-2`, `to 9`,
-/// `next red`, `next 2 red` or `doubles`.
+/// The result of one roll of a [`Die`](crate::Die), which says how the piece moves.
+///
+/// An integer converts to a face with `From`, and a negative one moves backward. `str::parse` accepts text such as `3`,
+/// `-2`, `to 9`, `next red`, `next 2 red` or `doubles`.
 ///
 /// ```
 /// use ladderchain::Face;
@@ -20,29 +22,34 @@ use crate::number::excerpt;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Face {
-    /// So many squares forward, under the end rule. A 0 does not move.
+    /// Moves forward by this number of squares, subject to the end rule. A 0 does not move the piece.
     Forward(u32),
-    /// The same, as the sum of two dice that show one number. It is told apart only where a rule names `doubles`.
+    /// Moves forward by this number of squares, which is the sum of two dice that show the same number. A double is
+    /// distinguished from `Forward` only in a game where a rule or a hold names `doubles`.
     Double(u32),
-    /// So many squares back, but no further than the start.
+    /// Moves back by this number of squares, but no further than the start.
     Back(u32),
-    /// To this square, forward or back.
+    /// Moves directly to this square, forward or back.
     To(u32),
-    /// To the square of a colour that is so many beyond the piece, or to the goal if there is none.
+    /// `Next(n, colour)` moves to the `n`th square of that colour ahead of the piece, or to the goal if fewer than `n`
+    /// lie ahead.
     Next(u32, Colour),
-    /// In a rule, any double. No die has this face.
+    /// Stands for any double in a rule's list of faces. No die has this face.
     Doubles,
 }
 
-/// The name of some squares, such as `red`: up to 23 bytes of letters, digits, spaces and dashes that
-/// begin with a letter. It is kept in lower case.
+/// The name of a [group of squares](crate::Board::with_colour), such as `red`. Create one with `str::parse`.
+///
+/// A name begins with a letter, and has up to 23 bytes of letters, digits, spaces, dashes and underscores. It is stored
+/// in lower case.
+#[doc(alias = "Color")]
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Colour([u8; Self::MOST_BYTES]);
 
 impl Colour {
     const MOST_BYTES: usize = 23;
 
-    /// Its name.
+    /// The name of the colour, in lower case.
     pub fn name(&self) -> &str {
         str::from_utf8(&self.0).expect("it was made from text").trim_end_matches('\0')
     }
@@ -69,7 +76,13 @@ impl FromStr for Colour {
 }
 
 impl Face {
-    /// The squares that it moves by, if it is a number.
+    pub(crate) fn of_number(number: i64) -> Option<Self> {
+        let squares = u32::try_from(number.unsigned_abs()).ok()?;
+        Some(if number < 0 { Self::Back(squares) } else { Self::Forward(squares) })
+    }
+
+    /// The number of squares that the face moves a piece by, which is negative for a move back. Returns `None` for a
+    /// face that is not a number, such as `to 9`.
     pub fn number(self) -> Option<i64> {
         match self {
             Self::Forward(squares) | Self::Double(squares) => Some(squares.into()),
@@ -78,12 +91,7 @@ impl Face {
         }
     }
 
-    pub(crate) fn of_number(number: i64) -> Option<Self> {
-        let squares = u32::try_from(number.unsigned_abs()).ok()?;
-        Some(if number < 0 { Self::Back(squares) } else { Self::Forward(squares) })
-    }
-
-    /// Whether a rule that lists some faces, in order, means this one too.
+    /// Whether this face matches a rule's sorted list of `faces`. A double matches both its sum and `doubles`.
     #[inline]
     pub(crate) fn is_among(&self, faces: &[Self]) -> bool {
         let has = |face: &Self| faces.binary_search(face).is_ok();
@@ -95,7 +103,7 @@ impl Face {
     }
 }
 
-/// Distinct faces, in order.
+/// Sorts the faces and removes duplicates.
 pub(crate) fn sorted(faces: impl IntoIterator<Item = impl Into<Face>>) -> Vec<Face> {
     let distinct: std::collections::BTreeSet<Face> = faces.into_iter().map(Into::into).collect();
     distinct.into_iter().collect()

@@ -1,4 +1,4 @@
-//! What the exact races and the simulator agree on: how many may play, and the form of a match.
+//! The limits on players and the rules of a match, which the exact analysis and the simulator share.
 
 use crate::error::{Result, in_range};
 
@@ -13,7 +13,11 @@ pub(crate) fn check_match_players(players: usize) -> Result<()> {
     in_range("the number of players in a match", players, 2, 2)
 }
 
-/// How a match is played: the number of games, who starts them, and whether one can be drawn.
+/// The rules of a match, which is a series of games between two players: the number of games, who starts each game, and
+/// whether a game can be drawn.
+///
+/// Pass them to [`Race::match_of`](crate::Race::match_of) or
+/// [`Simulation::run_matches`](crate::Simulation::run_matches).
 ///
 /// ```
 /// # use ladderchain::*;
@@ -23,6 +27,7 @@ pub(crate) fn check_match_players(players: usize) -> Result<()> {
 /// assert_eq!(game.race(2)?.match_of(rules)?.drawn().exact()?.to_string(), "61/121");
 /// # Ok::<(), Error>(())
 /// ```
+#[doc(alias = "series")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MatchRules {
     games: u32,
@@ -31,16 +36,20 @@ pub struct MatchRules {
 }
 
 impl MatchRules {
-    /// So many games, every one played, all started by the same player and none drawn.
+    /// Creates the rules for a match of `games` games.
+    ///
+    /// Every game is played, even once the match is decided. By default the same player starts every game, and no game
+    /// is drawn.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`](crate::Error::OutOfRange) unless there are 1 to 100,000 games.
+    /// Returns [`Error::OutOfRange`](crate::Error::OutOfRange) unless `games` is from 1 to 100,000.
     pub fn best_of(games: u32) -> Result<Self> {
         in_range("the number of games in a match", games, 1, MAX_GAMES)?;
         Ok(Self { games, equal_turns: false, alternate: false })
     }
 
-    /// Sets whether the deciding round is played out, so that a game can be drawn.
+    /// Sets whether both players get the same number of turns. If so, the last round of a game is completed, and the
+    /// game is drawn when both players reach the goal in that round.
     #[must_use]
     pub fn with_equal_turns(self, equal_turns: bool) -> Self {
         Self { equal_turns, ..self }
@@ -52,17 +61,17 @@ impl MatchRules {
         Self { alternate, ..self }
     }
 
-    /// The number of games.
+    /// The number of games in the match.
     pub fn games(self) -> u32 {
         self.games
     }
 
-    /// Whether the deciding round is played out.
+    /// Whether the last round of a game is completed, so that the game can be drawn.
     pub fn equal_turns(self) -> bool {
         self.equal_turns
     }
 
-    /// Whether the players take turns to start.
+    /// Whether the players take turns to start a game.
     pub fn alternate(self) -> bool {
         self.alternate
     }

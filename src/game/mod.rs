@@ -1,4 +1,4 @@
-//! Boards, dice and rules, and what one roll does. Knows no matrix.
+//! Boards, dice and rules, and the effect of a single roll. Nothing in this module builds a transition matrix.
 
 mod bias;
 mod board;
@@ -34,10 +34,12 @@ use std::sync::Arc;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 
-/// A board with the rules that it is played by, checked against each other.
+/// A game of Snakes and Ladders: a [`Board`] and the [`Rules`] that it is played by, checked against each other.
 ///
-/// This is the front door: ask it for its [`length`](Self::length), a [`race`](Self::race), its
-/// [`chain`](Self::chain) or a [`simulation`](Self::simulation). It holds no results itself.
+/// This is the main entry point of the crate. Create a game with [`new`](Self::new), then ask it for the
+/// [`length`](Self::length) of a one-player game, a [`race`](Self::race) between several players, its Markov
+/// [`chain`](Self::chain) or a Monte Carlo [`simulation`](Self::simulation). The game does not cache these results, so
+/// keep the value that a method returns if you need it again.
 ///
 /// ```
 /// use ladderchain::{EndRule, Game, Rules};
@@ -46,6 +48,7 @@ use crate::error::{Error, Result};
 /// assert_eq!(game.length()?.mean()?.to_string(), "307/31");
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "Snakes and Ladders", alias = "Chutes and Ladders")]
 #[derive(Clone)]
 pub struct Game {
     name: Option<String>,
@@ -59,21 +62,22 @@ impl Game {
         Ok(Self { name: None, mechanics: Arc::new(mechanics), budget: Budget::new() })
     }
 
-    /// Gives the game a name, which reports and files carry.
+    /// Sets the name of the game, which appears in reports and saved files.
     #[must_use]
     pub fn with_name(self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..self }
     }
 
-    /// Sets the budget for building the game's chains, and for every
-    /// chain, length, race, what-if and simulation taken from it. Games that differ only in their
-    /// budgets are equal.
+    /// Sets the [`Budget`] that limits work and memory. It applies to building the game's chains, and to every chain,
+    /// length, race, what-if analysis and simulation obtained from the game.
+    ///
+    /// Games that differ only in their budgets compare equal.
     #[must_use]
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { budget: budget.clone(), ..self }
     }
 
-    /// The name, if it has one.
+    /// The name of the game, if one has been set.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
     }
@@ -88,8 +92,10 @@ impl Game {
         self.mechanics.rules()
     }
 
-    /// The rolls of a game with the fewest turns, turn by turn, or `None` if the goal cannot be
-    /// reached. A missed turn has no rolls. Takes time in proportion to squares times faces.
+    /// Returns the rolls of a shortest possible one-player game, or `None` if the goal cannot be reached.
+    ///
+    /// "Shortest" means with the fewest turns. The result has one list of rolls for each turn, and the list of a missed
+    /// turn is empty. The search takes time proportional to the number of squares times the number of faces.
     ///
     /// ```
     /// use ladderchain::{EndRule, Game, Rules};
@@ -98,6 +104,7 @@ impl Game {
     /// assert_eq!(game.shortest_game().expect("it can be won"), [[3], [5]]);
     /// # Ok::<(), ladderchain::Error>(())
     /// ```
+    #[doc(alias = "shortest path", alias = "minimum turns")]
     pub fn shortest_game(&self) -> Option<Vec<Vec<Face>>> {
         self.mechanics.shortest_game(self.board().start())
     }
@@ -137,20 +144,25 @@ impl fmt::Debug for Game {
     }
 }
 
-/// A [`Game`] for each `p` from 0 to 1, whose [`mean`](Self::mean) is a [`Formula`](crate::Formula).
+/// A parametric game: a [`Game`] whose die has probabilities that depend on a parameter `p` from 0 to 1.
+///
+/// The expected number of turns, [`mean`](Self::mean), is a rational function of `p`, given as a
+/// [`Formula`](crate::Formula). Use [`at`](Self::at) to get the ordinary game for one value of `p`.
+#[doc(alias = "parametric game")]
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BiasedGame {
-    /// It has a fair die with the same faces, which shows what can happen. It is private, so that no
-    /// question can be asked of it.
+    /// The same game with a fair die that has the same faces, which determines what moves are possible. Its
+    /// probabilities are not those of `die`, so it is private and must not be analysed.
     support: Game,
     die: BiasedDie,
 }
 
 impl BiasedGame {
-    /// Joins a board and rules, in which `die` takes the place of the rules' own.
+    /// Creates a parametric game from a board and rules. `die` replaces the die of `rules`.
     ///
     /// # Errors
-    /// As [`Game::new`], and [`Error::Incompatible`] for rules that leave a choice.
+    /// Returns [`Error::Incompatible`] if the rules let players choose a die or pick among throws. Returns the same
+    /// errors as [`Game::new`] if the board, rules and die do not fit together.
     pub fn new(board: Board, rules: Rules, die: BiasedDie) -> Result<Self> {
         if rules.has_choices() {
             return Err(Error::Incompatible("a formula in p", "a rule that leaves a choice"));
@@ -158,12 +170,12 @@ impl BiasedGame {
         Ok(Self { support: Game::of(Mechanics::new(board, rules.with_die(die.support()?))?)?, die })
     }
 
-    /// Gives the game a name, which reports and files carry.
+    /// Sets the name of the game, which appears in reports and saved files.
     pub fn with_name(self, name: impl Into<String>) -> Self {
         Self { support: self.support.with_name(name), ..self }
     }
 
-    /// Sets the budget of its formula, and of the games taken from it.
+    /// Sets the [`Budget`] for computing the [`mean`](Self::mean), and for the games that [`at`](Self::at) returns.
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { support: self.support.with_budget(budget), ..self }
     }
@@ -172,7 +184,7 @@ impl BiasedGame {
         self.support.name()
     }
 
-    /// What each face does. The probabilities of the faces are those of the [`die`](Self::die).
+    /// The effect of each face. Take the probabilities of the faces from [`die`](Self::die), not from here.
     pub(crate) fn mechanics(&self) -> &Mechanics {
         self.support.mechanics()
     }

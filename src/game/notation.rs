@@ -1,4 +1,4 @@
-//! Dice as people write them: `2d6`, `d6+d4`, `d6-2`, `max(2d6)` and `min(3d4)`.
+//! Dice notation, such as `2d6`, `d6+d4`, `d6-2`, `max(2d6)` and `min(3d4)`.
 
 use dashu_int::UBig;
 
@@ -8,13 +8,13 @@ use crate::number::convolution;
 const MAX_DICE: u64 = 100;
 const MAX_SIDES: u64 = 10_000;
 
-/// The ways to throw each number, from the `lowest` up.
+/// The number of ways to throw each total: `ways[i]` counts the total `lowest + i`.
 pub(super) struct Ways {
     pub lowest: i64,
     pub ways: Vec<UBig>,
 }
 
-/// So many fair dice of so many sides.
+/// A group of `count` fair dice with `sides` sides each.
 #[derive(Clone, Copy)]
 struct Dice {
     count: u32,
@@ -38,7 +38,7 @@ impl Dice {
         })
     }
 
-    /// The ways for the greatest to be each number.
+    /// For each number from 1 to `sides`, the number of outcomes in which it is the maximum of the dice.
     fn greatest(self) -> Vec<UBig> {
         let at_most = |side: u32| UBig::from(side).pow(self.count as usize);
         (1..=self.sides).map(|side| at_most(side) - at_most(side - 1)).collect()
@@ -65,7 +65,7 @@ impl Ways {
         Self::of(&[(false, Term::Sum(Dice { count, sides }))])
     }
 
-    /// `None` if the text is not in this notation.
+    /// Parses dice notation. Returns `None` if the text is not in this notation.
     pub fn parse(text: &str) -> Option<Result<Self>> {
         let text = text.to_lowercase();
         let mut terms = Vec::new();
@@ -81,7 +81,7 @@ impl Ways {
         terms.iter().any(|(_, term)| term.dice().is_some()).then(|| Self::of(&terms))
     }
 
-    /// Each term comes after whether it is subtracted.
+    /// Counts the ways to throw each total of `terms`. A term's flag is `true` if the term is subtracted.
     fn of(terms: &[(bool, Term)]) -> Result<Self> {
         let all_dice = || terms.iter().filter_map(|(_, term)| term.dice());
         for dice in all_dice() {
@@ -129,7 +129,8 @@ impl Ways {
     }
 }
 
-/// The ways to throw each total, lowest first, once a die of `sides` sides is added: a sliding sum.
+/// The number of ways to throw each total, lowest first, after adding a die with `sides` sides. This convolution is
+/// computed as a sliding-window sum.
 fn with_one_more_die(ways: &[UBig], sides: usize) -> Vec<UBig> {
     let mut window = UBig::ZERO;
     let mut sums = Vec::new();

@@ -1,4 +1,4 @@
-//! The *places* where a turn can begin, and their numbers.
+//! The states in which a turn can begin, called *places*, and their numbering.
 
 use std::fmt;
 
@@ -7,9 +7,10 @@ use crate::error::{Result, in_range};
 
 const MAX_MISSED_TURNS: u64 = 500_000;
 
-/// Where a piece stands when its turn begins: a square, with the turns that it has still to miss.
+/// The state of a piece at the beginning of its turn: its square, and the number of turns that it must still miss.
 ///
-/// A place with no turn to miss prints as its square, and equals that number.
+/// Places are the states of a game's Markov [chain](crate::Game::chain). A place with no turns to miss is displayed as
+/// the number of its square, and compares equal to that number.
 ///
 /// ```
 /// use ladderchain::{Board, Die, EndRule, Game, Rules};
@@ -23,20 +24,20 @@ const MAX_MISSED_TURNS: u64 = 500_000;
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Place {
-    /// The square.
+    /// The square that the piece is on.
     pub square: u32,
-    /// The turns that will pass with no roll.
+    /// The number of turns that the piece must miss before it rolls again.
     pub to_miss: u32,
 }
 
-/// A piece that is ready to roll from this square.
+/// Converts a square to the place on that square with no turns to miss.
 impl From<u32> for Place {
     fn from(square: u32) -> Self {
         Self { square, to_miss: 0 }
     }
 }
 
-/// A square, and the turns to miss.
+/// Converts a pair `(square, turns to miss)` to a place.
 impl From<(u32, u32)> for Place {
     fn from((square, to_miss): (u32, u32)) -> Self {
         Self { square, to_miss }
@@ -64,14 +65,15 @@ impl fmt::Debug for Place {
     }
 }
 
-/// The numbers of a board's places. They count from 0, in order of square and then of turns. With no turns to miss, a place's number is its square.
+/// A numbering of a board's places from 0, ordered by square and then by turns to miss. On a board with no miss-a-turn
+/// squares, the number of a place is its square.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Places {
-    /// One for each square that costs turns, in order.
+    /// One run for each miss-a-turn square, in order of square.
     runs: Vec<Run>,
 }
 
-/// The places on one square.
+/// The range of place numbers, `first..=last`, that belong to one square.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Run {
     square: u32,
@@ -97,7 +99,7 @@ impl Places {
         square + earlier.last().map_or(0, |run| run.last - run.square) + to_miss
     }
 
-    /// The square, and the turns to miss.
+    /// The square and the turns to miss of the place with this number.
     #[inline]
     pub fn place(&self, number: u32) -> (u32, u32) {
         match self.runs[..self.runs.partition_point(|run| run.first <= number)].last() {

@@ -1,6 +1,6 @@
-//! What can happen, leaving aside how likely it is: searches over all sequences of rolls.
+//! Reachability: graph searches over all sequences of rolls, which ignore the probabilities.
 //!
-//! A node of these searches is a [`Turn`], by its number.
+//! A node of the graph is a [`Turn`], identified by its [`turn_number`](Mechanics::turn_number).
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -15,7 +15,7 @@ struct Edge {
     from: u32,
     to: u32,
     face: Face,
-    /// The turns that it ends: none, its own, or those that are then missed as well.
+    /// The number of turns that the roll uses up: 0 if the player rolls again, otherwise 1 plus any turns to miss.
     turns: u32,
 }
 
@@ -43,8 +43,8 @@ impl Mechanics {
         Some(turns)
     }
 
-    /// Dijkstra's search, in which only the end of a turn has a length. Gives the edge that
-    /// first led to each node, or `None` if none leads to the goal.
+    /// Runs Dijkstra's algorithm from `start`, with the number of turns as the length of an edge. Returns the edge by
+    /// which each node was first reached, or `None` if the goal is unreachable.
     fn earliest_arrivals(&self, start: usize) -> Option<Vec<Option<Edge>>> {
         let goal = self.goal_node();
         let mut arrivals: Vec<Option<Edge>> = vec![None; self.nodes()];
@@ -114,12 +114,13 @@ impl Mechanics {
         is_reachable
     }
 
-    /// Whether players who choose have a fastest strategy from a square.
+    /// Whether an optimal policy exists from `square`. This is always true if the rules leave no choice.
     pub fn is_solved(&self, square: u32) -> bool {
         self.unsolved.binary_search(&square).is_err()
     }
 
-    /// Refuses squares that players cannot take their turns from.
+    /// Returns an error if play cannot begin on one of `squares`: it is the goal or off the board, no policy surely
+    /// finishes from it, or it can lead to an endless turn.
     pub fn check_squares(&self, squares: &[u32]) -> Result<()> {
         let goal = self.board().goal();
         for &square in squares {
@@ -140,16 +141,16 @@ impl Mechanics {
         }
     }
 
-    /// Marks the nodes from which some rolls end the turn.
+    /// For each node, whether some sequence of rolls from it ends the turn.
     fn can_end_turn(&self, graph: &Graph) -> Vec<bool> {
         let ends =
             |&node: &usize| self.is_over(node) || self.edges(node).any(|edge| edge.turns > 0);
         graph.leading_to((0..graph.nodes()).filter(ends))
     }
 
-    /// For each square, whether a piece there is bound to lose, if all others are on such squares too.
+    /// Marks the *hopeless* squares: once every piece is on a marked square, no player can finish.
     ///
-    /// A piece that cannot finish by itself may yet be freed by another that lands on it.
+    /// When players interact, a piece that cannot finish by itself may still be freed by another that lands on it.
     pub fn hopeless_squares(&self, players: usize) -> Vec<bool> {
         let can_finish = self.can_finish();
         if !self.players_interact(players) {
@@ -159,7 +160,7 @@ impl Mechanics {
         let frees_another = |&node: &usize| {
             let turn = self.numbered_turn(node);
             let displaced = |&(face, _): &(Face, _)| self.displaced(turn, &self.roll(turn, face));
-            // A turn that begins where another was under way may lead anywhere.
+            // A piece that is displaced in the middle of another's turn is conservatively assumed to be free.
             let is_free =
                 |piece: Turn| can_finish[piece.square as usize] || turn.counted_rolls() > 0;
             self.throws(turn).iter().filter_map(displaced).any(is_free)
@@ -188,8 +189,8 @@ impl Mechanics {
         self.first_node(self.board().goal())
     }
 
-    /// The rolls from a node, highest face first. An undone turn leads nowhere new, so it is left
-    /// out, and a node need not know where its turn began.
+    /// The edges out of a node, highest face first. A roll that undoes the turn reaches no new node and is omitted, so
+    /// a node need not record where its turn began.
     fn edges(&self, node: usize) -> impl Iterator<Item = Edge> {
         let turn = self.numbered_turn(node);
         let faces = if turn.square == self.board().goal() { &[] } else { self.throws(turn) };

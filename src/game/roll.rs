@@ -1,7 +1,7 @@
-//! What one roll does: the only place where a rule is applied.
+//! The effect of one roll. This is the only place where the rules of the game are applied.
 //!
-//! The chains, the searches and the simulator all call [`Mechanics::roll`], and none of them reads
-//! a rule. What else they must know about the rules, they ask here too.
+//! The chain builders, the searches and the simulator all call [`Mechanics::roll`] instead of interpreting the rules
+//! themselves. [`Mechanics`] also answers their other questions about the rules.
 
 use super::board::{Board, Effect};
 use super::face::Face;
@@ -11,7 +11,7 @@ use super::throws::{self, Thrower, Throws};
 use crate::error::{Error, Result, in_range};
 use dashu_int::UBig;
 
-/// The limit on squares times faces times the rolls of a streak.
+/// The limit on the product of the number of squares, the number of faces and the length of a streak.
 const MAX_MOVES: u64 = 20_000_000;
 
 /// A board and rules that fit each other, ready to play.
@@ -22,19 +22,19 @@ pub(crate) struct Mechanics {
     /// For each square, where a piece that lands on it comes to rest.
     resting: Vec<u32>,
     thrower: Thrower<Turn>,
-    /// In order, the squares from which players who choose have no fastest strategy.
+    /// The squares from which no policy reaches the goal with probability 1, in order. Empty unless players choose.
     pub(super) unsolved: Vec<u32>,
     places: Places,
     has_again_squares: bool,
 }
 
-/// A turn in progress. It remembers only what the rules can still ask about.
+/// The state of a turn in progress. It records only the history that can still affect how the rules apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Turn {
     pub square: u32,
-    /// The turns that will pass with no roll, this one included.
+    /// The number of turns that the piece must still miss, including this one.
     pub to_miss: u32,
-    /// The rolls made so far, if a streak counts them.
+    /// The number of rolls made so far in this turn if there is a streak rule; otherwise 0.
     rolls: u32,
     /// Where the turn began, if a streak can undo it; otherwise `square`.
     origin: u32,
@@ -46,7 +46,7 @@ impl Turn {
         Self::missing(square, 0)
     }
 
-    /// The same for a piece that has so many turns to miss.
+    /// The beginning of a turn for a piece on `square` that must miss `to_miss` turns.
     pub fn missing(square: u32, to_miss: u32) -> Self {
         Self { square, to_miss, rolls: 0, origin: square }
     }
@@ -56,12 +56,12 @@ impl Turn {
         Place { square: self.square, to_miss: self.to_miss }
     }
 
-    /// The turn after one that is missed.
+    /// The piece's next turn, after it has missed this one.
     pub fn passed(self) -> Self {
         Self::missing(self.square, self.to_miss - 1)
     }
 
-    /// The rolls so far that the rules remember. With none, a turn could begin like this.
+    /// The number of rolls that count towards a streak so far. If it is 0, a turn can begin in this state.
     pub fn counted_rolls(self) -> u32 {
         self.rolls
     }
@@ -75,7 +75,7 @@ pub(crate) enum Movement {
     Straight {
         to: u32,
     },
-    /// Forward to the last square, and back from it.
+    /// The piece moves forward to the last square, and then back from it.
     Bounce {
         to: u32,
     },
@@ -113,14 +113,14 @@ impl Roll {
 /// How many rolls a turn can take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RollsPerTurn {
-    /// One, or none if the turn is missed.
+    /// Exactly one roll, or none if the turn is missed.
     One,
     Bounded,
     Unbounded,
 }
 
 impl Mechanics {
-    /// Plays one roll. A turn that is missed passes, whatever the face.
+    /// Plays one roll. If the turn must be missed, it passes and `face` is ignored.
     #[inline]
     pub fn roll(&self, turn: Turn, face: Face) -> Roll {
         if turn.to_miss > 0 {
@@ -162,7 +162,7 @@ impl Mechanics {
         Roll { movement, penalty, wins, again, next }
     }
 
-    /// The next turn of each other piece on the square where `roll` comes to rest, if it moves them.
+    /// The new state of any other piece on the square where `roll` comes to rest, or `None` if such pieces stay there.
     #[inline]
     pub fn displaced(&self, turn: Turn, roll: &Roll) -> Option<Turn> {
         let is_safe = roll.wins || roll.next.square == self.board.start();
@@ -174,8 +174,8 @@ impl Mechanics {
         }
     }
 
-    /// Plays one roll of the piece in `seat`, and moves every piece that it lands on. Returns the roll,
-    /// and the seat that rolls next.
+    /// Plays one roll for the player with index `seat`, and moves any pieces that the roll displaces. Returns the roll
+    /// and the index of the player who rolls next.
     pub fn roll_at_table(&self, pieces: &mut [Turn], seat: usize, face: Face) -> (Roll, usize) {
         let roll = self.roll(pieces[seat], face);
         if let Some(displaced) = self.displaced(pieces[seat], &roll) {
@@ -209,7 +209,7 @@ impl Mechanics {
         if to == square { Movement::None } else { Movement::Straight { to } }
     }
 
-    /// Applies the end rule. This is where a bounce is decided.
+    /// Moves a piece forward, and applies the end rule if it would pass the last square.
     #[inline]
     fn forward(&self, square: u32, squares: u32) -> Movement {
         let last = self.board.last();
@@ -241,7 +241,7 @@ impl Mechanics {
         face.is_among(self.rules.again_on())
     }
 
-    /// The same turn, one roll later, with the piece on `square`.
+    /// The state of `turn` after one more roll, which has left the piece on `square`.
     #[inline]
     fn continued(&self, turn: Turn, square: u32) -> Turn {
         let rolls = turn.rolls + 1;
@@ -261,7 +261,7 @@ impl Mechanics {
     }
 }
 
-/// What other modules may know about the rules.
+/// Construction, and the facts about the rules that other modules need.
 impl Mechanics {
     /// Checks that the rules fit the board, and works out where each jump comes to rest.
     pub fn new(board: Board, rules: Rules) -> Result<Self> {
@@ -292,12 +292,13 @@ impl Mechanics {
         &self.board
     }
 
-    /// For showing and saving the rules, not for playing them.
+    /// The rules, for displaying and saving. To apply them, use [`roll`](Self::roll).
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
 
-    /// The faces that can be played at this point of a turn, with weights over the [`total`](Self::total).
+    /// The faces that can be played in this state of a turn. The probability of a face is its weight divided by
+    /// [`total`](Self::total).
     #[inline]
     pub fn throws(&self, turn: Turn) -> &Throws {
         &self.thrower.plan(&turn).throws
@@ -312,24 +313,26 @@ impl Mechanics {
         self.thrower.faces.iter().copied()
     }
 
-    /// The faces of each die, with weights over one total.
+    /// The faces of each die, with weights over a denominator that is common to all the dice.
     pub fn dice(&self) -> &[Vec<(Face, UBig)>] {
         &self.thrower.dice
     }
 
-    /// The number of the die that is chosen, or under `pick` those of the faces from the best down.
+    /// The policy's choice in this state: the index of the chosen die or, under the `pick` rule, the indices of the
+    /// faces from best to worst.
     #[inline]
     pub fn ranks(&self, turn: Turn) -> &[usize] {
         &self.thrower.plan(&turn).ranks
     }
 
-    /// Takes up a strategy, which gives the [`ranks`](Self::ranks) for each turn that it can finish from.
+    /// Adopts a policy. `strategy` gives the [`ranks`](Self::ranks) for each state from which the policy surely
+    /// finishes, and `unsolved` lists the squares from which no policy does.
     pub fn follow(&mut self, strategy: Vec<(Turn, Vec<usize>)>, unsolved: Vec<u32>) {
         self.thrower.follow(strategy);
         self.unsolved = unsolved;
     }
 
-    /// The game of a player who always makes a single throw of this die.
+    /// The same game for a player who always throws the die with index `die`, once per roll.
     pub fn with_only_die(&self, die: usize) -> Self {
         let rules = self.rules.clone().with_die(self.rules.dice()[die].clone()).with_pick(1);
         let mut mechanics = Self { rules, unsolved: Vec::new(), ..self.clone() };
@@ -347,7 +350,7 @@ impl Mechanics {
         }
     }
 
-    /// If not, every turn surely ends.
+    /// Whether the rules might allow an endless turn. If this is `false`, every turn ends with probability 1.
     pub fn may_roll_for_ever(&self) -> bool {
         let every_face_earns = || {
             self.dice().iter().any(|die| die.iter().all(|&(face, _)| self.earns_another_roll(face)))
@@ -356,12 +359,12 @@ impl Mechanics {
             && (self.has_again_squares || every_face_earns())
     }
 
-    /// Whether every turn is exactly one roll, so that a [`Turn`] is no more than its square.
+    /// Whether every turn is exactly one roll, so that a [`Turn`] is determined by its square.
     pub fn turn_is_one_roll(&self) -> bool {
         self.rolls_per_turn() == RollsPerTurn::One && self.board.miss_squares().next().is_none()
     }
 
-    /// Whether so many players can move each other's pieces.
+    /// Whether players can move each other's pieces in a game with this number of players.
     pub fn players_interact(&self, players: usize) -> bool {
         players > 1 && self.rules.meet() != Meet::Share
     }
@@ -378,12 +381,13 @@ impl Mechanics {
         Turn::missing(square, to_miss)
     }
 
-    /// Numbers turns from 0, square by square, leaving aside where each began and any turns to miss.
+    /// The index of a turn state, ordered by square and then by counted rolls. It ignores where the turn began and any
+    /// turns to miss.
     pub fn turn_number(&self, turn: Turn) -> usize {
         (turn.square * phases(&self.rules) + turn.rolls) as usize
     }
 
-    /// A turn that has this number.
+    /// A turn state whose [`turn_number`](Self::turn_number) is `number`.
     pub fn numbered_turn(&self, number: usize) -> Turn {
         let phases = phases(&self.rules);
         let square = number as u32 / phases;
@@ -391,13 +395,13 @@ impl Mechanics {
     }
 }
 
-/// How many points of a turn the rules must tell apart.
+/// The number of stages of a turn that the rules distinguish: the length of a streak, or 1 if there is no streak rule.
 fn phases(rules: &Rules) -> u32 {
     rules.streak().map_or(1, |(rolls, _)| rolls)
 }
 
-/// Points each jump at the end of its chain of jumps. A path is shortened to one hop once it has
-/// been followed, so all of them together take linear time.
+/// Updates `resting` so that each jump leads to the end of its chain of jumps. Paths are compressed once they have been
+/// followed, so the total time is linear.
 fn follow_chained_jumps(board: &Board, resting: &mut [u32]) -> Result<()> {
     let mut on_path = vec![false; resting.len()];
     for (from, _) in board.jumps() {

@@ -1,4 +1,4 @@
-//! The choices that a table of players makes. `docs/rules.md` gives each one's exact meaning.
+//! The rules that a game is played by. `docs/rules.md` gives the exact meaning of each.
 
 use std::fmt;
 
@@ -7,7 +7,10 @@ use super::face::{Face, joined, sorted};
 use crate::error::{Error, Result, check_count, in_range};
 use crate::named::named;
 
-/// What a roll that would pass the goal does. `Bounce` and `Stay` both need an exact landing.
+/// What happens when a roll would take a piece past the goal.
+///
+/// Under both `Bounce` and `Stay`, a piece must land exactly on the goal to win. On a board with
+/// [squares beyond the goal](crate::Board::with_last), the rule applies at the last square instead.
 ///
 /// ```
 /// # use ladderchain::*;
@@ -16,12 +19,14 @@ use crate::named::named;
 /// assert_eq!(from_five(EndRule::Stay)?.to_string(), "6");
 /// # Ok::<(), Error>(())
 /// ```
+#[doc(alias = "exact landing", alias = "exact finish")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum EndRule {
-    /// The piece wins.
+    /// The piece wins: reaching or passing the goal is enough.
     Overshoot,
-    /// The piece walks back the excess, and takes any jump where it lands.
+    /// The piece moves to the goal and then back by the excess, and takes any jump where it lands.
+    #[doc(alias = "bounce back")]
     Bounce,
     /// The piece does not move.
     Stay,
@@ -32,7 +37,8 @@ impl EndRule {
     pub const ALL: &[Self] = &[Self::Overshoot, Self::Bounce, Self::Stay];
 }
 
-/// What the last roll of a streak does. The turn ends in every case.
+/// What happens on the roll that completes a [streak](Rules::with_streak), such as a third six in a row. The turn ends
+/// in every case.
 ///
 /// ```
 /// # use ladderchain::*;
@@ -44,9 +50,9 @@ impl EndRule {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Penalty {
-    /// The move is made.
+    /// The piece moves as usual.
     Stop,
-    /// The move is not made.
+    /// The piece does not move on this roll.
     Skip,
     /// The piece returns to where the turn began.
     Undo,
@@ -54,7 +60,7 @@ pub enum Penalty {
     Restart,
 }
 
-/// What happens to each piece on the square where another lands. The start and the goal are safe.
+/// What happens to a piece when another piece lands on its square. Pieces on the start or the goal are never moved.
 ///
 /// ```
 /// use ladderchain::{Board, EndRule, Game, Meet, Rules};
@@ -63,15 +69,17 @@ pub enum Penalty {
 /// assert_eq!(game.race(2)?.turns().mean()?.decimal(6)?, "55.588860");
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "collision")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Meet {
-    /// It stays.
+    /// The piece stays, and the two share the square. Players then do not affect each other.
     #[default]
     Share,
-    /// It goes to the start.
+    /// The piece that is landed on goes back to the start.
+    #[doc(alias = "capture")]
     Bump,
-    /// It goes to the square that the mover's roll began on.
+    /// The piece that is landed on goes to the square that the moving piece was on before its roll.
     Swap,
 }
 
@@ -79,7 +87,11 @@ named!(Meet, "way to meet", "share, bump or swap", Share "share", Bump "bump", S
 named!(EndRule, "end rule", "overshoot, bounce or stay", Overshoot "overshoot", Bounce "bounce", Stay "stay");
 named!(Penalty, "streak penalty", "stop, skip, undo or restart", Stop "stop", Skip "skip", Undo "undo", Restart "restart");
 
-/// An end rule, a die and any house rules. [`Game::new`](crate::Game::new) checks that they fit.
+/// The rules of a game: an [`EndRule`], a [`Die`] and any house rules.
+///
+/// Start from [`new`](Self::new), and add house rules with the `with_` methods. These methods never fail:
+/// [`Game::new`](crate::Game::new) checks that the rules fit each other and the board. See
+/// [the rules](crate::manual::rules) for the exact meaning of each.
 ///
 /// ```
 /// use ladderchain::{EndRule, Penalty, Rules};
@@ -87,11 +99,12 @@ named!(Penalty, "streak penalty", "stop, skip, undo or restart", Stop "stop", Sk
 /// let rules = Rules::new(EndRule::Bounce).with_again_on([6]).with_streak(3, Penalty::Undo);
 /// assert_eq!(rules.to_string(), "bounce, d6, roll again on 6, streak of 3 then undo");
 /// ```
+#[doc(alias = "house rules", alias = "variant")]
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rules {
-    // What writes rules out destructures them whole, so that it cannot forget a new one.
+    // Code that serializes the rules destructures this struct in full, so that a new field cannot be forgotten.
     pub(crate) end: EndRule,
-    /// There is at least one.
+    /// The dice to choose from. There is always at least one.
     pub(crate) dice: Vec<Die>,
     pub(crate) pick: u32,
     pub(crate) chained: bool,
@@ -105,7 +118,9 @@ impl Rules {
     const MAX_STREAK: u64 = 100;
     const MAX_CHOICES: u64 = 100;
 
-    /// A `d6` and no house rules. The end rule has no default, since it changes every figure.
+    /// Creates rules with the given end rule, a fair six-sided die and no house rules.
+    ///
+    /// The end rule has no default, because it affects every result.
     pub fn new(end: EndRule) -> Self {
         Self {
             end,
@@ -119,55 +134,70 @@ impl Rules {
         }
     }
 
-    /// Changes the end rule.
+    /// Sets the end rule.
     #[must_use]
     pub fn with_end(self, end: EndRule) -> Self {
         Self { end, ..self }
     }
 
-    /// Changes the die, and leaves no choice of dice.
+    /// Sets the die. This replaces any dice given to [`with_choose`](Self::with_choose).
     pub fn with_die(self, die: Die) -> Self {
         Self { dice: vec![die], ..self }
     }
 
-    /// Lets a player pick one of these dice before each roll. Players follow the
-    /// [fastest strategy](crate::Game::strategy). An empty list leaves only the first of the present dice.
+    /// Lets a player choose one of `dice` before each roll.
+    ///
+    /// Players follow the [optimal policy](crate::Game::strategy), which minimizes their expected number of turns.
+    /// There may be up to 100 dice. An empty list removes the choice, and keeps only the first of the current dice.
     pub fn with_choose(mut self, dice: impl IntoIterator<Item = Die>) -> Self {
         let dice: Vec<Die> = dice.into_iter().take(Self::MAX_CHOICES as usize + 1).collect();
         self.dice.truncate(1);
         if dice.is_empty() { self } else { Self { dice, ..self } }
     }
 
-    /// Throws the die so many times for each roll, and lets the player play one of the faces.
+    /// Lets a player throw the die `throws` times for each roll, and pick which one of the results to play.
+    ///
+    /// Players follow the [optimal policy](crate::Game::strategy). `throws` must be from 1 to 100, and 1 removes the
+    /// rule. This rule cannot be combined with [`with_choose`](Self::with_choose).
     pub fn with_pick(self, throws: u32) -> Self {
         Self { pick: throws, ..self }
     }
 
-    /// Sets whether a jump that ends where another begins takes that one too.
+    /// Sets whether jumps are chained: whether a piece that a jump leaves at the beginning of another jump takes that
+    /// one too. By default it does not.
     #[must_use]
     pub fn with_chained(self, chained: bool) -> Self {
         Self { chained, ..self }
     }
 
-    /// Lets only these faces move a piece that is on the start. An empty list lifts the rule.
+    /// Requires one of `faces` to move a piece off the start square, as in "throw a six to begin". An empty list
+    /// removes the rule.
     #[must_use]
     pub fn with_enter_on(self, faces: impl IntoIterator<Item = impl Into<Face>>) -> Self {
         Self { enter_on: sorted(faces), ..self }
     }
 
-    /// Gives another roll after each of these faces. [`Face::Doubles`] needs the sum of two dice.
+    /// Gives the player another roll after any of `faces`, as in "roll again on a six". An empty list removes the rule.
+    ///
+    /// [`Face::Doubles`] requires a die that is the sum of two dice.
+    #[doc(alias = "extra roll", alias = "extra turn")]
     #[must_use]
     pub fn with_again_on(self, faces: impl IntoIterator<Item = impl Into<Face>>) -> Self {
         Self { again_on: sorted(faces), ..self }
     }
 
-    /// Ends a turn with the penalty `then` when its roll number `rolls` would earn another.
+    /// Limits a turn to `rolls` rolls. If the last of them shows a face that would earn another roll, the turn ends
+    /// with the penalty `then`.
+    ///
+    /// For example, `with_again_on([6]).with_streak(3, Penalty::Restart)` sends a piece back to the start on the third
+    /// six in a row. `rolls` must be from 1 to 100, and the rule requires [`with_again_on`](Self::with_again_on).
+    #[doc(alias = "three sixes")]
     #[must_use]
     pub fn with_streak(self, rolls: u32, then: Penalty) -> Self {
         Self { streak: Some((rolls, then)), ..self }
     }
 
-    /// Sets what happens to a piece that is landed on.
+    /// Sets what happens to a piece when another lands on its square. The default is [`Meet::Share`].
     #[must_use]
     pub fn with_meet(self, meet: Meet) -> Self {
         Self { meet, ..self }
@@ -178,32 +208,32 @@ impl Rules {
         self.end
     }
 
-    /// The die, or the first of those to choose from.
+    /// The die. If players choose among several dice, this is the first of them.
     pub fn die(&self) -> &Die {
         &self.dice[0]
     }
 
-    /// The dice to choose from. With no such rule there is just one.
+    /// The dice that players [choose](Self::with_choose) among. If there is no such choice, this is just the one die.
     pub fn dice(&self) -> &[Die] {
         &self.dice
     }
 
-    /// The throws for each roll, of which one is played.
+    /// The number of throws that a player [picks](Self::with_pick) from for each roll; 1 if there is no such rule.
     pub fn pick(&self) -> u32 {
         self.pick
     }
 
-    /// Whether a player ever chooses.
+    /// Whether players make decisions, by choosing a die or by picking among throws.
     pub fn has_choices(&self) -> bool {
         self.dice.len() > 1 || self.pick > 1
     }
 
-    /// Whether jumps are chained.
+    /// Whether jumps are [chained](Self::with_chained).
     pub fn chained(&self) -> bool {
         self.chained
     }
 
-    /// The faces that leave the start, in order; empty if all do.
+    /// The faces that move a piece off the start square, in order. Empty if every face does.
     pub fn enter_on(&self) -> &[Face] {
         &self.enter_on
     }
@@ -213,12 +243,13 @@ impl Rules {
         &self.again_on
     }
 
-    /// The most rolls in a turn and the penalty, if there is such a cap.
+    /// The maximum number of rolls in a turn and the penalty, or `None` if there is no [streak](Self::with_streak)
+    /// rule.
     pub fn streak(&self) -> Option<(u32, Penalty)> {
         self.streak
     }
 
-    /// What happens to a piece that is landed on.
+    /// What happens to a piece when another lands on its square.
     pub fn meet(&self) -> Meet {
         self.meet
     }
@@ -227,7 +258,7 @@ impl Rules {
         self.dice.iter().any(|die| die.has(face))
     }
 
-    /// The checks that need no board.
+    /// Checks that the rules are consistent with each other. Checks that need the board are made elsewhere.
     pub(crate) fn check_alone(&self) -> Result<()> {
         check_count("the number of dice to choose from", self.dice.len(), 1, Self::MAX_CHOICES)?;
         in_range("the number of throws to pick from", self.pick, 1, Self::MAX_CHOICES)?;
@@ -264,7 +295,7 @@ impl fmt::Display for Rules {
 }
 
 impl Rules {
-    /// The rules in words, with these for the dice.
+    /// Writes the rules in words, using the text `dice` to describe the dice.
     pub(crate) fn write_with(&self, dice: &str, f: &mut impl fmt::Write) -> fmt::Result {
         write!(f, "{}, {dice}", self.end)?;
         if self.pick > 1 {

@@ -1,4 +1,4 @@
-//! The faces that a game's dice can show, as its rules tell them apart, and those that a strategy plays.
+//! The distribution of the face that is played, for each die of a game and under a policy.
 
 use dashu_int::UBig;
 use std::collections::BTreeMap;
@@ -13,24 +13,24 @@ use crate::number::{best_of_draws, lcm};
 /// Faces in order, with positive weights.
 pub(crate) type Throws = [(Face, UBig)];
 
-/// The dice of a game, and what is done with them at each `Point` of a turn.
+/// The dice of a game, and the policy's choice in each state of a turn. `Point` is the type of those states.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Thrower<Point> {
-    /// Their weights are over one total.
+    /// The faces of each die, with weights over a denominator that is common to all the dice.
     pub dice: Vec<Vec<(Face, UBig)>>,
-    /// Those of all dice, in order.
+    /// The distinct faces of all the dice, in order.
     pub faces: Vec<Face>,
     pick: u32,
-    /// What the weights of each plan sum to.
+    /// The sum of the weights of any one plan.
     pub total: UBig,
-    /// The first serves wherever there is no other.
+    /// The distinct choices of the policy. The first is the default, for states that `plan_at` does not list.
     plans: Vec<Plan>,
     plan_at: BTreeMap<Point, usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Plan {
-    /// The number of the die that is chosen, or those of the one die's faces from the best down.
+    /// The index of the chosen die or, under the `pick` rule, the indices of the die's faces from best to worst.
     pub ranks: Vec<usize>,
     pub throws: Vec<(Face, UBig)>,
 }
@@ -76,7 +76,7 @@ impl<Point: Ord> Thrower<Point> {
         Plan { ranks, throws }
     }
 
-    /// Takes up a strategy, which gives the ranks of a [`Plan`] for some points.
+    /// Adopts a policy, which gives the ranks of a [`Plan`] for some of the states.
     pub fn follow(&mut self, strategy: Vec<(Point, Vec<usize>)>) {
         let mut numbers = BTreeMap::new();
         for (point, ranks) in strategy {
@@ -88,7 +88,7 @@ impl<Point: Ord> Thrower<Point> {
         }
     }
 
-    /// Leaves a single throw of one die.
+    /// Removes every choice, so that each roll is a single throw of the die with index `die`.
     pub fn keep_only(&mut self, die: usize) {
         self.dice = vec![self.dice.swap_remove(die)];
         self.pick = 1;
@@ -103,7 +103,7 @@ impl<Point: Ord> Thrower<Point> {
     }
 }
 
-/// Those of a die that fits the board.
+/// Checks that `die` fits the board, and returns its weighted faces. Doubles are separate faces if a rule names them.
 fn of(die: &Die, board: &Board, rules: &Rules) -> Result<Vec<(Face, UBig)>> {
     for (face, _) in die.chances() {
         let what = match face {

@@ -1,4 +1,4 @@
-//! The fastest strategy of a game whose rules leave a choice.
+//! The optimal policy of a game whose rules let players choose: the one that minimizes the expected number of turns.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -13,22 +13,27 @@ use crate::figure::Figure;
 use crate::game::{Face, Game, Mechanics, Turn};
 use crate::model::{DecisionsBuilder, Draws, EXPLORED_STEP};
 
-/// What a player does on one square.
+/// The action that the optimal policy takes on one square. See [`Game::strategy`].
+#[doc(alias = "action")]
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Choice {
-    /// Throws the die with this index among the [`dice`](crate::Rules::dice).
+    /// Throw the die with this index in [`Rules::dice`](crate::Rules::dice).
     Die(usize),
-    /// Plays the first of these faces that has been thrown.
+    /// Of the faces that were thrown, play the one that comes first in this list. This is the choice under
+    /// [`Rules::with_pick`](crate::Rules::with_pick).
     Faces(Vec<Face>),
 }
 
 impl Game {
-    /// The choices that give the least mean, which players follow in every question about this game.
-    /// Of equal choices they take the first die, or the first face in order.
+    /// Returns the optimal policy: the choice on each square that minimizes a player's expected number of turns.
     ///
-    /// There is one for each square that some play can reach from the start and surely finish from, in
-    /// order. It is for the first roll of a turn; under a streak, a later roll may differ.
+    /// Players follow this policy in every analysis of the game, except where a [`Duel`](crate::Duel) has them play to
+    /// win. Among equally good choices they take the first die, or the first face in order.
+    ///
+    /// The result is in order of square. It covers each square that can be reached from the start under some choices,
+    /// and from which the goal can be reached with probability 1. Each choice is for the first roll of a turn; under a
+    /// streak rule, the choice for a later roll may differ.
     ///
     /// ```
     /// use ladderchain::{Board, Choice, Die, EndRule, Game, Rules};
@@ -40,6 +45,9 @@ impl Game {
     /// assert!(game.length()?.mean()?.compare(game.fixed_means()?[1].clone().expect("a d6 finishes"))?.is_lt());
     /// # Ok::<(), ladderchain::Error>(())
     /// ```
+    #[doc(alias = "optimal policy")]
+    #[doc(alias = "policy")]
+    #[doc(alias = "optimal play")]
     pub fn strategy(&self) -> Vec<(u32, Choice)> {
         self.strategy_from(&[self.board().start()])
     }
@@ -69,11 +77,14 @@ impl Game {
         squares.into_iter().filter(|&square| game.is_solved(square)).map(choice).collect()
     }
 
-    /// For each of the [`dice`](crate::Rules::dice), the mean turns of a player who always makes a single
-    /// throw of it. It is `None` if that player may never finish.
+    /// For each of the [`dice`](crate::Rules::dice), computes the expected number of turns of a player who makes no
+    /// choices, and always throws that die once per roll.
+    ///
+    /// This is the baseline to compare the optimal [`strategy`](Self::strategy) with. An entry is `None` if that player
+    /// may never finish.
     ///
     /// # Errors
-    /// Only those of the budget.
+    /// Returns [`Error::TooCostly`] if the budget runs out.
     pub fn fixed_means(&self) -> Result<Vec<Option<Figure>>> {
         self.fixed_means_from(self.board().start())
     }
@@ -92,7 +103,7 @@ impl Game {
     }
 }
 
-/// What a player chooses among: the dice, or each face as a die of its own.
+/// The actions that a player chooses among: the dice or, under the `pick` rule, each face as a one-sided die.
 pub(super) struct Offers {
     pub dice: Vec<Vec<(Face, UBig)>>,
     pub draws: Option<Draws>,
@@ -111,13 +122,14 @@ impl Offers {
         Self { dice, draws: Some(Draws { weights, count }) }
     }
 
-    /// A turn that is missed passes whatever is thrown, so there one die is enough.
+    /// The actions available in `turn`. A missed turn passes whatever is thrown, so it needs only one.
     pub fn at(&self, turn: Turn) -> &[Vec<(Face, UBig)>] {
         if turn.to_miss > 0 { &self.dice[..1] } else { &self.dice }
     }
 }
 
-/// A step is one roll, and takes time only if it ends the turn.
+/// Solves the game as a Markov decision process, and makes `game` follow the policy with the fewest expected turns. A
+/// transition is one roll, and counts only if it ends the turn.
 pub(super) fn follow_fastest(game: &mut Mechanics, meter: &Meter) -> Result<()> {
     let goal = game.board().goal();
     let offers = Offers::of(game);

@@ -1,4 +1,4 @@
-//! The mean of a game as a formula in the bias of its die.
+//! The expected length of a game as a rational function of the parameter `p` of its die.
 
 use std::collections::BTreeMap;
 
@@ -12,25 +12,29 @@ use crate::number::Fraction;
 use crate::polynomial::Polynomial;
 
 impl BiasedGame {
-    /// The game at one value of `p`.
+    /// Returns the ordinary game for one value of `p`.
     ///
     /// # Errors
-    /// As [`BiasedDie::at`](crate::BiasedDie::at) and [`Game::new`].
+    /// Returns [`Error::Parameter`](crate::Error::Parameter) unless `p` is from 0 to 1. Any other error of
+    /// [`BiasedDie::at`](crate::BiasedDie::at) or [`Game::new`] is passed on.
     pub fn at(&self, p: &Fraction) -> Result<Game> {
         let rules = self.mechanics().rules().clone().with_die(self.die().at(p)?);
         let game = Game::within(self.budget(), self.mechanics().board().clone(), rules)?;
         Ok(self.name().into_iter().fold(game, Game::with_name))
     }
 
-    /// The mean turns of one player.
+    /// Computes the expected number of turns that one player needs from the start, as a rational function of `p`.
     ///
     /// # Errors
-    /// As [`Family::mean`].
+    /// Returns [`Error::MayNeverEnd`](crate::Error::MayNeverEnd) if the game may never end, and
+    /// [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out. The errors are the same as for
+    /// [`Family::mean`].
+    #[doc(alias = "expected value", alias = "rational function")]
     pub fn mean(&self) -> Result<Formula> {
         self.mean_from(self.mechanics().board().start())
     }
 
-    /// A step is one roll, and takes time only if it ends the turn.
+    /// The expected number of turns from `square`. A transition is one roll, and counts only if it ends the turn.
     pub(crate) fn mean_from(&self, square: u32) -> Result<Formula> {
         let meter = Meter::new(self.budget(), "the formula");
         let game = self.mechanics();

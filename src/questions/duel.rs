@@ -1,4 +1,4 @@
-//! Two players who choose, and who play to win.
+//! A two-player race as a stochastic game, in which each player chooses so as to maximize the probability of winning.
 
 use dashu_int::UBig;
 
@@ -12,10 +12,15 @@ use crate::figure::Figure;
 use crate::game::{Face, Game, Mechanics, Turn};
 use crate::model::{DecisionsBuilder, EXPLORED_STEP};
 
-/// A race of two who watch each other's pieces. To play to win is not to play fast: whoever is
-/// behind does better to take risks.
+/// A two-player race in which players look at both pieces, and choose so as to maximize their probability of winning.
 ///
-/// Each question takes a state for each position of both pieces, and on 100 squares about a second at most.
+/// This matters when the rules let players [choose a die](crate::Rules::with_choose) or
+/// [pick among throws](crate::Rules::with_pick). In an ordinary [`Game::race`], each player follows the
+/// [policy](Game::strategy) that minimizes their own expected number of turns. That is not always the best way to win:
+/// a player who is behind does better to take risks.
+///
+/// Create one with [`Game::duel`]. Each computation needs a state for each position of both pieces, and takes up to
+/// about a second on a board of 100 squares.
 ///
 /// ```
 /// use ladderchain::{EndRule, Game, Rules};
@@ -27,6 +32,7 @@ use crate::model::{DecisionsBuilder, EXPLORED_STEP};
 /// println!("{:.4}", game.duel().wins()?[0]);
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "stochastic game", alias = "zero-sum game")]
 #[derive(Clone, Debug)]
 pub struct Duel {
     game: Game,
@@ -40,50 +46,58 @@ enum Position {
 }
 
 impl Game {
-    /// The duel of two players on the start.
+    /// Returns the [`Duel`] between two players who both begin on the start and play to win.
     pub fn duel(&self) -> Duel {
         Duel { game: self.clone(), squares: [self.board().start(); 2] }
     }
 }
 
 impl Duel {
-    /// Puts the two players on these squares.
+    /// Sets the starting squares of the first and the second player.
     ///
     /// # Errors
-    /// As [`Game::chain_from`].
+    /// For an invalid square, returns the same errors as [`Game::chain_from`].
     pub fn starting_at(self, squares: [u32; 2]) -> Result<Self> {
         self.game.mechanics().check_squares(&squares)?;
         Ok(Self { squares, ..self })
     }
 
-    /// Each seat's chance when both play to win. Neither could do better by playing otherwise.
+    /// Computes each player's probability of winning when both play optimally. Neither player could do better by
+    /// changing policy.
     ///
     /// # Errors
-    /// [`Error::Undefined`] if such play may never end, and those of the game's budget.
+    /// Returns [`Error::Undefined`] if the game may never end under such play, and [`Error::TooCostly`] if the game's
+    /// budget runs out.
+    #[doc(alias = "minimax", alias = "Nash equilibrium")]
     pub fn wins(&self) -> Result<[Figure; 2]> {
         let chain = self.best_play(0, true)?;
         let is_over = |position: &Position| matches!(position, Position::WonBy(_));
         if !chain.with_ends(is_over)?.traps().is_empty() {
             return Err(Error::Undefined(
-                "two who play to win may never finish this game, so their aims are not opposite",
+                "if both players play to win, this game may never finish, so it is not a zero-sum game",
             ));
         }
         let first = chain.length().finish_chance()?;
         Ok([first.clone(), 1 - first])
     }
 
-    /// For each seat, its chance when it plays to win and the other plays fast.
+    /// For each player, computes the probability of winning by optimal play against an opponent who follows the
+    /// [fastest policy](Game::strategy).
+    ///
+    /// The two entries describe different games, so they need not sum to 1.
     ///
     /// # Errors
-    /// Only those of the game's budget.
+    /// Returns [`Error::TooCostly`] if the game's budget runs out.
+    #[doc(alias = "best response")]
     pub fn against_fast(&self) -> Result<[Figure; 2]> {
         let chance = |seat: usize| self.best_play(seat, false)?.length().finish_chance();
         Ok([chance(0)?, chance(1)?])
     }
 
-    /// The chain that ends in a win for `player`, who plays to win.
+    /// The chain of the race when `player` plays to win, with that player's win as its absorbing state. The opponent
+    /// also plays to win if `is_opposed` is set, and follows the fastest policy otherwise.
     fn best_play(&self, player: usize, is_opposed: bool) -> Result<Chain<Position>> {
-        /// At least one position in so many is reached.
+        /// The cost estimate assumes that at least one position in this many is reachable.
         const REACHED_SHARE: usize = 2;
         let game = self.game.mechanics();
         let meter = Meter::new(self.game.budget(), "the duel");
@@ -101,7 +115,7 @@ impl Duel {
             if seat == player || is_opposed {
                 dice = offers.at(turn).iter().map(Vec::as_slice).collect();
                 if offers.draws.is_none() {
-                    // Where it makes no difference, a player plays fast.
+                    // Offer the fastest policy's die first, so that it is chosen in a tie.
                     dice.swap(0, game.ranks(turn)[0]);
                 }
             }

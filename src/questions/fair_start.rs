@@ -1,4 +1,5 @@
-//! Starting squares that even out the chances of any number of seats. Floats search, and the chances are proved.
+//! Starting squares that even out the win probabilities of any number of players. The search uses floating point, but
+//! the probabilities that it returns are certified.
 
 use super::game_chains::{GameChains, index_of_root};
 use super::head_start;
@@ -9,13 +10,14 @@ use crate::game::{Game, MAX_PLAYERS};
 use crate::proof::Scaled;
 use crate::simulate::game_key;
 
-/// A square for each seat, and the chances that they give.
+/// Starting squares that make a race as fair as possible, as found by
+/// [`WhatIf::fair_start`](crate::WhatIf::fair_start).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct FairStart {
-    /// The first seat keeps its square.
+    /// The starting square of each player, in playing order. The first player's square is not changed.
     pub squares: Vec<u32>,
-    /// Each seat's chance of being first home.
+    /// Each player's probability of winning from these squares.
     pub wins: Vec<Figure>,
     /// Whether every placement was tried. If not, a more even one may exist.
     pub is_exhaustive: bool,
@@ -41,7 +43,7 @@ fn search(game: &Game, first: u32, players: usize) -> Result<(Vec<u32>, bool)> {
     const MOST_RESTARTS: u64 = 300;
     if game.mechanics().players_interact(players) {
         return Err(Error::Undefined(
-            "a fair start for more than two is only for players who share squares",
+            "a fair start for more than two players requires that they share squares, with no bump or swap",
         ));
     }
     let meter = Meter::new(game.budget(), "the fairest start");
@@ -74,7 +76,8 @@ fn search(game: &Game, first: u32, players: usize) -> Result<(Vec<u32>, bool)> {
     Ok((table.best.1.into_iter().map(|index| squares[index]).collect(), is_exhaustive))
 }
 
-/// For each square, the chance of not being home after each round, for as long as a race may last.
+/// For each square, the survival function: the probability of not having reached the goal after each round. The curves
+/// stop once the race is almost certainly over.
 fn survivals(game: &Game, squares: &[u32], players: usize, meter: &Meter) -> Result<Vec<Vec<f64>>> {
     const NEGLIGIBLE: f64 = 1e-12;
     let chains = GameChains::new(game, squares)?;
@@ -82,7 +85,9 @@ fn survivals(game: &Game, squares: &[u32], players: usize, meter: &Meter) -> Res
     let steps = &chain.process().transitions;
     let part = chain.process().until_absorbed_from_each();
     if !part.traps.is_empty() {
-        return Err(Error::Undefined("a fair start for more than two needs a board with no traps"));
+        return Err(Error::Undefined(
+            "a fair start for more than two players requires that the goal can be reached from every square",
+        ));
     }
     let roots: Vec<usize> = squares.iter().map(|&square| index_of_root(chain, square)).collect();
     let mut open: Vec<f64> = steps.absorbing.iter().map(|&is_home| f64::from(!is_home)).collect();
@@ -109,24 +114,25 @@ fn survivals(game: &Game, squares: &[u32], players: usize, meter: &Meter) -> Res
 
 struct Table<'a> {
     survivals: Vec<Vec<f64>>,
-    /// Each seat's curve.
+    /// For each player, the index in `survivals` of that player's starting square.
     seats: Vec<usize>,
-    /// The least distance of the furthest seat from an even share, and the seats that had it.
+    /// The best placement so far: its largest deviation from an equal win probability, and its `seats`.
     best: (f64, Vec<usize>),
     meter: &'a Meter,
 }
 
 impl Table<'_> {
-    /// That of one placement.
+    /// The work of evaluating one placement.
     fn work(&self) -> Work {
         Work::CALL + Work::words(self.seats.len() * self.survivals[0].len()) * 2
     }
 
-    /// Notes how even the present seats are, and returns the sum of their squared distances from an even share.
+    /// Evaluates the current placement, and records it if it is the best so far. Returns the sum of the squared
+    /// deviations of the win probabilities from an equal share.
     fn try_seats(&mut self) -> Result<f64> {
         self.meter.spend(self.work())?;
         let mut wins = vec![0.0; self.seats.len()];
-        // The chance that nobody is home yet.
+        // The probability that nobody has reached the goal yet.
         let mut open = 1.0;
         for round in 1..self.survivals[0].len() {
             for (win, curve) in
@@ -156,7 +162,7 @@ impl Table<'_> {
         })
     }
 
-    /// Moves one seat at a time, for as long as that makes the chances more even.
+    /// Local search: moves one player at a time, for as long as that makes the win probabilities more even.
     fn descend(&mut self) -> Result<()> {
         let mut least = self.try_seats()?;
         loop {
@@ -178,7 +184,7 @@ impl Table<'_> {
         }
     }
 
-    /// The best seats so far, with about a third of them moved at random.
+    /// Restarts from the best placement so far, with about a third of the players moved at random.
     fn shake(&mut self, seed: u64) {
         self.seats = self.best.1.clone();
         for seat in 1..self.seats.len() {

@@ -1,4 +1,4 @@
-//! The chains of one game from some squares, each built at most once.
+//! The Markov chains of one game from a set of starting squares, built on demand and cached.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -13,10 +13,11 @@ use crate::length::Length;
 use crate::race::Race;
 use crate::threads::Memo;
 
-/// The task of building a chain, in progress reports and refusals.
+/// The name of the task of building a chain, as it appears in progress reports and errors.
 pub(crate) const BUILDING: &str = "the game's chain";
 
-/// Each chain starts on the first root and covers all that the roots lead to. It has the game's budget.
+/// The chains of a game from some starting squares, called *roots*. Each chain starts on the first root, covers every
+/// state that is reachable from any root, and has the game's budget.
 #[derive(Debug)]
 pub(crate) struct GameChains {
     pub game: Game,
@@ -27,7 +28,7 @@ pub(crate) struct GameChains {
 }
 
 impl GameChains {
-    /// There is at least one root.
+    /// Checks that play can begin on each of `roots`, which must not be empty.
     pub fn new(game: &Game, roots: &[u32]) -> Result<Self> {
         game.mechanics().check_squares(roots)?;
         Ok(Self {
@@ -66,10 +67,10 @@ impl GameChains {
         rolls::chain(self.game.mechanics(), &self.roots, meter)
     }
 
-    /// The turns of the player on the first root.
+    /// The distribution of the number of turns that a player on the first root needs.
     ///
-    /// With no cap on its rolls a turn can end almost anywhere, so on a large board the chain of turns
-    /// is dense. The moments then come from the chain of rolls.
+    /// If the number of rolls in a turn is unbounded, a turn can end almost anywhere, so on a large board the chain of
+    /// turns is dense. The moments are then computed from the chain of rolls.
     pub fn length(self: &Arc<Self>, meter: &Meter) -> Result<Length> {
         if !self.has_dense_turns() {
             return Ok(self.turns(meter)?.length());
@@ -79,7 +80,7 @@ impl GameChains {
         Ok(length.with_deferred(move |meter| Ok(chains.turns(meter)?.length())))
     }
 
-    /// The same length on the sparse chain of single rolls, which serves for its moments alone.
+    /// The number of turns from the first root, computed on the sparse chain of single rolls. Use only its moments.
     pub fn length_by_rolls(&self, meter: &Meter) -> Result<Length> {
         if self.turn_is_one_roll() {
             return Ok(self.turns(meter)?.length());
@@ -97,7 +98,7 @@ impl GameChains {
         self.game.mechanics().turn_is_one_roll()
     }
 
-    /// The expected turns begun on each square, missed ones too; `None` for infinitely many.
+    /// The expected number of turns that begin on each square, including missed turns; `None` if it is infinite.
     pub fn visits(&self, meter: &Meter) -> Result<&[(u32, Option<Figure>)]> {
         let by_square = || {
             let by_place = self.turns(meter)?.visits()?;
@@ -109,7 +110,7 @@ impl GameChains {
         self.visits.get_or_try(by_square).map(Vec::as_slice)
     }
 
-    /// The expected rolls made at each point of a turn; `None` for infinitely many.
+    /// The expected number of rolls made in each turn state; `None` if it is infinite.
     pub fn roll_visits(&self, meter: &Meter) -> Result<Vec<(Turn, Option<Figure>)>> {
         if self.turn_is_one_roll() {
             let visits = self.visits(meter)?.iter();
@@ -126,14 +127,14 @@ impl GameChains {
         self.race_of(&pieces, meter)
     }
 
-    /// The same for pieces that may have turns to miss.
+    /// A race between `pieces`, which stand on roots and may have turns to miss.
     pub fn race_of(&self, pieces: &[Turn], meter: &Meter) -> Result<Race> {
         if self.game.mechanics().players_interact(pieces.len()) {
             let chain = joint::chain(self.game.mechanics(), pieces, meter)?;
             return Ok(Race::of_joint_chain(chain, self.game.budget()));
         }
         let chain = self.turns(meter)?;
-        // Each square has a transient part of its own.
+        // Each distinct starting square needs its own copy of the transient part of the chain.
         let distinct: BTreeSet<u32> = pieces.iter().map(|piece| piece.square).collect();
         let copying = Work::CALL * chain.process().transitions.weights.entries() / 2;
         let bytes = chain.process().until_absorbed().bytes();
@@ -151,12 +152,13 @@ impl GameChains {
     }
 }
 
-/// The state of a piece that is ready to roll from a root. The states of a game's chain are in order.
+/// The index of the state on the square `root` with no turns to miss. It relies on the states being sorted.
 pub(super) fn index_of_root(chain: &Chain<Place>, root: u32) -> usize {
     chain.states().partition_point(|place| place.square < root)
 }
 
-/// As a target, a square stands for every place on it. As a start, it is that of a piece that is ready to roll.
+/// Lets a square number name states of a game's chain. As a target, it stands for every [`Place`] on that square. As a
+/// start, it stands for the place with no turns to miss.
 impl Key<Place> for u32 {
     fn of(place: &Place) -> &u32 {
         &place.square

@@ -1,4 +1,4 @@
-//! The square from which a second player makes a race fairest.
+//! The head start for the second player that makes a two-player race fairest.
 
 use num_traits::Zero;
 
@@ -10,10 +10,11 @@ use crate::game::Game;
 use crate::number::Fraction;
 use crate::proof::Interval;
 
-/// Intervals of these precisions rule out nearly every square; fractions decide among any that are left.
+/// The precisions, in bits, of the intervals that rule out nearly every square. Exact fractions decide among the rest.
 const PRECISIONS: [usize; 2] = [32, 200];
 
-/// The square, and the chance of the first player, who stands on `first`.
+/// Returns the fairest square for the second player, and the resulting win probability of the first player, who starts
+/// on `first`.
 pub(super) fn fairest(game: &Game, first: u32, budget: &Budget) -> Result<Option<(u32, Figure)>> {
     let meter = Meter::new(budget, "the fairest head start");
     let mut candidates = game.mechanics().playable_squares();
@@ -43,7 +44,7 @@ pub(super) fn fairest(game: &Game, first: u32, budget: &Budget) -> Result<Option
     Ok(nearest.map(|index| finalists.swap_remove(index)))
 }
 
-/// The squares whose chance could be the nearest to `target`.
+/// The squares whose probability could be the nearest to `target`, given an interval that contains each probability.
 fn possibly_nearest(squares: &[u32], chances: &[Interval], target: &Fraction) -> Vec<u32> {
     let least_distance = |chance: &Interval| {
         (chance.lower() - target).max(target - chance.upper()).max(Fraction::zero())

@@ -1,4 +1,4 @@
-//! A game in which players meet, as a joint chain.
+//! Builds the joint chain of all pieces, for games in which players can move each other's pieces.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,13 +11,13 @@ use crate::error::Result;
 use crate::game::{Mechanics, Turn};
 use crate::model::{JointChain, Meeting, Move, Next, Track};
 
-/// The chain of these pieces, in order of seat.
+/// The joint chain of `pieces`, which are listed in playing order.
 pub(super) fn chain(game: &Mechanics, pieces: &[Turn], meter: &Meter) -> Result<JointChain> {
     let (track, places) = track(game, pieces, meter)?;
     JointChain::new(track.into(), places)
 }
 
-/// The track that covers all that the `roots` lead to, and the place of each root.
+/// Builds the [`Track`] of every state that is reachable from `roots`. Also returns the index of each root in it.
 pub(super) fn track(
     game: &Mechanics,
     roots: &[Turn],
@@ -63,8 +63,9 @@ pub(super) fn track(
     Ok((track, roots.iter().map(|root| numbers[root]).collect()))
 }
 
-/// Every point of a turn that a piece can come to, by its own rolls or by another's.
-/// In this order the places come first, and most rolls that earn another lead to a later point.
+/// Every turn state that a piece can reach from `roots`, by its own rolls or by being displaced.
+///
+/// The states in which a turn can begin come first, and most rolls that earn another lead to a later state.
 pub(super) fn points(game: &Mechanics, roots: &[Turn], meter: &Meter) -> Result<Vec<Turn>> {
     let mut seen = BTreeSet::new();
     let mut unexplored = roots.to_vec();

@@ -7,10 +7,10 @@ use crate::engine::joint::stored::{Position, by_turns};
 use crate::error::Result;
 use crate::game::{Mechanics, Turn};
 
-/// The joint chain written out, with a step for each turn.
+/// The joint chain of all players as an explicit [`Chain`], in which one step is one player's turn.
 pub(crate) struct JointTurns {
     pub chain: Chain<String>,
-    /// For each seat, the state in which it has won, if it can.
+    /// For each player, the index of the state in which that player has won, or `None` if the player cannot win.
     pub wins: Vec<Option<usize>>,
 }
 

@@ -1,4 +1,4 @@
-//! The questions about a game. They turn its rules into chains and decision processes, and ask those.
+//! The analyses of a game. Each one turns the rules into a Markov chain or a Markov decision process, and solves that.
 
 mod best_play;
 mod bias;

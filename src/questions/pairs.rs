@@ -1,4 +1,4 @@
-//! Who wins from each pair of squares.
+//! The win probability in a two-player race from each pair of squares.
 
 use super::game_chains::{GameChains, index_of_root};
 use super::joint;
@@ -13,12 +13,16 @@ use crate::number::check_places;
 use crate::proof::Interval;
 
 impl Game {
-    /// For each pair of `squares`, the chance that the player on the first, who is to move, beats
-    /// the player on the second: `table[first][second]`, correctly rounded to `places` places.
+    /// Computes a table of two-player win probabilities, for every pair of `squares`.
+    ///
+    /// `table[i][j]` is the probability that a player on `squares[i]`, who moves next, beats a player on `squares[j]`.
+    /// Each entry is correctly rounded to `places` decimal places. The cost is proportional to the number of entries
+    /// times the number of rounds that a long race lasts.
     ///
     /// # Errors
-    /// As [`race_from`](Self::race_from) and [`Figure::decimal`]. The cost is the number of cells
-    /// times the rounds that a long race lasts.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if `budget` runs out. Returns the same errors as
+    /// [`race_from`](Self::race_from) for an invalid square, and as [`Figure::decimal`] if an entry cannot be rounded
+    /// to `places` places.
     ///
     /// ```
     /// use ladderchain::{Board, Budget, EndRule, Game, Rules};
@@ -27,6 +31,7 @@ impl Game {
     /// assert_eq!(game.pair_table(&[69, 79], 4, &Budget::new())?[0][1], "0.5107");
     /// # Ok::<(), ladderchain::Error>(())
     /// ```
+    #[doc(alias = "win probability table")]
     pub fn pair_table(
         &self,
         squares: &[u32],
@@ -42,14 +47,14 @@ impl Game {
 }
 
 impl GameChains {
-    /// [`Game::pair_table`] for some of the roots.
+    /// Computes [`Game::pair_table`] for `squares`, each of which must be a root.
     pub fn pair_table(
         &self,
         squares: &[u32],
         places: usize,
         budget: &Budget,
     ) -> Result<Vec<Vec<String>>> {
-        /// A table has many cells, and each that the first pass leaves undecided is a race of its own.
+        /// Extra precision for the first pass, because each entry that it cannot round needs a separate race.
         const SPARE_BITS: usize = 8;
         let meter = Meter::new(budget, "the table of pairs");
         let bounds = self.first_wins(squares, squares, bits_for(places) + SPARE_BITS, &meter)?;
@@ -70,7 +75,7 @@ impl GameChains {
         Ok(table)
     }
 
-    /// Bounds on the first player's chance, for each of the roots `firsts` against each of `seconds`.
+    /// Bounds on the first player's win probability, for each root in `firsts` against each root in `seconds`.
     pub(super) fn first_wins(
         &self,
         firsts: &[u32],
@@ -94,7 +99,7 @@ impl GameChains {
         first_wins(&time, first_rows, second_rows, bits, meter)
     }
 
-    /// The first player's chance for one pair of roots, as a figure with this budget.
+    /// The first player's win probability for one pair of roots, as a figure that carries `budget`.
     pub(super) fn duel(
         &self,
         first: u32,

@@ -9,7 +9,7 @@ use crate::length::{Length, TrapNames};
 use crate::model::{HittingTime, Process, Successors, TransientPart, explore};
 use crate::number::Fraction;
 
-/// A point of play.
+/// A state of the chain of rolls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 struct Point {
     turn: Turn,
@@ -19,9 +19,9 @@ struct Point {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Stage {
     Rolling,
-    /// Rolling again, where the caller tells that apart.
+    /// The player is rolling again within a turn. Only callers that must distinguish this from `Rolling` use it.
     MidTurn,
-    /// It is absorbing.
+    /// Play has stopped, so the state is absorbing.
     Stopped,
 }
 
@@ -31,7 +31,7 @@ impl Stage {
     }
 }
 
-/// The rolls that can follow a turn's beginning on any of `roots`, each leading to its `stage`.
+/// Builds the chain of rolls from turns that begin on `roots`. `stage` classifies the state that each roll leads to.
 fn chain_until(
     game: &Mechanics,
     roots: &[u32],
@@ -57,13 +57,13 @@ fn chain_until(
     Ok(Chain::from_parts(space.states, start, space.transitions))
 }
 
-/// Every roll of one player's game. It starts on the first root.
+/// The chain of rolls of one player's whole game. It starts on the first root.
 pub(super) fn chain(game: &Mechanics, roots: &[u32], meter: &Meter) -> Result<Chain<Turn>> {
     Ok(chain_until(game, roots, |roll| Stage::stopped_if(roll.wins), meter)?
         .renamed(|point| point.turn))
 }
 
-/// The turns from `square`, counted on the sparse chain of single rolls.
+/// The number of turns needed from `square`, computed on the sparse chain of single rolls.
 pub(super) fn length(
     game: &Mechanics,
     square: u32,
@@ -75,7 +75,8 @@ pub(super) fn length(
     Ok(Length::new(HittingTime::of(part.into()), trap_names, &budget))
 }
 
-/// In it, a roll that is not the first of its turn takes no time.
+/// The transient part of the chain of rolls from `square`, and the names of the states that cannot reach the goal. Only
+/// the first roll of a turn takes time in it, so that it counts turns.
 pub(super) fn part(
     game: &Mechanics,
     square: u32,
@@ -94,7 +95,8 @@ pub(super) fn part(
     Ok((part, trap_names))
 }
 
-/// The chance of each place, by number, that a turn from `square` ends on, however many rolls it takes.
+/// The distribution of where a turn from `square` ends, however many rolls it takes, as pairs of a place's number and
+/// its probability.
 pub(super) fn turn_ends(
     game: &Mechanics,
     square: u32,

@@ -1,4 +1,4 @@
-//! A race roll by roll, as one chain with a little memory added to its state.
+//! A race as one Markov chain with a step for each roll, whose state includes a small memory chosen by the caller.
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
@@ -12,15 +12,16 @@ use crate::game::{Face, Mechanics, Roll, Turn};
 use crate::model::{EXPLORED_STEP, Earnings, Successors, explore};
 use crate::number::Fraction;
 
-/// What one roll did to the piece that made it.
+/// What one roll did to the piece of the player who rolled. [`Story::count`](crate::Story::count) passes this to its
+/// callback.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Played {
-    /// `None` for a turn that is missed.
+    /// The face that was played, or `None` if the turn was missed.
     pub face: Option<Face>,
-    /// The square before the roll.
+    /// The piece's square before the roll.
     pub from: u32,
-    /// The square after it, and after any jump or penalty.
+    /// The piece's square after the roll, and after any jump or penalty.
     pub to: u32,
     /// The snakes and ladders that were taken, each as `(from, to)`.
     pub jumps: Vec<(u32, u32)>,
@@ -43,15 +44,16 @@ impl Played {
     }
 }
 
-/// A race just after one roll.
+/// The state of a race just after one roll. [`Story::total`](crate::Story::total) and
+/// [`Story::chance`](crate::Story::chance) pass this to their callbacks.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Scene<'a> {
-    /// The seat that rolled.
+    /// The index of the player who rolled, counted from 0.
     pub seat: usize,
-    /// What the roll did to its piece.
+    /// What the roll did to that player's piece.
     pub played: &'a Played,
-    /// Each seat's square, after any meeting.
+    /// The square of each player, after any bump or swap.
     pub squares: &'a [u32],
 }
 
@@ -62,10 +64,12 @@ struct Position<M> {
     memory: M,
 }
 
-/// Given the memory, which it may change, and a scene, says which of the totals gains how much.
+/// A callback that sees each scene and may update the memory. It returns the index of a total and the amount to add to
+/// it.
 pub(super) type Watcher<'a, M> = dyn FnMut(&mut M, &Scene) -> (usize, i64) + 'a;
 
-/// So many totals over a race from these squares, until the first win.
+/// Builds the chain of a race from `squares` until the first win, and returns the rewards for each of `totals` sums.
+/// `watch` says what each roll adds to them.
 pub(super) fn follow<M: Clone + Eq + Hash>(
     game: &Mechanics,
     squares: &[u32],
@@ -75,8 +79,9 @@ pub(super) fn follow<M: Clone + Eq + Hash>(
     budget: &Budget,
     meter: &Meter,
 ) -> Result<Vec<Rewards>> {
-    /// A position in a list and in a table, and its row. At least one layout in so many is reached.
+    /// The memory for one position: its entries in a list and a hash table, and its row of transitions.
     const POSITION_BYTES: u64 = 500;
+    /// The cost estimate assumes that at least one arrangement of the pieces in this many is reachable.
     const REACHED_SHARE: usize = 4;
     let pieces: Vec<Turn> = squares.iter().copied().map(Turn::beginning_on).collect();
     let places = super::joint::points(game, &pieces, meter)?
@@ -123,7 +128,7 @@ pub(super) fn follow<M: Clone + Eq + Hash>(
 }
 
 impl<M: Clone> Position<M> {
-    /// The next position, or `None` after a win, and what the watcher says.
+    /// Plays `face`. Returns the next position, or `None` after a win, together with the result of `watch`.
     fn after(
         &self,
         game: &Mechanics,

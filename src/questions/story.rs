@@ -1,4 +1,4 @@
-//! What a race is like: counts and events over its rolls.
+//! Expected counts and probabilities of events during a race.
 
 use std::cmp::Ordering;
 use std::hash::Hash;
@@ -22,7 +22,11 @@ use crate::proof::Interval;
 
 const TASK: &str = "the story of the race";
 
-/// Counts and events over a race, from its first roll until the first player is home.
+/// Expected counts and probabilities of events during a race, from its first roll until a player reaches the goal.
+///
+/// Create one with [`Game::story`]. It has built-in statistics, such as the number of [`snakes`](Self::snakes) taken
+/// and of [`lead_changes`](Self::lead_changes). Define your own with [`count`](Self::count), [`chance`](Self::chance)
+/// and [`total`](Self::total). The results are computed from a Markov chain, not by simulation.
 ///
 /// ```
 /// use ladderchain::{Board, EndRule, Game, Rules};
@@ -31,12 +35,13 @@ const TASK: &str = "the story of the race";
 /// assert_eq!(story.snakes()?[0].decimal(2)?, "2.71");
 /// assert_eq!(story.lead_changes()?.decimal(2)?, "4.96");
 ///
-/// // How many sixes does the second seat roll, and will the two ever share a square past the start?
+/// // How many sixes does the second player roll, and will the two ever share a square past the start?
 /// let sixes = story.count(|played| u32::from(played.face == Some(6.into())))?;
 /// let meeting = story.chance(|scene| scene.squares[0] == scene.squares[1])?;
 /// println!("{:.2} and {:.2}", sixes[1], meeting);
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "game statistics")]
 #[derive(Clone, Debug)]
 pub struct Story {
     chains: Arc<GameChains>,
@@ -44,19 +49,20 @@ pub struct Story {
 }
 
 impl Game {
-    /// The story of a race of so many players, all on the start.
+    /// Returns the [`Story`] of a race between `players` players who all begin on the start.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`](crate::Error::OutOfRange) unless there are 1 to 1,000.
+    /// Returns [`Error::OutOfRange`](crate::Error::OutOfRange) unless `players` is from 1 to 1,000.
     pub fn story(&self, players: usize) -> Result<Story> {
         check_players(players)?;
         self.story_from(&vec![self.board().start(); players])
     }
 
-    /// The same with a player on each of these squares.
+    /// Returns the [`Story`] of a race with one player on each of `squares`, in playing order.
     ///
     /// # Errors
-    /// As [`story`](Self::story) and [`chain_from`](Self::chain_from).
+    /// Returns [`Error::OutOfRange`](crate::Error::OutOfRange) unless there are 1 to 1,000 squares. For an invalid
+    /// square, returns the same errors as [`chain_from`](Self::chain_from).
     pub fn story_from(&self, squares: &[u32]) -> Result<Story> {
         check_players(squares.len())?;
         Ok(Story { chains: GameChains::new(self, squares)?.into(), squares: squares.to_vec() })
@@ -64,11 +70,15 @@ impl Game {
 }
 
 impl Story {
-    /// For each seat, the expected sum of `count` over its own rolls.
+    /// For each player, computes the expected sum of `count` over that player's own rolls.
+    ///
+    /// If players do not interact and at least one of them finishes with probability 1, the certified decimals cost
+    /// about as much as those of the race. Otherwise, and for exact fractions, the cost is that of
+    /// [`total`](Self::total), which needs the joint position of all the pieces.
     ///
     /// # Errors
-    /// As [`total`](Self::total). The digits for players who share squares need no position of all the
-    /// pieces, and cost about what their race does, if one of them surely finishes.
+    /// Returns [`Error::Undefined`](crate::Error::Undefined) if a sum may grow for ever, and
+    /// [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
     pub fn count(
         &self,
         count: impl Fn(&Played) -> u32 + Send + Sync + 'static,
@@ -90,12 +100,17 @@ impl Story {
         self.joint_counts(&count, &meter)
     }
 
-    /// The expected sum of what `watch` returns after each roll. It has a `memory` of its own, which
-    /// it may change, and must say the same whenever it sees the same memory and scene.
+    /// Computes the expected sum of the values that `watch` returns, when it is called after each roll of the race.
+    ///
+    /// `watch` can keep state in its first argument, which starts as `memory`. It must be deterministic: given the same
+    /// memory and [`Scene`], it must return the same value and make the same change to the memory.
+    ///
+    /// The computation needs one state for each combination of the positions of all the pieces and the memory. On a
+    /// board of 100 squares, that limits it to two players.
     ///
     /// # Errors
-    /// [`Error::Undefined`](crate::Error::Undefined) if the sum may grow for ever, and those of the budget.
-    /// It takes a state for each position of all the pieces and each memory: on 100 squares, two players.
+    /// Returns [`Error::Undefined`](crate::Error::Undefined) if the sum may grow for ever, and
+    /// [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
     pub fn total<M: Clone + Eq + Hash>(
         &self,
         memory: M,
@@ -114,10 +129,13 @@ impl Story {
             .total()
     }
 
-    /// The chance that some scene passes a test.
+    /// Computes the probability that `test` returns `true` after at least one roll of the race.
+    ///
+    /// The cost is that of [`total`](Self::total).
     ///
     /// # Errors
-    /// As [`total`](Self::total).
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
+    #[doc(alias = "probability")]
     pub fn chance(&self, mut test: impl FnMut(&Scene) -> bool) -> Result<Figure> {
         self.total(false, |has_passed, scene| {
             let is_first = !*has_passed && test(scene);
@@ -126,27 +144,34 @@ impl Story {
         })
     }
 
-    /// For each seat, the expected number of snakes that it takes.
+    /// For each player, computes the expected number of snakes that the player slides down during the race.
     ///
     /// # Errors
-    /// As [`count`](Self::count).
+    /// Returns [`Error::Undefined`](crate::Error::Undefined) if a count may grow for ever, and
+    /// [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
+    #[doc(alias = "chutes")]
     pub fn snakes(&self) -> Result<Vec<Figure>> {
         self.count(|played| played.jumps.iter().filter(|(from, to)| from > to).count() as u32)
     }
 
-    /// For each seat, the expected number of ladders that it takes.
+    /// For each player, computes the expected number of ladders that the player climbs during the race.
     ///
     /// # Errors
-    /// As [`count`](Self::count).
+    /// Returns [`Error::Undefined`](crate::Error::Undefined) if a count may grow for ever, and
+    /// [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
     pub fn ladders(&self) -> Result<Vec<Figure>> {
         self.count(|played| played.jumps.iter().filter(|(from, to)| from < to).count() as u32)
     }
 
-    /// How often the lead changes between two players, on average. After each turn the leader is the one
-    /// on the higher square. To draw level leaves the leader as it was, and the first lead is no change.
+    /// Computes the expected number of times that the lead changes in a two-player race.
+    ///
+    /// After each turn, the leader is the player on the higher square. Drawing level leaves the leader unchanged, and
+    /// taking the first lead of the game does not count as a change.
     ///
     /// # Errors
-    /// As [`total`](Self::total), and [`Error::OutOfRange`](crate::Error::OutOfRange) unless there are two players.
+    /// Returns [`Error::OutOfRange`](crate::Error::OutOfRange) unless there are exactly two players,
+    /// [`Error::Undefined`](crate::Error::Undefined) if the lead may go on changing for ever, and
+    /// [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
     pub fn lead_changes(&self) -> Result<Figure> {
         self.check_two()?;
         self.total(Ordering::Equal, |lead, scene| {
@@ -163,10 +188,12 @@ impl Story {
         (self.game().board().start() + self.game().board().goal()).div_ceil(2)
     }
 
-    /// The chance that the first of two players to end a turn on or past [`halfway`](Self::halfway) wins.
+    /// Computes the probability that a two-player race is won by the player who is first to end a turn on or past the
+    /// [`halfway`](Self::halfway) square.
     ///
     /// # Errors
-    /// As [`lead_changes`](Self::lead_changes).
+    /// Returns [`Error::OutOfRange`](crate::Error::OutOfRange) unless there are exactly two players, and
+    /// [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
     pub fn halfway_leader_wins(&self) -> Result<Figure> {
         self.check_two()?;
         let halfway = self.halfway();
@@ -204,7 +231,7 @@ impl Story {
         totals.iter().map(Rewards::total).collect()
     }
 
-    /// The mean count of one whole turn, from each state of the chain of turns.
+    /// The expected sum of `count` over one whole turn, from each state of the chain of turns.
     fn means_of_a_turn(&self, count: &Count, meter: &Meter) -> Result<Vec<Fraction>> {
         let game = self.game().mechanics();
         let places = self.chains.turns(meter)?.states();
@@ -241,7 +268,7 @@ impl Story {
 
 type Count<'a> = dyn Fn(&Played) -> u32 + Send + Sync + 'a;
 
-/// The counts of players who share squares.
+/// Computes the expected counts for players who do not interact.
 struct Counts {
     story: Story,
     lineup: Arc<Lineup>,

@@ -15,7 +15,8 @@ use crate::model::{Successors, explore_numbers, over_common_denominator};
 /// The numbers of the places that a turn can end on, with their weights.
 type Ends = Vec<(u32, UBig)>;
 
-/// The chain over every place that `roots` lead to, and the goal. It starts on the first root.
+/// Builds the chain of turns, whose states are the goal and every place reachable from `roots`. It starts on the first
+/// root.
 pub(super) fn chain(game: &Mechanics, roots: &[u32], meter: &Meter) -> Result<Chain<Place>> {
     let ready_on = |square: u32| game.place_number(Turn::beginning_on(square));
     let goal = ready_on(game.board().goal());
@@ -35,7 +36,7 @@ pub(super) fn chain(game: &Mechanics, roots: &[u32], meter: &Meter) -> Result<Ch
             RollsPerTurn::One => single_roll(game, square, ends, meter)?,
             RollsPerTurn::Bounded => roll_by_roll(game, square, ends, meter)?,
             RollsPerTurn::Unbounded => {
-                // The average turn takes a fair share of the first one's work, or more.
+                // Give up early if the first turn is too costly: an average turn costs at least a quarter as much.
                 let allowance = if place == roots[0] {
                     meter.left() / (u64::from(goal) / 4 + 1)
                 } else {
@@ -46,7 +47,7 @@ pub(super) fn chain(game: &Mechanics, roots: &[u32], meter: &Meter) -> Result<Ch
                     meter.attempt(allowance, solve)?.ok_or_else(|| meter.unknown_work())?;
                 let total = over_common_denominator(chances, ends, meter)?;
                 if place == roots[0] {
-                    // A turn from the average square has half as many ends, each half as long.
+                    // Estimate the memory: an average turn has half as many outcomes, with weights half as long.
                     let weights = ends.len() * ends.len() / 4;
                     meter.room_for(integer_bytes(weights, total.bit_len() / 2))?;
                 }
@@ -63,7 +64,7 @@ pub(super) fn chain(game: &Mechanics, roots: &[u32], meter: &Meter) -> Result<Ch
     Ok(Chain::from_parts(places, start, space.transitions))
 }
 
-/// Appends the ends of a turn of one roll, and returns their total weight.
+/// Appends the outcomes of a turn that is a single roll to `ends`, and returns their total weight.
 fn single_roll(game: &Mechanics, square: u32, ends: &mut Ends, meter: &Meter) -> Result<UBig> {
     let throws = game.throws(Turn::beginning_on(square));
     meter.spend(Work::CALL * throws.len() / 2)?;
@@ -74,8 +75,8 @@ fn single_roll(game: &Mechanics, square: u32, ends: &mut Ends, meter: &Meter) ->
     Ok(game.total().clone())
 }
 
-/// The same for a turn of a bounded number of rolls. All weights are kept over the die's total to
-/// the power of the rolls made.
+/// Appends the outcomes of a turn with a bounded number of rolls to `ends`, and returns their total weight. After `n`
+/// rolls, all weights are over the `n`th power of the die's total.
 fn roll_by_roll(game: &Mechanics, square: u32, ends: &mut Ends, meter: &Meter) -> Result<UBig> {
     let mut rolling = BTreeMap::from([(Turn::beginning_on(square), UBig::ONE)]);
     let mut ended: BTreeMap<u32, UBig> = BTreeMap::new();

@@ -1,4 +1,4 @@
-//! What a change to the board or the die would do to the mean, and the fairest head start.
+//! Sensitivity analysis: how a change to the board or the die affects the expected length, and the fairest head start.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -17,13 +17,16 @@ use crate::proof::Interval;
 
 use crate::number::Fraction;
 
-/// The fair dice that are tried.
+/// The numbers of sides of the fair dice that [`WhatIf::best_die`] tries.
 const SIDES: RangeInclusive<u32> = 2..=30;
 
-/// Answers for board designers, about one piece alone on the board. Each can fail as its [`Budget`] says.
+/// Sensitivity analysis for board designers: what happens if a jump, the die or a starting square is changed.
 ///
-/// Each candidate costs one sparse solve. One that the rules refuse is skipped, and a tie goes to
-/// the lowest number.
+/// Create one with [`Game::what_if`]. A *mean* here is the expected number of turns that one piece needs when it is
+/// alone on the board.
+///
+/// Each candidate change costs one sparse linear solve, and every analysis is limited by the [`Budget`]. A search for
+/// the best change skips candidates that make the game invalid, and breaks ties in favour of the lowest number.
 ///
 /// ```
 /// use ladderchain::{Board, EndRule, Game, Rules};
@@ -33,13 +36,14 @@ const SIDES: RangeInclusive<u32> = 2..=30;
 /// assert_eq!((sides, mean.decimal(2)?.as_str()), (15, "25.81"));
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "sensitivity", alias = "sensitivity analysis")]
 #[derive(Clone, Debug)]
 pub struct WhatIf {
-    /// The player stands on its first root.
+    /// The game's chains. Their first root is the player's starting square.
     chains: Arc<GameChains>,
 }
 
-/// A jump, and the mean length of the game when it is added or taken away.
+/// A jump, and the expected number of turns after it is added to or removed from the board. See [`WhatIf`].
 ///
 /// ```
 /// # use ladderchain::*;
@@ -52,16 +56,16 @@ pub struct WhatIf {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Change {
-    /// Where the jump begins.
+    /// The square where the jump begins.
     pub from: u32,
-    /// Where it ends.
+    /// The square where the jump ends.
     pub to: u32,
-    /// The mean after the change; `None` if it is infinite, or the rules refuse the changed board.
+    /// The expected number of turns after the change; `None` if it is infinite, or if the changed game is invalid.
     pub mean: Option<Figure>,
 }
 
 impl Game {
-    /// Questions about changes to this game, for a player on the start.
+    /// Returns a [`WhatIf`], which analyses changes to this game for a player who begins on the start.
     pub fn what_if(&self) -> WhatIf {
         let chains = GameChains::new(self, &[self.board().start()]);
         WhatIf::of(Arc::new(chains.expect("a game's start has been checked")))
@@ -73,7 +77,7 @@ impl WhatIf {
         Self { chains }
     }
 
-    /// Sets the budget of the questions that are asked from here on.
+    /// Sets the [`Budget`] for the analyses that follow.
     #[must_use]
     pub fn with_budget(self, budget: &Budget) -> Self {
         let chains =
@@ -81,27 +85,30 @@ impl WhatIf {
         Self::of(chains.expect("the square has been checked").into())
     }
 
-    /// Asks about a player who now stands on `square`.
+    /// Sets the square that the player begins on.
     ///
     /// # Errors
-    /// [`Error::SquareNotBeforeGoal`](crate::Error::SquareNotBeforeGoal) or
-    /// [`Error::EndlessTurn`](crate::Error::EndlessTurn).
+    /// Returns [`Error::SquareNotBeforeGoal`](crate::Error::SquareNotBeforeGoal),
+    /// [`Error::EndlessTurn`](crate::Error::EndlessTurn) or another error of [`Game::chain_from`] if play cannot begin
+    /// on `square`.
     pub fn starting_at(self, square: u32) -> Result<Self> {
         Ok(Self { chains: Arc::new(GameChains::new(self.game(), &[square])?) })
     }
 
-    /// For each jump's first square, the expected number of times that one player takes it, even
-    /// if a penalty later undoes the turn; `None` for infinitely often.
+    /// Computes the expected number of times that one player takes each jump.
+    ///
+    /// Each entry has the square where a jump begins, and the expected count, which is `None` if it is infinite. A jump
+    /// counts even if a streak penalty later undoes the turn.
     ///
     /// # Errors
-    /// Only those of the budget.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
     pub fn taken(&self) -> Result<Vec<(u32, Option<Figure>)>> {
-        /// A term is a product and a sum of figures.
+        /// The memory for one term, which needs a product and a sum of figures.
         const TERM_BYTES: u64 = 1_500;
         let meter = Meter::new(self.game().budget(), "how often each jump is taken");
         let game = self.game().mechanics();
 
-        // For each jump, the expected times of each roll that takes it.
+        // For each jump, one term for each roll that takes it: the expected number of times that the roll is made.
         let mut terms: BTreeMap<u32, Vec<Option<Figure>>> =
             game.board().jumps().map(|(from, _)| (from, Vec::new())).collect();
         for (turn, visits) in self.chains.roll_visits(&meter)? {
@@ -119,10 +126,10 @@ impl WhatIf {
         Ok(terms.into_iter().map(|(from, terms)| (from, terms.into_iter().sum())).collect())
     }
 
-    /// The mean without each jump in turn.
+    /// For each jump of the board, computes the expected number of turns when that jump alone is removed.
     ///
     /// # Errors
-    /// Only those of the budget.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
     pub fn without_each_jump(&self) -> Result<Vec<Change>> {
         let meter = Meter::new(self.game().budget(), "the mean without each jump");
         let jumps: Vec<(u32, u32)> = self.game().board().jumps().collect();
@@ -131,37 +138,46 @@ impl WhatIf {
         })
     }
 
-    /// The mean with each possible new snake or ladder, in order of `from` and then `to`. Both ends
-    /// are on squares from 1 up where no jump begins, and `from` has no effect.
+    /// For each snake or ladder that could be added, computes the expected number of turns with that one extra jump.
+    ///
+    /// The results are in order of `from` and then `to`. Both ends of a candidate are squares from 1 up where no jump
+    /// begins, and `from` is neither the goal nor a miss-a-turn or roll-again square.
     ///
     /// # Errors
-    /// Only those of the budget; by default a board of 100 squares fits, and one of 1,000 does not.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out. The default budget is enough for a
+    /// board of 100 squares, but not for one of 1,000.
     pub fn new_jumps(&self) -> Result<Vec<Change>> {
         self.with_each_new_jump(|from, to| from != to)
     }
 
-    /// The new ladder that gives the greatest finite mean.
+    /// Finds the new ladder that gives the greatest finite expected number of turns, or `None` if no ladder gives a
+    /// finite one.
     ///
     /// # Errors
-    /// As [`new_jumps`](Self::new_jumps).
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out, as [`new_jumps`](Self::new_jumps)
+    /// does on a large board.
     pub fn worst_ladder(&self) -> Result<Option<Change>> {
         let ladders = self.with_each_new_jump(|from, to| from < to)?;
         self.extreme(ladders, |ladder| ladder.mean.as_ref(), Ordering::Greater)
     }
 
-    /// The new snake that gives the least mean.
+    /// Finds the new snake that gives the least expected number of turns, or `None` if no snake gives a finite one.
     ///
     /// # Errors
-    /// As [`new_jumps`](Self::new_jumps).
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out, as [`new_jumps`](Self::new_jumps)
+    /// does on a large board.
     pub fn best_snake(&self) -> Result<Option<Change>> {
         let snakes = self.with_each_new_jump(|from, to| from > to)?;
         self.extreme(snakes, |snake| snake.mean.as_ref(), Ordering::Less)
     }
 
-    /// The sides of the fair die, from 2 to 30, that gives the least mean, and that mean.
+    /// Finds the fair die with 2 to 30 sides that gives the least expected number of turns.
+    ///
+    /// Returns the number of sides and that mean, or `None` if no such die gives a finite mean.
     ///
     /// # Errors
-    /// Only those of the budget.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
+    #[doc(alias = "optimal die")]
     pub fn best_die(&self) -> Result<Option<(u32, Figure)>> {
         let meter = Meter::new(self.game().budget(), "the best die");
         let sides: Vec<u32> = SIDES.collect();
@@ -172,22 +188,34 @@ impl WhatIf {
         Ok(best.and_then(|(sides, mean)| Some((sides, mean?))))
     }
 
-    /// The square, where no jump begins, from which a second player brings the first player's
-    /// chance nearest to 1/2, and that chance.
+    /// Finds the head start for the second of two players that best offsets the first player's advantage.
+    ///
+    /// Returns the second player's starting square that brings the first player's win probability nearest to 1/2,
+    /// together with that probability. Only squares where no jump begins are considered, and the result is `None` if
+    /// play can begin on none of them.
     ///
     /// # Errors
-    /// Only those of the budget.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
+    #[doc(alias = "handicap", alias = "first-player advantage")]
     pub fn head_start(&self) -> Result<Option<(u32, Figure)>> {
         head_start::fairest(self.game(), self.chains.first_root(), self.game().budget())
     }
 
-    /// Squares for so many seats, where no jump begins, that bring the seat that is furthest from an even
-    /// share nearest to it. For two it is the [`head_start`](Self::head_start). For more, floats compare
-    /// every placement if that is quick, as for four on 100 squares, and otherwise search.
+    /// Finds starting squares that make the win probabilities of `players` players as even as possible.
+    ///
+    /// The first player keeps the current square, and the others get squares where no jump begins. The aim is to
+    /// minimize the largest difference between a player's win probability and `1 / players`.
+    ///
+    /// For two players this is the [`head_start`](Self::head_start), and is `None` when that is. For more, placements
+    /// are compared in floating point. Every placement is tried if that is quick, as it is for four players on 100
+    /// squares, and otherwise a local search is used. The probabilities in the result are certified either way.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`](crate::Error::OutOfRange) unless there are 2 to 1,000 players;
-    /// [`Error::Undefined`](crate::Error::Undefined) for more than two who meet or may be trapped; those of the budget.
+    /// - [`Error::OutOfRange`](crate::Error::OutOfRange) unless `players` is from 2 to 1,000.
+    /// - [`Error::Undefined`](crate::Error::Undefined) if there are more than two players, and they
+    ///   [interact](crate::Meet) or the board has squares from which the goal cannot be reached.
+    /// - [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
+    #[doc(alias = "handicap")]
     pub fn fair_start(&self, players: usize) -> Result<Option<FairStart>> {
         fair_start::fairest(self.game(), self.chains.first_root(), players)
     }
@@ -201,8 +229,8 @@ impl WhatIf {
         let board = self.game().board();
         let free: Vec<u32> =
             (1..=board.last()).filter(|&square| board.jump(square).is_none()).collect();
-        // Even the list of candidates could be too long. A third of the pairs at the least are
-        // wanted, and each one's chain has a transition for every free square.
+        // Check the budget first, since even the list of candidates could be too long. At least a third of all pairs of
+        // free squares are candidates, and the chain of each has a transition for every free square.
         let least_transitions = free.len().saturating_pow(3) / 3;
         meter.expect(Work::CALL * least_transitions / 2, 0)?;
 
@@ -218,7 +246,7 @@ impl WhatIf {
         })
     }
 
-    /// The first candidate whose finite mean is beyond all others in this direction.
+    /// The first candidate with the greatest finite mean, or with the least if `direction` is `Less`.
     fn extreme<T>(
         &self,
         candidates: Vec<T>,
@@ -239,8 +267,8 @@ impl WhatIf {
         Ok(best)
     }
 
-    /// `None` if the mean is infinite, or if the rules refuse the changed game. Its first digits are
-    /// found now, since the changed chain is not kept.
+    /// The mean after `edit`, or `None` if it is infinite or the changed game is invalid. An interval for the mean is
+    /// computed at once, because the changed chain is not kept.
     fn mean_after(&self, edit: Edit, meter: &Meter) -> Result<Option<Figure>> {
         const BITS: usize = bits_for(USUAL_PLACES) + 8;
         let changed = ChangedGame { chains: Arc::clone(&self.chains), edit };

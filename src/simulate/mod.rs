@@ -1,4 +1,5 @@
-//! Seeded play, roll by roll. It never sees a matrix, so it is an independent witness.
+//! Seeded Monte Carlo simulation. It plays roll by roll and never uses a transition matrix, so it is an independent
+//! check on the exact results.
 
 mod play;
 mod roll_table;

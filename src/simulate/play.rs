@@ -1,4 +1,4 @@
-//! One game, roll by roll: for replays, for front ends, and for every game that no table can play.
+//! Plays one game roll by roll. This serves replays, user interfaces, and simulations that cannot use a lookup table.
 
 use std::sync::Arc;
 
@@ -7,7 +7,9 @@ use super::stream::{Cursor, Sampler, game_key};
 use crate::error::{Error, Result, in_range};
 use crate::game::{Face, Movement, Penalty, Roll, Turn};
 
-/// Something that a roll brings about. *The piece* is that of the seat that rolled.
+/// Something that happens as the result of a roll in a [`Play`].
+///
+/// *The piece* is the piece of the player who rolled. A field named `seat` is a player's index, counted from 0.
 ///
 /// ```
 /// # use ladderchain::*;
@@ -21,29 +23,29 @@ use crate::game::{Face, Movement, Penalty, Roll, Turn};
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant says what its fields are")]
 pub enum Event {
-    /// `seat` throws `face`. Every roll begins with this.
+    /// The player `seat` throws `face`. This is the first event of every roll.
     Roll { seat: usize, face: Face },
-    /// The piece goes `from` one square `to` another, which is at most the last square.
+    /// The piece moves from the square `from` to the square `to`, which is at most the last square.
     Move { from: u32, to: u32 },
-    /// The piece walks back from the last square `to` a square.
+    /// The piece bounces back from the last square to the square `to`.
     Bounce { to: u32 },
-    /// The piece takes the snake or ladder `from` one square `to` another.
+    /// The piece takes the snake or ladder from the square `from` to the square `to`.
     Jump { from: u32, to: u32 },
     /// The roll does not move the piece from `square`.
     Stay { square: u32 },
     /// The roll completes a streak, and `penalty` leaves the piece on `square`.
     Streak { penalty: Penalty, square: u32 },
-    /// `seat` has reached the goal.
+    /// The player `seat` reaches the goal.
     Win { seat: usize },
-    /// The piece lands on that of `seat`, which is sent `from` that square `to` another.
+    /// The piece lands on the piece of the player `seat`, which is sent from the square `from` to the square `to`.
     Meet { seat: usize, from: u32, to: u32 },
-    /// The piece comes to rest on a square that costs so many `turns`.
+    /// The piece comes to rest on a square that makes its player miss `turns` turns.
     Miss { turns: u32 },
-    /// The turn of `seat` comes, and passes with no roll.
+    /// The player `seat` misses a turn.
     Pass { seat: usize },
 }
 
-/// How a game ended.
+/// How a simulated game ended.
 ///
 /// ```
 /// # use ladderchain::*;
@@ -57,16 +59,16 @@ pub enum Event {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Outcome {
-    /// Someone reached the goal.
+    /// A player reached the goal.
     Won {
-        /// The first seat to reach it.
+        /// The index of the first player to reach the goal, counted from 0.
         seat: usize,
-        /// The deciding round, counted from 1.
+        /// The round in which the game was won, counted from 1.
         round: u64,
-        /// Whether a later seat reached it in that round too: a draw under equal turns.
+        /// Whether a later player also reached the goal in that round. With equal turns, the game would be a draw.
         tied: bool,
     },
-    /// The game met the cap, or every player was trapped.
+    /// The game was stopped, because it reached the [cap](Simulation::cap) or no player could reach the goal any more.
     CutOff,
 }
 
@@ -74,7 +76,7 @@ pub enum Outcome {
 #[derive(Debug)]
 pub(super) struct Context {
     pub setup: Setup,
-    /// One for each die.
+    /// One sampler for each die.
     pub samplers: Vec<Sampler>,
     /// Nobody can finish once every piece is on one of the marked squares.
     pub is_hopeless: Vec<bool>,
@@ -91,7 +93,7 @@ impl Context {
         }
     }
 
-    /// How the game has ended, if it has, with the pieces on these `squares` after a whole round.
+    /// The outcome of the game if the pieces are on `squares` at the end of `round`, or `None` if play continues.
     #[inline(always)]
     pub fn outcome(
         &self,
@@ -109,8 +111,10 @@ impl Context {
     }
 }
 
-/// A game in progress. The deciding round is always played out; stop at the first [`Event::Win`]
-/// if your table does not.
+/// A single game in progress, which you advance one roll at a time. Create one with [`Simulation::play`].
+///
+/// The round in which a player wins is always completed, so that ties can be detected. To end the game as soon as a
+/// player reaches the goal, stop at the first [`Event::Win`].
 ///
 /// ```
 /// use ladderchain::{Board, EndRule, Event, Game, Rules};
@@ -124,6 +128,7 @@ impl Context {
 /// assert!(play.squares().contains(&100));
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "replay")]
 #[derive(Clone, Debug)]
 pub struct Play {
     context: Arc<Context>,
@@ -142,10 +147,12 @@ struct Seat {
 }
 
 impl Simulation {
-    /// Game number `number`, before its first roll. It is the very game that [`run`](Self::run) counts.
+    /// Returns the game with the given `number`, before its first roll, so that you can step through it.
+    ///
+    /// Played with [`Play::roll`], it is exactly the game of that number that [`run`](Self::run) counts.
     ///
     /// # Errors
-    /// As [`run`](Self::run).
+    /// If the players, their squares or the cap are invalid, returns the same errors as [`run`](Self::run).
     pub fn play(&self, number: u64) -> Result<Play> {
         let mut play = Play::new(Arc::new(Context::new(self.setup()?)));
         play.begin(number);
@@ -198,25 +205,30 @@ impl Play {
         self.pass_missed_turns(&mut untold);
     }
 
-    /// Makes the next roll of the seeded stream, with the [best choice](Self::best_choice), and says what
-    /// happened; nothing, once the game is over.
+    /// Plays the next roll of the seeded random stream, and returns what happened.
+    ///
+    /// If the rules offer a choice, the player makes the [best choice](Self::best_choice). Once the game is over, the
+    /// result is empty.
     pub fn roll(&mut self) -> Vec<Event> {
         let face = self.next_face(self.best_choice());
         self.narrate(face)
     }
 
-    /// The same with your own choice, which is an index into the [`choices`](Self::choices).
+    /// Plays the next roll as [`roll`](Self::roll) does, but with your own `choice`, which is an index into
+    /// [`choices`](Self::choices).
     ///
     /// # Errors
-    /// [`Error::OutOfRange`] if there is no such choice.
+    /// Returns [`Error::OutOfRange`] if there is no choice with that index.
     pub fn roll_with(&mut self, choice: usize) -> Result<Vec<Event>> {
         in_range("the index of a choice", choice, 0, self.choices().len() as u64 - 1)?;
         let face = self.next_face(choice);
         Ok(self.narrate(face))
     }
 
-    /// What the seat can choose among, as text: the dice, or under `pick` the faces that the stream
-    /// throws next. With no such rule there is just the die.
+    /// The options of the player who rolls next, as text.
+    ///
+    /// These are the dice to choose from or, under the [pick rule](crate::Rules::with_pick), the faces that the random
+    /// stream throws next. If the rules offer no choice, the only option is the die.
     pub fn choices(&self) -> Vec<String> {
         let rules = self.context.setup.game.rules();
         if rules.pick() == 1 {
@@ -225,7 +237,7 @@ impl Play {
         self.thrown().0.iter().map(Face::to_string).collect()
     }
 
-    /// The index of the choice that the [fastest strategy](crate::Game::strategy) makes.
+    /// The index in [`choices`](Self::choices) of the option that the [optimal policy](crate::Game::strategy) takes.
     #[inline]
     pub fn best_choice(&self) -> usize {
         let game = self.context.setup.game.mechanics();
@@ -238,7 +250,7 @@ impl Play {
         ranks.iter().find_map(place).expect("every face has a rank")
     }
 
-    /// The faces to pick from, and the seat's place in its stream after them.
+    /// The faces to pick from, and the player's position in the random stream after throwing them.
     fn thrown(&self) -> (Vec<Face>, Cursor) {
         let mut cursor = self.seats[self.seat].cursor.clone();
         let throws = 0..self.context.setup.game.rules().pick();
@@ -250,10 +262,13 @@ impl Play {
         )
     }
 
-    /// Plays a face of your own, such as that of a real die, and leaves the stream where it is.
+    /// Plays a face that you supply, such as the result of a real die, and returns what happened. The random stream is
+    /// not advanced.
+    ///
+    /// If a rule names doubles, pass a double as [`Face::Double`].
     ///
     /// # Errors
-    /// [`Error::MissingFace`] if the die cannot show it.
+    /// Returns [`Error::MissingFace`] if no die of the game can show `face`.
     pub fn throw(&mut self, face: impl Into<Face>) -> Result<Vec<Event>> {
         let face = face.into();
         if !self.context.setup.game.mechanics().faces().any(|known| known == face) {
@@ -262,32 +277,33 @@ impl Play {
         Ok(self.narrate(face))
     }
 
-    /// The seat that rolls next. Turns that are missed have already passed.
+    /// The index of the player who rolls next, counted from 0. Any missed turns have already been skipped.
+    #[doc(alias = "current player")]
     pub fn seat(&self) -> usize {
         self.seat
     }
 
-    /// Whether that seat is in the middle of a turn, having earned another roll.
+    /// Whether the player who rolls next is in the middle of a turn, having earned another roll.
     pub fn rolls_again(&self) -> bool {
         self.rolls_this_turn > 0 && self.outcome.is_none()
     }
 
-    /// The present round, counted from 1.
+    /// The current round, counted from 1.
     pub fn round(&self) -> u64 {
         self.round
     }
 
-    /// Each seat's square.
+    /// The square of each player, in playing order.
     pub fn squares(&self) -> Vec<u32> {
         self.seats.iter().map(|seat| seat.turn.square).collect()
     }
 
-    /// The turns that each seat has still to miss.
+    /// The number of turns that each player must still miss, in playing order.
     pub fn turns_to_miss(&self) -> Vec<u32> {
         self.seats.iter().map(|seat| seat.turn.to_miss).collect()
     }
 
-    /// How the game ended, once it has.
+    /// How the game ended, or `None` if it is still in progress.
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome
     }
@@ -305,7 +321,7 @@ impl Play {
         thrown[choice]
     }
 
-    /// Plays a roll, and tells of each piece that it meets.
+    /// Plays a roll, and calls `tell` with an event for each piece that it displaces.
     #[inline]
     fn advance(&mut self, face: Face, tell: &mut impl FnMut(Event)) -> Roll {
         let setup = &self.context.setup;
@@ -357,7 +373,7 @@ impl Play {
         self.seat = 0;
     }
 
-    /// Plays a roll, and puts what the rules did into events.
+    /// Plays a roll, and returns the events that describe it.
     fn narrate(&mut self, face: Face) -> Vec<Event> {
         if self.outcome.is_some() {
             return Vec::new();
@@ -395,8 +411,10 @@ impl Play {
     }
 }
 
-/// About the rolls that each seat makes in a game, from the first games. One that is very long is
-/// taken to meet the cap. There are enough that a rare game of that kind is seen.
+/// Estimates the number of rolls per player in a game, by playing the first games of the simulation.
+///
+/// A very long game is assumed to reach the cap. The sample is large enough to include such games even if they are
+/// rare.
 pub(super) fn pilot_rolls(setup: &Setup) -> f64 {
     const MOST_GAMES: u64 = 10_000;
     const MOST_ROLLS: u64 = 500_000;

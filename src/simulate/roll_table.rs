@@ -1,4 +1,4 @@
-//! The fast path for all other rules with a small die: what each roll does is looked up, one roll at a time.
+//! The fast path for games with a small die that the multi-roll table cannot play. It looks up one roll at a time.
 
 use std::collections::HashMap;
 
@@ -9,10 +9,10 @@ use crate::game::{Face, Turn};
 /// A larger table would not stay in the cache.
 const MOST_ENTRIES: usize = 1 << 15;
 
-/// A [`Turn`], as the table knows it.
+/// A [`Turn`] in the form that the table stores.
 #[derive(Clone, Copy)]
 struct Piece {
-    /// Where its rolls begin in the table.
+    /// The index of this state's first entry in the table.
     first_entry: u32,
     square: u32,
     misses_turn: bool,
@@ -21,7 +21,7 @@ struct Piece {
 #[derive(Clone, Copy)]
 struct Entry {
     next: Piece,
-    /// What becomes of any other piece on that square.
+    /// The new state of any other piece on the square of `next`, if the roll displaces it.
     displaced: Option<Piece>,
     again: bool,
 }
@@ -29,12 +29,12 @@ struct Entry {
 pub(super) struct RollTable<'a> {
     context: &'a Context,
     blocks: Blocks,
-    /// For each turn that can come about, one for each digit.
+    /// One entry for each reachable turn state and each digit of the random stream.
     entries: Vec<Entry>,
     starts: Vec<Piece>,
 }
 
-/// Numbers turns as they are met.
+/// Assigns numbers to turn states in the order in which they are discovered.
 struct Numbering {
     digits: u32,
     turns: Vec<Turn>,
@@ -56,7 +56,7 @@ impl Numbering {
 }
 
 impl<'a> RollTable<'a> {
-    /// `None` if it would be too large, or if players choose.
+    /// Builds the table. Returns `None` if it would be too large, or if the rules let players choose.
     pub fn new(context: &'a Context) -> Option<Self> {
         let game = context.setup.game.mechanics();
         let blocks = Blocks::of(game.total())
@@ -124,7 +124,7 @@ impl<'a> RollTable<'a> {
         Outcome::CutOff
     }
 
-    /// Returns whether the seat rolls again.
+    /// Plays one roll for the player `seat`, and returns whether that player rolls again.
     #[inline(always)]
     fn roll(&self, key: u64, seat: usize, pieces: &mut [Piece], cursor: &mut Cursor) -> bool {
         let piece = pieces[seat];

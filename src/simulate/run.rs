@@ -16,16 +16,16 @@ use crate::error::{Result, in_range};
 use crate::game::{MatchRules, check_match_players};
 use crate::threads::{lock, try_each_index};
 
-/// The most games that a thread counts by itself before it adds them to the total.
+/// The largest *piece* of a run: the games that a thread counts by itself before it adds them to the total.
 const GAMES_IN_A_PIECE: u64 = 1 << 16;
-/// The same for matches, in batches of games.
+/// The size of a piece of a run of matches, in batches of games.
 const BATCHES_IN_A_PIECE: u64 = 4;
-/// Even a short run is cut into so many pieces, to give each thread some.
+/// Even a short run is cut into this many pieces, so that every thread has work.
 const FEWEST_PIECES: u64 = 16;
-/// The pieces that are listed at one time.
+/// The number of pieces that are scheduled at one time, which bounds the memory of a long run.
 const PIECES_IN_A_WAVE: u64 = 1024;
 
-/// The fastest way to play a setup's games. All ways give the same games.
+/// The fastest implementation that can play a setup's games. All implementations produce identical games.
 enum Engine<'a> {
     Narrow(Table<'a, u8>),
     Wide(Table<'a, u16>),
@@ -45,7 +45,7 @@ impl<'a> Engine<'a> {
             .map_or_else(|| Self::RollByRoll(Play::new(Arc::clone(context))), Self::Rolls)
     }
 
-    /// The games between two reports of progress. A table needs many, to keep its slots busy.
+    /// The number of games between two progress reports. A table needs many, to keep its slots busy.
     fn batch(&self) -> u64 {
         match self {
             Self::Narrow(_) | Self::Wide(_) => 4096,
@@ -76,13 +76,18 @@ fn pieces(range: Range<u64>, size: u64) -> impl Iterator<Item = Range<u64>> {
 }
 
 impl Simulation {
-    /// Plays and counts the games numbered 0 to `games - 1`. Memory does not grow with their number.
+    /// Simulates the games numbered 0 to `games - 1`, and returns their results.
+    ///
+    /// Memory use does not grow with the number of games.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`](crate::Error::OutOfRange) unless there are 1 to 1,000 players and the
-    /// cap is from 1 to 2^32 - 1; [`Error::SquareNotBeforeGoal`](crate::Error::SquareNotBeforeGoal) or
-    /// [`Error::EndlessTurn`](crate::Error::EndlessTurn) for a player's square;
-    /// [`Error::Cancelled`](crate::Error::Cancelled).
+    /// - [`Error::OutOfRange`](crate::Error::OutOfRange) unless there are 1 to 1,000 players and the cap is from 1 to
+    ///   2^32 - 1.
+    /// - [`Error::SquareNotBeforeGoal`](crate::Error::SquareNotBeforeGoal),
+    ///   [`Error::EndlessTurn`](crate::Error::EndlessTurn) or another error of
+    ///   [`Game::chain_from`](crate::Game::chain_from) if play cannot begin on a player's square.
+    /// - [`Error::Cancelled`](crate::Error::Cancelled) if the progress callback asks to stop, or
+    ///   [`Error::TimedOut`](crate::Error::TimedOut) if the timeout runs out.
     ///
     /// ```
     /// # use ladderchain::*;
@@ -95,10 +100,13 @@ impl Simulation {
         self.run_range(0..games)
     }
 
-    /// Plays and counts any range of games. Tallies of ranges [merge](Tally::merge) into exactly the single run.
+    /// Simulates the games whose numbers are in the range `games`, and returns their results.
+    ///
+    /// Use this to split a run into parts. [Merging](Tally::merge) the tallies of the parts gives exactly the tally of
+    /// the single run.
     ///
     /// # Errors
-    /// As [`run`](Self::run).
+    /// Returns the same errors as [`run`](Self::run).
     ///
     /// ```
     /// # use ladderchain::*;
@@ -126,12 +134,14 @@ impl Simulation {
         Ok(Tally { coverage: Coverage::new(context.setup.clone(), games), endings })
     }
 
-    /// Plays and counts a range of matches between two players. Match `m` of `N` games consists of
-    /// the games numbered from `m N`; if starts alternate, the players swap seats in every second one.
+    /// Simulates the two-player matches whose numbers are in the range `matches`, and returns their results.
+    ///
+    /// If a match has `N` games, match `m` consists of the `N` games numbered from `m * N`. If the rules alternate
+    /// starts, the players swap their playing order in every second game of a match.
     ///
     /// # Errors
-    /// As [`run`](Self::run), and [`Error::OutOfRange`](crate::Error::OutOfRange) unless there are
-    /// two players and the games' numbers fit 64 bits.
+    /// Returns [`Error::OutOfRange`](crate::Error::OutOfRange) unless there are exactly two players and the numbers of
+    /// the games fit in 64 bits. Otherwise returns the same errors as [`run`](Self::run).
     ///
     /// ```
     /// # use ladderchain::*;
@@ -170,11 +180,12 @@ impl Simulation {
         Ok(lock(&tally).clone())
     }
 
-    /// About how many [units of work](crate::Budget) one game takes, to help you choose their number.
-    /// It plays the first few games to find out, which takes some milliseconds.
+    /// Estimates the [units of work](crate::Budget) that one game takes, to help you choose how many games to run.
+    ///
+    /// It measures this by playing the first games of the simulation, which takes some milliseconds.
     ///
     /// # Errors
-    /// As [`run`](Self::run).
+    /// If the players, their squares or the cap are invalid, returns the same errors as [`run`](Self::run).
     ///
     /// ```
     /// use ladderchain::{Board, EndRule, Game, Rules};
@@ -187,7 +198,7 @@ impl Simulation {
     pub fn work_per_game(&self) -> Result<f64> {
         const ROLL_FROM_A_TABLE: f64 = 0.5;
         const SINGLE_ROLL: f64 = 20.0;
-        /// Setting a seat up takes as long as so many rolls.
+        /// Setting up one player takes as long as this many rolls.
         const SETUP_ROLLS: f64 = 20.0;
         let setup = self.setup()?;
         let roll = if has_table(&setup) { ROLL_FROM_A_TABLE } else { SINGLE_ROLL };
@@ -216,7 +227,7 @@ impl Simulation {
     }
 }
 
-/// How many of a run's games, or matches, are played.
+/// Counts the games, or matches, of a run that have been played so far.
 struct RunProgress {
     meter: Meter,
     finished: AtomicU64,
@@ -230,7 +241,8 @@ impl RunProgress {
     }
 }
 
-/// Counts endings by the code `2 turns + tied`. Short games, which are nearly all, go in an array.
+/// Counts the endings of games, keyed by the code `2 * turns + tied`. Short games, which are nearly all of them, are
+/// counted in an array.
 struct EndingCounter {
     seats: u64,
     short: Vec<u64>,
@@ -264,8 +276,8 @@ impl EndingCounter {
     }
 }
 
-/// The first player's lead at the end of each match; `None` if one of its games was cut off.
-/// `engines` has one for each seat that the first player can sit in.
+/// The first player's lead in games at the end of each match; `None` if one of its games was cut off. `engines[0]`
+/// plays the games in which that player moves first, and `engines[1]` the others.
 fn final_leads(engines: &[Engine; 2], rules: MatchRules, matches: Range<u64>) -> Vec<Option<i32>> {
     let games = u64::from(rules.games());
     let seat_in = |game: u64| usize::from(rules.alternate() && game % games % 2 == 1);
@@ -282,7 +294,7 @@ fn final_leads(engines: &[Engine; 2], rules: MatchRules, matches: Range<u64>) ->
     leads
 }
 
-/// What a game adds to the lead of the player who sits in `seat` for it.
+/// What a game adds to the lead of the player whose index in it is `seat`: 1, 0 or -1, or `None` if it was cut off.
 fn score(outcome: Outcome, seat: usize, rules: MatchRules) -> Option<i32> {
     match outcome {
         Outcome::CutOff => None,

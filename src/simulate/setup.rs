@@ -4,10 +4,14 @@ use crate::budget::Budget;
 use crate::error::{Result, in_range};
 use crate::game::{Game, check_players};
 
-/// An endless, numbered list of random games, fixed by a seed.
+/// A reproducible Monte Carlo simulation of a game.
 ///
-/// Game `i` depends only on the seed and `i`: it is the same on any number of threads, on any
-/// platform and in every later release. `docs/simulation.md` defines the stream.
+/// Create one with [`Game::simulation`] and set its options. Then [`run`](Self::run) many games, or step through one
+/// with [`play`](Self::play).
+///
+/// The seed determines an endless, numbered sequence of random games. Game `i` depends only on the seed and `i`: it is
+/// the same on any number of threads, on any platform and in every later release.
+/// [The simulation page](crate::manual::simulation) defines the random stream.
 ///
 /// ```
 /// use ladderchain::{Board, EndRule, Game, Rules};
@@ -18,18 +22,19 @@ use crate::game::{Game, check_players};
 /// assert!(check.wins()[0].z().abs() < 4.0);
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "Monte Carlo", alias = "simulator")]
 #[derive(Clone, Debug)]
 pub struct Simulation {
     game: Game,
     players: usize,
-    /// Empty if all begin on the start.
+    /// The players' starting squares, or empty if they all begin on the start.
     squares: Vec<u32>,
     seed: u64,
     cap: u64,
     pub(crate) budget: Budget,
 }
 
-/// Everything that decides what the games are, checked.
+/// The validated settings that determine the games of a simulation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Setup {
     pub game: Game,
@@ -39,7 +44,9 @@ pub(crate) struct Setup {
 }
 
 impl Game {
-    /// Random games of one player from the start, with seed 0, until these are changed.
+    /// Returns a Monte Carlo [`Simulation`] of this game. By default it has one player, who begins on the start, and
+    /// the seed 0.
+    #[doc(alias = "Monte Carlo")]
     pub fn simulation(&self) -> Simulation {
         Simulation {
             game: self.clone(),
@@ -55,32 +62,36 @@ impl Game {
 impl Simulation {
     const DEFAULT_CAP: u64 = 1_000_000;
 
-    /// Seats so many players, all on the start.
+    /// Sets the number of players, who all begin on the start. This replaces any [`squares`](Self::squares) set
+    /// earlier.
     #[must_use]
     pub fn players(self, players: usize) -> Self {
         Self { players, squares: Vec::new(), ..self }
     }
 
-    /// Seats a player on each of these squares.
+    /// Puts one player on each of `squares`, in playing order. This also sets the number of players.
     #[must_use]
     pub fn squares(self, squares: &[u32]) -> Self {
         Self { players: squares.len(), squares: squares.to_vec(), ..self }
     }
 
-    /// Chooses the list of games.
+    /// Sets the random seed, which determines the sequence of games. The default is 0.
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// Cuts a game off after so many rounds, or so many rolls in one turn: a million, unless set.
-    /// A game in which every player is trapped is cut off at once.
+    /// Sets the cap on the length of a game. The default is one million.
+    ///
+    /// A game is cut off after `rounds` rounds, or after that many rolls in a single turn. A game in which no player
+    /// can reach the goal any more is cut off at once.
     #[must_use]
     pub fn cap(self, rounds: u64) -> Self {
         Self { cap: rounds, ..self }
     }
 
-    /// Sets the progress callback. The work limit does not apply, since you choose the number of games.
+    /// Sets the [`Budget`], for its progress callback and timeout. Its work limit does not apply, since you choose the
+    /// number of games.
     #[must_use]
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { budget: budget.clone(), ..self }

@@ -1,6 +1,6 @@
 //! Keeps every slot of a [`Table`] busy: when a game ends, the next takes its place.
 //!
-//! A set of slots is a word with a bit for each.
+//! A set of slots is a `u64` with one bit for each slot.
 
 use std::hint::select_unpredictable;
 use std::num::NonZeroU64;
@@ -11,7 +11,7 @@ use super::play::{Context, Outcome};
 use super::stream::{game_key, past_block};
 use super::table::{NO_DIGITS, SLOTS, State, Table, narrow};
 
-/// Looking for games in which everyone is trapped is slow, and seldom finds one.
+/// Checking for games that nobody can finish is slow and seldom finds one, so it is done only once in this many passes.
 const PASSES_BETWEEN_TRAP_CHECKS: u64 = 16;
 
 /// Plays the `games`, and records each with its number, in no fixed order.
@@ -28,7 +28,7 @@ pub(super) fn play<S: State, R: FnMut(u64, Outcome)>(
         *key = game_key(setup.seed, game);
     }
     let mut waiting = games.iter().zip(&first_keys);
-    // For each seat, its state in each slot.
+    // For each player, that player's state in each slot.
     let mut seats = vec![[S::default(); SLOTS]; setup.squares.len()];
     let mut numbers = [0; SLOTS];
     let mut keys = [0; SLOTS];
@@ -50,7 +50,7 @@ pub(super) fn play<S: State, R: FnMut(u64, Outcome)>(
             return;
         }
 
-        // Play one block of rolls for every seat.
+        // Play one block of rolls for every player.
         let mut standings = Standings::new();
         for (seat, (states, &square)) in seats.iter_mut().zip(&setup.squares).enumerate() {
             let start = narrow(square as usize);
@@ -82,10 +82,10 @@ pub(super) fn play<S: State, R: FnMut(u64, Outcome)>(
     }
 }
 
-/// Who leads in each slot. The highest state has been home longest.
+/// The leader of the game in each slot. Among players who have finished, the one in the highest state finished first.
 struct Standings<S> {
     lead: [S; SLOTS],
-    /// The first and the last seat in the leading state.
+    /// The indices of the first and the last player who are in the leading state.
     first: [u16; SLOTS],
     last: [u16; SLOTS],
 }
@@ -106,7 +106,7 @@ impl<S: State> Standings<S> {
         }
     }
 
-    /// How a game ended, if it is over after so many `rounds`.
+    /// The outcome of the game in `slot`, which is over after `rounds` rounds have been played.
     #[inline(always)]
     fn outcome(&self, slot: usize, goal: usize, rounds: u64, cap: u64) -> Outcome {
         let since_home = self.lead[slot].into().checked_sub(goal);
@@ -121,7 +121,7 @@ impl<S: State> Standings<S> {
     }
 }
 
-/// The slots of a set. This takes no branch for each slot, which could not be predicted.
+/// Iterates over the slots in a set. It avoids testing each slot, since such a branch would be unpredictable.
 #[inline(always)]
 fn members(mut set: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

@@ -1,6 +1,6 @@
-//! The random stream: from a seed, a game's number and a seat to that seat's rolls.
+//! The random stream, which maps a seed, a game's number and a player's index to that player's rolls.
 //!
-//! Every constant and step here is a promise; `docs/simulation.md` states them.
+//! Every constant and step here is specified in `docs/simulation.md`, and must not change between releases.
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
@@ -24,7 +24,7 @@ pub(crate) fn game_key(seed: u64, game: u64) -> u64 {
     mix(mix(seed.wrapping_add(STEP)).wrapping_add(game.wrapping_mul(STEP)))
 }
 
-/// Draw number `draw` for one block of one seat's rolls.
+/// The random word with the number `draw`, for one block of one player's rolls.
 #[inline(always)]
 pub(super) fn word(key: u64, seat: usize, block: u64, draw: u64) -> u64 {
     let offset = block
@@ -34,13 +34,13 @@ pub(super) fn word(key: u64, seat: usize, block: u64, draw: u64) -> u64 {
     mix(key.wrapping_add(offset))
 }
 
-/// The key whose blocks are those of `key`, from the second on.
+/// Advances a key by one block: block `b` of the result is block `b + 1` of `key`.
 #[inline(always)]
 pub(super) fn past_block(key: u64) -> u64 {
     key.wrapping_add(STEP)
 }
 
-/// Reads a word as a fraction of 1 and takes its next digit in `base`.
+/// Treats `word` as a fraction in `[0, 1)`, and removes and returns its leading digit in `base`.
 #[inline(always)]
 fn next_digit(word: &mut u64, base: u64) -> u64 {
     let wide = u128::from(*word) * u128::from(base);
@@ -48,11 +48,11 @@ fn next_digit(word: &mut u64, base: u64) -> u64 {
     (wide >> 64) as u64
 }
 
-/// How one word is cut into rolls, as digits in the `base` of the die's common denominator.
+/// How one random word is cut into a *block* of rolls. Each roll is a digit in `base`, the die's common denominator.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Blocks {
     pub base: u64,
-    /// Rolls in a block.
+    /// The number of rolls in a block.
     pub rolls: u32,
     /// `base^rolls`.
     span: u64,
@@ -63,7 +63,7 @@ pub(super) struct Blocks {
 impl Blocks {
     const MOST_BITS: u32 = 55;
 
-    /// For a die whose weights have this `total`.
+    /// The blocks for a die whose weights sum to `total`, or `None` if even one roll does not fit in a block.
     pub fn of(total: &UBig) -> Option<Self> {
         let base = u64::try_from(total).ok()?;
         let fits =
@@ -78,7 +78,7 @@ impl Blocks {
         word.wrapping_mul(self.span) >= self.least_rest
     }
 
-    /// A seat's next digit.
+    /// The next digit of a player's stream.
     #[inline(always)]
     pub fn digit(self, key: u64, seat: usize, cursor: &mut Cursor) -> u64 {
         if cursor.rolls_left == 0 {
@@ -100,16 +100,16 @@ impl Blocks {
     }
 }
 
-/// Samples a die by inverting its cdf at a uniform digit: the lowest face takes the first few.
+/// Samples a die by inverting its cumulative distribution at a uniform digit. The lowest face gets the lowest digits.
 #[derive(Clone, Debug)]
 pub(super) struct Sampler {
-    /// Each face, after the number of digits that it and the lower faces take.
+    /// The faces in order, each with its cumulative weight.
     faces: Vec<(UBig, Face)>,
-    /// `None` if one roll needs a word or more.
+    /// How words are cut into rolls, or `None` if the die's total weight is too large for a block.
     blocks: Option<Blocks>,
 }
 
-/// One seat's place in its stream.
+/// One player's position in the random stream.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Cursor {
     next_block: u64,
@@ -148,8 +148,8 @@ impl Sampler {
     }
 }
 
-/// Joins successive draws, the first highest, and keeps as many top bits as `total` has, until they
-/// make a number below it.
+/// Draws a uniform integer below `total` by rejection sampling. Each attempt concatenates random words, most
+/// significant first, and keeps as many of the top bits as `total` has.
 pub(crate) fn uniform_below(total: &UBig, key: u64, seat: usize, block: u64) -> UBig {
     let words = total.bit_len().div_ceil(64);
     let spare_bits = 64 * words - total.bit_len();

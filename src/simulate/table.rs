@@ -9,15 +9,15 @@ use super::setup::Setup;
 use super::stream::{Blocks, word};
 use crate::game::{Face, Turn};
 
-/// The games played side by side, each in a *slot*.
+/// The number of games that are played side by side, each in a *slot*.
 pub(super) const SLOTS: usize = 64;
-/// The games whose look-ups are interleaved.
+/// The number of games whose look-ups are interleaved.
 const INTERLEAVE_WIDTH: usize = 8;
-/// The words that are cut into digits together, in vector registers.
+/// The number of random words that are cut into digits together, in vector registers.
 const VECTOR_WIDTH: usize = 16;
-/// The look-ups in one unrolled stretch: all those of a block, with a d6.
+/// The number of look-ups in one unrolled stretch. With a d6, this is a whole block.
 const UNROLLED: usize = 7;
-/// The columns of a table: the outcome of one look-up's rolls is a byte.
+/// The number of columns of a table. The combined outcome of one look-up's rolls fits in a byte.
 const BYTE_VALUES: usize = 256;
 /// A larger board's table would not stay in the cache.
 const MAX_GOAL: u32 = 20_000;
@@ -27,7 +27,7 @@ const LOW_HALF: u64 = 0xffff_ffff;
 pub(super) type Digits = [[u64; SLOTS]; UNROLLED];
 pub(super) const NO_DIGITS: Digits = [[0; SLOTS]; UNROLLED];
 
-/// A state: the narrower the type, the more of the table stays in the nearest cache.
+/// The integer type of a state. The narrower it is, the more of the table fits in the first-level cache.
 pub(super) trait State: Copy + Default + Ord + Into<usize> + TryFrom<usize> + Sync {}
 impl State for u8 {}
 impl State for u16 {}
@@ -38,7 +38,7 @@ pub(super) struct Table<'a, S> {
     /// The number of outcomes of one look-up's rolls, and the look-ups in a block.
     outcomes: u8,
     look_ups: u32,
-    /// For each state and outcome, the next state. It has at least 256 rows, so a byte needs no bounds check.
+    /// For each state and outcome, the next state. There are at least 256 rows, so a `u8` index needs no bounds check.
     rows: Vec<[S; BYTE_VALUES]>,
 }
 
@@ -46,7 +46,7 @@ pub(super) fn has_table(setup: &Setup) -> bool {
     shape(setup).is_some()
 }
 
-/// The blocks of a game's die and the rolls that one look-up plays, if the game can have a table.
+/// The blocks of the game's die and the number of rolls in one look-up, or `None` if the game cannot use a table.
 fn shape(setup: &Setup) -> Option<(Blocks, u32)> {
     let game = setup.game.mechanics();
     if !game.turn_is_one_roll()
@@ -64,7 +64,7 @@ fn shape(setup: &Setup) -> Option<(Blocks, u32)> {
 }
 
 impl<'a, S: State> Table<'a, S> {
-    /// `None` if the game can have no table, or its states do not fit the type.
+    /// Builds the table. Returns `None` if the game cannot use one, or if its states do not fit in `S`.
     pub fn new(context: &'a Context) -> Option<Self> {
         let game = context.setup.game.mechanics();
         let (blocks, at_once) = shape(&context.setup)?;
@@ -101,7 +101,7 @@ impl<'a, S: State> Table<'a, S> {
         })
     }
 
-    /// Plays the first block of one seat's rolls under each slot's key.
+    /// In every slot, plays one block of rolls for the player `seat`: the first block of that slot's key.
     #[inline(always)]
     pub fn play_block(
         &self,
@@ -135,8 +135,8 @@ impl<'a, S: State> Table<'a, S> {
         }
     }
 
-    /// Takes a digit from each word for each row of `digits`. This is the stream's `next_digit` by
-    /// halves, since vectors have no wide product.
+    /// Takes a digit from each word for each row of `digits`. This is the stream's `next_digit` computed in 32-bit
+    /// halves, since vector instructions have no 128-bit product.
     #[inline(always)]
     fn take_digits(&self, words: &mut [u64; SLOTS], digits: &mut [[u64; SLOTS]]) {
         let base = u64::from(self.outcomes);
@@ -174,7 +174,7 @@ impl<'a, S: State> Table<'a, S> {
     }
 }
 
-/// A state that is known to fit.
+/// Converts a state to `S`, in which it is known to fit.
 pub(super) fn narrow<S: State>(state: usize) -> S {
     S::try_from(state).ok().expect("the last state was seen to fit")
 }

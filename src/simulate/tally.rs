@@ -1,4 +1,4 @@
-//! The counts of a simulation, and how they add up.
+//! The results of a simulation, and how the results of separate runs are merged.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -11,7 +11,7 @@ use crate::game::MatchRules;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Coverage {
     pub setup: Setup,
-    /// In order, with a gap between each two, and none empty.
+    /// The numbers of the games, as sorted, non-empty ranges that neither overlap nor touch.
     pub ranges: Vec<Range<u64>>,
 }
 
@@ -25,7 +25,7 @@ impl Coverage {
         self.ranges.iter().map(|range| range.end - range.start).sum()
     }
 
-    /// Changes nothing if it fails.
+    /// Adds more ranges. If any ranges overlap, it returns an error and changes nothing.
     pub fn add(&mut self, more: &[Range<u64>]) -> Result<()> {
         let mut all: Vec<Range<u64>> =
             self.ranges.iter().chain(more).filter(|range| !range.is_empty()).cloned().collect();
@@ -52,15 +52,19 @@ impl Coverage {
     }
 }
 
-/// How a game that someone won ended.
+/// The result of a game that was won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Ending {
-    /// All players' turns, up to and including the first win.
+    /// The total number of turns of all players, up to and including the winning turn.
     pub turns: u64,
     pub tied: bool,
 }
 
-/// The counts of some simulated games. With the `files` feature it has serde, to travel between machines.
+/// The results of a set of simulated games: who won, and how long the games took.
+///
+/// [`Simulation::run`](crate::Simulation::run) returns a tally, and [`check_against`](Self::check_against) compares it
+/// with the exact values. With the `files` feature it implements serde's traits, so that tallies from several machines
+/// can be collected and [merged](Self::merge).
 ///
 /// ```
 /// # use ladderchain::*;
@@ -83,7 +87,7 @@ impl Tally {
         self.coverage.count()
     }
 
-    /// For each seat, the games in which it reached the goal first.
+    /// For each player, the number of games in which that player reached the goal first.
     pub fn wins(&self) -> Vec<u64> {
         let mut wins = vec![0; self.seats() as usize];
         for (ending, count) in &self.endings {
@@ -93,17 +97,22 @@ impl Tally {
         wins
     }
 
-    /// The games, among the wins, that equal turns would draw.
+    /// The number of games in which a later player also reached the goal in the winning round.
+    ///
+    /// These games are included in [`wins`](Self::wins). They would be draws if all players had an equal number of
+    /// turns.
     pub fn ties(&self) -> u64 {
         self.endings.iter().filter(|(ending, _)| ending.tied).map(|(_, count)| count).sum()
     }
 
-    /// The games that met the cap, or in which every player was trapped.
+    /// The number of games that were cut off, because they reached the [cap](crate::Simulation::cap) or because no
+    /// player could reach the goal any more.
     pub fn cut_off(&self) -> u64 {
         self.games() - self.endings.values().sum::<u64>()
     }
 
-    /// All players' turns up to each game's first win, summed. A game cut off counts the cap for each player.
+    /// The total number of turns in all the games, counting every player's turns up to and including the winning turn.
+    /// A game that was cut off counts as the cap times the number of players.
     pub fn turns(&self) -> u128 {
         let longest = self.coverage.setup.cap * self.seats();
         let mut turns = u128::from(self.cut_off()) * u128::from(longest);
@@ -113,7 +122,9 @@ impl Tally {
         turns
     }
 
-    /// For each number of rounds that occurred, the games decided in that round.
+    /// A histogram of game lengths. It maps a number of rounds to the number of games that were won in that round.
+    ///
+    /// Lengths that did not occur, and games that were cut off, are omitted.
     ///
     /// ```
     /// # use ladderchain::*;
@@ -131,10 +142,11 @@ impl Tally {
         histogram
     }
 
-    /// Adds the counts of other games of the same simulation.
+    /// Adds the results in `other`, which must be for different games of the same simulation.
     ///
     /// # Errors
-    /// [`Error::Mismatch`] if the simulations differ or a game is in both; nothing is then changed.
+    /// Returns [`Error::Mismatch`] if the tallies differ in their game, starting squares, seed or cap, or if a game is
+    /// counted in both. This tally is then unchanged.
     ///
     /// ```
     /// # use ladderchain::*;
@@ -158,7 +170,8 @@ impl Tally {
     }
 }
 
-/// The counts of some simulated matches.
+/// The results of a set of simulated matches, as returned by
+/// [`Simulation::run_matches`](crate::Simulation::run_matches).
 ///
 /// ```
 /// # use ladderchain::*;
@@ -181,25 +194,26 @@ impl MatchTally {
         self.coverage.count()
     }
 
-    /// The matches that each player won.
+    /// The number of matches that each player won.
     pub fn wins(&self) -> [u64; 2] {
         self.wins
     }
 
-    /// The matches that ended level.
+    /// The number of matches in which both players won equally many games.
     pub fn drawn(&self) -> u64 {
         self.drawn
     }
 
-    /// The matches in which a game was cut off.
+    /// The number of matches in which a game was cut off. These count as neither won nor drawn.
     pub fn cut_off(&self) -> u64 {
         self.matches() - self.wins[0] - self.wins[1] - self.drawn
     }
 
-    /// Adds the counts of other matches of the same simulation and rules.
+    /// Adds the results in `other`, which must be for different matches of the same simulation and match rules.
     ///
     /// # Errors
-    /// As [`Tally::merge`].
+    /// Returns [`Error::Mismatch`] if the simulations or the match rules differ, or if a match is counted in both
+    /// tallies. This tally is then unchanged.
     pub fn merge(&mut self, other: &Self) -> Result<()> {
         if self.rules != other.rules {
             return Err(Error::Mismatch("the tallies differ in their match rules"));

@@ -1,10 +1,13 @@
-//! A roll in words.
+//! Describes the events of a roll in English.
 
 use super::play::Event;
 
 impl Event {
-    /// The events of one roll, as the rest of a sentence that begins with the player, such as
-    /// ` rolls 4: 0 to 4, ladder to 16`. The other seats are called by their `names`.
+    /// Describes the events of one roll in English, as the rest of a sentence that begins with the player's name. An
+    /// example is ` rolls 4: 0 to 4, ladder to 16`.
+    ///
+    /// `names` has the players' names in playing order, for events that mention a player. A player who has no name is
+    /// called `seat 1`, `seat 2` and so on.
     pub fn in_words(events: &[Self], names: &[&str]) -> String {
         let name = |seat: usize| {
             names.get(seat).map_or_else(|| format!("seat {}", seat + 1), ToString::to_string)

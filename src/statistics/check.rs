@@ -1,4 +1,4 @@
-//! A simulation held against the exact values. The statistics are floats, as statistics are.
+//! Compares a simulation with the exact values. The test statistics are computed in floating point.
 
 use std::fmt;
 
@@ -12,10 +12,11 @@ use crate::error::{Error, Result};
 use crate::race::Race;
 use crate::simulate::Tally;
 
-/// Pearson's test of the histogram of rounds against the exact distribution.
+/// Pearson's chi-squared goodness-of-fit test, which compares the simulated lengths of games, in rounds, with their
+/// exact distribution. [`Check::histogram`] returns it.
 ///
-/// Neighbouring rounds are pooled until each bin expects at least 10 games. The last bin takes all
-/// longer games and those cut off.
+/// Neighbouring rounds are pooled until the expected count of each bin is at least 10 games. The last bin holds all
+/// longer games, and the games that were cut off.
 ///
 /// ```
 /// # use ladderchain::*;
@@ -25,19 +26,22 @@ use crate::simulate::Tally;
 /// assert!(check.histogram().is_some_and(|fit| fit.p_value > 0.001));
 /// # Ok::<(), Error>(())
 /// ```
+#[doc(alias = "goodness of fit")]
+#[doc(alias = "chi-squared test")]
+#[doc(alias = "Pearson")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ChiSquare {
     /// The sum over bins of `(observed - expected)^2 / expected`.
     pub statistic: f64,
-    /// The number of bins, less one.
+    /// The degrees of freedom: the number of bins minus one.
     pub degrees_of_freedom: usize,
-    /// The chance of a statistic this large if the simulation follows the exact distribution.
+    /// The probability of a statistic at least this large if the simulation follows the exact distribution.
     pub p_value: f64,
 }
 
 impl ChiSquare {
-    /// `None` if the games fill only one bin.
+    /// Runs the test. Returns `None` if the games fill only one bin.
     fn of(tally: &Tally, race: &Race, meter: &Meter) -> Result<Option<Self>> {
         const LEAST_EXPECTED: f64 = 10.0;
         const NEGLIGIBLE_GAMES: f64 = 0.1;
@@ -52,7 +56,7 @@ impl ChiSquare {
 
         let mut statistic = 0.0;
         let mut closed_bins = 0;
-        // The open bin: the survival probability where it begins, and its games so far.
+        // The bin being filled: the survival probability where it begins, and the games observed in it so far.
         let mut survival_before_bin = 1.0;
         let mut observed = 0;
         let mut games_left = tally.games();
@@ -85,7 +89,9 @@ impl ChiSquare {
     }
 }
 
-/// How well a [`Tally`] agrees with a [`Race`]. `Display` prints it as a table.
+/// A statistical comparison of a simulation's [`Tally`] with the exact values of a [`Race`].
+///
+/// [`Tally::check_against`] returns it, and `Display` prints it as a table.
 ///
 /// ```
 /// # use ladderchain::*;
@@ -106,17 +112,19 @@ pub struct Check {
 }
 
 impl Tally {
-    /// Each number of turns that a game took, with the games that did.
+    /// Pairs of a game length, in turns, and a number of games that had that length.
     pub(crate) fn lengths(&self) -> Vec<(u64, u64)> {
         self.endings.iter().map(|(ending, &count)| (ending.turns, count)).collect()
     }
 
-    /// Holds the counts against the exact values of `race`.
+    /// Compares these simulated results with the exact values of `race`.
     ///
-    /// Games cut off by the cap count as won by nobody, so a low cap shows up as a disagreement.
+    /// Games that were cut off count as won by nobody, so a cap that is too low shows up as a disagreement.
     ///
     /// # Errors
-    /// [`Error::Mismatch`] if there are no games or the numbers of players differ, and those of the race's budget.
+    /// Returns [`Error::Mismatch`] if the tally has no games, or if its number of players differs from the race's.
+    /// Returns [`Error::TooCostly`] if the race's budget runs out.
+    #[doc(alias = "validate", alias = "hypothesis test")]
     pub fn check_against(&self, race: &Race) -> Result<Check> {
         let games = self.games();
         if games == 0 {
@@ -129,7 +137,7 @@ impl Tally {
         }
         let meter = Meter::new(&race.budget, "the check of the simulation");
 
-        // Asked first, the turns make the one pass that serves every other figure.
+        // Compute the mean number of turns first, because that pass also provides every other figure.
         let has_mean = self.cut_off() == 0 && games > 1 && race.players.surely_end(&meter)?;
         let turns = if has_mean {
             Estimate::mean(&self.lengths(), race.turns().mean()?, &meter)?
@@ -147,28 +155,31 @@ impl Tally {
 }
 
 impl Check {
-    /// Each seat's share of the games.
+    /// For each player, the proportion of games won, compared with the exact win probability.
     pub fn wins(&self) -> &[Estimate] {
         &self.wins
     }
 
-    /// The share of games that equal turns would draw.
+    /// The proportion of games that were [ties](Tally::ties), compared with the exact probability of a tie.
     pub fn ties(&self) -> &Estimate {
         &self.ties
     }
 
-    /// The mean of all players' turns; `None` if it is infinite, a game was cut off, or the games
-    /// show no spread to judge a difference by.
+    /// The sample mean of the total turns of all players in a game, compared with the exact expected value.
+    ///
+    /// Returns `None` if the expected value is infinite, if a game was cut off, or if the sample has no variance by
+    /// which to judge a difference.
     pub fn turns(&self) -> Option<&Estimate> {
         self.turns.as_ref()
     }
 
-    /// The test of the whole distribution; `None` if the games fill fewer than two bins.
+    /// The goodness-of-fit test of the distribution of game lengths, or `None` if the games fill fewer than two bins.
+    #[doc(alias = "goodness of fit")]
     pub fn histogram(&self) -> Option<ChiSquare> {
         self.histogram
     }
 
-    /// Every estimate, with what it is of.
+    /// Every estimate, with its label.
     pub(crate) fn rows(&self) -> Vec<(String, &Estimate)> {
         let mut rows = Vec::new();
         for (seat, estimate) in (1..).zip(&self.wins) {

@@ -1,4 +1,4 @@
-//! One simulated figure beside its exact value. The statistics are floats, as statistics are.
+//! Compares one simulated estimate with its exact value. The test statistics are computed in floating point.
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
@@ -16,7 +16,10 @@ const FEW: f64 = 100.0;
 /// The decimal places of a printed check.
 const PLACES: usize = 6;
 
-/// One simulated figure beside its exact value.
+/// A Monte Carlo estimate of a proportion or a mean, together with the exact value that it estimates.
+///
+/// It gives the [standard error](Self::standard_error), a [z-score](Self::z) and a 95%
+/// [confidence interval](Self::interval).
 ///
 /// ```
 /// # use ladderchain::*;
@@ -40,40 +43,7 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// The share or the mean that was observed.
-    pub fn value(&self) -> &Fraction {
-        &self.value
-    }
-
-    /// The value that it estimates.
-    pub fn exact(&self) -> &Figure {
-        &self.exact
-    }
-
-    /// For a share, from the exact chance; for a mean, from the sample's variance.
-    pub fn standard_error(&self) -> f64 {
-        self.standard_error
-    }
-
-    /// By how many standard errors the estimate exceeds the exact value. Beyond ±4, doubt one of them.
-    ///
-    /// Where counts are small, that quotient is far from normal, and this is the normal deviate that
-    /// is as unlikely: from the binomial deviance for a share, and from Student's t for a mean.
-    pub fn z(&self) -> f64 {
-        self.z
-    }
-
-    /// A 95% confidence interval, from the sample alone: Wilson's for a share, the normal one for a mean.
-    pub fn interval(&self) -> (f64, f64) {
-        self.interval
-    }
-
-    /// The exact value to six places, if the work limit allowed them to be decided.
-    pub(crate) fn exact_digits(&self) -> Option<&str> {
-        self.exact_digits.as_deref()
-    }
-
-    /// `standard_error` is given the exact value.
+    /// Compares `value` with `exact`. The callback `standard_error` receives the exact value as a float.
     fn new(
         value: Fraction,
         exact: Figure,
@@ -86,7 +56,7 @@ impl Estimate {
         let exact_digits = meter.attempt(Work::ALL, |meter| exact.decimal_within(PLACES, meter))?;
         let standard_error = standard_error(truth);
         let difference = value.to_f64() - truth;
-        // With no spread at all, only a real difference counts, not one of rounding.
+        // Ignore a difference that is only rounding error, since the standard error may be zero.
         let is_rounding = difference.abs() <= FLOAT_RESOLUTION * truth.abs().max(1.0);
         let z = if is_rounding { 0.0 } else { difference / standard_error };
         Ok(Self { value, exact, exact_digits, standard_error, z, interval })
@@ -105,7 +75,8 @@ impl Estimate {
         Ok(estimate)
     }
 
-    /// Each of `lengths` comes with the games that had it. `None` if there is a difference, and no spread to judge it by.
+    /// Estimates a mean from pairs of a length and its number of games. Returns `None` if there are fewer than two
+    /// games, or if the sample differs from the exact mean but has no variance.
     pub(super) fn mean(
         lengths: &[(u64, u64)],
         exact: Figure,
@@ -124,9 +95,49 @@ impl Estimate {
         }
         Ok(Some(estimate))
     }
+
+    /// The proportion or the sample mean that was observed in the simulation.
+    pub fn value(&self) -> &Fraction {
+        &self.value
+    }
+
+    /// The exact probability or expected value that is being estimated.
+    pub fn exact(&self) -> &Figure {
+        &self.exact
+    }
+
+    /// The standard error of the estimate. For a proportion it is computed from the exact probability, and for a mean
+    /// from the sample variance.
+    pub fn standard_error(&self) -> f64 {
+        self.standard_error
+    }
+
+    /// The z-score: the number of standard errors by which the estimate exceeds the exact value. A score beyond ±4
+    /// suggests that one of the two is wrong.
+    ///
+    /// With small counts, that ratio is far from normally distributed. The result is then the standard normal deviate
+    /// that is equally unlikely, computed from the binomial deviance for a proportion, and from Student's t
+    /// distribution for a mean.
+    #[doc(alias = "z-score")]
+    pub fn z(&self) -> f64 {
+        self.z
+    }
+
+    /// A 95% confidence interval `(low, high)`, computed from the sample alone. It is the Wilson score interval for a
+    /// proportion, and the normal approximation for a mean.
+    #[doc(alias = "confidence interval", alias = "Wilson")]
+    pub fn interval(&self) -> (f64, f64) {
+        self.interval
+    }
+
+    /// The exact value to six decimal places, if they could be certified within the work limit.
+    pub(crate) fn exact_digits(&self) -> Option<&str> {
+        self.exact_digits.as_deref()
+    }
 }
 
-/// The mean and its standard error, where each of `lengths` comes with the games that had it. `None` for fewer than two.
+/// The sample mean and its standard error, from pairs of a length and its number of games. Returns `None` if there are
+/// fewer than two games.
 pub(crate) fn sample_mean(lengths: &[(u64, u64)]) -> Option<(Fraction, f64)> {
     let games: u64 = lengths.iter().map(|&(_, count)| count).sum();
     let total: u128 =

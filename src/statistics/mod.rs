@@ -1,4 +1,4 @@
-//! Simulated results held against the exact values.
+//! Statistical comparison of simulated results with the exact values.
 
 mod check;
 mod estimate;

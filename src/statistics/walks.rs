@@ -1,4 +1,4 @@
-//! Seeded walks through any chain, held against its figures. `docs/simulation.md` defines the stream.
+//! Seeded random walks on any chain, compared with its exact values. `docs/simulation.md` defines the random stream.
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
@@ -12,12 +12,15 @@ use crate::error::{Result, in_range};
 use crate::model::Process;
 use crate::simulate::{game_key, uniform_below};
 
-/// The walks are shared among threads in at most so many pieces.
+/// The maximum number of pieces into which the walks are divided among threads.
 const MOST_PIECES: u64 = 1024;
-/// The steps that are counted against the limit at one time.
+/// The number of steps that are charged to the budget at one time.
 const STEPS_IN_A_BATCH: usize = 1024;
 
-/// The counts of some simulated walks through a [`Chain`], each until it is absorbed or trapped.
+/// The results of simulated random walks on a [`Chain`], as returned by [`Chain::simulate`].
+///
+/// Each walk runs until it is absorbed, or until it is *trapped*: it enters a state from which no absorbing state can
+/// be reached.
 ///
 /// ```
 /// use ladderchain::Chain;
@@ -28,6 +31,7 @@ const STEPS_IN_A_BATCH: usize = 1024;
 /// assert!(walks.absorption()?.iter().all(|(_, share)| share.z().abs() < 4.0));
 /// # Ok::<(), ladderchain::Error>(())
 /// ```
+#[doc(alias = "random walk")]
 #[derive(Clone, Debug)]
 pub struct Walks<S> {
     chain: Chain<S>,
@@ -35,7 +39,7 @@ pub struct Walks<S> {
     counts: Counts,
 }
 
-/// The walks that were absorbed in each state, and after each number of steps.
+/// The number of walks that were absorbed in each state, and after each number of steps.
 #[derive(Clone, Debug, Default)]
 struct Counts {
     ends: BTreeMap<usize, u64>,
@@ -43,12 +47,16 @@ struct Counts {
 }
 
 impl<S: Clone + Eq + Hash + Debug> Chain<S> {
-    /// Walks from the start so many times. Walk `i` depends only on `seed`, `i` and the chain, and
-    /// not on the threads. A walk that enters a trap is given up.
+    /// Runs a Monte Carlo simulation of `games` random walks from the start state.
+    ///
+    /// Walk `i` depends only on `seed`, `i` and the chain, and not on the number of threads. A walk ends when it is
+    /// absorbed, and is abandoned if it enters a state from which no absorbing state can be reached.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`](crate::Error::OutOfRange) for no games, and those of the budget, which
-    /// by default allows about 200 million steps.
+    /// Returns [`Error::OutOfRange`](crate::Error::OutOfRange) if `games` is 0. Returns
+    /// [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out; the default budget allows about 200
+    /// million steps.
+    #[doc(alias = "Monte Carlo", alias = "random walk", alias = "sample")]
     pub fn simulate(&self, games: u64, seed: u64) -> Result<Walks<S>> {
         in_range("the number of simulated games", games, 1, u64::MAX)?;
         let process = self.process();
@@ -58,7 +66,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         }
         let walker = Walker { process, is_last, seed };
 
-        // The pieces run from the last game down, so that the one that is the estimate for the rest is whole.
+        // List the pieces in reverse, so that the piece that is used to estimate the cost of the rest has full size.
         let size = games.div_ceil(MOST_PIECES);
         let piece = |number: u64| number * size..(number * size).saturating_add(size).min(games);
         let pieces: Vec<Range<u64>> = (0..games.div_ceil(size)).rev().map(piece).collect();
@@ -82,7 +90,7 @@ fn add_counts<K: Ord>(total: &mut BTreeMap<K, u64>, more: BTreeMap<K, u64>) {
 
 struct Walker<'a> {
     process: &'a Process,
-    /// Marks the absorbing states and the traps.
+    /// Marks the states in which a walk stops: the absorbing states, and the states that cannot reach one.
     is_last: Vec<bool>,
     seed: u64,
 }
@@ -112,7 +120,7 @@ impl Walker<'_> {
         Ok(counts)
     }
 
-    /// The first state takes the first few digits below the row's total, and so on.
+    /// Samples the next state: draws a uniform integer below the row's total, and finds it in the cumulative weights.
     fn next(&self, state: usize, key: u64, step: u64) -> usize {
         let chain = &self.process.transitions;
         let mut digit = uniform_below(&chain.totals[state], key, 0, step);
@@ -132,26 +140,27 @@ impl<S: Clone + Eq + Hash + Debug> Walks<S> {
         self.games
     }
 
-    /// Each state in which some walk was absorbed, with the number that were.
+    /// Each absorbing state that at least one walk reached, with the number of walks that were absorbed there.
     pub fn ends(&self) -> Vec<(S, u64)> {
         self.chain
             .with_names(self.counts.ends.iter().map(|(&state, &count)| (state, count)).collect())
     }
 
-    /// The walks that entered a trap.
+    /// The number of walks that were abandoned in a state from which no absorbing state can be reached.
     pub fn trapped(&self) -> u64 {
         self.games - self.counts.ends.values().sum::<u64>()
     }
 
-    /// For each number of steps that occurred, the walks that were absorbed after so many.
+    /// A histogram of the absorbed walks. It maps a number of steps to the number of walks of that length.
     pub fn histogram(&self) -> &BTreeMap<u64, u64> {
         &self.counts.lengths
     }
 
-    /// For each absorbing state, its share of the walks beside its chance.
+    /// For each absorbing state, compares the proportion of walks that ended there with the exact absorption
+    /// probability.
     ///
     /// # Errors
-    /// Only those of the chain's budget.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the chain's budget runs out.
     pub fn absorption(&self) -> Result<Vec<(S, Estimate)>> {
         let meter = self.chain.meter("the check of the simulation");
         let states = crate::graph::marked(&self.chain.process().transitions.absorbing);
@@ -162,11 +171,14 @@ impl<S: Clone + Eq + Hash + Debug> Walks<S> {
         states.zip(self.chain.absorption()?).map(estimate).collect()
     }
 
-    /// The mean steps of the walks that were absorbed, beside the mean given that the chain is.
-    /// `None` if they show no spread to judge a difference by.
+    /// Compares the mean number of steps of the absorbed walks with the exact expected value, conditional on
+    /// absorption.
+    ///
+    /// Returns `None` if fewer than two walks were absorbed, or if the sample has no variance by which to judge a
+    /// difference.
     ///
     /// # Errors
-    /// Only those of the chain's budget.
+    /// Returns [`Error::TooCostly`](crate::Error::TooCostly) if the chain's budget runs out.
     pub fn mean(&self) -> Result<Option<Estimate>> {
         if self.counts.lengths.is_empty() {
             return Ok(None);
