@@ -1,4 +1,4 @@
-//! A setting as a command line or a form gives it: by its name, with its values as text.
+//! Settings that are given by name with their values as text, as on a command line or in a form.
 
 use std::str::FromStr;
 
@@ -76,7 +76,7 @@ impl Flag {
         Self { conflicts_with, ..self }
     }
 
-    /// Checks that the flag can take this many values.
+    /// Wraps the `values`, or returns an error if the flag cannot take that number of them.
     pub(crate) fn checked<'a>(&self, values: &'a [&'a str]) -> Result<Values<'a>> {
         match (self.value_name, values.len()) {
             (None, 0) | (Some(_), 1) => Ok(Values(values)),
@@ -88,11 +88,12 @@ impl Flag {
     }
 }
 
-/// A flag, with the way to apply it to a `T` and to read it back.
+/// A flag, with the functions that apply it to a `T` and read it back from one.
 pub(crate) struct Described<T> {
     pub flag: Flag,
     pub set: fn(&mut T, Values) -> Result<()>,
-    /// The value of each use of the flag that reproduces the setting. A switch that is on has one empty value.
+    /// Returns the values that reproduce the setting, one for each use of the flag. A switch that is on has one empty
+    /// value.
     #[cfg_attr(
         not(feature = "report"),
         allow(dead_code, reason = "only a report writes a command")
@@ -117,7 +118,7 @@ impl<'a> Values<'a> {
         self.0.iter().copied().map(T::from).collect()
     }
 
-    /// The items of lists with commas.
+    /// Splits each value at its commas, and returns all the items.
     pub fn items(self) -> impl Iterator<Item = &'a str> {
         self.0.iter().flat_map(|list| list.split(','))
     }
@@ -132,7 +133,7 @@ pub(crate) fn unknown(name: &str) -> Error {
     }
 }
 
-/// An assignment as the body of a [`Described::set`].
+/// Assigns `value` to `place` and returns `Ok`, so that an assignment can be the body of a [`Described::set`].
 pub(crate) fn assign<T>(place: &mut T, value: T) -> Result<()> {
     *place = value;
     Ok(())
@@ -146,7 +147,7 @@ pub(crate) fn each(values: impl IntoIterator<Item: ToString>) -> Vec<String> {
     values.into_iter().map(|value| value.to_string()).collect()
 }
 
-/// One list with commas, unless it is empty.
+/// Joins the items with commas into a single flag value. Returns no value if there are no items.
 pub(crate) fn as_list(items: impl IntoIterator<Item: ToString>) -> Vec<String> {
     let items = each(items);
     if items.is_empty() { items } else { vec![items.join(",")] }

@@ -1,4 +1,5 @@
-//! serde's `Serialize` for results. Those that are computed on demand are computed here, within their budgets.
+//! Implements serde's `Serialize` for result types. A result that is computed on demand is computed during
+//! serialization, within its budget.
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -17,8 +18,8 @@ use crate::read::Remark;
 use crate::simulate::MatchTally;
 use crate::statistics::{Check, ChiSquare, Estimate, Walks};
 
-/// A figure, which is written as its decimal to 12 places, in text. A `Figure` itself has no one
-/// right form: a program asks for its `decimal` or its `exact` fraction.
+/// A figure that is serialized as text, with 12 decimal places. `Figure` does not implement `Serialize` itself, because
+/// no one form suits every use: a program calls `decimal` or `exact` on it.
 struct Decimal(Figure);
 
 impl Serialize for Decimal {
@@ -31,7 +32,7 @@ fn decimals(figures: impl IntoIterator<Item = Figure>) -> Vec<Decimal> {
     figures.into_iter().map(Decimal).collect()
 }
 
-/// Writes the square, or its text if there are turns to miss.
+/// Writes the square as a number. If there are turns to miss, writes the place's `Display` text instead.
 impl Serialize for Place {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if self.to_miss == 0 {
@@ -61,7 +62,8 @@ fn coefficients(polynomial: Vec<BigInt>) -> Vec<String> {
     polynomial.iter().map(BigInt::to_string).collect()
 }
 
-/// Writes the fields `finish`, `mean`, `variance` and `shortest`. Those of a race are `mean`, `median` and `finish`.
+/// Writes the fields `finish`, `mean`, `variance` and `shortest`. The length of a race has the fields `mean`, `median`
+/// and `finish` instead.
 impl Serialize for Length {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let finish = existing(self.finish_chance())?.map(Decimal);
@@ -82,7 +84,7 @@ impl Serialize for Length {
     }
 }
 
-/// `None` for a figure that does not exist.
+/// Turns an error of the kind `NoAnswer` into `None`, and any other error into a serializer's error.
 fn existing<T, E: Error>(answer: Result<T>) -> Result<Option<T>, E> {
     match answer {
         Err(error) if error.kind() == ErrorKind::NoAnswer => Ok(None),

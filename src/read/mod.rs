@@ -1,7 +1,8 @@
-//! Boards, games and chains from text and files, and serde for the types that travel.
+//! Reads boards, games and chains from text and files, and implements serde for the types that can be saved and loaded.
 //!
-//! A file reads if all of it fits the grammar of `docs/formats.md`. Whatever its format, it first
-//! becomes a `tree` or the rows of a `sheet`, and only those are given a meaning.
+//! A file is accepted only if all of it fits the grammar in `docs/board-files.md` or `docs/chain-files.md`. Structured
+//! data is first parsed into a `tree`, and a spreadsheet into the rows of a `sheet`. Those two forms are then
+//! interpreted, whatever format they came from.
 
 mod boards;
 #[cfg(feature = "files")]

@@ -1,11 +1,11 @@
-//! The shapes of numbers, as people and programs write them.
+//! Recognizes numbers in the notations that people and programs use.
 
 use super::text::unreadable;
 use crate::error::Result;
 use crate::number::{Fraction, excerpt};
 use crate::polynomial::Polynomial;
 
-/// Before a polynomial in `p`, it tells a chance from the name of a state.
+/// The prefix that marks a polynomial in `p` as a probability, so that it is not taken for the name of a state.
 pub const FORMULA_MARK: char = '=';
 
 pub fn is_digits(text: &str) -> bool {
@@ -18,7 +18,7 @@ pub fn has_digit(text: &str) -> bool {
 
 /// Whether a text has the shape of a number, as `-1,5`, `2/3`, `1e-9` and `75 %` have.
 pub fn is_number(text: &str) -> bool {
-    // Nearly every cell of a large matrix is such as `0.25` or `2.5e-01`.
+    // Fast path: nearly every cell of a large matrix looks like `0.25` or `2.5e-01`.
     if let [b'0'..=b'9', b'.', places @ .., b'e', b'-' | b'+', b'0'..=b'9', b'0'..=b'9']
     | [b'0'..=b'9', b'.', places @ ..] = text.as_bytes()
         && places.iter().all(u8::is_ascii_digit)
@@ -39,7 +39,7 @@ pub fn is_number(text: &str) -> bool {
     text.strip_suffix('%').unwrap_or(text).splitn(2, '/').all(is_decimal)
 }
 
-/// Whether a cell is a polynomial in `p` that is no constant.
+/// Whether a cell is a non-constant polynomial in `p`.
 pub fn is_in_p(cell: &str) -> bool {
     cell.contains(['p', 'P'])
         && cell.replace(',', ".").parse::<Polynomial>().is_ok_and(|chance| chance.degree() > 0)
@@ -52,7 +52,7 @@ pub fn may_be_thousands(text: &str, mark: char) -> bool {
     has_the_lengths && !thousands.starts_with('0') && is_digits(thousands) && is_digits(units)
 }
 
-/// An integer, as a spreadsheet or a program may format it: `16`, `-1.0`, `16,00` or `1.6E+01`.
+/// Parses an integer as a spreadsheet or a program may format it: `16`, `-1.0`, `16,00` or `1.6E+01`.
 pub fn integer(text: &str) -> Option<i64> {
     let text = text.trim();
     if text.starts_with('+') {

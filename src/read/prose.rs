@@ -1,4 +1,4 @@
-//! Words: how a name is cut into them, and which lines of them may be skipped.
+//! Splits names into words, and recognizes the lines of prose that a reader may skip.
 
 use super::numbers::{has_digit, is_digits};
 
@@ -19,23 +19,23 @@ pub fn words(name: &str) -> Vec<String> {
     words
 }
 
-/// Whether a word, or its singular, is in a list of words with spaces between them.
+/// Whether a word, or its singular, is in a space-separated list of words.
 pub fn is_among(word: &str, list: &str) -> bool {
     let singular = word.strip_suffix('s').unwrap_or(word);
-    // The search for a substring is far quicker than the splitting.
+    // The substring search comes first because it is much faster than splitting the list.
     list.contains(singular)
         && list.split_ascii_whitespace().any(|known| known == word || known == singular)
 }
 
-/// Whether a text speaks of dice, turns, rolls or landing.
+/// Whether a text mentions dice, turns, rolls or landing, and so may state a rule of the game.
 pub fn speaks_of_rules(text: &str) -> bool {
     const RULES: &str = "die dice spinner roll rolled rolling reroll throw thrown turn land landed \
         landing bounce overshoot stay exact exactly again miss skip bump swap chained streak";
     words(text).iter().any(|word| is_among(word, RULES))
 }
 
-/// The years in a line of words, or `None` if it has any other number than a date or a serial
-/// number, as in `Board 2 of 3`, `Table 1` or `v2`.
+/// Returns the years in a line of prose, or `None` if its numbers show that it may be data. Besides years, a title may
+/// contain only dates and serial numbers, as in `Board 2 of 3`, `Table 1` or `v2`.
 pub fn years_of_title(text: &str) -> Option<Vec<u32>> {
     const SERIALS: &str =
         "table figure version edition page sheet run level week chapter exercise example";

@@ -1,4 +1,4 @@
-//! What a reader skipped, assumed or rescaled.
+//! Remarks, which record what a reader skipped, assumed or rescaled.
 #![cfg_attr(not(feature = "files"), allow(dead_code, reason = "only a file hands out its remarks"))]
 
 use std::collections::HashMap;
@@ -8,7 +8,8 @@ use crate::error::{Result, check_count, listed};
 use crate::named::named;
 use crate::number::excerpt;
 
-/// Something that a reader did to a file, which its author should know. It prints as one line.
+/// A note that a reader skipped, assumed or rescaled something in a file, which the file's author should know. It
+/// prints as one line.
 ///
 /// ```
 /// # #[cfg(feature = "files")] {
@@ -28,39 +29,40 @@ pub struct Remark {
     message: String,
 }
 
-/// What a [`Remark`] tells of.
+/// The kind of action that a [`Remark`] records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RemarkKind {
-    /// Text that took no part in the result, such as a title or a column of notes.
+    /// The reader ignored some text, such as a title or a column of notes.
     Skipped,
-    /// A meaning that the file did not state, such as that a state with no row is absorbing.
+    /// The reader assumed something that the file did not state, for example that a state with no row is absorbing.
     Assumed,
-    /// Rows of floats that summed to nearly 1, and were divided by their sums.
+    /// Rows of floats summed to nearly 1, and the reader divided them by their sums.
     Rescaled,
-    /// Rows that were changed because the caller asked to normalize them.
+    /// Rows were changed because the caller asked to normalize them.
     Normalized,
 }
 
 named!(RemarkKind, "kind of remark", "skipped, assumed, rescaled or normalized", Skipped "skipped", Assumed "assumed", Rescaled "rescaled", Normalized "normalized");
 
 impl Remark {
-    /// What was done.
+    /// The kind of action that the reader took.
     pub fn kind(&self) -> RemarkKind {
         self.kind
     }
 
-    /// Every line that it was done to, counted from 1. There is none if it is about the whole file.
+    /// The numbers of the lines that the remark applies to, counted from 1. The list is empty if the remark is about
+    /// the whole file.
     pub fn lines(&self) -> &[usize] {
         &self.lines
     }
 
-    /// The remark in words, without its lines.
+    /// The text of the remark, without its line numbers.
     pub fn message(&self) -> &str {
         &self.message
     }
 
-    /// Its lines in words, as in `lines 2, 3`.
+    /// The remark's line numbers as text, such as `lines 2, 3`.
     pub(crate) fn place(&self) -> String {
         match self.lines[..] {
             [] => "the file".into(),
@@ -79,7 +81,7 @@ impl fmt::Display for Remark {
     }
 }
 
-/// Collects remarks. Those with the same words become one, with several lines.
+/// Collects remarks. Remarks with the same message are merged into one that lists all their lines.
 #[derive(Clone, Debug, Default)]
 pub struct Remarks {
     remarks: Vec<Remark>,
@@ -112,7 +114,7 @@ impl Remarks {
         self.add(RemarkKind::Skipped, [line], format!("skipped `{}`", excerpt(text)))
     }
 
-    /// Skips a field or a column, as `what` says, by its name.
+    /// Records that the field or column called `name` was skipped. `what` is the noun for it, such as "column".
     pub fn skip_named(&mut self, line: usize, what: &str, name: &str) -> Result<()> {
         self.add(RemarkKind::Skipped, [line], format!("skipped the {what} `{}`", excerpt(name)))
     }
@@ -121,7 +123,7 @@ impl Remarks {
         self.add(RemarkKind::Assumed, lines, what)
     }
 
-    /// In the order of their first lines.
+    /// Returns the remarks in the order of their first lines. Remarks about the whole file come last.
     pub fn sorted(&self) -> Vec<Remark> {
         let mut remarks = self.remarks.clone();
         for remark in &mut remarks {

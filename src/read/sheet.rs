@@ -10,21 +10,22 @@ use super::source::{Stream, io_error, not_text};
 use super::text::unreadable;
 use crate::error::{Error, Result, check_count};
 
-/// A line after the text, which no text can hold. A quote that is never closed swallows it.
+/// A sentinel line that is appended to the text, and that valid text cannot contain. If it turns up inside a cell, a
+/// quotation mark was never closed.
 const END_MARK: &str = "\0";
 
-/// Of equally good separators the last is taken: a comma is the likeliest to mean something else.
+/// The candidate separators. The last one wins a tie, so the comma, which most often means something else, is first.
 pub const SEPARATORS: [u8; 4] = *b",|;\t";
 pub const SEPARATORS_WITH_SPACE: [u8; 5] = *b" ,|;\t";
 
-/// A row that is not empty. Its empty cells take no room.
+/// A non-empty row. Its empty cells take no memory.
 #[derive(Clone, Default)]
 pub struct Row {
     pub line: usize,
     width: usize,
-    /// The filled cells, run together.
+    /// The texts of the non-empty cells, concatenated.
     text: String,
-    /// The column of each, and where its text ends.
+    /// For each non-empty cell, its column and the offset in `text` at which it ends.
     cells: Vec<(u32, u32)>,
 }
 
@@ -69,7 +70,7 @@ impl Row {
         (2 * size_of::<Self>() + self.text.capacity() + 8 * self.cells.capacity()) as u64
     }
 
-    /// The cells that are written as numbers are.
+    /// The cells that look like numbers, with their columns.
     pub fn numbers(&self) -> impl DoubleEndedIterator<Item = (usize, &str)> + Clone {
         self.filled().filter(|(_, cell)| is_number(cell))
     }
@@ -82,7 +83,7 @@ impl Row {
         self.width
     }
 
-    /// Its cells, as a message quotes them.
+    /// The non-empty cells joined with commas, for quoting in a message.
     pub fn text(&self) -> String {
         self.filled().map(|(_, cell)| cell).collect::<Vec<&str>>().join(", ")
     }
@@ -118,8 +119,8 @@ pub fn is_comment(cell: &str) -> bool {
     cell.starts_with('#') && !is_error_value(cell)
 }
 
-/// The separator that leaves the most cells looking like numbers, and the fewest like numbers run
-/// together with something else.
+/// Chooses the separator that yields the most cells that look like numbers, and the fewest cells that mix digits with
+/// other text.
 pub fn best_separator(text: &str, candidates: &[u8]) -> u8 {
     const ROWS_SEEN: usize = 200;
     let worth = |(_, cell): (usize, &str)| {
@@ -145,7 +146,7 @@ pub fn best_separator(text: &str, candidates: &[u8]) -> u8 {
     candidates.iter().copied().max_by_key(score).expect("there are candidates")
 }
 
-/// The rows of a text that is held whole, under the best of the `separators`.
+/// Splits a text in memory into rows, using whichever of the `separators` fits it best.
 pub fn rows_of_text(text: &str, separators: &[u8]) -> Result<Vec<Row>> {
     const MAX_ROWS: u64 = 1_100_000;
     let rows = Rows::new(Stream::new(text.as_bytes()), best_separator(text, separators));
@@ -154,7 +155,7 @@ pub fn rows_of_text(text: &str, separators: &[u8]) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-/// The rows of a stream. Spaces as the separator count as one, however many stand together.
+/// An iterator over the rows of a stream. If the separator is a space, a run of spaces counts as one separator.
 pub struct Rows<'a> {
     reader: csv::Reader<Box<dyn Read + 'a>>,
     separator: u8,
@@ -170,7 +171,7 @@ impl<'a> Rows<'a> {
         Self { reader: builder.from_reader(marked), separator, buffer: StringRecord::new() }
     }
 
-    /// `None` at the end of the text.
+    /// Reads the next row, or returns `None` at the end of the text.
     fn read(&mut self) -> Result<Option<Row>> {
         let is_read = self.reader.read_record(&mut self.buffer);
         let next_line = self.reader.position().line() as usize;
@@ -201,7 +202,8 @@ impl<'a> Rows<'a> {
         }))
     }
 
-    /// Whether a later line of a quoted cell has cells of its own with a number, or the quote is a ditto mark.
+    /// Whether a quoted cell of several lines seems to have absorbed other rows by mistake. It does if a later line has
+    /// separators and a number, or if the opening quote looks like a ditto mark.
     fn swallows_a_row(&self, cell: &str) -> bool {
         let Some((first, later)) = cell.split_once('\n') else { return false };
         let separator = char::from(self.separator);
@@ -220,7 +222,7 @@ impl Iterator for Rows<'_> {
         loop {
             match self.read().transpose()? {
                 Ok(row) if row.filled().all(|(_, cell)| is_ruling(cell)) => {}
-                // Excel names its separator so.
+                // Excel declares its separator in a line such as `sep=;`.
                 Ok(row)
                     if row.filled().len() == 1
                         && row
@@ -233,7 +235,7 @@ impl Iterator for Rows<'_> {
     }
 }
 
-/// As under the header of a Markdown table.
+/// Whether a cell is a horizontal rule, like the `---` under the header of a Markdown table.
 fn is_ruling(cell: &str) -> bool {
     cell.contains("---") && cell.chars().all(|c| "-:+".contains(c))
 }

@@ -1,4 +1,4 @@
-//! A file's bytes as text: whole, or as a stream of lines.
+//! Decodes the bytes of a file as text, either all at once or as a stream of lines.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -10,9 +10,9 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::text::{MAX_TEXT, OnLine, unreadable};
 use crate::error::{Error, Result};
 
-/// The name of standard input.
+/// The file name that stands for standard input.
 pub const STANDARD_INPUT: &str = "-";
-/// The most bytes of a file that is streamed.
+/// The maximum size of a streamed file, in bytes.
 pub const MAX_STREAM: u64 = 4 << 30;
 const MAX_LINE: u64 = MAX_TEXT;
 const NOT_TEXT: &str = "this is not UTF-8 text; save the file as UTF-8";
@@ -24,19 +24,19 @@ pub fn io_error(error: &io::Error) -> Error {
     }
 }
 
-/// Opens a file, unless it is past the limit of any format.
+/// Opens a file, or returns an error if it is too large for every format.
 pub fn open(path: &Path) -> Result<File> {
     let file = File::open(path).map_err(|error| io_error(&error))?;
     let size = file.metadata().map_err(|error| io_error(&error))?.len();
     if size > MAX_STREAM { Err(past_limit(MAX_STREAM)) } else { Ok(file) }
 }
 
-/// In lower case, or empty.
+/// The extension of a file name in lower case, or an empty string if it has none.
 pub fn extension(name: &Path) -> String {
     name.extension().map_or(String::new(), |extension| extension.to_string_lossy().to_lowercase())
 }
 
-/// The first bytes, up to `most`.
+/// Reads at most `most` bytes from the start of `reader`.
 pub fn head(reader: impl Read, most: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     reader.take(most).read_to_end(&mut bytes).map_err(|error| io_error(&error))?;
@@ -48,7 +48,7 @@ pub fn whole(reader: impl Read, most: u64) -> Result<Vec<u8>> {
     if bytes.len() as u64 > most { Err(past_limit(most)) } else { Ok(bytes) }
 }
 
-/// Refuses, by its first bytes, a kind of file that is not read.
+/// Returns an error if the first bytes show an unsupported binary format, such as gzip or PDF.
 pub fn refuse_packed(head: &[u8]) -> Result<()> {
     const COMPRESSED: &str = "a compressed file; unpack it first";
     let kinds: [(&[u8], &str); 7] = [
@@ -69,7 +69,7 @@ pub fn refuse_packed(head: &[u8]) -> Result<()> {
     }
 }
 
-/// UTF-8, or UTF-16 where a byte-order mark says so.
+/// Decodes bytes as UTF-8, or as UTF-16 if they begin with its byte-order mark.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     refuse_packed(bytes)?;
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
@@ -92,7 +92,8 @@ fn past_limit(bytes: u64) -> Error {
     unreadable!("the file is past the limit of {} MiB", bytes >> 20)
 }
 
-/// Decoded as by [`decode`], with every line end a `\n`, within the limits of a stream and a line.
+/// A stream of text that is decoded as by [`decode`], with every line ending converted to `\n`. Reading fails if the
+/// stream or one of its lines exceeds its size limit.
 pub struct Stream<'a> {
     decoded: Box<dyn Read + 'a>,
     bytes: u64,
@@ -107,7 +108,7 @@ impl<'a> Stream<'a> {
         Self { decoded: Box::new(decoded), bytes: 0, bytes_in_line: 0, follows_return: false }
     }
 
-    /// Mends the line ends in place, and returns how many bytes are left.
+    /// Checks the size limits, converts line endings to `\n` in place, and returns the number of bytes that remain.
     fn mend(&mut self, bytes: &mut [u8]) -> Result<usize> {
         self.bytes += bytes.len() as u64;
         if self.bytes > MAX_STREAM {

@@ -17,7 +17,8 @@ struct Saved {
     seed: u64,
     cap: u64,
     ranges: Vec<Range<u64>>,
-    /// Turns up to the first win, whether tied, and the number of such games.
+    /// Each entry holds the number of turns up to the first win, whether the game was tied, and the number of such
+    /// games.
     won: Vec<(u64, bool, u64)>,
 }
 

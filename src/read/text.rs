@@ -1,8 +1,8 @@
-//! What every reader of text shares: its size limit, and how a fault is worded.
+//! The size limit and the error helpers that all readers of text share.
 
 use crate::error::Result;
 
-/// The most bytes of a board's text, and of any line.
+/// The maximum size in bytes of a board's text, and of one line of any file.
 pub const MAX_TEXT: u64 = 16 << 20;
 
 /// An [`Error::Unreadable`](crate::Error::Unreadable), with the arguments of `format!`.
@@ -13,7 +13,7 @@ macro_rules! unreadable {
 }
 pub(super) use unreadable;
 
-/// Puts a line's number on the error of a result.
+/// Attaches a line number to the error of a result.
 pub trait OnLine {
     fn on_line(self, line: usize) -> Self;
 }

@@ -1,4 +1,4 @@
-//! A column of times. One notation must fit the whole column, and no cell is interpreted alone.
+//! Orders a column of times. One notation must fit the whole column, so no cell is interpreted on its own.
 
 use jiff::civil::{Date, Time};
 use jiff::fmt::strtime::BrokenDownTime;
@@ -25,8 +25,8 @@ const CALENDARS: [&[&str]; 13] = [
 ];
 const SEPARATORS: [&str; 4] = ["-", "/", ".", " "];
 
-/// Dates that look like numbers, each with its length. They are never read, since the number is as
-/// likely to be meant, but a column that fits one of them must have the same order either way.
+/// The date patterns that look like plain numbers, each with its length. They never decide the order, since a number is
+/// as likely to be meant. But a column that fits one must have the same order as dates and as numbers.
 const LOOK_ALIKES: [(&str, usize); 7] = [
     ("%m%y", 4),
     ("%d.%m", 5),
@@ -42,14 +42,14 @@ const OFFSETS: [&str; 2] = ["%:::z", "%z"];
 
 /// One way to read a whole column.
 pub struct Reading {
-    /// The pattern of its dates, or `numbers`.
+    /// The date pattern that was used, or `numbers`.
     pub notation: String,
     /// For each cell, the number of different times that come before it.
     pub ranks: Vec<usize>,
 }
 
-/// Every reading that fits all the `cells`. If there is none, the error is the index of the cell at
-/// which the last notation fails.
+/// Returns every reading that fits all the `cells`. If none does, the error is the index of the first cell that does
+/// not fit the notation that got furthest.
 pub fn readings(cells: &[&str]) -> Result<Vec<Reading>, usize> {
     let mut readings = Vec::new();
     let mut farthest = 0;
@@ -128,7 +128,7 @@ fn ranks_by<Key: Ord>(
     Ok(ranks)
 }
 
-/// Times with an offset from UTC cannot be ordered among times without one.
+/// Ranks the cells as dates. Times with and without an offset from UTC cannot be compared, so a mixture is an error.
 fn ranks_of_dates(
     cells: &[&str],
     moment: impl Fn(&str) -> Option<Moment>,
@@ -146,7 +146,7 @@ struct Moment {
     has_offset: bool,
 }
 
-/// A date in one of the `patterns`, with any time of day after it.
+/// Parses a date in one of the `patterns`, optionally followed by a time of day.
 fn moment(cell: &str, patterns: &[impl AsRef<str>]) -> Option<Moment> {
     patterns.iter().find_map(|pattern| {
         let (fields, length) = BrokenDownTime::parse_prefix(pattern.as_ref(), cell).ok()?;
@@ -161,7 +161,7 @@ fn moment(cell: &str, patterns: &[impl AsRef<str>]) -> Option<Moment> {
     })
 }
 
-/// Outside ISO 8601, only a recent year shows that a number is a year at all.
+/// Builds a date from parsed fields. Outside ISO 8601, a number is accepted as a year only from 1800 to 2199.
 fn date(fields: &BrokenDownTime, is_iso: bool) -> Option<Date> {
     /// A date with no year is placed in a leap year, so that 29 February exists.
     const LEAP_YEAR: i16 = 2000;
@@ -176,7 +176,7 @@ fn date(fields: &BrokenDownTime, is_iso: bool) -> Option<Date> {
     Date::new(year, fields.month()?, fields.day().unwrap_or(1)).ok()
 }
 
-/// The time, and its offset from UTC in seconds if it has one.
+/// Parses a time of day. Also returns its offset from UTC in seconds, if it has one.
 fn time_of_day(text: &str) -> Option<(Time, Option<i32>)> {
     CLOCKS.iter().find_map(|clock| {
         let (fields, length) = BrokenDownTime::parse_prefix(clock, text).ok()?;

@@ -1,4 +1,4 @@
-//! A value of JSON, TOML, YAML or code, with its numbers as they were typed.
+//! The syntax tree that JSON, TOML, YAML and code are parsed into. Numbers keep the text in which they were typed.
 
 use std::borrow::Cow;
 
@@ -9,7 +9,7 @@ use crate::number::excerpt;
 
 #[derive(Clone, Debug)]
 pub struct Node<'a> {
-    /// Where it begins.
+    /// The line on which the value begins.
     pub line: usize,
     pub value: Value<'a>,
 }
@@ -20,7 +20,7 @@ pub enum Value<'a> {
     /// A string, a number or a boolean.
     Scalar(Cow<'a, str>),
     List(Vec<Node<'a>>),
-    /// In the order of the text, with any repeated keys.
+    /// The entries of a map in the order of the text, including any repeated keys.
     Map(Vec<Entry<'a>>),
 }
 
@@ -57,7 +57,7 @@ impl Node<'_> {
         }
     }
 
-    /// Calls `read` with each key of a map, which must be one of the `known`, and its value.
+    /// Calls `read` with each key of a map and its value. Returns an error if a key is repeated or is not in `known`.
     #[cfg(feature = "files")]
     pub fn for_each_key<'n>(
         &'n self,
@@ -73,7 +73,7 @@ impl Node<'_> {
         })
     }
 
-    /// Whether some value or key in it passes the test.
+    /// Whether any scalar or key in this node, at any depth, passes the `test`.
     pub fn has(&self, test: fn(&str) -> bool) -> bool {
         match &self.value {
             Value::Null => false,
@@ -101,10 +101,10 @@ pub fn check_depth(depth: usize) -> Result<()> {
     check_count("the depth of lists and maps", depth, 0, MAX_DEPTH)
 }
 
-/// The keys that a map may have, and those that it has had.
+/// The keys that a map may have, and the keys that have been seen so far.
 #[cfg(feature = "files")]
 pub struct Keys {
-    /// As a message lists them.
+    /// The allowed keys, written as an error message lists them, such as "rolls or then".
     known: &'static str,
     seen: Vec<&'static str>,
 }
@@ -115,7 +115,7 @@ impl Keys {
         Self { known, seen: Vec::new() }
     }
 
-    /// The key that `text` is, in any letter case.
+    /// Returns the known key that `text` spells, in any letter case. An unknown or repeated key is an error.
     pub fn find(&mut self, text: &str) -> Result<&'static str> {
         let typed = super::prose::words(text).join("_");
         let Some(key) = self

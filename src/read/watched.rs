@@ -4,13 +4,13 @@ use crate::budget::Meter;
 
 use std::io::{self, Read};
 
-/// The bytes between two reports.
+/// The number of bytes between two progress reports.
 const INTERVAL: u64 = 1 << 20;
 
 pub struct Watched<'a> {
     reader: &'a mut dyn Read,
     meter: &'a Meter,
-    /// The bytes so far, and in all if that is known.
+    /// The number of bytes read so far, out of `size` if the total is known.
     done: u64,
     size: Option<u64>,
 }

@@ -4,11 +4,11 @@ use super::sheet::Row;
 use super::text::unreadable;
 use crate::error::Result;
 
-/// Whether a file that begins with these bytes is a workbook, which it must be if a `sheet` is named.
+/// Whether a file that begins with these bytes is a workbook. Returns an error if it is not one but a `sheet` is named.
 pub fn is_wanted(head: &[u8], sheet: Option<&str>) -> Result<bool> {
     let is_workbook = head.starts_with(b"PK\x03\x04");
     if sheet.is_some() && !is_workbook {
-        return Err(unreadable!("a sheet is named, but this is no workbook"));
+        return Err(unreadable!("a sheet is named, but this file is not a workbook"));
     }
     Ok(is_workbook)
 }
@@ -37,12 +37,12 @@ mod xlsx {
 
     fn broken(cause: impl ToString) -> Error {
         unreadable!(
-            "this zip file is no .xlsx workbook that can be read ({}); unpack it, or save the sheet as .xlsx or CSV",
+            "this zip file is not an .xlsx workbook that can be read ({}); unpack it, or save the sheet as .xlsx or CSV",
             excerpt(&cause.to_string())
         )
     }
 
-    /// The rows of the sheet that is named, or else of the only one that has any.
+    /// Returns the rows of the named sheet or, if none is named, of the only sheet that is not empty.
     pub fn rows(bytes: &[u8], sheet: Option<&str>) -> Result<Vec<Row>> {
         check_unpacked_size(bytes)?;
         let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(broken)?;
@@ -72,7 +72,8 @@ mod xlsx {
         filled.pop().unwrap_or(Ok(Vec::new()))
     }
 
-    /// A zip file may lie about its sizes, so each part is unpacked and counted as well.
+    /// Checks the limit on the unpacked size. A zip file may misstate its sizes, so each part is also unpacked and
+    /// counted.
     fn check_unpacked_size(bytes: &[u8]) -> Result<()> {
         let too_large = || {
             unreadable!(
@@ -113,7 +114,7 @@ mod xlsx {
             cells => cells.map_err(broken)?,
         };
         let mut rows: Vec<Row> = Vec::new();
-        // Many cells may share one long string.
+        // The total length of the text is limited too, because many cells may share one long string.
         let mut room = MAX_UNPACKED;
         while let Some(cell) = cells.next_cell_with_formula().map_err(broken)? {
             let line = cell.pos.0 as usize + 1;
@@ -140,7 +141,7 @@ mod xlsx {
         Ok(rows)
     }
 
-    /// A float is its shortest decimal.
+    /// The text of a cell. A float is written as the shortest decimal that identifies it.
     fn text_of(value: DataRef) -> String {
         match value {
             DataRef::Empty => String::new(),
@@ -150,7 +151,7 @@ mod xlsx {
             DataRef::SharedString(text) => text.into(),
             DataRef::Bool(truth) => truth.to_string(),
             DataRef::Error(error) => error.to_string(),
-            // It is no number, so it is refused wherever one is needed: a spreadsheet turns `1/2` into a date.
+            // A spreadsheet turns `1/2` into a date. As text, a date causes an error wherever a number is needed.
             DataRef::DateTime(date) => text_of_date(date),
             DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text,
         }

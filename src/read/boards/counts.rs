@@ -1,10 +1,10 @@
-//! Numbers that count the pairs below them.
+//! Numbers in a board's text that give the count of the pairs below them.
 
 use super::listing::ListedJump;
 use crate::error::Result;
 use crate::read::text::unreadable;
 
-/// A number on a line of its own.
+/// A number on a line of its own, which must equal the number of pairs below it.
 pub struct Count {
     pub pairs: u32,
     pub line: usize,
@@ -12,7 +12,7 @@ pub struct Count {
 }
 
 impl Count {
-    /// Checks it against all `jumps` up to the next count.
+    /// Checks that the count equals the number of jumps read since it. `jumps` holds all jumps up to the next count.
     pub fn check(&self, jumps: &[ListedJump]) -> Result<()> {
         let below = jumps.len() - self.jumps_before;
         if below == self.pairs as usize {
@@ -26,7 +26,8 @@ impl Count {
     }
 }
 
-/// Refuses a first pair that also describes the jumps below it.
+/// Returns an error if the first pair could describe the jumps below it instead of being a jump. It could be the goal
+/// and the number of jumps, or the numbers of snakes and of ladders.
 pub fn refuse_two_counts(jumps: &[ListedJump], line: usize) -> Result<()> {
     let [first, below @ ..] = jumps else { return Ok(()) };
     let is_within = below.iter().all(|jump| jump.from.max(jump.to) <= first.from);

@@ -1,7 +1,7 @@
-//! Whether the jumps of a text belong to one board.
+//! Checks that all the jumps in a text belong to one board.
 //!
-//! Jumps come in *groups*, each under one heading, label or name. A name that is not known may mean
-//! anything, so it must be the only one. Each list is given once, and no words stand between jumps.
+//! Jumps come in *groups*, each under one heading, label or name. An unknown name may mean anything, so it is accepted
+//! only for the sole group. Each list may be given only once, and no prose may stand between jumps.
 
 use std::collections::HashSet;
 
@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::number::excerpt;
 use crate::read::text::unreadable;
 
-/// A text of the file.
+/// An excerpt of the file with its line number, for messages.
 #[derive(Clone)]
 pub struct Quote {
     pub text: String,
@@ -27,18 +27,20 @@ impl Quote {
 pub struct Groups {
     /// The label of the first group, and whether it is known.
     first: Option<(Quote, bool)>,
-    /// The lists that have jumps, or ends of them.
+    /// The lists seen so far, each identified by its kind of jump and, if it holds only one end of its jumps, by that
+    /// end.
     lists: HashSet<(Option<Kind>, Option<End>)>,
-    /// The first line of words below a jump.
+    /// The first line of prose that follows a jump.
     words_below: Option<Quote>,
 }
 
 impl Groups {
-    /// Notes jumps under a label, which is empty for bare pairs. They may be the whole of their list.
+    /// Records jumps under a label, which is empty for bare pairs. If `is_whole_list` is set, it is an error for the
+    /// same list to have appeared before.
     pub fn add(&mut self, label: &Quote, name: &Name, is_whole_list: bool) -> Result<()> {
         if let Some(Quote { text, line }) = &self.words_below {
             let fault = unreadable!(
-                "`{text}` stands between jumps, and could set some apart; keep one board in a file, with `#` before any remark"
+                "`{text}` stands between jumps, and could set some apart; keep one board in a file, with `#` before any comment"
             );
             return Err(fault.on_line(*line));
         }
@@ -57,7 +59,7 @@ impl Groups {
         Ok(())
     }
 
-    /// Refuses a list that would replace the jumps of an earlier one.
+    /// Returns an error if a list would replace the jumps of an earlier one.
     pub fn refuse_again(&self, label: &Quote, name: &Name) -> Result<()> {
         if !self.lists.contains(&(name.kind(), name.end())) {
             return Ok(());

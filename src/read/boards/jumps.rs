@@ -1,4 +1,4 @@
-//! The jumps, effects and settings in a tree.
+//! Reads a board's jumps, effects and settings from a tree.
 
 use super::listing::{ListedEffect, Listing, no_partner};
 use super::names::{End, Kind, Name, Setting, is_aside, names_kind};
@@ -10,10 +10,10 @@ use crate::read::prose::speaks_of_rules;
 use crate::read::text::{OnLine, unreadable};
 use crate::read::tree::{Entry, Node, Value};
 
-/// What is known of some jumps from the words above them.
+/// What a heading or a label says about the jumps under it: the order of their ends, and their kind.
 #[derive(Clone, Copy)]
 pub struct Order {
-    /// The ends of a pair that names neither.
+    /// Which end each number of a pair is, if the pair does not say so itself.
     pub ends: [End; 2],
     pub kind: Option<Kind>,
 }
@@ -25,7 +25,7 @@ impl Default for Order {
 }
 
 impl Order {
-    /// The same for jumps that are also called by this name.
+    /// Returns this order with the kind of jump that `name` gives. It is an error if the two kinds conflict.
     pub fn named(self, name: &Name) -> Result<Self> {
         match (self.kind, name.kind()) {
             (Some(one), Some(other)) if one != other => Err(unreadable!(
@@ -40,7 +40,7 @@ impl Order {
     }
 }
 
-/// A map or a list of jumps, or a grid. A map may also hold lists of jumps, and settings.
+/// Adds the jumps of a map, a list or a grid. A map may also hold lists of jumps, and settings.
 pub fn add_jumps(listing: &mut Listing, node: &Node, order: Order) -> Result<()> {
     match &node.value {
         Value::List(rows) if is_grid(rows) => add_grid(listing, rows, order),
@@ -58,7 +58,7 @@ pub fn add_jumps(listing: &mut Listing, node: &Node, order: Order) -> Result<()>
                     let name = Name::of(key);
                     if !name.is_of_jumps() || kinds.contains(&name.kind()) {
                         let fault = unreadable!(
-                            "`{}` is no square and no new list of jumps; write jumps like {{4: 16, 21: 3}}",
+                            "`{}` is neither a square nor a new list of jumps; write jumps like {{4: 16, 21: 3}}",
                             excerpt(key)
                         );
                         return Err(fault.on_line(node.line));
@@ -73,14 +73,14 @@ pub fn add_jumps(listing: &mut Listing, node: &Node, order: Order) -> Result<()>
     }
 }
 
-/// Sets the goal, the start or a size. `false` if the key names none of them.
+/// Sets the goal, the last square, the start or a size. Returns `false` if the key names none of them.
 pub fn setting(listing: &mut Listing, key: &str, node: &Node) -> Result<bool> {
     let Some(setting) = Setting::of(key) else { return Ok(false) };
     listing.set(setting, node.whole_number()?, node.line).on_line(node.line)?;
     Ok(true)
 }
 
-/// A pair, perhaps with its kind, or a record.
+/// Adds one jump, written as a record or as a pair of squares with an optional kind.
 pub fn add_jump(listing: &mut Listing, node: &Node, mut order: Order) -> Result<()> {
     const EXPECTED: &str = "a jump such as [4, 16] or { from: 4, to: 16 }";
     let items = match &node.value {
@@ -129,7 +129,8 @@ fn add_record(
     }
 }
 
-/// A field or a column, as `what` says, that holds no end: it gives the kind, or is skipped.
+/// Handles a field or a column that is not an end of the jump: it either gives the jump's kind or is skipped. `what` is
+/// the noun for it in messages.
 pub fn other_field(
     listing: &mut Listing,
     what: &str,
@@ -144,7 +145,7 @@ pub fn other_field(
     if names_kind(key) {
         return Err(node.unexpected("`snake` or `ladder`"));
     }
-    // serde has no way to tell of what was skipped.
+    // Data from serde has no line numbers. Nothing in it is skipped, because serde has no way to report remarks.
     if !is_aside(key) || node.has(speaks_of_rules) || node.line == NO_LINE {
         return Err(unreadable!(
             "the {what} `{}` could change a jump; remove it, or call it `note` if it is one",
@@ -155,7 +156,7 @@ pub fn other_field(
     Ok(order)
 }
 
-/// Squares with the `usual` effect, or a map from squares to their turns to miss.
+/// Adds squares that all have the `usual` effect, or a map from squares to the number of turns to miss.
 pub fn add_effects(listing: &mut Listing, node: &Node, usual: Effect) -> Result<()> {
     let mut add = |square: u32, effect: Effect, line: usize| {
         listing.effects.push(ListedEffect { square, effect, line })
@@ -180,7 +181,7 @@ pub fn add_effects(listing: &mut Listing, node: &Node, usual: Effect) -> Result<
 
 const NO_JUMP: i64 = -1;
 
-/// Whether the rows make a square, with −1 for no jump.
+/// Whether the rows form a square grid in which −1 marks a square with no jump.
 pub fn is_grid(rows: &[Node]) -> bool {
     let is_square = rows
         .iter()
@@ -188,7 +189,7 @@ pub fn is_grid(rows: &[Node]) -> bool {
     is_square && rows.iter().any(|row| row.has(|cell| integer(cell) == Some(NO_JUMP)))
 }
 
-/// The squares wind back and forth from 1, at the bottom left.
+/// Adds the jumps of a grid. Its squares are numbered from 1 at the bottom left, in rows of alternating direction.
 fn add_grid(listing: &mut Listing, rows: &[Node], order: Order) -> Result<()> {
     let mut square = 0;
     for (level, row) in rows.iter().rev().enumerate() {

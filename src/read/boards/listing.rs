@@ -1,4 +1,4 @@
-//! What a text or a file says of a board.
+//! The description of a board that a text or a file gives.
 
 use super::names::{End, Kind, Setting};
 use crate::error::{Error, Result};
@@ -7,7 +7,7 @@ use crate::read::remark::Remarks;
 use crate::read::text::{OnLine, unreadable};
 use std::collections::BTreeMap;
 
-/// A board before it is checked. The goal and the start may yet be overridden.
+/// A board before it is validated. The goal and the start may still be overridden.
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
     pub goal: Option<u32>,
@@ -15,10 +15,10 @@ pub struct Listing {
     pub start: Option<u32>,
     pub jumps: Vec<ListedJump>,
     pub effects: Vec<ListedEffect>,
-    /// Each with its line.
+    /// The squares of each colour, with the line that lists them.
     pub colours: BTreeMap<Colour, (Vec<u32>, usize)>,
     pub holds: BTreeMap<u32, (Vec<Face>, usize)>,
-    /// Each with its line.
+    /// The conditions that the final board must meet, each with the line that it comes from.
     pub conditions: Vec<(Condition, usize)>,
     pub remarks: Remarks,
 }
@@ -37,12 +37,12 @@ pub struct ListedEffect {
     pub line: usize,
 }
 
-/// What must hold of the board in force, if a number that was not used is to be harmless.
+/// A condition that the final board must meet, so that a number in the text can safely be ignored.
 #[derive(Clone, Copy, Debug)]
 pub enum Condition {
-    /// As in `BOARD_SIZE = 64` .
+    /// The last square must be this number, which comes from a line such as `BOARD_SIZE = 64`.
     Goal(u32),
-    /// As for the year in `Board 3, made in 1987`.
+    /// This number must not be a square. It was taken for a year, as in `Board 3, made in 1987`.
     NoSquare(u32),
 }
 
@@ -76,7 +76,7 @@ impl Listing {
         }
     }
 
-    /// Adds a jump by its two named ends, unless it goes the wrong way for its kind.
+    /// Adds a jump by its two named ends. Returns an error if a snake goes up or a ladder goes down.
     pub fn push(&mut self, ends: [(End, u32); 2], kind: Option<Kind>, line: usize) -> Result<()> {
         let (from, to) = match ends.map(|(end, square)| (end.of(kind), square)) {
             [(End::From, from), (End::To, to)] | [(End::To, to), (End::From, from)] => (from, to),

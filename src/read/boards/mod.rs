@@ -1,4 +1,4 @@
-//! Boards from typed text, code, trees and spreadsheets. Each form fills in one `Listing`.
+//! Reads boards from typed text, code, trees and spreadsheets. The reader of each form fills in a `Listing`.
 
 mod counts;
 mod groups;

@@ -7,10 +7,10 @@ const JUMPS: &str = "jump move link portal teleport shortcut transition pair";
 const FROM: &str = "from start starting begin source src origin head mouth foot feet base in entry";
 const TO: &str = "to end ending finish destination dest dst target tail out exit goto";
 const SQUARES: &str = "square cell tile position pos point location";
-/// These say nothing more about a list of jumps.
+/// Words that add no meaning to the name of a list of jumps.
 const FILLERS: &str = "a an the and n of my our all default game board column map dict list array arr \
     table data self this put add set insert push append emplace back";
-/// A field or a column of such a name changes no jump.
+/// The names of fields and columns that do not affect a jump, and so may be skipped.
 const ASIDES: &str = "id index no nr num number name label title note comment remark description \
     colour color length distance step delta change gain image icon row unnamed 0";
 
@@ -31,7 +31,7 @@ pub enum End {
 }
 
 impl End {
-    /// `From` or `To`, wherever the kind of jump tells which.
+    /// Converts `Top` or `Bottom` to `From` or `To`, if the kind of jump is known.
     pub fn of(self, kind: Option<Kind>) -> Self {
         match (self, kind) {
             (Self::Top, Some(Kind::Snake)) | (Self::Bottom, Some(Kind::Ladder)) => Self::From,
@@ -50,12 +50,12 @@ impl End {
     }
 }
 
-/// What the words of a name say.
+/// The meaning of a label, a key or a column's name, as far as its words are recognized.
 #[derive(Clone, Debug, Default)]
 pub struct Name {
     pub(super) kinds: Vec<Kind>,
     pub ends: Vec<End>,
-    /// Whether it names snakes, ladders or jumps, and whether it does so in the plural.
+    /// Whether the name mentions snakes, ladders or jumps. `is_plural` says whether it does so in the plural.
     pub names_jumps: bool,
     pub is_plural: bool,
     pub names_square: bool,
@@ -87,17 +87,17 @@ impl Name {
         name
     }
 
-    /// The kind, if just one is named.
+    /// The kind of jump, if the name mentions exactly one kind.
     pub fn kind(&self) -> Option<Kind> {
         self.kinds.first().copied().filter(|first| self.kinds.iter().all(|kind| kind == first))
     }
 
-    /// Whether it surely names jumps, as `snakes` does and `removed_snakes` does not.
+    /// Whether the name clearly refers to jumps, as `snakes` does and `removed_snakes` does not.
     pub fn is_of_jumps(&self) -> bool {
         self.names_jumps && !self.has_unknown_word && self.ends.is_empty()
     }
 
-    /// The end that it surely names, as `snakeHeads` does.
+    /// The end of a jump that the name clearly refers to, as `snakeHeads` does.
     pub fn end(&self) -> Option<End> {
         match self.ends[..] {
             [end] if !self.has_unknown_word => Some(end),
@@ -115,7 +115,7 @@ impl Name {
         }
     }
 
-    /// Whether it is a word such as `square`, which beside a `to` is where a jump begins.
+    /// Whether the name is a word such as `square`. Next to a `to` field, such a field gives the start of the jump.
     pub fn is_square(&self) -> bool {
         self.names_square && !self.has_unknown_word && self.ends.is_empty()
     }
@@ -132,13 +132,13 @@ pub fn is_aside(text: &str) -> bool {
         && Name::of(text).ends.is_empty()
 }
 
-/// A number of the whole board.
+/// A number that describes the whole board.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Setting {
     Goal,
     Last,
     Start,
-    /// It may be the goal, or a side of the board.
+    /// A size, which may mean either the goal or the length of a side of the board.
     Size,
 }
 

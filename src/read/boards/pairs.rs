@@ -6,10 +6,10 @@ use crate::read::code::{Class, Lexer};
 use crate::read::numbers::whole_number;
 use crate::read::text::unreadable;
 
-/// What stands between two numbers.
+/// The separator between two numbers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Joint {
-    /// It points from the first to the second.
+    /// An arrow or the word `to`, which points from the first number to the second.
     Arrow,
     /// A colon or a dash.
     Tie,
@@ -20,14 +20,14 @@ pub enum Joint {
     Space,
 }
 
-/// Numbers, and the joints between them.
+/// A sequence of numbers, with the separators between them.
 pub struct Run {
     pub numbers: Vec<u32>,
     pub joints: Vec<Joint>,
 }
 
 impl Run {
-    /// `None` if no number is next.
+    /// Reads a sequence of numbers. Returns `None` if the next token is not a number.
     pub fn read(lexer: &mut Lexer) -> Result<Option<Self>> {
         let Some(first) = lexer.take_class(Class::Number) else { return Ok(None) };
         let mut run = Self { numbers: vec![whole_number(first)?], joints: Vec::new() };
@@ -51,12 +51,13 @@ impl Run {
         }
     }
 
-    /// Whether it is a plain list, such as `7, 14, 21`.
+    /// Whether the numbers form a plain list, such as `7, 14, 21`.
     pub fn is_list(&self) -> bool {
         self.joints.iter().all(|joint| !matches!(joint, Joint::Arrow | Joint::Tie))
     }
 
-    /// The joint between two pairs must be no arrow or tie, and must differ from those within them.
+    /// Groups the numbers into pairs. The separator between two pairs must not be an arrow, a colon or a dash, and must
+    /// differ from the separators within those pairs.
     pub fn pairs(&self) -> Result<&[[u32; 2]]> {
         let is_clear = |joints: &[Joint]| {
             let [within, between, next] = [joints[0], joints[1], joints[2]];
@@ -73,7 +74,7 @@ impl Run {
     }
 }
 
-/// `None` for a minus that belongs to the next number, as in `21 -18`.
+/// Reads the separator before the next number, if there is one. A minus sign, as in `21 -18`, is not a separator.
 fn joint(lexer: &mut Lexer) -> Option<Joint> {
     let token = lexer.next;
     if token.class == Class::Number {

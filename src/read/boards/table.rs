@@ -1,4 +1,4 @@
-//! A board from a spreadsheet with a row for each jump. A row under no header is read as a typed line.
+//! Reads a board from a spreadsheet with a row for each jump. A row with no header above it is read as typed text.
 
 use super::jumps::{Order, add_jumps, is_grid, other_field};
 use super::listing::Listing;
@@ -44,7 +44,7 @@ impl<'a> Header<'a> {
         (1..=2).contains(&pairs.len()).then_some(Self { row, pairs })
     }
 
-    /// The names of its columns of ends.
+    /// The names of the columns that hold the ends of jumps, joined with commas.
     fn names(&self) -> String {
         let names: Vec<&str> =
             self.pairs.iter().flatten().map(|column| self.row.cell(column.place)).collect();

@@ -1,4 +1,5 @@
-//! Boards as people type them, or paste them from code. Each line is a series of *parts*, or else words.
+//! Reads boards that people type, or paste from code. Each line is either prose or a series of *parts*. A part is a
+//! statement of code, or some numbers with an optional label.
 
 use std::collections::HashSet;
 use std::str::FromStr;
@@ -30,7 +31,7 @@ pub fn read(text: &str) -> Result<Listing> {
     reader.finish()
 }
 
-/// Takes a line such as `colour red: 1, 7` or `hold on 48 until: next red, 6`.
+/// Reads a line such as `colour red: 1, 7` or `hold on 48 until: next red, 6`. Returns `false` for any other line.
 fn colour_or_hold(line: &str, number: usize, listing: &mut Listing) -> Result<bool> {
     let Some((head, list)) = line.trim().split_once(':') else { return Ok(false) };
     if let Some(name) = head.strip_prefix("colour ") {
@@ -45,10 +46,11 @@ fn colour_or_hold(line: &str, number: usize, listing: &mut Listing) -> Result<bo
     listing.add_hold(whole_number(square)?, faces, number).map(|()| true)
 }
 
-/// Reads pairs of squares, or a snippet of code, as `docs/formats.md` says, in time proportional to the text.
-/// The goal is 100 and the start 0 unless a line such as `goal 30` says otherwise.
+/// Reads pairs of squares, or a snippet of code, as [the manual](crate::manual::board_files) describes, in time
+/// proportional to the length of the text. The goal is 100 and the start 0 unless a line such as `goal 30` says
+/// otherwise.
 ///
-/// A title is skipped; `GameFile` reads the same text and says so.
+/// A title is skipped silently. `GameFile` reads the same text, and also reports what it skipped.
 impl FromStr for Board {
     type Err = Error;
 
@@ -57,7 +59,7 @@ impl FromStr for Board {
     }
 }
 
-/// The line of words above some bare pairs.
+/// A line of prose above some unlabelled pairs.
 struct Heading {
     quote: Quote,
     name: Name,
@@ -69,11 +71,11 @@ pub struct Reader {
     pub listing: Listing,
     groups: Groups,
     heading: Option<Heading>,
-    /// The ends that the latest header named.
+    /// The order of a pair's ends, as the latest header gave it.
     order: Order,
-    /// The names that code has given to data.
+    /// The variables that the code has assigned data to.
     variables: HashSet<String>,
-    /// Lists of one end, each waiting for the list of the other.
+    /// Lists that hold one end of some jumps, and whose list of the other ends has not been read yet.
     halves: Vec<(Name, Vec<u32>, usize)>,
     count: Option<Count>,
     /// The line of the first pair, if that is two bare numbers.
@@ -138,7 +140,7 @@ impl Reader {
         Ok(())
     }
 
-    /// A number on a line of its own.
+    /// Reads a number on a line of its own as the count of the pairs below it. Returns `false` for any other line.
     fn count(&mut self, lexer: &mut Lexer) -> Result<bool> {
         let mut trial = lexer.clone();
         let Some(number) = trial.take_class(Class::Number).filter(|_| trial.next.ends_line())
@@ -175,7 +177,7 @@ impl Reader {
         self.binding(&label, &value, line)
     }
 
-    /// A setting, an effect, a list of one end, or pairs.
+    /// Reads the numbers after a label: a setting, the squares of an effect, one end of several jumps, or pairs.
     fn labelled_numbers(&mut self, lexer: &mut Lexer, label: &str, has_colon: bool) -> Result<Fit> {
         let line = lexer.next.line;
         let name = Name::of(label);
@@ -209,7 +211,7 @@ impl Reader {
                 _ => Ok(Fit::Not(None)),
             };
         }
-        // As in `Ladder 1: 4 to 16`.
+        // Drop the serial number from a line such as `Ladder 1: 4 to 16`.
         if name.names_jumps && !has_colon && run.numbers.len() == 3 && run.joints[0] == Joint::Tie {
             run.numbers.remove(0);
             run.joints.remove(0);
@@ -254,7 +256,7 @@ impl Reader {
         pairs.iter().try_for_each(|&pair| order.push(&mut self.listing, pair, line))
     }
 
-    /// Notes that jumps follow with no label of their own.
+    /// Records that unlabelled jumps follow, and returns their order and kind under the current heading.
     pub fn under_heading(&mut self, line: usize) -> Result<Order> {
         let Some(heading) = &mut self.heading else {
             self.groups.add(&Quote { text: String::new(), line }, &Name::default(), false)?;
@@ -265,7 +267,8 @@ impl Reader {
         if heading.name.is_of_jumps() { self.order.named(&heading.name) } else { Ok(self.order) }
     }
 
-    /// Notes a header of a table, which names this kind of jump or none. Its rows are a whole list.
+    /// Records the header of a table, whose rows form a complete list. `kinds` holds the names of its columns, which
+    /// may name a kind of jump.
     #[cfg(feature = "files")]
     pub fn begin_table(&mut self, kinds: &str, line: usize) -> Result<()> {
         let name = Name::of(kinds);
@@ -293,7 +296,7 @@ impl Reader {
             Statement::Assignment { name, key, value } if value.scalar().is_ok() => {
                 (name.to_owned(), Node { line, value: Value::List(vec![key, value]) })
             }
-            // As in `snakes[0] = new Snake(41, 9)`.
+            // An assignment such as `snakes[0] = new Snake(41, 9)`.
             Statement::Assignment { name, key, value }
                 if self.variables.insert(format!("{name}[{}]", key.scalar()?)) =>
             {
@@ -353,7 +356,7 @@ impl Reader {
         add_jumps(&mut self.listing, value, self.order.named(&name)?).map(|()| Fit::Read)
     }
 
-    /// One of two parallel lists.
+    /// Reads one of two parallel lists, such as `starts` and `ends`. The jumps are added when the second list is read.
     fn half(&mut self, name: Name, list: &Node, line: usize) -> Result<()> {
         let squares = list.list()?.iter().map(Node::whole_number).collect::<Result<Vec<u32>>>()?;
         let Some(place) = self.halves.iter().position(|(other, ..)| other.kind() == name.kind())
@@ -376,7 +379,7 @@ impl Reader {
             .try_for_each(|pair| order.push(&mut self.listing, pair.into(), line))
     }
 
-    /// A heading, a header, or a line that is skipped. `false` if it is none of these.
+    /// Reads a line of prose as a heading or a header, or skips it. Returns `false` if none of these is safe.
     fn words(&mut self, lexer: &mut Lexer) -> Result<bool> {
         let line = lexer.next.line;
         let tokens = lexer.rest_of_line();
@@ -395,7 +398,7 @@ impl Reader {
         let is_heading = name.is_of_jumps() && !is_code;
         let may_reverse = name.ends.starts_with(&[End::To, End::From])
             || (words(&text).len() == 2 && name.ends.len() == 1);
-        // Under `Ladders | Snakes`, two numbers side by side are no pair.
+        // Under `Ladders | Snakes`, two numbers side by side are not a pair.
         let has_two_columns = is_heading
             && name.kind().is_none()
             && words(&text).len() == 2
@@ -428,7 +431,7 @@ impl Reader {
     }
 }
 
-/// Whether a part of a line has been read, and if not, any reason that is better than none.
+/// Whether a part of a line was read. If it was not, this may hold a more specific error than the general one.
 enum Fit {
     Read,
     Not(Option<Error>),
@@ -442,12 +445,13 @@ fn unfit(line: &str) -> Error {
         );
     }
     unreadable!(
-        "`{}` fits no form of a board; write a jump like `21 -> 3` and the last square like `goal 30`, or begin a remark with `#`",
+        "`{}` fits no form of a board; write a jump like `21 -> 3` and the last square like `goal 30`, or begin a comment with `#`",
         excerpt(line)
     )
 }
 
-/// A name such as `dict_sal` may. One such as `ladder_lengths` or `skip` says that it holds something else.
+/// Whether a variable may hold jumps. An unknown name such as `dict_sal` may. A name such as `ladder_lengths` or `skip`
+/// shows that it holds something else.
 fn may_hold_jumps(text: &str, name: &Name) -> bool {
     name.is_of_jumps() || !(name.names_jumps || !name.ends.is_empty() || speaks_of_rules(text))
 }
@@ -458,7 +462,7 @@ fn data_follows(mut lexer: Lexer) -> bool {
     ["[", "{", "("].iter().any(|bracket| lexer.next.is(bracket))
 }
 
-/// Passes the mark of an item in a list or a table, as in `- 4 to 16` and `1. 4 to 16`.
+/// Consumes the bullet or number of an item in a list or a table, as in `- 4 to 16` and `1. 4 to 16`.
 fn skip_bullet(lexer: &mut Lexer) {
     let mut trial = lexer.clone();
     let mark = trial.advance();
@@ -474,7 +478,8 @@ fn skip_bullet(lexer: &mut Lexer) {
     }
 }
 
-/// The words before some numbers, and a comma after them. They may count turns, as in `miss 2 turns`.
+/// Consumes the words before some numbers, and any comma after those words. The label may include a number of turns, as
+/// in `miss 2 turns`.
 fn label(lexer: &mut Lexer) -> String {
     let mut words = Vec::new();
     while let Some(word) = lexer.take_class(Class::Word) {
@@ -494,7 +499,7 @@ fn label(lexer: &mut Lexer) -> String {
     words.join(" ")
 }
 
-/// Passes a word such as `snake` or `(snake)` at the end of a line.
+/// Consumes a word such as `snake` or `(snake)` at the end of a line, and returns its meaning.
 fn kind_after(lexer: &mut Lexer) -> Name {
     let mut trial = lexer.clone();
     trial.take(",");
@@ -511,7 +516,7 @@ fn kind_after(lexer: &mut Lexer) -> Name {
 
 /// The effect that a label gives to some squares.
 fn effect(label: &str, squares: &Node) -> Option<Effect> {
-    /// `roll again: 6` may well speak of a face. No usual die has a higher one than this.
+    /// In `roll again: 6`, the number may be a face of the die. A number above this one is taken to be a square.
     const HIGHEST_USUAL_FACE: u32 = 6;
     let words = words(label);
     let words: Vec<&str> = words.iter().map(String::as_str).collect();

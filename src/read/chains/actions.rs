@@ -1,4 +1,4 @@
-//! A table of steps with a column of actions, and the chain of its best play.
+//! A table of transitions with a column of actions (a Markov decision process), and the chain of its optimal policy.
 
 use dashu_int::UBig;
 
@@ -14,13 +14,14 @@ use crate::read::text::unreadable;
 
 pub struct Actions {
     states: Vec<String>,
-    /// One for each option.
+    /// The name of the action of each option in `decisions`. An option is one action in one state.
     names: Vec<String>,
     decisions: Decisions,
 }
 
 impl Actions {
-    /// Each action's chances are checked as a row of their own, after those of the states.
+    /// Builds the decision process. The probabilities of each action in each state are checked as a row of their own.
+    /// Those rows are numbered after the states.
     pub fn of(states: &[String], steps: &mut Steps) -> Result<Self> {
         let options = steps.give_options_rows(states.len())?;
         let name = |row: usize| match row.checked_sub(states.len()) {
@@ -32,7 +33,7 @@ impl Actions {
         for (row, (state, _)) in (states.len()..).zip(&options) {
             if rows.absorbing[row] {
                 return Err(unreadable!(
-                    "every step of `{}` has the chance 0",
+                    "every transition of `{}` has the probability 0",
                     excerpt(&name(row))
                 ));
             }
@@ -52,7 +53,7 @@ impl Actions {
         Ok(Self { states: states.to_vec(), names, decisions: builder.finish()?.1 })
     }
 
-    /// With no target marked, the targets are the states that cannot be left.
+    /// Finds the optimal policy for the `aim`. If no target is marked, the targets are the states that cannot be left.
     pub fn best_play(
         self,
         aim: Aim,
@@ -64,7 +65,7 @@ impl Actions {
         let Self { states, names, decisions } = self;
         if is_target[start] || is_avoided[start] {
             return Err(unreadable!(
-                "best play cannot start in `{}`, where it stops",
+                "optimal play cannot start in `{}`, where it stops",
                 excerpt(&states[start])
             ));
         }

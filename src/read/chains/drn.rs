@@ -1,7 +1,7 @@
-//! Storm's own export, DRN, for discrete-time chains.
+//! Reads discrete-time chains in DRN, the export format of the Storm model checker.
 //!
-//! Keys such as `@type: DTMC` come first. After `@model`, each state has a line `state 0 [rewards] labels`,
-//! one line `action 0 [rewards]`, and a line `target : chance` for each step.
+//! Keys such as `@type: DTMC` come first. After `@model`, each state has a line `state 0 [rewards] labels`, one line
+//! `action 0 [rewards]`, and a line `target : probability` for each transition.
 
 use std::collections::{HashMap, HashSet};
 
@@ -26,13 +26,13 @@ struct File {
     key: String,
     has_type: bool,
     promised_states: Option<usize>,
-    /// Chances that the steps call by a name, such as `$0`.
+    /// The values that the file refers to by a name, such as `$0`.
     placeholders: HashMap<String, String>,
-    /// The states so far. The last is being read.
+    /// The number of states so far, including the one that is being read.
     states: usize,
     has_action: bool,
     labels: Labelled,
-    /// The line of the rewards' names, whose spaces show where a reward has no name.
+    /// The untrimmed line that names the rewards. Its spaces show where a reward has no name.
     reward_line: String,
     reward_names: Vec<String>,
     rewards: Vec<Earnings>,
@@ -61,8 +61,10 @@ pub fn read(stream: Stream, steps: &mut Steps) -> Result<Names<String>> {
         ));
     }
     if let Some(step) = steps.steps.iter().find(|step| step.to as usize >= file.states) {
-        let fault =
-            unreadable!("a step leads to state {}, which the file lacks; export it again", step.to);
+        let fault = unreadable!(
+            "a transition leads to state {}, which the file lacks; export it again",
+            step.to
+        );
         return Err(fault.on_line(steps.row_line(step.from as usize).expect("it has a row")));
     }
     steps.labels = Some(file.labels);
@@ -122,13 +124,13 @@ impl File {
                 steps.push(self.states - 1, index(to.trim())?, chance.trim(), number)
             }
             _ => Err(unreadable!(
-                "expected a state, an action or a step such as `1 : 0.5`, not `{}`",
+                "expected a state, an action or a transition such as `1 : 0.5`, not `{}`",
                 excerpt(line)
             )),
         }
     }
 
-    /// Adds any rewards in brackets, at the beginning of a text, to those of the latest state. Returns the rest.
+    /// If the text begins with rewards in brackets, adds them to the current state. Returns the rest of the text.
     fn read_rewards<'a>(&mut self, text: &'a str) -> Result<&'a str> {
         let Some((list, rest)) = text.strip_prefix('[').and_then(|rest| rest.split_once(']'))
         else {

@@ -1,8 +1,8 @@
 //! The explicit `.tra` files of PRISM and of Storm, for discrete-time chains.
 //!
-//! PRISM's begins with the numbers of states and of transitions, and Storm's with the word `dtmc`.
-//! In both, each further line is `from to chance`, with states that count from 0. PRISM's may add
-//! an action, or give a whole row as `from chance:to chance:to`.
+//! A PRISM file begins with the numbers of states and of transitions, and a Storm file with the word `dtmc`. In both,
+//! each further line is `from to probability`, and states are numbered from 0. A PRISM line may add an action, or give
+//! a whole row as `from probability:to probability:to`.
 
 use super::steps::Steps;
 use crate::chain::Names;
@@ -179,7 +179,7 @@ pub fn check_model(word: &str) -> Result<()> {
     })
 }
 
-/// The number of a state, or a count.
+/// Parses the number of a state, or a count.
 pub fn index(field: &str) -> Result<usize> {
     match field.parse::<u32>() {
         Ok(index) => Ok(index as usize),

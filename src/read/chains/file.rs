@@ -1,14 +1,14 @@
-//! A chain that has been read, with all else that its files said.
+//! A chain that has been read, with the labels, rewards and other contents of its files.
 
 use super::settings::Settings;
 use super::steps::Labelled;
 use crate::chain::{Chain, Family, Rewards};
 use crate::read::remark::Remark;
 
-/// States, each with its best action.
+/// A policy, as pairs of a state and its optimal action.
 pub(super) type Choices = Vec<(String, String)>;
 
-/// A chain that a [`ChainReader`](crate::ChainReader) has read, and what was done to get it.
+/// A chain that a [`ChainReader`](crate::ChainReader) has read, with its labels, its rewards and the reader's remarks.
 ///
 /// ```
 /// # use ladderchain::*;
@@ -34,41 +34,45 @@ pub struct ChainFile {
 }
 
 impl ChainFile {
-    /// The chain. Its states have the file's names or numbers; those of a bare matrix count from 0.
+    /// The chain. Its states have the names or numbers that the file gives them. The states of a matrix without names
+    /// are numbered from 0.
     pub fn chain(&self) -> &Chain<String> {
         &self.chain
     }
 
-    /// The labels of a `.lab` or DRN file, in order.
+    /// The labels of a `.lab` or DRN file, sorted by name.
     pub fn labels(&self) -> Vec<&str> {
         let mut labels: Vec<&str> = self.labels.keys().map(String::as_str).collect();
         labels.sort_unstable();
         labels
     }
 
-    /// The states that have a label, if there is such a label. The list serves as [`Targets`](crate::Targets).
+    /// The states that have this label, or `None` if there is no such label. The list can be passed as
+    /// [`Targets`](crate::Targets).
     pub fn labelled(&self, label: &str) -> Option<Vec<String>> {
         Some(self.labels.get(label)?.iter().map(|&state| self.chain.names().get(state)).collect())
     }
 
-    /// The rewards of the file, of any `.srew` and `.trew` beside it, and of those that the reader
-    /// was given, by name. Nothing is earned in a state that was made an end, or is avoided.
+    /// The rewards, each with its name. They come from the file itself, from any `.srew` and `.trew` files beside it,
+    /// and from the reward files that the reader was given. Nothing is earned in a state that the reader was told to
+    /// treat as a target or to avoid.
     pub fn rewards(&self) -> &[(String, Rewards)] {
         &self.rewards
     }
 
-    /// If the reader had an [`aim`](crate::ChainReader::aim), each state that has a best action, with that action.
+    /// The optimal policy, if the reader had an [`aim`](crate::ChainReader::aim). It lists each state that has an
+    /// optimal action, with that action.
     pub fn choices(&self) -> &[(String, String)] {
         &self.choices
     }
 
-    /// The chain for every `p`, if the reader allows [`formulas`](crate::ChainReader::formulas) and the file
-    /// has some. The [`chain`](Self::chain) is then that at `p = 1/2`.
+    /// The parametric chain, if the reader allows [`formulas`](crate::ChainReader::formulas), the file's probabilities
+    /// depend on `p`, and `p` has no value. In that case [`chain`](Self::chain) returns the chain at `p = 1/2`.
     pub fn family(&self) -> Option<&Family<String>> {
         self.family.as_ref()
     }
 
-    /// What was skipped, assumed or rescaled, in the order of the file.
+    /// The remarks on what was skipped, assumed or rescaled, in the order of the file.
     pub fn remarks(&self) -> &[Remark] {
         &self.remarks
     }

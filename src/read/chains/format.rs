@@ -1,4 +1,4 @@
-//! Which format a file of a chain is in, by its name and its first lines.
+//! Detects the format of a chain's file from its name and its first lines.
 
 use std::path::Path;
 
@@ -16,19 +16,19 @@ pub enum Format {
     Json,
     Yaml,
     Code,
-    /// A matrix or a table of steps.
+    /// A matrix or a table of transitions.
     Sheet {
         separator: u8,
     },
 }
 
 impl Format {
-    /// So much of a file is looked at.
+    /// The number of bytes at the start of a file that are used to detect its format.
     pub const HEAD_BYTES: u64 = 1 << 16;
 
     pub fn of(name: &Path, head: &[u8]) -> Result<Self> {
         refuse_packed(head)?;
-        // A fault in the encoding is told when the file is read.
+        // An encoding error is reported later, when the file is read.
         let (head, ..) = encoding_rs::UTF_8.decode(head);
         let head = head.replace("\r\n", "\n").replace('\r', "\n");
         let has_module = head.lines().any(|line| line.trim_start().starts_with("module "));
@@ -55,7 +55,8 @@ impl Format {
     }
 }
 
-/// A table may have no number at all. Its header then shows the separator.
+/// Detects the separator. The header of a table of transitions is tried first, because such a table may have no numbers
+/// to judge by.
 fn separator(head: &str) -> u8 {
     super::step_table::separator(head)
         .unwrap_or_else(|| best_separator(head, &SEPARATORS_WITH_SPACE))

@@ -1,4 +1,4 @@
-//! Files whose chances depend on `p`.
+//! Files whose probabilities depend on a parameter `p`.
 
 use super::steps::Steps;
 use crate::chain::{Names, check_rows};
@@ -10,8 +10,8 @@ use crate::read::numbers::{FORMULA_MARK, is_in_p};
 use crate::read::sheet::Row;
 use crate::read::text::unreadable;
 
-/// Marks the polynomials of a matrix as chances. A cell such as `p` or `2p` could as well name a state,
-/// so it takes a cell such as `1-p`, which any matrix in `p` must have, to show that they do not.
+/// Marks the polynomials in a matrix as probabilities. A cell such as `p` or `2p` could also be the name of a state. So
+/// nothing is marked unless some cell subtracts `p`, as `1-p` does. Every matrix in `p` needs such a cell.
 pub fn mark(rows: &mut [Row]) {
     let subtracts_p = |cell: &str| {
         cell.split_once(['-', '−']).is_some_and(|(_, rest)| rest.contains(['p', 'P']))
@@ -33,23 +33,26 @@ pub fn mark(rows: &mut [Row]) {
     }
 }
 
-/// Checks the probabilities for every `p`, and gives the steps their values at one `p`. Returns the
+/// Checks the probabilities for every `p`, and evaluates the transitions at the given `p`, or else at 1/2. Returns the
 /// parametric chain, or `None` if no probability depends on `p`.
 pub fn settle(states: &Names<String>, steps: &mut Steps) -> Result<Option<Parametric>> {
     let settings = steps.settings.clone();
     if steps.polynomials.is_empty() {
         return if settings.p.is_some() {
-            Err(unreadable!("p has a value, but no chance depends on it"))
+            Err(unreadable!("p has a value, but no probability depends on it"))
         } else {
             Ok(None)
         };
     }
     if settings.normalize || settings.aim.is_some() {
-        return Err(Error::Incompatible("chances in p", "normalizing, or an aim"));
+        return Err(Error::Incompatible(
+            "probabilities that depend on p",
+            "normalizing, or an aim",
+        ));
     }
     if states.all().iter().any(|state| state.starts_with(FORMULA_MARK)) {
         return Err(unreadable!(
-            "a state of a matrix in p has a name that could be a chance; rename it"
+            "a state of a matrix in p has a name that could be a probability; rename it"
         ));
     }
     let mut rows = vec![Vec::new(); states.len()];
@@ -61,7 +64,7 @@ pub fn settle(states: &Names<String>, steps: &mut Steps) -> Result<Option<Parame
         Some(p) => p,
         None if settings.formulas => Fraction::new(1, 2)?,
         None => {
-            let fault = unreadable!("the chances depend on p");
+            let fault = unreadable!("the probabilities depend on p");
             return Err(fault.settled_by("to give it a value", "p"));
         }
     };

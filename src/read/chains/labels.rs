@@ -1,7 +1,7 @@
 //! The `.lab` file beside an explicit chain, which labels its states. `init` marks the start.
 //!
-//! PRISM's declares `0="init" 1="done"`, and then has lines such as `4: 0 1`. Storm's declares its
-//! names between `#DECLARATION` and `#END`, and then has lines such as `4 init done`.
+//! A PRISM file declares `0="init" 1="done"`, and then has lines such as `4: 0 1`. A Storm file declares its labels
+//! between `#DECLARATION` and `#END`, and then has lines such as `4 init done`.
 
 use std::collections::HashMap;
 use std::io::ErrorKind;
@@ -17,7 +17,7 @@ use crate::read::text::unreadable;
 
 const START: &str = "init";
 
-/// The labels beside the file of a `chain`; none if there is no such file.
+/// Reads the `.lab` file beside the file `chain`. Returns no labels if there is no such file.
 pub fn beside(chain: &Path, states: usize) -> Result<Labelled> {
     read(&chain.with_extension(extension_beside(chain)), states)
 }
@@ -59,7 +59,7 @@ fn read(path: &Path, states: usize) -> Result<Labelled> {
 struct Labels {
     states: usize,
     is_declaring: bool,
-    /// The name of each label, by what the lines call it.
+    /// Maps the number or word by which the lines refer to a label to that label's name.
     names: HashMap<String, String>,
     labelled: Labelled,
 }

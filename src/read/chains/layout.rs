@@ -1,4 +1,4 @@
-//! Which rows of a spreadsheet are a matrix, its header, and the titles and notes around it.
+//! Finds the matrix in a spreadsheet, and separates it from its header and from the titles and notes around it.
 
 use std::collections::HashSet;
 
@@ -11,7 +11,7 @@ use crate::read::remark::Remarks;
 use crate::read::sheet::{Row, is_error_value, names_total};
 use crate::read::text::unreadable;
 
-/// Where cells stand between spaces, as `is_spaced` says, a title has many cells.
+/// Finds the matrix among the `rows`. `is_spaced` says that spaces separate the cells, so that a title has many cells.
 pub fn table(mut rows: Vec<Row>, is_spaced: bool, remarks: &mut Remarks) -> Result<Table> {
     // MATLAB prints `P =` above a matrix, with nothing after it.
     let is_code = |row: &&Row| {
@@ -53,7 +53,7 @@ pub fn table(mut rows: Vec<Row>, is_spaced: bool, remarks: &mut Remarks) -> Resu
         }
     }
     if body.is_empty() {
-        return Err(unreadable!("found no row of chances under the header"));
+        return Err(unreadable!("found no row of probabilities under the header"));
     }
     if let Some(header) = &mut header {
         move_names_first(header, &mut body, &names);
@@ -71,10 +71,11 @@ pub fn table(mut rows: Vec<Row>, is_spaced: bool, remarks: &mut Remarks) -> Resu
 
 fn no_row(row: &Row, is_spaced: bool) -> Error {
     let text = excerpt(&text(row, is_spaced));
-    unreadable!("`{text}` is no row of chances; remove it, or begin it with `#`").on_line(row.line)
+    unreadable!("`{text}` is not a row of probabilities; remove it, or begin it with `#`")
+        .on_line(row.line)
 }
 
-/// The names of the rows may stand among the chances, or after them.
+/// Moves the column of row names to the front, if it stands among the probabilities or after them.
 fn move_names_first(header: &mut Row, body: &mut [Row], names: &HashSet<String>) {
     let is_name = |cell: &str| is_word(cell) && names.contains(&key(cell));
     let mut filled = body[0].filled().map(|(column, _)| column);
@@ -93,7 +94,7 @@ fn move_names_first(header: &mut Row, body: &mut [Row], names: &HashSet<String>)
     }
 }
 
-/// Whether the first row is such as `3` or `3 3`, which counts the rows below it and their cells.
+/// Whether the first row gives the size of the matrix below it, as `3` or `3 3` does.
 fn is_size(rows: &[Row]) -> bool {
     let [first, below @ ..] = rows else { return false };
     first.filled().len() <= 2
@@ -113,12 +114,12 @@ fn is_comment(row: &Row) -> bool {
     label(row).starts_with(['#', '%']) && !is_error_value(label(row))
 }
 
-/// Its first cell that is filled.
+/// The first non-empty cell of a row.
 fn label(row: &Row) -> &str {
     row.filled().next().map_or("", |(_, cell)| cell)
 }
 
-/// Whether most of the cells after the first are numbers, and it is no title such as `Counts, 2024`.
+/// Whether a row is data: it is mostly numbers, and is neither a comment nor a title such as `Counts, 2024`.
 fn is_of_numbers(row: &Row) -> bool {
     let numbers = row.numbers().count();
     let words = row.filled().skip(1).filter(|(_, cell)| is_word(cell)).count();
@@ -127,7 +128,7 @@ fn is_of_numbers(row: &Row) -> bool {
     numbers > words && !is_comment(row) && !is_title
 }
 
-/// Whether a row below the header holds no chance.
+/// Whether a row below the header is a note or a comment, with no probabilities.
 fn is_note(row: &Row, is_spaced: bool) -> bool {
     let is_short = is_spaced || row.filled().len() <= 2;
     let is_words = || {
@@ -139,7 +140,7 @@ fn is_note(row: &Row, is_spaced: bool) -> bool {
         || (!is_of_numbers(row) && is_short && is_words())
 }
 
-/// numpy writes its header as a comment.
+/// Removes the `#` from a header, which numpy writes as a comment.
 fn without_hash(header: Row) -> Row {
     if header.cell(0) == "#" {
         return Row::new(header.line, (1..header.width()).map(|column| header.cell(column)));
@@ -149,8 +150,8 @@ fn without_hash(header: Row) -> Row {
     Row::new(header.line, (0..header.width()).map(cell))
 }
 
-/// The place of the header: the row that names most of the rows below it, or else one just above them
-/// that has a name for each column.
+/// Finds the index of the header. It is the row that names most of the rows below it, or else a row just above them
+/// that has a name for each column. `first` is the index of the first row of numbers.
 fn header(rows: &[Row], first: usize, is_spaced: bool) -> Result<Option<usize>> {
     let below: Vec<&Row> = rows[first + 1..].iter().filter(|row| is_of_numbers(row)).collect();
     let is_under_words =
@@ -218,7 +219,8 @@ fn numerals_are_names(row: &Row, below: &[&Row]) -> Result<bool> {
     Ok((name_the_rows && !has_corner) || numbers_the_columns)
 }
 
-/// The column of the rows' names: the first with words, or under a header one of numbers beside the matrix.
+/// Finds the column of row names. It is the first column with words or, if there is a header, a column of numbers
+/// beside the matrix.
 fn label_column(header: Option<&Row>, body: &[Row]) -> Option<usize> {
     let left = left(body);
     let is_filled = |column: usize| body.iter().all(|row| !row.cell(column).is_empty());
@@ -254,7 +256,7 @@ fn counts_up(body: &[Row], column: usize) -> bool {
     counts_from(0) || counts_from(1)
 }
 
-/// The first column with a cell.
+/// The first column that has a non-empty cell.
 fn left(body: &[Row]) -> usize {
     body.iter()
         .filter_map(|row| row.filled().next())
@@ -270,7 +272,8 @@ fn right(body: &[Row]) -> usize {
         .fold(0, usize::max)
 }
 
-/// A header may have a corner over the rows' names. R's leaves out even its place.
+/// Builds the table of a matrix whose rows and columns both have names. The header may have a corner cell above the row
+/// names. R omits that cell, so its header is shifted left by one column.
 fn named_both_ways(header: &Row, labels: usize, body: Vec<Row>) -> Table {
     let corner = header.cell(labels);
     let names_a_row = body.iter().any(|row| key(row.cell(labels)) == key(corner));
@@ -297,13 +300,14 @@ fn named_both_ways(header: &Row, labels: usize, body: Vec<Row>) -> Table {
     Table { line: header.line, corner, columns, first: labels + 1, rows, body }
 }
 
-/// With names on one side at most, the matrix must be square.
+/// Builds the table of a matrix that has names on at most one side. Rows and columns are matched by position, so the
+/// matrix must be square.
 fn by_position(header: Option<&Row>, labels: Option<usize>, body: Vec<Row>) -> Result<Table> {
     let size = body.len();
     let line = header.unwrap_or(&body[0]).line;
     let [left, right] = [left(&body), right(&body)];
     let widest = body.iter().map(Row::width).fold(0, usize::max);
-    // A first or last column of zeros may be all empty cells, so the width places it.
+    // A first or last column of zeros may be all empty cells, so the size of the matrix decides where it begins.
     let first = labels.map_or(right.saturating_sub(size).min(left), |labels| labels + 1);
     let columns: Vec<(usize, String)> = match (header, labels) {
         (Some(header), _) => {
@@ -322,7 +326,7 @@ fn by_position(header: Option<&Row>, labels: Option<usize>, body: Vec<Row>) -> R
         header.is_none() && labels.is_none() && right < left + size && first > 0 && right < widest;
     if found != size || is_adrift {
         let fault = unreadable!(
-            "the matrix is {size} by {found}; make it square, name both its rows and its columns, or head a table of steps with `from,to,probability`"
+            "the matrix is {size} by {found}; make it square, name both its rows and its columns, or head a table of transitions with `from,to,probability`"
         );
         return Err(fault.on_line(line));
     }

@@ -15,7 +15,7 @@ use crate::read::sheet::Row;
 use crate::read::text::{OnLine, unreadable};
 use crate::read::times::{self, Reading};
 
-/// The usual last words of each header. The first of each list is preferred.
+/// The words that may end the header of the column of cases. In this list and in `STATES`, the first word is preferred.
 const CASES: &str = "id user customer subject person patient session";
 const TIMES: &str = "time t step date datetime timestamp period year month week day wave";
 /// The headers of columns that may hold a part of a time as text.
@@ -32,7 +32,7 @@ pub struct Header<'a> {
 }
 
 impl<'a> Header<'a> {
-    /// `None` unless the row names a case, a state and a time.
+    /// Reads a header. Returns `None` unless the row names the columns of a case, a state and a time.
     pub fn of(names: &'a Row) -> Option<Self> {
         let times = named(names, TIMES);
         if times.is_empty() || names.text().contains('>') {
@@ -101,7 +101,8 @@ impl<'a> Header<'a> {
         refuse_error_value(row.cell(self.case))
     }
 
-    /// Refuses a column of numbers or times, since it could hold counts or change the order.
+    /// Records the unused columns as skipped. Returns an error for one that holds numbers or times, since it could hold
+    /// counts or change the order.
     fn skip_other_columns(
         &self,
         rows: &[&Row],
@@ -182,7 +183,8 @@ impl<'a> Log<'a> {
         }
     }
 
-    /// The indices of the rows, case by case and in order of time. Every reading of the times must agree on it.
+    /// Sorts the indices of the rows by case, and then by time. Returns an error if a case has two rows at one time, or
+    /// if the notations that fit the times disagree on the order.
     fn order(&self, case_column: usize) -> Result<Vec<usize>> {
         let mut texts = IndexSet::new();
         let codes: Vec<usize> =

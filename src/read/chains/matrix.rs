@@ -1,4 +1,4 @@
-//! A chain from a matrix whose rows and columns have names. They are matched by those names.
+//! Reads a chain from a matrix whose rows and columns have names. Rows are matched to columns by those names.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,7 +13,7 @@ use crate::read::sheet::{Row, names_total};
 use crate::read::text::{OnLine, unreadable};
 
 pub struct Table {
-    /// That of the header, or else of the first row.
+    /// The line of the header, or of the first row if there is no header.
     pub line: usize,
     /// The header's cell above the names of the rows.
     pub corner: String,
@@ -26,7 +26,7 @@ pub struct Table {
     pub body: Vec<Row>,
 }
 
-/// A name as it is shown: R prints `[1,]` and `[,1]` for 1.
+/// The name of a state as it is displayed. R's indices `[1,]` and `[,1]` both become `1`.
 fn shown(name: &str) -> String {
     let index = name.strip_prefix("[,").and_then(|rest| rest.strip_suffix(']'));
     canonical(
@@ -35,7 +35,7 @@ fn shown(name: &str) -> String {
     .into()
 }
 
-/// What is the same in all spellings of a name.
+/// The form in which names are compared: the displayed name in lower case.
 pub fn key(name: &str) -> String {
     shown(name).to_lowercase()
 }
@@ -52,7 +52,7 @@ pub fn read(mut table: Table, steps: &mut Steps) -> Result<Vec<String>> {
         if let Some(name) = side.iter().find(|&name| !seen.insert(name)) {
             let fault = Error::RepeatedState { state: format!("{name:?}") };
             return Err(unreadable!(
-                "{fault}; if this is a table of steps, head it with `from,to,probability`"
+                "{fault}; if this is a table of transitions, head it with `from,to,probability`"
             )
             .on_line(table.line));
         }
@@ -63,7 +63,7 @@ pub fn read(mut table: Table, steps: &mut Steps) -> Result<Vec<String>> {
     sides[1].iter().try_for_each(|name| refuse_error_value(name)).on_line(table.line)?;
     drop_prefixes(&mut sides, table.line, steps)?;
 
-    // The side that steps leave comes first among the states.
+    // The source states are numbered first. They are the rows, or the columns if the matrix is read by columns.
     let (states, row_states, column_states) = if steps.settings.is_by_columns() {
         let (states, places) = matched(&sides[1], &sides[0], table.line, steps)?;
         (states, places, (0..sides[1].len()).collect())
@@ -103,8 +103,8 @@ pub fn read(mut table: Table, steps: &mut Steps) -> Result<Vec<String>> {
 }
 
 impl Table {
-    /// Leaves out the columns that are named as notes or totals, and with the latter any row of totals.
-    /// Returns their places, and whether any holds totals.
+    /// Removes the columns that are named as notes or totals. If a column of totals is removed, so is a row of totals.
+    /// Returns the indices of the removed columns, and whether any of them holds totals.
     fn leave_out_margins(&mut self, steps: &mut Steps) -> Result<(HashSet<usize>, bool)> {
         let rows: HashSet<String> = self.rows.iter().map(|name| key(name)).collect();
         let mut left_out = HashSet::new();
@@ -132,7 +132,7 @@ impl Table {
             let line = self.body.remove(place).line;
             if !has_totals || self.body.is_empty() {
                 return Err(unreadable!(
-                    "the row `{name}` holds totals, which are no state; remove it"
+                    "the row `{name}` holds totals, which are not a state; remove it"
                 )
                 .on_line(line));
             }
@@ -141,7 +141,8 @@ impl Table {
         Ok((left_out, has_totals))
     }
 
-    /// Whether a column has half of the first row's sum, and that is no row of chances.
+    /// Whether a column seems to hold totals: its cell in the first row is half of that row's sum, and the sum is not
+    /// 1.
     fn holds_totals(&self, column: usize) -> bool {
         let value = |cell: &str| {
             Fraction::from_cell(&cell.replace(',', ".")).map_or(0.0, |number| number.to_f64())
@@ -154,21 +155,22 @@ impl Table {
         totals::is_about(2.0 * value(self.body[0].cell(column)), sum) && !totals::is_about(sum, 1.0)
     }
 
-    /// A corner such as `to\from`, or columns such as `from_a`, say that each column holds the steps out of a state.
+    /// Returns an error if the header contradicts the direction in which the matrix is read. A corner such as
+    /// `to\from`, or columns such as `from_a`, say that each column holds the transitions out of a state.
     fn check_direction(&self, steps: &Steps) -> Result<()> {
         let begins_with =
             |name: &str, word: &str| words(name).first().is_some_and(|first| first == word);
         let all_begin_with = |word: &str| {
             self.columns.len() > 1 && self.columns.iter().all(|(_, name)| begins_with(name, word))
         };
-        // Under a lone `to`, only sums of 1 could show the way.
+        // A corner of just `to` is ambiguous. Row sums of 1 would settle it, but normalizing accepts any sums.
         let corner_says_so = words(&self.corner) == ["to", "from"]
             || (key(&self.corner) == "to" && steps.settings.normalize);
         if steps.settings.is_by_columns()
             && (begins_with(&self.corner, "from") || all_begin_with("to"))
         {
             return Err(unreadable!(
-                "the header says that each row holds the steps out of a state; read it by rows"
+                "the header says that each row holds the transitions out of a state; read it by rows"
             ));
         }
         if !steps.settings.is_by_columns() && (corner_says_so || all_begin_with("from")) {
@@ -181,7 +183,7 @@ impl Table {
     }
 }
 
-/// Where no name is on both sides, drops what all the names of a side begin with, such as `to_` or R's `X`.
+/// If no row has the name of a column, removes a prefix that all names on one side share, such as `to_` or R's `X`.
 fn drop_prefixes(sides: &mut [Vec<String>; 2], line: usize, steps: &mut Steps) -> Result<()> {
     let rows: HashSet<String> = sides[0].iter().map(|name| key(name)).collect();
     if sides[1].iter().any(|name| rows.contains(&key(name))) {
@@ -210,14 +212,15 @@ fn drop_prefixes(sides: &mut [Vec<String>; 2], line: usize, steps: &mut Steps) -
     Ok(())
 }
 
-/// All states, with the `sources` first, and the state of each of the `targets`.
+/// Matches `targets` to `sources` by name. Returns all states, with the sources first, and the index of each target
+/// among them.
 fn matched(
     sources: &[String],
     targets: &[String],
     line: usize,
     steps: &mut Steps,
 ) -> Result<(Vec<String>, Vec<usize>)> {
-    // Letter case tells names apart only where nothing else does.
+    // Letter case is ignored, unless two names on the same side differ only in case.
     let ignores_case = [sources, targets]
         .iter()
         .all(|side| side.iter().map(|name| key(name)).collect::<HashSet<_>>().len() == side.len());

@@ -101,7 +101,7 @@ impl File<'_> {
                 }
                 _ => {
                     return Err(unreadable!(
-                        "`{}` is no entry of the kind that the banner names",
+                        "`{}` is not an entry of the kind that the banner names",
                         excerpt(line)
                     ));
                 }
@@ -118,7 +118,7 @@ impl File<'_> {
         self.steps.push(row, column, value, number)
     }
 
-    /// The place of an array's next value.
+    /// Returns the row and column of an array's next value, and moves on to the one after it.
     fn advance(&mut self, banner: Banner, size: Size) -> [usize; 2] {
         let [row, column] = self.next;
         let top = if banner.is_symmetric { column + 1 } else { 0 };

@@ -1,4 +1,5 @@
-//! Chains from files. Each format's reader fills in `steps`, and `row_sums` makes a chain of them.
+//! Reads chains from files. The reader of each format collects the transitions in a `Steps`, and `row_sums` checks them
+//! and builds the transition matrix.
 
 mod actions;
 mod drn;

@@ -1,4 +1,5 @@
-//! A chain in a tree: a list of rows or of steps, a map of maps, or any of these beside the names of the states.
+//! Reads a chain from a tree: a list of rows, a list of transitions, or a map of maps. The tree may also list the names
+//! of the states.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -16,7 +17,7 @@ use crate::read::tree::{Entry, Keys, Node, Value};
 
 const KEYS: &str = "name, states, labels, index, columns, start, absorbing, matrix, transition_matrix, p, data, transitions or steps";
 
-/// `states` is a list of names that stands beside the tree.
+/// Fills in the `steps`, and returns the states' names. `states` is a list of names given outside the tree, if any.
 pub fn read(tree: &Node, states: Option<&Node>, steps: &mut Steps) -> Result<Vec<String>> {
     let mut parts = Parts { data: None, rows: states, columns: None };
     match &tree.value {
@@ -82,8 +83,9 @@ fn lists_every_pair(entries: &[Entry]) -> bool {
     !others.is_empty() && others.iter().all(|other| keys(other).as_ref() == Some(&first_keys))
 }
 
-/// People key a map by the state that is left, but pandas keys it by the column, which is the state that
-/// is entered. So the sums must show the direction, unless the caller states it or it makes no difference.
+/// Returns an error if the direction of a map is ambiguous. People key a map by the source state, but pandas keys it by
+/// the column, which is the destination. So the sums must show the direction, unless the caller states it or the matrix
+/// is symmetric.
 fn check_direction(states: usize, steps: &Steps) -> Result<()> {
     if steps.settings.direction.is_some() || !steps.polynomials.is_empty() {
         return Ok(());
@@ -107,7 +109,8 @@ fn is_symmetric(steps: &Steps) -> bool {
     entries.iter().all(|(&[from, to], weight)| entries.get(&[to, from]) == Some(weight))
 }
 
-/// In a map of maps, a state of such a name would hold a map of numbers.
+/// Whether an entry, such as `matrix` or `steps`, holds the chain's data. Its value must be nested, because a state
+/// that happened to have such a name would hold a flat map of numbers.
 fn holds_the_data(entry: &Entry) -> bool {
     let key = Keys::new(KEYS).find(&entry.key);
     let is_nested = |node: &Node| node.scalar().is_err();
@@ -139,7 +142,7 @@ impl<'n, 'a> Parts<'n, 'a> {
             "start" => steps.start = Some(node.scalar()?.into()),
             "absorbing" => steps.absorbing = Some(names(node)?),
             _ if self.data.replace(node).is_some() => {
-                return Err(unreadable!("`{key}` gives the steps a second time; keep one"));
+                return Err(unreadable!("`{key}` gives the transitions a second time; keep one"));
             }
             _ => {}
         }
@@ -155,12 +158,12 @@ fn row(list: &Node) -> Result<Row> {
     Ok(Row::new(list.line, list.list()?.iter().map(Node::scalar).collect::<Result<Vec<&str>>>()?))
 }
 
-/// As `["well", "ill", 0.1]` is.
+/// Whether an item is a transition between named states, such as `["well", "ill", 0.1]`.
 fn is_named_step(item: &Node) -> bool {
     matches!(item.list(), Ok([from, to, _]) if [from, to].iter().all(|end| end.scalar().is_ok_and(|name| !is_number(name))))
 }
 
-/// A header, and a row for each record.
+/// Converts a list of records into a table: a header of their keys, and then a row for each record.
 fn records(items: &[Node]) -> Result<Vec<Row>> {
     let mut keys: Vec<&str> = Vec::new();
     let mut rows = Vec::new();
@@ -227,7 +230,7 @@ fn read_rows<'n>(
     )
 }
 
-/// The outer key is the state that a step leaves.
+/// Reads a map of maps, in which the outer key is the source of a transition and the inner key is its destination.
 fn read_maps(entries: &[Entry], mut states: States, steps: &mut Steps) -> Result<Vec<String>> {
     let repeated = |key: &str, line: usize| {
         unreadable!("the key `{}` is given twice; keep one", excerpt(key)).on_line(line)
@@ -245,7 +248,7 @@ fn read_maps(entries: &[Entry], mut states: States, steps: &mut Steps) -> Result
         let targets = match &node.value {
             Value::Map(targets) => targets,
             Value::List(items) if items.is_empty() => continue,
-            _ => return Err(node.unexpected("a map from states to chances")),
+            _ => return Err(node.unexpected("a map from states to probabilities")),
         };
         for Entry { key, node } in targets {
             let to = states.number(key, node.line).on_line(node.line)?;

@@ -16,7 +16,7 @@ const ARROWS: [char; 2] = ['>', '→'];
 const CELL_SEPARATORS: [char; 3] = [',', ';', '\t'];
 const QUOTES: [[char; 2]; 4] = [['"', '"'], ['\'', '\''], ['“', '”'], ['‘', '’']];
 
-/// Reads lines, each with its number. A line with no arrow is a title or a path of one state, and is skipped.
+/// Reads paths from numbered lines. A line with no arrow is a title or a path of one state, and is skipped.
 pub fn of_lines<'a>(
     lines: impl Iterator<Item = (&'a str, usize)>,
     remarks: &mut Remarks,
@@ -38,7 +38,7 @@ pub fn of_lines<'a>(
     Ok(paths)
 }
 
-/// The names keep their quotes.
+/// Splits a line into the names of its states. The names keep their quotes.
 fn path(line: &str, number: usize) -> Result<Path<'_>> {
     let is_dashed = line.matches("->").count() == line.matches('>').count();
     let parts = line.split(if is_dashed { "->" } else { ">" }).flat_map(|part| part.split('→'));
@@ -66,10 +66,10 @@ fn unquoted(name: &str) -> Option<&str> {
     Some(inner.trim_matches('"').trim())
 }
 
-/// Refuses a label before a path, as in `u1: a > b`, and a count beside it, as in `a > b (12)`.
+/// Returns an error for a label before a path, as in `u1: a > b`, or a count beside it, as in `a > b (12)`.
 ///
-/// Either would become part of the first or the last name. So such a name may have a number of its
-/// own, or a mark such as a colon, only if names elsewhere in the paths have them too, or if it is quoted.
+/// The label or count would otherwise become part of the first or the last name. So those names may contain a separate
+/// number, or a mark such as a colon, only if they are quoted or if names elsewhere in the paths have the same shape.
 fn refuse_annotations(paths: &[Path]) -> Result<()> {
     let inner = paths.iter().flat_map(|path| path.iter().skip(1).rev().skip(1));
     let mut usual = shapes(inner);
@@ -94,8 +94,8 @@ fn shapes<'a>(states: impl Iterator<Item = &'a (&'a str, usize)>) -> HashSet<Str
     names.into_iter().filter_map(shape).collect()
 }
 
-/// What could be an annotation in a name. For a name with a separate number, that is the name without
-/// its digits. For any other name it is its marks. A plain name has none.
+/// The shape of a name, which shows what could be an annotation in it. If the name contains a separate number, the
+/// shape is the name without its digits. Otherwise it is the name's marks, such as a colon. A plain name gives `None`.
 fn shape(name: &str) -> Option<String> {
     const MARKS: [&str; 5] = [":", "|", "=", " #", " //"];
     const BULLETS: [&str; 3] = ["- ", "* ", "• "];

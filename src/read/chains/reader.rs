@@ -1,4 +1,4 @@
-//! The public reader of chains, which says what it did.
+//! The public reader of chains, which also reports what it skipped, assumed or rescaled.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -30,14 +30,15 @@ use crate::read::text::unreadable;
 use crate::read::watched::Watched;
 use crate::read::workbook;
 
-/// The most bytes of a file that is not streamed.
+/// The maximum size in bytes of a file that is read into memory whole.
 const MAX_WHOLE: u64 = 256 << 20;
 
-/// Reads a chain as other tools save it: a matrix or a table of steps, in a spreadsheet, in JSON, in YAML
-/// or in code; the files of PRISM or Storm; or Matrix Market. `docs/formats.md` shows each.
+/// Reads a Markov chain as other tools save it. The file may hold a matrix or a table of transitions, in a spreadsheet,
+/// JSON, YAML or code. It may also be an export of PRISM or Storm, or a Matrix Market file.
+/// [The manual](crate::manual::chain_files) shows each format.
 ///
-/// Numbers are read as typed. A file that could mean two things is refused, with [`Error::Unsettled`]
-/// if one of the settings here would say which.
+/// Numbers are read exactly as typed. An ambiguous file causes an error, which is [`Error::Unsettled`] if one of the
+/// reader's settings would resolve the ambiguity.
 ///
 /// ```
 /// use ladderchain::ChainReader;
@@ -55,7 +56,7 @@ pub struct ChainReader {
 }
 
 impl ChainReader {
-    /// A reader of chances, which starts the chain where the file says, or else in its first state.
+    /// Creates a reader that expects probabilities. The chain starts where the file says, or else in its first state.
     pub fn new() -> Self {
         Self::default()
     }
@@ -67,7 +68,7 @@ impl ChainReader {
         Self { settings: Settings { normalize, ..self.settings }, ..self }
     }
 
-    /// Sets whether each column, and not each row, holds the steps out of a state.
+    /// Sets whether each column, and not each row, holds the transitions out of a state.
     #[must_use]
     pub fn by_columns(self, by_columns: bool) -> Self {
         self.with_direction(Direction::Columns, by_columns)
@@ -89,7 +90,7 @@ impl ChainReader {
         self
     }
 
-    /// Takes this column of a table of steps for their chances or counts, whatever its name.
+    /// Names the column that holds the probabilities or counts in a table of transitions.
     #[must_use]
     pub fn weight(self, column: impl Into<String>) -> Self {
         Self { settings: Settings { weight: Some(column.into()), ..self.settings }, ..self }
@@ -101,30 +102,33 @@ impl ChainReader {
         Self { settings: Settings { sheet: Some(name.into()), ..self.settings }, ..self }
     }
 
-    /// Sets whether the file holds observations, whose steps are counted: a path such as `a > b > c` on
-    /// each line, or a table under `id,time,state`. If the paths begin in different states, choose a [`start`](Self::start).
+    /// Sets whether the file holds observations, whose transitions are counted. They are either a path such as
+    /// `a > b > c` on each line, or a table with the header `id,time,state`. If the paths begin in different states,
+    /// choose a [`start`](Self::start).
     pub fn sequences(self, sequences: bool) -> Self {
         Self { settings: Settings { sequences, ..self.settings }, ..self }
     }
 
-    /// Reads a table with a column of actions, such as `from,action,to,probability`, and gives the chain
-    /// of the best play for this aim. The targets are those of [`to`](Self::to), or else the states that cannot be left.
+    /// Reads a Markov decision process from a table such as `from,action,to,probability`, and gives the chain of the
+    /// optimal policy for this aim. The targets are the states given to [`to`](Self::to), or else the states that
+    /// cannot be left.
     pub fn aim(self, aim: Aim) -> Self {
         Self { settings: Settings { aim: Some(aim), ..self.settings }, ..self }
     }
 
-    /// Gives `p` a value, in a file whose chances are polynomials in it.
+    /// Sets the value of `p`, for a file whose probabilities are polynomials in `p`.
     pub fn p(self, p: Fraction) -> Self {
         Self { settings: Settings { p: Some(p), ..self.settings }, ..self }
     }
 
-    /// Sets whether such a file is read with no value of `p`. It then has a [`family`](ChainFile::family).
+    /// Sets whether a file whose probabilities depend on `p` may be read without a value of `p`. The parametric chain
+    /// is then available from [`ChainFile::family`].
     pub fn formulas(self, formulas: bool) -> Self {
         Self { settings: Settings { formulas, ..self.settings }, ..self }
     }
 
-    /// Reads rewards from one more file: a sheet with a column of states, or two of steps, and a column
-    /// for each reward; or a `.srew` or `.trew` file.
+    /// Adds a file of rewards. It is either a `.srew` or `.trew` file, or a spreadsheet with a column for each reward.
+    /// The spreadsheet names states in one column, or transitions in two.
     pub fn rewards(mut self, path: impl Into<PathBuf>) -> Self {
         self.settings.reward_files.push(path.into());
         self
@@ -142,10 +146,10 @@ impl ChainReader {
         Self { settings: Settings { start: Some(state.into()), ..self.settings }, ..self }
     }
 
-    /// Makes these states, or those with these labels, the chain's only ends, as in
-    /// [`Chain::with_ends`]. If the start is among them, the piece sets out from a copy of it,
-    /// which is the last state. With no names the chain keeps its own ends. A name that is no state or
-    /// label may be several, with commas between them.
+    /// Makes these states, or the states with these labels, the chain's only absorbing states, as in
+    /// [`Chain::with_ends`]. If the start is among them, the chain starts from a copy of it, which is the last state.
+    /// With no names, the chain keeps its own absorbing states. A name that matches no state or label is read as a
+    /// comma-separated list of names.
     #[must_use]
     pub fn to(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let targets = names.into_iter().map(Into::into).collect();
@@ -168,20 +172,20 @@ impl ChainReader {
         Ok(self)
     }
 
-    /// Sets the budget of the reading, and of the chain. The work limit is not for the reading, which
-    /// the file's size bounds.
+    /// Sets the budget for reading the file and for later computations on the chain. The work limit does not apply to
+    /// the reading, because the size of the file bounds that work.
     #[must_use]
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { budget: budget.clone(), ..self }
     }
 
-    /// Reads a file, and any `.lab`, `.srew` and `.trew` beside an explicit one, in time proportional to its size.
-    /// Code, JSON, YAML and workbooks may have 256 MiB, and the other formats 4 GiB.
+    /// Reads a file, in time proportional to its size. For an explicit (`.tra`) file, it also reads any `.lab`, `.srew`
+    /// and `.trew` files beside it. The size limit is 256 MiB for code, JSON, YAML, workbooks and observations, and 4
+    /// GiB for the other formats.
     ///
     /// # Errors
-    /// [`Error::InFile`] around the cause, such as
-    /// [`Error::RowSum`], and [`Error::OnLine`] inside
-    /// that where there is a line to blame.
+    /// Returns [`Error::InFile`] if the file cannot be read or does not describe a valid chain. It wraps the cause,
+    /// such as [`Error::RowSum`], with an [`Error::OnLine`] in between if one line is at fault.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<ChainFile> {
         let path = path.as_ref();
         let read = source::open(path).and_then(|mut file| {
@@ -191,17 +195,20 @@ impl ChainReader {
         read.map_err(|error| error.in_file(path))
     }
 
-    /// As [`read`](Self::read), from any reader, such as standard input. No file is looked for beside it.
+    /// Reads a chain from any reader, such as standard input. `name` is used to detect the format and in error
+    /// messages. Unlike [`read`](Self::read), this does not look for label or reward files beside it.
     ///
     /// # Errors
-    /// As [`read`](Self::read).
+    /// Returns [`Error::InFile`], which wraps the cause, if the reader fails or the input does not describe a valid
+    /// chain.
     pub fn read_from(&self, name: impl AsRef<Path>, mut reader: impl Read) -> Result<ChainFile> {
         let name = name.as_ref();
 
         self.parse(name, &mut reader, None).map_err(|error| error.in_file(name))
     }
 
-    /// Only a file on disk has a `size`.
+    /// Reads a chain from `reader`. `size` is given only for a file on disk, and only then are the files beside it
+    /// read.
     fn parse(&self, name: &Path, reader: &mut dyn Read, size: Option<u64>) -> Result<ChainFile> {
         // The size of a file bounds the work of reading it.
         let meter = Meter::new(&self.budget.clone().with_limit(u64::MAX), "reading the file");
@@ -211,7 +218,7 @@ impl ChainReader {
         let states = meter.scoped(|| read_steps(name, &head, &mut reader, &mut steps))?;
         if self.settings.weight.is_some() && !steps.has_named_ends {
             return Err(unreadable!(
-                "a column of weights is named, but this is no table of steps under `from,to`"
+                "a column of weights is named, but this is not a table of transitions under `from,to`"
             ));
         }
         if let (None, Some([first, other])) = (&self.settings.start, &steps.rival_starts) {
@@ -299,7 +306,8 @@ impl ChainReader {
         })
     }
 
-    /// A chain in `p`, with the start of its `sample`, and with its new ends and the states to avoid.
+    /// Builds the parametric chain, with the reader's targets and avoided states. `sample` is the same chain at one
+    /// value of `p`, and supplies the start and the names of the states.
     fn family(
         &self,
         mut chain: Parametric,
@@ -311,10 +319,10 @@ impl ChainReader {
         chain.start = sample.process().start;
         if is_target[chain.start] || is_avoided[chain.start] {
             return Err(unreadable!(
-                "a formula cannot start in `{}`, where it stops",
+                "a chain that depends on p cannot start in `{}`, where it stops",
                 excerpt(sample.start())
             )
-            .settled_by("for the way back there", "p"));
+            .settled_by("for the return time at one value of p", "p"));
         }
         for state in 0..chain.rows.len() {
             let was_end = chain.is_end[state] && sample.process().transitions.absorbing[state];
@@ -330,7 +338,7 @@ impl ChainReader {
         Ok(Family::from_parts(sample.states().to_vec(), chain).with_budget(&self.budget))
     }
 
-    /// The chain of a table with actions, and each state's best action.
+    /// Solves a table with actions. Returns the chain of the optimal policy, and each state's optimal action.
     fn best_play(
         &self,
         aim: Aim,
@@ -377,7 +385,7 @@ impl ChainReader {
             .collect()
     }
 
-    /// Gives the chain its new ends and the states to avoid, and marks those.
+    /// Stops the chain at the reader's targets and avoided states. Returns, for each state, whether it is one of those.
     fn stop(&self, chain: &mut Chain<String>, labels: &Labelled) -> Result<Vec<bool>> {
         let is_target = marked(&self.settings.targets, chain.names(), labels)?;
         let is_avoided = marked(&self.settings.avoided, chain.names(), labels)?;
@@ -410,7 +418,7 @@ fn read_steps(
     rest: &mut dyn Read,
     steps: &mut Steps,
 ) -> Result<Names<String>> {
-    /// A tree takes up to so many times the memory of its text.
+    /// The most memory that a parsed tree takes for each byte of its text.
     const TREE_BYTES: u64 = 12;
     let bytes = head.chain(rest);
     let sheet = steps.settings.sheet.clone();
@@ -460,7 +468,7 @@ fn read_steps(
     }
 }
 
-/// A table of steps, if one of the first rows is its header, or else a matrix.
+/// Reads a table of transitions if one of the first rows is the header of one, and otherwise reads a matrix.
 fn read_sheet(
     mut rows: impl Iterator<Item = Result<Row>>,
     is_spaced: bool,
@@ -469,11 +477,11 @@ fn read_sheet(
     let mut held = rows.by_ref().take(MOST_TITLES).collect::<Result<Vec<Row>>>()?;
     if let Some(row) = held.iter().find(|row| sequences::is_observed(row)) {
         let fault = unreadable!(
-            "`{}` is neither of a matrix nor of a table of steps",
+            "`{}` belongs to neither a matrix nor a table of transitions",
             excerpt(&row.text())
         );
         return Err(fault
-            .settled_by("to count the steps of observed paths", "sequences")
+            .settled_by("to count the transitions of observed paths", "sequences")
             .on_line(row.line));
     }
     let titles = held.iter().take_while(|row| row.numbers().count() < 2).count();
@@ -530,7 +538,7 @@ fn marked(names: &[String], states: &Names<String>, labels: &Labelled) -> Result
     }
 }
 
-/// The parts between the commas that stand in no brackets.
+/// Splits a list at the commas that are outside all brackets.
 fn split_list(list: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0;
     let parts = list.split(move |letter: char| {

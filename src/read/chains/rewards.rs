@@ -1,7 +1,7 @@
 //! Rewards from a sheet, or from the `.srew` and `.trew` files of PRISM and Storm.
 //!
-//! A line of `.srew` is `state reward`, and one of `.trew` is `from to reward`. PRISM's begin with the
-//! numbers of states and of lines, and before that may name the reward in a comment.
+//! A line of `.srew` is `state reward`, and a line of `.trew` is `from to reward`. PRISM's files begin with the numbers
+//! of states and of entries, and may name the reward in a comment before that.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -29,7 +29,7 @@ pub const UNNAMED: &str = "reward";
 /// The extensions of the files of PRISM and Storm.
 pub const EXTENSIONS: [&str; 2] = ["srew", "trew"];
 
-/// The rewards of a chain, as files are added.
+/// Collects the rewards of a chain from several files.
 pub struct Ledger<'a> {
     chain: &'a Chain<String>,
     pub rewards: Vec<(String, Earnings)>,
@@ -38,8 +38,8 @@ pub struct Ledger<'a> {
     p: Option<&'a Fraction>,
     remarks: &'a mut Remarks,
     meter: &'a Meter,
-    /// Each reward that has been given, and whether on transitions. A reward may be given once on
-    /// states and once on transitions, and the two add up.
+    /// The name of each reward that has been given, and whether it was given on transitions. A reward may be given once
+    /// on states and once on transitions, and the two add up.
     given: HashSet<(String, bool)>,
 }
 
@@ -74,7 +74,7 @@ impl<'a> Ledger<'a> {
         Ok(())
     }
 
-    /// The place of a reward that is about to be given.
+    /// Returns the index in `rewards` of a reward that is about to be read, and adds the reward if it is new.
     fn open(&mut self, name: &str, is_on_steps: bool) -> Result<usize> {
         if !self.given.insert((name.into(), is_on_steps)) {
             return Err(unreadable!("the reward `{}` is given twice; rename one", excerpt(name)));
@@ -87,7 +87,8 @@ impl<'a> Ledger<'a> {
         }))
     }
 
-    /// What a reward on a state, or on its step `to` another, is multiplied by.
+    /// The factor that turns a reward into an expected reward for `state`. It is the probability of the transition if
+    /// `to` is given, and otherwise 1.
     fn share(&self, state: usize, to: Option<usize>) -> Result<Fraction> {
         let Some(to) = to else { return Ok(1.into()) };
         self.chain.process().transitions.chance(state, to).ok_or_else(|| {
@@ -143,7 +144,7 @@ impl<'a> Ledger<'a> {
                 [from, to, reward] if is_on_steps => (state(from)?, Some(state(to)?), reward),
                 _ => {
                     return Err(unreadable!(
-                        "`{}` is no reward of this chain of {states} states; export both again",
+                        "`{}` is not a reward of this chain of {states} states; export the chain and its rewards again",
                         excerpt(line)
                     ));
                 }
@@ -168,7 +169,7 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// Returns its remarks.
+    /// Reads rewards from a spreadsheet, and returns the remarks about that file.
     fn read_sheet(&mut self, path: &Path) -> Result<Vec<Remark>> {
         const MAX_BYTES: u64 = 256 << 20;
         let bytes = source::whole(source::open(path)?, MAX_BYTES)?;
@@ -177,7 +178,8 @@ impl<'a> Ledger<'a> {
         } else {
             sheet::rows_of_text(&source::decode(&bytes)?, &SEPARATORS)?
         };
-        // The cells are gathered as steps from a row to a column, so that numbers are read as a chain's are.
+        // Each cell is stored as a transition from its row to its column, so that rewards are parsed like
+        // probabilities.
         let mut cells = Steps::new(&Settings::default(), self.meter);
         let (layout, body) = Layout::of(&rows, self.chain, &mut cells.remarks)?;
         let columns = layout
@@ -252,14 +254,14 @@ fn given_twice() -> Error {
 /// The columns of a sheet.
 struct Layout {
     from: usize,
-    /// It is there if the rewards are on steps.
+    /// The column of destination states, if the rewards are on transitions.
     to: Option<usize>,
     rewards: Vec<(usize, String)>,
     skipped: Vec<usize>,
 }
 
 impl Layout {
-    /// The layout, and the rows under its header. A sheet of two columns needs no header.
+    /// Detects the layout, and returns it with the rows under the header. A sheet of two columns needs no header.
     fn of<'a>(
         rows: &'a [Row],
         chain: &Chain<String>,
@@ -329,12 +331,12 @@ impl Layout {
         }
         let may_be_matrix = layout.rewards.len() > 1 || first.cell(from).is_empty();
         if to.is_none() && may_be_matrix && layout.rewards.iter().all(|(_, name)| is_state(name)) {
-            return Err(unreadable!("the columns are named after states; list rewards on steps under `from,to,cost`, or rename the columns if each is a reward of its own").on_line(first.line));
+            return Err(unreadable!("the columns are named after states; list rewards on transitions under `from,to,cost`, or rename the columns if each is a reward of its own").on_line(first.line));
         }
         Ok((layout, body))
     }
 
-    /// Adds the cells of the row in this `place`.
+    /// Adds the rewards in a row to `cells`. `place` is the index of the row below the header.
     fn read(&self, row: &Row, place: usize, cells: &mut Steps) -> Result<()> {
         let is_known = |column: usize| {
             column == self.from

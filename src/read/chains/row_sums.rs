@@ -1,4 +1,5 @@
-//! Makes a chain of some steps: which rows may miss 1, and what is said of them.
+//! Builds the transition matrix from a file's transitions. A row that does not sum to 1 is either rescaled with a
+//! remark, or causes an error.
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
@@ -13,18 +14,19 @@ use crate::proof::Scaled;
 use crate::read::remark::RemarkKind;
 use crate::read::text::unreadable;
 
-/// The rows that miss 1, by what is done about it.
+/// The rows that do not sum to 1, grouped by how they are handled.
 #[derive(Default)]
 struct Misses {
     rescaled: Vec<usize>,
-    /// By how much the worst of those missed.
+    /// The greatest distance from 1 among the sums of the `rescaled` rows.
     greatest_rounding: f64,
-    /// Normalized if that was asked for, and otherwise refused.
+    /// The rows that miss 1 by more than floating-point rounding. They are an error unless the caller asked to
+    /// normalize.
     far: Vec<usize>,
     zero: Vec<usize>,
 }
 
-/// A state with no row is absorbing. `name` gives a state's name.
+/// Checks the row sums and builds the transition matrix. A state with no row is absorbing. `name` gives a state's name.
 pub fn transitions(
     states: usize,
     name: &dyn Fn(usize) -> String,
@@ -157,7 +159,7 @@ impl Misses {
     }
 }
 
-/// Of the rows that miss 1, the one whose sum is furthest from the median, and what the sums suggest.
+/// Among the rows that do not sum to 1, the row whose sum is furthest from the median sum, with the likely cause.
 struct Outlier {
     state: usize,
     is_transposed: bool,
@@ -167,9 +169,10 @@ struct Outlier {
 
 impl Outlier {
     fn among(missing: &[usize], states: usize, steps: &Steps) -> Self {
-        /// A matrix is transposed if its rows miss by so many times more than its columns.
+        /// A matrix is taken to be transposed if the error of its row sums exceeds that of its column sums by this
+        /// factor.
         const CLEARLY: f64 = 5.0;
-        /// Floats cannot tell distances apart that differ by less than this share.
+        /// Relative differences below this are treated as floating-point noise.
         const NOISE: f64 = 1e-9;
         let [rows, columns] = steps.sums(states);
         let mut sorted: Vec<f64> = rows.iter().copied().filter(|&sum| sum > 0.0).collect();
@@ -214,19 +217,25 @@ impl Outlier {
         row.map(|step| steps.chance(step).fraction()).sum()
     }
 
-    /// Normalizing is advised only where it would give the chain that was meant.
+    /// The error to report, with advice, or `None` if the rows may be normalized. The error advises normalizing only
+    /// where that would give the intended chain.
     fn refusal(&self, fault: Error, steps: &Steps) -> Option<Error> {
         let is_stated = steps.settings.direction.is_some();
         if steps.may_be_rates && !is_about(self.sum(steps).to_f64(), 1.0) {
             Some(unreadable!(
-                "{fault}; these may be the rates of a continuous-time chain, and only chances can be read"
+                "{fault}; these may be the rates of a continuous-time chain, and only probabilities can be read"
             ))
         } else if self.is_transposed && steps.settings.is_by_columns() {
             Some(unreadable!(
                 "it is the rows that sum to 1, not the columns; read the file by rows"
             ))
         } else if self.is_transposed && !(is_stated && steps.settings.normalize) {
-            Some(fault.settled_by("if each column holds the steps out of a state", "by_columns"))
+            Some(
+                fault.settled_by(
+                    "if each column holds the transitions out of a state",
+                    "by_columns",
+                ),
+            )
         } else if steps.settings.normalize {
             None
         } else if self.is_slip {

@@ -1,4 +1,5 @@
-//! Observed paths, whose transitions are counted. They come as lines of `paths`, or as a `log`.
+//! Estimates a chain by counting the transitions in observed paths. The `paths` module reads one path on each line, and
+//! the `log` module reads an event log.
 
 use super::log::Header;
 use super::paths::{self, Path};
@@ -43,7 +44,7 @@ pub fn of_rows(rows: &[Row], steps: &mut Steps) -> Result<Vec<String>> {
     count(header.paths(&rows[place + 1..], &mut steps.remarks)?, steps)
 }
 
-/// Whether a row is the very header of a log, or a path of three states or more.
+/// Whether a row is exactly the header `id,time,state` of a log, or is a path of three or more states.
 pub fn is_observed(row: &Row) -> bool {
     let is_header = row.filled().len() == 3 && row.text().eq_ignore_ascii_case("id, time, state");
     let arrows =

@@ -6,7 +6,7 @@ use crate::chain::Aim;
 use crate::flag::{Described, Flag, assign, each, if_on};
 use crate::number::Fraction;
 
-/// What the caller says of how a file is meant.
+/// The caller's choices of how to interpret a file.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub start: Option<String>,
@@ -27,7 +27,7 @@ pub struct Settings {
     pub reward_files: Vec<PathBuf>,
 }
 
-/// Which lines of a matrix hold the transitions out of a state.
+/// Whether the rows or the columns of a matrix hold the transitions out of a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
     Rows,
@@ -41,7 +41,7 @@ impl Settings {
 }
 
 const CHAIN: &str = "The chain";
-const FILE: &str = "How the file is meant";
+const FILE: &str = "How to read the file";
 
 pub static FLAGS: [Described<Settings>; 12] = [
     Described {

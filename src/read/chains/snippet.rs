@@ -1,4 +1,4 @@
-//! A chain in a snippet of code: one literal that holds numbers, and perhaps a list of names.
+//! Reads a chain from a snippet of code, which has one literal that holds the numbers and may have a list of names.
 
 use super::nested;
 use super::steps::Steps;
@@ -10,7 +10,8 @@ use crate::read::prose::{is_among, words, years_of_title};
 use crate::read::text::{OnLine, unreadable};
 use crate::read::tree::{Node, Value};
 
-/// Whether some line binds a list or a call, or begins a list that is not R's `[1,]` or `[,1]`.
+/// Whether a text looks like code: some line assigns a list or a call, or begins a list. R's printed indices `[1,]` and
+/// `[,1]` do not count as lists.
 pub fn begins(head: &str) -> bool {
     let is_code = |line: &str| {
         let line = line.split('#').next().unwrap_or(line).trim();
@@ -31,7 +32,7 @@ pub fn begins(head: &str) -> bool {
 #[derive(Default)]
 struct Snippet<'a> {
     data: Option<Node<'a>>,
-    /// The list of names, after its own name.
+    /// The name of the variable that lists the states, and its value.
     states: Option<(&'a str, Node<'a>)>,
     variables: Vec<&'a str>,
 }
@@ -62,7 +63,7 @@ impl<'a> Snippet<'a> {
     fn read_statement(&mut self, lexer: &mut Lexer<'a>, steps: &mut Steps) -> Result<()> {
         let mut trial = lexer.clone();
         let mut found = statement(&mut trial);
-        // As numpy prints `array([[…]])`.
+        // A call on its own is read as a value, because numpy prints a matrix as `array([[…]])`.
         if matches!(found, Ok(Some(Statement::Call { .. }))) {
             trial = lexer.clone();
             found =

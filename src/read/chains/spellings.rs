@@ -1,4 +1,4 @@
-//! The states of a table of steps, which are known only by how their names are spelt.
+//! Identifies the states of a table of transitions by their names, and detects names that may be misspelt.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -14,8 +14,8 @@ use crate::number::excerpt;
 use crate::read::sheet::{is_error_value, names_total};
 use crate::read::text::unreadable;
 
-/// One spelling for all that are surely the same name: an accent is joined to its letter, and `7.0`,
-/// as pandas writes a column with a gap in it, is `7`.
+/// Normalizes spellings that are certainly the same name. Accents are composed with their letters (Unicode NFC), and
+/// `7.0` becomes `7`, because pandas writes integers that way in a column with a missing value.
 pub fn canonical(name: &str) -> Cow<'_, str> {
     if let Some(whole) = name.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()) {
         whole.into()
@@ -26,8 +26,8 @@ pub fn canonical(name: &str) -> Cow<'_, str> {
     }
 }
 
-/// A name without its letter case, width, accents, invisible characters and any last full stop, and
-/// with one space for each gap between its words.
+/// A loose form of a name, for finding look-alikes. It ignores letter case, character width, accents, invisible
+/// characters and trailing full stops, and has one space between words.
 fn likeness(name: &str) -> String {
     const INVISIBLE: [char; 5] = ['\u{ad}', '\u{200b}', '\u{200c}', '\u{200d}', '\u{feff}'];
     let name = name.trim_end_matches('.');
@@ -40,11 +40,11 @@ fn likeness(name: &str) -> String {
     plain.split_whitespace().collect::<Vec<&str>>().join(" ")
 }
 
-/// Refuses a spreadsheet's error value where a name should stand.
+/// Returns an error if a name is a spreadsheet's error value, such as `#N/A`.
 pub fn refuse_error_value(name: &str) -> Result<()> {
     if is_error_value(name) {
         return Err(unreadable!(
-            "`{}` is a spreadsheet's error value, and not a name; mend the cell, or remove its row",
+            "`{}` is a spreadsheet's error value, and not a name; correct the cell, or remove its row",
             excerpt(name)
         ));
     }
@@ -56,12 +56,12 @@ pub fn refuse_error_value(name: &str) -> Result<()> {
 pub struct States {
     names: IndexSet<String>,
     first_lines: Vec<usize>,
-    /// Whether the file listed them all, so that it may name no other.
+    /// Whether the file has a list of all states, in which case any other name is an error.
     are_listed: bool,
 }
 
 impl States {
-    /// The states of a list on this line, if there is one.
+    /// Starts with the states that the file lists on this `line`, or with no states if `names` is `None`.
     pub fn listed(names: Option<Vec<String>>, line: usize) -> Result<Self> {
         let mut states = Self { are_listed: names.is_some(), ..Self::default() };
         for name in names.into_iter().flatten() {
@@ -85,13 +85,13 @@ impl States {
         refuse_error_value(&name)?;
         if self.are_listed {
             return Err(unreadable!(
-                "`{}` is not in the list of states; add it, or mend its spelling",
+                "`{}` is not in the list of states; add it, or correct its spelling",
                 excerpt(&name)
             ));
         }
         if names_total(&name) {
             return Err(unreadable!(
-                "`{}` marks totals, which are no step; remove the row, or rename the state",
+                "`{}` marks totals, which are not a transition; remove the row, or rename the state",
                 excerpt(&name)
             ));
         }
@@ -99,7 +99,7 @@ impl States {
             .contains(&&name[..])
         {
             return Err(unreadable!(
-                "`{name}` marks a missing value, which is no state; remove the row, or rename the state"
+                "`{name}` marks a missing value, which is not a state; remove the row, or rename the state"
             ));
         }
         self.names.insert(name.into());
@@ -107,7 +107,7 @@ impl States {
         Ok(self.first_lines.len() - 1)
     }
 
-    /// Their names.
+    /// Checks for misspelt names, adds remarks on states that are never left or never entered, and returns the names.
     pub fn finish(self, steps: &mut Steps) -> Result<Vec<String>> {
         let mut is_entered = vec![false; self.len()];
         for step in steps.steps.iter().filter(|step| step.from != step.to) {
@@ -141,14 +141,15 @@ impl States {
     fn could_be_one(&self, states: [usize; 2]) -> Error {
         let [earlier, later] = [states[0].min(states[1]), states[0].max(states[1])];
         let fault = unreadable!(
-            "{} and {} could be one state; spell them alike, or else far apart",
+            "{} and {} could be one state; spell them alike, or give them clearly different names",
             self.quoted(earlier),
             self.quoted(later)
         );
         fault.on_line(self.first_lines[later])
     }
 
-    /// `Aa` and `aa` may be two states, but only if each has steps both in and out.
+    /// Checks names that look alike, such as `Aa` and `aa`. They are accepted as two states only if each has
+    /// transitions both in and out.
     fn check_look_alikes(&self, is_entered: &[bool], steps: &mut Steps) -> Result<()> {
         let start_loops = steps.steps.iter().any(|step| step.from == 0 && step.to == 0);
         // Nearly every name is its own likeness, and those are not copied.
@@ -174,10 +175,10 @@ impl States {
         Ok(())
     }
 
-    /// Refuses two names that one slip of typing would explain, if either state is never entered or
-    /// never left. Short words are often one slip apart by chance, so they need more evidence.
+    /// Returns an error if two names are one typing mistake apart and either state is never entered or never left.
+    /// Short words are often that close by coincidence, so they need more evidence.
     fn check_misspellings(&self, is_entered: &[bool], steps: &Steps) -> Result<()> {
-        /// From this length on, one inner letter that is dropped makes a misspelling.
+        /// In a name of at least this length, one missing inner letter counts as a misspelling.
         const LONG_WORD: usize = 6;
         let is_never_entered = |state: usize| !is_entered[state] && state > 0;
         let is_never_left = |state: usize| steps.row_line(state).is_none();
@@ -196,7 +197,7 @@ impl States {
                 && (breaks_a_path || is_exchange || drops_inner_letter)
         };
 
-        // Two names that are one slip apart share a shortened form, so only such pairs are compared.
+        // Two names that are one typing mistake apart share a shortened form, so only such pairs are compared.
         let words = || self.names.iter().enumerate().filter(|(_, name)| is_word(name));
         let mut suspects: HashMap<String, Vec<usize>> = HashMap::new();
         for (state, name) in words().filter(|&(state, _)| is_suspect(state)) {

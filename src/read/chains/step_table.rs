@@ -1,4 +1,4 @@
-//! A table with a row for each step, under a header such as `from,to,probability`. It is streamed.
+//! Reads a table with a row for each transition, under a header such as `from,to,probability`. The table is streamed.
 
 use super::spellings::{States, canonical, refuse_error_value};
 use super::steps::Steps;
@@ -10,7 +10,7 @@ use crate::read::sheet::{Row, Rows, SEPARATORS_WITH_SPACE, is_comment};
 use crate::read::source::Stream;
 use crate::read::text::{OnLine, unreadable};
 
-/// The header must be among so many first rows.
+/// The number of rows at the top of a file that are searched for the header.
 pub const MOST_TITLES: usize = 50;
 
 /// What a column holds.
@@ -18,7 +18,7 @@ pub const MOST_TITLES: usize = 50;
 enum Role {
     From,
     To,
-    /// Whichever end no other column holds.
+    /// A column such as `state`, which is the source or the destination, whichever no other column holds.
     State,
     Chance,
     Count,
@@ -26,11 +26,11 @@ enum Role {
     Rate,
 }
 
-/// Words that name an end, but may as well name a state of a matrix.
+/// Headers that may mean the source of a transition, but may also be the name of a state in a matrix.
 const WEAK_FROM: &str = "current start i";
 const WEAK_TO: &str = "end j";
 
-/// By the first word of the column's name that has a role, as `from` has in `from_page`.
+/// The role of a column. It comes from the first word of the name that has a role, such as `from` in `from_page`.
 fn role(name: &str) -> Option<Role> {
     const ROLES: [(&str, Role); 8] = [
         ("from fromstate source src origin prev previous var1", Role::From),
@@ -42,7 +42,7 @@ fn role(name: &str) -> Option<Role> {
         ("action act choice decision move option strategy", Role::Action),
         ("rate", Role::Rate),
     ];
-    /// Under the wrong separator a whole row of a matrix is one cell.
+    /// Longer cells are ignored, because with the wrong separator a whole row of a matrix is one cell.
     const LONGEST: usize = 200;
     if name.len() > LONGEST {
         return None;
@@ -51,10 +51,10 @@ fn role(name: &str) -> Option<Role> {
     let of_word =
         |word: &String| ROLES.iter().find(|(list, _)| is_among(word, list)).map(|&(_, role)| role);
     let roles: Vec<Role> = words.iter().filter_map(of_word).collect();
-    // As in `transition_probability` and `transition_rate`.
+    // A word for a probability or a rate takes precedence, as in `transition_probability` and `transition_rate`.
     let telling = roles.iter().find(|role| matches!(role, Role::Chance | Role::Rate));
     match telling.or(roles.first()) {
-        // As in `decision_date`.
+        // A column such as `decision_date` holds times, not actions.
         Some(Role::Action)
             if words[1..].iter().any(|word| is_among(word, "date time timestamp")) =>
         {
@@ -75,7 +75,7 @@ fn columns_of(row: &Row, wanted: Role) -> Vec<usize> {
     row.filled().filter(|(_, name)| role(name) == Some(wanted)).map(|(column, _)| column).collect()
 }
 
-/// The columns of the two ends, if a row names just one of each.
+/// The columns of the source and the destination, if a row names exactly one of each.
 pub fn ends(row: &Row) -> Option<[usize; 2]> {
     const MOST_COLUMNS: usize = 100;
     if row.filled().len() > MOST_COLUMNS || row.has_numbers() {
@@ -88,8 +88,8 @@ pub fn ends(row: &Row) -> Option<[usize; 2]> {
     }
 }
 
-/// Whether a row is the header of a table of steps. Ends such as `start` and `end` could be states
-/// of a matrix, so they need a column of weights beside them, or no other column.
+/// Whether a row is the header of a table of transitions. Names such as `start` and `end` could be states of a matrix,
+/// so they count only beside a column of weights, or if there is no other column.
 pub fn is_header(row: &Row, steps: &Steps) -> bool {
     let Some(ends) = ends(row) else { return false };
     let is_weak = |column: usize| {
@@ -105,7 +105,8 @@ pub fn is_header(row: &Row, steps: &Steps) -> bool {
     !ends.into_iter().all(is_weak) || has_weights || is_all || steps.settings.weight.is_some()
 }
 
-/// Whether the row under such a header is named by it, as that of a matrix with the states `start`, `p` and `end` is.
+/// Whether the row `below` shows that an apparent table header is really the header of a matrix, such as one with the
+/// states `start`, `p` and `end`.
 pub fn is_row_of_matrix(header: &Row, below: &Row) -> bool {
     let [from, to] = ends(header).expect("it is a header");
     let is_named = from > 0 && to > 0 && header.filled().any(|(_, name)| name == below.cell(0));
@@ -117,7 +118,7 @@ pub fn is_row_of_matrix(header: &Row, below: &Row) -> bool {
     is_named || ([from, to].into_iter().all(is_weak) && (is_chance(from) || is_chance(to)))
 }
 
-/// The separator with which some first row names two ends.
+/// Finds a separator with which one of the first rows names a source column and a destination column.
 pub fn separator(head: &str) -> Option<u8> {
     let names_ends = |&separator: &u8| {
         let mut rows = Rows::new(Stream::new(head.as_bytes()), separator)
@@ -134,11 +135,12 @@ pub fn separator(head: &str) -> Option<u8> {
 struct Header {
     from: usize,
     to: usize,
-    /// `None` if each row is one step that was observed.
+    /// The column of weights, or `None` if each row is one observed transition.
     weight: Option<usize>,
     action: Option<usize>,
     names: Row,
-    /// R puts its names of rows under no column of the header.
+    /// The number of columns by which the rows are shifted right. It is 1 for R's output, whose row names have no
+    /// header.
     shift: usize,
 }
 
@@ -151,7 +153,7 @@ impl Header {
                 "the column `{}` seems to hold actions, which a Markov chain does not have; if it holds something else, rename it",
                 excerpt(names.cell(column))
             );
-            return Err(fault.settled_by("for the fastest or the likeliest play", "aim"));
+            return Err(fault.settled_by("to find an optimal policy", "aim"));
         }
         let named: Vec<usize> = [from, to].into_iter().chain(action).collect();
         let weight = weight_column(&names, &named, steps)?;
@@ -208,7 +210,7 @@ impl Header {
     }
 }
 
-/// A column is the weight only by a known name, or because the caller names it.
+/// Finds the column of weights. A column qualifies only if it has a known name, or if the caller names it.
 fn weight_column(names: &Row, named: &[usize], steps: &Steps) -> Result<Option<usize>> {
     let others = || names.filled().filter(|(column, _)| !named.contains(column));
     if let Some(wanted) = &steps.settings.weight {
@@ -237,17 +239,17 @@ fn weight_column(names: &Row, named: &[usize], steps: &Steps) -> Result<Option<u
             .find(|(_, name)| !words(name).iter().any(|word| is_among(word, "id index unnamed")))
         {
             Some((_, other)) => unsettled(unreadable!(
-                "cannot tell whether `{}` holds weights; if each row is one step, remove the column",
+                "cannot tell whether `{}` holds weights; if each row is one observed transition, remove the column",
                 excerpt(other)
             )),
             None if steps.settings.normalize => Ok(None),
-            None => Err(unreadable!("the table has no column of chances")
-                .settled_by("to count each row as one step", "normalize")),
+            None => Err(unreadable!("the table has no column of probabilities")
+                .settled_by("to count each row as one transition", "normalize")),
         },
     }
 }
 
-/// The first of the `rows` is the header.
+/// Fills in the `steps`, and returns the states' names. The first of the `rows` is the header.
 pub fn read(
     rows: impl Iterator<Item = Result<Row>>,
     mut states: States,
@@ -258,7 +260,7 @@ pub fn read(
     let line = names.line;
     if ends(&names).is_none() {
         let fault = unreadable!(
-            "`{}` names no two ends of a step; call them `from` and `to`",
+            "`{}` does not name the source and the destination of a transition; call them `from` and `to`",
             excerpt(&names.text())
         );
         return Err(fault.on_line(line));

@@ -1,4 +1,4 @@
-//! The steps of a chain as a file gives them, in twelve bytes each, before any row is checked.
+//! The transitions of a chain as a file gives them, before any row is checked. Each takes twelve bytes.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -17,7 +17,7 @@ use crate::read::numbers::{FORMULA_MARK, may_be_thousands};
 use crate::read::remark::Remarks;
 use crate::read::text::unreadable;
 
-/// Past so many different texts, chances are taken not to repeat.
+/// The maximum number of distinct probability texts that are cached to avoid parsing them again.
 const MOST_REMEMBERED: usize = 1 << 16;
 
 /// The states that have each label, in order.
@@ -27,17 +27,17 @@ pub type Labelled = HashMap<String, Vec<usize>>;
 pub struct Step {
     pub from: u32,
     pub to: u32,
-    /// Its place among the `chances`.
+    /// The index of the transition's probability in `Steps::chances`.
     pub chance: u32,
 }
 
-/// A chance or a weight, which may not be in lowest terms.
+/// A probability or a weight, not necessarily in lowest terms.
 pub struct Chance {
     pub numer: IBig,
     pub denom: UBig,
-    /// For messages, and for telling totals from states.
+    /// The value as a float. It is used for messages and for heuristics, such as telling totals from states.
     pub approximate: f64,
-    /// Whether it was written as a float is.
+    /// Whether the value was written with a decimal point or an exponent, and so may have been rounded.
     pub is_decimal: bool,
 }
 
@@ -48,16 +48,16 @@ impl Chance {
 }
 
 pub struct Steps {
-    /// No step has the probability 0.
+    /// The transitions. None has the probability 0.
     pub steps: Vec<Step>,
     /// An entry that depends on `p` is `None` until [`substitute`](Self::substitute) gives `p` a value.
     chances: Vec<Option<Chance>>,
-    /// The entries that depend on `p`, by their places among the `chances`.
+    /// The entries that depend on `p`, by their indices in `chances`.
     pub polynomials: BTreeMap<u32, Polynomial>,
     /// For each state, the first line of its row; `None` if the file gives it none.
     row_lines: Vec<Option<u32>>,
     pub settings: Settings,
-    /// What the file says of the start, of the absorbing states and of labels, if anything.
+    /// The start state, if the file names one.
     pub start: Option<String>,
     /// Two different states in which observed paths begin, if the paths do not all begin alike.
     pub rival_starts: Option<[String; 2]>,
@@ -69,26 +69,27 @@ pub struct Steps {
     pub rewards: Vec<(String, Earnings)>,
     /// Whether the file could as well hold the rates of a continuous-time chain.
     pub may_be_rates: bool,
-    /// Whether each line names the two ends of its step.
+    /// Whether each line names both the source and the destination of its transition.
     pub has_named_ends: bool,
-    /// Each state and action of a table with choices, with its first line, and the number of that option for each step.
+    /// The options of a table with actions, each with its first line. An option is one action in one state.
+    /// `option_of_step` holds the index of each transition's option.
     options: IndexMap<(usize, String), usize>,
     option_of_step: Vec<u32>,
     pub remarks: Remarks,
     pub meter: Meter,
-    /// The memory of the steps and the chances, with room to grow.
+    /// The memory that the transitions and their probabilities take, including spare capacity.
     pub bytes: u64,
     codes: HashMap<Box<str>, u32>,
-    /// The point, and the comma.
+    /// How the cells use the point and the comma, in that order.
     marks: [Mark; 2],
 }
 
-/// What the cells of a spreadsheet show of a point or a comma.
+/// The evidence on whether a point or a comma is a decimal mark or a thousands separator.
 #[derive(Default)]
 struct Mark {
-    /// Whether some cell, such as `0.5`, can only have it before its decimal places.
+    /// Whether the mark can only be a decimal mark in some cell, such as `0.5`.
     is_decimal: bool,
-    /// The first cell, such as `1,234`, where it could separate thousands, and its line.
+    /// The first cell, such as `1,234`, in which the mark could separate thousands, and its line.
     doubtful: Option<(String, usize)>,
 }
 
@@ -118,16 +119,16 @@ impl Steps {
         }
     }
 
-    /// Refuses so many states, with the steps so far, if they would not fit in memory.
+    /// Returns an error if `count` states, with the transitions so far, would exceed the limit on states or on memory.
     fn check_states(&self, count: usize) -> Result<()> {
         const MAX_STATES: u64 = 1 << 31;
-        /// Its name, in a list and in a table, and its line.
+        /// The memory for one state: its name in a list and in a hash table, and its line number.
         const STATE_BYTES: u64 = 150;
         check_count("the number of states", count, 1, MAX_STATES)?;
         self.meter.room_for(self.bytes + STATE_BYTES * count as u64)
     }
 
-    /// Notes that a state has a row, be it of zeros.
+    /// Records that a state has a row, even if that row is all zeros.
     pub fn begin_row(&mut self, state: usize, line: usize) -> Result<()> {
         if state >= self.row_lines.len() {
             self.check_states(state + 1)?;
@@ -143,7 +144,7 @@ impl Steps {
         Some((*self.row_lines.get(state)?)? as usize)
     }
 
-    /// Adds a step whose chance is written as programs write numbers.
+    /// Adds a transition whose probability is written as a program would write it, with no decimal comma.
     pub fn push(&mut self, from: usize, to: usize, chance: &str, line: usize) -> Result<()> {
         let (from, to) = if self.settings.is_by_columns() { (to, from) } else { (from, to) };
         self.begin_row(from, line)?;
@@ -161,7 +162,7 @@ impl Steps {
         Ok(())
     }
 
-    /// Adds a step from a cell of a spreadsheet, which may have a decimal comma.
+    /// Adds a transition from a cell of a spreadsheet, which may have a decimal comma.
     pub fn push_cell(&mut self, from: usize, to: usize, cell: &str, line: usize) -> Result<()> {
         for (sign, mark) in ['.', ','].into_iter().zip(&mut self.marks) {
             if !mark.is_decimal && cell.contains(sign) {
@@ -175,7 +176,7 @@ impl Steps {
         self.push(from, to, cell, line)
     }
 
-    /// Says under which action a state takes the step that was last pushed.
+    /// Records the action of the transition that was pushed last.
     pub fn name_action(&mut self, from: usize, action: &str, line: usize) {
         let entry = self.options.entry((from, action.into()));
         self.option_of_step.resize(self.steps.len(), entry.index() as u32);
@@ -186,7 +187,8 @@ impl Steps {
         !self.options.is_empty()
     }
 
-    /// Moves the steps of each option to a row of its own, from `first` on. Returns each one's state and action.
+    /// Moves the transitions of each option to a row of its own, numbered from `first`. Returns each option's state and
+    /// action.
     pub fn give_options_rows(&mut self, first: usize) -> Result<Vec<(usize, String)>> {
         for (step, option) in self.steps.iter_mut().zip(&self.option_of_step) {
             step.from = first as u32 + option;
@@ -199,13 +201,13 @@ impl Steps {
         Ok(options.into_keys().collect())
     }
 
-    /// The probability or weight of a step.
+    /// The probability or weight of a transition.
     #[inline]
     pub fn chance(&self, step: &Step) -> &Chance {
         self.chances[step.chance as usize].as_ref().expect("p is given its value first")
     }
 
-    /// The probability or weight of a step as a polynomial, which may be a constant.
+    /// The probability or weight of a transition as a polynomial, which may be a constant.
     pub fn polynomial(&self, step: &Step) -> Polynomial {
         match self.polynomials.get(&step.chance) {
             Some(polynomial) => polynomial.clone(),
@@ -213,7 +215,7 @@ impl Steps {
         }
     }
 
-    /// The probability or weight of a step as a float.
+    /// The probability or weight of a transition as a float.
     pub fn value(&self, step: &Step) -> f64 {
         self.chance(step).approximate
     }
@@ -226,7 +228,7 @@ impl Steps {
         repeats.map(|pair| pair[0].map(|state| state as usize)).collect()
     }
 
-    /// About the sums of the steps out of each of so many states, and of those into each.
+    /// The approximate row sums and column sums: the total weight out of each state, and the total weight into each.
     pub fn sums(&self, states: usize) -> [Vec<f64>; 2] {
         let mut sums = [vec![0.0; states], vec![0.0; states]];
         for step in &self.steps {
@@ -236,12 +238,13 @@ impl Steps {
         sums
     }
 
-    /// Weights may be any size, so their sums cannot show how `1,234` is meant.
+    /// Returns an error if a cell such as `1,234` could have a decimal mark or a thousands separator. Weights may be of
+    /// any size, so their sums cannot show which is meant.
     pub fn refuse_thousands(&self) -> Result<()> {
         for mark in self.marks.iter().filter(|mark| !mark.is_decimal) {
             if let Some((cell, line)) = &mark.doubtful {
                 let fault = unreadable!(
-                    "`{}` could have decimal places or thousands; write it with no separator of thousands, or with a fourth place",
+                    "`{}` could have decimal places or thousands; write it with no separator of thousands, or with a fourth decimal place",
                     excerpt(cell)
                 );
                 return Err(fault.on_line(*line));
@@ -250,20 +253,21 @@ impl Steps {
         Ok(())
     }
 
-    /// The names of states that count from `first`. They must not be far more than the steps can reach.
+    /// Names `count` states with the numbers from `first` on. Returns an error if there are far more states than the
+    /// transitions could reach.
     pub fn numbered_states(&self, first: usize, count: usize) -> Result<Names<String>> {
         const SPARE_STATES: usize = 1_000;
         self.check_states(count)?;
         if count > 2 * self.steps.len() + SPARE_STATES {
             return Err(unreadable!(
-                "there would be {count} states but only {} steps; number the states without gaps",
+                "there would be {count} states but only {} transitions; number the states without gaps",
                 self.steps.len()
             ));
         }
         Ok(Names::numbered(first..first + count))
     }
 
-    /// Gives `p` a value.
+    /// Evaluates the entries that depend on `p`, and removes the transitions whose probability becomes 0.
     pub fn substitute(&mut self, p: &Fraction) -> Result<()> {
         for (&code, polynomial) in &self.polynomials {
             self.meter.room_for(integer_bytes(
@@ -282,7 +286,7 @@ impl Steps {
     }
 
     fn code_of(&mut self, text: &str) -> Result<u32> {
-        // Where hardly any text has come twice among so many, the table is not worth its hashing.
+        // If the cache is full and hardly any text has been repeated, a lookup is not worth the cost of hashing.
         let repeats = self.codes.len() < MOST_REMEMBERED
             || self.steps.len() > self.chances.len() + self.chances.len() / 8;
         if repeats && let Some(&code) = self.codes.get(text) {

@@ -1,17 +1,18 @@
-//! Rows and columns that are no states, told by their values. Floats decide only a refusal.
+//! Detects, from their values, rows and columns that hold totals or other data and are not states. Floats are used only
+//! to decide whether to return an error.
 
 use super::steps::Steps;
 use crate::error::{Result, listed};
 use crate::number::excerpt;
 use crate::read::text::unreadable;
 
-/// Whether two sums agree as those of a rounded table do.
+/// Whether two sums agree to within the rounding of a printed table.
 pub fn is_about(found: f64, expected: f64) -> bool {
     const TOLERANCE: f64 = 0.015;
     (found - expected).abs() <= TOLERANCE * expected
 }
 
-/// 1 or 100, if all the sums that are not 0 are about that.
+/// Returns 1 or 100 if all non-zero sums are close to that number.
 pub fn common_whole(sums: &[f64]) -> Option<f64> {
     const NOTHING: f64 = 1e-9;
     let mut filled = sums.iter().filter(|sum| sum.abs() > NOTHING).peekable();
@@ -19,7 +20,8 @@ pub fn common_whole(sums: &[f64]) -> Option<f64> {
     [1.0, 100.0].into_iter().find(|&whole| filled.clone().all(|&sum| is_about(sum, whole)))
 }
 
-/// The first `sources` of the `states` have a row. A table that `has_totals` by name has no others.
+/// Returns an error if some state seems to be a row or column of totals, sizes or costs. The first `sources` of the
+/// `states` have a row. `has_totals` says that a column was named as totals, so no other totals are looked for.
 pub fn refuse_unnamed(
     states: &[String],
     sources: usize,
@@ -48,7 +50,8 @@ pub fn refuse_unnamed(
     ))
 }
 
-/// Columns with no row, without which each row sums to 1 or to 100: the last few, the first few, or any one.
+/// Finds columns with no row of their own, without which every row would sum to 1 or to 100. It tries the last few such
+/// columns, then the first few, and then each one alone.
 fn beside_chances(sources: usize, row_sums: &[f64], steps: &Steps) -> Option<Vec<usize>> {
     let mut columns = vec![Vec::new(); row_sums.len() - sources];
     let mut has_fractions = false;
@@ -63,7 +66,7 @@ fn beside_chances(sources: usize, row_sums: &[f64], steps: &Steps) -> Option<Vec
         let mut sums = row_sums[..sources].to_vec();
         let last = order.iter().position(|&column| {
             columns[column].iter().for_each(|&(row, value)| sums[row] -= value);
-            // Counts may well come to 1.
+            // Whole-number counts may sum to 1 by coincidence.
             common_whole(&sums).is_some_and(|whole| has_fractions || whole > 1.0)
         })?;
         Some(order[..=last].iter().map(|column| sources + column).collect())
@@ -74,7 +77,8 @@ fn beside_chances(sources: usize, row_sums: &[f64], steps: &Steps) -> Option<Vec
         .or_else(|| all.clone().find_map(|column| search(vec![column])))
 }
 
-/// A state whose column is half of each row, or whose row is half of each column, as totals are.
+/// Finds a state that looks like a total: its column holds half of each row's sum, or its row holds half of each
+/// column's sum.
 fn total(sources: usize, [row_sums, column_sums]: [&[f64]; 2], steps: &Steps) -> Option<usize> {
     let filled = |sums: &[f64]| sums.iter().filter(|&&sum| sum > 0.0).count();
     let [rows, columns] = [filled(row_sums), filled(column_sums)];

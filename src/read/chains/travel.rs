@@ -1,4 +1,4 @@
-//! serde for a [`Chain`], in a form that is also read as a file.
+//! Implements serde for [`Chain`], in a form that `ChainReader` can also read as a file.
 
 use std::collections::HashSet;
 use std::fmt::Debug;
@@ -16,7 +16,7 @@ use crate::number::Fraction;
 struct Saved<S> {
     states: Vec<S>,
     start: Option<S>,
-    /// A game may have a square that is never left, and is no end.
+    /// The absorbing states. They are listed because a game may have a square that is never left but is not the goal.
     absorbing: Option<Vec<S>>,
     #[serde(default = "Vec::new")]
     steps: Vec<Step<S>>,
@@ -52,7 +52,8 @@ impl<S: Clone + Eq + Hash + Debug> Saved<S> {
     }
 }
 
-/// Writes the fields `states`, `start`, `absorbing` and `steps`. Each step has `from`, `to` and `probability`.
+/// Writes the fields `states`, `start`, `absorbing` and `steps`. Each item of `steps` is a transition, with `from`,
+/// `to` and `probability`.
 impl<S: Clone + Eq + Hash + Debug + Serialize> Serialize for Chain<S> {
     fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
         let states = self.states();
@@ -81,7 +82,7 @@ impl<S: Clone + Eq + Hash + Debug + Serialize> Serialize for Chain<S> {
     }
 }
 
-/// Reads what was written, or `states` with a `matrix`, and checks it.
+/// Reads the form that `Serialize` writes, or `states` with a `matrix`, and validates the chain.
 impl<'de, S: Clone + Eq + Hash + Debug + Deserialize<'de>> Deserialize<'de> for Chain<S> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Saved::deserialize(deserializer)?.chain().map_err(de::Error::custom)

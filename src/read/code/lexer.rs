@@ -2,13 +2,13 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
-    /// It has no sign.
+    /// An unsigned number.
     Number,
     Word,
-    /// What stands between quotation marks.
+    /// The text between quotation marks.
     Text,
     Symbol,
-    /// Its text is the line's comment, if that begins with `#`.
+    /// The end of a line. If the line has a `#` comment, that comment is the token's text.
     LineEnd,
     End,
 }
@@ -18,12 +18,12 @@ pub struct Token<'a> {
     pub class: Class,
     pub text: &'a str,
     pub line: usize,
-    /// The spaces and comments before it.
+    /// The spaces and comments before the token.
     pub gap: &'a str,
 }
 
 impl Token<'_> {
-    /// Whether it is this symbol, or this word in any letter case.
+    /// Whether the token is this symbol, or this word in any letter case.
     #[inline]
     pub fn is(&self, text: &str) -> bool {
         matches!(self.class, Class::Symbol | Class::Word) && self.text.eq_ignore_ascii_case(text)
@@ -37,7 +37,8 @@ impl Token<'_> {
 const LONG_SYMBOLS: [&str; 7] = ["-->", "...", "->", "=>", "<-", ":=", "::"];
 const BLOCK_COMMENTS: [[&str; 2]; 2] = [["/*", "*/"], ["<!--", "-->"]];
 const DOCSTRINGS: [[&str; 2]; 2] = [[r#"""""#; 2], ["'''"; 2]];
-/// The block comments of MATLAB, Octave, Julia, Ruby, Lua, Haskell and PowerShell, whose first mark has a line to itself.
+/// The block comments of MATLAB, Octave, Julia, Ruby, Lua, Haskell and PowerShell. The opening mark must be on a line
+/// of its own.
 const LINE_BLOCKS: [[&str; 2]; 7] = [
     ["%{", "%}"],
     ["#{", "#}"],
@@ -49,14 +50,14 @@ const LINE_BLOCKS: [[&str; 2]; 7] = [
 ];
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
-/// A place in a text. A reader tries a form on a clone, and keeps the clone if the form fits.
+/// A position in a text. To backtrack, a parser tries a form on a clone, and keeps the clone only if the form fits.
 #[derive(Clone)]
 pub struct Lexer<'a> {
     /// The token that [`advance`](Self::advance) will give.
     pub next: Token<'a>,
-    /// What follows that token.
+    /// The text after the `next` token.
     rest: &'a str,
-    /// The text from the beginning of its line.
+    /// The text from the beginning of the line of the `next` token.
     from_line: &'a str,
     line: usize,
 }
@@ -79,7 +80,7 @@ impl<'a> Lexer<'a> {
         token
     }
 
-    /// Passes the next token if it is this symbol or word.
+    /// Consumes the next token if it is this symbol or word, and returns whether it was.
     #[inline]
     pub fn take(&mut self, text: &str) -> bool {
         let is_next = self.next.is(text);
@@ -93,19 +94,19 @@ impl<'a> Lexer<'a> {
         texts.iter().any(|text| self.take(text))
     }
 
-    /// The text of the next token, which is passed, if it has this class.
+    /// Consumes the next token and returns its text, if it has this class.
     pub fn take_class(&mut self, class: Class) -> Option<&'a str> {
         (self.next.class == class).then(|| self.advance().text)
     }
 
-    /// Whether there was any.
+    /// Consumes consecutive line ends, and returns whether there were any.
     pub fn skip_line_ends(&mut self) -> bool {
         let is_line_end = self.next.class == Class::LineEnd;
         while self.take_class(Class::LineEnd).is_some() {}
         is_line_end
     }
 
-    /// The tokens up to the end of the line, which is not passed.
+    /// Consumes and returns the tokens up to, but not including, the end of the line.
     pub fn rest_of_line(&mut self) -> Vec<Token<'a>> {
         std::iter::from_fn(|| (!self.next.ends_line()).then(|| self.advance())).collect()
     }
@@ -132,7 +133,7 @@ impl<'a> Lexer<'a> {
         Token { class, text, line, gap }
     }
 
-    /// Returns the text of a comment that begins with `#`.
+    /// Skips spaces and comments. Returns the text of a `#` comment if there is one, and otherwise an empty string.
     fn skip_gap(&mut self, previous: Token) -> &'a str {
         let is_first = previous.class == Class::LineEnd;
         loop {
@@ -144,7 +145,7 @@ impl<'a> Lexer<'a> {
             if !self.rest.starts_with(['#', '/', '%', '-', '<', '"', '\'']) {
                 return "";
             }
-            // Where they could be operators, these two marks begin no comment.
+            // `%` and `--` begin a comment only where they cannot be operators.
             let is_no_operator =
                 is_first || [",", ";", "[", "{"].iter().any(|text| previous.is(text));
             let is_line_comment = (self.rest.starts_with("//")
@@ -169,12 +170,13 @@ impl<'a> Lexer<'a> {
         self.line += comment.matches(LINE_ENDS).count() - comment.matches("\r\n").count();
     }
 
-    /// An apostrophe right after a bracket is MATLAB's transpose.
+    /// Reads a number, a word, a string or a symbol. An apostrophe right after a bracket is MATLAB's transpose, and
+    /// does not open a string.
     fn item(&mut self, first: char, follows_bracket: bool) -> (Class, &'a str) {
         let is_word = |letter: char| letter.is_alphanumeric() || "_$'’".contains(letter);
         let length = number_length(self.rest.as_bytes());
         if length > 0 {
-            // The suffix of a float or a long integer is no part of the number.
+            // The suffix of a float or a long integer is not part of the number.
             let after =
                 self.rest[length..].strip_prefix(['f', 'F', 'L']).unwrap_or(&self.rest[length..]);
             if after.starts_with(is_word) {
@@ -213,7 +215,8 @@ impl<'a> Lexer<'a> {
     }
 }
 
-/// The length of one of the [`LINE_BLOCKS`] at the head of a text. Blocks nest, and one that is never closed runs to the end.
+/// The length of the block comment at the start of a text, if it is one of the [`LINE_BLOCKS`]. Blocks nest, and one
+/// that is never closed runs to the end.
 fn line_block_length(text: &str) -> Option<usize> {
     let [open, close] = LINE_BLOCKS.into_iter().find(|[open, _]| text.starts_with(open))?;
     let mut depth = 0;
@@ -251,7 +254,7 @@ fn is_directive(text: &str) -> bool {
         .any(|word| text.starts_with(word))
 }
 
-/// The length of a decimal with any exponent at the head of a text; 0 if there is none.
+/// The length of the decimal number at the start of a text, including any exponent, or 0 if there is none.
 fn number_length(text: &[u8]) -> usize {
     let digits_from =
         |start: usize| text[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();

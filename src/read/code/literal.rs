@@ -1,4 +1,4 @@
-//! Literal data as a tree: numbers, strings, brackets, and the constructors that only hold data.
+//! Parses literal data into a tree: numbers, strings, brackets, and the constructors that only hold data.
 
 use std::borrow::Cow;
 
@@ -9,20 +9,20 @@ use crate::read::prose::{is_among, words};
 use crate::read::text::{OnLine, unreadable};
 use crate::read::tree::{Entry, Node, Value, check_depth};
 
-/// Every word of a constructor that only holds its arguments is one of these.
+/// A constructor is taken to be a plain container if every word of its name is in this list.
 const CONTAINERS: &str = "c rbind list dict dictionary tuple array asarray matrix tensor vec vector map \
     hash tree b linked ordered immutable mutable of from as entry entries pair make object freeze \
     np numpy sp sympy torch std int";
-/// Only before braces, as in `new double[][] {…}`, these name a type.
+/// Names of types. They are accepted only before braces, as in `new double[][] {…}`.
 const TYPES: &str = "integer long double float float32 float64 string";
 const FRACTIONS: &str = "fraction rational f";
 const JUMPS: &str = "snake chute ladder jump";
 const KEY_MARKS: [&str; 5] = [":", "=>", "=", "->", "to"];
 
-/// What stands between two brackets.
+/// The items between a pair of brackets.
 #[derive(Default)]
 struct Items<'a> {
-    /// Those that a semicolon or a new line has ended, as in MATLAB.
+    /// The rows that a semicolon or a line break has completed, as in a MATLAB matrix.
     rows: Vec<Node<'a>>,
     values: Vec<Node<'a>>,
     entries: Vec<Entry<'a>>,
@@ -47,7 +47,7 @@ impl<'a> Items<'a> {
         }
     }
 
-    /// Takes out the argument of this name.
+    /// Removes and returns the named argument `name`, if there is one.
     fn named(&mut self, name: &str) -> Option<Node<'a>> {
         let place = self.entries.iter().position(|entry| entry.key == name)?;
         Some(self.entries.remove(place).node)
@@ -83,7 +83,7 @@ pub(super) fn value<'a>(lexer: &mut Lexer<'a>, depth: usize) -> Result<Node<'a>>
     Ok(Node { line, value: value.on_line(line)? })
 }
 
-/// The values from here to the end of the line, with commas between them. One stands for itself.
+/// Parses the comma-separated values up to the end of the line. Returns a list, unless there is only one value.
 pub fn items_of_line<'a>(lexer: &mut Lexer<'a>) -> Result<Node<'a>> {
     let line = lexer.next.line;
     let mut values = vec![value(lexer, 0)?];
@@ -93,7 +93,7 @@ pub fn items_of_line<'a>(lexer: &mut Lexer<'a>) -> Result<Node<'a>> {
     Ok(if values.len() == 1 { values.remove(0) } else { Node { line, value: Value::List(values) } })
 }
 
-/// Passes an opening bracket, and gives the one that closes it.
+/// Consumes an opening bracket, if one is next, and returns the matching closing bracket.
 fn closer(lexer: &mut Lexer) -> Option<&'static str> {
     [["[", "]"], ["{", "}"], ["(", ")"]]
         .into_iter()
@@ -138,7 +138,7 @@ fn items<'a>(lexer: &mut Lexer<'a>, closer: &str, depth: usize) -> Result<Items<
             }
             return Err(not_literal("...").on_line(lexer.next.line));
         }
-        // In square brackets, as MATLAB and numpy have them, a space may stand for a comma.
+        // Inside square brackets a space may replace a comma, as in MATLAB and in numpy's output.
         let is_spaced = closer == "]" && (is_new_line || !lexer.next.gap.is_empty());
         if !is_separated && (!is_spaced || lexer.next.class == Class::Word) {
             return Err(unexpected(lexer));
@@ -172,13 +172,13 @@ fn item<'a>(lexer: &mut Lexer<'a>, items: &mut Items<'a>, depth: usize) -> Resul
     Ok(())
 }
 
-/// As Go's `[][]int{…}` does.
+/// Whether a Go slice type begins here, as in `[][]int{…}`.
 fn begins_slice_type(mut lexer: Lexer) -> bool {
     lexer.take("[") && lexer.take("]") && (lexer.next.is("[") || lexer.next.class == Class::Word)
 }
 
-/// Passes a name such as `new HashMap<Integer, Integer>` or `map[int]int`, and gives its words
-/// outside the brackets.
+/// Consumes a name such as `new HashMap<Integer, Integer>` or `map[int]int`, and returns the words outside its
+/// brackets.
 pub(super) fn path(lexer: &mut Lexer) -> String {
     const MOST_TOKENS: usize = 40;
     let mut path = String::new();
@@ -224,7 +224,7 @@ pub(super) fn opens_reversed_tuple(lexer: &Lexer) -> bool {
             .is_some_and(|name| is_among(&name.to_lowercase(), LATER_ENDS))
 }
 
-/// A bare word, or a constructor with its arguments.
+/// Parses a bare word, or a constructor with its arguments.
 fn constructed<'a>(lexer: &mut Lexer<'a>, depth: usize) -> Result<Value<'a>> {
     let is_new = lexer.next.is("new");
     let name = path(lexer);
@@ -275,7 +275,7 @@ fn constructed<'a>(lexer: &mut Lexer<'a>, depth: usize) -> Result<Value<'a>> {
     }
 }
 
-/// C# may follow empty brackets with the items in braces.
+/// Parses the arguments of a constructor. In C#, empty brackets may be followed by the items in braces.
 fn arguments<'a>(lexer: &mut Lexer<'a>, depth: usize) -> Result<Items<'a>> {
     let close = closer(lexer).expect("a bracket follows");
     let arguments = items(lexer, close, depth)?;
@@ -290,13 +290,13 @@ fn arguments<'a>(lexer: &mut Lexer<'a>, depth: usize) -> Result<Items<'a>> {
     Ok(arguments)
 }
 
-/// Java's `Map.of` takes each key and then its value.
+/// Groups values into pairs, for Java's `Map.of`, whose arguments alternate between keys and values.
 fn in_pairs(values: Vec<Node>) -> Value {
     let pair = |pair: &[_]| Node { value: Value::List(pair.to_vec()), ..Node::clone(&pair[0]) };
     Value::List(values.chunks(2).map(pair).collect())
 }
 
-/// The arguments of `Snake(41, 9)`, with their kind among them.
+/// Adds the kind of jump to the arguments of a constructor such as `Snake(41, 9)`.
 fn with_kind<'a>(mut arguments: Value<'a>, kind: &str, line: usize) -> Value<'a> {
     let node = Node { line, value: Value::Scalar(kind.to_owned().into()) };
     match &mut arguments {
@@ -307,7 +307,7 @@ fn with_kind<'a>(mut arguments: Value<'a>, kind: &str, line: usize) -> Value<'a>
     arguments
 }
 
-/// R's `matrix`, which fills its columns first unless it has `byrow = TRUE`.
+/// Converts a call of R's `matrix` into rows. R fills the columns first unless the call has `byrow = TRUE`.
 fn r_matrix(mut arguments: Items) -> Result<Value> {
     let by_rows = match arguments.named("byrow") {
         None => false,

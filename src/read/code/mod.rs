@@ -1,4 +1,4 @@
-//! Snippets of code, in any of the usual languages. Nothing is run: only literal data is read.
+//! Parses snippets of code in the common programming languages. Nothing is run: only literal data is read.
 
 mod lexer;
 mod literal;

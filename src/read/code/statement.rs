@@ -1,4 +1,4 @@
-//! The three statements that a snippet may have, and the lines that may stand around them.
+//! The three kinds of statement that a snippet may contain, and the other lines that may be skipped around them.
 
 use super::lexer::{Class, Lexer, Token};
 use super::literal::{items_of_line, opens_reversed_tuple, path, value};
@@ -12,11 +12,12 @@ pub enum Statement<'a> {
     Binding { name: &'a str, value: Node<'a> },
     /// `name[key] = value`.
     Assignment { name: &'a str, key: Node<'a>, value: Node<'a> },
-    /// `name.add(arguments)`. One argument stands for itself.
+    /// `name.add(arguments)`. Several arguments form a list, and a single argument is kept as it is.
     Call { name: String, arguments: Node<'a> },
 }
 
-/// `None`, with the lexer unmoved, if no statement begins here. An error if one begins and is not literal.
+/// Parses a statement. Returns `None` and leaves the lexer unmoved if no statement begins here. Returns an error if one
+/// begins but its data is not literal.
 pub fn statement<'a>(lexer: &mut Lexer<'a>) -> Result<Option<Statement<'a>>> {
     type Form = for<'a> fn(&mut Lexer<'a>) -> Result<Option<Statement<'a>>>;
     for form in [assignment as Form, binding, call] {
@@ -29,7 +30,7 @@ pub fn statement<'a>(lexer: &mut Lexer<'a>) -> Result<Option<Statement<'a>>> {
     Ok(None)
 }
 
-/// A value that is a statement by itself, though it begins as a call does.
+/// Parses a value that is a whole statement, such as `array([…])`, which `statement` would take for a call.
 #[cfg(feature = "files")]
 pub fn bare_value<'a>(lexer: &mut Lexer<'a>) -> Result<Node<'a>> {
     let value = value(lexer, 0)?;
@@ -49,7 +50,7 @@ fn end_statement(lexer: &mut Lexer) -> Result<()> {
     Err(fault.on_line(line))
 }
 
-/// The last word of `this.board` or `$this->board`.
+/// Parses the name of a variable. For `this.board` or `$this->board`, the name is `board`.
 fn variable<'a>(lexer: &mut Lexer<'a>) -> Option<&'a str> {
     let mut name = lexer.take_class(Class::Word)?;
     while is_own(name) && lexer.take_any(&[".", "->"]) {
@@ -89,7 +90,8 @@ fn binding<'a>(lexer: &mut Lexer<'a>) -> Result<Option<Statement<'a>>> {
     Ok(Some(Statement::Binding { name, value }))
 }
 
-/// Passes a declaration and its `=`. The name is the last word outside brackets and before any colon.
+/// Consumes a declaration up to and including its `=`, and returns the declared name. That is the last word outside
+/// brackets and before any colon.
 fn declared_name<'a>(lexer: &mut Lexer<'a>) -> Option<&'a str> {
     const MOST_TOKENS: usize = 40;
     const CONTROL: [&str; 6] = ["if", "else", "elif", "for", "while", "case"];
@@ -148,8 +150,8 @@ fn call<'a>(lexer: &mut Lexer<'a>) -> Result<Option<Statement<'a>>> {
     Ok(Some(Statement::Call { name, arguments }))
 }
 
-/// Whether a line that is no data can be dropped, and leave the lines around it as they were. It
-/// names none of the data, leaves no call or list open, and begins and ends with no operator.
+/// Whether a line without data can be skipped without changing the meaning of the lines around it. Such a line mentions
+/// no variable that holds data, leaves no call or list open, and neither begins nor ends with an operator.
 pub fn is_harmless(line: &[Token], is_data: impl Fn(&str) -> bool) -> bool {
     let count = |symbol: &str| line.iter().filter(|token| token.is(symbol)).count();
     let is_among = |token: Option<&Token>, symbols: &str| {

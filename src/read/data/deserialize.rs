@@ -1,4 +1,4 @@
-//! Any self-describing format of serde as a tree.
+//! Reads any self-describing serde format into a tree.
 
 use std::fmt;
 
@@ -9,8 +9,8 @@ use crate::error::{NO_LINE, Result};
 use crate::number::Fraction;
 use crate::read::tree::{Entry, Node, Value, check_depth};
 
-/// Asked for a type of this name, serde_json hands over the text of a value, under this key.
-/// Every other format takes it for the name of a plain wrapper.
+/// When asked for a type of this name, serde_json returns the raw text of a value, in a map under this key. Every other
+/// format treats it as the name of an ordinary newtype.
 const JSON_TEXT: &str = "$serde_json::private::RawValue";
 /// The key under which serde_json hands over a number, if any crate has turned on its `arbitrary_precision`.
 const JSON_NUMBER: &str = "$serde_json::private::Number";
@@ -19,7 +19,8 @@ pub fn tree<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Node<'static>,
     deserializer.deserialize_newtype_struct(JSON_TEXT, Tree::ROOT)
 }
 
-/// A copy that borrows nothing, and whose lines, which count from a part of a text, are forgotten.
+/// Makes a copy of a tree that borrows nothing. The line numbers are dropped, because they count from the start of a
+/// fragment and not of the file.
 fn detached(tree: Node) -> Node<'static> {
     let entry =
         |entry: Entry| Entry { key: entry.key.into_owned().into(), node: detached(entry.node) };
@@ -84,7 +85,7 @@ impl<'de> Visitor<'de> for Tree {
         scalar(value)
     }
 
-    /// The digits that were typed are lost, so only a whole number is taken.
+    /// Accepts only whole numbers, because a float has lost the digits that were typed.
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<Self::Value, E> {
         const EXACT_INTEGERS: f64 = 1e15;
         if value.fract() != 0.0 || value.abs() > EXACT_INTEGERS {
@@ -143,7 +144,7 @@ impl<'de> Visitor<'de> for Tree {
     }
 }
 
-/// Reads the text that was written, from any format. One meant for people may also hold a bare number.
+/// Reads the text that `Serialize` writes, from any format. A human-readable format may also hold an unquoted number.
 impl<'de> Deserialize<'de> for Fraction {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let tree = if deserializer.is_human_readable() {

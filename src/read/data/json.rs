@@ -1,4 +1,4 @@
-//! JSON as a tree. serde_json hands over the text of each value, so no number becomes a float.
+//! Parses JSON into a tree. serde_json supplies the raw text of each value, so no number is rounded to a float.
 
 use std::fmt;
 
@@ -13,7 +13,8 @@ pub fn parse(text: &str) -> Result<Node<'_>> {
     node(text, &Lines::of(text), part(text, text)?, 0)
 }
 
-/// Each level is parsed once more than the one above it, and the depth has a limit.
+/// Converts a raw value into a node. Text is parsed again at each level of nesting, so the limit on depth bounds the
+/// cost.
 fn node<'a>(text: &'a str, lines: &Lines, raw: &'a RawValue, depth: usize) -> Result<Node<'a>> {
     check_depth(depth)?;
     let source = raw.get();

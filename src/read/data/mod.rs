@@ -1,4 +1,5 @@
-//! JSON, TOML, YAML and serde as trees. Each is parsed by its own crate, and no number passes through a float.
+//! Reads JSON, TOML, YAML and serde data into trees. Each format is parsed by its own crate, and no number is rounded
+//! to a float.
 
 pub mod deserialize;
 pub mod json;
@@ -9,7 +10,7 @@ use super::text::unreadable;
 use crate::error::Error;
 use crate::number::excerpt;
 
-/// Where the lines of a text end.
+/// The byte offsets of the line ends in a text.
 struct Lines(Vec<usize>);
 
 impl Lines {
@@ -22,7 +23,7 @@ impl Lines {
     }
 }
 
-/// A parser's complaint, with the line that it is about.
+/// The error for a parser's message, which quotes the offending line.
 fn syntax_error(cause: &str, text: &str, line: usize) -> Error {
     match text.lines().nth(line.saturating_sub(1)).map(excerpt) {
         Some(quoted) if !quoted.is_empty() => unreadable!("{cause}, in `{quoted}`").on_line(line),

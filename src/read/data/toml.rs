@@ -1,4 +1,4 @@
-//! TOML as a tree. The toml crate keeps the text of each number, so none becomes a float.
+//! Parses TOML into a tree. The toml crate keeps the text of each number, so none is rounded to a float.
 
 use toml::Spanned;
 use toml::de::{DeInteger, DeTable, DeValue};
@@ -16,7 +16,7 @@ pub fn parse(text: &str) -> Result<Node<'_>> {
     node(Spanned::new(table.span(), DeValue::Table(table.into_inner())), &lines, 0)
 }
 
-/// The parser takes up to 250 bytes for each of these marks, whatever the size of the file.
+/// Limits the number of structural characters, because the parser uses up to 250 bytes of memory for each one.
 fn check_parts(text: &str) -> Result<()> {
     const MAX_MARKS: u64 = 1_500_000;
     let marks = text.bytes().filter(|byte| b",.=[{\n".contains(byte)).count();
@@ -55,7 +55,7 @@ fn node<'a>(spanned: Spanned<DeValue<'a>>, lines: &Lines, depth: usize) -> Resul
     Ok(Node { line, value })
 }
 
-/// An integer that is too long for any use is left as it was typed.
+/// Writes an integer in base 10. One that does not fit in an `i128` is left as it was typed.
 fn in_decimal(integer: &DeInteger) -> String {
     match i128::from_str_radix(integer.as_str(), integer.radix()) {
         Ok(number) => number.to_string(),

@@ -1,4 +1,4 @@
-//! YAML as a tree: one document, with no tags and no aliases.
+//! Parses YAML into a tree. The text must be a single document, with no tags and no aliases.
 
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
@@ -24,7 +24,7 @@ struct Events<'a> {
 }
 
 impl<'a> Events<'a> {
-    /// `None` at the end of a list, a map or the text.
+    /// Parses the next node, or returns `None` at the end of a list, a map or the text.
     fn node(&mut self, depth: usize) -> Result<Option<Node<'a>>> {
         let (event, line) = loop {
             match self.parser.next_event() {

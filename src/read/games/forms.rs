@@ -1,4 +1,5 @@
-//! The forms of a setting's value: how a flag's text becomes the tree of a file, and how a value is written to either.
+//! The forms of a setting's value. A flag's text is converted into the tree that a file would give, and a value can be
+//! written back to a file or as a flag.
 
 use serde::{Serialize, Serializer};
 
@@ -15,15 +16,15 @@ use crate::read::tree::{Entry, Node, Value};
 pub enum Typed {
     Switch,
     Single,
-    /// Such as `1,6`.
+    /// A comma-separated list, such as `1,6`.
     List,
     /// One die for each use of the flag.
     Dice,
-    /// Such as `7,14:2`, in which a missing count is 1.
+    /// Squares with counts, such as `7,14:2`. A missing count is 1.
     Counts,
-    /// Such as `red:1,7`, once for each key.
+    /// A key with a list, such as `red:1,7`. The flag is repeated for each key.
     Groups,
-    /// Such as `3:undo`.
+    /// A number of rolls with a penalty, such as `3:undo`.
     Streak,
 }
 
@@ -36,7 +37,7 @@ impl Typed {
         };
         let group =
             |text: &&str| halves(text).map(|(key, items)| entry(key, list(items.split(','))));
-        // A file could mean a face by a bare number, but a flag's value is a whole die.
+        // In a file a bare number could be a face. A flag's value is always a whole die, so `6` means `d6`.
         let die =
             |text: &&str| if is_number(text) { scalar(&format!("d{text}")) } else { scalar(text) };
         Ok(match self {
@@ -98,7 +99,7 @@ pub enum Written {
 }
 
 impl Written {
-    /// The value of each use of the flag that gives this.
+    /// The flag values that reproduce this value, one for each use of the flag.
     #[cfg_attr(
         not(feature = "report"),
         allow(dead_code, reason = "only a report writes a command")
@@ -122,7 +123,7 @@ impl Written {
         }
     }
 
-    /// `None` for an empty list or map, which is not saved.
+    /// Returns `None` for an empty list of squares or an empty map, so that it is not saved.
     pub fn unless_empty(self) -> Option<Self> {
         let is_empty = match &self {
             Self::Squares(squares) => squares.is_empty(),
@@ -134,7 +135,7 @@ impl Written {
     }
 }
 
-/// Writes a map with its keys as text, since not every format has other keys.
+/// Writes a map with its keys as text, since some formats allow only string keys.
 pub fn by_text<S: Serializer>(
     entries: &[(impl ToString, impl Serialize)],
     serializer: S,

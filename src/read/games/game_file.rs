@@ -1,4 +1,4 @@
-//! What a game file says, and the settings that override it.
+//! The contents of a game file, and the settings that override them.
 
 use std::path::PathBuf;
 
@@ -10,9 +10,9 @@ use crate::read::boards::{ListedEffect, ListedJump, Listing};
 use crate::read::remark::Remark;
 use crate::read::text::unreadable;
 
-/// What a file says of a game, before it is checked, so that settings can still be overridden.
+/// The contents of a game file before they are validated, so that settings can still be overridden.
 ///
-/// What the file leaves unsaid is the goal 100, the start 0, `overshoot` and a `d6`.
+/// Unless the file says otherwise, the goal is 100, the start is 0, the end rule is `overshoot` and the die is a `d6`.
 ///
 /// ```
 /// use ladderchain::{EndRule, GameFile};
@@ -31,16 +31,17 @@ pub struct GameFile {
     pub(super) budget: Budget,
 }
 
-/// Rules whose end rule or die may be faulty, which matters only if it is not overridden.
+/// The rules as a file gives them. An error in the end rule or the die is stored, and is reported only if that setting
+/// is not overridden.
 #[derive(Clone, Debug)]
 pub(super) struct FileRules {
     pub end: Option<Result<EndRule>>,
     pub dice: Result<Vec<Die>>,
-    /// A die in `p`, which stands in for the `dice`.
+    /// A die whose probabilities depend on `p`. If present, it replaces `dice`.
     pub bias: Option<Result<BiasedDie>>,
     pub load: Option<Face>,
     pub p: Option<Fraction>,
-    /// Only its house rules count.
+    /// The house rules. The end rule and the dice inside this value are ignored.
     pub house: Rules,
 }
 
@@ -67,14 +68,16 @@ impl FileRules {
                 );
             }
             (None, Some(_)) => {
-                return Err(unreadable!("p has a value, but no chance of the die depends on it"));
+                return Err(unreadable!(
+                    "p has a value, but no probability of the die depends on it"
+                ));
             }
             (None, None) => self.dice.clone()?,
         };
         Ok(self.house_rules()?.with_choose(dice))
     }
 
-    /// Returns any fault in the end rule or the die.
+    /// Returns the stored error of the end rule or the die, if there is one.
     pub fn check_faults(&self) -> Result<()> {
         self.end.clone().transpose()?;
         self.bias.clone().transpose()?;
@@ -107,12 +110,12 @@ impl GameFile {
         Self { path: None, name: None, listing, rules: FileRules::default(), budget: Budget::new() }
     }
 
-    /// What was skipped or assumed, in the order of the file. Show it to whoever wrote the file.
+    /// The remarks on what was skipped or assumed, in the order of the file. Show them to the file's author.
     pub fn remarks(&self) -> Vec<Remark> {
         self.listing.remarks.sorted()
     }
 
-    /// The names of the flags whose values nobody gave, and which a report says were assumed.
+    /// The names of the flags that neither the file nor the caller set, and whose defaults a report lists as assumed.
     #[cfg(feature = "report")]
     pub(crate) fn assumed(&self) -> Vec<&'static str> {
         let defaults = [("goal", self.listing.goal.is_none()), ("end", self.rules.end.is_none())];
@@ -166,7 +169,7 @@ impl GameFile {
         self.with_choose([die])
     }
 
-    /// Overrides the die with several to choose from.
+    /// Overrides the die with several dice, from which a player chooses before each roll.
     pub fn with_choose(mut self, dice: impl IntoIterator<Item = Die>) -> Self {
         self.rules.dice = Ok(self.rules.house.clone().with_choose(dice).dice);
         self.rules.bias = None;
@@ -179,24 +182,24 @@ impl GameFile {
         self
     }
 
-    /// Gives one face of the die the chance `p`, as [`BiasedDie::loading`] does.
+    /// Gives one face of the die the probability `p`, as [`BiasedDie::loading`] does.
     pub fn with_load(mut self, face: impl Into<Face>) -> Self {
         self.rules.load = Some(face.into());
         self
     }
 
-    /// Gives `p` a value, which a die that depends on it needs for a [`game`](Self::game).
+    /// Sets the value of `p`. If the die depends on `p`, [`game`](Self::game) needs this value.
     pub fn with_p(mut self, p: Fraction) -> Self {
         self.rules.p = Some(p);
         self
     }
 
-    /// Sets the budget of making the game, which the game then keeps.
+    /// Sets the budget for building the game. The game keeps it for later computations.
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { budget: budget.clone(), ..self }
     }
 
-    /// Overrides the squares that cost turns. Each comes with their number.
+    /// Overrides the squares that cost turns. Each item is a square and the number of turns to miss there.
     #[must_use]
     pub fn with_miss_squares(mut self, squares: impl IntoIterator<Item = (u32, u32)>) -> Self {
         self.listing.effects.retain(|listed| listed.effect == Effect::Again);
@@ -221,36 +224,39 @@ impl GameFile {
         self
     }
 
-    /// Overrides the squares that hold a piece. Each comes with the faces that free it.
+    /// Overrides the squares that hold a piece. Each item is a square and the faces that let a piece leave it.
     pub fn with_holds(mut self, holds: impl IntoIterator<Item = (u32, Vec<Face>)>) -> Self {
         self.listing.holds =
             holds.into_iter().map(|(square, faces)| (square, (faces, NO_LINE))).collect();
         self
     }
 
-    /// Changes the file's house rules. The end rule and die that `change` sees and returns do not count.
+    /// Changes the file's house rules. The end rule and the die are set separately, so they are ignored in the `Rules`
+    /// that `change` receives and returns.
     #[must_use]
     pub fn with_house_rules(mut self, change: impl FnOnce(Rules) -> Rules) -> Self {
         self.rules.house = change(self.rules.house);
         self
     }
 
-    /// Checks everything and makes the game.
+    /// Validates the board and the rules, and builds the game.
     ///
     /// # Errors
-    /// Those of [`Board::new`] and [`Game::new`], a fault in the file's end rule or die, or a size such
-    /// as `BOARD_SIZE = 64` that is not the goal in force; inside
-    /// [`Error::InFile`](crate::Error::InFile) if there is a file.
+    /// Returns an error if [`Board::new`] or [`Game::new`] rejects the board or the rules, if the file's end rule or
+    /// die is invalid and was not overridden, or if a size such as `BOARD_SIZE = 64` differs from the last square. If
+    /// the game came from a file, the error is wrapped in [`Error::InFile`](crate::Error::InFile).
     pub fn game(self) -> Result<Game> {
         let game =
             self.checked(|board| Game::within(&self.budget, board, self.rules.clone().rules()?))?;
         Ok(self.name.into_iter().fold(game, Game::with_name))
     }
 
-    /// The game for every `p`, if its die depends on that and it has no value.
+    /// Builds the game with `p` as a parameter. Returns `None` if the die does not depend on `p`, or if `p` has a
+    /// value.
     ///
     /// # Errors
-    /// As [`game`](Self::game) and [`BiasedGame::new`].
+    /// Returns an error if the board, the end rule or the die is invalid, as [`game`](Self::game) does, or if
+    /// [`BiasedGame::new`] rejects them.
     pub fn biased_game(&self) -> Result<Option<BiasedGame>> {
         let die = self.checked(|_| self.rules.biased_die())?.filter(|_| self.rules.p.is_none());
         let game = die
@@ -269,7 +275,7 @@ impl GameFile {
         self.checked(Ok)
     }
 
-    /// Makes something of the board, and blames any fault on the file.
+    /// Builds the board and passes it to `make`. Adds the file's path to an error from either step.
     fn checked<T>(&self, make: impl FnOnce(Board) -> Result<T>) -> Result<T> {
         self.listing.board().and_then(make).map_err(|error| match &self.path {
             Some(path) => error.in_file(path),

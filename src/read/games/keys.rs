@@ -1,4 +1,4 @@
-//! A game from the keys of a file in JSON, TOML, YAML or any other self-describing format.
+//! Reads a game from the keys of a file in JSON, TOML, YAML or any other self-describing format.
 
 use std::sync::LazyLock;
 
@@ -33,7 +33,7 @@ pub fn game(tree: &Node) -> Result<GameFile> {
     with_keys(tree, &GAME)
 }
 
-/// Whether a tree is a list, or has some key of a game.
+/// Whether a tree may describe a game: it is a list, or a map in which some key is a game's key or a number.
 pub fn is_game(tree: &Node) -> bool {
     let is_known = |key: &str| Keys::new(&GAME).find(key).is_ok() || is_number(key);
     match &tree.value {
@@ -43,7 +43,7 @@ pub fn is_game(tree: &Node) -> bool {
     }
 }
 
-/// A map with the `known` keys, or a bare map, list or grid of jumps.
+/// Reads a map with the `known` keys, or a bare map, list or grid of jumps.
 fn with_keys(tree: &Node, known: &'static str) -> Result<GameFile> {
     let mut file = GameFile::of(Listing::default());
     match &tree.value {
@@ -69,7 +69,7 @@ fn add_entry(file: &mut GameFile, keys: &mut Keys, key: &str, node: &Node) -> Re
         let ends = [whole_number(key)?, node.whole_number()?];
         return Order::default().push(&mut file.listing, ends, node.line);
     }
-    // The numbers of a whole board also go by names such as `board_size`, as they do in typed text.
+    // The goal, the start and the size may also have names such as `board_size`, as they may in typed text.
     if setting(&mut file.listing, key, node)? {
         return Ok(());
     }
@@ -98,7 +98,8 @@ fn read(file: &mut GameFile, key: &str, node: &Node) -> Result<()> {
 
 macro_rules! deserialize {
     ($Type:ty, $read:expr) => {
-        /// Reads any self-describing format, as `docs/formats.md` says, and checks the value.
+        /// Reads any self-describing format, as [the manual](crate::manual::board_files) describes, and validates the
+        /// value.
         impl<'de> Deserialize<'de> for $Type {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 let read: fn(&Node) -> Result<Self> = $read;

@@ -13,30 +13,34 @@ use crate::read::text::MAX_TEXT;
 use crate::read::{source, workbook};
 
 impl GameFile {
-    /// Reads a file of at most 16 MiB, in time proportional to its size. Its extension, in any letter
-    /// case, gives the format: `.json`, `.toml`, `.yaml`, `.csv`, `.tsv` or `.xlsx`, or else typed text or code.
+    /// Reads a file of at most 16 MiB, in time proportional to its size. Its extension, in any letter case, gives the
+    /// format: `.json`, `.toml`, `.yaml`, `.csv`, `.tsv` or `.xlsx`. Any other file is read as typed text or code.
     /// [`remarks`](Self::remarks) says what was skipped or assumed.
     ///
     /// # Errors
-    /// [`Error::InFile`](crate::Error::InFile) around the cause, and [`Error::OnLine`](crate::Error::OnLine) inside that where there is a line to blame.
+    /// Returns [`Error::InFile`](crate::Error::InFile) if the file cannot be opened, is too large or cannot be parsed.
+    /// It wraps the cause, which is an [`Error::OnLine`](crate::Error::OnLine) if one line is at fault.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::from_reader(path, source::open(path).map_err(|error| error.in_file(path))?)
     }
 
-    /// As [`read`](Self::read), from any reader. Under the name `-`, which is that of standard input,
-    /// the text itself shows its format.
+    /// Reads a game file from any reader. The extension of `name` gives the format, as in [`read`](Self::read). If the
+    /// name is `-`, which stands for standard input, the format is detected from the text.
     ///
     /// # Errors
-    /// As [`read`](Self::read).
+    /// Returns [`Error::InFile`](crate::Error::InFile) if the reader fails, or if the input is too large or cannot be
+    /// parsed.
     pub fn from_reader(name: impl AsRef<Path>, reader: impl Read) -> Result<Self> {
         Self::load(name.as_ref(), reader, None)
     }
 
-    /// As [`read`](Self::read), from the sheet of this name in a workbook that has several.
+    /// Reads a game file from the named sheet of a workbook. Use it in place of [`read`](Self::read) if the workbook
+    /// has several sheets.
     ///
     /// # Errors
-    /// As [`read`](Self::read).
+    /// Returns [`Error::InFile`](crate::Error::InFile) if the workbook cannot be read, has no such sheet, or the sheet
+    /// cannot be parsed.
     pub fn read_sheet(path: impl AsRef<Path>, sheet: &str) -> Result<Self> {
         let path = path.as_ref();
         Self::load(path, source::open(path).map_err(|error| error.in_file(path))?, Some(sheet))

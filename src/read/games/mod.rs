@@ -1,4 +1,4 @@
-//! Games from files and flags, and serde for them.
+//! Reads games from files and flags, and implements serde for them.
 
 mod forms;
 mod game_file;

@@ -12,7 +12,8 @@ use crate::read::text::OnLine;
 use crate::read::tree::{Entry, Node, Value};
 
 pub struct Setting {
-    /// The spellings of its key in a file, of which the first is saved. A setting with none is only a flag.
+    /// The spellings of the setting's key in a file. The first is used for saving. A setting with no key is only a
+    /// flag.
     pub keys: &'static [&'static str],
     pub flag: Option<(Flag, Typed)>,
     /// Overrides the setting with the value that a file or a flag gives.
@@ -20,12 +21,12 @@ pub struct Setting {
     pub saved: Saved,
 }
 
-/// Where a setting stands in a file, and its value there. The value is `None` if it is left out.
+/// Where a setting is saved in a file, with a function that gives its value. The function returns `None` to omit it.
 #[derive(Clone, Copy)]
 pub enum Saved {
     Name,
     Board(fn(&Board) -> Option<Written>),
-    /// Under the key `rules`. A die in `p` takes the place of the rules' own.
+    /// The setting is saved under the key `rules`. A die that depends on `p`, if given, replaces the die of the rules.
     Rules(fn(&Rules, Option<&BiasedDie>) -> Option<Written>),
     Never,
 }
@@ -33,7 +34,7 @@ pub enum Saved {
 const BOARD: &str = "The board";
 const RULES: &str = "The rules";
 
-/// Flags are applied, and keys are saved, in this order.
+/// All settings of a game. Flags are applied, and keys are saved, in this order.
 pub static SETTINGS: &[Setting] = &[
     Setting {
         keys: &["name"],
@@ -397,8 +398,8 @@ impl GameFile {
         SETTINGS.iter().filter_map(|setting| Some(setting.flag?.0)).collect()
     }
 
-    /// Overrides the file with one of the [`flags`](Self::flags), whose values are as they were typed.
-    /// A switch has no value.
+    /// Overrides the file with one of the [`flags`](Self::flags). The `values` are the flag's arguments as they were
+    /// typed. A switch has no value.
     ///
     /// # Errors
     /// Returns an error if there is no such flag, or if a value cannot be read.
@@ -406,7 +407,8 @@ impl GameFile {
         for setting in SETTINGS {
             if let Some((flag, typed)) = setting.flag.filter(|(flag, _)| flag.name == name) {
                 let node = typed.tree(flag.checked(values)?)?;
-                // A faulty end rule or die is kept for later, since a flag may override a file's. A flag's own fault is final.
+                // An error in the end rule or the die is normally stored, since a flag may override the file. An error
+                // in a flag must be reported at once, so the flag is first tried on an empty file.
                 let mut alone = Self::of(Listing::default());
                 (setting.read)(&mut alone, &node)?;
                 alone.rules.check_faults()?;

@@ -23,7 +23,8 @@ pub fn streak(node: &Node) -> Result<Option<(u32, Penalty)>> {
     rolls.zip(then).map(Some).ok_or_else(|| unreadable!("a streak needs both `rolls` and `then`"))
 }
 
-/// The outer error is a fault in the file's form, and the inner one in the die, which a flag may override.
+/// Reads a die. The outer error means that the file is malformed. The inner error means that the die is invalid, which
+/// does not matter if a flag overrides it.
 pub fn die(node: &Node) -> Result<Result<Die>> {
     Ok(match &node.value {
         Value::Null => return Err(node.unexpected("a die")),
@@ -40,7 +41,7 @@ pub fn die(node: &Node) -> Result<Result<Die>> {
     })
 }
 
-/// As [`die`], for a list of dice.
+/// Reads a list of dice. The outer error means that the file is malformed, and the inner one that a die is invalid.
 pub fn dice(node: &Node) -> Result<Result<Vec<Die>>> {
     let listed = node.list()?;
     if listed.is_empty() {

@@ -1,4 +1,4 @@
-//! A game in the form that `keys.rs` reads back.
+//! Serializes a game in the form that `keys.rs` reads back.
 
 use serde::ser::{Serialize, Serializer};
 
@@ -9,7 +9,7 @@ use crate::flag::Flag;
 use crate::game::{BiasedDie, BiasedGame, Board, Die, Face, Game, Penalty, Rules};
 use crate::number::Fraction;
 
-/// Writes the penalty's word.
+/// Writes the penalty's name, such as `undo`.
 impl Serialize for Penalty {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
@@ -23,7 +23,7 @@ impl Serialize for Fraction {
     }
 }
 
-/// Writes a number, or else the face's text.
+/// Writes a numeric face as a number, and any other face as text.
 impl Serialize for Face {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.number() {
@@ -42,13 +42,13 @@ impl Serialize for Die {
     }
 }
 
-/// All that states a game, whether or not its die depends on `p`.
+/// Everything that defines a game, whether or not its die depends on `p`.
 #[derive(Clone, Copy)]
 pub(crate) struct Stated<'a> {
     pub name: Option<&'a str>,
     pub board: &'a Board,
     pub rules: &'a Rules,
-    /// It takes the place of the rules' own die.
+    /// A die that depends on `p`. If present, it replaces the die in `rules`.
     pub bias: Option<&'a BiasedDie>,
 }
 
@@ -76,7 +76,7 @@ impl<'a> Stated<'a> {
         }
     }
 
-    /// Each flag with the values that give this game, apart from its jumps.
+    /// The flags that reproduce this game, each with its values. The jumps have no flag, and are left out.
     #[cfg(feature = "report")]
     pub fn flags(self) -> impl Iterator<Item = (Flag, Vec<String>)> {
         SETTINGS
@@ -85,7 +85,7 @@ impl<'a> Stated<'a> {
     }
 }
 
-/// The key and the value of each setting that has a `value`.
+/// The key and the value of each setting for which `value` returns `Some`.
 fn entries(value: impl Fn(Saved) -> Option<Written>) -> Vec<(String, Written)> {
     let entry = |setting: &Setting| {
         let written = value(setting.saved)?;
