@@ -49,7 +49,7 @@ fn preset(name: &str, board: &Board) -> Result<String> {
          |---|--:|--:|--:|--:|--:|\n",
     );
     let mut races = String::from(
-        "| End rule | Players | Seat 1 | Seat 2 | Seat 3 | Seat 4 | Tie | Mean turns in all |\n\
+        "| End rule | Players | Player 1 | Player 2 | Player 3 | Player 4 | Tie | Mean turns in all |\n\
          |---|--:|--:|--:|--:|--:|--:|--:|\n",
     );
     for &end in EndRule::ALL {
@@ -62,11 +62,11 @@ fn preset(name: &str, board: &Board) -> Result<String> {
     Ok(format!("## `{name}`\n\n```text\n{board}\n```\n\n{alone}\n{races}\n"))
 }
 
-/// The rows for up to so many players.
+/// The section on players who bump or swap, with rows for up to `most_players`.
 fn meeting(most_players: usize) -> Result<String> {
     let mut section = String::from(
-        "## Players who meet\n\n\
-         | Board and rules | Players | Seat 1 | Seat 2 | Seat 3 | Tie | Mean turns in all |\n\
+        "## Players who bump or swap\n\n\
+         | Board and rules | Players | Player 1 | Player 2 | Player 3 | Tie | Mean turns in all |\n\
          |---|--:|--:|--:|--:|--:|--:|\n",
     );
     for (name, board) in Board::presets() {
@@ -224,7 +224,7 @@ fn cherries() -> Result<String> {
 fn published() -> Result<String> {
     let mut section = String::from(
         "## Published figures that this crate reproduces\n\n\
-         `tests/suite/published.rs` holds the first two fractions.\n\n\
+         `tests/suite/published.rs` checks the first two as whole fractions.\n\n\
          | Who, and where it was read | Board and rule | Published | This crate |\n\
          |---|---|---|---|\n",
     );
@@ -243,7 +243,7 @@ fn designed() -> Result<String> {
     let miss = TARGET.parse::<Fraction>()? - &mean;
     Ok(format!(
         "## A board with a chosen mean\n\n\
-         IBM's Ponder This of February 2020 asks for ten jumps on 100 squares under `stay`, and gave a star for twelve places of the mean {TARGET}.\n\
+         IBM's Ponder This of February 2020 asks for ten jumps on 100 squares under `stay`, and gave a star for twelve decimal places of the mean {TARGET}.\n\
          This board has the mean {}, which is {} short. The best published board misses by 1.15e-16.\n\n\
          ```text\n{board}\n```\n\n\
          `ladderchain design --end stay --mean {TARGET} --jumps 10 --within 1e-15 --work-limit 2.5e11` finds it in a few minutes.\n",
@@ -257,10 +257,10 @@ fn page(most_who_meet: usize) -> Result<String> {
         Board::presets().map(|(name, board)| preset(name, &board)).collect::<Result<String>>()?;
     Ok(format!(
         "# Results\n\n\
-         Figures for the presets with a d6, from ladderchain {}. Every digit is proved, and decimals are rounded\n\
-         half to even. A seat's figure is its chance of being first home, and a tie is a draw if the round is played out\n\
-         ([rules](rules.md)). To cite a figure, give its board and end rule, and see [`CITATION.cff`](../CITATION.cff).\n\n\
-         This page is the output of `cargo run --release --example results > docs/results.md`.\n\n{presets}{}\n{}\n{}",
+         These results are for the built-in boards with one six-sided die, from ladderchain {}. Every digit shown is correct, and decimals are rounded\n\
+         half to even. A player's column is the probability that this player wins. A tie is a draw if the last round is played out, as [Rules][rules] explains.\n\
+         To cite a result, give its board and its end rule, and see the file `CITATION.cff`.\n\n\
+         This page is the output of `cargo run --release --example results > docs/results.md`.\n\n{presets}{}\n{}\n{}\n[rules]: rules.md\n",
         env!("CARGO_PKG_VERSION"),
         meeting(most_who_meet)?,
         published()?,

@@ -5,6 +5,9 @@
 #![forbid(unsafe_code)]
 #![deny(missing_docs, missing_debug_implementations)]
 
+// Rustdoc lists methods in the order of their modules, and this one has `Game::new`.
+mod questions;
+
 mod algebra;
 mod budget;
 mod chain;
@@ -22,7 +25,6 @@ mod named;
 mod number;
 mod polynomial;
 mod proof;
-mod questions;
 mod race;
 mod read;
 #[cfg(feature = "report")]
@@ -63,11 +65,10 @@ pub use {nalgebra, num_bigint, num_rational, num_traits};
 /// The version of this crate, for citing its figures.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// Compiles and runs the Rust blocks of the manual.
-#[cfg(all(doctest, feature = "report"))]
-#[doc = include_str!("../docs/guide.md")]
-struct Guide;
+#[cfg(doc)]
+pub mod manual;
 
+/// Compiles and runs the Rust block of the README.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;

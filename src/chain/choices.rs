@@ -130,6 +130,7 @@ impl<S: Clone + Eq + Hash + Debug, A: Debug> Choices<S, A> {
     }
 
     /// Sets the budget for finding an optimal policy, and for computations on the resulting chain.
+    #[must_use]
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { budget: budget.in_place_of(&self.budget), ..self }
     }

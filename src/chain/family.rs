@@ -105,6 +105,7 @@ impl<S: Clone + Eq + Hash + Debug> Family<S> {
     }
 
     /// Sets the budget for the computations that are requested after this call.
+    #[must_use]
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { budget: budget.clone(), ..self }
     }

@@ -118,6 +118,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
 impl Rewards {
     /// Sets a finite horizon, so that [`total`](Self::total) counts only the first `steps` steps.
     #[doc(alias = "finite horizon")]
+    #[must_use]
     pub fn with_horizon(self, steps: u64) -> Self {
         Self { horizon: Some(steps), ..self }
     }
@@ -137,6 +138,7 @@ impl Rewards {
     }
 
     /// Sets the rewards of the absorbing states to 0, so that earning stops when the chain is absorbed.
+    #[must_use]
     pub fn until_absorbed(self) -> Self {
         let absorbing = &self.process.transitions.absorbing;
         let origins = (0..absorbing.len()).map(|state| (!absorbing[state]).then_some(state));
@@ -144,6 +146,7 @@ impl Rewards {
     }
 
     /// Sets the budget for the figures that are requested after this call.
+    #[must_use]
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { budget: budget.in_place_of(&self.budget), ..self }
     }

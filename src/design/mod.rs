@@ -67,40 +67,47 @@ impl Game {
 
 impl Designer {
     /// Sets the number of ladders to add.
+    #[must_use]
     pub fn ladders(self, ladders: u32) -> Self {
         Self { ladders, ..self }
     }
 
     /// Sets the number of snakes to add.
     #[doc(alias = "chutes")]
+    #[must_use]
     pub fn snakes(self, snakes: u32) -> Self {
         Self { snakes, ..self }
     }
 
     /// Sets the number of further jumps to add, each of which may be a snake or a ladder.
+    #[must_use]
     pub fn jumps(self, jumps: u32) -> Self {
         Self { jumps, ..self }
     }
 
     /// Sets the tolerance: the largest allowed difference between the board's mean and the target. The default is 0.01.
     #[doc(alias = "tolerance")]
+    #[must_use]
     pub fn within(mut self, tolerance: Fraction) -> Self {
         self.brief.within = tolerance;
         self
     }
 
     /// Sets the number of players. The target then applies to the total turns of all players, up to the first win.
+    #[must_use]
     pub fn players(mut self, players: usize) -> Self {
         self.brief.players = players;
         self
     }
 
     /// Sets the random seed of the search, which selects among the boards that meet the target. The default is 0.
+    #[must_use]
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
     /// Sets the [`Budget`] of the search, which may use all of it. The designed game gets the same budget.
+    #[must_use]
     pub fn with_budget(mut self, budget: &Budget) -> Self {
         self.brief.game = self.brief.game.with_budget(budget);
         self

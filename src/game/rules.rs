@@ -141,6 +141,7 @@ impl Rules {
     }
 
     /// Sets the die. This replaces any dice given to [`with_choose`](Self::with_choose).
+    #[must_use]
     pub fn with_die(self, die: Die) -> Self {
         Self { dice: vec![die], ..self }
     }
@@ -149,6 +150,7 @@ impl Rules {
     ///
     /// Players follow the [optimal policy](crate::Game::strategy), which minimizes their expected number of turns.
     /// There may be up to 100 dice. An empty list removes the choice, and keeps only the first of the current dice.
+    #[must_use]
     pub fn with_choose(mut self, dice: impl IntoIterator<Item = Die>) -> Self {
         let dice: Vec<Die> = dice.into_iter().take(Self::MAX_CHOICES as usize + 1).collect();
         self.dice.truncate(1);
@@ -159,6 +161,7 @@ impl Rules {
     ///
     /// Players follow the [optimal policy](crate::Game::strategy). `throws` must be from 1 to 100, and 1 removes the
     /// rule. This rule cannot be combined with [`with_choose`](Self::with_choose).
+    #[must_use]
     pub fn with_pick(self, throws: u32) -> Self {
         Self { pick: throws, ..self }
     }

@@ -20,7 +20,7 @@ impl FromStr for Polynomial {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        check_count("the length of a chance in p", text.len(), 0, MAX_LENGTH)?;
+        check_count("the length of a probability in p", text.len(), 0, MAX_LENGTH)?;
         let plain = text
             .to_lowercase()
             .replace("**", "^")

@@ -81,13 +81,13 @@ impl Polynomial {
         const MAX_DEGREE: u64 = 100;
         const MAX_BITS: u64 = 4_096;
         check_count(
-            "the degree of a chance in p",
+            "the degree of a probability in p",
             self.degree().saturating_mul(exponent),
             0,
             MAX_DEGREE,
         )?;
         check_count(
-            "the bits of a coefficient of a chance in p",
+            "the bits of a coefficient of a probability in p",
             self.numer.bits().max(self.denom.bit_len()).saturating_mul(exponent),
             0,
             MAX_BITS,

@@ -1,10 +1,12 @@
 //! The analyses of a game. Each one turns the rules into a Markov chain or a Markov decision process, and solves that.
 
+// Rustdoc lists methods in the order of their modules, and this one has `Game::new`.
+mod game;
+
 mod best_play;
 mod bias;
 mod duel;
 mod fair_start;
-mod game;
 mod game_chains;
 mod head_start;
 mod joint;

@@ -439,7 +439,7 @@ fn a_faulty_chain_is_refused_with_its_line_and_cause() {
             "m.csv",
             "state,action,next,p\na,go,b,1\n",
             true,
-            "line 1: the column `action` gives choices, which a chain does not have",
+            "line 1: the column `action` seems to hold actions",
         ),
         (
             "m.csv",

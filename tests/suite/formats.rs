@@ -1,16 +1,12 @@
-//! Every sample of `docs/formats.md` reads as that page says.
+//! Every sample of `docs/board-files.md` and `docs/chain-files.md` reads as its page says.
 
 use std::fs;
 use std::path::Path;
 
 use ladderchain::{Board, ChainReader, GameFile};
 
-const PAGE: &str = include_str!("../../docs/formats.md");
-
-fn section(heading: &str) -> &'static str {
-    let (_, after) = PAGE.split_once(heading).unwrap();
-    after.split("\n## ").next().unwrap()
-}
+const BOARDS: &str = include_str!("../../docs/board-files.md");
+const CHAINS: &str = include_str!("../../docs/chain-files.md");
 
 /// The words after each opening fence, which are a language, a file's name and any flag, and the text.
 fn samples(section: &str) -> Vec<(Vec<&str>, &str)> {
@@ -21,7 +17,7 @@ fn samples(section: &str) -> Vec<(Vec<&str>, &str)> {
 
 #[test]
 fn each_sample_of_a_game_has_the_stated_jumps() {
-    let samples = samples(section("## Games"));
+    let samples = samples(BOARDS);
     assert_eq!(samples.len(), 9);
     for (info, text) in samples {
         for name in [info[1], "-"] {
@@ -37,9 +33,8 @@ fn each_sample_of_a_game_has_the_stated_jumps() {
 
 #[test]
 fn each_line_that_is_said_to_be_refused_is() {
-    let (_, table) = section("## Games")
-        .split_once("These are refused, since each could mean two things:")
-        .unwrap();
+    let (_, table) =
+        BOARDS.split_once("These lines are errors, since each could mean two things:").unwrap();
     let rows = table.trim_start().lines().skip(2).take_while(|row| row.starts_with('|'));
     let lines: Vec<&str> = rows.map(|row| row.split('`').nth(1).unwrap()).collect();
     assert_eq!(lines.len(), 5);
@@ -60,7 +55,7 @@ fn each_line_that_is_said_to_be_refused_is() {
 fn each_sample_of_a_chain_is_the_same_chain() {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("formats");
     fs::create_dir_all(&folder).unwrap();
-    let samples = samples(section("## Chains"));
+    let samples = samples(CHAINS);
     assert_eq!(samples.len(), 15);
     for (info, text) in &samples {
         fs::write(folder.join(info[1]), text).unwrap();

@@ -55,7 +55,7 @@ fn sources() -> BTreeMap<PathBuf, String> {
         }
         if path.is_dir() {
             pending.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
-        } else if !path.ends_with("tests.rs") && !path.ends_with("lib.rs") {
+        } else if !["tests.rs", "lib.rs", "manual.rs"].iter().any(|name| path.ends_with(name)) {
             let text = fs::read_to_string(&path).unwrap();
             let lines = text.lines().take_while(|line| *line != "mod tests {");
             let code: Vec<&str> =

@@ -15,6 +15,8 @@ mod games;
 #[cfg(not(target_family = "wasm"))]
 mod layers;
 mod limits;
+#[cfg(feature = "cli")]
+mod manual;
 mod matches;
 mod meeting;
 #[cfg(feature = "files")]

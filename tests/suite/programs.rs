@@ -11,30 +11,30 @@ use crate::snapshots::{EXAMPLES, FORMATS, MATRIX, assert_snapshot, without_noise
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-struct Run {
+pub struct Run {
     status: Option<i32>,
-    stdout: String,
-    stderr: String,
+    pub stdout: String,
+    pub stderr: String,
 }
 
 /// An empty folder to run programs in.
-struct Folder(PathBuf);
+pub struct Folder(PathBuf);
 
 impl Folder {
-    fn new(name: &str) -> Self {
+    pub fn new(name: &str) -> Self {
         let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
         fs::remove_dir_all(&path).ok();
         fs::create_dir_all(&path).unwrap();
         Self(path)
     }
 
-    fn with(self, file: &str, text: &str) -> Self {
+    pub fn with(self, file: &str, text: &str) -> Self {
         fs::write(self.0.join(file), text).unwrap();
         self
     }
 
     /// Runs a line such as `report family --end stay` or `example design`, which is split as a POSIX shell would.
-    fn pipe(&self, line: &str, input: &str) -> Run {
+    pub fn pipe(&self, line: &str, input: &str) -> Run {
         let words = shlex::split(line).unwrap();
         let (program, arguments) = match &words[0][..] {
             "example" => (EXAMPLES.join(&words[1]), &words[2..]),
@@ -367,45 +367,6 @@ fn the_first_example_takes_a_file() {
     let folder = Folder::new("first-example").with("b.txt", "goal 10\n9 -> 2\n");
     assert!(folder.output("example first_mover b.txt").contains("needs 9.903225806452 turns"));
     assert_eq!(folder.pipe("example first_mover nowhere", "").status, Some(1));
-}
-
-/// A recipe's command follows its files, and is followed by a sentence of its report.
-#[test]
-fn each_recipe_of_the_guide_prints_what_it_says() {
-    let guide = include_str!("../../docs/recipes.md");
-    let mut folder = Folder::new("recipes");
-    let mut recipes = 0;
-    let parts: Vec<&str> = guide.split("```").skip(1).collect();
-    for pair in parts.chunks(2) {
-        let (info, text) = pair[0].split_once('\n').unwrap();
-        if let Some((_, file)) = info.split_once(' ') {
-            folder = folder.with(file, text);
-            continue;
-        }
-        let line = text.trim().strip_prefix("ladderchain ").unwrap();
-        let run = folder.pipe(line, "");
-        let sentence = pair[1].trim_start().lines().next().unwrap().strip_prefix("> ").unwrap();
-        assert!(
-            run.stdout.replace("{}", "").contains(sentence),
-            "{line}: {}{}",
-            run.stdout,
-            run.stderr
-        );
-        for format in FORMATS.iter().filter(|_| !line.contains("--format")) {
-            assert_eq!(
-                folder.pipe(&format!("{line} --format {format}"), "").status,
-                Some(0),
-                "{line} {format}"
-            );
-        }
-        let command = run.stdout.lines().last().unwrap().trim().strip_prefix("ladderchain ");
-        assert!(
-            command.is_none_or(|command| folder.pipe(command, "").stdout == run.stdout),
-            "{line}"
-        );
-        recipes += 1;
-    }
-    assert!(recipes >= 5);
 }
 
 #[test]

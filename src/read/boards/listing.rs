@@ -166,12 +166,12 @@ fn set_once(name: &str, slot: &mut Option<u32>, value: u32) -> Result<()> {
 }
 
 impl Condition {
-    fn check(self, goal: u32) -> Result<()> {
+    fn check(self, last: u32) -> Result<()> {
         match self {
-            Self::Goal(size) if size != goal => Err(unreadable!(
-                "{size} could be the goal, or a side of the board, but the goal is {goal}; set `goal` to the last square, and remove this line unless it agrees"
+            Self::Goal(size) if size != last => Err(unreadable!(
+                "{size} could be the goal, or a side of the board, but the last square is {last}; set `goal` to the last square, and remove this line unless it agrees"
             )),
-            Self::NoSquare(year) if year <= goal => Err(unreadable!(
+            Self::NoSquare(year) if year <= last => Err(unreadable!(
                 "{year} could be a year or a square; write a jump like 21 -> 3, or begin the line with `# `"
             )),
             _ => Ok(()),

@@ -1,9 +1,11 @@
 //! Reads games from files and flags, and implements serde for them.
 
+// Rustdoc lists methods in the order of their modules, so the module with the constructors comes first.
+mod loading;
+
 mod forms;
 mod game_file;
 mod keys;
-mod loading;
 mod settings;
 mod values;
 mod writing;
