@@ -464,7 +464,7 @@ fn a_faulty_chain_is_refused_with_its_line_and_cause() {
             "line 1: this line promises 3 transitions, but the file has 2",
         ),
         ("m.tra", "2 1\n0 2 1\n", false, "line 2: state 2 is past the 2 states"),
-        ("m.tra", "9000000 1\n0 1 1\n", false, "there would be 9000000 states but only 1 steps"),
+        ("m.tra", "9000000 1\n0 1 1\n", false, "there would be 9000000 states but only 1 transitions"),
         (
             "m.tra",
             "dtmc\n4000000000 0 1\n",
