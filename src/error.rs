@@ -75,7 +75,7 @@ pub enum Error {
     #[error("the turns to miss on square {square} must be from 1 to {most}, not {turns}")]
     TurnsToMiss { square: u32, turns: u32, most: u32 },
     /// A player's current square is at or past the goal.
-    #[error("a player on square {square} is not short of the goal, {goal}")]
+    #[error("a player cannot begin a turn on square {square}, since the goal is {goal}")]
     SquareNotBeforeGoal { square: u32, goal: u32 },
 
     /// A face of the die names a square or a colour that the board does not have.
@@ -120,6 +120,14 @@ pub enum Error {
     /// whose `sum` is furthest from 1. `transposed` is set if the columns do sum to 1.
     #[error("the row of state {state} sums to {}, not 1{}{}", with_decimal(sum), worst_of(*rows), hint(*transposed))]
     RowSum { state: String, sum: Box<Fraction>, rows: usize, transposed: bool },
+    /// The probabilities of a start distribution do not sum to 1, or its weights are all 0.
+    #[error("the start distribution sums to {}, not 1", with_decimal(sum))]
+    StartSum { sum: Box<Fraction> },
+    /// A question needs a chain in which every state leads to every other, but there is no path `from` one state `to` another.
+    #[error(
+        "this question needs an irreducible chain, but state {from} does not lead to state {to}"
+    )]
+    NotIrreducible { from: String, to: String },
     /// A matrix does not have exactly one row and one column for each state.
     #[error("a matrix of {rows} rows and {columns} columns does not fit {states} states")]
     MatrixShape { rows: usize, columns: usize, states: usize },
@@ -149,6 +157,11 @@ pub enum Error {
     /// A probability that depends on the parameter `p` is negative for some `p` from 0 to 1.
     #[error("{of} has the probability {chance}, which is negative for some p from 0 to 1")]
     NegativeSomewhere { of: String, chance: String },
+    /// The values of `p` at which no probability is negative form this number of `intervals`, and not one.
+    #[error(
+        "the values of p at which no probability is negative form {intervals} intervals, and a formula needs exactly one"
+    )]
+    NoValidRange { intervals: usize },
     /// A value of the parameter `p` is outside the valid `range`.
     #[error("p must be {range}, not {}", with_decimal(p))]
     Parameter { p: Box<Fraction>, range: &'static str },
@@ -167,7 +180,10 @@ pub enum Error {
     Discount { rate: Box<Fraction> },
     /// Play may go on for ever, so the expected length is infinite, and the variance and the result of a match are
     /// undefined. `traps` lists the states from which play cannot finish.
-    #[error("the mean is infinite, since there is no way to finish from {}", listed(traps))]
+    #[error(
+        "the mean is infinite, since it is possible to reach {}, from which there is no way to finish",
+        listed(traps)
+    )]
     MayNeverEnd { traps: Vec<String> },
     /// The requested value is mathematically undefined, for the reason given.
     #[error("{0}")]
@@ -277,6 +293,7 @@ impl Error {
             Self::MayNeverEnd { .. }
             | Self::NoStrategy { .. }
             | Self::NoDesign { .. }
+            | Self::NotIrreducible { .. }
             | Self::Undefined(_)
             | Self::Irrational => ErrorKind::NoAnswer,
             Self::TooCostly { .. }

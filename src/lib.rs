@@ -37,8 +37,8 @@ mod threads;
 
 pub use budget::{Budget, Progress};
 pub use chain::{
-    Aim, BestPlay, Chain, Choices, ClosedClass, Family, Formula, Key, Matrix, Removal, Rewards,
-    Targets, Worked,
+    Aim, BestPlay, Chain, Choices, ClosedClass, CommunicatingClass, Family, Formula, Key, Matrix,
+    Removal, Rewards, Targets, Worked,
 };
 pub use design::{Design, Designer};
 pub use error::{Error, ErrorKind, Result};

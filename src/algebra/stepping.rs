@@ -282,12 +282,29 @@ pub(crate) struct Stepper {
 impl Stepper {
     /// Creates a stepper that never rounds. Its vector starts with 1 in `row` and 0 elsewhere.
     pub fn exact(matrix: &Arc<StepMatrix>, row: usize) -> Self {
+        Self::of_weights(matrix, &[(row, UBig::ONE)], None)
+    }
+
+    /// Starts from the vector of these `weights` over their sum, each in its row. With a `precision`, low words
+    /// are dropped as in [`truncating`](Self::truncating).
+    pub fn of_weights(
+        matrix: &Arc<StepMatrix>,
+        weights: &[(usize, UBig)],
+        precision: Option<usize>,
+    ) -> Self {
+        let denominator: UBig = weights.iter().map(|(_, weight)| weight).sum();
+        let width = denominator.as_words().len();
+        let mut numerators = vec![0; matrix.rows.len() * width];
+        for (row, weight) in weights {
+            let words = weight.as_words();
+            numerators[row * width..][..words.len()].copy_from_slice(words);
+        }
         Self {
             matrix: Arc::clone(matrix),
-            roundings: Roundings::new(None),
-            denominator: UBig::ONE,
-            width: 1,
-            numerators: (0..matrix.rows.len()).map(|other| Word::from(other == row)).collect(),
+            roundings: Roundings::new(precision),
+            denominator,
+            width,
+            numerators,
             scratch: Vec::new(),
         }
     }
@@ -295,7 +312,7 @@ impl Stepper {
     /// Creates a stepper that keeps only `precision` bits. Its vector starts with 1 in `row` and 0
     /// elsewhere. If the matrix is rounded, it must be accurate to that precision.
     pub fn truncating(matrix: &Arc<StepMatrix>, row: usize, precision: usize) -> Self {
-        Self { roundings: Roundings::new(Some(precision)), ..Self::exact(matrix, row) }
+        Self::of_weights(matrix, &[(row, UBig::ONE)], Some(precision))
     }
 
     /// The work of the next step.
@@ -338,6 +355,11 @@ impl Stepper {
 
     pub fn numerator(&self, row: usize) -> UBig {
         UBig::from_words(&self.numerators[row * self.width..][..self.width])
+    }
+
+    /// The sum of some rows' numerators, each times its weight.
+    pub fn weighted_numerator(&self, weights: &[(usize, UBig)]) -> UBig {
+        weights.iter().map(|(row, weight)| self.numerator(*row) * weight).sum()
     }
 
     /// The common denominator. Until something is truncated, it is the matrix's base to the power of

@@ -45,7 +45,7 @@ fn geometric(parts: &[Part], base: u32, primes: &mut Primes) -> Series {
     for t in 0..2 * parts.len() + DELAY {
         terms.push(parts.iter().map(|&(weight, root)| IBig::from(root).pow(t) * weight).sum());
     }
-    Series::fit(terms, base.into(), primes, &Meter::unlimited()).unwrap()
+    Series::fit(terms, base.into(), UBig::ONE, primes, &Meter::unlimited()).unwrap()
 }
 
 /// The sum over `t` of the product of series built by `geometric`, computed one geometric series at a time.
@@ -127,8 +127,14 @@ fn a_recurrence_is_not_cut_short_by_primes_that_all_lower_its_degree() {
     let terms: Vec<IBig> = (0..4).map(|t| IBig::from((&gap + 1_u8).pow(t) - 1_u8)).collect();
     let base = &gap + 2_u8;
     let job = berlekamp_massey::job(2, &base);
-    let found =
-        minimal_polynomial(&terms, &base, job, &mut Primes::starting_at(3), &Meter::unlimited());
+    let found = minimal_polynomial(
+        &terms,
+        &base,
+        &UBig::ONE,
+        job,
+        &mut Primes::starting_at(3),
+        &Meter::unlimited(),
+    );
     assert_eq!(found.unwrap(), [(&gap + 1_u8).into(), -IBig::from(base), IBig::ONE]);
 }
 
@@ -138,7 +144,14 @@ fn a_recurrence_is_right_even_if_its_bound_is_too_small() {
     let root = IBig::from(5).pow(500);
     let terms: Vec<IBig> = (0..2).map(|t| root.pow(t)).collect();
     let job = Job { bits: 10, ..berlekamp_massey::job(1, &base) };
-    let found = minimal_polynomial(&terms, &base, job, &mut Primes::large(), &Meter::unlimited());
+    let found = minimal_polynomial(
+        &terms,
+        &base,
+        &UBig::ONE,
+        job,
+        &mut Primes::large(),
+        &Meter::unlimited(),
+    );
     assert_eq!(found.unwrap(), [-root, IBig::ONE]);
 }
 

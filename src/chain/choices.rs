@@ -12,6 +12,7 @@ use super::{Chain, Key, Targets, keys};
 use crate::budget::{Budget, Meter};
 use crate::engine::choices::{Aim, Goal, chain_under, solve};
 use crate::error::{Error, Result};
+use crate::model::Start;
 use crate::model::{Decisions, DecisionsBuilder, over_common_denominator};
 use crate::number::{Fraction, Number};
 
@@ -146,7 +147,7 @@ impl<S: Clone + Eq + Hash + Debug, A: Debug> Choices<S, A> {
     /// - [`Error::TooCostly`] if the budget runs out.
     #[doc(alias = "stochastic shortest path")]
     pub fn fastest<Form>(&self, targets: impl Targets<S, Form>) -> Result<BestPlay<S, A>> {
-        self.best_play(&Goal::new(Aim::Fastest, self.marks(targets)?), 0)
+        self.best_play(&Goal::new(Aim::Fastest, self.marks(targets)?), &Start::at(0))
     }
 
     /// Finds the policy that maximises the probability of reaching `targets`. This costs about as much as
@@ -159,7 +160,7 @@ impl<S: Clone + Eq + Hash + Debug, A: Debug> Choices<S, A> {
     #[doc(alias = "maximum reachability probability")]
     #[doc(alias = "Pmax")]
     pub fn likeliest<Form>(&self, targets: impl Targets<S, Form>) -> Result<BestPlay<S, A>> {
-        self.best_play(&Goal::new(Aim::Likeliest, self.marks(targets)?), 0)
+        self.best_play(&Goal::new(Aim::Likeliest, self.marks(targets)?), &Start::at(0))
     }
 
     /// Finds optimal policies for both sides of a stochastic game, in which the player maximises the probability of
@@ -179,7 +180,10 @@ impl<S: Clone + Eq + Hash + Debug, A: Debug> Choices<S, A> {
         is_opponent: impl FnMut(&S) -> bool,
     ) -> Result<BestPlay<S, A>> {
         let is_opponent = self.states.iter().map(is_opponent).collect();
-        self.best_play(&Goal { is_opponent, ..Goal::new(Aim::Likeliest, self.marks(targets)?) }, 0)
+        self.best_play(
+            &Goal { is_opponent, ..Goal::new(Aim::Likeliest, self.marks(targets)?) },
+            &Start::at(0),
+        )
     }
 
     fn marks<Form>(&self, targets: impl Targets<S, Form>) -> Result<Vec<bool>> {
@@ -187,11 +191,17 @@ impl<S: Clone + Eq + Hash + Debug, A: Debug> Choices<S, A> {
         marks.unknown.map_or(Ok(marks.is_target), Err)
     }
 
-    pub(crate) fn best_play(&self, goal: &Goal, start: usize) -> Result<BestPlay<S, A>> {
+    pub(crate) fn best_play(&self, goal: &Goal, start: &Start) -> Result<BestPlay<S, A>> {
         let meter = Meter::new(&self.budget, "the best strategy");
         let optimum = solve(&self.decisions, goal, &meter)?;
         let surely = goal.aim == Aim::Fastest;
-        if !optimum.can_arrive[start] {
+        // The fastest policy must arrive from every start state, and the likeliest from some.
+        let can_arrive = |state: usize| optimum.can_arrive[state];
+        if let Some(start) = start
+            .states()
+            .find(|&state| !can_arrive(state))
+            .filter(|_| surely || !start.states().any(can_arrive))
+        {
             return Err(Error::NoStrategy {
                 from: format!("state {:?}", self.states[start]),
                 surely,
@@ -203,7 +213,8 @@ impl<S: Clone + Eq + Hash + Debug, A: Debug> Choices<S, A> {
         };
         let transitions = chain_under(&self.decisions, goal, &optimum.ranks, &meter)?;
         Ok(BestPlay {
-            chain: Chain::from_parts(self.states.to_vec(), start, transitions)
+            chain: Chain::from_parts(self.states.to_vec(), 0, transitions)
+                .with_start(start.clone())
                 .with_budget(&self.budget)
                 .with_chosen_ends(true),
             actions: Arc::clone(&self.actions),

@@ -6,11 +6,16 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use super::Chain;
+use super::build::checked_chance;
 use super::build::{present_budget, within};
 use super::formula::Formula;
+use super::formula::ends_of;
 use crate::budget::{Budget, Meter, integer_bytes};
 use crate::engine::formulas::{Quotients, solve};
+use crate::engine::valid_range::ValidRange;
 use crate::error::{Error, Result};
+use crate::figure::Figure;
+use crate::model::Start;
 use crate::model::{EXPLORED_STEP, Numbering, Parametric};
 use crate::number::Fraction;
 use crate::polynomial::{Polynomial, check_parameter};
@@ -43,6 +48,7 @@ use crate::threads::Memo;
 pub struct Family<S> {
     states: Arc<[S]>,
     pub(crate) chain: Arc<Parametric>,
+    pub(crate) range: ValidRange,
     solved: Arc<Memo<Quotients>>,
     budget: Budget,
 }
@@ -55,7 +61,7 @@ impl<S: Clone + Eq + Hash + Debug> Family<S> {
     ///
     /// # Errors
     /// - [`Error::FormulaSum`] unless the probabilities out of each state sum to 1 for every `p`.
-    /// - [`Error::NegativeSomewhere`] if a probability is negative for some `p` from 0 to 1.
+    /// - [`Error::NoValidRange`] unless the values of `p` at which no probability is negative form one interval.
     /// - [`Error::OutOfRange`] if a polynomial's degree is greater than 100.
     /// - [`Error::TooCostly`] if the budget runs out. Use [`within`](Self::within) to set a budget other than the
     ///   default.
@@ -80,8 +86,9 @@ impl<S: Clone + Eq + Hash + Debug> Family<S> {
             }
             rows.push(row);
         }
-        check_rows(&found.states, &rows, &meter)?;
-        Ok(Self::from_parts(found.states, Parametric::new(rows, 0)).with_budget(&budget))
+        let range = check_rows(&found.states, &rows, &meter)?;
+        Ok(Self::from_parts(found.states, Parametric::new(rows, Start::at(0)), range)
+            .with_budget(&budget))
     }
 
     /// Builds a parametric chain under `budget` instead of the default budget.
@@ -95,10 +102,11 @@ impl<S: Clone + Eq + Hash + Debug> Family<S> {
         within(budget, make)
     }
 
-    pub(crate) fn from_parts(states: Vec<S>, chain: Parametric) -> Self {
+    pub(crate) fn from_parts(states: Vec<S>, chain: Parametric, range: ValidRange) -> Self {
         Self {
             states: states.into(),
             chain: chain.into(),
+            range,
             solved: Arc::default(),
             budget: Budget::new(),
         }
@@ -120,17 +128,31 @@ impl<S: Clone + Eq + Hash + Debug> Family<S> {
         &self.states
     }
 
+    /// The least and the greatest `p` from 0 to 1 at which no probability is negative. Either may be irrational.
+    pub fn range(&self) -> [Figure; 2] {
+        ends_of(&self.range, &self.budget)
+    }
+
     /// The ordinary [`Chain`] at one value of `p`. Only the states that are absorbing for every `p` count as
     /// absorbing in it.
     ///
     /// # Errors
-    /// Returns [`Error::Parameter`] unless `0 <= p <= 1`, and [`Error::TooCostly`] if the budget runs out.
+    /// Returns [`Error::Parameter`] unless `0 <= p <= 1`, [`Error::NegativeChance`] if a probability is negative at
+    /// that `p`, and [`Error::TooCostly`] if the budget runs out.
     #[doc(alias = "instantiate")]
     pub fn at(&self, p: &Fraction) -> Result<Chain<S>> {
         check_parameter(p)?;
-        let transitions = self.chain.at(p, &Meter::new(&self.budget, "building the chain"))?;
-        Ok(Chain::from_parts(self.states.to_vec(), self.chain.start, transitions)
-            .with_budget(&self.budget))
+        let meter = Meter::new(&self.budget, "building the chain");
+        for (state, row) in
+            self.states.iter().zip(&self.chain.rows).filter(|_| !self.range.is_whole())
+        {
+            for (&next, chance) in row {
+                meter.spend(chance.numer.work_at(p))?;
+                checked_chance(state, &self.states[next], chance.at(p), &meter)?;
+            }
+        }
+        let chain = Chain::from_parts(self.states.to_vec(), 0, self.chain.at(p, &meter)?);
+        Ok(chain.with_start(self.chain.start.clone()).with_budget(&self.budget))
     }
 
     /// The expected number of steps until absorption, as a rational function of `p`.
@@ -146,7 +168,7 @@ impl<S: Clone + Eq + Hash + Debug> Family<S> {
                 traps: traps.iter().map(|&trap| format!("{:?}", self.states[trap])).collect(),
             });
         }
-        Ok(Formula::new(mean, &self.budget))
+        Ok(Formula::new(mean, &self.range, &self.budget))
     }
 
     /// The absorption probabilities: for each absorbing state, the probability of ending there, as a rational
@@ -161,34 +183,33 @@ impl<S: Clone + Eq + Hash + Debug> Family<S> {
             .solved()?
             .ends
             .iter()
-            .map(|(end, chance)| (self.states[*end].clone(), Formula::new(chance, &self.budget)))
+            .map(|(end, chance)| {
+                (self.states[*end].clone(), Formula::new(chance, &self.range, &self.budget))
+            })
             .collect())
     }
 
     fn solved(&self) -> Result<&Quotients> {
-        self.solved.get_or_try(|| solve(&self.chain, &Meter::new(&self.budget, "the formula")))
+        self.solved.get_or_try(|| {
+            solve(&self.chain, &self.range, &Meter::new(&self.budget, "the formula"))
+        })
     }
 }
 
-/// Checks that each row is a probability distribution for every `p` from 0 to 1. An empty row is accepted, and means
-/// that its state is absorbing.
+/// Checks that each row sums to 1 for every `p`, and returns the range of `p` on which no probability is negative.
 pub(crate) fn check_rows<S: Debug>(
     states: &[S],
     rows: &[Vec<(usize, Polynomial)>],
     meter: &Meter,
-) -> Result<()> {
-    let mut checked = HashSet::new();
+) -> Result<ValidRange> {
     for (state, row) in states.iter().zip(rows).filter(|(_, row)| !row.is_empty()) {
-        for (next, chance) in row.iter().filter(|(_, chance)| checked.insert(chance)) {
-            chance.check_chance(
-                || format!("the step from {state:?} to {:?}", states[*next]),
-                meter,
-            )?;
+        for (next, chance) in row.iter().filter(|(_, chance)| chance.degree() == 0) {
+            checked_chance(state, &states[*next], chance.at(&0.into()), meter)?;
         }
-        row.iter()
-            .map(|(_, chance)| chance)
-            .sum::<Polynomial>()
-            .check_sum(|| format!("the steps from {state:?}"))?;
+        let sum: Polynomial = row.iter().map(|(_, chance)| chance).sum();
+        sum.check_sum(|| format!("the steps from {state:?}"))?;
     }
-    Ok(())
+    let mut seen = HashSet::new();
+    let chances = rows.iter().flatten().map(|(_, chance)| chance);
+    ValidRange::of(chances.filter(|chance| seen.insert(*chance)), meter)
 }

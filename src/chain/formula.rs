@@ -4,21 +4,21 @@ use std::fmt;
 use std::sync::Arc;
 
 use num_bigint::BigInt;
-use num_traits::{One, Zero};
 
 use crate::budget::{Budget, Meter, Work};
-use crate::engine::formulas::Quotient;
-use crate::engine::stationary::Stationary;
+use crate::engine::root::Root;
+use crate::engine::valid_range::ValidRange;
 use crate::error::{Error, Result};
 use crate::figure::{Figure, Routes};
 use crate::number::Fraction;
 use crate::polynomial::Coefficients;
+use crate::polynomial::Quotient;
 use crate::proof::Interval;
 
 /// A rational function of `p`: an expected value or a probability, written as an exact quotient of two polynomials.
 ///
-/// [`Family`](crate::Family) and [`BiasedGame`](crate::BiasedGame) return formulas. A formula is valid for
-/// `0 < p < 1`. It prints as text, such as `2/(1 - 2p + 2p^2)`.
+/// [`Family`](crate::Family) and [`BiasedGame`](crate::BiasedGame) return formulas. A formula is valid strictly
+/// inside its [`range`](Self::range), which is usually from 0 to 1. It prints as text, such as `2/(1 - 2p + 2p^2)`.
 ///
 /// ```
 /// use ladderchain::{BiasedGame, Board, EndRule, Rules};
@@ -37,12 +37,13 @@ use crate::proof::Interval;
 #[derive(Clone)]
 pub struct Formula {
     quotient: Arc<Quotient>,
+    range: ValidRange,
     budget: Budget,
 }
 
 impl Formula {
-    pub(super) fn new(quotient: &Quotient, budget: &Budget) -> Self {
-        Self { quotient: quotient.clone().into(), budget: budget.clone() }
+    pub(super) fn new(quotient: &Quotient, range: &ValidRange, budget: &Budget) -> Self {
+        Self { quotient: quotient.clone().into(), range: range.clone(), budget: budget.clone() }
     }
 
     /// The coefficients of the numerator, starting with the constant term. The numerator and the denominator have no
@@ -60,31 +61,70 @@ impl Formula {
     /// Evaluates the formula exactly at `p`.
     ///
     /// # Errors
-    /// Returns [`Error::Parameter`] unless `0 < p < 1`, and [`Error::TooCostly`] if the budget runs out.
+    /// Returns [`Error::Parameter`] unless `p` is strictly inside the [`range`](Self::range), and [`Error::TooCostly`] if
+    /// the budget runs out.
     #[doc(alias = "evaluate")]
     pub fn at(&self, p: &Fraction) -> Result<Fraction> {
-        if *p <= Fraction::zero() || *p >= Fraction::one() {
-            return Err(Error::Parameter {
-                p: p.clone().into(),
-                range: "above 0 and below 1 in a formula",
-            });
+        let meter = Meter::new(&self.budget, "the formula's value");
+        if !self.range.contains(p, &meter)? {
+            let range = if self.range.is_whole() {
+                "above 0 and below 1 in a formula"
+            } else {
+                "strictly inside the range of the formula"
+            };
+            return Err(Error::Parameter { p: p.clone().into(), range });
         }
-        Meter::new(&self.budget, "the formula's value")
-            .charge(self.quotient.numer.work_at(p) + self.quotient.denom.work_at(p), 0)?;
-        Ok(self.quotient.at(p).expect("there is no pole between 0 and 1"))
+        meter.charge(self.quotient.numer.work_at(p) + self.quotient.denom.work_at(p), 0)?;
+        Ok(self.quotient.at(p).expect("there is no pole inside the range"))
     }
 
-    /// The limits of the formula as `p` tends to 0 and as `p` tends to 1, in that order. An infinite limit is `None`.
+    /// The least and the greatest `p` at which no probability is negative. Either may be irrational.
+    #[doc(alias = "domain")]
+    pub fn range(&self) -> [Figure; 2] {
+        ends_of(&self.range, &self.budget)
+    }
+
+    /// The limits of the formula as `p` tends to each end of its [`range`](Self::range). An infinite limit is `None`.
     ///
-    /// At exactly 0 or 1 some transitions may vanish, so the chain's value there can differ from the limit.
+    /// At an end itself some transitions may vanish, so the chain's value there can differ from the limit.
+    ///
+    /// # Errors
+    /// Returns [`Error::TooCostly`] if the budget runs out.
+    pub fn limit_figures(&self) -> Result<[Option<Figure>; 2]> {
+        if self.range.is_whole() {
+            return Ok(self.limits().map(|limit| limit.map(Figure::from)));
+        }
+        let meter = Meter::new(&self.budget, "the limits of the formula");
+        let limit = |end: &Arc<Root>| -> Result<Option<Figure>> {
+            Ok((!end.is_root_of(&self.quotient.denom, &meter)?).then(|| self.value_at(end)))
+        };
+        Ok([limit(&self.range.ends[0])?, limit(&self.range.ends[1])?])
+    }
+
+    /// The [limits](Self::limit_figures) as fractions. A limit is `None` if it is infinite, or if its end of the
+    /// range is irrational.
     pub fn limits(&self) -> [Option<Fraction>; 2] {
-        [0, 1].map(|end| self.quotient.at(&end.into()))
+        let meter = Meter::new(&Budget::new(), "the limits of the formula");
+        self.range.ends.each_ref().map(|end| self.quotient.at(&end.exact_point(&meter).ok()?))
     }
 
-    /// Minimises the formula over `0 <= p <= 1`, and returns the minimising `p` and the minimum value.
+    /// A value of `p` that lies about this `share` of the way through the range.
+    #[cfg(feature = "report")]
+    pub(crate) fn sample(&self, share: &Fraction) -> Fraction {
+        self.range.sample(share)
+    }
+
+    fn value_at(&self, point: &Arc<Root>) -> Figure {
+        Figure::new(
+            Value { point: Arc::clone(point), quotient: Arc::clone(&self.quotient) },
+            &self.budget,
+        )
+    }
+
+    /// Minimises the formula over its [`range`](Self::range), and returns the minimising `p` and the minimum value.
     ///
-    /// If several values of `p` give the minimum, the smallest is returned. At 0 and 1 the formula's
-    /// [`limits`](Self::limits) are used.
+    /// If several values of `p` give the minimum, the smallest is returned. At the ends of the range the formula's
+    /// [limits](Self::limit_figures) are used.
     ///
     /// # Errors
     /// Returns [`Error::TooClose`] if two candidates for the minimum cannot be told apart, and [`Error::TooCostly`]
@@ -95,16 +135,17 @@ impl Formula {
         const ROUGH_BITS: usize = 40;
         let meter = Meter::new(&self.budget, "the least value of the formula");
         let mut candidates: Vec<(Figure, Figure)> = Vec::new();
-        let [at_zero, at_one] = self.limits();
-        candidates.extend(at_zero.map(|limit| (0.into(), limit.into())));
-        for point in Stationary::all(&self.quotient, &meter)?.into_iter().map(Arc::new) {
+        let [low, high] = self.range();
+        let [at_low, at_high] = self.limit_figures()?;
+        candidates.extend(at_low.map(|limit| (low, limit)));
+        for point in self.range.roots_of(&self.quotient.slope(&meter)?, &meter)? {
             candidates.push((
                 Figure::new(Point(Arc::clone(&point)), &self.budget),
-                Figure::new(Value(point), &self.budget),
+                self.value_at(&point),
             ));
         }
-        candidates.extend(at_one.map(|limit| (1.into(), limit.into())));
-        if self.is_symmetric(&meter)? {
+        candidates.extend(at_high.map(|limit| (high, limit)));
+        if self.range.is_whole() && self.is_symmetric(&meter)? {
             candidates.truncate(candidates.len().div_ceil(2));
         }
 
@@ -146,6 +187,10 @@ impl Formula {
     }
 }
 
+pub(super) fn ends_of(range: &ValidRange, budget: &Budget) -> [Figure; 2] {
+    range.ends.clone().map(|end| Figure::new(Point(end), budget))
+}
+
 fn listed(polynomial: &Coefficients) -> Vec<BigInt> {
     let mut coefficients: Vec<BigInt> = polynomial
         .all()
@@ -169,7 +214,7 @@ impl fmt::Debug for Formula {
     }
 }
 
-struct Point(Arc<Stationary>);
+struct Point(Arc<Root>);
 
 impl Routes for Point {
     fn exact(&self, meter: &Meter) -> Result<Vec<Fraction>> {
@@ -181,14 +226,17 @@ impl Routes for Point {
     }
 }
 
-struct Value(Arc<Stationary>);
+struct Value {
+    point: Arc<Root>,
+    quotient: Arc<Quotient>,
+}
 
 impl Routes for Value {
     fn exact(&self, meter: &Meter) -> Result<Vec<Fraction>> {
-        Ok(vec![self.0.exact_value(meter)?])
+        Ok(vec![self.point.exact_value(&self.quotient, meter)?])
     }
 
     fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
-        Ok(vec![self.0.value(bits, meter)?])
+        Ok(vec![self.point.value(&self.quotient, bits, meter)?])
     }
 }

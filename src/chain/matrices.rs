@@ -185,8 +185,9 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         let n = self.inverse_over(part)?;
         let graph = self.process.transitions.graph();
         let is_never_left = |&state: &usize| graph.targets(state).all(|to| to == state);
-        let ends: Vec<usize> =
-            marked(&graph.reachable_from([self.process.start])).filter(is_never_left).collect();
+        let ends: Vec<usize> = marked(&graph.reachable_from(self.process.start.states()))
+            .filter(is_never_left)
+            .collect();
         let r = self.block(part.states(), &ends)?;
         let meter = self.meter("the worked matrices");
         let sum_work = Work::gcd(n.entries.iter().map(Fraction::bits).fold(0, usize::max) / 2) * 2;

@@ -14,13 +14,17 @@ mod names;
 mod passage;
 mod rewards;
 mod routes;
+mod start;
 mod states;
+mod textbook;
 
 pub use crate::engine::choices::Aim;
 #[cfg(feature = "files")]
 pub(crate) use crate::engine::choices::Goal;
+#[cfg(feature = "files")]
+pub(crate) use crate::engine::valid_range::ValidRange;
 pub use choices::{BestPlay, Choices};
-pub use classes::ClosedClass;
+pub use classes::{ClosedClass, CommunicatingClass};
 pub use family::Family;
 #[cfg(feature = "files")]
 pub(crate) use family::check_rows;
@@ -31,6 +35,8 @@ pub use matrices::{Matrix, Worked};
 pub(crate) use names::Names;
 pub use passage::Removal;
 pub use rewards::Rewards;
+#[cfg(feature = "files")]
+pub(crate) use start::{Shares, start_of};
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -40,6 +46,7 @@ use crate::budget::{Budget, Meter};
 use crate::error::Result;
 use crate::graph::marked;
 use crate::length::{Length, TrapNames};
+use crate::model::Start;
 use crate::model::{HittingTime, Process, Transitions};
 
 /// A finite discrete-time Markov chain (DTMC) over states of your own type, with exact transition probabilities and a
@@ -90,15 +97,15 @@ impl<S> Chain<S> {
         start: usize,
         transitions: Transitions,
     ) -> Self {
-        Self::of_shared(Arc::new(states.into()), start, transitions)
+        Self::of_shared(Arc::new(states.into()), Start::at(start), transitions)
     }
 
-    fn of_shared(states: Arc<Names<S>>, start: usize, transitions: Transitions) -> Self {
+    fn of_shared(states: Arc<Names<S>>, start: Start, transitions: Transitions) -> Self {
         /// An allowance for heap memory that a state may own, such as the text of a `String`.
         const OWNED_BYTES: usize = 32;
         let bytes = transitions.bytes + (states.len() * (size_of::<S>() + OWNED_BYTES)) as u64;
         Self {
-            spelt_start: states.spelt(start).map(Arc::new),
+            spelt_start: states.spelt(start.first()).map(Arc::new),
             states,
             process: Process::new(Arc::new(transitions), start).into(),
             has_unexplored: false,
@@ -119,9 +126,11 @@ impl<S> Chain<S> {
     }
 
     /// The start state.
+    ///
+    /// If the chain has a [start distribution](Self::start_distribution), this is the first state in which it can start.
     #[doc(alias = "initial state")]
     pub fn start(&self) -> &S {
-        self.spelt_start.as_deref().unwrap_or_else(|| &self.states()[self.process.start])
+        self.spelt_start.as_deref().unwrap_or_else(|| &self.states()[self.process.start.first()])
     }
 
     #[cfg(feature = "report")]
@@ -172,15 +181,16 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     }
 
     pub(crate) fn starting_at_index(&self, start: usize) -> Self {
+        self.with_start(Start::at(start))
+    }
+
+    pub(crate) fn with_start(&self, start: Start) -> Self {
         if start == self.process.start {
             return self.clone();
         }
+        let spelt_start = self.states.spelt(start.first()).map(Arc::new);
         let process = Process::new(Arc::clone(&self.process.transitions), start);
-        Self {
-            process: process.into(),
-            spelt_start: self.states.spelt(start).map(Arc::new),
-            ..self.clone()
-        }
+        Self { process: process.into(), spelt_start, ..self.clone() }
     }
 
     /// The absorbing states, in the order of [`states`](Self::states).

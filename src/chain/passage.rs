@@ -118,7 +118,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         let time = self.time_until(&is_target)?;
         let arriving = finish_chance(&time, &self.budget);
         let states: Vec<usize> = marked(&time.part.region.is_inside)
-            .filter(|&state| state != self.process.start)
+            .filter(|&state| Some(state) != self.process.start.state())
             .collect();
         let routes =
             Without { process: Arc::clone(&self.process), is_target, states: states.clone() };
@@ -153,15 +153,9 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     #[cfg(feature = "files")]
     pub(crate) fn ending_only_in(&self, ends: &[S]) -> Result<Self> {
         let is_end = self.ends_among::<super::keys::List>(ends)?;
-        let Some(other) = (0..is_end.len()).find(|&state| !is_end[state]) else {
-            return Ok(self.clone());
-        };
-        // `stopped` would copy a start state that is a target, so start from a state that is not one, and then
-        // restore the start.
-        Ok(self
-            .starting_at_index(other)
-            .stopped(&is_end, &is_end)?
-            .starting_at_index(self.process.start))
+        // A start that is absorbing stays absorbing, so the chain needs no copy of it.
+        let as_distribution = self.with_start(self.process.start.renumbered(|state| state));
+        Ok(as_distribution.stopped(&is_end, &is_end)?.with_start(self.process.start.clone()))
     }
 
     /// Returns a flag per state that says whether it is a target, or an error if a target is not absorbing.
@@ -193,7 +187,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     pub(crate) fn stopped(&self, is_end: &[bool], is_stopped: &[bool]) -> Result<Self> {
         let meter = self.meter("the chain with new targets");
         let (transitions, start) = meter.scoped(|| {
-            self.process.transitions.with_ends(is_end, is_stopped, self.process.start, &meter)
+            self.process.transitions.with_ends(is_end, is_stopped, &self.process.start, &meter)
         })?;
         let mut states = Arc::clone(&self.states);
         if transitions.states() > states.len() {
@@ -252,7 +246,7 @@ impl Without {
     }
 
     fn fraction(&self, state: usize, meter: &Meter) -> Result<Fraction> {
-        Ok(self.values(state, meter)?.exact(&[self.process.start], meter)?.swap_remove(0))
+        self.values(state, meter)?.exact_total(meter)
     }
 }
 
@@ -263,10 +257,7 @@ impl Routes for Without {
 
     fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
         meter.map_alike(&self.states, |&state, meter| {
-            Ok(self
-                .values(state, meter)?
-                .certified(&[self.process.start], bits, meter)?
-                .swap_remove(0))
+            self.values(state, meter)?.certified_total(bits, meter)
         })
     }
 

@@ -170,7 +170,7 @@ impl Rewards {
             let is_goal = vec![false; transitions.states()];
             let horizon =
                 Horizon { chain: Arc::clone(transitions), steps, discount, earnings, is_goal };
-            return Ok(horizon.figures(*start..start + 1, &self.budget).swap_remove(0));
+            return Ok(horizon.total(start, &self.budget));
         }
         if self.discount.is_negative() {
             return Err(Error::Discount { rate: self.discount.clone().into() });
@@ -181,9 +181,9 @@ impl Rewards {
         } else {
             earnings =
                 earnings.taken_from((0..transitions.states()).map(Some).chain([None])).into();
-            TransientPart::until_absorbed(transitions.leaking(&discount, &meter)?, *start).into()
+            TransientPart::until_absorbed(transitions.leaking(&discount, &meter)?, start).into()
         };
-        Ok(Values { part, worth: Worth::Earning(earnings) }.figure(*start, &self.budget))
+        Ok(Values { part, worth: Worth::Earning(earnings) }.total(&self.budget))
     }
 
     /// The transient part of the chain that leads up to the states from which nothing more can be earned.

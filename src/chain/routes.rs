@@ -9,6 +9,7 @@ use crate::engine::horizon::Horizon;
 use crate::engine::values::Values;
 use crate::error::Result;
 use crate::figure::{Figure, Routes};
+use crate::model::Start;
 use crate::number::Fraction;
 use crate::proof::Interval;
 use crate::threads::lock;
@@ -22,14 +23,20 @@ impl Values {
         )
     }
 
-    pub fn figure(self, state: usize, budget: &Budget) -> Figure {
-        self.figures(state..state + 1, budget).swap_remove(0)
+    /// The figure for the expected value over the start of the transient part.
+    pub fn total(self, budget: &Budget) -> Figure {
+        Figure::new(self, budget)
     }
 }
 
 impl Horizon {
     pub fn figures(self, states: Range<usize>, budget: &Budget) -> Vec<Figure> {
         Figure::list(OfHorizon { horizon: self, states: states.clone() }, states.len(), budget)
+    }
+
+    /// The figure for the expected value over the `start`.
+    pub fn total(self, start: &Start, budget: &Budget) -> Figure {
+        Figure::new(FromStart { horizon: self, start: start.clone() }, budget)
     }
 }
 
@@ -96,5 +103,32 @@ impl Routes for OfHorizon {
 
     fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
         self.horizon.certified(&Vec::from_iter(self.states.clone()), bits, meter)
+    }
+}
+
+impl Routes for Values {
+    fn exact(&self, meter: &Meter) -> Result<Vec<Fraction>> {
+        Ok(vec![self.exact_total(meter)?])
+    }
+
+    fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
+        Ok(vec![self.certified_total(bits, meter)?])
+    }
+}
+
+struct FromStart {
+    horizon: Horizon,
+    start: Start,
+}
+
+impl Routes for FromStart {
+    fn exact(&self, meter: &Meter) -> Result<Vec<Fraction>> {
+        let values = self.horizon.exact(&Vec::from_iter(self.start.states()), meter)?;
+        Ok(vec![self.start.average(values)])
+    }
+
+    fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
+        let values = self.horizon.certified(&Vec::from_iter(self.start.states()), bits, meter)?;
+        Ok(vec![self.start.enclose(values, bits)])
     }
 }

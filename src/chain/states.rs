@@ -207,7 +207,7 @@ fn list(
     Ok(states.into_iter().zip(figures).collect())
 }
 
-fn check_room(figures: usize, budget: &Budget) -> Result<()> {
+pub(super) fn check_room(figures: usize, budget: &Budget) -> Result<()> {
     /// The bytes of one figure, its interval and a copy of its state.
     const FIGURE_BYTES: u64 = 200;
     Meter::new(budget, "a figure for each state")
@@ -251,7 +251,7 @@ impl OfStates {
     }
 }
 
-fn without_states<T>(by_state: Vec<(usize, T)>) -> Vec<T> {
+pub(super) fn without_states<T>(by_state: Vec<(usize, T)>) -> Vec<T> {
     by_state.into_iter().map(|(_, value)| value).collect()
 }
 

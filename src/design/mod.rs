@@ -176,6 +176,9 @@ impl Designer {
                 design.mean.decimal(self.places())?,
                 size_in_words(&(design.mean - mean))?
             ),
+            None if self.brief.game.board().has_squares_beyond_goal() => {
+                "new jumps go only before the goal, so give the board a snake that leads back from its last square".into()
+            }
             None => "no board that was tried has a mean that could be computed".into(),
         };
         if !has_stalled {

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use dashu_int::UBig;
 use num_traits::Zero;
 
 use super::exact::states::absorption;
+use super::valid_range::ValidRange;
 use super::values::Values;
 use crate::algebra::{PolynomialRow, cramer};
 use crate::budget::Meter;
@@ -14,32 +14,8 @@ use crate::error::{Error, Result};
 use crate::graph::marked;
 use crate::model::{Parametric, Process};
 use crate::number::{Fraction, lcm};
-use crate::polynomial::{Coefficients, Polynomial, roots};
-
-/// A rational function of `p` in lowest terms. Its denominator is positive for `p` strictly between 0 and 1.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Quotient {
-    pub numer: Coefficients,
-    pub denom: Coefficients,
-}
-
-impl Quotient {
-    fn new(numer: &Coefficients, denom: &Coefficients, meter: &Meter) -> Result<Self> {
-        let [denom, numer, _] = denom.cancel(numer, meter)?;
-        let common = numer.common_factor(denom.common_factor(UBig::ZERO));
-        let [numer, denom] = [numer.over(&common), denom.over(&common)];
-        Ok(if denom.begins_negative() {
-            Self { numer: -&numer, denom: -&denom }
-        } else {
-            Self { numer, denom }
-        })
-    }
-
-    /// The value at `p`, or `None` if `p` is a pole.
-    pub fn at(&self, p: &Fraction) -> Option<Fraction> {
-        self.numer.at(p).checked_div(&self.denom.at(p))
-    }
-}
+use crate::polynomial::Quotient;
+use crate::polynomial::{Coefficients, Polynomial};
 
 #[derive(Debug)]
 pub(crate) struct Quotients {
@@ -49,20 +25,27 @@ pub(crate) struct Quotients {
     pub ends: Vec<(usize, Quotient)>,
 }
 
-pub(crate) fn solve(chain: &Parametric, meter: &Meter) -> Result<Quotients> {
+pub(crate) fn solve(chain: &Parametric, range: &ValidRange, meter: &Meter) -> Result<Quotients> {
+    let Some(start) = chain.start.state() else {
+        // The entrance is no state of the caller's chain.
+        let mut quotients = solve(&chain.with_entrance(), range, meter)?;
+        quotients.traps.retain(|&trap| trap < chain.rows.len());
+        return Ok(quotients);
+    };
     // Evaluate the chain at a value of `p` where no transition probability is 0. That chain has the same
     // graph as the parametric one, and it is also used to check the result.
     let chances: HashSet<&Polynomial> = chain.rows.iter().flat_map(BTreeMap::values).collect();
-    let mut samples = (0_u32..).map(|step| Fraction::reduced(101, (257 + step).into()));
+    let mut samples =
+        (0_u32..).map(|step| range.sample(&Fraction::reduced(101, (257 + step).into())));
     let sample = samples
         .find(|p| chances.iter().all(|chance| !chance.at(p).is_zero()))
         .expect("the chances have only so many roots");
-    let process = Process::new(Arc::new(chain.at(&sample, meter)?), chain.start);
+    let process = Process::new(Arc::new(chain.at(&sample, meter)?), chain.start.clone());
     let part = process.until_absorbed();
     let ends: Vec<usize> = marked(&chain.is_end).collect();
 
     // There is one right-hand side for each absorbing state, followed by one for the time.
-    let mut results = if part.region.contains(chain.start) {
+    let mut results = if part.region.contains(start) {
         let row = |&state: &usize| {
             let time = chain.time(state);
             let total = chain.rows[state]
@@ -83,16 +66,16 @@ pub(crate) fn solve(chain: &Parametric, meter: &Meter) -> Result<Quotients> {
             }
         };
         let rows: Vec<PolynomialRow> = part.states().iter().map(row).collect();
-        cramer(&rows, ends.len() + 1, part.row_of(chain.start), meter)?
+        cramer(&rows, ends.len() + 1, part.row_of(start), meter)?
     } else {
         ends.iter()
-            .map(|&end| u8::from(end == chain.start))
+            .map(|&end| u8::from(end == start))
             .chain([0, 1])
             .map(Coefficients::constant)
             .collect()
     };
     let determinant = results.pop().expect("the determinant is last");
-    check_inside(&chances, &determinant, meter)?;
+    check_inside(&chances, &determinant, range, meter)?;
     let mut quotients = results
         .iter()
         .map(|numer| Quotient::new(numer, &determinant, meter))
@@ -118,13 +101,14 @@ pub(crate) fn solve(chain: &Parametric, meter: &Meter) -> Result<Quotients> {
 fn check_inside(
     chances: &HashSet<&Polynomial>,
     determinant: &Coefficients,
+    range: &ValidRange,
     meter: &Meter,
 ) -> Result<()> {
     let mut vanishing = 0;
     for chance in chances {
-        vanishing += roots::count(&chance.numer, meter)?;
+        vanishing += range.roots_of(&chance.numer, meter)?.len();
     }
-    if vanishing > 0 && roots::count(determinant, meter)? > 0 {
+    if vanishing > 0 && !range.roots_of(determinant, meter)?.is_empty() {
         return Err(Error::Undefined(
             "at some p between 0 and 1 a state becomes a trap, so no one formula holds; give a value of p",
         ));

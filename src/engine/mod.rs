@@ -10,8 +10,12 @@ pub(crate) mod formulas;
 pub mod horizon;
 pub mod joint;
 pub mod majority;
+pub mod mixing;
+pub mod passage;
 mod players;
-pub(crate) mod stationary;
+pub mod power;
+pub(crate) mod root;
+pub(crate) mod valid_range;
 pub mod values;
 
 pub(crate) use combination::Combination;

@@ -43,14 +43,14 @@ impl Values {
 
     /// The exact value at the part's start, or 0 if the start has no row.
     pub fn exact_total(&self, meter: &Meter) -> Result<Fraction> {
-        let Some(row) = self.part.start() else { return Ok(Fraction::zero()) };
-        Ok(self.exact(&[self.part.states()[row]], meter)?.swap_remove(0))
+        let start = &self.part.region.start;
+        Ok(start.average(self.exact(&Vec::from_iter(start.states()), meter)?))
     }
 
     /// Bounds on the value at the part's start, about `2^-bits` wide. The result is 0 if the start has no row.
     pub fn certified_total(&self, bits: usize, meter: &Meter) -> Result<Interval> {
-        let Some(row) = self.part.start() else { return Ok(Interval::integer(0, bits)) };
-        Ok(self.certified(&[self.part.states()[row]], bits, meter)?.swap_remove(0))
+        let start = &self.part.region.start;
+        Ok(start.enclose(self.certified(&Vec::from_iter(start.states()), bits, meter)?, bits))
     }
 
     /// The exact values of the given states, which must be reachable from the part's roots.
@@ -186,7 +186,9 @@ pub fn few_absorptions(
             let Some(found) = values.in_words(bits + FEW.bit_len(), meter)? else {
                 return Ok(None);
             };
-            chance = found.at(process.start);
+            chance = process
+                .start
+                .enclose(process.start.states().map(|state| found.at(state)), bits + FEW.bit_len());
         }
         rest = &rest - &chance;
         chances.push(chance.non_negative());

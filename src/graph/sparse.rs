@@ -125,8 +125,8 @@ impl Sparse {
     }
 
     /// Builds a matrix in which each row is a copy of a row of this matrix, has a single entry, or is
-    /// empty. The columns of a copied row are moved to the right by `shift`.
-    pub fn rearranged(&self, rows: impl Iterator<Item = RowSource>, shift: usize) -> Self {
+    /// empty.
+    pub fn rearranged(&self, rows: impl Iterator<Item = RowSource>) -> Self {
         let mut dictionary = Arc::clone(&self.dictionary);
         let one = dictionary.iter().position(UBig::is_one).unwrap_or(dictionary.len());
         if one == dictionary.len() {
@@ -137,7 +137,7 @@ impl Sparse {
         for source in rows {
             match source {
                 RowSource::Copy(row) => {
-                    self.graph.targets(row).for_each(|column| graph.push_edge(column + shift));
+                    self.graph.targets(row).for_each(|column| graph.push_edge(column));
                     codes.extend_from_slice(&self.codes[self.graph.edges(row)]);
                 }
                 RowSource::Unit(column) => {

@@ -2,21 +2,35 @@
 
 use crate::graph::{Components, Graph};
 
-/// The members of each closed class, in increasing order. A class is closed if no edge leaves it.
-pub(crate) fn closed_classes(graph: &Graph) -> Vec<Vec<usize>> {
+/// The members of each communicating class in increasing order, and whether the class is closed, which means
+/// that no edge leaves it. Only the classes that are `wanted` are listed, in order of their first members.
+pub(crate) fn communicating_classes(
+    graph: &Graph,
+    is_wanted: impl Fn(bool) -> bool,
+) -> Vec<(Vec<usize>, bool)> {
     let components = Components::of(graph);
     let places = components.places();
     let mut classes = Vec::new();
     for range in components.ranges() {
         let members = components.nodes[range.clone()].iter().map(|&node| node as usize);
         let mut targets = members.clone().flat_map(|node| graph.targets(node));
-        if targets.all(|next| range.contains(&(places[next] as usize))) {
+        let is_closed = targets.all(|next| range.contains(&(places[next] as usize)));
+        if is_wanted(is_closed) {
             let mut class: Vec<usize> = members.collect();
             class.sort_unstable();
-            classes.push(class);
+            classes.push((class, is_closed));
         }
     }
+    classes.sort_by_cached_key(|(class, _)| class[0]);
     classes
+}
+
+/// The members of each closed class, in increasing order. The classes are in order of their first members.
+pub(crate) fn closed_classes(graph: &Graph) -> Vec<Vec<usize>> {
+    communicating_classes(graph, |is_closed| is_closed)
+        .into_iter()
+        .map(|(class, _)| class)
+        .collect()
 }
 
 /// Marks the recurrent states, which are the members of the closed classes.

@@ -14,10 +14,11 @@ mod process;
 mod recurrence;
 mod region;
 mod rows;
+mod start;
 mod transient_part;
 mod transitions;
 
-pub(crate) use components::periods;
+pub(crate) use components::{closed_classes, communicating_classes, periods};
 pub(crate) use decisions::{Decisions, DecisionsBuilder, Draws};
 pub(crate) use earnings::Earnings;
 pub(crate) use explore::{
@@ -28,10 +29,11 @@ pub(crate) use joint::{JointChain, Meeting, Move, Next, Track};
 pub(crate) use lineup::{Lineup, RaceSum};
 pub(crate) use parametric::Parametric;
 pub(crate) use process::Process;
-pub(crate) use recurrence::{ClosedSets, Recurrence};
+pub(crate) use recurrence::{ClosedSets, Recurrence, excursion};
 pub(crate) use region::Region;
 #[cfg(feature = "files")]
 pub(crate) use rows::check_denominator;
 pub(crate) use rows::{is_rounding, over_common_denominator, over_own_sum};
+pub(crate) use start::Start;
 pub(crate) use transient_part::TransientPart;
 pub(crate) use transitions::{Transitions, TransitionsBuilder};

@@ -6,6 +6,7 @@ use dashu_int::UBig;
 use num_traits::Zero;
 
 use super::rows::over_common_denominator;
+use super::start::Start;
 use super::transitions::{Transitions, TransitionsBuilder};
 use crate::budget::Meter;
 use crate::error::Result;
@@ -21,13 +22,13 @@ pub(crate) struct Parametric {
     pub is_end: Vec<bool>,
     /// The expected time of a step from each state. The list is empty if every step takes time 1.
     pub times: Vec<Polynomial>,
-    pub start: usize,
+    pub start: Start,
 }
 
 impl Parametric {
     /// Builds the chain from the transitions of each state. Probabilities of transitions to the same
     /// successor are added together. A state that leads only to itself becomes absorbing.
-    pub fn new(steps: Vec<Vec<(usize, Polynomial)>>, start: usize) -> Self {
+    pub fn new(steps: Vec<Vec<(usize, Polynomial)>>, start: Start) -> Self {
         let merged = |(state, steps): (usize, Vec<(usize, Polynomial)>)| {
             let mut row: BTreeMap<usize, Polynomial> = BTreeMap::new();
             for (next, chance) in steps.into_iter().filter(|(_, chance)| !chance.is_zero()) {
@@ -68,5 +69,21 @@ impl Parametric {
             }
         }
         builder.finish()
+    }
+
+    /// An equivalent chain that starts in a new last state, which leads to the start distribution in no time.
+    pub fn with_entrance(&self) -> Self {
+        let mut chain = self.clone();
+        chain.times =
+            (0..self.rows.len()).map(|state| self.time(state)).chain([0.into()]).collect();
+        chain.rows.push(
+            self.start
+                .probabilities()
+                .map(|(state, probability)| (state, probability.into()))
+                .collect(),
+        );
+        chain.is_end.push(false);
+        chain.start = Start::at(self.rows.len());
+        chain
     }
 }

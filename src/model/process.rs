@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::components::recurrent;
+use super::start::Start;
 use super::transient_part::TransientPart;
 use super::transitions::Transitions;
 use crate::budget::{Meter, Work, size_of_count};
@@ -12,14 +13,14 @@ use crate::graph::marked;
 #[derive(Debug)]
 pub(crate) struct Process {
     pub transitions: Arc<Transitions>,
-    pub start: usize,
+    pub start: Start,
     until_absorbed: OnceLock<Arc<TransientPart>>,
     until_recurrent: OnceLock<TransientPart>,
     from_each: OnceLock<Arc<TransientPart>>,
 }
 
 impl Process {
-    pub fn new(transitions: Arc<Transitions>, start: usize) -> Self {
+    pub fn new(transitions: Arc<Transitions>, start: Start) -> Self {
         Self {
             transitions,
             start,
@@ -31,13 +32,12 @@ impl Process {
 
     /// The transient part from the start to absorption: the reachable states that can lead to an absorbing state.
     pub fn until_absorbed(&self) -> &Arc<TransientPart> {
-        self.until_absorbed
-            .get_or_init(|| Arc::new(self.between(&[self.start], &self.transitions.absorbing)))
+        self.until_absorbed.get_or_init(|| Arc::new(self.until(&self.transitions.absorbing)))
     }
 
     /// The transient part from several roots to absorption. Each root that is not absorbing gets a row.
     pub fn until_absorbed_from(&self, roots: &[usize]) -> Arc<TransientPart> {
-        if roots.iter().all(|&root| root == self.start) {
+        if roots.iter().all(|&root| Some(root) == self.start.state()) {
             return Arc::clone(self.until_absorbed());
         }
         Arc::new(self.between(roots, &self.transitions.absorbing))
@@ -60,7 +60,7 @@ impl Process {
         if self.until_absorbed().traps.is_empty() {
             return self.until_absorbed();
         }
-        let build = || self.between(&[self.start], &recurrent(self.transitions.graph()));
+        let build = || self.until(&recurrent(self.transitions.graph()));
         self.until_recurrent.get_or_init(build)
     }
 
@@ -73,9 +73,13 @@ impl Process {
     pub fn until_visit_to(&self, is_target: &[bool], meter: &Meter) -> Result<TransientPart> {
         meter
             .charge(Work::CALL * self.transitions.weights.entries() / 2, self.transitions.bytes)?;
-        let part = self.between(&[self.start], is_target);
+        let part = self.until(is_target);
         meter.reserve(part.bytes())?;
         Ok(part)
+    }
+
+    fn until(&self, is_target: &[bool]) -> TransientPart {
+        TransientPart::from_start(&self.transitions, &self.start, is_target)
     }
 
     fn between(&self, roots: &[usize], target: &[bool]) -> TransientPart {
@@ -84,7 +88,7 @@ impl Process {
 
     /// The reachable states that are not absorbing, in order.
     pub fn open_states(&self) -> Vec<usize> {
-        let reached = self.transitions.graph().reachable_from([self.start]);
+        let reached = self.transitions.graph().reachable_from(self.start.states());
         marked(&reached).filter(|&state| !self.transitions.absorbing[state]).collect()
     }
 
@@ -93,7 +97,7 @@ impl Process {
         let graph = self.transitions.graph();
         let step = Work::CALL + Work::words(graph.nodes() + self.transitions.weights.entries());
         meter.expect(step * size_of_count(steps), 0)?;
-        let mut states = vec![self.start];
+        let mut states = Vec::from_iter(self.start.states());
         for _ in 0..steps {
             meter.spend(step)?;
             let mut is_next = vec![false; graph.nodes()];

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::components::closed_classes;
 use super::process::Process;
+use super::start::Start;
 use super::transitions::Transitions;
 use crate::budget::Meter;
 use crate::error::Result;
@@ -55,10 +56,9 @@ pub(crate) struct Recurrence<'a> {
 impl<'a> Recurrence<'a> {
     pub fn of(process: &'a Process) -> Self {
         let graph = process.transitions.graph();
-        let reached = graph.reachable_from([process.start]);
+        let reached = graph.reachable_from(process.start.states());
         let mut classes = closed_classes(graph);
         classes.retain(|class| reached[class[0]]);
-        classes.sort_unstable_by_key(|class| class[0]);
         let sets =
             ClosedSets::new(graph.nodes(), classes.iter().map(|class| class.iter().copied()));
         Self { process, classes, sets }
@@ -69,17 +69,14 @@ impl<'a> Recurrence<'a> {
         let states = 0..self.process.transitions.states();
         states.filter(|&state| self.sets.set_of(state).is_some()).collect()
     }
+}
 
-    /// The excursion from the first state of `class` until the first return to that state. The first state is
-    /// made absorbing, and the process starts from a copy of it, which is added as the last state.
-    pub fn excursion(&self, class: &[usize], meter: &Meter) -> Result<Process> {
-        let mut is_end = vec![false; class.len()];
-        is_end[0] = true;
-        let (until_return, start) = self
-            .process
-            .transitions
-            .closed_part(class, meter)?
-            .with_ends(&is_end, &is_end, 0, meter)?;
-        Ok(Process::new(Arc::new(until_return), start))
-    }
+/// The excursion from the first state of a closed `class` until the first return to that state. The first state
+/// is made absorbing, and the process starts from a copy of it, which is added as the last state.
+pub(crate) fn excursion(chain: &Transitions, class: &[usize], meter: &Meter) -> Result<Process> {
+    let mut is_end = vec![false; class.len()];
+    is_end[0] = true;
+    let (until_return, start) =
+        chain.closed_part(class, meter)?.with_ends(&is_end, &is_end, &Start::at(0), meter)?;
+    Ok(Process::new(Arc::new(until_return), start))
 }

@@ -3,14 +3,15 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::start::Start;
 use super::transitions::Transitions;
 use crate::graph::Components;
 
 #[derive(Debug)]
 pub(crate) struct Region {
     pub chain: Arc<Transitions>,
-    /// The first of the roots.
-    pub root: usize,
+    /// The start, whose states are among the roots.
+    pub start: Start,
     /// The states that are reachable from the roots, are not targets, and can still reach a target, grouped
     /// into strongly connected components.
     pub order: Components,
@@ -28,6 +29,7 @@ impl Region {
     /// increasing order.
     pub(super) fn with_traps(
         chain: &Arc<Transitions>,
+        start: Start,
         roots: &[usize],
         is_target: &[bool],
     ) -> (Self, Vec<usize>) {
@@ -57,7 +59,7 @@ impl Region {
             .collect();
         let region = Self {
             chain: Arc::clone(chain),
-            root: roots[0],
+            start,
             order,
             is_target: is_target.to_vec(),
             is_inside,
@@ -95,10 +97,10 @@ impl Region {
         is_sure
     }
 
-    /// The fewest steps from the first root to a target, by breadth-first search.
+    /// The fewest steps from the start to a target, by breadth-first search.
     pub fn shortest(&self) -> Option<u64> {
         let mut is_seen = vec![false; self.chain.states()];
-        let mut pending = VecDeque::from([(self.root, 0)]);
+        let mut pending = self.start.states().map(|state| (state, 0)).collect::<VecDeque<_>>();
         while let Some((state, distance)) = pending.pop_front() {
             if self.is_target[state] {
                 return Some(distance);

@@ -7,6 +7,7 @@ use dashu_int::UBig;
 
 use super::cache::Cache;
 use super::region::Region;
+use super::start::Start;
 use super::transitions::Transitions;
 use crate::algebra::Equations;
 use crate::budget::{Meter, integer_bytes};
@@ -65,9 +66,24 @@ impl Blocks {
 }
 
 impl TransientPart {
-    /// Builds the part between `roots` and the states marked in `is_target`. There must be at least one root.
+    /// Builds the part between `roots` and the states marked in `is_target`. There must be at least one root, and the
+    /// first is the start.
     pub fn new(chain: &Arc<Transitions>, roots: &[usize], is_target: &[bool]) -> Self {
-        let (region, traps) = Region::with_traps(chain, roots, is_target);
+        Self::with_roots(chain, Start::at(roots[0]), roots, is_target)
+    }
+
+    /// Builds the part between `start` and the states marked in `is_target`.
+    pub fn from_start(chain: &Arc<Transitions>, start: &Start, is_target: &[bool]) -> Self {
+        Self::with_roots(chain, start.clone(), &Vec::from_iter(start.states()), is_target)
+    }
+
+    fn with_roots(
+        chain: &Arc<Transitions>,
+        start: Start,
+        roots: &[usize],
+        is_target: &[bool],
+    ) -> Self {
+        let (region, traps) = Region::with_traps(chain, start, roots, is_target);
         let mut trapped_roots = roots.to_vec();
         trapped_roots.retain(|&root| !region.leads_to_target(root));
         trapped_roots.sort_unstable();
@@ -83,17 +99,17 @@ impl TransientPart {
     }
 
     /// The transient part from `start` to the absorbing states of `chain`.
-    pub fn until_absorbed(chain: Transitions, start: usize) -> Self {
+    pub fn until_absorbed(chain: Transitions, start: &Start) -> Self {
         let chain = Arc::new(chain);
-        Self::new(&chain, &[start], &chain.absorbing)
+        Self::from_start(&chain, start, &chain.absorbing)
     }
 
     /// This part, delayed by a queue of `steps` new states before the start. `steps` must be at least 1. The
     /// original states are renumbered.
     pub fn delayed(&self, steps: usize) -> Self {
-        let Region { chain, root, is_target, .. } = &self.region;
+        let Region { chain, start, is_target, .. } = &self.region;
         let is_target = [&vec![false; steps][..], is_target].concat();
-        let part = Self::new(&chain.behind_queue(steps, *root).into(), &[0], &is_target);
+        let part = Self::new(&chain.behind_queue(steps, start).into(), &[0], &is_target);
         part.with_free_states(|state| state >= steps && !self.region.takes_time(state - steps))
     }
 
@@ -127,19 +143,32 @@ impl TransientPart {
         &self.blocks().totals
     }
 
-    /// Whether the first root is in the target.
+    /// Whether every start state is in the target.
     pub fn starts_in_target(&self) -> bool {
-        self.region.is_target[self.region.root]
+        self.region.start.states().all(|state| self.region.is_target[state])
     }
 
-    /// Whether the first root leads to the target.
+    /// Whether some start state is in the target.
+    pub fn may_start_in_target(&self) -> bool {
+        self.region.start.states().any(|state| self.region.is_target[state])
+    }
+
+    /// Whether some start state leads to the target.
     pub fn can_finish(&self) -> bool {
-        self.region.leads_to_target(self.region.root)
+        self.region.start.states().any(|state| self.region.leads_to_target(state))
     }
 
-    /// The row of the first root, or `None` if that root is in the target.
-    pub fn start(&self) -> Option<usize> {
-        (!self.starts_in_target()).then(|| self.row_of(self.region.root))
+    /// The start as a distribution over the rows of [`with_absorbing_row`](Self::with_absorbing_row).
+    pub fn start_rows(&self) -> Start {
+        let row = |state: usize| {
+            if self.region.is_target[state] { self.rows() } else { self.row_of(state) }
+        };
+        self.region.start.renumbered(row)
+    }
+
+    /// The rows of the start states that are outside the target, in order.
+    pub fn open_start_rows(&self) -> Vec<usize> {
+        self.start_rows().states().filter(|&row| row < self.rows()).collect()
     }
 
     /// For each row, its total if a step from it takes time, and 0 otherwise.
@@ -183,11 +212,6 @@ impl TransientPart {
         (weights.finish(), self.totals().iter().cloned().chain([UBig::ONE]).collect())
     }
 
-    /// The start's row in [`with_absorbing_row`](Self::with_absorbing_row).
-    pub fn start_or_absorbing_row(&self) -> usize {
-        self.start().unwrap_or(self.rows())
-    }
-
     /// The linear system whose matrix is `diag(totals) (I - Q)`.
     pub fn equations(&self) -> &Equations {
         let build = || Equations::new(Arc::clone(self.weights()), Arc::clone(self.totals()));
@@ -221,7 +245,8 @@ impl TransientPart {
     /// Whether the two parts have the same matrix and the same start, even if they come from different chains.
     pub fn same_as(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
-            || (self.start() == other.start()
+            || (self.start_rows() == other.start_rows()
+                && self.clock() == other.clock()
                 && self.totals() == other.totals()
                 && self.exits() == other.exits()
                 && self.weights() == other.weights())

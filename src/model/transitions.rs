@@ -3,6 +3,7 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
+use super::start::Start;
 use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::{Result, check_count};
 use crate::graph::{Graph, RowSource, Sparse, SparseBuilder};
@@ -74,22 +75,22 @@ impl Transitions {
     /// themselves, and exactly the states marked in `is_end` are absorbing. Every state in `is_end` must be
     /// stopped or already absorbing.
     ///
-    /// If `start` is stopped, the new start is an added last state that has the old start's row.
+    /// If `start` is a single state that is stopped, the new start is an added last state that has the old start's row.
     pub fn with_ends(
         &self,
         is_end: &[bool],
         is_stopped: &[bool],
-        start: usize,
+        start: &Start,
         meter: &Meter,
-    ) -> Result<(Self, usize)> {
+    ) -> Result<(Self, Start)> {
         meter.reserve(self.bytes)?;
         let row = |state: usize| {
             if is_stopped[state] { RowSource::Unit(state) } else { RowSource::Copy(state) }
         };
-        let copy_of_start = is_stopped[start].then_some(RowSource::Copy(start));
+        let copy_of_start = start.state().filter(|&state| is_stopped[state]).map(RowSource::Copy);
         let absorbing = is_end.iter().copied().chain(copy_of_start.map(|_| false)).collect();
-        let chain = self.rearranged((0..self.states()).map(row).chain(copy_of_start), 0, absorbing);
-        Ok((chain, if is_stopped[start] { self.states() } else { start }))
+        let chain = self.rearranged((0..self.states()).map(row).chain(copy_of_start), absorbing);
+        Ok((chain, copy_of_start.map_or_else(|| start.clone(), |_| Start::at(self.states()))))
     }
 
     /// The chain in which each transition is taken only with probability `going_on`. Otherwise the chain
@@ -115,16 +116,35 @@ impl Transitions {
 
     /// The chain with a queue of `length` new states in front. They are numbered first, each leads to the
     /// next, and the last leads to `start`.
-    pub fn behind_queue(&self, length: usize, start: usize) -> Self {
-        let queue = (1..length).chain([length + start]).map(RowSource::Unit);
-        let absorbing = [&vec![false; length][..], &self.absorbing].concat();
-        self.rearranged(queue.chain((0..self.states()).map(RowSource::Copy)), length, absorbing)
+    pub fn behind_queue(&self, length: usize, start: &Start) -> Self {
+        let mut weights =
+            SparseBuilder::with_capacity(length + self.states(), length + self.weights.entries());
+        let shifted = |(to, weight): (usize, &UBig)| (length + to, weight.clone());
+        for next in 1..length {
+            weights.push_row(&mut vec![(next, UBig::ONE)]);
+        }
+        weights.push_row(
+            &mut start.weights().iter().map(|(to, weight)| shifted((*to, weight))).collect(),
+        );
+        for state in 0..self.states() {
+            weights.push_row(&mut self.weights.row(state).map(shifted).collect());
+        }
+        Self {
+            weights: weights.finish(),
+            totals: [
+                &vec![UBig::ONE; length - 1][..],
+                std::slice::from_ref(start.total()),
+                &self.totals,
+            ]
+            .concat(),
+            absorbing: [&vec![false; length][..], &self.absorbing].concat(),
+            bytes: self.bytes,
+        }
     }
 
     fn rearranged(
         &self,
         rows: impl Iterator<Item = RowSource> + Clone,
-        shift: usize,
         absorbing: Vec<bool>,
     ) -> Self {
         let total = |row: RowSource| match row {
@@ -132,7 +152,7 @@ impl Transitions {
             RowSource::Unit(_) | RowSource::Empty => UBig::ONE,
         };
         let totals = rows.clone().map(total).collect();
-        Self { weights: self.weights.rearranged(rows, shift), totals, absorbing, bytes: self.bytes }
+        Self { weights: self.weights.rearranged(rows), totals, absorbing, bytes: self.bytes }
     }
 
     /// The same chain, renumbered so that its state `i` is the state `order[i]` of this chain.

@@ -2,9 +2,11 @@
 
 mod coefficients;
 mod parse;
+mod quotient;
 pub(crate) mod roots;
 mod value;
 
 pub(crate) use coefficients::Coefficients;
+pub(crate) use quotient::Quotient;
 pub use value::Polynomial;
 pub(crate) use value::check_parameter;

@@ -72,11 +72,6 @@ fn sign_changes(polynomial: &Coefficients) -> usize {
     signs.windows(2).filter(|pair| pair[0] != pair[1]).count()
 }
 
-/// The number of distinct roots of a nonzero polynomial strictly between 0 and 1.
-pub(crate) fn count(polynomial: &Coefficients, meter: &Meter) -> Result<usize> {
-    Ok(brackets(&square_free(polynomial, meter)?[0], meter)?.len())
-}
-
 /// The number of roots strictly between 0 and 1 at which the polynomial changes sign. The other roots,
 /// of even multiplicity, are exactly those at which the repeated part changes sign.
 pub(super) fn crossings(polynomial: &Coefficients, meter: &Meter) -> Result<usize> {

@@ -96,11 +96,16 @@ impl Polynomial {
 
     /// Returns an error if this probability is negative for some `p` from 0 to 1, or if it exceeds the size limits.
     pub(crate) fn check_chance(&self, of: impl FnOnce() -> String, meter: &Meter) -> Result<()> {
-        self.check_size(1)?;
-        if self.numer.begins_negative() || crossings(&self.numer, meter)? > 0 {
+        if self.is_negative_somewhere(meter)? {
             return Err(Error::NegativeSomewhere { of: of(), chance: excerpt(&self.to_string()) });
         }
         Ok(())
+    }
+
+    /// Whether the polynomial is negative for some `p` from 0 to 1.
+    pub(crate) fn is_negative_somewhere(&self, meter: &Meter) -> Result<bool> {
+        self.check_size(1)?;
+        Ok(self.numer.begins_negative() || crossings(&self.numer, meter)? > 0)
     }
 
     /// Returns an error unless this sum of probabilities is 1 for every `p`.

@@ -35,6 +35,8 @@ pub struct FloatCdf {
     next: Vec<f64>,
     window: Range<usize>,
     cdf: Vec<f64>,
+    /// Whether the start is a distribution, whose conversion to floats errs by no more than a step does.
+    is_start_rounded: bool,
 }
 
 #[derive(Debug, Default)]
@@ -121,16 +123,26 @@ impl FloatCdf {
         totals: &[UBig],
         is_open: &dyn Fn(usize) -> bool,
         is_target: &[bool],
-        start: usize,
+        start: &[(usize, UBig)],
     ) -> Self {
+        let total = Scaled::of(&start.iter().map(|(_, weight)| weight).sum());
+        let share = |weight: &UBig| Scaled::of(weight).over(total);
         let mut mass = vec![0.0; totals.len()];
-        mass[start] = 1.0;
+        let mut ended = UBig::ZERO;
+        for (state, weight) in start {
+            if is_target[*state] {
+                ended += weight;
+            } else if share(weight) >= LEAST_MASS {
+                mass[*state] = share(weight);
+            }
+        }
         Self {
             matrix: FloatMatrix::of(weights, totals, is_open, is_target),
             mass,
             next: vec![0.0; totals.len()],
-            window: start..start + 1,
-            cdf: vec![if is_target[start] { 1.0 } else { 0.0 }],
+            window: start[0].0..start[start.len() - 1].0 + 1,
+            cdf: vec![share(&ended)],
+            is_start_rounded: start.len() > 1,
         }
     }
 
@@ -149,9 +161,10 @@ impl FloatCdf {
 
     /// Bounds on the cdf after `steps` steps. At least that many steps must have been taken.
     pub fn after(&self, steps: u64) -> Interval {
-        let error = UBig::from(steps) * (self.matrix.most_terms + OTHER_UNITS);
+        let roundings = steps + u64::from(self.is_start_rounded);
+        let error = UBig::from(roundings) * (self.matrix.most_terms + OTHER_UNITS);
         let units = (self.cdf[steps as usize] * (1_u64 << UNIT_BITS) as f64) as u64;
-        let radius = if steps == 0 { UBig::ZERO } else { error + 1_u8 };
+        let radius = if roundings == 0 { UBig::ZERO } else { error + 1_u8 };
         Interval::around(units.min(1 << UNIT_BITS).into(), &radius, UNIT_BITS).non_negative()
     }
 
@@ -228,8 +241,13 @@ mod tests {
         }
         let totals: Vec<UBig> = (0..STATES).map(|from| total(from).into()).collect();
         let is_target: Vec<bool> = (0..STATES).map(|state| state == STATES - 1).collect();
-        let mut cdf =
-            FloatCdf::new(&weights.finish(), &totals, &|state| !is_target[state], &is_target, 0);
+        let mut cdf = FloatCdf::new(
+            &weights.finish(),
+            &totals,
+            &|state| !is_target[state],
+            &is_target,
+            &[(0, UBig::ONE)],
+        );
         assert!(cdf.matrix.rows[0].chances.len() == cdf.matrix.rows[0].span.len());
         assert!(cdf.matrix.rows[3].chances.len() < cdf.matrix.rows[3].span.len());
 

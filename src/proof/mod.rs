@@ -13,6 +13,7 @@
 //! | `size_bounds`, `witness` | A fraction that was found modulo primes |
 
 pub mod fixed_point;
+pub mod float_powers;
 pub mod float_steps;
 mod interval;
 pub mod mass;

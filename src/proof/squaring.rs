@@ -26,11 +26,15 @@ impl RoundedDown {
         Self { rows, bits, deficit: size.into() }
     }
 
-    /// One row, with 1 in this `column` and 0 in the others.
-    pub fn unit_row(size: usize, column: usize, bits: usize) -> Self {
+    /// One row of this `size`, with the `weights` over their sum, each in its column.
+    pub fn row(size: usize, weights: &[(usize, UBig)], bits: usize) -> Self {
+        let total: UBig = weights.iter().map(|(_, weight)| weight).sum();
         let mut row = vec![UBig::ZERO; size];
-        row[column] = UBig::ONE << bits;
-        Self { rows: vec![row], bits, deficit: UBig::ZERO }
+        for (column, weight) in weights {
+            row[*column] = (weight << bits) / &total;
+        }
+        let deficit = if total.is_one() { 0 } else { weights.len() };
+        Self { rows: vec![row], bits, deficit: deficit.into() }
     }
 
     pub fn rows(&self) -> usize {

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use super::joint;
 use crate::budget::{Meter, integer_bytes};
 use crate::chain::{Family, Formula};
+use crate::engine::valid_range::ValidRange;
 use crate::error::Result;
 use crate::game::{BiasedGame, Game, Turn};
+use crate::model::Start;
 use crate::model::{EXPLORED_STEP, Parametric};
 use crate::number::Fraction;
 use crate::polynomial::Polynomial;
@@ -66,9 +68,14 @@ impl BiasedGame {
         }
         rows.push(Vec::new());
         let is_end = (0..rows.len()).map(|state| state == turns.len()).collect();
-        let chain = Parametric { times, is_end, ..Parametric::new(rows, numbers[&start]) };
-        Family::from_parts(numbers.into_keys().map(Turn::place).collect(), chain)
-            .with_budget(self.budget())
-            .mean()
+        let chain =
+            Parametric { times, is_end, ..Parametric::new(rows, Start::at(numbers[&start])) };
+        Family::from_parts(
+            numbers.into_keys().map(Turn::place).collect(),
+            chain,
+            ValidRange::whole(),
+        )
+        .with_budget(self.budget())
+        .mean()
     }
 }

@@ -88,7 +88,7 @@ pub(super) fn part(
     let points = chain.states();
     let is_mid_turn = |state: usize| points[state].stage == Stage::MidTurn;
     let Process { transitions, start, .. } = chain.process();
-    let part = TransientPart::new(transitions, &[*start], &transitions.absorbing)
+    let part = TransientPart::from_start(transitions, start, &transitions.absorbing)
         .with_free_states(is_mid_turn);
     let traps = part.traps.iter().filter(|&&state| !is_mid_turn(state));
     let trap_names = TrapNames::of(traps.map(|&state| points[state].turn.place()));

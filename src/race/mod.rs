@@ -74,8 +74,8 @@ impl Race {
             .iter()
             .map(|player| player.stepwise(&meter))
             .collect::<Result<Vec<HittingTime>>>()?;
-        if times.iter().any(|time| time.part.starts_in_target()) {
-            return Err(Error::Misuse("a player who starts in an absorbing state cannot race"));
+        if times.iter().any(|time| time.part.may_start_in_target()) {
+            return Err(Error::Misuse("a player who may start in an absorbing state cannot race"));
         }
         Ok(Self {
             trap_names: Arc::clone(&players[0].trap_names),

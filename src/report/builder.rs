@@ -66,7 +66,7 @@ impl Report {
     #[doc(alias = "of_chain")]
     pub fn of_markov_chain<S: Debug>(chain: &Chain<S>) -> Self {
         let mut report = Self::new(Subject::Chain(chain.renamed(name_of)), chain.budget());
-        report.request.reader.start = Some(name_of(chain.start()));
+        report.request.reader.start = Some(report.request.subject.typed_start());
         report
     }
 
@@ -76,9 +76,9 @@ impl Report {
     /// This does not fail today. The formulas are computed when the report is rendered.
     pub fn of_family<S: Clone + Eq + Hash + Debug>(family: &Family<S>) -> Result<Self> {
         let states = family.states().iter().map(name_of).collect();
-        let named = Family::from_parts(states, (*family.chain).clone());
+        let named = Family::from_parts(states, (*family.chain).clone(), family.range.clone());
         let mut report = Self::new(Subject::Family(named), family.budget());
-        report.request.reader.start = report.request.subject.start().map(String::from);
+        report.request.reader.start = Some(report.request.subject.typed_start());
         Ok(report)
     }
 

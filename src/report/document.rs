@@ -174,7 +174,10 @@ fn assumptions(request: &Request) -> Option<String> {
         "end" => Some("a roll past the goal wins".into()),
         _ => Some(format!("the chain starts in its first state, {}", request.subject.start()?)),
     };
-    let assumed: Vec<String> = request.assumed.iter().filter_map(words).collect();
+    let mut assumed: Vec<String> = request.assumed.iter().filter_map(words).collect();
+    assumed.extend(
+        request.policy.as_ref().map(|_| "the chain always follows the optimal policy".into()),
+    );
     (!assumed.is_empty()).then(|| format!("It was assumed that {}.", assumed.join(", and that ")))
 }
 

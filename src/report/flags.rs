@@ -8,6 +8,7 @@ use super::request::Request;
 use crate::error::{Error, Result};
 use crate::flag::{self, Described, Flag, Values, as_list, assign, each, if_on, whole};
 use crate::game::MatchRules;
+use crate::number::excerpt;
 use crate::read::READER_FLAGS;
 
 const PLAYERS: &str = "The players";
@@ -79,7 +80,7 @@ static OF_CHAINS: [Described<Report>; 3] = [
             QUESTIONS,
             "horizon",
             "N",
-            "Count rewards over N steps, and give each start its probability of absorption within them",
+            "The number of steps for rewards, for the section power, and for absorption probabilities in the section starts",
         ),
         set: |report, values| assign(&mut report.request.horizon, Some(whole(values.text())?)),
         get: |report| each(report.request.horizon),
@@ -163,7 +164,16 @@ static OF_BOTH: [Described<Report>; 8] = [
     Described {
         flag: Flag::repeatable(REPORT, "only", "SECTION,...", "Compute only these sections"),
         set: |report, values| {
-            assign(&mut report.only, Some(values.items().map(str::parse).collect::<Result<_>>()?))
+            let is_game = report.request.subject.game().is_some();
+            let expected = if is_game { &GAME_SECTIONS } else { &CHAIN_SECTIONS };
+            let section = |name: &str| {
+                name.parse().map_err(|_| Error::Unknown {
+                    what: "section",
+                    found: excerpt(name),
+                    expected,
+                })
+            };
+            assign(&mut report.only, Some(values.items().map(section).collect::<Result<_>>()?))
         },
         get: |report| as_list(report.only.iter().flatten()),
     },

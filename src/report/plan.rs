@@ -10,7 +10,7 @@ use super::sections::{Section, needs_p};
 use super::setting::{Setting, caption};
 use super::study::{ChainStudy, GameStudy};
 use super::tree::{Findings, Node};
-use super::words::named;
+use super::words::all_of;
 use crate::chain::Family;
 use crate::error::{Error, Result, alternatives};
 use crate::game::BiasedGame;
@@ -180,9 +180,10 @@ impl<'a, S: Studied> Plan<'a, S> {
         if sections.is_empty() {
             return format!("--{flag} has no effect on this report");
         }
+        let noun = if sections.len() == 1 { "section" } else { "sections" };
         format!(
-            "--{flag} has no effect here, since it applies only to the {}",
-            named("section", &sections)
+            "--{flag} has no effect here, since it applies only to the {noun} {}",
+            all_of(&sections)
         )
     }
 

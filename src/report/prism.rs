@@ -54,16 +54,26 @@ fn model(chain: &Chain<String>, subject: &str, command: Option<&str>) -> String 
 
     let states = chain.states();
     let process = chain.process();
-    lines.push(format!(
-        "dtmc\n\nmodule chain\n  s : [0..{}] init {};",
-        // PRISM refuses a range of one value.
-        (states.len() - 1).max(1),
-        process.start
-    ));
+    // PRISM has no start distribution, so an extra state leads to it, and earns no reward.
+    let entrance = process.start.state().is_none().then_some(states.len());
+    let first = entrance.unwrap_or(process.start.first());
+    // PRISM refuses a range of one value.
+    let last = entrance.unwrap_or(states.len() - 1).max(1);
+    lines.push(format!("dtmc\n\nmodule chain\n  s : [0..{last}] init {first};"));
+    let updates = |transitions: &mut dyn Iterator<Item = (usize, Fraction)>| {
+        let updates = transitions.map(|(to, chance)| format!("{} : (s'={to})", literal(&chance)));
+        updates.collect::<Vec<String>>().join(" + ")
+    };
+    if let Some(state) = entrance {
+        let remark = comment("the start distribution, which adds one step to a bounded property");
+        lines.push(format!(
+            "  [] s={state} -> {}; {remark}",
+            updates(&mut process.start.probabilities())
+        ));
+    }
     for (state, name) in states.iter().enumerate() {
-        let update = |(to, chance): (usize, Fraction)| format!("{} : (s'={to})", literal(&chance));
-        let updates: Vec<String> = process.transitions.chances(state).map(update).collect();
-        lines.push(format!("  [] s={state} -> {}; {}", updates.join(" + "), comment(name)));
+        let updates = updates(&mut process.transitions.chances(state));
+        lines.push(format!("  [] s={state} -> {updates}; {}", comment(name)));
     }
     lines.push("endmodule\n".into());
 
@@ -71,7 +81,8 @@ fn model(chain: &Chain<String>, subject: &str, command: Option<&str>) -> String 
     let runs: Vec<&[usize]> = absorbing.chunk_by(|&a, &b| a + 1 == b).collect();
     let goal = any_of(&runs);
     lines.push(format!("label \"goal\" = {goal};\n"));
-    lines.push(format!("rewards \"turns\"\n  !({goal}) : 1;\nendrewards\n"));
+    let has_entered = entrance.map_or(String::new(), |state| format!(" & s!={state}"));
+    lines.push(format!("rewards \"turns\"\n  !({goal}){has_entered} : 1;\nendrewards\n"));
     lines.join("\n")
 }
 

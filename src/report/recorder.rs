@@ -314,6 +314,27 @@ impl Recorder<'_> {
         self.listing_table(listing, title, corner);
     }
 
+    /// Records a figure for each pair of `states` under `FROM/TO`, and returns the values column by column.
+    pub fn matrix(
+        &mut self,
+        path: &str,
+        title: &str,
+        states: &[String],
+        columns: Result<Figures>,
+    ) -> Result<Vec<Value>> {
+        let values = self.values(path, ONE_SECOND, columns)?.unwrap_or_default();
+        if values.is_empty() {
+            self.put(path, || Node::NULL);
+            return Ok(values);
+        }
+        let mut listing = Listing::new(states);
+        for (state, column) in states.iter().zip(values.chunks(states.len())) {
+            listing.push(&[state], format!("to {state}"), column);
+        }
+        self.listing(path, &listing, title, "from");
+        Ok(values)
+    }
+
     /// Adds a listing as a table. In the formats for people, a wide table loses its `basis` columns and is split into
     /// parts that fit a page.
     pub fn listing_table(

@@ -25,13 +25,35 @@ impl Subject {
         }
     }
 
-    /// The state in which a chain starts.
+    /// The states in which a chain can start, each with its probability. The list is empty for a game.
+    pub fn starts(&self) -> Vec<(String, Fraction)> {
+        match self {
+            Self::Game(_) | Self::BiasedGame(_) => Vec::new(),
+            Self::Chain(chain) => chain.start_distribution(),
+            Self::Family(family) => {
+                let named = |(state, probability): (usize, Fraction)| {
+                    (family.states()[state].clone(), probability)
+                };
+                family.chain.start.probabilities().map(named).collect()
+            }
+        }
+    }
+
+    /// The state in which a chain starts, unless it has a start distribution.
     pub fn start(&self) -> Option<&str> {
         match self {
             Self::Game(_) | Self::BiasedGame(_) => None,
-            Self::Chain(chain) => Some(chain.start()),
-            Self::Family(family) => Some(&family.states()[family.chain.start]),
+            Self::Chain(chain) => chain.process().start.state().map(|_| chain.start().as_str()),
+            Self::Family(family) => Some(&family.states()[family.chain.start.state()?]),
         }
+    }
+
+    /// The start of a chain, as the flag `--from` takes it.
+    pub fn typed_start(&self) -> String {
+        let shares = || {
+            self.starts().into_iter().map(|(state, probability)| format!("{state}:{probability}"))
+        };
+        self.start().map_or_else(|| shares().collect::<Vec<String>>().join(","), String::from)
     }
 
     /// The unit of a length: `turn` for a game, and `step` for a chain.

@@ -101,7 +101,7 @@ impl Setting {
             Self::Players => Some(counted(request.player_count(), "player")),
             Self::Start => match (request.subject.start(), &request.squares[..]) {
                 (Some(state), _) => Some(format!("from state {state}")),
-                (None, []) => None,
+                (None, []) => game.is_none().then(|| "from the start distribution".into()),
                 (None, squares) if reads.contains(&Self::Players) => {
                     Some(format!("from {}", named("square", squares)))
                 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::request::Request;
 use crate::budget::{Budget, Meter, Work};
 use crate::chain::Chain;
+use crate::error::Error;
 use crate::error::{Result, alternatives};
 use crate::figure::Figure;
 use crate::game::{Game, Place, check_players};
@@ -118,8 +119,11 @@ impl GameStudy {
         self.means
             .get_or_try(|| {
                 let chain = self.chain()?;
-                let reached =
-                    chain.process().transitions.graph().reachable_from([chain.process().start]);
+                let reached = chain
+                    .process()
+                    .transitions
+                    .graph()
+                    .reachable_from(chain.process().start.states());
                 let absorbing = &chain.process().transitions.absorbing;
                 let open = (0..reached.len()).filter(|&state| !absorbing[state]);
                 let means = open.zip(chain.means_from_each()?).filter(|&(state, _)| reached[state]);
@@ -215,9 +219,10 @@ impl ChainStudy {
         let avoided = &request.reader.avoided;
         let is_stopped = chain.has_targets() || !avoided.is_empty();
         let mut copied_start = None;
-        if is_stopped && process.start + 1 == chain.names().len() {
-            copied_start =
-                chain.states()[..process.start].iter().position(|state| state == chain.start());
+        if let Some(last) =
+            process.start.state().filter(|start| is_stopped && start + 1 == chain.names().len())
+        {
+            copied_start = chain.states()[..last].iter().position(|state| state == chain.start());
         }
         let ending = if copied_start.is_some_and(|state| process.transitions.absorbing[state]) {
             Ending::Return
@@ -238,7 +243,9 @@ impl ChainStudy {
         let avoiding = if avoided.is_empty() {
             String::new()
         } else {
-            format!(" without entering {}", alternatives(avoided))
+            let is_start_avoided = copied_start.is_some() && ending != Ending::Return;
+            let verb = if is_start_avoided { "a later visit to" } else { "entering" };
+            format!(" without {verb} {}", alternatives(avoided))
         };
         Self { chain, ending, copied_start, target, avoiding }
     }
@@ -250,6 +257,16 @@ impl ChainStudy {
 
     pub fn state_count(&self) -> usize {
         self.chain.names().len() - usize::from(self.copied_start.is_some())
+    }
+
+    /// The chain, for a section about all of its states, which targets or avoided states would change.
+    pub fn whole(&self) -> Result<&Chain<String>> {
+        if self.chain.has_targets() || !self.avoiding.is_empty() {
+            return Err(Error::Misuse(
+                "the sections classes, passage, power and mixing are about the whole chain, so they take no targets and no states to avoid",
+            ));
+        }
+        Ok(&self.chain)
     }
 
     /// Whether the chain surely reaches an absorbing state or a target.

@@ -6,6 +6,8 @@ use std::hash::Hash;
 use std::ops::Range;
 
 use super::estimate::Estimate;
+use dashu_int::UBig;
+
 use crate::budget::{Meter, Work};
 use crate::chain::Chain;
 use crate::error::{Result, in_range};
@@ -14,6 +16,8 @@ use crate::simulate::{game_key, uniform_below};
 
 /// The maximum number of pieces into which the walks are divided among threads.
 const MOST_PIECES: u64 = 1024;
+/// The seat whose random numbers choose the first state from a start distribution.
+const START_STREAM: usize = 1;
 /// The number of steps that are charged to the budget at one time.
 const STEPS_IN_A_BATCH: usize = 1024;
 
@@ -102,7 +106,11 @@ impl Walker<'_> {
         let mut counts = Counts::default();
         for game in games {
             let key = game_key(self.seed, game);
-            let mut state = self.process.start;
+            let start = &self.process.start;
+            let weights = start.weights().iter().map(|(state, weight)| (*state, weight));
+            let mut state = start.state().unwrap_or_else(|| {
+                drawn(weights, uniform_below(start.total(), key, START_STREAM, 0))
+            });
             let mut steps = 0;
             while !self.is_last[state] {
                 state = self.next(state, key, steps);
@@ -123,15 +131,19 @@ impl Walker<'_> {
     /// Samples the next state: draws a uniform integer below the row's total, and finds it in the cumulative weights.
     fn next(&self, state: usize, key: u64, step: u64) -> usize {
         let chain = &self.process.transitions;
-        let mut digit = uniform_below(&chain.totals[state], key, 0, step);
-        for (to, weight) in chain.weights.row(state) {
-            if &digit < weight {
-                return to;
-            }
-            digit -= weight;
-        }
-        unreachable!("a row's weights sum to its total")
+        drawn(chain.weights.row(state), uniform_below(&chain.totals[state], key, 0, step))
     }
+}
+
+/// The state that a uniform `digit` below the sum of the `weights` selects.
+fn drawn<'a>(weights: impl Iterator<Item = (usize, &'a UBig)>, mut digit: UBig) -> usize {
+    for (state, weight) in weights {
+        if &digit < weight {
+            return state;
+        }
+        digit -= weight;
+    }
+    unreachable!("the weights sum to their total")
 }
 
 impl<S: Clone + Eq + Hash + Debug> Walks<S> {

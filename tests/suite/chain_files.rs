@@ -257,7 +257,7 @@ fn all_that_was_done_to_a_chain_is_told_with_its_lines() {
         [
             "line 1: skipped `Funnel`",
             "line 2: left out the column `Total`, as totals",
-            "line 2: took the columns with no row for absorbing states: `c`",
+            "line 2: treated these states as absorbing, since they have a column but no row: `c`",
             "line 3: divided a row by its sum, which missed 1 by at most 1.0e-16",
         ]
     );
@@ -270,7 +270,7 @@ fn all_that_was_done_to_a_chain_is_told_with_its_lines() {
     assert_eq!(
         remarks(&read("m.csv", ",b,c\nc,0,0\na,1,2\nb,3,4\n", true).unwrap()),
         [
-            "line 1: took the rows with no column for states never entered: `a`",
+            "line 1: treated these states as never entered, since they have a row but no column: `a`",
             "line 2: took a row of zeros for an absorbing state",
             "lines 3, 4: divided 2 rows by their sums; the sum of `b` is the furthest from the others, at 7",
             "the start, `c`, is already absorbing",
@@ -464,7 +464,12 @@ fn a_faulty_chain_is_refused_with_its_line_and_cause() {
             "line 1: this line promises 3 transitions, but the file has 2",
         ),
         ("m.tra", "2 1\n0 2 1\n", false, "line 2: state 2 is past the 2 states"),
-        ("m.tra", "9000000 1\n0 1 1\n", false, "there would be 9000000 states but only 1 transitions"),
+        (
+            "m.tra",
+            "9000000 1\n0 1 1\n",
+            false,
+            "there would be 9000000 states but only 1 transitions",
+        ),
         (
             "m.tra",
             "dtmc\n4000000000 0 1\n",

@@ -106,8 +106,8 @@ fn of_equal_least_values_the_lowest_p_is_given() {
 #[test]
 fn chances_must_be_chances_for_every_p() {
     assert!(matches!("1:p,2:1-p,3:p".parse::<BiasedDie>(), Err(Error::FormulaSum { .. })));
-    assert!(matches!(waiting("2p"), Err(Error::NegativeSomewhere { .. })));
-    assert!(matches!(waiting("(3p-1)^2/9 - 1/10^30"), Err(Error::NegativeSomewhere { .. })));
+    assert!(matches!(waiting("2+p"), Err(Error::NoValidRange { intervals: 0 })));
+    assert!(matches!(waiting("(3p-1)^2/9 - 1/10^30"), Err(Error::NoValidRange { intervals: 2 })));
     // A chance may touch 0, unless that leaves no way out.
     assert_eq!(waiting("1-(2p-1)^2").unwrap().mean().unwrap().to_string(), "1/(4p - 4p^2)");
     assert!(matches!(waiting("(2p-1)^2").unwrap().mean(), Err(Error::Undefined(_))));

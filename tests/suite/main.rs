@@ -48,6 +48,7 @@ mod simulation;
 mod snapshots;
 mod stiff;
 mod story;
+mod textbook;
 mod typed;
 mod what_if;
 #[cfg(feature = "xlsx")]

@@ -199,10 +199,13 @@ fn quotes_counts_and_labels_are_no_part_of_a_name() {
 }
 
 #[test]
-fn paths_that_begin_in_different_states_need_a_start() {
+fn paths_that_begin_in_different_states_give_a_start_distribution() {
     for text in ["a > b\nb > c\n", "id,time,state\n1,1,a\n1,2,b\n2,1,b\n"] {
-        assert_refused(observed(text), "different states, such as `a` and `b`");
-        assert!(read(ChainReader::new().sequences(true).start("a"), text).is_ok());
+        let file = read(ChainReader::new().sequences(true), text).unwrap();
+        assert_eq!(
+            format!("{:?}", file.chain().start_distribution()),
+            r#"[("a", 1/2), ("b", 1/2)]"#
+        );
     }
 }
 

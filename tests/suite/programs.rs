@@ -235,7 +235,7 @@ fn each_refusal_has_its_exit_status_and_one_plain_message() {
         ("report --start 100", 1, "must be short of the goal"),
         ("report --again-on 7", 1, "again_on names the face 7"),
         ("report --streak 3:undo", 1, "a streak needs at least one again_on face"),
-        ("report --from 1,100", 1, "a player on square 100"),
+        ("report --from 1,100", 1, "a turn on square 100"),
         ("report --from 1,2 --players 3", 1, "--from seats 2 players"),
         ("report --players 0", 1, "the number of players must be from 1 to 1000, not 0"),
         ("report --players 3 --best-of 3", 1, "players in a match must be 2"),

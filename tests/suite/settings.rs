@@ -135,9 +135,13 @@ fn a_section_of_a_chain_depends_on_the_settings_that_it_declares_and_no_others()
     let subjects = [
         chain(MATRIX, ChainReader::new),
         chain(MATRIX, || ChainReader::new().to(["won"])),
+        chain(",a,b\na,.5,.5\nb,.1,.9\n", ChainReader::new),
         chain(ACTIONS, || ChainReader::new().aim(Aim::Fastest)),
     ];
     assert!(check_pairs(&subjects, &CHAIN_CHANGES) > 15);
+    let further: [(Option<Given>, Given); 2] =
+        [(None, ("from", &["b:2"])), (Some(("horizon", &["2"])), ("horizon", &["3"]))];
+    assert!(check_pairs(&subjects, &further) > 5);
 }
 
 #[test]

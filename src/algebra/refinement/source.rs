@@ -60,7 +60,7 @@ impl Source {
         drop(proposer);
         let rows = (0..totals.len())
             .map(|row| if row == state { RowSource::Empty } else { RowSource::Copy(row) });
-        let rest = Self::with_pivots(most - 1, &weights.rearranged(rows, 0).into(), totals, meter)?;
+        let rest = Self::with_pivots(most - 1, &weights.rearranged(rows).into(), totals, meter)?;
         let pivot = Pivot { state, rest, influence: Mutex::default() };
         Ok(Self { system, method: Method::Pivot(pivot.into()) })
     }

@@ -17,11 +17,12 @@ pub fn job(order: usize, base: &UBig) -> Job {
 
 /// Returns the monic minimal polynomial of a sequence, lowest coefficient first. The result is checked exactly.
 ///
-/// The sequence must satisfy `|terms[t]| <= base^t`. It must obey a monic integer recurrence whose order is at most
+/// The sequence must satisfy `|terms[t]| <= scale * base^t`. It must obey a monic integer recurrence whose order is at most
 /// half the number of terms given, and whose roots are at most `base` in absolute value.
 pub fn minimal_polynomial(
     terms: &[IBig],
     base: &UBig,
+    scale: &UBig,
     mut job: Job,
     primes: &mut Primes,
     meter: &Meter,
@@ -30,7 +31,7 @@ pub fn minimal_polynomial(
     loop {
         let residues = Residues::of(&kernel, job, primes, meter)?;
         let candidate = residues.symmetric_residues();
-        if residual_bound(&candidate, base, terms.len() / 2) < residues.modulus {
+        if residual_bound(&candidate, base, terms.len() / 2) * scale < residues.modulus {
             return Ok(candidate);
         }
         // Every prime was unlucky and gave too low a degree. That is less likely with more primes.

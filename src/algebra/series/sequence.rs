@@ -40,21 +40,21 @@ impl Series {
         berlekamp_massey::job(order, base).work()
     }
 
-    /// Finds the series that begins `terms[t] / base^t`. It must tend to zero, and obey a recurrence
+    /// Finds the series that begins `terms[t] / (divisor * base^t)`. It must tend to zero, and obey a recurrence
     /// whose order is at most half the number of terms given.
-    pub fn fit(terms: Vec<IBig>, base: UBig, primes: &mut Primes, meter: &Meter) -> Result<Self> {
-        let job = berlekamp_massey::job(terms.len() / 2, &base);
-        let mut characteristic = minimal_polynomial(&terms, &base, job, primes, meter)?;
+    pub fn fit(
+        terms: Vec<IBig>,
+        base: UBig,
+        divisor: UBig,
+        primes: &mut Primes,
+        meter: &Meter,
+    ) -> Result<Self> {
+        let mut job = berlekamp_massey::job(terms.len() / 2, &base);
+        job.bits = job.bits.saturating_add(power_bits(&divisor, 1));
+        let mut characteristic = minimal_polynomial(&terms, &base, &divisor, job, primes, meter)?;
         let preperiod = characteristic.iter().take_while(|c| c.is_zero()).count();
         characteristic.drain(..preperiod);
-        Ok(Self {
-            base,
-            divisor: UBig::ONE,
-            characteristic,
-            has_nonzero_limit: false,
-            preperiod,
-            terms,
-        })
+        Ok(Self { base, divisor, characteristic, has_nonzero_limit: false, preperiod, terms })
     }
 
     /// The series times a positive `factor`.

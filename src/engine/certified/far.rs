@@ -2,6 +2,7 @@
 
 use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
+use crate::model::Start;
 use crate::model::TransientPart;
 use crate::number::Fraction;
 use crate::proof::squaring::RoundedDown;
@@ -15,7 +16,7 @@ const BITS: usize = 192;
 pub struct Squares<'a> {
     /// The matrix `[Q R; 0 1]` to the powers 1, 2, 4 and so on.
     powers: Vec<RoundedDown>,
-    start: usize,
+    start: Start,
     end: usize,
     meter: &'a Meter,
 }
@@ -24,7 +25,7 @@ impl<'a> Squares<'a> {
     pub fn of(part: &TransientPart, meter: &'a Meter) -> Self {
         let (weights, totals) = part.with_absorbing_row();
         let powers = vec![RoundedDown::matrix(&weights, &totals, BITS)];
-        Self { powers, start: part.start_or_absorbing_row(), end: part.rows(), meter }
+        Self { powers, start: part.start_rows(), end: part.rows(), meter }
     }
 
     fn highest(&self) -> &RoundedDown {
@@ -46,12 +47,12 @@ impl<'a> Squares<'a> {
     }
 
     fn at_start(&self) -> RoundedDown {
-        RoundedDown::unit_row(self.end + 1, self.start, BITS)
+        RoundedDown::row(self.end + 1, self.start.weights(), BITS)
     }
 
-    /// Whether the cdf in the given row has reached `level`. Returns `None` if its bounds are too wide to decide.
-    fn has_reached(&self, rows: &RoundedDown, row: usize, level: &Fraction) -> Option<bool> {
-        let cdf = rows.entry(row, self.end);
+    /// Whether the cdf of a `position`, which is one row, has reached `level`. Returns `None` if its bounds are too wide to decide.
+    fn has_reached(&self, position: &RoundedDown, level: &Fraction) -> Option<bool> {
+        let cdf = position.entry(0, self.end);
         if cdf.lower() >= *level {
             return Some(true);
         }
@@ -62,10 +63,10 @@ impl<'a> Squares<'a> {
     /// close to the level for the precision to decide.
     pub fn first_turn_at(&mut self, level: &Fraction) -> Result<Option<u64>> {
         let mut position = self.at_start();
-        if self.has_reached(&position, 0, level) == Some(true) {
+        if self.has_reached(&position, level) == Some(true) {
             return Ok(Some(0));
         }
-        while self.has_reached(self.highest(), self.start, level) != Some(true) {
+        while self.has_reached(&self.product(&position, self.highest())?, level) != Some(true) {
             if self.powers.len() == u64::BITS as usize - 1 {
                 return Ok(None);
             }
@@ -75,7 +76,7 @@ impl<'a> Squares<'a> {
         let mut turn = 0;
         for (bit, power) in self.powers.iter().enumerate().rev() {
             let later = self.product(&position, power)?;
-            let Some(has_reached) = self.has_reached(&later, 0, level) else { return Ok(None) };
+            let Some(has_reached) = self.has_reached(&later, level) else { return Ok(None) };
             if !has_reached {
                 position = later;
                 turn += 1 << bit;

@@ -137,7 +137,7 @@ impl<'a> InWords<'a> {
         self.solve(bits, |_| 0, |state| sides[state])
     }
 
-    /// The first root's entries of `N r`, `N N r` and so on, where `N` is the fundamental matrix and `r` has
+    /// The start's entries of `N r`, `N N r` and so on, where `N` is the fundamental matrix and `r` has
     /// the probabilities of a transition into the target. If `surely_ends` is true, every state reaches the
     /// target with probability 1, so the entry of `N r` is known to be 1 and is left out.
     pub fn repeated(
@@ -160,13 +160,17 @@ impl<'a> InWords<'a> {
         }
         let first = if surely_ends { self.means(bits)? } else { self.chances(|_| true, bits)? };
         let Some(mut latest) = first else { return Ok(None) };
-        let mut entries = vec![latest.at(self.region.root)];
+        let start = &self.region.start;
+        let at_start = |solution: &Solution| {
+            start.enclose(start.states().map(|state| solution.at(state)), bits)
+        };
+        let mut entries = vec![at_start(&latest)];
         for _ in 1..solves {
             let Some(next) = self.sums(latest.bits, |state| latest.x.entries()[state])? else {
                 return Ok(None);
             };
             latest = Solution { x: next.x.after(&latest.x, &longest_mean), bits: latest.bits };
-            entries.push(latest.at(self.region.root));
+            entries.push(at_start(&latest));
         }
         Ok(Some(entries))
     }

@@ -4,7 +4,7 @@ use super::in_words::InWords;
 use crate::algebra::Question;
 use crate::budget::Meter;
 use crate::engine::exact::moments::{
-    Statistic, from_order_zero, known_moments, moment_problem, power_in_binomials,
+    Statistic, from_order_zero, known_moments, moment_problem, power_in_binomials, value_of_target,
 };
 use crate::error::Result;
 use crate::model::{HittingTime, TransientPart};
@@ -79,13 +79,16 @@ fn solutions(
     {
         return Ok(Some(found));
     }
-    let start = part.start().expect("a start in the target has known moments");
+    let rows = part.open_start_rows();
     let (b, solves) = moment_problem(part, order);
-    part.equations().refine(
-        Question { b: &b, solves, clock: &part.clock(), wanted: &[start] },
-        bits,
-        meter,
-    )
+    let question = Question { b: &b, solves, clock: &part.clock(), wanted: &rows };
+    let Some(solutions) = part.equations().refine(question, bits, meter)? else { return Ok(None) };
+    let start = part.start_rows();
+    let average = |(solve, values): (usize, &[Interval])| {
+        let target = Interval::integer(value_of_target(part, solve), 0);
+        start.enclose(values.iter().cloned().chain([target]), bits)
+    };
+    Ok(Some(solutions.chunks(rows.len()).enumerate().map(average).collect()))
 }
 
 /// Combines the binomial moments into the statistic. Returns `None` if that would divide by a probability

@@ -10,6 +10,7 @@ use crate::algebra::{StepMatrix, Stepper};
 use crate::budget::{Meter, Work};
 use crate::engine::exact::moments::{Statistic, normaliser};
 use crate::error::Result;
+use crate::model::Start;
 use crate::model::{HittingTime, TransientPart};
 use crate::proof::Interval;
 use crate::proof::float_steps::FloatCdf;
@@ -104,7 +105,7 @@ impl<'a> Player<'a> {
 /// A player whose cdf is stepped in fixed point, from every row at once.
 pub struct InFixedPoint {
     stepper: Stepper,
-    start: usize,
+    start: Start,
     normaliser_numer: UBig,
     normaliser_denom: UBig,
 }
@@ -118,17 +119,12 @@ impl InFixedPoint {
         let matrix = matrix_within(part, precision, meter)?;
         meter.room_for(matrix.vector_bytes(precision))?;
         let stepper = Stepper::truncating(&matrix, part.rows(), precision);
-        Ok(Self {
-            stepper,
-            start: part.start_or_absorbing_row(),
-            normaliser_numer,
-            normaliser_denom,
-        })
+        Ok(Self { stepper, start: part.start_rows(), normaliser_numer, normaliser_denom })
     }
 
     fn cdf(&self, bits: usize) -> (Interval, Option<ExactCdf>) {
-        let numer = self.stepper.numerator(self.start) * &self.normaliser_numer;
-        let denom = self.stepper.denominator() * &self.normaliser_denom;
+        let numer = self.stepper.weighted_numerator(self.start.weights()) * &self.normaliser_numer;
+        let denom = self.stepper.denominator() * self.start.total() * &self.normaliser_denom;
         let roundings = self.stepper.roundings();
         let exact = (roundings.count() == 0)
             .then(|| ExactCdf { numer: numer.clone(), denom: denom.clone() });
@@ -178,7 +174,7 @@ impl<'a> InFloats<'a> {
                 &chain.totals,
                 &is_open,
                 &region.is_target,
-                region.root,
+                region.start.weights(),
             );
             lock(&part.cache.float_cdf).get_or_insert(cdf);
         }

@@ -6,10 +6,10 @@ use dashu_int::ops::BitTest;
 
 use crate::algebra::{Question, StepMatrix, Stepper};
 use crate::budget::{Meter, Work, size_of_count};
-use crate::engine::exact::long_run::member;
 use crate::engine::exact::states::entering;
 use crate::error::Result;
 use crate::model::{ClosedSets, Process, Recurrence};
+use crate::model::{Transitions, excursion};
 use crate::number::{Fraction, longest_bits};
 use crate::proof::Interval;
 
@@ -35,7 +35,9 @@ pub fn visits(
         equations.enclose(Question::once(&entering(part), &rows), finer_bits, meter)?;
     let times_total = |(row, visits): (usize, Interval)| {
         let total = Interval::point(equations.totals[row].clone(), 0);
-        (part.states()[row], &visits.non_negative() * &total)
+        let visits = &visits.non_negative() * &total;
+        let is_single = process.start.total().is_one();
+        (part.states()[row], if is_single { visits } else { visits.scaled(&process.start.unit()) })
     };
     Ok(rows.into_iter().zip(over_totals).map(times_total).collect())
 }
@@ -49,8 +51,11 @@ pub fn entrances(
 ) -> Result<Vec<Interval>> {
     let chain = &process.transitions;
     let mut inflows = vec![Interval::integer(0, 0); sets.count];
-    if let Some(set) = sets.set_of(process.start) {
-        inflows[set] = Interval::integer(1, 0);
+    let start_bits = bits + process.start.weights().len().bit_len() + 2;
+    for (state, probability) in process.start.probabilities() {
+        if let Some(set) = sets.set_of(state) {
+            inflows[set] += &Interval::of(&probability, start_bits);
+        }
     }
     for (state, visits) in
         &visits(process, &|state| sets.is_bordered_by(chain, state), bits, meter)?
@@ -81,25 +86,36 @@ pub fn long_run(process: &Process, bits: usize, meter: &Meter) -> Result<Vec<Int
     let entering = class_chances(&recurrence, bits, meter)?;
     let mut shares = Vec::new();
     for (class, chance) in recurrence.classes.iter().zip(entering) {
-        if let &[state] = &class[..] {
-            shares.push((state, chance));
-            continue;
-        }
-        let visits = meter
-            .scoped(|| visits(&recurrence.excursion(class, meter)?, &|_| true, bits + 2, meter))?;
-        let mut return_time = Interval::integer(0, 0);
-        for (_, visits) in &visits {
-            return_time += visits;
-        }
-        // The scale's rounding is magnified by the visits, which sum to the return time.
-        let scale_bits = return_time.high().bit_len() + 2;
-        let scale =
-            chance.with_bits(scale_bits).checked_div(&return_time).expect("a return takes a step");
-        shares
-            .extend(visits.iter().map(|(place, visits)| (member(class, *place), visits * &scale)));
+        shares.extend(class_shares(&process.transitions, class, chance, bits, meter)?);
     }
     shares.sort_unstable_by_key(|&(state, _)| state);
     Ok(shares.into_iter().map(|(_, share)| share).collect())
+}
+
+/// The stationary distribution of a closed `class`, times the probability `chance` of entering the class.
+pub fn class_shares(
+    chain: &Transitions,
+    class: &[usize],
+    chance: Interval,
+    bits: usize,
+    meter: &Meter,
+) -> Result<ByState> {
+    if let &[state] = class {
+        return Ok(vec![(state, chance)]);
+    }
+    let mut visits =
+        meter.scoped(|| visits(&excursion(chain, class, meter)?, &|_| true, bits + 2, meter))?;
+    // The excursion numbers the first member last.
+    visits.rotate_right(1);
+    let mut return_time = Interval::integer(0, 0);
+    for (_, visits) in &visits {
+        return_time += visits;
+    }
+    // The scale's rounding is magnified by the visits, which sum to the return time.
+    let scale_bits = return_time.high().bit_len() + 2;
+    let scale =
+        chance.with_bits(scale_bits).checked_div(&return_time).expect("a return takes a step");
+    Ok(class.iter().zip(visits).map(|(&state, (_, visits))| (state, &visits * &scale)).collect())
 }
 
 /// Bounds on the probability of being in each of `states` after each number of steps in `steps`, ordered
@@ -115,7 +131,7 @@ pub fn positions(
     let precision = bits + steps.end().bit_len() + chain.states().bit_len() + 2;
     let matrix =
         StepMatrix::transposed_within(precision, &chain.weights, &chain.totals, meter)?.into();
-    let mut stepper = Stepper::truncating(&matrix, process.start, precision);
+    let mut stepper = Stepper::of_weights(&matrix, process.start.weights(), Some(precision));
     meter.expect(
         stepper.next_step() * size_of_count(*steps.end()),
         matrix.vector_bytes(precision),

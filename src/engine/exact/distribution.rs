@@ -9,6 +9,7 @@ use super::moments::normaliser;
 use crate::algebra::{Primes, Series, StepMatrix, Stepper};
 use crate::budget::{Meter, Work, integer_bytes, size_of_count};
 use crate::error::Result;
+use crate::model::Start;
 use crate::model::{HittingTime, TransientPart};
 use crate::number::Fraction;
 
@@ -33,7 +34,7 @@ pub fn step_matrix<'a>(part: &'a TransientPart, meter: &Meter) -> Result<&'a Arc
 struct ExactSteps<'a> {
     base: &'a UBig,
     stepper: Stepper,
-    start: usize,
+    start: Start,
     pmf: UBig,
     cdf: UBig,
 }
@@ -41,15 +42,15 @@ struct ExactSteps<'a> {
 impl<'a> ExactSteps<'a> {
     fn new(part: &TransientPart, matrix: &'a Arc<StepMatrix>) -> Self {
         let stepper = Stepper::exact(matrix, part.rows());
-        let start = part.start_or_absorbing_row();
-        let cdf = stepper.numerator(start);
+        let start = part.start_rows();
+        let cdf = stepper.weighted_numerator(start.weights());
         Self { base: &matrix.base, stepper, start, pmf: cdf.clone(), cdf }
     }
 
     fn advance(&mut self, meter: &Meter) -> Result<()> {
         meter.spend(self.stepper.next_step())?;
         self.stepper.step();
-        let cdf = self.stepper.numerator(self.start);
+        let cdf = self.stepper.weighted_numerator(self.start.weights());
         self.pmf = &cdf - &self.cdf * self.base;
         self.cdf = cdf;
         Ok(())
@@ -60,7 +61,8 @@ impl<'a> ExactSteps<'a> {
             Chance::Pmf => self.pmf.clone(),
             Chance::Cdf => self.cdf.clone(),
         };
-        Fraction::over_power(numer, self.base, self.stepper.denominator())
+        let fraction = Fraction::over_power(numer, self.base, self.stepper.denominator());
+        if self.start.total().is_one() { fraction } else { fraction * self.start.unit() }
     }
 }
 
@@ -148,7 +150,13 @@ pub fn pmf_series(time: &HittingTime, meter: &Meter) -> Result<Series> {
             steps.advance(meter)?;
             terms.push(std::mem::take(&mut steps.pmf).into());
         }
-        Series::fit(terms, matrix.base.clone(), &mut Primes::large(), meter)
+        Series::fit(
+            terms,
+            matrix.base.clone(),
+            steps.start.total().clone(),
+            &mut Primes::large(),
+            meter,
+        )
     })?;
     Ok(series.scaled(&normaliser(time, meter)?))
 }

@@ -10,6 +10,7 @@ use super::states::{ByState, entrances, visits};
 use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::model::{Process, Recurrence};
+use crate::model::{Transitions, excursion};
 use crate::number::Fraction;
 
 /// The long-run probability of each reachable recurrent state, in order of state.
@@ -18,17 +19,7 @@ pub fn long_run(process: &Process, meter: &Meter) -> Result<ByState> {
     let entering = class_chances(&recurrence, meter)?;
     let mut shares = Vec::new();
     for (class, chance) in recurrence.classes.iter().zip(entering) {
-        if let &[state] = &class[..] {
-            shares.push((state, chance));
-            continue;
-        }
-        let visits =
-            meter.scoped(|| visits(&recurrence.excursion(class, meter)?, &|_| true, meter))?;
-        let return_time: Fraction = visits.iter().map(|(_, visits)| visits).sum();
-        meter.charge(Work::gcd(return_time.bits()) * class.len(), 0)?;
-        let scale = chance / return_time;
-        shares
-            .extend(visits.iter().map(|(place, visits)| (member(class, *place), visits * &scale)));
+        shares.extend(class_shares(&process.transitions, class, chance, meter)?);
     }
     shares.sort_unstable_by_key(|&(state, _)| state);
     Ok(shares)
@@ -42,8 +33,21 @@ pub fn class_chances(recurrence: &Recurrence, meter: &Meter) -> Result<Vec<Fract
     entrances(recurrence.process, &recurrence.sets, meter)
 }
 
-/// Maps the state `place` of a class's excursion back to the chain's state. The last state of the excursion
-/// is a copy of the first.
-pub fn member(class: &[usize], place: usize) -> usize {
-    class[place % class.len()]
+/// The stationary distribution of a closed `class`, times the probability `chance` of entering the class.
+pub fn class_shares(
+    chain: &Transitions,
+    class: &[usize],
+    chance: Fraction,
+    meter: &Meter,
+) -> Result<ByState> {
+    if let &[state] = class {
+        return Ok(vec![(state, chance)]);
+    }
+    let mut visits = meter.scoped(|| visits(&excursion(chain, class, meter)?, &|_| true, meter))?;
+    // The excursion numbers the first member last.
+    visits.rotate_right(1);
+    let return_time: Fraction = visits.iter().map(|(_, visits)| visits).sum();
+    meter.charge(Work::gcd(return_time.bits()) * class.len(), 0)?;
+    let scale = chance / return_time;
+    Ok(class.iter().zip(visits).map(|(&state, (_, visits))| (state, visits * &scale)).collect())
 }

@@ -64,6 +64,11 @@ pub fn moment_problem(part: &TransientPart, order: usize) -> (Vec<IBig>, usize) 
     }
 }
 
+/// The value of the target in one solve of a [`moment_problem`]. Its probability of finishing is 1, and its moments are 0.
+pub fn value_of_target(part: &TransientPart, solve: usize) -> u8 {
+    u8::from(solve == 0 && !part.traps.is_empty())
+}
+
 /// The binomial moments, from the `solutions` of [`moment_problem`]. Where that saved the first
 /// solve, the moment of order 0 is `one`.
 pub fn from_order_zero<T>(part: &TransientPart, mut solutions: Vec<T>, one: T) -> Vec<T> {
@@ -91,11 +96,16 @@ fn binomial_moments(part: &TransientPart, order: usize, meter: &Meter) -> Result
     if let Some(moments) = known_moments(part, order) {
         return Ok(moments);
     }
-    let start = part.start().expect("a start in the target has known moments");
+    let rows = part.open_start_rows();
     let (b, solves) = moment_problem(part, order);
     let solutions = part
         .equations()
-        .solve(Question { b: &b, solves, clock: &part.clock(), wanted: &[start] }, meter)?;
+        .solve(Question { b: &b, solves, clock: &part.clock(), wanted: &rows }, meter)?;
+    let start = part.start_rows();
+    let average = |(solve, values): (usize, &[Fraction])| {
+        start.average(values.iter().cloned().chain([value_of_target(part, solve).into()]))
+    };
+    let solutions = solutions.chunks(rows.len()).enumerate().map(average).collect();
     let moments = from_order_zero(part, solutions, Fraction::one());
     lock(&part.cache.binomial_moments).clone_from(&moments);
     Ok(moments)
@@ -113,7 +123,7 @@ pub fn hitting_chance(part: &TransientPart, meter: &Meter) -> Result<Fraction> {
     if 2 * sure_rows <= part.rows() {
         return Ok(binomial_moments(part, 0, meter)?.swap_remove(0));
     }
-    let smaller = TransientPart::new(&region.chain, &[region.root], &is_sure);
+    let smaller = TransientPart::from_start(&region.chain, &region.start, &is_sure);
     let moments = meter.scoped(|| binomial_moments(&smaller, 0, meter))?;
     lock(&part.cache.binomial_moments).clone_from(&moments);
     Ok(moments[0].clone())

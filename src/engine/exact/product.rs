@@ -7,6 +7,7 @@ use dashu_int::UBig;
 
 use crate::budget::Meter;
 use crate::error::{Result, in_range};
+use crate::model::Start;
 use crate::model::{EXPLORED_STEP, HittingTime, Lineup, Successors, TransientPart, explore};
 use crate::number::lcm;
 
@@ -35,7 +36,11 @@ pub fn length(lineup: &Lineup, turns_per_step: u64, meter: &Meter) -> Result<Hit
     let steps = (states / turns_per_step as usize).saturating_mul(branching);
     meter.expect(EXPLORED_STEP * steps, 0)?;
 
-    let start = State::Open { seat: 0, rows: parts.iter().map(|part| part.start()).collect() };
+    // A player who has yet to move from a start distribution is on the row after the last.
+    let first_row = |part: &&TransientPart| {
+        Some(part.region.start.state().map_or(part.rows(), |state| part.row_of(state)))
+    };
+    let start = State::Open { seat: 0, rows: parts.iter().map(first_row).collect() };
     let space = explore(&[start], meter, &mut |state, steps| {
         if *state == State::Decided {
             return Ok(Successors::Absorbing);
@@ -50,7 +55,7 @@ pub fn length(lineup: &Lineup, turns_per_step: u64, meter: &Meter) -> Result<Hit
         Ok(Successors::Weighted { total })
     })?;
     let chain = space.transitions;
-    Ok(HittingTime::of(Arc::new(TransientPart::until_absorbed(chain, 0))))
+    Ok(HittingTime::of(Arc::new(TransientPart::until_absorbed(chain, &Start::at(0)))))
 }
 
 /// Advances a distribution over states by one turn. The weights have the denominator `total`, which is
@@ -91,6 +96,9 @@ impl Turn {
         let Some(row) = rows[seat] else { return certain(moved_to(None)) };
 
         let part = parts[seat];
+        if row == part.rows() {
+            return Self::from_start(parts, seat, &rows);
+        }
         let mut ends: Vec<(State, UBig)> = part
             .weights()
             .row(row)
@@ -103,5 +111,18 @@ impl Turn {
         let trapped = &total - ends.iter().map(|(_, weight)| weight).sum::<UBig>();
         ends.push((moved_to(None), trapped));
         Self { ends, total }
+    }
+
+    /// The first turn of a player whose start is a distribution.
+    fn from_start(parts: &[&TransientPart], seat: usize, rows: &[Option<usize>]) -> Self {
+        let placed = |(row, weight): &(usize, UBig)| {
+            let mut rows = rows.to_vec();
+            rows[seat] = Some(*row);
+            (State::Open { seat, rows }, weight.clone())
+        };
+        let start = parts[seat].start_rows();
+        let mut total = start.total().clone();
+        let ends = one_turn_later(parts, start.weights().iter().map(placed).collect(), &mut total);
+        Self { ends: ends.into_iter().collect(), total }
     }
 }

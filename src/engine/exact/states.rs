@@ -6,7 +6,6 @@ use std::ops::RangeInclusive;
 
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
-use num_traits::One;
 
 use crate::algebra::{Question, StepMatrix, Stepper};
 use crate::budget::{Meter, Work, integer_bytes};
@@ -18,11 +17,15 @@ use crate::number::Fraction;
 /// A list of states, each with its value.
 pub type ByState = Vec<(usize, Fraction)>;
 
-/// The right-hand side of the transposed system whose solution is the start's row of `N`, with each entry
-/// divided by its state's total.
+/// The weight of the start on each row. Divided by the total of the start, the weights are its probabilities.
 pub fn entering(part: &TransientPart) -> Vec<IBig> {
-    let start = part.start();
-    (0..part.rows()).map(|row| IBig::from(start == Some(row))).collect()
+    let mut weights = vec![IBig::ZERO; part.rows()];
+    for (state, weight) in part.region.start.weights() {
+        if !part.region.is_target[*state] {
+            weights[part.row_of(*state)] = weight.clone().into();
+        }
+    }
+    weights
 }
 
 /// The start's row of `N`: the expected visits to each reachable transient state that is `wanted`.
@@ -36,7 +39,10 @@ pub fn visits(process: &Process, wanted: &dyn Fn(usize) -> bool, meter: &Meter) 
     let scaled =
         part.transposed_equations(meter)?.solve(Question::once(&entering(part), &rows), meter)?;
     let unscaled = |(row, visits): (usize, Fraction)| {
-        (part.states()[row], visits * Fraction::integer(part.totals()[row].clone()))
+        (
+            part.states()[row],
+            visits * Fraction::reduced(part.totals()[row].clone(), process.start.total().clone()),
+        )
     };
     Ok(rows.into_iter().zip(scaled).map(unscaled).collect())
 }
@@ -46,8 +52,10 @@ pub fn visits(process: &Process, wanted: &dyn Fn(usize) -> bool, meter: &Meter) 
 pub fn entrances(process: &Process, sets: &ClosedSets, meter: &Meter) -> Result<Vec<Fraction>> {
     let chain = &process.transitions;
     let mut inflows = vec![Vec::new(); sets.count];
-    if let Some(set) = sets.set_of(process.start) {
-        inflows[set].push(Fraction::one());
+    for (state, probability) in process.start.probabilities() {
+        if let Some(set) = sets.set_of(state) {
+            inflows[set].push(probability);
+        }
     }
     for (state, visits) in visits(process, &|state| sets.is_bordered_by(chain, state), meter)? {
         for (to, chance) in chain.chances(state) {
@@ -88,7 +96,7 @@ pub fn positions(
 ) -> Result<Vec<Fraction>> {
     let chain = &process.transitions;
     let matrix = StepMatrix::transposed(&chain.weights, &chain.totals, meter)?.into();
-    let mut stepper = Stepper::exact(&matrix, process.start);
+    let mut stepper = Stepper::of_weights(&matrix, process.start.weights(), None);
     matrix.expect_exact(*steps.end(), meter)?;
     let mut chances = Vec::new();
     for step in 0..=*steps.end() {
@@ -100,8 +108,10 @@ pub fn positions(
             let bits = stepper.denominator().bit_len();
             meter.spend(Work::product(bits, matrix.base.bit_len()) * 8 * states.len())?;
             meter.reserve(integer_bytes(2 * states.len(), bits))?;
+            let power = stepper.denominator() / process.start.total();
             let chance = |&state: &usize| {
-                Fraction::over_power(stepper.numerator(state), &matrix.base, stepper.denominator())
+                Fraction::over_power(stepper.numerator(state), &matrix.base, &power)
+                    * process.start.unit()
             };
             chances.extend(states.iter().map(chance));
         }

@@ -13,6 +13,7 @@ use crate::budget::Meter;
 use crate::engine::certified;
 use crate::engine::exact::distribution::Chance;
 use crate::error::Result;
+use crate::model::Start;
 use crate::model::{HittingTime, JointChain, Lineup, RaceSum, TransientPart};
 use crate::number::Fraction;
 use crate::proof::Interval;
@@ -87,7 +88,7 @@ impl JointRace {
     pub fn turns(&self, meter: &Meter) -> Result<&HittingTime> {
         self.by_turns.get_or_try(|| {
             let chain = stored::by_turns(&self.chain, meter)?.transitions;
-            Ok(HittingTime::of(Arc::new(TransientPart::until_absorbed(chain, 0))))
+            Ok(HittingTime::of(Arc::new(TransientPart::until_absorbed(chain, &Start::at(0)))))
         })
     }
 

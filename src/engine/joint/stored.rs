@@ -14,6 +14,7 @@ use crate::engine::exact::moments::exit_weights;
 use crate::engine::exact::states::absorption;
 use crate::engine::values::Values;
 use crate::error::Result;
+use crate::model::Start;
 use crate::model::{
     EXPLORED_STEP, JointChain, Move, Next, Process, RaceSum, StateSpace, Successors, Track,
     TransientPart, explore, over_common_denominator,
@@ -149,7 +150,7 @@ impl ByRolls {
         let start =
             order.iter().position(|&state| state == 0).expect("every state is in the order");
         let chain = space.transitions.reordered(&order);
-        let part = TransientPart::until_absorbed(chain, start);
+        let part = TransientPart::until_absorbed(chain, &Start::at(start));
         let positions =
             part.states().iter().map(|&state| space.states[order[state]].clone()).collect();
         Ok(Self { part: part.into(), positions, track: Arc::clone(track) })
@@ -259,7 +260,7 @@ fn turn_ends(
         }
         Ok(Successors::Weighted { total: track.total.clone() })
     })?;
-    let ends = absorption(&Process::new(space.transitions.into(), 0), meter)?;
+    let ends = absorption(&Process::new(space.transitions.into(), Start::at(0)), meter)?;
     Ok(ends.into_iter().map(|(end, chance)| (space.states[end].0.clone(), chance)).collect())
 }
 

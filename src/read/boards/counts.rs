@@ -19,7 +19,7 @@ impl Count {
             return Ok(());
         }
         let fault = unreadable!(
-            "{0} has no partner, and does not count the {below} pairs below it; write a jump like 21 -> 3, or the last square like `goal {0}`",
+            "{0} has no partner, and does not count the {below} pairs below it; write a jump like 21 -> 3, or the goal like `goal {0}`",
             self.pairs
         );
         Err(fault.on_line(self.line))

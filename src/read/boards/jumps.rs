@@ -146,7 +146,13 @@ pub fn other_field(
         return Err(node.unexpected("`snake` or `ladder`"));
     }
     // Data from serde has no line numbers. Nothing in it is skipped, because serde has no way to report remarks.
-    if !is_aside(key) || node.has(speaks_of_rules) || node.line == NO_LINE {
+    if is_aside(key) && node.has(speaks_of_rules) {
+        return Err(unreadable!(
+            "the {what} `{}` could change a jump, since it mentions dice, turns, rolls or landing; reword it, or remove it",
+            excerpt(key)
+        ));
+    }
+    if !is_aside(key) || node.line == NO_LINE {
         return Err(unreadable!(
             "the {what} `{}` could change a jump; remove it, or call it `note` if it is one",
             excerpt(key)

@@ -124,7 +124,7 @@ impl Listing {
         let last = self.last.unwrap_or(goal);
         if self.goal.is_none() && last != goal {
             return Err(unreadable!(
-                "the last square is given as {last}, but the goal is not; add the square that wins, as in `goal {last}`"
+                "the last square is given as {last}, but the goal is not; add a line `goal N` with the square that wins, which is {last} unless the board runs on beyond it"
             ));
         }
         for &(condition, line) in &self.conditions {

@@ -104,7 +104,7 @@ impl Reader {
         if let Some(line) = self.bare_first_pair {
             refuse_two_counts(&self.listing.jumps, line)?;
             if self.count.is_some() {
-                return Err(unreadable!("these numbers stand above a count, and could be a size; write a jump like 21 -> 3, and the last square like `goal 30`").on_line(line));
+                return Err(unreadable!("these numbers stand above a count, and could be a size; write a jump like 21 -> 3, and the goal like `goal 30`").on_line(line));
             }
         }
         self.listing.not_empty()
@@ -445,7 +445,7 @@ fn unfit(line: &str) -> Error {
         );
     }
     unreadable!(
-        "`{}` fits no form of a board; write a jump like `21 -> 3` and the last square like `goal 30`, or begin a comment with `#`",
+        "`{}` fits no form of a board; write a jump like `21 -> 3` and the goal like `goal 30`, or begin a comment with `#`",
         excerpt(line)
     )
 }

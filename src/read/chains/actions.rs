@@ -8,6 +8,7 @@ use crate::budget::Budget;
 use crate::chain::{Aim, BestPlay, Choices, Goal};
 use crate::error::{Error, Result};
 use crate::graph::marked;
+use crate::model::Start;
 use crate::model::{Decisions, DecisionsBuilder};
 use crate::number::excerpt;
 use crate::read::text::unreadable;
@@ -57,13 +58,13 @@ impl Actions {
     pub fn best_play(
         self,
         aim: Aim,
-        start: usize,
+        start: &Start,
         mut is_target: Vec<bool>,
         is_avoided: &[bool],
         budget: &Budget,
     ) -> Result<BestPlay<String, String>> {
         let Self { states, names, decisions } = self;
-        if is_target[start] || is_avoided[start] {
+        if let Some(start) = start.state().filter(|&start| is_target[start] || is_avoided[start]) {
             return Err(unreadable!(
                 "optimal play cannot start in `{}`, where it stops",
                 excerpt(&states[start])

@@ -78,7 +78,10 @@ pub fn read(stream: Stream, steps: &mut Steps) -> Result<Names<String>> {
     if !deadlocks.is_empty() {
         steps.remarks.assume(
             [],
-            format!("took the states with no step out for absorbing: {}", listed(&deadlocks)),
+            format!(
+                "treated these states as absorbing, since no transition leaves them: {}",
+                listed(&deadlocks)
+            ),
         )?;
     }
     Ok(names)

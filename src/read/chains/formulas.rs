@@ -1,9 +1,11 @@
 //! Files whose probabilities depend on a parameter `p`.
 
 use super::steps::Steps;
+use crate::chain::ValidRange;
 use crate::chain::{Names, check_rows};
 use crate::error::{Error, Result};
 use crate::model::Parametric;
+use crate::model::Start;
 use crate::number::Fraction;
 use crate::polynomial::check_parameter;
 use crate::read::numbers::{FORMULA_MARK, is_in_p};
@@ -33,16 +35,19 @@ pub fn mark(rows: &mut [Row]) {
     }
 }
 
-/// Checks the probabilities for every `p`, and evaluates the transitions at the given `p`, or else at 1/2. Returns the
-/// parametric chain, or `None` if no probability depends on `p`.
-pub fn settle(states: &Names<String>, steps: &mut Steps) -> Result<Option<Parametric>> {
+/// A chain in `p`, before its start and its targets are known.
+pub struct InP {
+    pub chain: Parametric,
+    /// The values of `p` at which the chain is valid. They are found only if `p` has no value.
+    pub range: Option<ValidRange>,
+}
+
+/// If some probability depends on `p`, gives `p` a value in the `steps`, and returns the chain in `p`. Unless the
+/// caller has chosen a value, it is one inside the valid range.
+pub fn settle(states: &Names<String>, steps: &mut Steps) -> Result<Option<InP>> {
     let settings = steps.settings.clone();
     if steps.polynomials.is_empty() {
-        return if settings.p.is_some() {
-            Err(unreadable!("p has a value, but no probability depends on it"))
-        } else {
-            Ok(None)
-        };
+        return Ok(None);
     }
     if settings.normalize || settings.aim.is_some() {
         return Err(Error::Incompatible(
@@ -59,10 +64,18 @@ pub fn settle(states: &Names<String>, steps: &mut Steps) -> Result<Option<Parame
     for step in &steps.steps {
         rows[step.from as usize].push((step.to as usize, steps.polynomial(step)));
     }
-    check_rows(states.all(), &rows, &steps.meter)?;
-    let p = match settings.p {
-        Some(p) => p,
-        None if settings.formulas => Fraction::new(1, 2)?,
+    let (p, range) = match settings.p {
+        Some(p) => (p, None),
+        None if settings.formulas => {
+            let range =
+                check_rows(states.all(), &rows, &steps.meter).map_err(|error| match error {
+                    Error::NoValidRange { .. } => {
+                        error.settled_by("for the chain at one value of p", "p")
+                    }
+                    error => error,
+                })?;
+            (range.sample(&Fraction::new(1, 2)?), Some(range))
+        }
         None => {
             let fault = unreadable!("the probabilities depend on p");
             return Err(fault.settled_by("to give it a value", "p"));
@@ -70,5 +83,5 @@ pub fn settle(states: &Names<String>, steps: &mut Steps) -> Result<Option<Parame
     };
     check_parameter(&p)?;
     steps.substitute(&p)?;
-    Ok(Some(Parametric::new(rows, 0)))
+    Ok(Some(InP { chain: Parametric::new(rows, Start::at(0)), range }))
 }

@@ -247,14 +247,14 @@ fn matched(
         (_, []) => steps.remarks.assume(
             [line],
             format!(
-                "took the {column}s with no {row} for absorbing states: {}",
+                "treated these states as absorbing, since they have a {column} but no {row}: {}",
                 listed(&never_left)
             ),
         )?,
         ([], _) => steps.remarks.assume(
             [line],
             format!(
-                "took the {row}s with no {column} for states never entered: {}",
+                "treated these states as never entered, since they have a {row} but no {column}: {}",
                 listed(&never_entered)
             ),
         )?,

@@ -21,6 +21,7 @@ mod sequences;
 mod settings;
 mod snippet;
 mod spellings;
+mod start;
 mod step_table;
 mod steps;
 mod totals;

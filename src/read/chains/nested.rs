@@ -6,8 +6,10 @@ use std::collections::{BTreeSet, HashMap};
 use super::matrix::{self, Table};
 use super::spellings::States;
 use super::step_table;
+use super::steps::Given;
 use super::steps::{Step, Steps};
 use super::totals::common_whole;
+use crate::chain::Shares;
 use crate::error::Result;
 use crate::number::{Fraction, excerpt};
 use crate::read::numbers::is_number;
@@ -15,7 +17,7 @@ use crate::read::sheet::Row;
 use crate::read::text::{OnLine, unreadable};
 use crate::read::tree::{Entry, Keys, Node, Value};
 
-const KEYS: &str = "name, states, labels, index, columns, start, absorbing, matrix, transition_matrix, p, data, transitions or steps";
+const KEYS: &str = "name, states, labels, index, columns, start, start_distribution, absorbing, matrix, transition_matrix, p, data, transitions or steps";
 
 /// Fills in the `steps`, and returns the states' names. `states` is a list of names given outside the tree, if any.
 pub fn read(tree: &Node, states: Option<&Node>, steps: &mut Steps) -> Result<Vec<String>> {
@@ -139,7 +141,11 @@ impl<'n, 'a> Parts<'n, 'a> {
             "name" => steps.remarks.skip_named(node.line, "key", key)?,
             "states" | "labels" | "index" => self.rows = Some(node),
             "columns" => self.columns = Some(node),
-            "start" => steps.start = Some(node.scalar()?.into()),
+            "start" | "start_distribution" if steps.start.is_some() => {
+                return Err(unreadable!("`{key}` gives the start a second time; keep one"));
+            }
+            "start" => steps.start = Some(Given::State(node.scalar()?.into())),
+            "start_distribution" => steps.start = Some(start_distribution(node)?),
             "absorbing" => steps.absorbing = Some(names(node)?),
             _ if self.data.replace(node).is_some() => {
                 return Err(unreadable!("`{key}` gives the transitions a second time; keep one"));
@@ -148,6 +154,21 @@ impl<'n, 'a> Parts<'n, 'a> {
         }
         Ok(())
     }
+}
+
+/// Reads a map from states to probabilities, or a list of such pairs.
+fn start_distribution(node: &Node) -> Result<Given> {
+    let share =
+        |name: &str, number: &Node| Ok((name.to_owned(), Fraction::from_cell(number.scalar()?)?));
+    let pair = |item: &Node| match item.list()? {
+        [state, probability] => share(state.scalar()?, probability),
+        _ => Err(item.unexpected("a state and its probability")),
+    };
+    let shares: Result<Vec<(String, Fraction)>> = match &node.value {
+        Value::Map(entries) => entries.iter().map(|entry| share(&entry.key, &entry.node)).collect(),
+        _ => node.list()?.iter().map(pair).collect(),
+    };
+    Ok(Given::Distribution(shares?, Shares::Exact))
 }
 
 fn names(list: &Node) -> Result<Vec<String>> {

@@ -8,20 +8,25 @@ use std::path::{Path, PathBuf};
 use super::actions::Actions;
 use super::file::{ChainFile, Choices};
 use super::format::Format;
+use super::formulas::InP;
 use super::labels;
 use super::rewards::{self, Ledger};
 use super::settings::{Direction, FLAGS, Settings};
 use super::spellings::{States, canonical};
+use super::start::unknown;
 use super::step_table::{self, MOST_TITLES};
+use super::steps::Given;
 use super::steps::{Labelled, Steps};
 use super::{
     drn, explicit, formulas, layout, matrix, matrix_market, nested, row_sums, sequences, snippet,
 };
 use crate::budget::{Budget, Meter};
+use crate::chain::ValidRange;
 use crate::chain::{Aim, Chain, Family, Names};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::flag::{self, Flag};
 use crate::model::Parametric;
+use crate::model::Start;
 use crate::number::{Fraction, excerpt};
 use crate::read::data::{json, yaml};
 use crate::read::sheet::{Row, Rows};
@@ -140,7 +145,9 @@ impl ChainReader {
         Self { settings: Settings { avoided, ..self.settings }, ..self }
     }
 
-    /// Starts the chain in this state.
+    /// Starts the chain in this state, or with a start distribution such as `well:900,ill:100` or `a:0.5,b:1/2`.
+    ///
+    /// Whole numbers are weights, and any other numbers must sum to 1. A text that is a state's name means that state.
     #[must_use]
     pub fn start(self, state: impl Into<String>) -> Self {
         Self { settings: Settings { start: Some(state.into()), ..self.settings }, ..self }
@@ -221,14 +228,6 @@ impl ChainReader {
                 "a column of weights is named, but this is not a table of transitions under `from,to`"
             ));
         }
-        if let (None, Some([first, other])) = (&self.settings.start, &steps.rival_starts) {
-            let fault = unreadable!(
-                "the paths begin in different states, such as `{}` and `{}`",
-                excerpt(first),
-                excerpt(other)
-            );
-            return Err(fault.settled_by("to choose the start", "start"));
-        }
         let parametric = formulas::settle(&states, &mut steps)?;
         let shared_transitions =
             if steps.has_action_labels { steps.repeated_transitions() } else { HashSet::new() };
@@ -240,7 +239,7 @@ impl ChainReader {
                 })?;
                 match &parametric {
                     // A state that cannot be left at just this value of `p` is not absorbing.
-                    Some(parametric) => transitions.absorbing.clone_from(&parametric.is_end),
+                    Some(parametric) => transitions.absorbing.clone_from(&parametric.chain.is_end),
                     None => transitions.absorb_loops(),
                 }
                 (Chain::from_parts(states, 0, transitions).with_budget(&self.budget), Vec::new())
@@ -258,20 +257,32 @@ impl ChainReader {
         if let Some(absorbing) = absorbing {
             chain = chain.ending_only_in(&absorbing)?;
         }
-        let start = match self.settings.start.as_ref().or(start.as_ref()) {
-            Some(name) => Some(index_of(chain.names(), name)?),
-            None => labels::start(&labels)?,
+        let typed = self
+            .settings
+            .start
+            .as_ref()
+            .map(|text| Given::typed(text, chain.names()))
+            .transpose()?;
+        let start = match typed.or(start) {
+            Some(given) => Some(given.start(chain.names(), &meter)?),
+            None => labels::start(&labels)?.map(Start::at),
         };
-        chain = chain.starting_at_index(start.unwrap_or(0));
+        let is_start_assumed = start.is_none();
+        chain = chain.with_start(start.unwrap_or(Start::at(0)));
+        let first_state = chain.process().start.first();
+
         let mut ledger = Ledger::new(&chain, rewards, &self.settings, &mut remarks, &meter);
         ledger.shared_transitions = shared_transitions;
         for path in self.reward_paths(has_files_beside.then_some(name)) {
             ledger.read(&path)?;
         }
+        if self.settings.p.is_some() && parametric.is_none() && !ledger.uses_p {
+            return Err(unreadable!("p has a value, but no probability or reward depends on it"));
+        }
         let earnings = ledger.rewards;
         let family = match parametric {
-            Some(parametric) if self.settings.p.is_none() => {
-                Some(self.family(parametric, &chain, &labels)?)
+            Some(InP { chain: parametric, range: Some(range) }) => {
+                Some(self.family(parametric, range, &chain, &labels)?)
             }
             _ => None,
         };
@@ -281,14 +292,14 @@ impl ChainReader {
                 .iter()
                 .enumerate()
                 .map(|(state, &is_stopped)| (!is_stopped).then_some(state));
-            own.chain([Some(start.unwrap_or(0))]).take(chain.names().len())
+            own.chain([Some(first_state)]).take(chain.names().len())
         };
         let rewards = earnings
             .into_iter()
             .map(|(name, earnings)| (name, chain.earning(earnings.taken_from(origins()))))
             .collect();
         let process = chain.process();
-        if start.is_none() && process.transitions.absorbing[process.start] {
+        if is_start_assumed && process.transitions.absorbing[process.start.first()] {
             remarks.assume(
                 [],
                 format!("the start, `{}`, is already absorbing", excerpt(chain.start())),
@@ -302,7 +313,7 @@ impl ChainReader {
             choices,
             family,
             settings: self.settings.clone(),
-            is_start_assumed: start.is_none(),
+            is_start_assumed,
         })
     }
 
@@ -311,13 +322,14 @@ impl ChainReader {
     fn family(
         &self,
         mut chain: Parametric,
+        range: ValidRange,
         sample: &Chain<String>,
         labels: &Labelled,
     ) -> Result<Family<String>> {
         let is_target = marked(&self.settings.targets, sample.names(), labels)?;
         let is_avoided = marked(&self.settings.avoided, sample.names(), labels)?;
-        chain.start = sample.process().start;
-        if is_target[chain.start] || is_avoided[chain.start] {
+        chain.start = sample.process().start.clone();
+        if chain.start.state().is_some_and(|start| is_target[start] || is_avoided[start]) {
             return Err(unreadable!(
                 "a chain that depends on p cannot start in `{}`, where it stops",
                 excerpt(sample.start())
@@ -335,7 +347,7 @@ impl ChainReader {
                 chain.rows[state].clear();
             }
         }
-        Ok(Family::from_parts(sample.states().to_vec(), chain).with_budget(&self.budget))
+        Ok(Family::from_parts(sample.states().to_vec(), chain, range).with_budget(&self.budget))
     }
 
     /// Solves a table with actions. Returns the chain of the optimal policy, and each state's optimal action.
@@ -351,15 +363,15 @@ impl ChainReader {
             ));
         }
         let labels = Labelled::new();
-        let start = match self.settings.start.as_ref().or(steps.start.as_ref()) {
-            Some(name) => index_of(states, name)?,
-            None => 0,
-        };
+        let typed =
+            self.settings.start.as_ref().map(|text| Given::typed(text, states)).transpose()?;
+        let given = typed.as_ref().or(steps.start.as_ref());
+        let start = given.map_or(Ok(Start::at(0)), |given| given.start(states, &steps.meter))?;
         let is_target = marked(&self.settings.targets, states, &labels)?;
         let is_avoided = marked(&self.settings.avoided, states, &labels)?;
         let best = Actions::of(states.all(), steps)?.best_play(
             aim,
-            start,
+            &start,
             is_target,
             &is_avoided,
             &self.budget,
@@ -502,14 +514,6 @@ fn read_sheet(
     }
     formulas::mark(&mut held);
     matrix::read(layout::table(held, is_spaced, &mut steps.remarks)?, steps)
-}
-
-fn unknown(name: &str) -> Error {
-    Error::UnknownState { state: format!("{name:?}") }
-}
-
-fn index_of(states: &Names<String>, name: &str) -> Result<usize> {
-    states.positions(&[&canonical(name)])[0].ok_or_else(|| unknown(name))
 }
 
 /// Marks the states that have these names or labels.

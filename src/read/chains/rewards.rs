@@ -9,6 +9,7 @@ use std::path::Path;
 use super::explicit::index;
 use super::settings::Settings;
 use super::spellings::canonical;
+use super::start::unknown;
 use super::step_table;
 use super::steps::Steps;
 use crate::budget::Meter;
@@ -35,6 +36,8 @@ pub struct Ledger<'a> {
     pub rewards: Vec<(String, Earnings)>,
     /// The transitions that a `.tra` file lists under several actions.
     pub shared_transitions: HashSet<[usize; 2]>,
+    /// Whether some reward depends on `p`.
+    pub uses_p: bool,
     p: Option<&'a Fraction>,
     remarks: &'a mut Remarks,
     meter: &'a Meter,
@@ -55,7 +58,16 @@ impl<'a> Ledger<'a> {
         let both_kinds = |(name, _): &(String, _)| [(name.clone(), false), (name.clone(), true)];
         let given = rewards.iter().flat_map(both_kinds).collect();
         let p = settings.p.as_ref();
-        Self { chain, rewards, shared_transitions: HashSet::new(), p, remarks, meter, given }
+        Self {
+            chain,
+            rewards,
+            shared_transitions: HashSet::new(),
+            uses_p: false,
+            p,
+            remarks,
+            meter,
+            given,
+        }
     }
 
     pub fn read(&mut self, path: &Path) -> Result<()> {
@@ -201,6 +213,7 @@ impl<'a> Ledger<'a> {
         }
         cells.refuse_thousands()?;
         if let Some(p) = self.p {
+            self.uses_p |= !cells.polynomials.is_empty();
             cells.substitute(p)?;
         } else if let Some(cell) =
             cells.steps.iter().find(|cell| cells.polynomials.contains_key(&cell.chance))
@@ -241,10 +254,6 @@ impl<'a> Ledger<'a> {
             .map(|(row, state)| state.ok_or_else(|| unknown(row.cell(column)).on_line(row.line)))
             .collect()
     }
-}
-
-fn unknown(name: &str) -> Error {
-    Error::UnknownState { state: format!("{:?}", excerpt(name)) }
 }
 
 fn given_twice() -> Error {

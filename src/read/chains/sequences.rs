@@ -1,10 +1,14 @@
 //! Estimates a chain by counting the transitions in observed paths. The `paths` module reads one path on each line, and
 //! the `log` module reads an event log.
 
+use std::collections::BTreeMap;
+
 use super::log::Header;
 use super::paths::{self, Path};
 use super::spellings::States;
+use super::steps::Given;
 use super::steps::Steps;
+use crate::chain::Shares;
 use crate::error::Result;
 use crate::read::sheet::{self, Row, SEPARATORS_WITH_SPACE};
 use crate::read::text::{OnLine, unreadable};
@@ -54,15 +58,14 @@ pub fn is_observed(row: &Row) -> bool {
 
 fn count(paths: Vec<Path>, steps: &mut Steps) -> Result<Vec<String>> {
     let mut states = States::default();
-    let mut other_start = None;
+    let mut first_states: BTreeMap<usize, u64> = BTreeMap::new();
     for path in paths {
         let mut previous = None;
         for (name, line) in path {
             let state = states.number(name, line).on_line(line)?;
             match previous.replace(state) {
                 Some(from) => steps.push(from, state, "1", line)?,
-                None if state > 0 => other_start = other_start.or(Some(state)),
-                None => {}
+                None => *first_states.entry(state).or_default() += 1,
             }
         }
     }
@@ -72,7 +75,10 @@ fn count(paths: Vec<Path>, steps: &mut Steps) -> Result<Vec<String>> {
         ));
     }
     let names = states.finish(steps)?;
-    steps.start = Some(names[0].clone());
-    steps.rival_starts = other_start.map(|other| [names[0].clone(), names[other].clone()]);
+    let counts = first_states.iter().map(|(&state, &count)| (names[state].clone(), count.into()));
+    steps.start = Some(match first_states.len() {
+        1 => Given::State(names[0].clone()),
+        _ => Given::Distribution(counts.collect(), Shares::Weights),
+    });
     Ok(names)
 }

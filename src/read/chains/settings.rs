@@ -45,7 +45,7 @@ const FILE: &str = "How to read the file";
 
 pub static FLAGS: [Described<Settings>; 12] = [
     Described {
-        flag: Flag::single(CHAIN, "from", "STATE", "The state to start in [default: the state labelled init, or else the first]"),
+        flag: Flag::single(CHAIN, "from", "STATE", "The state to start in, or a start distribution such as well:900,ill:100 or a:0.5,b:1/2 [default: the state labelled init, or else the first]"),
         set: |settings, values| assign(&mut settings.start, Some(values.text().into())),
         get: |settings| each(&settings.start),
     },

@@ -89,6 +89,11 @@ impl States {
                 excerpt(&name)
             ));
         }
+        if ["...", "…"].contains(&&name[..]) {
+            return Err(unreadable!(
+                "`{name}` stands for states that are left out; list them, or remove the line"
+            ));
+        }
         if names_total(&name) {
             return Err(unreadable!(
                 "`{}` marks totals, which are not a transition; remove the row, or rename the state",
@@ -122,7 +127,7 @@ impl States {
         let never_entered: Vec<usize> =
             (1..self.len()).filter(|&state| !is_entered[state]).collect();
         for (states, words) in [
-            (never_left, "took the states with no step out for absorbing"),
+            (never_left, "treated these states as absorbing, since no transition leaves them"),
             (never_entered, "found no step into"),
         ] {
             if !states.is_empty() {

@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use super::settings::Settings;
 use crate::budget::{Meter, integer_bytes};
 use crate::chain::Names;
+use crate::chain::Shares;
 use crate::error::{Result, check_count};
 use crate::model::Earnings;
 use crate::number::{Fraction, cell_parts, excerpt};
@@ -47,6 +48,12 @@ impl Chance {
     }
 }
 
+/// The start that a file gives.
+pub enum Given {
+    State(String),
+    Distribution(Vec<(String, Fraction)>, Shares),
+}
+
 pub struct Steps {
     /// The transitions. None has the probability 0.
     pub steps: Vec<Step>,
@@ -58,9 +65,7 @@ pub struct Steps {
     row_lines: Vec<Option<u32>>,
     pub settings: Settings,
     /// The start state, if the file names one.
-    pub start: Option<String>,
-    /// Two different states in which observed paths begin, if the paths do not all begin alike.
-    pub rival_starts: Option<[String; 2]>,
+    pub start: Option<Given>,
     /// Whether some line of a `.tra` file names an action.
     pub has_action_labels: bool,
     pub absorbing: Option<Vec<String>>,
@@ -98,7 +103,6 @@ impl Steps {
         Self {
             settings: settings.clone(),
             start: None,
-            rival_starts: None,
             has_action_labels: false,
             absorbing: None,
             labels: None,

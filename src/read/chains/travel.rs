@@ -15,7 +15,11 @@ use crate::number::Fraction;
 #[serde(deny_unknown_fields)]
 struct Saved<S> {
     states: Vec<S>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     start: Option<S>,
+    /// It stands in place of `start`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start_distribution: Option<Vec<(S, Fraction)>>,
     /// The absorbing states. They are listed because a game may have a square that is never left but is not the goal.
     absorbing: Option<Vec<S>>,
     #[serde(default = "Vec::new")]
@@ -34,7 +38,7 @@ struct Step<S> {
 
 impl<S: Clone + Eq + Hash + Debug> Saved<S> {
     fn chain(self) -> Result<Chain<S>> {
-        let Self { states, start, absorbing, steps, matrix } = self;
+        let Self { states, start, start_distribution, absorbing, steps, matrix } = self;
         let size = states.len();
         let columns = matrix.iter().map(Vec::len).find(|&length| length != size).unwrap_or(size);
         if !matrix.is_empty() && (matrix.len() != size || columns != size || !steps.is_empty()) {
@@ -48,7 +52,12 @@ impl<S: Clone + Eq + Hash + Debug> Saved<S> {
         if let Some(absorbing) = absorbing {
             chain = chain.ending_only_in(&absorbing)?;
         }
-        start.map_or(Ok(chain.clone()), |start| chain.starting_at(&start))
+        match (start, start_distribution) {
+            (Some(_), Some(_)) => Err(Error::Incompatible("a start", "a start distribution")),
+            (Some(start), None) => chain.starting_at(&start),
+            (None, Some(probabilities)) => chain.with_start_distribution(probabilities),
+            (None, None) => Ok(chain),
+        }
     }
 }
 
@@ -71,9 +80,17 @@ impl<S: Clone + Eq + Hash + Debug + Serialize> Serialize for Chain<S> {
             }));
         }
         let absorbing = Some(marked(&transitions.absorbing).map(|state| &states[state]).collect());
+        let start = &self.process().start;
+        let distribution = || {
+            start
+                .probabilities()
+                .map(|(state, probability)| (&states[state], probability))
+                .collect()
+        };
         Saved {
             states: states.iter().collect(),
-            start: Some(self.start()),
+            start: start.state().map(|state| &states[state]),
+            start_distribution: start.state().is_none().then(distribution),
             absorbing,
             steps,
             matrix: Vec::new(),

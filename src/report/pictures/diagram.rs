@@ -3,8 +3,9 @@
 use std::f64::consts::{FRAC_PI_2, TAU};
 
 use super::canvas::{Anchor, Canvas, Caption, Pen, Point, TOP, WIDTH, cut_to, point};
-use super::colours::{GREY, INK, WHITE};
+use super::colours::{GREY, INK, WHITE, named};
 use crate::chain::Chain;
+use crate::model::communicating_classes;
 use crate::number::{Fraction, Significant};
 
 const HEIGHT: f64 = 620.0;
@@ -15,7 +16,9 @@ const CURVE_POINTS: u32 = 40;
 /// A state diagram. The states lie on an ellipse, clockwise from the left.
 pub struct Diagram {
     pub names: Vec<String>,
-    pub start: usize,
+    pub starts: Vec<usize>,
+    /// The communicating classes that have several states, if the chain has several classes.
+    classes: Vec<Vec<usize>>,
     pub is_absorbing: Vec<bool>,
     pub arrows: Vec<Arrow>,
 }
@@ -45,9 +48,15 @@ impl Diagram {
             .unzip();
         let arrow =
             |([from, to], label): ([usize; 2], String)| Arrow { from, to, label, along: 0.5 };
+        let mut classes: Vec<Vec<usize>> = communicating_classes(transitions.graph(), |_| true)
+            .into_iter()
+            .map(|(class, _)| class)
+            .collect();
+        classes.retain(|class| (2..transitions.states()).contains(&class.len()));
         let mut diagram = Self {
             names: chain.states().to_vec(),
-            start: chain.process().start,
+            starts: chain.process().start.states().collect(),
+            classes,
             is_absorbing: transitions.absorbing.clone(),
             arrows: ends.into_iter().zip(labels(&chances)).map(arrow).collect(),
         };
@@ -98,9 +107,19 @@ impl Diagram {
     }
 
     pub fn draw(&self, caption: &Caption) -> String {
-        let remarks = ["blue: the start", "double ring: absorbing"];
+        let mut remarks = vec!["blue: the start", "double ring: absorbing"];
+        if !self.classes.is_empty() {
+            remarks.push("one letter and colour: one communicating class");
+        }
         let mut canvas =
             Canvas::new(caption, "The states and their transition probabilities", &remarks, HEIGHT);
+        let mut marks = Vec::new();
+        for (letter, (number, class)) in ('A'..).zip(self.classes.iter().enumerate()) {
+            for &state in class {
+                canvas.dot(self.centre(state), RADIUS + 6.0, named("", number));
+                marks.push((self.centre(state).moved(0.0, RADIUS - 10.0), letter));
+            }
+        }
         for arrow in &self.arrows {
             draw_arrow(&mut canvas, &self.path(arrow));
         }
@@ -115,9 +134,12 @@ impl Diagram {
                 &mut canvas,
                 self.centre(state),
                 name,
-                state == self.start,
+                self.starts.contains(&state),
                 self.is_absorbing[state],
             );
+        }
+        for (at, letter) in marks {
+            canvas.text(at, 10.0, Anchor::Middle, GREY, &letter.to_string());
         }
         canvas.finish()
     }

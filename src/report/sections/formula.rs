@@ -1,7 +1,5 @@
 //! The section `formula`: the mean and the absorption probabilities as rational functions of `p`.
 
-use std::cmp::Ordering;
-
 use super::race::ALL_PLAYERS;
 use crate::budget::{Meter, Work};
 use crate::chain::{Family, Formula};
@@ -12,7 +10,7 @@ use crate::number::Fraction;
 use crate::report::declaration::{Declaration, Declarations, Pictures};
 use crate::report::pictures::Caption;
 use crate::report::pictures::lines::{self, Labels, MOST_LINES};
-use crate::report::recorder::{ONE_SECOND, Recorder};
+use crate::report::recorder::{ONE_SECOND, Recorder, all_finite};
 use crate::report::request::Request;
 use crate::report::setting::Setting;
 use crate::report::table::{Cell, Label, Table};
@@ -34,7 +32,8 @@ pub static SECTION: Declarations = Declarations {
             Pictures { names: &["first-seat"], reads: ALL_PLAYERS, draw: draw_first_player },
         ],
         ..Declaration::new(ONE_PLAYER, |game, out| {
-            record_mean(mean_of_game(game, out.request), "turns of one player alone", out)
+            let ends = record_range([0, 1].map(Figure::from), out)?;
+            record_mean(mean_of_game(game, out.request), "turns of one player alone", &ends, out)
         })
     }),
     family: Some(Declaration {
@@ -70,7 +69,8 @@ fn mean_of_game(game: &BiasedGame, request: &Request) -> Result<Formula> {
 
 fn of_family(family: &Family<String>, out: &mut Recorder) -> Result<()> {
     const MOST_ENDS_TOLD: usize = 3;
-    record_mean(family.mean(), "steps", out)?;
+    let range = record_range(family.range(), out)?;
+    record_mean(family.mean(), "steps", &range, out)?;
     let ends = family.absorption()?;
     out.put("formula/absorbed", || Node::Map(Vec::new()));
     for (end, chance) in &ends {
@@ -78,7 +78,7 @@ fn of_family(family: &Family<String>, out: &mut Recorder) -> Result<()> {
             format!("The probability of ending in {end}"),
             format!("The chance of ending in {end}"),
         );
-        let _least = record_formula(&["formula", "absorbed", end], title, chance, out)?;
+        let _least = record_formula(&["formula", "absorbed", end], title, chance, &range, out)?;
         if let Some(text) = short_text(chance).filter(|_| ends.len() <= MOST_ENDS_TOLD) {
             out.say(|| Ok(format!("The probability of ending in {end} is {text}.")))?;
         }
@@ -86,13 +86,42 @@ fn of_family(family: &Family<String>, out: &mut Recorder) -> Result<()> {
     Ok(())
 }
 
+/// An end of the range of `p`, and how a sentence writes it.
+struct End {
+    p: Figure,
+    words: String,
+}
+
+/// Records the range of `p` on which the formulas hold.
+fn record_range(range: [Figure; 2], out: &mut Recorder) -> Result<[End; 2]> {
+    const PLACES: usize = 6;
+    let _values = out.list("formula/range", ONE_SECOND / 10, Ok(all_finite(range.clone())))?;
+    let end = |p: Figure| -> Result<End> {
+        let words = match p.exact() {
+            Err(Error::Irrational) => format!("{} (rounded)", p.decimal(PLACES)?),
+            fraction => fraction?.to_string(),
+        };
+        Ok(End { p, words })
+    };
+    let [low, high] = range;
+    Ok([end(low)?, end(high)?])
+}
+
 /// Records the formula for the mean. `things` names what the mean counts, such as `steps`.
-fn record_mean(mean: Result<Formula>, things: &str, out: &mut Recorder) -> Result<()> {
+fn record_mean(
+    mean: Result<Formula>,
+    things: &str,
+    range: &[End; 2],
+    out: &mut Recorder,
+) -> Result<()> {
+    let [from, to] = range.each_ref().map(|end| &end.words);
+    /// A minimum is said to lie at an end of the range if the two agree to this many decimal places.
+    const SAME_POINT_PLACES: usize = 60;
     let unit = out.request.subject.unit();
     let mean = match mean {
         Err(Error::MayNeverEnd { .. }) => {
             out.put("formula/mean", || Node::NULL);
-            return out.say(|| Ok(format!("For 0 < p < 1, the mean number of {things} is infinite, since finishing is not certain.")));
+            return out.say(|| Ok(format!("For {from} < p < {to}, the mean number of {things} is infinite, since finishing is not certain.")));
         }
         mean => mean?,
     };
@@ -100,28 +129,43 @@ fn record_mean(mean: Result<Formula>, things: &str, out: &mut Recorder) -> Resul
         &["formula", "mean"],
         format!("The mean number of {unit}s").into(),
         &mean,
+        range,
         out,
     )?;
     if let Some(text) = short_text(&mean) {
-        out.say(|| Ok(format!("For 0 < p < 1, the mean number of {things} is {text}.")))?;
+        out.say(|| Ok(format!("For {from} < p < {to}, the mean number of {things} is {text}.")))?;
     }
-    let [low, high] = mean.limits().map(|limit| {
-        limit.map_or("grows without bound".into(), |limit| format!("tends to {limit:.1}"))
-    });
     out.say(|| {
-        Ok(format!("The mean number of {things} {low} as p nears 0, and {high} as p nears 1."))
+        let tendency = |limit: Option<Figure>| -> Result<String> {
+            limit.map_or(Ok("grows without bound".into()), |limit| {
+                Ok(format!("tends to {}", limit.decimal(1)?))
+            })
+        };
+        let [low, high] = mean.limit_figures()?.map(tendency);
+        Ok(format!(
+            "The mean number of {things} {} as p nears {from}, and {} as p nears {to}.",
+            low?, high?
+        ))
     })?;
     // At 0 or 1 the formula has only a limit, and the chain itself may have another mean.
     out.say(|| {
         let point = p.figure()?;
-        Ok(match [0, 1].into_iter().find(|&end| point.compare(end).is_ok_and(Ordering::is_eq)) {
-            Some(end) => format!("In between, it is never below its limit as p nears {end}."),
-            None => format!(
-                "In between, it is least, at {} {unit}s, for p = {}.",
-                least.rounded(1)?,
-                p.rounded(3)?
-            ),
-        })
+        let point = point.decimal(SAME_POINT_PLACES)?;
+        Ok(
+            match range
+                .iter()
+                .find(|end| end.p.decimal(SAME_POINT_PLACES).is_ok_and(|digits| digits == point))
+            {
+                Some(End { words, .. }) => {
+                    format!("In between, it is never below its limit as p nears {words}.")
+                }
+                None => format!(
+                    "In between, it is least, at {} {unit}s, for p = {}.",
+                    least.rounded(1)?,
+                    p.rounded(3)?
+                ),
+            },
+        )
     })
 }
 
@@ -136,6 +180,7 @@ fn record_formula(
     keys: &[&str],
     title: Label,
     formula: &Formula,
+    range: &[End; 2],
     out: &mut Recorder,
 ) -> Result<[Value; 2]> {
     let path = |more: &[&'static str]| Path([keys, more].concat());
@@ -144,8 +189,8 @@ fn record_formula(
     {
         out.put(path(&[key]), || Node::list(polynomial.iter().map(Cell::words)));
     }
-    let limits = formula.limits().map(|limit| limit.map(Figure::from)).to_vec();
-    let limits = out.column(&path(&["limits"]).0.join("/"), Work::ALL, 2, Ok(limits))?;
+    let limits = formula.limit_figures().map(Vec::from);
+    let limits = out.column(&path(&["limits"]).0.join("/"), Work::ALL, 2, limits)?;
     out.put(path(&["limits"]), || Node::list(limits.clone()));
     let least = formula.least();
     let p = out.figure(path(&["least", "p"]), ONE_SECOND / 10, least.clone().map(|(p, _)| p))?;
@@ -165,8 +210,9 @@ fn record_formula(
         ..Table::new(title, "figure", ["value"])
     };
     table.push("formula", [Cell::words(text)]);
-    table.push("limit as p nears 0", [limits[0].clone()]);
-    table.push("limit as p nears 1", [limits[1].clone()]);
+    for (end, limit) in range.iter().zip(limits) {
+        table.push(format!("limit as p nears {}", end.words), [limit]);
+    }
     table.push("least value or limit", [value.clone()]);
     table.push("lowest p that gives it", [p.clone()]);
     out.table(table);
@@ -182,7 +228,10 @@ fn sampled(steps: u32, value: impl Fn(&Fraction) -> Result<f64>) -> Result<Vec<(
 fn curve(formula: &Formula) -> Result<Vec<(f64, f64)>> {
     const STEPS: u32 = 200;
     const LARGEST: f64 = 1e300;
-    sampled(STEPS, |p| Ok(formula.at(p)?.to_f64().min(LARGEST)))
+    let points =
+        sampled(STEPS, |share| Ok(formula.at(&formula.sample(share))?.to_f64().min(LARGEST)))?;
+    let [low, high] = [0, 1].map(|share| formula.sample(&share.into()).to_f64());
+    Ok(points.into_iter().map(|(share, value)| (low + (high - low) * share, value)).collect())
 }
 
 fn draw_mean(mean: Result<Formula>, caption: &Caption) -> Result<Vec<String>> {

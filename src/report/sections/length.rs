@@ -1,5 +1,6 @@
 //! The section `length`: how long one player, or one path of a chain, takes to finish.
 
+use super::classes::kind_of_chain;
 use crate::budget::Work;
 use crate::error::{Result, listed};
 use crate::game::{Mechanics, Turn, joined};
@@ -103,8 +104,8 @@ fn of_chain(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
     let start = chain.start();
     let (outcome, failure) = match ending {
         Ending::Never => {
-            return out
-                .say(|| Ok("The chain never ends, since it can reach no absorbing state.".into()));
+            out.say(|| Ok("The chain never ends, since it can reach no absorbing state.".into()))?;
+            return out.say(|| Ok(kind_of_chain(&chain.communicating_classes())));
         }
         Ending::Target => (
             format!("{} is reached{avoiding}", capitalized(target)),
@@ -196,7 +197,8 @@ impl Summary {
         if !surely_ends {
             let figure = length.given_finish().and_then(|length| length.mean());
             mean_given_finish = out.figure("length/mean_given_finish", Work::ALL, figure)?;
-            let label = Label::with_key("mean, given that it happens", "mean, given that it ends");
+            let label =
+                Label::with_key("mean of the paths that finish", "mean, given that it ends");
             table.push(label, [mean_given_finish.clone()]);
         }
         out.table(table);

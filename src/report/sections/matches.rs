@@ -47,7 +47,8 @@ fn record(study: &GameStudy, out: &mut Recorder) -> Result<()> {
             out.put("match/drawn", || Node::NULL);
             table.0.push("no match", [Cell::words("a game is not certain to end")]);
             out.table(table.0);
-            return Ok(());
+            return out
+                .say(|| Ok("The match has no result, since a game is not certain to end.".into()));
         }
         contest => contest?,
     };

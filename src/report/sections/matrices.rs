@@ -48,7 +48,8 @@ fn record(chain: &Chain<String>, out: &mut Recorder) -> Result<()> {
     const MOST_FOR_PEOPLE: u64 = 36;
     let process = chain.process();
     let part = process.until_recurrent();
-    let reached = marked(&process.transitions.graph().reachable_from([process.start])).count();
+    let reached =
+        marked(&process.transitions.graph().reachable_from(process.start.states())).count();
     if out.is_for_people() {
         in_range(
             "outside JSON and CSV, the number of states in the worked matrices",
@@ -67,7 +68,8 @@ fn record(chain: &Chain<String>, out: &mut Recorder) -> Result<()> {
     let between = format!("the probability of one {unit} from a transient state to");
     add_matrix(&q, "Q", "Q", "Q", format!("{between} another"), out);
     add_matrix(&r, "R", "R", "R", format!("{between} an absorbing one"), out);
-    let visits = format!("the expected {unit}s begun in the column's state, from the row's");
+    let visits =
+        format!("the expected visits to the column's state, starting from the row's state");
     add_matrix(&n, "N", "N, the inverse of I - Q", "N = (I - Q)^{-1}", visits, out);
     out.data("matrices/t", &t);
     let sums = Table::new("t = N 1", "from", [format!("{unit}s")]).with_subtitle(format!(
@@ -85,23 +87,32 @@ fn record(chain: &Chain<String>, out: &mut Recorder) -> Result<()> {
         "B",
         "B = N R",
         "B = NR",
-        "the probability of ending in the column's state, from the row's".into(),
+        "the probability of ending in the column's state, starting from the row's state".into(),
         out,
     );
 
     out.say(|| {
-        Ok(match part.start() {
-            Some(start) => format!(
-                "The start's row of N sums to {}, which is the mean number of {unit}s among the transient states.",
-                t[start].rounded(2)
+        let rows = part.start_rows();
+        let mean = rows
+            .average(rows.states().map(|row| t.get(row).cloned().unwrap_or_default()))
+            .rounded(2);
+        let meaning = format!("which is the mean number of {unit}s among the transient states");
+        Ok(match process.start.state() {
+            _ if part.starts_in_target() => {
+                "The start is not a transient state, so the matrices are empty.".into()
+            }
+            Some(_) => format!("The start's row of N sums to {mean}, {meaning}."),
+            None => format!(
+                "Over the start distribution, the rows of N sum to {mean} on average, {meaning}."
             ),
-            None => "The start is not a transient state, so the matrices are empty.".into(),
         })
     })?;
     match reached - part.rows() - r.columns().len() {
         0 => Ok(()),
         count => out.say(|| {
-            Ok(format!("The {count} states in closed classes of several states are in no matrix."))
+            Ok(format!(
+                "The matrices leave out {count} states, which are neither transient nor absorbing."
+            ))
         }),
     }
 }

@@ -1,5 +1,6 @@
 //! The sections of a report. To add one, write its file, and name it in the two lists below.
 
+mod classes;
 mod distribution;
 mod duel;
 mod formula;
@@ -7,6 +8,9 @@ mod jumps;
 mod length;
 mod matches;
 mod matrices;
+mod mixing;
+mod passage;
+mod power;
 mod race;
 mod removal;
 mod rewards;
@@ -101,6 +105,14 @@ sections! {
     Trace "trace" trace,
     /// The matrices `Q`, `R`, `N`, `t` and `B` of the textbook. It appears only if it is named.
     Matrices "matrices" matrices,
+    /// The communicating classes of a chain, with their periods and stationary distributions. It appears only if it is named.
+    Classes "classes" classes,
+    /// The mean first passage times between all states of a chain. It appears only if it is named.
+    Passage "passage" passage,
+    /// The transition matrix to the power of the horizon. It appears only if it is named.
+    Power "power" power,
+    /// The mixing time and Kemeny's constant of an irreducible chain. It appears only if it is named.
+    Mixing "mixing" mixing,
 }
 
 impl fmt::Display for Section {

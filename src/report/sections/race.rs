@@ -1,5 +1,7 @@
 //! The section `race`: who finishes first, and how long that takes.
 
+use std::cmp::Ordering;
+
 use super::distribution::{Quantiles, by_turn};
 use crate::budget::Meter;
 use crate::engine::Players;
@@ -198,6 +200,9 @@ fn favourites(wins: &[Value], places: usize, rule: &str) -> Said {
         }
         Ok((numbers, percent))
     };
+    if wins[best].figure()?.compare(0).is_ok_and(Ordering::is_eq) {
+        return Ok("No player can ever win.".into());
+    }
     let (favoured, percent) = like(best)?;
     let (unlucky, least_percent) = like(worst)?;
     if favoured == unlucky {

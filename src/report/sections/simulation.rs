@@ -5,6 +5,7 @@ use crate::number::Fraction;
 use crate::report::declaration::{Cost, Declaration, Declarations};
 use crate::report::recorder::Recorder;
 use crate::report::setting::Setting;
+use crate::report::study::Ending;
 use crate::report::study::{ChainStudy, GameStudy};
 use crate::report::table::{Cell, Label, Table};
 use crate::report::tree::Node;
@@ -123,11 +124,11 @@ fn of_chain(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
     let mut counts =
         Table::new(format!("Simulation of {games} walks, seed {seed}"), "count", ["value"]);
     ends.iter().for_each(|(label, count)| counts.push(label, [simulated(count)]));
-    counts.push(
-        Label::with_key("can no longer reach any of those", "trapped"),
-        [simulated(walks.trapped())],
-    );
+    counts.push(Label::with_key("can never be absorbed", "trapped"), [simulated(walks.trapped())]);
     out.table(counts);
+    if study.ending == Ending::Never {
+        out.say(|| Ok("The simulation has nothing to count, since the chain has no absorbing state and no target.".into()))?;
+    }
     out.table(match &check {
         Ok((absorbed, steps)) => {
             let shares = absorbed.iter().map(|(state, share)| (ends_in(state), share));

@@ -206,7 +206,7 @@ fn outcomes(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
     out.put("outcomes", || Node::List(classes.iter().zip(&chances).map(node).collect()));
     let reader = &out.request.reader;
     if out.is_for_people() && classes.len() > 1 {
-        let mut table = Table::new("Where the chain settles", "closed class", ["probability"]);
+        let mut table = Table::new("Where the chain stops or settles", "outcome", ["probability"]);
         classes
             .iter()
             .zip(&chances)
@@ -250,6 +250,7 @@ fn settling(
     chances: &[Value],
 ) -> Said {
     const MOST_TOLD: usize = 4;
+    const STAYS: &str = "stays for good ";
     let has_targets = matches!(study.ending, Ending::Target | Ending::Return);
     let targets: HashSet<String> =
         if has_targets { study.chain.absorbing().into_iter().collect() } else { HashSet::new() };
@@ -268,10 +269,15 @@ fn settling(
         Ok(if avoided.contains(&name) {
             format!("first enters the avoided state {name} with probability {percent}")
         } else {
-            format!("stays for good in {name} with probability {percent}")
+            format!("{STAYS}in {name} with probability {percent}")
         })
     };
-    let outcomes = told.into_iter().map(outcome).collect::<Said<Vec<String>>>()?;
+    let mut outcomes = told.into_iter().map(outcome).collect::<Said<Vec<String>>>()?;
+    // The verb is not repeated.
+    outcomes.sort_by_key(|outcome| outcome.starts_with(STAYS));
+    for outcome in outcomes.iter_mut().filter(|outcome| outcome.starts_with(STAYS)).skip(1) {
+        outcome.replace_range(..STAYS.len(), "");
+    }
     let subject = if has_targets { "The chain misses the target and" } else { "The chain" };
     Ok(format!("{subject} {}.", outcomes.join(", and ")))
 }

@@ -80,6 +80,9 @@ fn about_means(study: &ChainStudy, means: &[Value]) -> Said {
             "Over the {starts}, the mean number of steps {event} {}.",
             range(means, |mean| mean.rounded(1))?
         ),
+        uncertain if uncertain == means.len() => {
+            format!("From every start, the chain is not certain {event}, so the mean is infinite.")
+        }
         uncertain => format!(
             "From {uncertain} of the {starts}, the chain is not certain {event}, so the mean is infinite."
         ),

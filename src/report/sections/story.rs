@@ -90,6 +90,9 @@ fn lead(story: &Story, out: &mut Recorder) -> Result<()> {
     );
     out.table(table);
     out.say(|| Ok(format!("The lead changes {} times on average.", changes.rounded(1)?)))?;
+    if out.request.squares.iter().any(|&present| present >= square) {
+        return Ok(());
+    }
     out.say(|| {
         Ok(format!(
             "The first player to end a turn on or past square {square} wins with probability {}.",

@@ -146,6 +146,9 @@ fn of_chain(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
         None => "The optimal policy",
     };
     out.say(|| {
+        if request.subject.start().is_none() {
+            return Ok(format!("{policy_name} is in the table below, and every figure here is for that policy."));
+        }
         let (state, action) = policy.iter().find(|(state, _)| state == study.chain.start()).ok_or(Missing::Undefined)?;
         Ok(format!("{policy_name} takes the action {action} in state {state}, and every figure here is for that policy."))
     })

@@ -6,6 +6,7 @@ use crate::chain::Family;
 use crate::error::{Result, listed};
 use crate::game::{EndRule, check_players};
 use crate::graph::marked;
+use crate::number::Fraction;
 use crate::report::declaration::{Declaration, Declarations, Pictures, Shown};
 use crate::report::pictures::board;
 use crate::report::pictures::diagram::Diagram;
@@ -142,7 +143,13 @@ fn chain(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
     if transitions.weights.entries() <= MOST_LISTED
         && out.has_room_for(table.rows.len() + transitions.states())
     {
-        for from in (0..transitions.states()).filter(|&from| !transitions.absorbing[from]) {
+        // An avoided state has lost its transitions, except in the copy of it that the chain starts in.
+        let avoided = &out.request.reader.avoided;
+        let is_avoided =
+            |state: usize| state < study.state_count() && avoided.contains(&chain.states()[state]);
+        for from in (0..transitions.states())
+            .filter(|&from| !transitions.absorbing[from] && !is_avoided(from))
+        {
             push_transitions(&mut table, chain.states(), from, transitions.chances(from));
         }
     }
@@ -177,8 +184,16 @@ fn family(family: &Family<String>, out: &mut Recorder) -> Result<()> {
 /// Records the start and the absorbing states, and begins the table of a chain.
 fn outline(out: &mut Recorder, states: usize, absorbing: &[String]) -> Table {
     let request = out.request;
-    let start = request.subject.start().expect("the subject is a chain");
-    out.data("chain/start", start);
+    let starts = request.subject.starts();
+    out.data("chain/start", &request.subject.start());
+    let start = request.subject.start().map(String::from).unwrap_or_else(|| {
+        let share =
+            |(state, probability): &(String, Fraction)| (state.clone(), Node::data(probability));
+        out.put("chain/start_distribution", || Node::Map(starts.iter().map(share).collect()));
+        let shares =
+            starts.iter().map(|(state, probability)| format!("{state} with {probability}"));
+        listed(&shares.collect::<Vec<String>>())
+    });
     out.data("chain/absorbing", absorbing);
     let mut table = Table::new("The chain", "setting", ["value"]);
     table.push("states", [Cell::words(states)]);

@@ -58,9 +58,8 @@ impl Best {
 
 fn record(study: &GameStudy, out: &mut Recorder) -> Result<()> {
     let what_if = study.what_if();
-    let mut table = Table::new("What if", "change", ["which", "value"]).with_subtitle(
-        "but the means are of one player alone and the head start is for two players",
-    );
+    let mut table = Table::new("What if", "change", ["which", "value"])
+        .with_subtitle("each mean is of one player alone, and the head start is for two players");
     let mean = out.figure("what_if/mean", Work::ALL, study.length()?.mean())?;
     table.push("none: the mean as it stands", [Cell::BLANK, mean.into()]);
     let mut add = |key: &str, label: Label, best: Result<Option<Best>>| {
@@ -82,7 +81,7 @@ fn record(study: &GameStudy, out: &mut Recorder) -> Result<()> {
         what_if.best_snake().map(Best::jump),
     )?;
     let label = Label::with_key(
-        "fairest head start, and player 1's probability",
+        "head start that brings player 1's probability nearest to 1/2",
         "fairest head start, and seat 1's chance",
     );
     add("head_start", label, what_if.head_start().map(|best| best.map(Best::head_start)))?;

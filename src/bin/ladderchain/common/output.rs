@@ -66,6 +66,13 @@ pub fn advice(error: &Error, budget: &Budget) -> String {
         Error::InFile { cause, .. } | Error::OnLine { cause, .. } => {
             error.to_string().replace(&cause.to_string(), &advice(cause, budget))
         }
+        Error::OvershootBeyondGoal { .. } => format!("{error}; choose one with --end"),
+        Error::JumpOffBoard { .. } => {
+            format!("{error}; if the board runs on beyond its goal, use --last")
+        }
+        Error::NoStrategy { from, surely: true } if from.starts_with("state") => {
+            format!("{error}; --aim likeliest finds the policy that is likeliest to arrive")
+        }
         Error::SeveralEnds { .. } => format!("{error}; name those with --to"),
         Error::Unsettled { cause, when, setting } => {
             let flag = if *setting == "start" { "from".into() } else { setting.replace('_', "-") };

@@ -44,7 +44,7 @@ pub fn diagram(diagram: &Diagram) -> String {
         r"chance/.style={fill=white, inner sep=1pt, font=\scriptsize}]".into(),
     ];
     for (state, name) in names.iter().enumerate() {
-        let shade = if state == diagram.start { ", fill=black!15" } else { "" };
+        let shade = if diagram.starts.contains(&state) { ", fill=black!15" } else { "" };
         let rings = if diagram.is_absorbing[state] { ", double" } else { "" };
         let name = escape(&cut_to(name, MOST_LETTERS));
         lines.push(format!(
