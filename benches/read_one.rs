@@ -12,6 +12,9 @@ fn main() -> Result<()> {
     let size = match &arguments[..] {
         [kind, file] if kind == "game" => GameFile::read(file)?.game()?.board().jumps().len(),
         [kind, file] if kind == "chain" => ChainReader::new().read(file)?.chain().states().len(),
+        [kind, file] if kind == "log" => {
+            ChainReader::new().sequences(true).read(file)?.chain().states().len()
+        }
         _ => 0,
     };
     println!("{} {size}", start.elapsed().as_secs_f64());

@@ -20,10 +20,10 @@ mod sheet;
 #[cfg(feature = "files")]
 mod source;
 #[cfg(feature = "files")]
+mod table;
+#[cfg(feature = "files")]
 mod tally;
 mod text;
-#[cfg(feature = "files")]
-mod times;
 mod tree;
 #[cfg(feature = "files")]
 mod watched;

@@ -22,6 +22,8 @@ pub const SEPARATORS_WITH_SPACE: [u8; 5] = *b" ,|;\t";
 #[derive(Clone, Default)]
 pub struct Row {
     pub line: usize,
+    /// Whether the row is from a workbook, and has no text that looks like a number with a point.
+    pub has_typed_numbers: bool,
     width: usize,
     /// The texts of the non-empty cells, concatenated.
     text: String,
@@ -146,10 +148,10 @@ pub fn best_separator(text: &str, candidates: &[u8]) -> u8 {
     candidates.iter().copied().max_by_key(score).expect("there are candidates")
 }
 
-/// Splits a text in memory into rows, using whichever of the `separators` fits it best.
-pub fn rows_of_text(text: &str, separators: &[u8]) -> Result<Vec<Row>> {
+/// Splits a text in memory into rows.
+pub fn rows_of_text(text: &str, separator: u8) -> Result<Vec<Row>> {
     const MAX_ROWS: u64 = 1_100_000;
-    let rows = Rows::new(Stream::new(text.as_bytes()), best_separator(text, separators));
+    let rows = Rows::new(Stream::new(text.as_bytes()), separator);
     let rows = rows.take(MAX_ROWS as usize + 1).collect::<Result<Vec<Row>>>()?;
     check_count("the number of rows", rows.len(), 0, MAX_ROWS)?;
     Ok(rows)
@@ -196,7 +198,8 @@ impl<'a> Rows<'a> {
             Row::new(line, cells.filter(|cell| !cell.is_empty()))
         } else {
             let cells = Vec::with_capacity(self.buffer.len().min(text.len()));
-            let mut row = Row { line, width: 0, text: String::with_capacity(text.len()), cells };
+            let mut row =
+                Row { line, text: String::with_capacity(text.len()), cells, ..Row::default() };
             self.buffer.iter().enumerate().for_each(|(column, cell)| row.push(column, cell));
             row
         }))

@@ -32,6 +32,7 @@ mod xlsx {
     use super::{Result, Row, unreadable};
     use crate::error::{Error, listed};
     use crate::number::excerpt;
+    use crate::read::numbers::may_be_thousands;
 
     const MAX_UNPACKED: u64 = 256 << 20;
 
@@ -125,6 +126,7 @@ mod xlsx {
                 );
                 return Err(fault.on_line(line));
             }
+            let is_number = matches!(cell.value, DataRef::Float(_));
             let text = text_of(cell.value);
             room = room
                 .checked_sub(text.len() as u64)
@@ -133,10 +135,14 @@ mod xlsx {
                 continue;
             }
             if rows.last().is_none_or(|row| row.line < line) {
-                rows.push(Row::new(line, []));
+                let mut row = Row::new(line, []);
+                row.has_typed_numbers = true;
+                rows.push(row);
             }
             let row = rows.last_mut().filter(|row| row.line == line && row.width() <= column);
-            row.ok_or_else(|| broken("its cells are out of order"))?.push(column, &text);
+            let row = row.ok_or_else(|| broken("its cells are out of order"))?;
+            row.has_typed_numbers &= is_number || !may_be_thousands(text.trim(), '.');
+            row.push(column, &text);
         }
         Ok(rows)
     }

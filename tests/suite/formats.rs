@@ -55,7 +55,7 @@ fn each_line_that_is_said_to_be_refused_is() {
 fn each_sample_of_a_chain_is_the_same_chain() {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("formats");
     fs::create_dir_all(&folder).unwrap();
-    let samples = samples(CHAINS);
+    let samples = samples(CHAINS.split("## Actions").next().unwrap());
     assert_eq!(samples.len(), 15);
     for (info, text) in &samples {
         fs::write(folder.join(info[1]), text).unwrap();

@@ -48,6 +48,8 @@ mod simulation;
 mod snapshots;
 mod stiff;
 mod story;
+#[cfg(feature = "files")]
+mod tables;
 mod textbook;
 mod typed;
 mod what_if;

@@ -101,17 +101,18 @@ fn explicit_rewards_need_one_action_and_numbered_states() {
 }
 
 #[test]
-fn rewards_need_a_column_of_states_and_none_of_actions() {
+fn rewards_need_a_column_of_states_and_belong_to_their_actions() {
     let plain = |rewards| rewarded("columns", ChainReader::new(), NUMBERED, rewards);
     for rewards in ["cost,utility\n2,1\n1,0.5\n0,0\n", "state_cost,utility\n2,1\n1,0.5\n"] {
-        assert_refused(plain(rewards), "a column of states");
+        assert_refused(plain(rewards), "the role `state`");
     }
     for rewards in ["cost,health state\n2,0\n1,1\n", "cost,id\n2,0\n1,1\n", ",cost\n0,2\n1,1\n"] {
         assert_eq!(plain(rewards).as_deref(), Ok("cost 55"), "{rewards}");
     }
+    assert_refused(plain("state,action,cost\n0,0,7\n"), "for each action");
     for rewards in ["state,action,cost\n0,0,7\n", "from,choice,to,cost\n0,0,1,7\n"] {
         let reader = ChainReader::new().aim(Aim::Fastest);
-        assert_refused(rewarded("columns", reader, ACTIONS, rewards), "for each action");
+        assert_eq!(rewarded("columns", reader, ACTIONS, rewards).as_deref(), Ok("cost 0"));
     }
 }
 

@@ -29,7 +29,7 @@ fn paths_read_alike_however_they_are_saved() {
 #[test]
 fn doubtful_observations_are_refused() {
     for (text, cause) in [
-        ("path,count\na > b,5\n", "line 2: `a > b,5` is not just one path"),
+        ("a > b,5\n", "line 1: `a > b,5` is not just one path"),
         ("a > > b", "line 1: `a > > b` is not just one path"),
         ("a > b\na,b,c\n", "line 2: `a,b,c` is not just one path"),
         ("id,time,state\nx,1,a\nx,1.0,b\n", "line 3: `x` is also seen at this time on line 2"),
@@ -94,7 +94,7 @@ fn doubtful_rewards_are_refused() {
         ),
         ("r.csv", "state,cost,cost\n0,1,2\n", "the reward `cost` is given twice"),
         ("r.csv", "0,1,2\n1,1,2\n", "found no rewards"),
-        ("r.csv", "0,$500\n1,8000\n", "with plain numbers and no units"),
+        ("r.csv", "state,cost\n0,500 EUR\n1,8000\n", "500 EUR"),
         ("r.csv", "state,0,1,2\n0,0,100,5\n1,0,0,7\n", "the columns are named after states"),
         ("r.csv", ",1\n0,100\n", "the columns are named after states"),
         ("r.trew", "1 0 5\n", "line 1: the chain has no step from `1` to `0`"),

@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::explicit::{check_model, index};
-use super::rewards::UNNAMED;
+use super::reward_sheet::UNNAMED;
 
 use super::steps::{Labelled, Steps};
 use crate::chain::Names;

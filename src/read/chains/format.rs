@@ -6,6 +6,7 @@ use super::{drn, explicit, matrix_market, snippet};
 use crate::error::Result;
 use crate::read::sheet::{SEPARATORS_WITH_SPACE, best_separator};
 use crate::read::source::{extension, refuse_packed};
+use crate::read::table::roles::Columns;
 use crate::read::text::unreadable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +27,7 @@ impl Format {
     /// The number of bytes at the start of a file that are used to detect its format.
     pub const HEAD_BYTES: u64 = 1 << 16;
 
-    pub fn of(name: &Path, head: &[u8]) -> Result<Self> {
+    pub fn of(name: &Path, head: &[u8], columns: &Columns) -> Result<Self> {
         refuse_packed(head)?;
         // An encoding error is reported later, when the file is read.
         let (head, ..) = encoding_rs::UTF_8.decode(head);
@@ -37,7 +38,7 @@ impl Format {
                 "this is a model in the PRISM language; have PRISM or Storm export its chain as .tra or .drn"
             ));
         }
-        let sheet = || Self::Sheet { separator: separator(&head) };
+        let sheet = || Self::Sheet { separator: separator(&head, columns) };
         Ok(match &extension(name)[..] {
             "mtx" => Self::MatrixMarket,
             "tra" => Self::Explicit,
@@ -57,7 +58,7 @@ impl Format {
 
 /// Detects the separator. The header of a table of transitions is tried first, because such a table may have no numbers
 /// to judge by.
-fn separator(head: &str) -> u8 {
-    super::step_table::separator(head)
+fn separator(head: &str, columns: &Columns) -> u8 {
+    super::step_table::separator(head, columns)
         .unwrap_or_else(|| best_separator(head, &SEPARATORS_WITH_SPACE))
 }

@@ -1,234 +1,258 @@
 //! An event log: a table with a row for each observation, which says who was in what state, and when.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 
 use indexmap::IndexSet;
 
-use super::paths::Path;
 use super::spellings::{canonical, refuse_error_value};
+use super::steps::Steps;
+use super::tally::Tally;
 use crate::error::{Error, Result};
 use crate::number::excerpt;
 use crate::read::prose::{is_among, words};
-use crate::read::remark::Remarks;
 use crate::read::sheet::Row;
+use crate::read::table::cells::{Column, Table};
+use crate::read::table::roles::{self, Columns, Role};
+use crate::read::table::times::{self, Reading};
 use crate::read::text::{OnLine, unreadable};
-use crate::read::times::{self, Reading};
 
-/// The words that may end the header of the column of cases. In this list and in `STATES`, the first word is preferred.
-const CASES: &str = "id user customer subject person patient session";
+/// The usual last words of each header. The first of each list is preferred.
+const CASES: &str = "id case caseid user customer subject person patient session";
 const TIMES: &str = "time t step date datetime timestamp period year month week day wave";
+const STATES: &str = "state activity status stage channel rating";
 /// The headers of columns that may hold a part of a time as text.
 const PARTS_OF_TIMES: &str = "ampm meridiem quarter fy weekday tz timezone offset";
-const STATES: &str = "state status stage channel rating";
 
 /// The columns of a log.
-pub struct Header<'a> {
-    names: &'a Row,
+pub struct Header {
     case: usize,
     state: usize,
     /// Every column that is named as a time.
     times: Vec<usize>,
 }
 
-impl<'a> Header<'a> {
-    /// Reads a header. Returns `None` unless the row names the columns of a case, a state and a time.
-    pub fn of(names: &'a Row) -> Option<Self> {
-        let times = named(names, TIMES);
-        if times.is_empty() || names.text().contains('>') {
-            return None;
+impl Header {
+    /// Returns the roles that no one column has, unless the row names a case, a state and a time.
+    pub fn of(names: &Row, columns: &Columns) -> std::result::Result<Self, Vec<Role>> {
+        let case = sole(names, columns, Role::Id, CASES);
+        let times = columns.find(names, Role::Time, |name| ends_in(name, TIMES));
+        let state = sole(names, columns, Role::State, STATES);
+        if let (Some(case), Some(state), false) = (case, state, times.is_empty()) {
+            return Ok(Self { case, state, times });
         }
-        Some(Self { names, case: sole(names, CASES)?, state: sole(names, STATES)?, times })
+        let roles = [
+            (Role::Id, case.is_none()),
+            (Role::Time, times.is_empty()),
+            (Role::State, state.is_none()),
+        ];
+        Err(roles.into_iter().filter(|&(_, is_missing)| is_missing).map(|(role, _)| role).collect())
     }
 
-    /// The path of each case among the `rows` below the header.
-    pub fn paths(&self, rows: &'a [Row], remarks: &mut Remarks) -> Result<Vec<Path<'a>>> {
-        let rows: Vec<&Row> =
-            rows.iter().filter(|row| !row.filled().eq(self.names.filled())).collect();
-        let times = self.time_columns(&rows).on_line(self.names.line)?;
-        for row in &rows {
-            self.check_row(row, &times).on_line(row.line)?;
+    /// Counts the path of each case.
+    pub fn count(&self, table: &Table, steps: &mut Steps) -> Result<Tally> {
+        let header_line = table.header.line;
+        let format = steps.settings.time_format.clone();
+        let time_columns = self.time_columns(table, format.is_some()).on_line(header_line)?;
+        let used = [&[self.case, self.state][..], &time_columns].concat();
+        table.check_filled(&used)?;
+        skip_other_columns(table, &used, steps).on_line(header_line)?;
+
+        let mut names = IndexSet::new();
+        let mut cases = Vec::with_capacity(table.rows());
+        for (name, &line) in table.columns[self.case].cells().zip(&table.lines) {
+            refuse_error_value(name).on_line(line)?;
+            cases.push(names.insert_full(canonical(name)).0);
         }
-        self.skip_other_columns(&rows, &times, remarks).on_line(self.names.line)?;
+        let joined;
+        let times = match time_columns[..] {
+            [date, clock] => {
+                joined = Column::joined(&table.columns[date], &table.columns[clock]);
+                &joined
+            }
+            _ => &table.columns[time_columns[0]],
+        };
+        let log = Log { table, case_column: self.case, cases, times };
 
-        let mut cases = IndexSet::new();
-        let case_of = |row: &&'a Row| cases.insert_full(canonical(row.cell(self.case))).0;
-        let log = Log { cases: rows.iter().map(case_of).collect(), rows, times };
-        let order = log.order(self.case)?;
-        let observation = |&index: &usize| (log.rows[index].cell(self.state), log.rows[index].line);
-        let paths = order.chunk_by(|&a, &b| log.cases[a] == log.cases[b]);
-        Ok(paths.map(|path| path.iter().map(observation).collect()).collect())
-    }
-
-    fn quoted(&self, column: usize) -> String {
-        format!("`{}`", excerpt(self.names.cell(column)))
+        let mut tally = Tally::default();
+        for path in log.order(format.as_deref())?.chunk_by(|&a, &b| log.cases[a] == log.cases[b]) {
+            tally.add(
+                path.iter().map(|&row| (table.columns[self.state].cell(row), table.lines[row])),
+                1,
+            )?;
+        }
+        Ok(tally)
     }
 
     /// The one column of times, or a column of dates and then one with the time of day.
-    fn time_columns(&self, rows: &[&Row]) -> Result<Vec<usize>> {
+    fn time_columns(&self, table: &Table, has_format: bool) -> Result<Vec<usize>> {
         let mut varying = self.times.clone();
-        varying.retain(|&column| !is_constant(rows, column));
-        let is_clock =
-            |column: usize| rows.iter().any(|row| times::is_time_of_day(row.cell(column)));
+        varying.retain(|&column| !table.columns[column].is_constant());
+        let is_clock = |column: usize| {
+            table.columns[column]
+                .cells()
+                .find(|cell| !cell.is_empty())
+                .is_some_and(times::is_time_of_day)
+        };
         let (clocks, dates): (Vec<usize>, Vec<usize>) =
             self.times.iter().partition(|&&column| is_clock(column));
         match (&dates[..], &clocks[..], &varying[..]) {
             (&[date], &[clock], _) => Ok(vec![date, clock]),
-            (&[], &[clock, ..], _) => Err(unreadable!(
-                "the column {} has times of day with no date, so their order is not known; add a column `date`",
-                self.quoted(clock)
-            )),
+            (&[], &[clock, ..], _) if !has_format => {
+                let fault = unreadable!(
+                    "the column {} has times of day with no date, so their order is not known; add a column `date`",
+                    table.quoted(clock)
+                );
+                Err(fault.settled_by("if no case runs past midnight", "time_format"))
+            }
             (.., &[]) => Ok(vec![self.times[0]]),
             (.., &[column]) => Ok(vec![column]),
-            (.., &[first, second, ..]) => Err(unreadable!(
-                "both {} and {} hold times; keep one column that gives the whole order, or a date beside a time of day",
-                self.quoted(first),
-                self.quoted(second)
-            )),
-        }
-    }
-
-    fn check_row(&self, row: &Row, times: &[usize]) -> Result<()> {
-        let mut needed = [self.case, self.state].into_iter().chain(times.iter().copied());
-        let is_too_wide = row.filled().any(|(column, _)| column >= self.names.width());
-        if is_too_wide || needed.any(|column| row.cell(column).is_empty()) {
-            return Err(unreadable!(
-                "`{}` does not fit `{}`; mend the row, or remove it",
-                excerpt(&row.text()),
-                excerpt(&self.names.text())
-            ));
-        }
-        refuse_error_value(row.cell(self.case))
-    }
-
-    /// Records the unused columns as skipped. Returns an error for one that holds numbers or times, since it could hold
-    /// counts or change the order.
-    fn skip_other_columns(
-        &self,
-        rows: &[&Row],
-        times: &[usize],
-        remarks: &mut Remarks,
-    ) -> Result<()> {
-        let is_used =
-            |column| column == self.case || column == self.state || times.contains(&column);
-        for (column, name) in self.names.filled().filter(|&(column, _)| !is_used(column)) {
-            if (is_numeric(rows, column) || named(self.names, PARTS_OF_TIMES).contains(&column))
-                && !is_constant(rows, column)
-                && !numbers_rows(name, rows, column)
-            {
-                return Err(unreadable!(
-                    "the column {} holds numbers or times, which could change the result; if it counts cases, give each case its own rows, and otherwise remove the column",
-                    self.quoted(column)
-                ));
+            (.., &[first, second, ..]) => {
+                let fault = unreadable!(
+                    "both {} and {} hold times; if one of them gives the whole order, assign it as `time=HEADER` and the other as `skip=HEADER`",
+                    table.quoted(first),
+                    table.quoted(second)
+                );
+                Err(fault.settled_by("to do that", "columns"))
             }
-            remarks.skip_named(self.names.line, "column", name)?;
         }
-        Ok(())
     }
 }
 
-/// The columns whose header ends in one of these words.
-fn named(names: &Row, list: &str) -> Vec<usize> {
-    let is_named = |name: &str| words(name).last().is_some_and(|word| is_among(word, list));
-    names.filled().filter(|(_, name)| is_named(name)).map(|(column, _)| column).collect()
+fn ends_in(name: &str, list: &str) -> bool {
+    words(name).last().is_some_and(|word| is_among(word, list))
 }
 
-/// The column whose header is the first word of the list, or else the only one that is [`named`] by it.
-fn sole(names: &Row, list: &str) -> Option<usize> {
-    let columns = named(names, list);
-    let is_preferred =
-        |&column: &usize| list.split(' ').next() == Some(&names.cell(column).to_lowercase());
-    let preferred: Vec<usize> = columns.iter().copied().filter(is_preferred).collect();
-    match (&preferred[..], &columns[..]) {
+/// The only column with a role, or else the one among them whose header is a first word of the `list`, alone or
+/// before `id`.
+fn sole(names: &Row, columns: &Columns, role: Role, list: &str) -> Option<usize> {
+    const PREFERRED: usize = 2;
+    let found = columns.find(names, role, |name| ends_in(name, list));
+    let preferred = |word: &str| {
+        let is_named = |&column: &usize| {
+            let words = words(names.cell(column));
+            words == [word] || words == [word, "id"]
+        };
+        let named: Vec<usize> = found.iter().copied().filter(is_named).collect();
+        (named.len() == 1).then(|| named[0])
+    };
+    let best: Vec<usize> = list.split(' ').take(PREFERRED).filter_map(preferred).collect();
+    match (&best[..], &found[..]) {
         (&[column], _) | (_, &[column]) => Some(column),
         _ => None,
     }
 }
 
-fn is_constant(rows: &[&Row], column: usize) -> bool {
-    rows.windows(2).all(|pair| pair[0].cell(column) == pair[1].cell(column))
-}
-
-/// Whether most of the filled cells of a column begin as numbers and dates do.
-fn is_numeric(rows: &[&Row], column: usize) -> bool {
-    let filled = || rows.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty());
-    let begins_with_digit = |cell: &&str| {
-        cell.chars().find(|letter| letter.is_alphanumeric()).is_some_and(char::is_numeric)
-    };
-    2 * filled().filter(begins_with_digit).count() > filled().count()
+/// Skips each column that is not `used`. A column of numbers or times is an error, since it could hold counts or
+/// change the order.
+pub fn skip_other_columns(table: &Table, used: &[usize], steps: &mut Steps) -> Result<()> {
+    for (place, name) in table.header.filled().filter(|(place, _)| !used.contains(place)) {
+        let column = &table.columns[place];
+        let is_harmless = || {
+            steps.settings.columns.role_of(name) == Some(Role::Skip)
+                || column.is_constant()
+                || numbers_rows(name, column)
+        };
+        if (ends_in(name, PARTS_OF_TIMES) || column.is_numeric()) && !is_harmless() {
+            let fault = unreadable!(
+                "the column {} holds numbers or times, which could change the result; if it counts cases, each case needs rows of its own, and if it affects neither the counts nor the order, assign it as `skip={}`",
+                table.quoted(place),
+                excerpt(name)
+            );
+            return Err(fault.settled_by("to do that", "columns"));
+        }
+        steps.remarks.skip_named(table.header.line, "column", name)?;
+    }
+    Ok(())
 }
 
 /// Whether a column only identifies the rows, as `index` or `event_id` does.
-fn numbers_rows(name: &str, rows: &[&Row], column: usize) -> bool {
+fn numbers_rows(name: &str, column: &Column) -> bool {
     let is_named = words(name).iter().any(|word| is_among(word, "id index row unnamed"));
     let mut seen = HashSet::new();
-    is_named && rows.iter().all(|row| seen.insert(row.cell(column)))
+    is_named && column.cells().all(|cell| seen.insert(cell))
+}
+
+/// The error for a table of observations that lacks some `roles`.
+pub fn lacking(roles: &[Role], header: &Row) -> Error {
+    let error = roles::missing(roles, header);
+    if roles.contains(&Role::Time) {
+        error.settled_by("if each row is a case with a column for each time", "wide")
+    } else {
+        error
+    }
 }
 
 /// The observations, in the order of the file.
 struct Log<'a> {
-    rows: Vec<&'a Row>,
+    table: &'a Table,
+    case_column: usize,
     /// For each row, the number of its case.
     cases: Vec<usize>,
-    /// The columns that make up a time.
-    times: Vec<usize>,
+    times: &'a Column,
 }
 
-impl<'a> Log<'a> {
-    fn time(&self, index: usize) -> Cow<'a, str> {
-        let row = self.rows[index];
-        match self.times[..] {
-            [date, clock] => format!("{} {}", row.cell(date), row.cell(clock)).into(),
-            _ => row.cell(self.times[0]).into(),
+impl Log<'_> {
+    /// The rows, case by case and in order of time. Every reading of the times must agree on that order.
+    fn order(&self, format: Option<&str>) -> Result<Vec<usize>> {
+        let mut farthest = 0;
+        let mut readings = times::readings(self.times, format)
+            .filter_map(|reading| reading.map_err(|row| farthest = farthest.max(row)).ok());
+        let Some(first) = readings.next() else {
+            drop(readings);
+            return Err(self.unread(farthest, format));
+        };
+        let mut keyed: Vec<(usize, i128, usize)> =
+            (0..self.cases.len()).map(|row| (self.cases[row], first.keys[row], row)).collect();
+        keyed.sort_unstable();
+        let order: Vec<usize> = keyed.into_iter().map(|(.., row)| row).collect();
+
+        let out_of_order = |reading: &Reading| {
+            let mut pairs = order.windows(2).map(|pair| [pair[0], pair[1]]);
+            pairs.find(|&[earlier, later]| {
+                self.cases[earlier] == self.cases[later]
+                    && reading.keys[earlier] >= reading.keys[later]
+            })
+        };
+        if let Some([earlier, later]) = out_of_order(&first) {
+            return Err(self.tie(earlier, later));
         }
-    }
-
-    /// Sorts the indices of the rows by case, and then by time. Returns an error if a case has two rows at one time, or
-    /// if the notations that fit the times disagree on the order.
-    fn order(&self, case_column: usize) -> Result<Vec<usize>> {
-        let mut texts = IndexSet::new();
-        let codes: Vec<usize> =
-            (0..self.rows.len()).map(|index| texts.insert_full(self.time(index)).0).collect();
-        let cells: Vec<&str> = texts.iter().map(|text| &text[..]).collect();
-        let readings = times::readings(&cells).map_err(|failure| {
-            let index = codes.iter().position(|&code| code == failure).expect("it is some row's time");
-            let fault = unreadable!(
-                "`{}` is no time in a notation that fits the whole column; write numbers throughout, or dates such as 2026-03-14",
-                excerpt(cells[failure])
-            );
-            fault.on_line(self.rows[index].line)
-        })?;
-
-        let rank = |reading: &Reading, index: usize| reading.ranks[codes[index]];
-        let (first, others) = readings.split_first().expect("some reading fits");
-        let mut order: Vec<usize> = (0..self.rows.len()).collect();
-        order.sort_by_key(|&index| (self.cases[index], rank(first, index)));
-        for pair in order.windows(2).filter(|pair| self.cases[pair[0]] == self.cases[pair[1]]) {
-            let [earlier, later] = [pair[0], pair[1]];
-            let is_ordered = |reading: &Reading| rank(reading, earlier) < rank(reading, later);
-            if !is_ordered(first) {
-                return Err(self.tie(earlier, later, case_column));
-            }
-            if let Some(other) = others.iter().find(|other| !is_ordered(other)) {
+        for other in readings {
+            if let Some([earlier, later]) = out_of_order(&other) {
                 let fault = unreadable!(
-                    "`{}` comes after `{}` if the times are {}, but not if they are {}; write dates such as 2026-03-14, or number the observations from 1",
-                    excerpt(&self.time(later)),
-                    excerpt(&self.time(earlier)),
+                    "`{}` comes after `{}` if the times are {}, but not if they are {}",
+                    excerpt(self.times.cell(later)),
+                    excerpt(self.times.cell(earlier)),
                     first.notation,
                     other.notation
                 );
-                return Err(fault.on_line(self.rows[later].line));
+                return Err(fault
+                    .settled_by("to say which of those they are", "time_format")
+                    .on_line(self.table.lines[later]));
             }
         }
         Ok(order)
     }
 
-    fn tie(&self, earlier: usize, later: usize, case_column: usize) -> Error {
+    fn unread(&self, row: usize, format: Option<&str>) -> Error {
+        let cell = excerpt(self.times.cell(row));
+        let fault = match format {
+            Some(format) => {
+                unreadable!("`{cell}` does not fit the time format `{}`", excerpt(format))
+            }
+            None => unreadable!(
+                "`{cell}` is no time in a notation that fits the whole column, such as 2026-03-14"
+            )
+            .settled_by("to give a pattern such as %d/%m/%Y", "time_format"),
+        };
+        fault.on_line(self.table.lines[row])
+    }
+
+    fn tie(&self, earlier: usize, later: usize) -> Error {
         let fault = unreadable!(
-            "`{}` is also seen at this time on line {}, so the order is not known; keep one",
-            excerpt(self.rows[later].cell(case_column)),
-            self.rows[earlier].line
+            "`{}` is also seen at this time on line {}, so the order is not known; give the two rows different times",
+            excerpt(self.table.columns[self.case_column].cell(later)),
+            self.table.lines[earlier]
         );
-        fault.on_line(self.rows[later].line)
+        fault.on_line(self.table.lines[later])
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::spellings::are_close;
 use super::spellings::{canonical, refuse_error_value};
 use super::steps::Steps;
 use super::totals;
@@ -238,31 +239,34 @@ fn matched(
     let quoted = |state: usize| format!("`{}`", excerpt(&states[state]));
     let mut never_entered: Vec<usize> = unmatched.into_values().collect();
     never_entered.sort_unstable();
+    // One row with no column is a start, unless a column with no row has its place or nearly its name.
+    let is_start = |source: usize| {
+        let is_rival = |(place, &state): (usize, &usize)| {
+            state >= sources.len()
+                && (place == source || are_close(&states[state], &sources[source]))
+        };
+        sources.len() > 1 && !places.iter().enumerate().any(is_rival)
+    };
+    let has_start = matches!(never_entered[..], [source] if is_start(source));
     let never_entered: Vec<String> = never_entered.into_iter().map(quoted).collect();
     let never_left: Vec<String> = (sources.len()..states.len()).map(quoted).collect();
     let [row, column] =
         if steps.settings.is_by_columns() { ["column", "row"] } else { ["row", "column"] };
-    match (&never_left[..], &never_entered[..]) {
-        ([], []) => {}
-        (_, []) => steps.remarks.assume(
-            [line],
-            format!(
-                "treated these states as absorbing, since they have a {column} but no {row}: {}",
-                listed(&never_left)
-            ),
-        )?,
-        ([], _) => steps.remarks.assume(
-            [line],
-            format!(
-                "treated these states as never entered, since they have a {row} but no {column}: {}",
-                listed(&never_entered)
-            ),
-        )?,
-        ([target, ..], [source, ..]) => {
-            let fault = unreadable!(
-                "the {column} {target} has no {row}, and the {row} {source} has no {column}; spell them alike if they are one state, or else add the missing {column}"
+    if let ([target, ..], [source, ..], false) = (&never_left[..], &never_entered[..], has_start) {
+        let fault = unreadable!(
+            "the {column} {target} has no {row}, and the {row} {source} has no {column}; spell them alike if they are one state, or else add the missing {column}"
+        );
+        return Err(fault.on_line(line));
+    }
+    for (states, kind, has, lacks) in
+        [(never_left, "absorbing", column, row), (never_entered, "never entered", row, column)]
+    {
+        if !states.is_empty() {
+            let remark = format!(
+                "treated these states as {kind}, since they have a {has} but no {lacks}: {}",
+                listed(&states)
             );
-            return Err(fault.on_line(line));
+            steps.remarks.assume([line], remark)?;
         }
     }
     Ok((states, places))

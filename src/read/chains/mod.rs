@@ -15,6 +15,7 @@ mod matrix_market;
 mod nested;
 mod paths;
 mod reader;
+mod reward_sheet;
 mod rewards;
 mod row_sums;
 mod sequences;
@@ -24,8 +25,10 @@ mod spellings;
 mod start;
 mod step_table;
 mod steps;
+mod tally;
 mod totals;
 mod travel;
+mod wide;
 
 pub use file::ChainFile;
 pub use reader::ChainReader;

@@ -1,26 +1,35 @@
-//! Observed paths with one path on each line, such as `a > b > c`.
+//! Observed paths such as `a > b > c`, one on each line, or in a table beside their counts.
 
 use std::collections::HashSet;
 
+use super::log::skip_other_columns;
+use super::spellings::unquoted;
+use super::steps::Steps;
+use super::tally::Tally;
 use crate::error::Result;
 use crate::number::excerpt;
+use crate::read::numbers::integer;
 use crate::read::numbers::is_number;
+use crate::read::prose::{is_among, words};
 use crate::read::remark::Remarks;
+use crate::read::sheet::Row;
 use crate::read::sheet::is_comment;
+use crate::read::table::amounts::Notation;
+use crate::read::table::cells::Table;
+use crate::read::table::roles::{self, Columns, Role};
 use crate::read::text::{OnLine, unreadable};
 
 /// The states of one path, each with its line.
-pub type Path<'a> = Vec<(&'a str, usize)>;
+type Path<'a> = Vec<(&'a str, usize)>;
 
 const ARROWS: [char; 2] = ['>', '→'];
 const CELL_SEPARATORS: [char; 3] = [',', ';', '\t'];
-const QUOTES: [[char; 2]; 4] = [['"', '"'], ['\'', '\''], ['“', '”'], ['‘', '’']];
 
 /// Reads paths from numbered lines. A line with no arrow is a title or a path of one state, and is skipped.
 pub fn of_lines<'a>(
     lines: impl Iterator<Item = (&'a str, usize)>,
     remarks: &mut Remarks,
-) -> Result<Vec<Path<'a>>> {
+) -> Result<Tally> {
     let mut paths = Vec::new();
     for (line, number) in lines.filter(|(line, _)| !line.is_empty()) {
         let first_name = line.split([' ', '>']).next().unwrap_or(line);
@@ -32,10 +41,111 @@ pub fn of_lines<'a>(
         }
     }
     refuse_annotations(&paths)?;
-    for (name, _) in paths.iter_mut().flatten() {
-        *name = unquoted(name).unwrap_or(name);
+    let mut tally = Tally::default();
+    paths.into_iter().try_for_each(|path| tally.add(path, 1))?;
+    Ok(tally)
+}
+
+/// The column of paths in a header, if it has one.
+pub fn path_column(header: &Row, columns: &Columns) -> Option<usize> {
+    let is_usual = |name: &str| {
+        words(name).last().is_some_and(|word| is_among(word, "path journey sequence"))
+            && !name.contains(ARROWS)
+    };
+    let [column] = columns.find(header, Role::Path, is_usual)[..] else { return None };
+    Some(column)
+}
+
+/// Counts the paths of a table. A path counts as often as its row says, and once if no column does.
+///
+/// In the table of the R package ChannelAttribution, each path goes on to the state `conversion` or `null`, as often
+/// as two of its columns say.
+pub fn of_table(table: &Table, path_column: usize, steps: &mut Steps) -> Result<Tally> {
+    const COUNTS: [(Role, &str, Option<&str>); 3] = [
+        (Role::Weight, "count n freq frequency weight", None),
+        (Role::Conversions, "conversion conv", Some("conversion")),
+        (Role::Nulls, "null", Some("null")),
+    ];
+    let header = &table.header;
+    let mut counts = Vec::new();
+    for (role, usual, end) in COUNTS {
+        let is_usual = |name: &str| matches!(&words(name.trim_start_matches("total_"))[..], [word] if is_among(word, usual));
+        match steps.settings.columns.find(header, role, is_usual)[..] {
+            [] => {}
+            [column] => counts.push((column, end)),
+            _ => return Err(roles::missing(&[role], header)),
+        }
     }
-    Ok(paths)
+    if let [(count, None), (outcome, _), ..] = counts[..] {
+        let fault = unreadable!(
+            "both {} and {} count the paths; give the counts that convert and those that do not, as in `total_conversions,total_null`",
+            table.quoted(count),
+            table.quoted(outcome)
+        );
+        return Err(fault.on_line(header.line));
+    }
+    let mut used: Vec<usize> =
+        counts.iter().map(|&(column, _)| column).chain([path_column]).collect();
+    table.check_filled(&used)?;
+    for (column, name) in header.filled() {
+        if words(name).ends_with(&["conversion".into(), "value".into()]) && !used.contains(&column)
+        {
+            steps.remarks.skip_named(header.line, "column", name)?;
+            used.push(column);
+        }
+    }
+    refuse_other_columns(table, &used, &steps.settings.columns).on_line(header.line)?;
+    skip_other_columns(table, &used, steps).on_line(header.line)?;
+
+    let cells = table.columns[path_column].cells().zip(&table.lines);
+    let paths =
+        cells.map(|(cell, &line)| path(cell, line).on_line(line)).collect::<Result<Vec<Path>>>()?;
+    refuse_annotations(&paths)?;
+    let notation =
+        Notation::of(counts.iter().flat_map(|&(column, _)| table.columns[column].cells()))?;
+    let mut tally = Tally::default();
+    for (row, (path, &line)) in paths.into_iter().zip(&table.lines).enumerate() {
+        if counts.is_empty() {
+            tally.add(path.iter().copied(), 1)?;
+        }
+        for &(column, end) in &counts {
+            let cell = table.columns[column].cell(row);
+            let count = integer(&notation.plain(cell).on_line(line)?)
+                .and_then(|count| u64::try_from(count).ok());
+            let count = count.ok_or_else(|| {
+                unreadable!(
+                    "`{}` is not a count; write a whole number with no separator of thousands",
+                    excerpt(cell)
+                )
+            });
+            tally.add(
+                path.iter().copied().chain(end.map(|end| (end, line))),
+                count.on_line(line)?,
+            )?;
+        }
+    }
+    Ok(tally)
+}
+
+/// Returns an error for a column with no role, since it may count the paths or say how each one ends.
+fn refuse_other_columns(table: &Table, used: &[usize], columns: &Columns) -> Result<()> {
+    let is_harmless = |name: &str| {
+        columns.role_of(name).is_some()
+            || words(name)
+                .last()
+                .is_some_and(|word| is_among(word, "id user customer index note comment"))
+    };
+    let Some((column, name)) =
+        table.header.filled().find(|&(column, name)| !used.contains(&column) && !is_harmless(name))
+    else {
+        return Ok(());
+    };
+    let fault = unreadable!(
+        "the column {0} has no role; if it names each path's outcome, add that to the path as its last state, and otherwise assign it as `count={1}`, `conversions={1}` or `null={1}`, or as `skip={1}` if it says nothing about the paths",
+        table.quoted(column),
+        excerpt(name)
+    );
+    Err(fault.settled_by("to assign it", "columns"))
 }
 
 /// Splits a line into the names of its states. The names keep their quotes.
@@ -52,18 +162,11 @@ fn path(line: &str, number: usize) -> Result<Path<'_>> {
     };
     if names.iter().any(is_faulty) {
         return Err(unreadable!(
-            "`{}` is not just one path, such as `a > b > c`; write each outcome as a state, and repeat a path as often as it was seen",
+            "`{}` is not just one path, such as `a > b > c`; for counts, head the table with `path,count` or `path,total_conversions,total_null`",
             excerpt(line)
         ));
     }
     Ok(names.into_iter().map(|name| (name, number)).collect())
-}
-
-/// The text within a pair of quotes, which a spreadsheet may have doubled.
-fn unquoted(name: &str) -> Option<&str> {
-    let inner =
-        QUOTES.iter().find_map(|&[open, close]| name.strip_prefix(open)?.strip_suffix(close))?;
-    Some(inner.trim_matches('"').trim())
 }
 
 /// Returns an error for a label before a path, as in `u1: a > b`, or a count beside it, as in `a > b (12)`.
@@ -80,7 +183,7 @@ fn refuse_annotations(paths: &[Path]) -> Result<()> {
     for &(name, line) in paths.iter().flat_map(|path| [&path[0], &path[path.len() - 1]]) {
         if unquoted(name).is_none() && shape(name).is_some_and(|shape| !usual.contains(&shape)) {
             let fault = unreadable!(
-                "`{}` may hold a count or a label beside the name of a state; remove that, and repeat a path as often as it was seen, or put the whole name in quotes",
+                "`{}` may hold a count or a label beside the name of a state; put counts in a table under `path,count`, remove a label, or put the whole name in quotes",
                 excerpt(name)
             );
             return Err(fault.on_line(line));

@@ -31,6 +31,7 @@ use crate::number::{Fraction, excerpt};
 use crate::read::data::{json, yaml};
 use crate::read::sheet::{Row, Rows};
 use crate::read::source::{self, Stream};
+use crate::read::table::roles::{self, Role};
 use crate::read::text::unreadable;
 use crate::read::watched::Watched;
 use crate::read::workbook;
@@ -101,6 +102,44 @@ impl ChainReader {
         Self { settings: Settings { weight: Some(column.into()), ..self.settings }, ..self }
     }
 
+    /// Assigns the column with this `header` to a `role`, in the chain's table or in a table of rewards.
+    ///
+    /// The roles are `from`, `to`, `action`, `probability`, `count`, `id`, `time`, `state`, `path`, `conversions`,
+    /// `null` and `skip`.
+    ///
+    /// # Errors
+    /// Returns an error for an unknown role, or if the role or the header is already assigned.
+    ///
+    /// ```
+    /// let reader = ladderchain::ChainReader::new().sequences(true).column("id", "badge")?.column("state", "room")?;
+    /// let file = reader.read_from("log.csv", "badge,time,room\n7,2,lab\n7,1,hall\n".as_bytes())?;
+    /// assert_eq!(file.chain().states(), ["hall", "lab"]);
+    /// # Ok::<(), ladderchain::Error>(())
+    /// ```
+    pub fn column(mut self, role: &str, header: &str) -> Result<Self> {
+        self.settings.columns.assign(role, header)?;
+        Ok(self)
+    }
+
+    /// Sets whether the [observations](Self::sequences) have a row for each case, with its id first and then a column
+    /// for each time.
+    #[must_use]
+    pub fn wide(self, wide: bool) -> Self {
+        Self { settings: Settings { wide, ..self.settings }, ..self }
+    }
+
+    /// Reads the times of a log by this `strftime` pattern, such as `%d/%m/%Y`, or as plain `numbers`.
+    #[must_use]
+    pub fn time_format(self, pattern: impl Into<String>) -> Self {
+        Self { settings: Settings { time_format: Some(pattern.into()), ..self.settings }, ..self }
+    }
+
+    /// Reads this sheet of a workbook of [rewards](Self::rewards), which may be the chain's own file.
+    #[must_use]
+    pub fn rewards_sheet(self, name: impl Into<String>) -> Self {
+        Self { settings: Settings { rewards_sheet: Some(name.into()), ..self.settings }, ..self }
+    }
+
     /// Reads this sheet of a workbook that has several.
     #[must_use]
     pub fn sheet(self, name: impl Into<String>) -> Self {
@@ -108,8 +147,8 @@ impl ChainReader {
     }
 
     /// Sets whether the file holds observations, whose transitions are counted. They are either a path such as
-    /// `a > b > c` on each line, or a table with the header `id,time,state`. If the paths begin in different states,
-    /// choose a [`start`](Self::start).
+    /// `a > b > c` on each line, or a table with the header `id,time,state`. The start distribution is that
+    /// of their first states.
     pub fn sequences(self, sequences: bool) -> Self {
         Self { settings: Settings { sequences, ..self.settings }, ..self }
     }
@@ -231,6 +270,8 @@ impl ChainReader {
         let parametric = formulas::settle(&states, &mut steps)?;
         let shared_transitions =
             if steps.has_action_labels { steps.repeated_transitions() } else { HashSet::new() };
+        let offers =
+            if self.settings.reward_files.is_empty() { HashSet::new() } else { steps.offers() };
         let (mut chain, choices) = match self.settings.aim {
             Some(aim) => self.best_play(aim, &states, &mut steps)?,
             None => {
@@ -245,8 +286,9 @@ impl ChainReader {
                 (Chain::from_parts(states, 0, transitions).with_budget(&self.budget), Vec::new())
             }
         };
-        let Steps { start, absorbing, labels, rewards, mut remarks, .. } = { steps };
-        let has_files_beside = size.is_some() && Format::of(name, &head) == Ok(Format::Explicit);
+        let Steps { start, absorbing, labels, rewards, headers, mut remarks, .. } = { steps };
+        let has_files_beside = size.is_some()
+            && Format::of(name, &head, &self.settings.columns) == Ok(Format::Explicit);
         let labels = match labels {
             Some(labels) if labels.is_empty() && size.is_some() => {
                 labels::beside(name, chain.names().len())?
@@ -273,8 +315,15 @@ impl ChainReader {
 
         let mut ledger = Ledger::new(&chain, rewards, &self.settings, &mut remarks, &meter);
         ledger.shared_transitions = shared_transitions;
+        ledger.headers = headers;
+        ledger.offer(offers, &choices);
         for path in self.reward_paths(has_files_beside.then_some(name)) {
             ledger.read(&path)?;
+        }
+        self.settings.columns.check_found(&ledger.headers)?;
+        if self.settings.rewards_sheet.is_some() && self.settings.reward_files.is_empty() {
+            return Err(unreadable!("a sheet of rewards is named, but no workbook")
+                .settled_by("to name the workbook, which may be this file", "rewards"));
         }
         if self.settings.p.is_some() && parametric.is_none() && !ledger.uses_p {
             return Err(unreadable!("p has a value, but no probability or reward depends on it"));
@@ -441,20 +490,26 @@ fn read_steps(
                 "observed paths have no columns to read by; leave that setting out"
             ));
         }
-        let bytes = source::whole(bytes, MAX_WHOLE)?;
-        steps.meter.reserve(TREE_BYTES * bytes.len() as u64)?;
         let names = if is_workbook {
-            sequences::of_rows(&workbook::rows(&bytes, sheet.as_deref())?, steps)
+            let rows = workbook::rows(&source::whole(bytes, MAX_WHOLE)?, sheet.as_deref())?;
+            sequences::of_rows(rows.into_iter().map(Ok), steps)
         } else {
-            sequences::of_text(&source::decode(&bytes)?, steps)
+            sequences::of_text(head, bytes, steps)
         };
         return names.map(Names::from);
     }
+    if steps.settings.wide || steps.settings.time_format.is_some() {
+        return Err(unreadable!("a wide table and a time format are only for observations")
+            .settled_by("to count their transitions", "sequences"));
+    }
     if is_workbook {
         let rows = workbook::rows(&source::whole(bytes, MAX_WHOLE)?, sheet.as_deref())?;
+        if rows.iter().all(|row| row.has_typed_numbers) {
+            steps.take_point_as_decimal();
+        }
         return read_sheet(rows.into_iter().map(Ok), false, steps).map(Names::from);
     }
-    let format = Format::of(name, head)?;
+    let format = Format::of(name, head, &steps.settings.columns)?;
     match format {
         Format::Explicit => {
             steps.labels = Some(Labelled::new());
@@ -498,14 +553,24 @@ fn read_sheet(
     }
     let titles = held.iter().take_while(|row| row.numbers().count() < 2).count();
     if let Some(header) = held[..titles].iter().position(|row| step_table::is_header(row, steps))
-        && !held
-            .get(header + 1)
-            .is_some_and(|below| step_table::is_row_of_matrix(&held[header], below))
+        && !held.get(header + 1).is_some_and(|below| {
+            step_table::is_row_of_matrix(&held[header], below, &steps.settings.columns)
+        })
     {
         for title in held.drain(..header) {
             steps.remarks.skip(title.line, &title.text())?;
         }
         return step_table::read(held.into_iter().map(Ok).chain(rows), States::default(), steps);
+    }
+    let settings = &steps.settings;
+    let assigns_ends =
+        [Role::From, Role::To].into_iter().any(|role| settings.columns.assigns(role));
+    let expects_table =
+        settings.aim.is_some() || (assigns_ends && settings.reward_files.is_empty());
+    if let Some(header) =
+        held.iter().find(|row| row.filled().len() > 1).filter(|_| expects_table && titles > 0)
+    {
+        return Err(roles::missing(&[Role::From, Role::To], header));
     }
     for row in rows {
         let row = row?;

@@ -3,30 +3,27 @@
 //! A line of `.srew` is `state reward`, and a line of `.trew` is `from to reward`. PRISM's files begin with the numbers
 //! of states and of entries, and may name the reward in a comment before that.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::explicit::index;
+use super::reward_sheet::{Layout, UNNAMED};
 use super::settings::Settings;
 use super::spellings::canonical;
 use super::start::unknown;
-use super::step_table;
 use super::steps::Steps;
 use crate::budget::Meter;
 use crate::chain::{Chain, Names};
 use crate::error::{Error, Result, listed};
 use crate::model::Earnings;
 use crate::number::{Fraction, excerpt};
-use crate::read::numbers::{has_digit, is_number};
-use crate::read::prose::{is_among, words};
 use crate::read::remark::{Remark, Remarks};
-use crate::read::sheet::{self, Row, SEPARATORS};
+use crate::read::sheet::{self, Row};
 use crate::read::source::{self, Stream, for_each_line};
+use crate::read::table::cells::separator_by_shape;
 use crate::read::text::{OnLine, unreadable};
 use crate::read::workbook;
 
-/// The name of a reward that a file does not name.
-pub const UNNAMED: &str = "reward";
 /// The extensions of the files of PRISM and Storm.
 pub const EXTENSIONS: [&str; 2] = ["srew", "trew"];
 
@@ -38,7 +35,14 @@ pub struct Ledger<'a> {
     pub shared_transitions: HashSet<[usize; 2]>,
     /// Whether some reward depends on `p`.
     pub uses_p: bool,
-    p: Option<&'a Fraction>,
+    /// The header of each table with roles that has been read.
+    pub headers: Vec<Row>,
+    /// For a table of actions, each state with an action and, unless it is `None`, a next state under that action.
+    /// An action of `None` stands for any.
+    offers: HashSet<(usize, Option<String>, Option<usize>)>,
+    /// The action that the optimal policy plays in each state, by the state's name.
+    played: HashMap<String, String>,
+    settings: &'a Settings,
     remarks: &'a mut Remarks,
     meter: &'a Meter,
     /// The name of each reward that has been given, and whether it was given on transitions. A reward may be given once
@@ -57,17 +61,31 @@ impl<'a> Ledger<'a> {
     ) -> Self {
         let both_kinds = |(name, _): &(String, _)| [(name.clone(), false), (name.clone(), true)];
         let given = rewards.iter().flat_map(both_kinds).collect();
-        let p = settings.p.as_ref();
         Self {
             chain,
             rewards,
             shared_transitions: HashSet::new(),
             uses_p: false,
-            p,
+            headers: Vec::new(),
+            offers: HashSet::new(),
+            played: HashMap::new(),
+            settings,
             remarks,
             meter,
             given,
         }
+    }
+
+    /// Takes the transitions of every action in a table of actions, and the `choices` of the optimal policy.
+    pub fn offer(&mut self, offers: HashSet<(usize, String, usize)>, choices: &[(String, String)]) {
+        for (state, action, next) in offers {
+            self.offers.extend([
+                (state, Some(action.clone()), Some(next)),
+                (state, Some(action), None),
+                (state, None, Some(next)),
+            ]);
+        }
+        self.played = choices.iter().cloned().collect();
     }
 
     pub fn read(&mut self, path: &Path) -> Result<()> {
@@ -101,11 +119,30 @@ impl<'a> Ledger<'a> {
 
     /// The factor that turns a reward into an expected reward for `state`. It is the probability of the transition if
     /// `to` is given, and otherwise 1.
-    fn share(&self, state: usize, to: Option<usize>) -> Result<Fraction> {
+    /// An action that is not played, and its transitions, earn nothing.
+    fn share(&self, state: usize, action: Option<&str>, to: Option<usize>) -> Result<Fraction> {
+        let name = |state: usize| excerpt(&self.chain.names().get(state));
+        let is_offered = self.offers.contains(&(state, action.map(String::from), to));
+        if let Some(action) = action {
+            if !is_offered {
+                let leading =
+                    to.map_or(String::new(), |to| format!(" that leads to `{}`", name(to)));
+                return Err(unreadable!(
+                    "the state `{}` has no action `{}`{leading}",
+                    name(state),
+                    excerpt(action)
+                ));
+            }
+            if self.played.get(&self.chain.names().get(state)).is_none_or(|played| played != action)
+            {
+                return Ok(0.into());
+            }
+        }
         let Some(to) = to else { return Ok(1.into()) };
-        self.chain.process().transitions.chance(state, to).ok_or_else(|| {
-            let [from, to] = [state, to].map(|state| excerpt(&self.chain.names().get(state)));
-            unreadable!("the chain has no step from `{from}` to `{to}`")
+        let chance =
+            self.chain.process().transitions.chance(state, to).or(is_offered.then(|| 0.into()));
+        chance.ok_or_else(|| {
+            unreadable!("the chain has no step from `{}` to `{}`", name(state), name(to))
         })
     }
 
@@ -147,30 +184,39 @@ impl<'a> Ledger<'a> {
             };
             let state =
                 |field: &str| numbered.get(index(field)?).copied().ok_or_else(|| unknown(field));
-            let (from, to, reward) = match line.split_ascii_whitespace().collect::<Vec<&str>>()[..]
-            {
+            let fields: Vec<&str> = line.split_ascii_whitespace().collect();
+            let pairs = || fields[1..].iter().map(|pair| pair.split_once(':'));
+            let entries: Vec<(Option<&str>, &str)> = match fields[..] {
                 [count, lines] if is_first && index(count) == Ok(states) => {
                     return index(lines).map(|lines| promised = Some(lines));
                 }
-                [from, reward] if !is_on_steps => (state(from)?, None, reward),
-                [from, to, reward] if is_on_steps => (state(from)?, Some(state(to)?), reward),
+                // PRISM's row form has a pair `reward:target` for each transition.
+                [_, _, ..] if is_on_steps && pairs().all(|pair| pair.is_some()) => {
+                    pairs().flatten().map(|(reward, to)| (Some(to), reward)).collect()
+                }
+                [_, reward] if !is_on_steps => vec![(None, reward)],
+                [_, to, reward] if is_on_steps => vec![(Some(to), reward)],
                 _ => {
                     return Err(unreadable!(
-                        "`{}` is not a reward of this chain of {states} states; export the chain and its rewards again",
+                        "`{}` is no reward of this chain of {states} states; export both again",
                         excerpt(line)
                     ));
                 }
             };
-            if !seen.insert((from, to)) {
-                return Err(given_twice());
+            let from = state(fields[0])?;
+            for (to, reward) in entries {
+                let to = to.map(state).transpose()?;
+                if !seen.insert((from, to)) {
+                    return Err(given_twice());
+                }
+                if to.is_some_and(|to| self.shared_transitions.contains(&[from, to])) {
+                    return Err(unreadable!(
+                        "several actions share this transition, and the file does not say which of them earns the reward; export the model as DRN, or without its actions"
+                    ));
+                }
+                let mean = Fraction::from_cell(reward)? * self.share(from, None, to)?;
+                self.rewards[column].1.add(from, mean);
             }
-            if to.is_some_and(|to| self.shared_transitions.contains(&[from, to])) {
-                return Err(unreadable!(
-                    "several actions share this transition, and the file does not say which of them earns the reward; export the model as DRN, or without its actions"
-                ));
-            }
-            let mean = Fraction::from_cell(reward)? * self.share(from, to)?;
-            self.rewards[column].1.add(from, mean);
             Ok(())
         })?;
         match promised {
@@ -185,19 +231,38 @@ impl<'a> Ledger<'a> {
     fn read_sheet(&mut self, path: &Path) -> Result<Vec<Remark>> {
         const MAX_BYTES: u64 = 256 << 20;
         let bytes = source::whole(source::open(path)?, MAX_BYTES)?;
-        let rows = if workbook::is_wanted(&bytes, None)? {
-            workbook::rows(&bytes, None)?
+        let sheet = self.settings.rewards_sheet.as_deref();
+        let is_any_workbook =
+            self.settings.reward_files.iter().any(|path| source::extension(path) == "xlsx");
+        let rows = if workbook::is_wanted(&bytes, sheet.filter(|_| !is_any_workbook))? {
+            workbook::rows(&bytes, sheet).map_err(|error| match error {
+                Error::Unsettled { cause, when, .. } => cause.settled_by(when, "rewards_sheet"),
+                error => error,
+            })?
         } else {
-            sheet::rows_of_text(&source::decode(&bytes)?, &SEPARATORS)?
+            let text = source::decode(&bytes)?;
+            sheet::rows_of_text(&text, separator_by_shape(&text))?
         };
         // Each cell is stored as a transition from its row to its column, so that rewards are parsed like
         // probabilities.
         let mut cells = Steps::new(&Settings::default(), self.meter);
-        let (layout, body) = Layout::of(&rows, self.chain, &mut cells.remarks)?;
+        let (layout, body) =
+            Layout::of(&rows, self.chain, &self.settings.columns, &mut cells.remarks)?;
+        self.headers.extend(layout.header.clone());
+        if let Some(header) = layout
+            .header
+            .as_ref()
+            .filter(|_| layout.action.is_some() && self.settings.aim.is_none())
+        {
+            return Err(unreadable!(
+                "these rewards are for each action, but the chain is not a table of actions"
+            )
+            .on_line(header.line));
+        }
         let columns = layout
             .rewards
             .iter()
-            .map(|(_, name)| self.open(name, layout.to.is_some()))
+            .map(|(_, name)| self.open(name, layout.to.is_some() || layout.action.is_some()))
             .collect::<Result<Vec<usize>>>()?;
         let states = self.states_in(&body, layout.from)?;
         let targets = layout.to.map(|column| self.states_in(&body, column)).transpose()?;
@@ -205,14 +270,14 @@ impl<'a> Ledger<'a> {
         let mut seen = HashSet::new();
         for (place, row) in body.iter().enumerate() {
             let to = targets.as_ref().map(|targets| targets[place]);
-            if !seen.insert((states[place], to)) {
+            let action = layout.action.map(|column| canonical(row.cell(column)));
+            shares.push(self.share(states[place], action.as_deref(), to).on_line(row.line)?);
+            if !seen.insert((states[place], action, to)) {
                 return Err(given_twice().on_line(row.line));
             }
-            shares.push(self.share(states[place], to).on_line(row.line)?);
-            layout.read(row, place, &mut cells).on_line(row.line)?;
         }
-        cells.refuse_thousands()?;
-        if let Some(p) = self.p {
+        layout.read(&body, &mut cells)?;
+        if let Some(p) = &self.settings.p {
             self.uses_p |= !cells.polynomials.is_empty();
             cells.substitute(p)?;
         } else if let Some(cell) =
@@ -229,8 +294,9 @@ impl<'a> Ledger<'a> {
             let mean = cells.chance(cell).fraction() * &shares[cell.from as usize];
             self.rewards[columns[cell.to as usize]].1.add(states[cell.from as usize], mean);
         }
-        let left_out = (0..self.chain.names().len())
-            .filter(|&state| targets.is_none() && !seen.contains(&(state, None)));
+        let left_out = (0..self.chain.names().len()).filter(|&state| {
+            targets.is_none() && layout.action.is_none() && !seen.contains(&(state, None, None))
+        });
         let left_out: Vec<String> = left_out
             .map(|state| format!("`{}`", excerpt(&self.chain.names().get(state))))
             .collect();
@@ -258,140 +324,4 @@ impl<'a> Ledger<'a> {
 
 fn given_twice() -> Error {
     unreadable!("an earlier line has this reward too; keep one")
-}
-
-/// The columns of a sheet.
-struct Layout {
-    from: usize,
-    /// The column of destination states, if the rewards are on transitions.
-    to: Option<usize>,
-    rewards: Vec<(usize, String)>,
-    skipped: Vec<usize>,
-}
-
-impl Layout {
-    /// Detects the layout, and returns it with the rows under the header. A sheet of two columns needs no header.
-    fn of<'a>(
-        rows: &'a [Row],
-        chain: &Chain<String>,
-        remarks: &mut Remarks,
-    ) -> Result<(Self, Vec<&'a Row>)> {
-        let is_state = |cell: &str| chain.names().positions(&[&canonical(cell)])[0].is_some();
-        let mut table = Vec::new();
-        for row in rows {
-            let is_lone = row.filled().len() == 1 && !row.cell(0).is_empty();
-            if is_lone && (table.is_empty() || !has_digit(row.cell(0))) && !is_state(row.cell(0)) {
-                remarks.skip(row.line, &row.text())?;
-            } else {
-                table.push(row);
-            }
-        }
-        let no_table = || {
-            unreadable!(
-                "found no rewards beside a column of states; put a header such as `state,cost` above a row for each state, with plain numbers and no units"
-            )
-        };
-        let &first = table.first().ok_or_else(no_table)?;
-        if let [(from, state), (column, reward)] = first.filled().collect::<Vec<_>>()[..]
-            && is_number(reward)
-            && is_state(state)
-        {
-            return Ok((
-                Self {
-                    from,
-                    to: None,
-                    rewards: vec![(column, UNNAMED.into())],
-                    skipped: Vec::new(),
-                },
-                table,
-            ));
-        }
-        let body = table.split_off(1);
-        if let Some((_, name)) = first.filled().find(|(_, name)| step_table::names_action(name)) {
-            let fault = unreadable!(
-                "rewards cannot be given for each action, as the column `{}` does; give them for states, or for transitions under `from,to`",
-                excerpt(name)
-            );
-            return Err(fault.on_line(first.line));
-        }
-        let top_row = *body.first().ok_or_else(no_table)?;
-        let (from, to) = match step_table::ends(first) {
-            Some([from, to]) if is_state(top_row.cell(to)) => (from, Some(to)),
-            _ => (state_column(first, top_row, is_state).ok_or_else(no_table)?, None),
-        };
-        let mut layout = Self {
-            from,
-            to,
-            rewards: Vec::new(),
-            skipped: (0..from).filter(|&column| first.cell(column).is_empty()).collect(),
-        };
-        for (column, name) in
-            first.filled().filter(|&(column, _)| column != from && Some(column) != to)
-        {
-            if is_among(&name.to_lowercase(), "note comment remark description id index") {
-                remarks.skip_named(first.line, "column", name)?;
-                layout.skipped.push(column);
-            } else {
-                layout.rewards.push((column, name.into()));
-            }
-        }
-        if layout.rewards.is_empty() {
-            return Err(no_table());
-        }
-        let may_be_matrix = layout.rewards.len() > 1 || first.cell(from).is_empty();
-        if to.is_none() && may_be_matrix && layout.rewards.iter().all(|(_, name)| is_state(name)) {
-            return Err(unreadable!("the columns are named after states; list rewards on transitions under `from,to,cost`, or rename the columns if each is a reward of its own").on_line(first.line));
-        }
-        Ok((layout, body))
-    }
-
-    /// Adds the rewards in a row to `cells`. `place` is the index of the row below the header.
-    fn read(&self, row: &Row, place: usize, cells: &mut Steps) -> Result<()> {
-        let is_known = |column: usize| {
-            column == self.from
-                || Some(column) == self.to
-                || self.skipped.contains(&column)
-                || self.rewards.iter().any(|&(known, _)| known == column)
-        };
-        if let Some((_, cell)) = row.filled().find(|&(column, _)| !is_known(column)) {
-            return Err(unreadable!(
-                "`{}` is under no column's name; name it, or put the cell before it in quotes",
-                excerpt(cell)
-            ));
-        }
-        for (reward, (column, name)) in self.rewards.iter().enumerate() {
-            match row.cell(*column) {
-                "" => cells
-                    .remarks
-                    .assume([row.line], format!("took an empty `{}` for 0", excerpt(name)))?,
-                cell => cells.push_cell(place, reward, cell, row.line)?,
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The column that names the states. Numbers could as well be rewards, so a column of numbers
-/// qualifies only by its header.
-fn state_column(header: &Row, top_row: &Row, is_state: impl Fn(&str) -> bool) -> Option<usize> {
-    const STATES: &str = "state square node status stage";
-    const IDENTIFIERS: &str = "id index name label number no s i unnamed 0";
-    const REWARDS: &str = "reward cost value utility payoff price";
-    let names_states = |name: &str| {
-        let words = words(name);
-        words.iter().any(|word| is_among(word, STATES))
-            && !words.iter().any(|word| is_among(word, REWARDS))
-    };
-    let holds_states = |&(column, cell): &(usize, &str)| {
-        let name = header.cell(column);
-        let is_identifier = words(name).iter().all(|word| is_among(word, IDENTIFIERS));
-        !is_state(name) && (!is_number(cell) || is_identifier)
-    };
-    let named = header.filled().filter(|(_, name)| names_states(name));
-    let mut others = top_row.filled().filter(holds_states);
-    named
-        .min_by_key(|(_, name)| name.len())
-        .or_else(|| others.clone().find(|(_, cell)| is_state(cell)))
-        .or_else(|| others.next())
-        .map(|(column, _)| column)
 }

@@ -5,6 +5,9 @@ use std::path::PathBuf;
 use crate::chain::Aim;
 use crate::flag::{Described, Flag, assign, each, if_on};
 use crate::number::Fraction;
+use crate::number::excerpt;
+use crate::read::table::roles::Columns;
+use crate::read::text::unreadable;
 
 /// The caller's choices of how to interpret a file.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +28,12 @@ pub struct Settings {
     pub weight: Option<String>,
     pub sheet: Option<String>,
     pub reward_files: Vec<PathBuf>,
+    pub rewards_sheet: Option<String>,
+    pub columns: Columns,
+    /// Whether the observations have a row for each case, and a column for each time.
+    pub wide: bool,
+    /// The `strftime` pattern of the times in a log.
+    pub time_format: Option<String>,
 }
 
 /// Whether the rows or the columns of a matrix hold the transitions out of a state.
@@ -43,7 +52,7 @@ impl Settings {
 const CHAIN: &str = "The chain";
 const FILE: &str = "How to read the file";
 
-pub static FLAGS: [Described<Settings>; 12] = [
+pub static FLAGS: [Described<Settings>; 16] = [
     Described {
         flag: Flag::single(CHAIN, "from", "STATE", "The state to start in, or a start distribution such as well:900,ill:100 or a:0.5,b:1/2 [default: the state labelled init, or else the first]"),
         set: |settings, values| assign(&mut settings.start, Some(values.text().into())),
@@ -107,4 +116,39 @@ pub static FLAGS: [Described<Settings>; 12] = [
         set: |settings, values| assign(&mut settings.sheet, Some(values.text().into())),
         get: |settings| each(&settings.sheet),
     },
+    Described {
+        flag: Flag::single(FILE, "rewards-sheet", "NAME", "The sheet to read from a workbook of rewards, which may be the chain's own file"),
+        set: |settings, values| assign(&mut settings.rewards_sheet, Some(values.text().into())),
+        get: |settings| each(&settings.rewards_sheet),
+    },
+    Described {
+        flag: Flag::repeatable(FILE, "columns", "ROLE=HEADER,...", "Assign headers to the roles from, to, action, probability, count, id, time, state, path, conversions, null or skip"),
+        set: |settings, values| values.owned::<&str>().into_iter().try_for_each(|list| assign_columns(&mut settings.columns, list)),
+        get: |settings| settings.columns.texts(),
+    },
+    Described {
+        flag: Flag::switch(FILE, "wide", "The observations have a row for each case, with its id first and then a column for each time"),
+        set: |settings, _| assign(&mut settings.wide, true),
+        get: |settings| if_on(settings.wide),
+    },
+    Described {
+        flag: Flag::single(FILE, "time-format", "PATTERN", "The strftime pattern of the times in a log, such as %d/%m/%Y, or the word numbers"),
+        set: |settings, values| assign(&mut settings.time_format, Some(values.text().into())),
+        get: |settings| each(&settings.time_format),
+    },
 ];
+
+/// Reads a list such as `id=customer,state=page`. A comma that no `ROLE=` follows is part of a header.
+fn assign_columns(columns: &mut Columns, list: &str) -> crate::error::Result<()> {
+    let parts: Vec<&str> = list.split(',').collect();
+    for assignment in parts.chunk_by(|_, next| !next.contains('=')).map(|parts| parts.join(",")) {
+        let (role, header) = assignment.split_once('=').ok_or_else(|| {
+            unreadable!(
+                "`{}` is not of the form ROLE=HEADER, such as id=customer",
+                excerpt(&assignment)
+            )
+        })?;
+        columns.assign(role, header)?;
+    }
+    Ok(())
+}

@@ -17,6 +17,7 @@ use crate::read::text::unreadable;
 /// Normalizes spellings that are certainly the same name. Accents are composed with their letters (Unicode NFC), and
 /// `7.0` becomes `7`, because pandas writes integers that way in a column with a missing value.
 pub fn canonical(name: &str) -> Cow<'_, str> {
+    let name = unquoted(name).unwrap_or(name);
     if let Some(whole) = name.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()) {
         whole.into()
     } else if name.is_ascii() {
@@ -24,6 +25,21 @@ pub fn canonical(name: &str) -> Cow<'_, str> {
     } else {
         name.nfc().collect::<String>().into()
     }
+}
+
+/// The text within a pair of quotes, which a spreadsheet may have doubled. Quotes are no part of a name.
+pub fn unquoted(name: &str) -> Option<&str> {
+    const QUOTES: [[char; 2]; 4] = [['"', '"'], ['\'', '\''], ['“', '”'], ['‘', '’']];
+    let inner =
+        QUOTES.iter().find_map(|&[open, close]| name.strip_prefix(open)?.strip_suffix(close))?;
+    Some(inner.trim_matches('"').trim())
+}
+
+/// Whether two names are so alike that one could be a misspelling or a short form of the other.
+pub fn are_close(name: &str, other: &str) -> bool {
+    const SLIPS: usize = 2;
+    let [name, other] = [name, other].map(|name| likeness(&excerpt(name)));
+    name.contains(&other) || other.contains(&name) || strsim::osa_distance(&name, &other) <= SLIPS
 }
 
 /// A loose form of a name, for finding look-alikes. It ignores letter case, character width, accents, invisible

@@ -8,6 +8,7 @@ use crate::read::numbers::{has_digit, integer, is_number};
 use crate::read::prose::{is_among, words, years_of_title};
 use crate::read::sheet::{Row, Rows, SEPARATORS_WITH_SPACE, is_comment};
 use crate::read::source::Stream;
+use crate::read::table::roles::{self, Columns, Role};
 use crate::read::text::{OnLine, unreadable};
 
 /// The number of rows at the top of a file that are searched for the header.
@@ -15,7 +16,7 @@ pub const MOST_TITLES: usize = 50;
 
 /// What a column holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum Heading {
     From,
     To,
     /// A column such as `state`, which is the source or the destination, whichever no other column holds.
@@ -31,16 +32,16 @@ const WEAK_FROM: &str = "current start i";
 const WEAK_TO: &str = "end j";
 
 /// The role of a column. It comes from the first word of the name that has a role, such as `from` in `from_page`.
-fn role(name: &str) -> Option<Role> {
-    const ROLES: [(&str, Role); 8] = [
-        ("from fromstate source src origin prev previous var1", Role::From),
-        (WEAK_FROM, Role::From),
-        ("to tostate target dest destination dst next nextstate successor var2", Role::To),
-        (WEAK_TO, Role::To),
-        ("probability probabilities prob p chance proportion percent percentage", Role::Chance),
-        ("count n weight freq frequency value transition", Role::Count),
-        ("action act choice decision move option strategy", Role::Action),
-        ("rate", Role::Rate),
+fn heading(name: &str) -> Option<Heading> {
+    const ROLES: [(&str, Heading); 8] = [
+        ("from fromstate source src origin prev previous var1", Heading::From),
+        (WEAK_FROM, Heading::From),
+        ("to tostate target dest destination dst next nextstate successor var2", Heading::To),
+        (WEAK_TO, Heading::To),
+        ("probability probabilities prob p chance proportion percent percentage", Heading::Chance),
+        ("count n weight freq frequency value transition", Heading::Count),
+        ("action act choice decision move option strategy", Heading::Action),
+        ("rate", Heading::Rate),
     ];
     /// Longer cells are ignored, because with the wrong separator a whole row of a matrix is one cell.
     const LONGEST: usize = 200;
@@ -50,38 +51,46 @@ fn role(name: &str) -> Option<Role> {
     let words = words(name);
     let of_word =
         |word: &String| ROLES.iter().find(|(list, _)| is_among(word, list)).map(|&(_, role)| role);
-    let roles: Vec<Role> = words.iter().filter_map(of_word).collect();
+    let roles: Vec<Heading> = words.iter().filter_map(of_word).collect();
     // A word for a probability or a rate takes precedence, as in `transition_probability` and `transition_rate`.
-    let telling = roles.iter().find(|role| matches!(role, Role::Chance | Role::Rate));
+    let telling = roles.iter().find(|role| matches!(role, Heading::Chance | Heading::Rate));
     match telling.or(roles.first()) {
         // A column such as `decision_date` holds times, not actions.
-        Some(Role::Action)
+        Some(Heading::Action)
             if words[1..].iter().any(|word| is_among(word, "date time timestamp")) =>
         {
             None
         }
         Some(&role) => Some(role),
-        None if words == ["new", "state"] || name == "s'" => Some(Role::To),
-        None => (words == ["state"] || name == "s").then_some(Role::State),
+        None if words == ["new", "state"] || name == "s'" => Some(Heading::To),
+        None => (words == ["state"] || name == "s").then_some(Heading::State),
     }
 }
 
-/// Whether a header names a column of actions.
-pub fn names_action(name: &str) -> bool {
-    role(name) == Some(Role::Action) && words(name).len() == 1
+/// The column of actions in a header, if it has one.
+pub fn action_column(header: &Row, columns: &Columns) -> Option<usize> {
+    columns_of(header, Heading::Action, columns).first().copied()
 }
 
-fn columns_of(row: &Row, wanted: Role) -> Vec<usize> {
-    row.filled().filter(|(_, name)| role(name) == Some(wanted)).map(|(column, _)| column).collect()
+fn columns_of(row: &Row, wanted: Heading, columns: &Columns) -> Vec<usize> {
+    let role = match wanted {
+        Heading::From => Role::From,
+        Heading::To => Role::To,
+        Heading::State => Role::State,
+        Heading::Action => Role::Action,
+        Heading::Chance | Heading::Count | Heading::Rate => Role::Weight,
+    };
+    columns.find(row, role, |name| heading(name) == Some(wanted))
 }
 
 /// The columns of the source and the destination, if a row names exactly one of each.
-pub fn ends(row: &Row) -> Option<[usize; 2]> {
+pub fn ends(row: &Row, columns: &Columns) -> Option<[usize; 2]> {
     const MOST_COLUMNS: usize = 100;
     if row.filled().len() > MOST_COLUMNS || row.has_numbers() {
         return None;
     }
-    let [from, to, state] = [Role::From, Role::To, Role::State].map(|role| columns_of(row, role));
+    let [from, to, state] =
+        [Heading::From, Heading::To, Heading::State].map(|role| columns_of(row, role, columns));
     match (&from[..], &to[..], &state[..]) {
         (&[from], &[to], _) | (&[], &[to], &[from]) | (&[from], &[], &[to]) => Some([from, to]),
         _ => None,
@@ -91,24 +100,29 @@ pub fn ends(row: &Row) -> Option<[usize; 2]> {
 /// Whether a row is the header of a table of transitions. Names such as `start` and `end` could be states of a matrix,
 /// so they count only beside a column of weights, or if there is no other column.
 pub fn is_header(row: &Row, steps: &Steps) -> bool {
-    let Some(ends) = ends(row) else { return false };
+    let columns = &steps.settings.columns;
+    let Some(ends) = ends(row, columns) else { return false };
     let is_weak = |column: usize| {
         let name = row.cell(column).to_lowercase();
         is_among(&name, WEAK_FROM)
             || is_among(&name, WEAK_TO)
             || ["state", "target", "source", "origin", "next"].contains(&&name[..])
     };
-    let has_weights = row
-        .filled()
-        .any(|(_, name)| matches!(role(name), Some(Role::Chance | Role::Count | Role::Rate)));
+    let has_weights = row.filled().any(|(_, name)| {
+        matches!(heading(name), Some(Heading::Chance | Heading::Count | Heading::Rate))
+    });
     let is_all = row.filled().len() == 2 && !row.cell(0).is_empty();
-    !ends.into_iter().all(is_weak) || has_weights || is_all || steps.settings.weight.is_some()
+    !ends.into_iter().all(is_weak)
+        || has_weights
+        || is_all
+        || steps.settings.weight.is_some()
+        || row.filled().any(|(_, name)| columns.role_of(name).is_some())
 }
 
 /// Whether the row `below` shows that an apparent table header is really the header of a matrix, such as one with the
 /// states `start`, `p` and `end`.
-pub fn is_row_of_matrix(header: &Row, below: &Row) -> bool {
-    let [from, to] = ends(header).expect("it is a header");
+pub fn is_row_of_matrix(header: &Row, below: &Row, columns: &Columns) -> bool {
+    let [from, to] = ends(header, columns).expect("it is a header");
     let is_named = from > 0 && to > 0 && header.filled().any(|(_, name)| name == below.cell(0));
     let is_chance =
         |column: usize| is_number(below.cell(column)) && integer(below.cell(column)).is_none();
@@ -119,12 +133,12 @@ pub fn is_row_of_matrix(header: &Row, below: &Row) -> bool {
 }
 
 /// Finds a separator with which one of the first rows names a source column and a destination column.
-pub fn separator(head: &str) -> Option<u8> {
+pub fn separator(head: &str, columns: &Columns) -> Option<u8> {
     let names_ends = |&separator: &u8| {
         let mut rows = Rows::new(Stream::new(head.as_bytes()), separator)
             .take(MOST_TITLES)
             .flatten()
-            .skip_while(|row| ends(row).is_none());
+            .skip_while(|row| ends(row, columns).is_none());
         rows.next().is_some_and(|header| {
             rows.next().is_none_or(|below| below.width() + 1 >= header.width() && below.width() > 1)
         })
@@ -146,11 +160,12 @@ struct Header {
 
 impl Header {
     fn new(names: Row, below: Option<&Row>, steps: &mut Steps) -> Result<Self> {
-        let [from, to] = ends(&names).expect("it is a header");
-        let action = columns_of(&names, Role::Action).first().copied();
+        let [from, to] = ends(&names, &steps.settings.columns).expect("it is a header");
+        let action = action_column(&names, &steps.settings.columns);
+        steps.headers.push(names.clone());
         if let Some(column) = action.filter(|_| steps.settings.aim.is_none()) {
             let fault = unreadable!(
-                "the column `{}` seems to hold actions, which a Markov chain does not have; if it holds something else, rename it",
+                "the column `{}` seems to hold actions, which a Markov chain does not have; if it holds something else, rename it or skip it",
                 excerpt(names.cell(column))
             );
             return Err(fault.settled_by("to find an optimal policy", "aim"));
@@ -212,7 +227,12 @@ impl Header {
 
 /// Finds the column of weights. A column qualifies only if it has a known name, or if the caller names it.
 fn weight_column(names: &Row, named: &[usize], steps: &Steps) -> Result<Option<usize>> {
-    let others = || names.filled().filter(|(column, _)| !named.contains(column));
+    let columns = &steps.settings.columns;
+    let others = || {
+        names.filled().filter(|&(column, name)| {
+            !named.contains(&column) && columns.role_of(name) != Some(Role::Skip)
+        })
+    };
     if let Some(wanted) = &steps.settings.weight {
         let column =
             others().find(|(_, name)| name.eq_ignore_ascii_case(wanted)).map(|(column, _)| column);
@@ -221,8 +241,8 @@ fn weight_column(names: &Row, named: &[usize], steps: &Steps) -> Result<Option<u
         });
     }
     let unsettled = |fault: Error| Err(fault.settled_by("to name the column of weights", "weight"));
-    let [chances, counts, rates] =
-        [Role::Chance, Role::Count, Role::Rate].map(|role| columns_of(names, role));
+    let [chances, counts, rates] = [Heading::Chance, Heading::Count, Heading::Rate]
+        .map(|role| columns_of(names, role, columns));
     let name = |column: usize| excerpt(names.cell(column));
     match (&chances[..], &counts[..], &rates[..]) {
         (&[column], ..) | (&[], &[column], _) => Ok(Some(column)),
@@ -239,7 +259,7 @@ fn weight_column(names: &Row, named: &[usize], steps: &Steps) -> Result<Option<u
             .find(|(_, name)| !words(name).iter().any(|word| is_among(word, "id index unnamed")))
         {
             Some((_, other)) => unsettled(unreadable!(
-                "cannot tell whether `{}` holds weights; if each row is one observed transition, remove the column",
+                "cannot tell whether `{}` holds weights; if it does not, and each row is one observed transition, assign it the role `skip` or remove it",
                 excerpt(other)
             )),
             None if steps.settings.normalize => Ok(None),
@@ -258,12 +278,8 @@ pub fn read(
     let mut rows = rows.peekable();
     let Some(names) = rows.next().transpose()? else { return states.finish(steps) };
     let line = names.line;
-    if ends(&names).is_none() {
-        let fault = unreadable!(
-            "`{}` does not name the source and the destination of a transition; call them `from` and `to`",
-            excerpt(&names.text())
-        );
-        return Err(fault.on_line(line));
+    if ends(&names, &steps.settings.columns).is_none() {
+        return Err(roles::missing(&[Role::From, Role::To], &names));
     }
     let header =
         Header::new(names, rows.peek().and_then(|row| row.as_ref().ok()), steps).on_line(line)?;

@@ -16,6 +16,7 @@ use crate::polynomial::Polynomial;
 use crate::proof::Scaled;
 use crate::read::numbers::{FORMULA_MARK, may_be_thousands};
 use crate::read::remark::Remarks;
+use crate::read::sheet::Row;
 use crate::read::text::unreadable;
 
 /// The maximum number of distinct probability texts that are cached to avoid parsing them again.
@@ -80,6 +81,8 @@ pub struct Steps {
     /// `option_of_step` holds the index of each transition's option.
     options: IndexMap<(usize, String), usize>,
     option_of_step: Vec<u32>,
+    /// The header of each table with roles that has been read.
+    pub headers: Vec<Row>,
     pub remarks: Remarks,
     pub meter: Meter,
     /// The memory that the transitions and their probabilities take, including spare capacity.
@@ -109,6 +112,7 @@ impl Steps {
             rewards: Vec::new(),
             may_be_rates: false,
             has_named_ends: false,
+            headers: Vec::new(),
             options: IndexMap::new(),
             option_of_step: Vec::new(),
             steps: Vec::new(),
@@ -178,6 +182,21 @@ impl Steps {
             return self.push(from, to, &cell.replace(',', "."), line);
         }
         self.push(from, to, cell, line)
+    }
+
+    /// Settles that a point is a decimal mark, even in a cell such as `1.234`.
+    pub fn take_point_as_decimal(&mut self) {
+        self.marks[0].is_decimal = true;
+    }
+
+    /// Each transition of a table with actions, as its state, its action and its next state.
+    pub fn offers(&self) -> HashSet<(usize, String, usize)> {
+        let offer = |(step, &option): (&Step, &u32)| {
+            let ((state, action), _) =
+                self.options.get_index(option as usize).expect("each option is listed");
+            (*state, action.clone(), step.to as usize)
+        };
+        self.steps.iter().zip(&self.option_of_step).map(offer).collect()
     }
 
     /// Records the action of the transition that was pushed last.

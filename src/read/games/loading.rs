@@ -63,7 +63,10 @@ fn parse(name: &Path, text: &str) -> Result<GameFile> {
         "json" => keys::game(&json::parse(text)?),
         "toml" => keys::game(&toml::parse(text)?),
         "yaml" | "yml" => keys::game(&yaml::parse(text)?),
-        "csv" | "tsv" => table::read(&sheet::rows_of_text(text, &SEPARATORS)?).map(GameFile::of),
+        "csv" | "tsv" => {
+            table::read(&sheet::rows_of_text(text, sheet::best_separator(text, &SEPARATORS))?)
+                .map(GameFile::of)
+        }
         _ => parse_by_content(text, name == Path::new(source::STANDARD_INPUT)),
     }
 }
@@ -75,7 +78,7 @@ fn parse_by_content(text: &str, may_be_toml: bool) -> Result<GameFile> {
         return keys::game(&tree);
     }
     boards::read(text).map(GameFile::of).or_else(|fault| {
-        let rows = sheet::rows_of_text(text, &SEPARATORS_WITH_SPACE)
+        let rows = sheet::rows_of_text(text, sheet::best_separator(text, &SEPARATORS_WITH_SPACE))
             .ok()
             .filter(|rows| table::is_table(rows));
         let as_table = rows.and_then(|rows| table::read(&rows).ok()).map(GameFile::of);
