@@ -3,7 +3,7 @@
 //! | Kind | Pages |
 //! |---|---|
 //! | Start here | [`tutorial`], [`concepts`], [`scope`] |
-//! | How-to guides | [`games`], [`chains`], [`applications`], [`recipes`] |
+//! | How-to guides | [`games`], [`chains`], [`applications`], [`recipes`], [`certificates`] |
 //! | Reference | [`rules`], [`board_files`], [`chain_files`], [`command`], [`json`], [`simulation`], [`limits`], [`results`], [`glossary`] |
 //! | Explanation | [`mathematics`], [`design`], [`performance`] |
 
@@ -35,6 +35,7 @@ pages! {
     #[cfg(feature = "report")]
     applications "applications",
     recipes "recipes",
+    certificates "certificates",
     rules "rules",
     board_files "board-files",
     chain_files "chain-files",

@@ -155,8 +155,13 @@ impl<S> Chain<S> {
 
     /// Returns this chain with its states renamed. The two chains share all cached results.
     pub(crate) fn renamed<T>(&self, name: impl Fn(&S) -> T) -> Chain<T> {
+        self.with_states(self.states().iter().map(name).collect())
+    }
+
+    /// The same chain with other names, one for each state.
+    pub(crate) fn with_states<T>(&self, names: Vec<T>) -> Chain<T> {
         Chain {
-            states: Arc::new(Names::Listed(self.states().iter().map(name).collect())),
+            states: Arc::new(Names::Listed(names)),
             spelt_start: None,
             process: Arc::clone(&self.process),
             has_unexplored: self.has_unexplored,

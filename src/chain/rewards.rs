@@ -220,3 +220,20 @@ impl Rewards {
         Ok(shares.into_iter().map(|(state, share)| share * self.earnings.of(state)).sum())
     }
 }
+
+#[cfg(feature = "report")]
+impl Rewards {
+    /// Each state whose step has a nonzero expected reward, with that reward.
+    pub(crate) fn by_state(&self) -> impl Iterator<Item = (usize, &Fraction)> {
+        let states = 0..self.process.transitions.states();
+        states
+            .filter(|&state| self.earnings.earns(state))
+            .map(|state| (state, self.earnings.of(state)))
+    }
+
+    /// Whether these rewards were attached to this chain, with its present start.
+    pub(crate) fn belong_to<S>(&self, chain: &Chain<S>) -> bool {
+        Arc::ptr_eq(&self.process.transitions, &chain.process.transitions)
+            && self.process.start == chain.process.start
+    }
+}

@@ -61,6 +61,12 @@ impl Turn {
         Self::missing(self.square, self.to_miss - 1)
     }
 
+    /// Where the turn began, if a streak can undo it.
+    #[cfg(feature = "report")]
+    pub fn origin(self) -> u32 {
+        self.origin
+    }
+
     /// The number of rolls that count towards a streak so far. If it is 0, a turn can begin in this state.
     pub fn counted_rolls(self) -> u32 {
         self.rolls

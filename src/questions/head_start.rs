@@ -1,10 +1,10 @@
-//! The head start for the second player that makes a two-player race fairest.
+//! The head start for the second player that brings a two-player race nearest to chosen odds.
 
 use num_traits::Zero;
 
 use super::game_chains::GameChains;
 use crate::budget::{Budget, Meter};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::figure::Figure;
 use crate::game::Game;
 use crate::number::Fraction;
@@ -16,16 +16,26 @@ const PRECISIONS: [usize; 2] = [32, 200];
 /// Returns the fairest square for the second player, and the resulting win probability of the first player, who starts
 /// on `first`.
 pub(super) fn fairest(game: &Game, first: u32, budget: &Budget) -> Result<Option<(u32, Figure)>> {
+    nearest(game, first, &Fraction::new(1, 2)?, budget)
+}
+
+/// Returns the square for the second player that brings the first player's win probability nearest to `target`, and
+/// that probability.
+pub(super) fn nearest(
+    game: &Game,
+    first: u32,
+    target: &Fraction,
+    budget: &Budget,
+) -> Result<Option<(u32, Figure)>> {
     let meter = Meter::new(budget, "the fairest head start");
     let mut candidates = game.mechanics().playable_squares();
     candidates.retain(|&square| game.board().jump(square).is_none());
     let chains = GameChains::new(game, &[&[first], &candidates[..]].concat())?;
-    let half = Fraction::new(1, 2)?;
 
     for bits in PRECISIONS {
         if candidates.len() > 1 {
             let chances = chains.first_wins(&[first], &candidates, bits, &meter)?.swap_remove(0);
-            candidates = possibly_nearest(&candidates, &chances, &half);
+            candidates = possibly_nearest(&candidates, &chances, target);
         }
     }
 
@@ -38,10 +48,37 @@ pub(super) fn fairest(game: &Game, first: u32, budget: &Budget) -> Result<Option
     }
     let mut distances = Vec::new();
     for (_, chance) in &finalists {
-        distances.push((chance.exact_within(&meter)? - &half).abs());
+        distances.push((chance.exact_within(&meter)? - target).abs());
     }
     let nearest = (0..finalists.len()).min_by_key(|&index| &distances[index]);
     Ok(nearest.map(|index| finalists.swap_remove(index)))
+}
+
+/// Returns the square that brings the second player's win probability nearest to `target`, and that probability.
+pub(super) fn for_second(
+    game: &Game,
+    first: u32,
+    target: &Fraction,
+) -> Result<Option<(u32, Figure)>> {
+    let for_first = 1 - target;
+    if target.is_negative() || for_first.is_negative() {
+        return Err(Error::Misuse(
+            "a head start aims at a probability from 0 to 1, such as 0.6 or 60%",
+        ));
+    }
+    // The second player wins whenever the first does not, provided that no piece can be trapped.
+    let mut squares = game.mechanics().playable_squares();
+    squares.retain(|&square| game.board().jump(square).is_none());
+    squares.push(first);
+    let meter = Meter::new(game.budget(), "the head start");
+    let chains = GameChains::new(game, &squares)?;
+    if !chains.turns(&meter)?.process().until_absorbed_from_each().traps.is_empty() {
+        return Err(Error::Undefined(
+            "a head start for a chosen probability needs a game that surely ends from every square",
+        ));
+    }
+    let found = nearest(game, first, &for_first, game.budget())?;
+    Ok(found.map(|(square, first_wins)| (square, 1 - first_wins)))
 }
 
 /// The squares whose probability could be the nearest to `target`, given an interval that contains each probability.

@@ -9,6 +9,7 @@ use super::fair_start::{self, FairStart};
 use super::game_chains::GameChains;
 use super::head_start;
 use crate::budget::{Budget, Meter, Work};
+use crate::number::Number;
 
 use crate::error::{ErrorKind, Result};
 use crate::figure::{Figure, Routes, USUAL_PLACES, bits_for};
@@ -199,6 +200,31 @@ impl WhatIf {
     #[doc(alias = "handicap", alias = "first-player advantage")]
     pub fn head_start(&self) -> Result<Option<(u32, Figure)>> {
         head_start::fairest(self.game(), self.chains.first_root(), self.game().budget())
+    }
+
+    /// Finds the head start that brings the second of two players nearest to a chosen probability of winning, such as
+    /// 60% for a child.
+    ///
+    /// Returns the second player's starting square and the *second* player's probability of winning from it. The
+    /// candidates are those of [`head_start`](Self::head_start).
+    ///
+    /// # Errors
+    /// Returns [`Error::Misuse`](crate::Error::Misuse) unless `probability` is from 0 to 1,
+    /// [`Error::Undefined`](crate::Error::Undefined) if the board has a square from which the goal cannot be reached, and
+    /// [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
+    ///
+    /// ```
+    /// use ladderchain::{Board, EndRule, Game, Rules};
+    ///
+    /// let game = Game::new(Board::family(), Rules::new(EndRule::Overshoot))?;
+    /// let (square, wins) = game.what_if().head_start_for(0.6)?.expect("the board has squares");
+    /// assert_eq!(wins.decimal(9)?, game.race_from(&[0, square])?.wins()[1].decimal(9)?);
+    /// assert_eq!(wins.decimal(1)?, "0.6");
+    /// # Ok::<(), ladderchain::Error>(())
+    /// ```
+    #[doc(alias = "handicap")]
+    pub fn head_start_for(&self, probability: impl Number) -> Result<Option<(u32, Figure)>> {
+        head_start::for_second(self.game(), self.chains.first_root(), &probability.into_fraction()?)
     }
 
     /// Finds starting squares that make the win probabilities of `players` players as even as possible.

@@ -131,6 +131,14 @@ impl Report {
         self
     }
 
+    /// Adds the `what_if` section, with the head start that brings the second of two players nearest to this
+    /// probability of winning.
+    #[must_use]
+    pub fn head_start(mut self, probability: Fraction) -> Self {
+        self.request.head_start = Some(probability);
+        self
+    }
+
     /// Adds the `simulation` section.
     #[must_use]
     pub fn with_simulation(mut self, games: u64, seed: u64) -> Self {

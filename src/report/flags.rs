@@ -16,7 +16,7 @@ const QUESTIONS: &str = "The questions";
 const SIMULATION: &str = "Simulation";
 const REPORT: &str = "The report";
 
-static OF_GAMES: [Described<Report>; 5] = [
+static OF_GAMES: [Described<Report>; 6] = [
     Described {
         flag: Flag::single(PLAYERS, "players", "N", "The number of players [default: 2]"),
         set: set_players,
@@ -71,6 +71,16 @@ static OF_GAMES: [Described<Report>; 5] = [
         flag: Flag::switch(PLAYERS, "alternate", "In a match, the players take turns to start"),
         set: |report, _| assign(&mut report.request.alternate, true),
         get: |report| if_on(report.request.alternate),
+    },
+    Described {
+        flag: Flag::single(
+            PLAYERS,
+            "head-start",
+            "P",
+            "Find the head start with which the second of two players wins with a probability near P, such as 60%",
+        ),
+        set: |report, values| assign(&mut report.request.head_start, Some(values.parsed()?)),
+        get: |report| each(&report.request.head_start),
     },
 ];
 

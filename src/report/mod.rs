@@ -5,7 +5,10 @@
 //! declarations. Each of the `formats` renders the resulting `document`, without depending on any particular section.
 
 mod builder;
+mod certificate;
+mod citation;
 mod command;
+mod comparison;
 mod declaration;
 mod document;
 mod escape;
@@ -26,6 +29,9 @@ mod value;
 mod words;
 
 pub use builder::Report;
+pub use certificate::Certificate;
+pub use citation::Citation;
+pub use comparison::{Comparison, ComparisonRow};
 pub use render::Format;
 pub use sections::Section;
 

@@ -152,6 +152,10 @@ impl<'a, S: Studied> Plan<'a, S> {
             .filter_map(|&section| Some((section, S::declaration(section.declarations())?)))
     }
 
+    pub fn chosen(&self) -> Vec<Section> {
+        self.sections.iter().map(|&(section, _)| section).collect()
+    }
+
     /// Whether the values of some section depend on a setting.
     pub fn reads(&self, setting: Setting) -> bool {
         self.sections.iter().any(|(_, declaration)| declaration.reads.contains(&setting))

@@ -1,6 +1,7 @@
 //! Computes a report, and writes it in a format.
 
 use super::builder::Report;
+use super::certificate::{self, Certificate};
 use super::command;
 use super::document::Document;
 use super::formats;
@@ -8,7 +9,7 @@ use super::plan::{Picture, Plan, Studied};
 use super::prism;
 use super::recorder::{Audience, Extent, Recorder};
 use super::request::{Request, Subject};
-use super::sections::{self, needs_p};
+use super::sections::{self, Section, needs_p};
 use super::setting::Setting;
 use super::study::{ChainStudy, Coverage, GameStudy};
 use crate::chain::Family;
@@ -43,19 +44,34 @@ pub enum Format {
     Html,
     /// The chain itself in the PRISM language, for Storm or PRISM to check. It contains no results.
     Prism,
+    /// The JSON of a [`Certificate`], with which a reader can verify the results.
+    Certificate,
 }
 
-named!(Format, "format", "text, json, markdown, latex, csv, html or prism", Text "text", Json "json", Markdown "markdown", Latex "latex", Csv "csv", Html "html", Prism "prism");
+named!(Format, "format", "text, json, markdown, latex, csv, html, prism or certificate", Text "text", Json "json", Markdown "markdown", Latex "latex", Csv "csv", Html "html", Prism "prism", Certificate "certificate");
 
 impl Format {
-    fn audience(self) -> Audience {
+    pub(super) fn audience(self) -> Audience {
         match self {
-            Self::Json => Audience::Programs,
+            Self::Json | Self::Certificate => Audience::Programs,
             Self::Csv => Audience::Spreadsheets,
             Self::Text | Self::Markdown | Self::Latex | Self::Html | Self::Prism => {
                 Audience::People
             }
         }
+    }
+
+    /// The function that writes a document in this format, unless the format holds something else.
+    pub(super) fn writer(self) -> Option<fn(&Document) -> String> {
+        Some(match self {
+            Self::Text => formats::text,
+            Self::Json => formats::json,
+            Self::Markdown => formats::markdown,
+            Self::Latex => formats::latex,
+            Self::Csv => formats::csv,
+            Self::Html => formats::html,
+            Self::Prism | Self::Certificate => return None,
+        })
     }
 }
 
@@ -82,16 +98,34 @@ impl Report {
     /// match of three players, and for a cancellation. Under [`exact`](Self::exact) it also returns
     /// [`Error::TooCostly`](crate::Error::TooCostly).
     pub fn render(&self, format: Format) -> Result<String> {
-        let write = match format {
-            Format::Text => formats::text,
-            Format::Json => formats::json,
-            Format::Markdown => formats::markdown,
-            Format::Latex => formats::latex,
-            Format::Csv => formats::csv,
-            Format::Html => formats::html,
-            Format::Prism => return self.export(),
+        match format.writer() {
+            Some(write) => Ok(write(&self.compute(Output::Document(format))?.0)),
+            None if format == Format::Prism => self.export(),
+            None => Ok(self.certificate()?.json().to_owned()),
+        }
+    }
+
+    /// A certificate for the figures of the chosen sections, as far as its checker covers them.
+    ///
+    /// This costs a few linear solves more than the report. A figure is claimed as a fraction where that is cheap, and
+    /// otherwise as a decimal.
+    ///
+    /// # Errors
+    /// Returns the errors of [`render`](Self::render). It is also an error if no figure can be covered, as for a game
+    /// with choices, or for probabilities that depend on `p`.
+    pub fn certificate(&self) -> Result<Certificate> {
+        let (request, only) = (&self.request, self.only.as_deref());
+        let chosen = match request.subject {
+            Subject::Game(_) => Plan::<GameStudy>::new(request, only, Extent::Full)?.chosen(),
+            Subject::Chain(_) => Plan::<ChainStudy>::new(request, only, Extent::Full)?.chosen(),
+            Subject::BiasedGame(_) | Subject::Family(_) => return Err(needs_p()),
         };
-        Ok(write(&self.compute(Output::Document(format))?.0))
+        let (covered, others): (Vec<Section>, Vec<Section>) =
+            chosen.into_iter().partition(|&section| certificate::covers(section, request));
+        let decimals = self.clone().only(covered).exact(false).fractions(false);
+        let (document, _) = decimals.compute(Output::Document(Format::Json))?;
+        let uncovered = others.iter().map(Section::to_string).collect();
+        Certificate::of(&self.pooled()?, &document, uncovered)
     }
 
     /// The sentences that open the report in text, Markdown, LaTeX and HTML. This is quick, since it computes no exact

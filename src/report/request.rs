@@ -71,6 +71,8 @@ pub struct Request {
     pub best_of: Option<u32>,
     pub equal_turns: bool,
     pub alternate: bool,
+    /// The second player's probability of winning that a head start should aim at.
+    pub head_start: Option<Fraction>,
     /// The number of games to simulate.
     pub games: Option<u64>,
     pub seed: u64,
@@ -113,6 +115,7 @@ impl Request {
             best_of: None,
             equal_turns: false,
             alternate: false,
+            head_start: None,
             games: None,
             seed: 0,
             turns: None,

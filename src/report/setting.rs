@@ -20,6 +20,7 @@ pub enum Setting {
     /// A choice of dice, or a table of actions.
     Choices,
     Match,
+    HeadStart,
     Simulation,
     Turns,
     Rewards,
@@ -38,6 +39,7 @@ impl Setting {
             Self::Choices if request.subject.game().is_some() => &["choose"],
             Self::Choices => &["aim"],
             Self::Match => &["best-of", "equal-turns", "alternate"],
+            Self::HeadStart => &["head-start"],
             Self::Simulation => &["games", "seed"],
             Self::Turns => &["turns"],
             Self::Rewards => &["rewards"],
@@ -48,11 +50,12 @@ impl Setting {
 
     /// The setting that a flag belongs to. Flags that every section reads, or that shape the output, have none.
     pub fn of_flag(name: &str, request: &Request) -> Option<Self> {
-        const OPTIONAL: [Setting; 9] = [
+        const OPTIONAL: [Setting; 10] = [
             Setting::Meet,
             Setting::Players,
             Setting::Start,
             Setting::Match,
+            Setting::HeadStart,
             Setting::Simulation,
             Setting::Turns,
             Setting::Rewards,
@@ -71,6 +74,7 @@ impl Setting {
                 None => request.policy.is_some(),
             },
             Self::Match => request.best_of.is_some(),
+            Self::HeadStart => request.head_start.is_some(),
             Self::Simulation => request.games.is_some(),
             Self::Rewards => !request.rewards.is_empty(),
             Self::Horizon => request.horizon.is_some(),
@@ -115,7 +119,12 @@ impl Setting {
                 .as_ref()
                 .map(|rate| format!("discounted at {} a step", percentage(rate))),
             // These settings already appear in the titles and rows of their own sections.
-            Self::Choices | Self::Match | Self::Simulation | Self::Turns | Self::Rewards => None,
+            Self::Choices
+            | Self::Match
+            | Self::HeadStart
+            | Self::Simulation
+            | Self::Turns
+            | Self::Rewards => None,
         }
     }
 }

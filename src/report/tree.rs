@@ -35,6 +35,11 @@ impl Node {
         Self::Data(serde_json::to_string_pretty(value).expect("every key is text"))
     }
 
+    /// Long data that is meant for a program, written on one line.
+    pub fn compact(value: &impl Serialize) -> Self {
+        Self::Data(serde_json::to_string(value).expect("every key is text"))
+    }
+
     pub fn list(cells: impl IntoIterator<Item: Into<Cell>>) -> Self {
         Self::List(cells.into_iter().map(Self::from).collect())
     }

@@ -1,6 +1,8 @@
 //! The crate through its public interface. `naive` holds the slow twins.
 
 mod beyond;
+#[cfg(feature = "cli")]
+mod certificates;
 #[cfg(feature = "files")]
 mod chain_files;
 mod chains;

@@ -15,13 +15,14 @@ type Given = (&'static str, &'static [&'static str]);
 type Subject = Box<dyn Fn(&[Given]) -> Result<Report>>;
 
 /// Each setting before and after a change. A setting with no value before is not given at first.
-const GAME_CHANGES: [(Option<Given>, Given); 9] = [
+const GAME_CHANGES: [(Option<Given>, Given); 10] = [
     (None, ("meet", &["bump"])),
     (None, ("players", &["3"])),
     (None, ("from", &["1", "3"])),
     (Some(("best-of", &["3"])), ("best-of", &["5"])),
     (None, ("equal-turns", &[])),
     (None, ("alternate", &[])),
+    (Some(("head-start", &["1/2"])), ("head-start", &["9/10"])),
     (Some(("games", &["50"])), ("games", &["60"])),
     (None, ("seed", &["7"])),
     (Some(("turns", &["2"])), ("turns", &["3"])),

@@ -23,7 +23,7 @@ fn irreducible() -> impl Strategy<Value = Matrix> {
     prop::collection::vec((1..4_i64, prop::option::of((0..6_usize, 1..4_i64))), 1..7).prop_map(
         |rows| {
             let n = rows.len();
-            let row = |(i, &(onward, other)): (usize, &(i64, Option<(usize, i64)>))| {
+            let row = |(i, &(onward, other)): (usize, &(i64, Option<_>))| {
                 let (to, weight) = other.unwrap_or((0, 0));
                 let entry = |j: usize| {
                     onward * i64::from(j == (i + 1) % n) + weight * i64::from(j == to % n)

@@ -36,10 +36,7 @@ function marksOf(game: Game, square: number): string[] {
     game.again?.includes(square) && "again",
     game.hold?.[square] && "hold",
   ];
-  return [
-    ...marks.filter((mark) => typeof mark === "string"),
-    ...coloursOf(game, square),
-  ] as string[];
+  return [...marks.filter((mark) => typeof mark === "string"), ...coloursOf(game, square)] as string[];
 }
 
 export class BoardEditor {

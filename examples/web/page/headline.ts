@@ -44,7 +44,8 @@ export async function showHeadline(setting: Setting, before: Setting | null): Pr
 async function cite(setting: Setting, figure: string): Promise<void> {
   const { value, error } = await citer.ask("cite", { setting, figure });
   if (value === undefined) return complain("#citation", error);
-  const text = [value, addressOf(setting)].filter(Boolean).join(" ");
+  const [sentence, bibtex] = value.split("\n\n");
+  const text = `${[sentence, addressOf(setting)].filter(Boolean).join(" ")}\n\n${bibtex}`;
   // A page that is embedded in another may have no clipboard.
   const isCopied = await navigator.clipboard?.writeText(text).then(
     () => true,

@@ -27,7 +27,15 @@ export function showReport(state: State): void {
 }
 
 async function write(state: State): Promise<void> {
-  const { steps = "", start_state = "", normalize, by_columns, by_rows, sequences, ...texts } = fieldsOf(chain);
+  const {
+    steps = "",
+    start_state = "",
+    normalize,
+    by_columns,
+    by_rows,
+    sequences,
+    ...texts
+  } = fieldsOf(chain);
   if (state.view === "chain" && steps.trim() === "") return;
   const settings = {
     ...texts,

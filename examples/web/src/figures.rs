@@ -1,6 +1,6 @@
 //! The few figures that the page shows at once.
 
-use ladderchain::{Budget, EndRule, Error, Figure, Game, Report, Result, Section};
+use ladderchain::{Citation, Budget, EndRule, Error, Figure, Game, Report, Result, Section};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -65,19 +65,9 @@ pub enum Cited {
 /// A sentence that states one figure, with the board, rules and version that are needed to reproduce it.
 pub fn cite(setting: &Setting, figure: Cited, budget: &Budget) -> Result<String> {
     let game = setting.game(budget)?;
-    let claim = match figure {
-        Cited::First => {
-            let chance = game.race(setting.players)?.wins()[0].decimal(CITED_PLACES)?;
-            format!("Seat 1 of {} wins with the chance {chance}", setting.players)
-        }
-        Cited::Mean => {
-            format!("One player needs {} turns on average", mean(&game)?.decimal(CITED_PLACES)?)
-        }
+    let citation = match figure {
+        Cited::First => Citation::of_first_player(&game, setting.players, CITED_PLACES)?,
+        Cited::Mean => Citation::of_mean(&game, CITED_PLACES)?,
     };
-    let board = game.board().to_string().replace('\n', "; ");
-    Ok(format!(
-        "{claim} ({board}; rules: {}). Every digit is proved by ladderchain {}.",
-        game.rules(),
-        ladderchain::VERSION
-    ))
+    Ok(citation.to_string())
 }

@@ -70,7 +70,7 @@ job("it opens with the answer, and its report is the command's", "", async (page
     await shows(page, `.card:has([value=${end}])`, Number(length.mean.decimal).toFixed(2));
   }
   await view(page, "Cite the chance");
-  await shows(page, "#citation", /0\.505224500866 .*4 to 16.*overshoot, d6.*ladderchain \d/);
+  await shows(page, "#citation", /4 to 16.*overshoot, d6.*0\.505224500866.*ladderchain \d.*@misc/s);
   const tables = (html: string) => html.match(/<td class="n">[^<]*/g);
   const report = await downloaded(page, "Download the report");
   assert.ok(report.includes("0.505224500866"));
@@ -272,7 +272,7 @@ job(
     await view(page, "Cite the chance");
     await shows(page, "#citation", "Copied");
     const copied = await page.evaluate(() => navigator.clipboard.readText());
-    assert.match(copied, /localhost\/ladderchain\/#game=[^&]*&players=2$/);
+    assert.match(copied, /localhost\/ladderchain\/#game=[^&]*&players=2\n\n@misc/);
     assert.equal(await page.locator("#citation").textContent(), `Copied: ${copied}`);
     await page.reload();
     await view(page, "Any chain");

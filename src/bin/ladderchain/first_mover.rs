@@ -3,7 +3,8 @@
 use crate::common::{GameFlags, Outcome, WorkFlags, advice, print, whole};
 use clap::Parser;
 use ladderchain::{
-    Budget, EndRule, Error, Estimate, Fraction, Game, Length, MatchRules, Race, Result,
+    Budget, Comparison, ComparisonRow, EndRule, Error, Estimate, Fraction, Game, Length,
+    MatchRules, Race, Result,
 };
 
 const SEED: u64 = 0;
@@ -146,11 +147,12 @@ fn with_error(estimate: &Estimate, places: usize) -> String {
 
 /// The number of games to simulate: a million, or fewer if those would take more than a few seconds. Returns `None` if
 /// games are too long to simulate.
-fn games_to_simulate(games: &[Game], players: usize) -> Result<Option<u64>> {
+fn games_to_simulate(rows: &[ComparisonRow]) -> Result<Option<u64>> {
     const MOST_WORK: f64 = 3e9;
     const MOST_WORK_PER_PLAYER: f64 = 5e4;
+    let players = rows[0].players;
     let mut each: f64 = 0.0;
-    for game in games {
+    for ComparisonRow { game, .. } in rows {
         each = each.max(game.simulation().players(players).work_per_game()?);
     }
     if each >= MOST_WORK_PER_PLAYER * players as f64 {
@@ -161,21 +163,18 @@ fn games_to_simulate(games: &[Game], players: usize) -> Result<Option<u64>> {
         .find(|&count| count as f64 * each < MOST_WORK))
 }
 
-fn fractions(games: &[Game], players: usize, budget: &Budget) -> Result<String> {
-    let mut text = String::new();
-    for game in games {
-        let race = game.race(players)?.with_budget(budget);
-        text += &format!("{}: {}\n", game.rules().end(), race.wins()[0].exact()?);
-    }
-    Ok(text)
+fn fractions(rows: &[ComparisonRow]) -> Result<String> {
+    let line = |row: &ComparisonRow| {
+        Ok(format!("{}: {}\n", row.game.rules().end(), row.race.wins()[0].exact()?))
+    };
+    rows.iter().map(line).collect()
 }
 
-fn screen(games: &[Game], players: usize, places: usize, budget: &Budget) -> Result<String> {
-    let simulated = games_to_simulate(games, players)?;
-    let races = games.iter().map(|game| Ok(game.race(players)?.with_budget(budget)));
-    let races = races.collect::<Result<Vec<Race>>>()?;
+fn screen(rows: &[ComparisonRow], places: usize, budget: &Budget) -> Result<String> {
+    let players = rows[0].players;
+    let simulated = games_to_simulate(rows)?;
     let mut answers = Vec::new();
-    for (game, race) in games.iter().zip(&races) {
+    for ComparisonRow { game, race, .. } in rows {
         answers.push(format!(
             "{} under {}",
             race.wins()[0].percent_in_words(2)?,
@@ -184,25 +183,23 @@ fn screen(games: &[Game], players: usize, places: usize, budget: &Budget) -> Res
     }
 
     let mut columns = Vec::new();
-    for (game, race) in games.iter().zip(races) {
-        let end = game.rules().end();
-        let length = game.length()?.with_budget(budget);
+    for ComparisonRow { game, length, race, .. } in rows {
         let duel = if players == 2 { race.clone() } else { game.race(2)?.with_budget(budget) };
 
         let mut column = Column::default();
-        column.push("", end);
-        column.one_player(&length, places)?;
-        column.race(&race, places)?;
+        column.push("", game.rules().end());
+        column.one_player(length, places)?;
+        column.race(race, places)?;
         column.matches(&duel, places)?;
         if let Some(count) = simulated {
-            column.simulation(game, &race, count)?;
+            column.simulation(game, race, count)?;
         }
         columns.push(column);
     }
 
     let mut text = format!("The first of {players} players wins {}.\n", answers.join(" and "));
     text += &format!("An even share would be {:.2}%.\n\n", Fraction::new(100, players)?);
-    text += &board_line(&games[0]);
+    text += &board_line(&rows[0].game);
     text += &side_by_side(&columns);
     text += "\nEvery digit that is not simulated is proved. --exact prints the fraction whole.\n";
     if let Some(refusal) = columns.iter().find_map(|column| column.refusal.as_ref()) {
@@ -268,12 +265,12 @@ pub fn run(flags: &Flags) -> Outcome {
     let text = flags.work.run(|budget| {
         // Every figure needs the chain, so building the chain is allowed at least the default work limit.
         let for_chains = budget.clone().with_limit(budget.limit().max(Budget::DEFAULT_LIMIT));
-        let games: Vec<Game> =
-            games.into_iter().map(|game| game.with_budget(&for_chains)).collect();
+        let games = games.into_iter().map(|game| game.with_budget(&for_chains));
+        let rows = Comparison::new(games).players([players]).with_budget(&budget).rows()?;
         if flags.exact {
-            return Ok(fractions(&games, players, &budget)?);
+            return Ok(fractions(&rows)?);
         }
-        Ok(screen(&games, players, flags.digits, &budget)? + &note)
+        Ok(screen(&rows, flags.digits, &budget)? + &note)
     })?;
     print(&text)
 }

@@ -1,7 +1,9 @@
 //! The `ladderchain` command.
 
 mod chain;
+mod cite;
 mod common;
+mod compare;
 mod design;
 mod first_mover;
 mod play;
@@ -26,6 +28,10 @@ enum Command {
     FirstMover(first_mover::Flags),
     Report(report::Flags),
     Chain(chain::Flags),
+    Compare(compare::Flags),
+    Cite(cite::Flags),
+    /// Print the Python program that verifies the output of --format certificate
+    Checker,
     Design(design::Flags),
     Play(play::Flags),
     /// Print completions for a shell
@@ -50,6 +56,9 @@ fn main() -> ExitCode {
         Command::FirstMover(flags) => first_mover::run(&flags),
         Command::Report(flags) => report::run(&flags),
         Command::Chain(flags) => chain::run(&flags),
+        Command::Compare(flags) => compare::run(&flags),
+        Command::Cite(flags) => cite::run(&flags),
+        Command::Checker => common::print(ladderchain::Certificate::CHECKER),
         Command::Design(flags) => design::run(&flags),
         Command::Play(flags) => play::run(&flags),
         Command::Completions { shell } => completions(shell),

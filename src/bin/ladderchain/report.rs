@@ -27,7 +27,7 @@ pub struct Flags {
 pub fn run(flags: &Flags) -> Outcome {
     let file = flags.game.read()?;
     flags.output.write(|budget| {
-        let mut report = Report::of_game_file(&file.with_budget(budget))?;
+        let mut report = Report::of_game_file(&file.clone().with_budget(budget))?;
         if let Some(path) = &flags.game.file {
             report = report.source(path.to_string_lossy());
         }

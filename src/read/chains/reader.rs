@@ -43,7 +43,7 @@ const MAX_WHOLE: u64 = 256 << 20;
 /// JSON, YAML or code. It may also be an export of PRISM or Storm, or a Matrix Market file.
 /// [The manual](crate::manual::chain_files) shows each format.
 ///
-/// Numbers are read exactly as typed. An ambiguous file causes an error, which is [`Error::Unsettled`] if one of the
+/// Numbers are read exactly as typed. An ambiguous file causes an error, which is [`Error::Unsettled`](crate::Error::Unsettled) if one of the
 /// reader's settings would resolve the ambiguity.
 ///
 /// ```
@@ -230,8 +230,8 @@ impl ChainReader {
     /// GiB for the other formats.
     ///
     /// # Errors
-    /// Returns [`Error::InFile`] if the file cannot be read or does not describe a valid chain. It wraps the cause,
-    /// such as [`Error::RowSum`], with an [`Error::OnLine`] in between if one line is at fault.
+    /// Returns [`Error::InFile`](crate::Error::InFile) if the file cannot be read or does not describe a valid chain. It wraps the cause,
+    /// such as [`Error::RowSum`](crate::Error::RowSum), with an [`Error::OnLine`](crate::Error::OnLine) in between if one line is at fault.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<ChainFile> {
         let path = path.as_ref();
         let read = source::open(path).and_then(|mut file| {
@@ -245,7 +245,7 @@ impl ChainReader {
     /// messages. Unlike [`read`](Self::read), this does not look for label or reward files beside it.
     ///
     /// # Errors
-    /// Returns [`Error::InFile`], which wraps the cause, if the reader fails or the input does not describe a valid
+    /// Returns [`Error::InFile`](crate::Error::InFile), which wraps the cause, if the reader fails or the input does not describe a valid
     /// chain.
     pub fn read_from(&self, name: impl AsRef<Path>, mut reader: impl Read) -> Result<ChainFile> {
         let name = name.as_ref();

@@ -69,7 +69,7 @@ fn record(chain: &Chain<String>, out: &mut Recorder) -> Result<()> {
     add_matrix(&q, "Q", "Q", "Q", format!("{between} another"), out);
     add_matrix(&r, "R", "R", "R", format!("{between} an absorbing one"), out);
     let visits =
-        format!("the expected visits to the column's state, starting from the row's state");
+        "the expected visits to the column's state, starting from the row's state".to_owned();
     add_matrix(&n, "N", "N, the inverse of I - Q", "N = (I - Q)^{-1}", visits, out);
     out.data("matrices/t", &t);
     let sums = Table::new("t = N 1", "from", [format!("{unit}s")]).with_subtitle(format!(

@@ -95,7 +95,8 @@ sections! {
     Distribution "distribution" distribution,
     /// How often each jump is taken, and the mean without it.
     Jumps "jumps" jumps,
-    /// The best die, the worst new ladder, the best new snake and the fairest head start. It appears only if it is named.
+    /// The best die, the worst new ladder, the best new snake and the fairest head start. It appears only if it is named,
+    /// or if the report asks for a head start.
     WhatIf "what_if" what_if,
     /// The mean and the absorption probabilities from every state of a chain. It appears only if it is named.
     Starts "starts" starts,

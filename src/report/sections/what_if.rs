@@ -1,22 +1,33 @@
 //! The section `what_if`: the changes to a game that matter most.
 
-use super::race::ALL_PLAYERS;
 use crate::budget::Work;
 use crate::error::Result;
 use crate::figure::Figure;
 use crate::questions::Change;
 use crate::report::declaration::{Cost, Declaration, Declarations, Shown};
 use crate::report::recorder::{ONE_SECOND, Recorder, all_finite};
+use crate::report::setting::Setting;
 use crate::report::study::GameStudy;
 use crate::report::table::{Cell, Label, Table};
 use crate::report::tree::Node;
 use crate::report::value::Missing;
+use crate::report::words::percentage;
 
 pub static SECTION: Declarations = Declarations {
     game: Some(Declaration {
-        shown: Shown::IfNamed,
+        shown: Shown::IfGiven(Setting::HeadStart),
         cost: Cost::High,
-        ..Declaration::new(ALL_PLAYERS, record)
+        ..Declaration::new(
+            &[
+                Setting::Model,
+                Setting::Rules,
+                Setting::Players,
+                Setting::Meet,
+                Setting::Start,
+                Setting::HeadStart,
+            ],
+            record,
+        )
     }),
     ..Declarations::NONE
 };
@@ -62,6 +73,7 @@ fn record(study: &GameStudy, out: &mut Recorder) -> Result<()> {
         .with_subtitle("each mean is of one player alone, and the head start is for two players");
     let mean = out.figure("what_if/mean", Work::ALL, study.length()?.mean())?;
     table.push("none: the mean as it stands", [Cell::BLANK, mean.into()]);
+    let request = out.request;
     let mut add = |key: &str, label: Label, best: Result<Option<Best>>| {
         best_cells(&format!("what_if/{key}"), best, out).map(|cells| table.push(label, cells))
     };
@@ -85,6 +97,18 @@ fn record(study: &GameStudy, out: &mut Recorder) -> Result<()> {
         "fairest head start, and seat 1's chance",
     );
     add("head_start", label, what_if.head_start().map(|best| best.map(Best::head_start)))?;
+    if let Some(target) = &request.head_start {
+        let label = format!(
+            "head start that brings player 2's probability nearest to {}",
+            percentage(target)
+        );
+        let of_second = |found| Best { key: "second_wins", ..Best::head_start(found) };
+        add(
+            "aimed_head_start",
+            label.into(),
+            what_if.head_start_for(target.clone()).map(|best| best.map(of_second)),
+        )?;
+    }
     if study.seats.len() > 2 {
         return fair_start(study, table, out);
     }

@@ -59,24 +59,24 @@ impl GameFlags {
             return Ok(GameFile::from_reader(TYPED_BOARD, pairs.as_bytes())?);
         }
         let path = self.file.as_deref().unwrap_or(Path::new("family"));
-        for (name, board) in Board::presets() {
-            if path.as_os_str().eq_ignore_ascii_case(name) {
-                return Ok(GameFile::from(&board).with_name(name));
-            }
-        }
-        if path == Path::new(STANDARD_INPUT) {
-            return Ok(GameFile::from_reader(path, io::stdin())?);
-        }
-        if !path.exists() {
-            let names: Vec<&str> = Board::presets().map(|(name, _)| name).collect();
-            let names = names.join(", ");
-            return Err(
-                format!("{} is neither a file nor a preset ({names})", path.display()).into()
-            );
-        }
-        Ok(self
-            .sheet
-            .as_ref()
-            .map_or_else(|| GameFile::read(path), |sheet| GameFile::read_sheet(path, sheet))?)
+        read_game(path, self.sheet.as_deref())
     }
+}
+
+/// Reads a preset, standard input or a file.
+pub fn read_game(path: &Path, sheet: Option<&str>) -> Outcome<GameFile> {
+    for (name, board) in Board::presets() {
+        if path.as_os_str().eq_ignore_ascii_case(name) {
+            return Ok(GameFile::from(&board).with_name(name));
+        }
+    }
+    if path == Path::new(STANDARD_INPUT) {
+        return Ok(GameFile::from_reader(path, io::stdin())?);
+    }
+    if !path.exists() {
+        let names: Vec<&str> = Board::presets().map(|(name, _)| name).collect();
+        let names = names.join(", ");
+        return Err(format!("{} is neither a file nor a preset ({names})", path.display()).into());
+    }
+    Ok(sheet.map_or_else(|| GameFile::read(path), |sheet| GameFile::read_sheet(path, sheet))?)
 }

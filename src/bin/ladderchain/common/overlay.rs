@@ -50,6 +50,20 @@ impl<D: Described> Overlay<D> {
         Ok(target)
     }
 
+    /// One copy of the flags for each of the values, separated by commas, that `flag` was given.
+    pub fn for_each_value_of(&self, flag: &str) -> Vec<Self> {
+        let copy = || Self { given: self.given.clone(), list: PhantomData };
+        let Some(place) = self.given.iter().position(|&(name, _)| name == flag) else {
+            return vec![copy()];
+        };
+        let with_value = |value: &str| {
+            let mut copy = copy();
+            copy.given[place].1 = vec![value.trim().into()];
+            copy
+        };
+        self.given[place].1.iter().flat_map(|values| values.split(',')).map(with_value).collect()
+    }
+
     pub fn has(&self, flag: &str) -> bool {
         self.given.iter().any(|&(name, _)| name == flag)
     }

@@ -12,7 +12,7 @@ use super::work_flags::WorkFlags;
 /// How to write a report.
 #[derive(clap::Args)]
 pub struct ReportFlags {
-    /// The output format: text, json, markdown, latex, csv, html or prism
+    /// The output format: text, json, markdown, latex, csv, html, prism or certificate
     #[arg(long, default_value = "text", help_heading = "The report")]
     format: Format,
     /// Write the pictures into this folder as SVG, in place of the report
@@ -24,32 +24,59 @@ pub struct ReportFlags {
 
 impl ReportFlags {
     /// Builds a report with the budget that the flags set, and writes either the report or its pictures.
-    pub fn write(&self, report: impl FnOnce(&Budget) -> Outcome<Report>) -> Outcome {
-        // An HTML report has every picture, so its notes about unused flags also apply to `--pictures`.
-        let format = if self.pictures.is_some() { Format::Html } else { self.format };
-        let report = |budget: Budget| -> Outcome<Report> {
-            let report = report(&budget)?.with_budget(&budget);
+    pub fn write(&self, report: impl Fn(&Budget) -> Outcome<Report>) -> Outcome {
+        let noted = |budget: &Budget, format: Format| -> Outcome<Report> {
+            let report = report(budget)?.with_budget(budget);
             report.notes(format)?.iter().for_each(|note| warn(&format!("note: {note}")));
             Ok(report)
         };
+        self.write_with(
+            |budget, format| match format {
+                Format::Certificate => certified(&noted(budget, format)?),
+                _ => Ok(noted(budget, format)?.render(format)?),
+            },
+            // An HTML report has every picture, so its notes about unused flags also apply to `--pictures`.
+            |budget| Ok(noted(budget, Format::Html)?.pictures()?),
+        )
+    }
+
+    /// Prints what `render` gives, or writes what `draw` gives into the folder for pictures.
+    pub fn write_with<Name: AsRef<Path>>(
+        &self,
+        render: impl FnOnce(&Budget, Format) -> Outcome<String>,
+        draw: impl FnOnce(&Budget) -> Outcome<Vec<(Name, Result<String, Error>)>>,
+    ) -> Outcome {
         let Some(folder) = &self.pictures else {
-            return print(&self.work.run(|budget| Ok(report(budget)?.render(self.format)?))?);
+            return print(&self.work.run(|budget| render(&budget, self.format))?);
         };
         let pictures = self.work.run(|budget| {
-            let with_advice = |picture: Result<String, Error>| {
-                picture.map_err(|refusal| advice(&refusal, &budget))
+            let with_advice = |(name, picture): (Name, Result<String, Error>)| {
+                (name, picture.map_err(|refusal| advice(&refusal, &budget)))
             };
-            Ok(report(budget.clone())?
-                .pictures()?
-                .into_iter()
-                .map(|(name, picture)| (name, with_advice(picture)))
-                .collect())
+            Ok(draw(&budget)?.into_iter().map(with_advice).collect())
         });
         write_pictures(folder, pictures?)
     }
 }
 
-fn write_pictures(folder: &Path, pictures: Vec<(&str, Result<String, String>)>) -> Outcome {
+/// The text of a report's certificate. What it does not cover is named on standard error.
+fn certified(report: &Report) -> Outcome<String> {
+    const MOST_NAMED: usize = 40;
+    let certificate = report.certificate()?;
+    let uncovered = certificate.uncovered();
+    let (named, others) = uncovered.split_at(uncovered.len().min(MOST_NAMED));
+    if !named.is_empty() {
+        let more =
+            if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        warn(&format!("note: the certificate makes no claim about {}{more}", named.join(", ")));
+    }
+    Ok(certificate.json().to_owned())
+}
+
+fn write_pictures(
+    folder: &Path,
+    pictures: Vec<(impl AsRef<Path>, Result<String, String>)>,
+) -> Outcome {
     for (name, picture) in pictures {
         let path = folder.join(name).with_extension("svg");
         let in_file = |error: io::Error| format!("{}: {error}", path.display());
