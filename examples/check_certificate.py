@@ -31,7 +31,9 @@ MOST_BYTES = 200_000_000
 MOST_DIGITS = 200_000
 MOST_STATES = 1_000_000
 MOST_PLAYERS = 100
-MOST_DICE, MOST_SIDES = 20, 1000
+MOST_DICE, MOST_SIDES = 100, 100_000
+MOST_DISCOUNT_BITS = 40_000
+MOST_TIE_STATES = 1000
 MOST_OPERATIONS = 300_000_000
 
 Node = TypeVar("Node", bound=Hashable)
@@ -47,6 +49,11 @@ def fields(value: Any, known: str) -> dict[str, Any]:
     for key in sorted(value.keys() - known.split()):
         raise ValueError(f"the key {key!a} is not supported")
     return dict(value)
+
+
+def listed(value: Any) -> list[Any]:
+    require(isinstance(value, list), f"{value!a:.40} is not a list")
+    return list(value)
 
 
 def integer(value: Any) -> int:
@@ -68,7 +75,7 @@ def positive(value: Any) -> int:
 def fraction(text: str) -> Fraction:
     top, slash, bottom = text.partition("/")
     value = Fraction(integer(top), positive(bottom) if slash else 1)
-    require(value.numerator == int(top), f"{text!r:.40} is not in lowest terms")
+    require(str(value) == text, f"{text!r:.40} is not in lowest terms")
     return value
 
 
@@ -126,6 +133,7 @@ Rows = dict[str, dict[str, Fraction]]
 
 
 def sum_of_dice(sides: list[int]) -> dict[str, Fraction]:
+    require(sum(sides) * sum(sides[1:]) <= MOST_OPERATIONS // 10, "the dice are too large")
     ways = Counter({0: 1})
     for size in sides:
         ways, before = Counter(), ways
@@ -182,16 +190,17 @@ class Game:
         square = self.on_board
         self.jumps = {square(foot): square(head) for foot, head in board["jumps"].items()}
         self.miss = {square(at): positive(turns) for at, turns in board.get("miss", {}).items()}
-        self.again = set(map(square, board.get("again", [])))
-        self.holds = {square(at): [*faces] for at, faces in board.get("hold", {}).items()}
+        self.again = set(map(square, listed(board.get("again", []))))
+        self.holds = {square(at): listed(faces) for at, faces in board.get("hold", {}).items()}
         colours = board.get("colours", {})
-        self.colours = {name: sorted(set(map(square, colours[name]))) for name in colours}
+        self.colours = {name: sorted({*map(square, listed(colours[name]))}) for name in colours}
         special = [self.goal, *self.jumps, *self.miss, *self.again]
         require(len(set(special)) == len(special), "a square has two effects")
 
         self.end, self.meet = rules["end"], rules.get("meet", "share")
         self.chained = rules["chained"]
-        self.enter_on, self.again_on = [*rules.get("enter_on", [])], [*rules.get("again_on", [])]
+        self.enter_on = listed(rules.get("enter_on", []))
+        self.again_on = listed(rules.get("again_on", []))
         streak = fields(rules.get("streak", {}), "rolls then")
         self.streak = positive(streak["rolls"]) if streak else None
         self.penalty = streak["then"] if streak else "stop"
@@ -349,16 +358,17 @@ class Measure:
     @staticmethod
     def of(values: Mapping[str, Fraction]) -> "Measure":
         scale = lcm(*(value.denominator for value in values.values()))
-        return Measure({s: v.numerator * (scale // v.denominator) for s, v in values.items()}, scale)
+        numerators = {s: v.numerator * (scale // v.denominator) for s, v in values.items()}
+        return Measure(numerators, scale)
 
     def on(self, states: Iterable[str]) -> Interval:
         total = sum(self.numerators.get(state, 0) for state in states)
         return Interval.around(Fraction(total, self.scale), self.error)
 
-    def dot(self, weights: Mapping[str, Fraction]) -> Interval:
-        total = sum(self.numerators.get(state, 0) * weight for state, weight in weights.items())
-        greatest = max(map(abs, weights.values()), default=0)
-        return Interval.around(Fraction(total) / self.scale, self.error * greatest)
+    def dot(self, exact: "Measure") -> Interval:
+        total = sum(mass * exact.numerators.get(s, 0) for s, mass in self.numerators.items())
+        greatest = Fraction(max(map(abs, exact.numerators.values()), default=0), exact.scale)
+        return Interval.around(Fraction(total, self.scale * exact.scale), self.error * greatest)
 
 
 class Chain:
@@ -387,7 +397,7 @@ class Chain:
         for state, mass in masses.items():
             row = self.rows[state]
             share = mass // row.scale
-            self.operations += len(row.numerators)
+            self.operations += len(row.numerators) * (1 + mass.bit_length() // 1000)
             for target, weight in row.numerators.items():
                 moved[target] += share * weight
         require(self.operations <= MOST_OPERATIONS, "the check needs too many steps")
@@ -471,8 +481,9 @@ def tie_probability(p: list[int], scale: int, d: list[int], y: list[int], states
 ONE, TWO = Interval.around(1), Interval.around(2)
 
 
-def distribution(pairs: Iterable[tuple[str, str]], states: Mapping[str, Any]) -> dict[str, Fraction]:
-    row = added((state, fraction(text)) for state, text in pairs)
+def distribution(pairs: Any, states: Mapping[str, Any]) -> dict[str, Fraction]:
+    row = {state: fraction(text) for state, text in map(listed, listed(pairs))}
+    require(len(row) == len(pairs), "a state is repeated")
     weights = Measure.of(row)
     require(row.keys() <= states.keys(), "a state is not in the list of states")
     require(min(weights.numerators.values()) > 0, "a probability is not positive")
@@ -489,22 +500,25 @@ class Problem:
         self.file = fields(file, f"certificate generator claims hints {own}")
         self.hints = fields(file["hints"], "transient discounted cycles table scale race tie")
         if self.game:
-            self.squares = [self.game.on_board(square) for square in file["squares"]]
+            self.squares = [self.game.on_board(square) for square in listed(file["squares"])]
             require(self.game.goal not in self.squares, "a player begins on the goal")
             self.rows = self.game.turns(self.squares)
             self.ends = {str(self.game.goal)}
             self.starts = [Measure({str(square): 1}, 1) for square in self.squares]
         else:
             chain = fields(file["chain"], "states start start_distribution absorbing steps")
-            steps: dict[str, list[tuple[str, str]]] = {state: [] for state in chain["states"]}
-            for step in chain["steps"]:
+            states = listed(chain["states"])
+            require(all(isinstance(state, str) for state in states), "a state's name is not text")
+            steps: dict[str, list[Any]] = {state: [] for state in states}
+            for step in listed(chain["steps"]):
                 require(len(step) == 3, "a step has an unknown key")
-                steps[step["from"]].append((step["to"], step["probability"]))
+                steps[step["from"]].append([step["to"], step["probability"]])
             self.rows = {state: distribution(row, steps) for state, row in steps.items()}
-            self.ends = {*chain["absorbing"]}
+            self.ends = set(listed(chain["absorbing"]))
             require(all(self.rows[end] == {end: 1} for end in self.ends), "an end can be left")
-            require(not (chain.get("start") and "start_distribution" in chain), "two starts")
-            start = distribution(chain.get("start_distribution") or [(chain["start"], "1")], steps)
+            shares = chain.get("start_distribution")
+            require((chain.get("start") is None) != (shares is None), "there is not one start")
+            start = distribution([[chain["start"], "1"]] if shares is None else shares, steps)
             self.starts = [Measure.of(start)] * within(file.get("players", 1), 1, MOST_PLAYERS)
         self.players = within(len(self.starts), 1, MOST_PLAYERS)
         self.start = self.starts[0]
@@ -607,15 +621,17 @@ class Problem:
         return rewards
 
     def total(self, name: str) -> Interval:
-        rewards = self.reward(name)
+        rewards = Measure.of(self.reward(name))
         factor = 1 / (1 + fraction(self.file.get("discount", "0")))
         if "horizon" in self.file:
             horizon = within(self.file["horizon"], 0, MOST_STATES)
+            bits = max(abs(factor.numerator), factor.denominator).bit_length() - 1
+            require(horizon * bits <= MOST_DISCOUNT_BITS, "the discounted horizon is too long")
             walk = islice(self.chain.steps(self.start, positive(self.hints["scale"])), horizon)
             terms = (at.dot(rewards) * Interval.around(factor**t) for t, at in enumerate(walk))
             return sum(terms, Interval.around(0))
         if factor == 1:
-            earning = self.chain.leading_to(state for state in rewards if rewards[state])
+            earning = self.chain.leading_to(s for s, n in rewards.numerators.items() if n)
             require(not self.exits & earning, "the rewards are not shown to stop")
             return self.visits.dot(rewards)
         require(0 < factor < 1, "the discount is negative")
@@ -646,7 +662,7 @@ class Problem:
 
         def turns() -> Interval:
             require(not stuck, "the race is not shown to end")
-            return visits.dot(ends_turn)
+            return visits.dot(Measure.of(ends_turn))
 
         return [visits.on([win]) for win in wins], turns
 
@@ -659,6 +675,7 @@ class Problem:
         """
         hint = fields(self.hints["race"], "scale tolerance")
         scale, tolerance = positive(hint["scale"]), fraction(hint["tolerance"])
+        require(tolerance > 0, "the tolerance is not positive")
         names = [str(start) for start in self.starts]
         walks = {str(start): self.chain.steps(start, scale) for start in self.starts}
         traps = self.rows.keys() - self.hopeful
@@ -676,6 +693,7 @@ class Problem:
                 wins[player] += others * arrived[name]
                 playing[player] = sum(now[name].values())
             trapped = prod(sum(now[name].get(trap, 0) for trap in traps) for name in names)
+            self.chain.operations += self.players**2 * (1 + whole.bit_length() // 100)
             unknown = whole - sum(wins) - trapped
             if unknown * tolerance.denominator <= whole * tolerance.numerator:
                 break
@@ -701,7 +719,7 @@ class Problem:
         self.mean()
         hint = fields(self.hints["tie"], "D Y")
         states = len(self.region.z)
-        last = within(2 * states + 1, 1, 2 * MOST_SIDES)
+        last = 2 * within(states, 1, MOST_TIE_STATES) + 1
         scale = self.start.scale * lcm(*(row.scale for row in self.chain.rows.values())) ** last
         walk = islice(self.chain.steps(self.start, scale), last + 1)
         cdf = [sum(at.numerators.get(end, 0) for end in self.ends) for at in walk]
@@ -765,7 +783,7 @@ def verify(claim: str, truth: Interval) -> str:
     if len(claim) <= 60:
         return f"is exactly {claim}"
     whole, part = divmod(round(abs(truth.low) * 10**12), 10**12)
-    digits = len(claim.rpartition("/")[2])
+    digits = max(map(len, claim.lstrip("-").split("/")))
     about = f"{'-' * (truth.low < 0)}{whole}.{part:012}"
     return f"is exactly the claimed fraction of {digits} digits, which rounds to {about}"
 

@@ -73,7 +73,7 @@ pub(super) fn for_second(
     let meter = Meter::new(game.budget(), "the head start");
     let chains = GameChains::new(game, &squares)?;
     if !chains.turns(&meter)?.process().until_absorbed_from_each().traps.is_empty() {
-        return Err(Error::Undefined(
+        return Err(Error::Misuse(
             "a head start for a chosen probability needs a game that surely ends from every square",
         ));
     }

@@ -209,8 +209,8 @@ impl WhatIf {
     /// candidates are those of [`head_start`](Self::head_start).
     ///
     /// # Errors
-    /// Returns [`Error::Misuse`](crate::Error::Misuse) unless `probability` is from 0 to 1,
-    /// [`Error::Undefined`](crate::Error::Undefined) if the board has a square from which the goal cannot be reached, and
+    /// Returns [`Error::Misuse`](crate::Error::Misuse) unless `probability` is from 0 to 1 and the goal can be reached
+    /// from every square. Returns
     /// [`Error::TooCostly`](crate::Error::TooCostly) if the budget runs out.
     ///
     /// ```

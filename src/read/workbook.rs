@@ -144,7 +144,30 @@ mod xlsx {
             row.has_typed_numbers &= is_number || !may_be_thousands(text.trim(), '.');
             row.push(column, &text);
         }
+        drop(cells);
+        refuse_merged_values(&rows, &workbook.merge_cells_by_sheet_name(name).map_err(broken)?)?;
         Ok(rows)
+    }
+
+    /// Returns an error for merged cells among a table's values, since only the first of them holds the value. Titles,
+    /// headers and the labels of rows may be merged.
+    fn refuse_merged_values(rows: &[Row], merged: &[calamine::Dimensions]) -> Result<()> {
+        let Some(header) = rows.iter().find(|row| row.filled().len() > 1) else { return Ok(()) };
+        for area in merged {
+            let (line, column) = (area.start.0 as usize + 1, area.start.1 as usize);
+            let Ok(place) = rows.binary_search_by_key(&line, |row| row.line) else { continue };
+            let mut values = rows[place].filled().skip(1);
+            if line > header.line
+                && let Some((_, value)) = values.find(|&(other, _)| other == column)
+            {
+                let fault = unreadable!(
+                    "`{}` is in merged cells; unmerge them, and fill in each one",
+                    crate::number::excerpt(value)
+                );
+                return Err(fault.on_line(line));
+            }
+        }
+        Ok(())
     }
 
     /// The text of a cell. A float is written as the shortest decimal that identifies it.

@@ -46,7 +46,11 @@ impl Citation {
     pub fn of_mean(game: &Game, places: usize) -> Result<Self> {
         let length = game.length()?;
         if !length.surely_ends()? {
-            return Self::of_first_player(game, 1, places);
+            let finish = length.finish_chance()?.decimal(places)?;
+            let result = format!(
+                "the mean length is infinite, and one player alone finishes with probability {finish}"
+            );
+            return Ok(Self::of(game, &result, places));
         }
         let mean = length.mean()?.decimal(places)?;
         Ok(Self::of(game, &format!("one player alone needs {mean} turns on average"), places))

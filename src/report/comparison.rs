@@ -159,7 +159,8 @@ impl Comparison {
             recorder.seek_fractions()?;
         }
         let means: Vec<Value> = figures.iter().map(|row| row.mean.clone()).collect();
-        let firsts: Vec<Value> = figures.iter().map(|row| row.wins[0].clone()).collect();
+        let races = figures.iter().filter(|row| row.wins.len() > 1);
+        let firsts: Vec<Value> = races.map(|row| row.wins[0].clone()).collect();
         document.headline.extend(recorder.quote(|| {
             Ok(format!(
                 "The mean number of turns for one player alone {}.",

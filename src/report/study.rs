@@ -234,8 +234,11 @@ impl ChainStudy {
             Ending::Never
         };
         let named = &request.reader.targets;
-        let targets =
-            if named.is_empty() && chain.has_targets() { chain.absorbing() } else { named.clone() };
+        let targets = if named.is_empty() && chain.has_targets() {
+            chain.absorbing()
+        } else {
+            named.iter().flat_map(|list| names_in(list, &chain)).collect()
+        };
         let target = match targets.len() {
             1..=MOST_NAMED => format!("the target {}", alternatives(&targets)),
             _ => "a target".into(),
@@ -273,4 +276,12 @@ impl ChainStudy {
     pub fn surely_ends(&self) -> bool {
         self.chain.process().until_absorbed().traps.is_empty()
     }
+}
+
+/// The names in a list such as `a,b`, unless the whole text is the name of a state.
+fn names_in(list: &str, chain: &Chain<String>) -> Vec<String> {
+    if !list.contains(',') || chain.names().positions(&[list])[0].is_some() {
+        return vec![list.into()];
+    }
+    list.split(',').map(|name| name.trim().into()).collect()
 }

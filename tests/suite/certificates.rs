@@ -4,7 +4,8 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use ladderchain::{
-    Board, Certificate, Chain, Citation, Comparison, EndRule, Format, Fraction, Game, Meet, Penalty, Report, Rules, Section,
+    Board, Certificate, Chain, Citation, Comparison, EndRule, Format, Fraction, Game, Meet,
+    Penalty, Report, Rules, Section,
 };
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
@@ -62,7 +63,8 @@ fn samples<T>(strategy: impl Strategy<Value = T>, count: usize) -> Vec<T> {
 #[test]
 fn the_results_page_is_certified() {
     let page = include_str!("../../docs/results.md");
-    let tables = [(Meet::Share, 2), (Meet::Share, 3), (Meet::Share, 4), (Meet::Bump, 2), (Meet::Swap, 2)];
+    let tables =
+        [(Meet::Share, 2), (Meet::Share, 3), (Meet::Share, 4), (Meet::Bump, 2), (Meet::Swap, 2)];
     let mut files = Vec::new();
     for (_, board) in Board::presets() {
         for &end in EndRule::ALL {
@@ -72,7 +74,8 @@ fn the_results_page_is_certified() {
                 let report = Report::of_game(&game).only(sections).players(players).turns(1);
                 let file = certified(report.fractions(false));
                 let claim = |path: &str| file["claims"][path].as_str().unwrap().to_owned();
-                let wins: Vec<String> = (0..players).map(|n| claim(&format!("race/wins/{n}"))).collect();
+                let wins: Vec<String> =
+                    (0..players).map(|n| claim(&format!("race/wins/{n}"))).collect();
                 let row = page.lines().find(|line| line.contains(&wins.join(" | "))).unwrap();
                 assert!(row.ends_with(&format!("| {} |", claim("race/turns"))), "{row}");
                 let row = page.lines().find(|line| line.contains(&claim("length/mean"))).unwrap();
@@ -102,7 +105,9 @@ fn the_first_players_fraction_is_certified() {
 fn random_games_are_certified() {
     let extras = (0..40_u32, 0..40_u32, 0..40_u32, 0..3_usize, 1..4_usize, any::<[bool; 2]>());
     let mut files = Vec::new();
-    for (spec, (miss, again, hold, meet, players, [exact, apart])) in samples((specs(8), extras), 150) {
+    for (spec, (miss, again, hold, meet, players, [exact, apart])) in
+        samples((specs(8), extras), 150)
+    {
         let plain = spec.game().unwrap();
         let mut saved = serde_json::to_value(&plain).unwrap();
         saved["rules"]["meet"] = ["share", "bump", "swap"][meet].into();
@@ -143,24 +148,30 @@ fn every_kind_of_face_and_board_is_certified() {
         json!({"goal": 9, "last": 12, "jumps": {"12": 3}, "rules": {"end": "stay", "die": "d3"}}),
         json!({"goal": 9, "last": 12, "jumps": {"4": 11}, "rules": {"end": "bounce", "die": "d4"}}),
     ];
-    let files = games.map(|saved| certified(Report::of_game(&serde_json::from_value(saved).unwrap()).turns(5)));
+    let files = games
+        .map(|saved| certified(Report::of_game(&serde_json::from_value(saved).unwrap()).turns(5)));
     assert!(files.iter().all(|file| file["claims"]["race/wins/1"].is_string()));
     assert_accepted(&files);
 }
 
 /// A report on a chain of six states with rewards. `variant` chooses its start, its targets and its terms.
 fn chain_report(edges: &[(u8, u8, u8)], variant: usize) -> Report {
-    let loops = (0..6).filter(|state| edges.iter().all(|edge| edge.0 != *state)).map(|state| (state, state, 1));
+    let loops = (0..6)
+        .filter(|state| edges.iter().all(|edge| edge.0 != *state))
+        .map(|state| (state, state, 1));
     let mut chain = Chain::from_weighted_edges(0_u8, edges.iter().copied().chain(loops)).unwrap();
     match variant % 3 {
         1 => chain = chain.with_start_weights([(0, 2), (1, 5)]).unwrap(),
-        2 => chain = chain.with_ends([edges[0].1]).unwrap(),
+        2 => chain = chain.with_ends(&[edges[0].1]).unwrap(),
         _ => {}
     }
     let costs = chain.rewards(|&state| Fraction::new(i32::from(state) - 2, 3).unwrap()).unwrap();
     let report = Report::of_markov_chain(&chain).turns(4).fractions(variant % 5 < 3);
-    let report = report.with_rewards("all/of them", &costs).with_rewards("early", &costs.clone().until_absorbed());
-    let mut sections = vec![Section::Length, Section::Squares, Section::Distribution, Section::Rewards];
+    let report = report
+        .with_rewards("all/of them", &costs)
+        .with_rewards("early", &costs.clone().until_absorbed());
+    let mut sections =
+        vec![Section::Length, Section::Squares, Section::Distribution, Section::Rewards];
     sections.extend((variant % 3 < 2).then_some(Section::Classes));
     match variant % 4 {
         0 => report.horizon(5).discount(fraction("1/10")),
@@ -176,13 +187,24 @@ fn chains() -> impl Strategy<Value = Vec<(u8, u8, u8)>> {
 
 #[test]
 fn random_chains_are_certified() {
-    let mut files: Vec<Value> =
-        (0..).zip(samples(chains(), 180)).map(|(variant, edges)| certified(chain_report(&edges, variant))).collect();
-    for kind in ["absorbed/", "long_run/", "/stationary/", "/total", "/per_step", "mean_given_finish", "variance"] {
+    let mut files: Vec<Value> = (0..)
+        .zip(samples(chains(), 180))
+        .map(|(variant, edges)| certified(chain_report(&edges, variant)))
+        .collect();
+    for kind in [
+        "absorbed/",
+        "long_run/",
+        "/stationary/",
+        "/total",
+        "/per_step",
+        "mean_given_finish",
+        "variance",
+    ] {
         assert!(files.iter().any(|file| file["claims"].to_string().contains(kind)), "{kind}");
     }
     let walk = Chain::from_weighted_edges(0, [(0, 0, 1), (0, 1, 2), (1, 0, 1), (1, 2, 1)]).unwrap();
     files.extend([2, 3].map(|players| certified(Report::of_markov_chain(&walk).players(players))));
+    files.push(certified(Report::of_markov_chain(&walk).only([Section::Race])));
     assert_accepted(&files);
 }
 
@@ -206,7 +228,9 @@ fn with(file: &Value, pointer: &str, value: impl Into<Value>) -> Value {
 fn neighbours(claim: &str) -> [String; 2] {
     let value = fraction(claim);
     [1, -1].map(|side| match claim.split_once('.') {
-        Some((_, places)) => (&value + side * fraction(&format!("1e-{}", places.len()))).rounded(places.len()),
+        Some((_, places)) => (&value + side * fraction(&format!("1e-{}", places.len())))
+            .decimal(places.len())
+            .unwrap(),
         None => (&value + Fraction::new(side, value.denom().clone()).unwrap()).to_string(),
     })
 }
@@ -231,14 +255,19 @@ fn no_hint_proves_a_false_claim() {
     let bumping = game("goal 4, 3:1", rules(EndRule::Stay, "d2").with_meet(Meet::Bump));
     let edges = [(0, 1, 1), (0, 2, 1), (0, 0, 2), (1, 3, 1), (3, 1, 1), (3, 3, 2)];
     let small = Report::of_game(&small_spec().game().unwrap()).turns(2).places(3);
-    let mut reports = vec![small.clone(), small.fractions(false), Report::of_game(&bumping).only([Section::Race])];
+    let mut reports = vec![
+        small.clone(),
+        small.fractions(false),
+        Report::of_game(&bumping).only([Section::Race]),
+    ];
     reports.extend([0, 3, 6, 9].map(|variant| chain_report(&edges, variant)));
     let mut forged = Vec::new();
     for file in reports.into_iter().map(certified) {
         assert_accepted(std::slice::from_ref(&file));
         let hints = leaves(&file, "/hints");
         for (turn, (path, claim)) in file["claims"].as_object().unwrap().iter().enumerate() {
-            let false_claims = neighbours(claim.as_str().unwrap()).map(|claim| with(&file, "/claims", json!({ path: claim })));
+            let false_claims = neighbours(claim.as_str().unwrap())
+                .map(|claim| with(&file, "/claims", json!({ path: claim })));
             for (index, hint) in hints.iter().enumerate() {
                 let (parent, key) = hint.rsplit_once('/').unwrap();
                 let mut altered = false_claims[index % 2].clone();
@@ -252,8 +281,7 @@ fn no_hint_proves_a_false_claim() {
                         list => drop(list.as_array_mut().unwrap().pop()),
                     },
                 }
-                // The checker would take long to give up on a tolerance of 0.
-                forged.extend((key != "tolerance").then_some(altered));
+                forged.push(altered);
             }
             forged.extend(false_claims);
         }
@@ -322,10 +350,18 @@ fn damaged_and_unsupported_files_are_rejected_with_a_reason() {
         (with(&file, "/game/goal", 1_000_000_000), "is not in"),
         (with(&file, "/game/goal", 6.5), "not an integer"),
         (with(&file, "/game/rules/die", json!({"1": "3/2", "2": "-1/2"})), "distribution"),
-        (with(&with(&file, "/game/jumps", json!({"1": 3, "3": 1})), "/game/rules/chained", true), "cycle"),
+        (
+            with(&with(&file, "/game/jumps", json!({"1": 3, "3": 1})), "/game/rules/chained", true),
+            "cycle",
+        ),
         (with(&file, "/hints", json!({})), "missing"),
         (with(&chain, "/chain/steps/0/probability", "1/7"), "sum to 1"),
         (with(&chain, "/chain/absorbing", json!(["0"])), "can be left"),
+        (with(&chain, "/chain/absorbing", "12"), "not a list"),
+        (with(&file, "/squares", "00"), "not a list"),
+        (with(&file, "/game/rules/again_on", json!({"2": false})), "not a list"),
+        (with(&file, "/game/rules/die", "20d1000"), "too large"),
+        (with(&file, "/hints/race/tolerance", "-1"), "not positive"),
         (json!([]), "damaged"),
     ];
     let (files, reasons): (Vec<Value>, Vec<&str>) = cases.into_iter().unzip();
@@ -338,7 +374,9 @@ fn damaged_and_unsupported_files_are_rejected_with_a_reason() {
 fn what_is_not_covered_is_named() {
     let game = game("goal 6", rules(EndRule::Stay, "d6"));
     let certificate = Report::of_game(&game).with_simulation(10, 0).certificate().unwrap();
-    for path in ["simulation", "squares", "race/tie", "length/standard_deviation", "distribution/modes"] {
+    for path in
+        ["simulation", "squares", "race/tie", "length/standard_deviation", "distribution/modes"]
+    {
         assert!(certificate.uncovered().contains(&path.to_owned()), "{path}");
     }
     assert!(Report::of_game(&game).only([Section::Jumps]).certificate().is_err());
@@ -347,17 +385,28 @@ fn what_is_not_covered_is_named() {
 
 #[test]
 fn a_comparison_has_the_figures_of_each_game() {
-    let games = [game("goal 6", rules(EndRule::Stay, "d6")).with_name("<b>"), game("goal 3", rules(EndRule::Stay, "2"))];
+    let games = [
+        game("goal 6", rules(EndRule::Stay, "d6")).with_name("<b>"),
+        game("goal 3", rules(EndRule::Stay, "2,4")),
+    ];
     let comparison = Comparison::new(games).players([1, 2, 3, 4]);
     let report: Value = serde_json::from_str(&comparison.render(Format::Json).unwrap()).unwrap();
     assert_eq!(report["rows"][1]["wins"][0]["exact"], "6/11");
     assert_eq!(report["rows"][2]["turns"]["exact"], "6");
-    assert_eq!((&report["rows"][5]["mean"], &report["rows"][5]["players"]), (&Value::Null, &json!(2)));
+    assert_eq!(
+        (&report["rows"][5]["mean"], &report["rows"][5]["players"]),
+        (&Value::Null, &json!(2))
+    );
     for format in [Format::Text, Format::Markdown, Format::Latex, Format::Csv, Format::Html] {
         assert!(comparison.render(format).unwrap().contains("0.545454545455"), "{format}");
     }
     assert!(!comparison.render(Format::Html).unwrap().contains("<b>"));
-    let names: Vec<String> = comparison.pictures().unwrap().into_iter().map(|(name, svg)| svg.map(|_| name).unwrap()).collect();
+    let names: Vec<String> = comparison
+        .pictures()
+        .unwrap()
+        .into_iter()
+        .map(|(name, svg)| svg.map(|_| name).unwrap())
+        .collect();
     assert_eq!(names, ["pmf", "cdf", "pmf-2", "cdf-2"]);
     assert!(comparison.render(Format::Prism).is_err() && Comparison::new([]).rows().is_err());
 }
@@ -368,7 +417,7 @@ fn a_citation_has_the_board_the_rules_the_value_and_the_version() {
     for part in ["4 to 16", "bounce, d6", "128.376 turns", ladderchain::VERSION, "@misc{"] {
         assert!(citation.contains(part), "{part}");
     }
-    let trapped = Citation::of_mean(&game("goal 3", rules(EndRule::Stay, "2")), 2).unwrap();
+    let trapped = Citation::of_mean(&game("goal 3", rules(EndRule::Stay, "2,4")), 2).unwrap();
     assert!(trapped.sentence().contains("finishes with probability 0.00"));
 }
 
@@ -378,9 +427,14 @@ fn a_head_start_is_the_nearest_of_all_squares() {
     let game = spec.game().unwrap();
     for target in ["0", "0.55", "0.6", "1"].map(fraction) {
         let second_wins = |square: u32| {
-            Fraction::from(naive::race(&[(spec.turns(), 0), (spec.turns(), square as usize)]).wins[1].clone())
+            Fraction::from(
+                naive::race(&[(spec.turns(), 0), (spec.turns(), square as usize)]).wins[1].clone(),
+            )
         };
-        let nearest = [0, 2, 4].into_iter().min_by_key(|&square| (second_wins(square) - &target).abs()).unwrap();
+        let nearest = [0, 2, 4]
+            .into_iter()
+            .min_by_key(|&square| (second_wins(square) - &target).abs())
+            .unwrap();
         let (square, wins) = game.what_if().head_start_for(target).unwrap().unwrap();
         assert_eq!((square, wins.exact().unwrap()), (nearest, second_wins(nearest)));
     }

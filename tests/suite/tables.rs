@@ -199,6 +199,7 @@ fn money_has_one_convention_for_its_sheet() {
         ("state\tcost\ns0\t1,250.50\ns1\t1,000\n", "cost 4501/2"),
         ("state,cost\ns0,£1.250\n", "cost 5/4"),
         ("from,to,cost\ns0,s1,5\n", "cost 5"),
+        ("state,cost\ns0,($50)\ns1, $-  \n", "cost -50"),
     ] {
         assert_eq!(total(rewards).unwrap(), expected, "{rewards}");
     }
@@ -208,6 +209,9 @@ fn money_has_one_convention_for_its_sheet() {
         "state;cost\ns0;$5\ns1;€5\n",
         "state;cost\ns0;$0,5\n",
         "state,then,cost\ns0,s1,5\n",
+        "state;cost\ns0;$ 1.250\ns1;$ 20\n",
+        "state,cost,years\ns0,CHF 100,1\n",
+        "state,cost,years\ns0,R$ 100,1\n",
     ] {
         assert!(total(rewards).is_err(), "{rewards}");
     }
@@ -233,6 +237,12 @@ fn only_the_actions_that_are_played_earn_their_rewards() {
         assert_eq!(total(rewards).unwrap(), "cost 10", "{rewards}");
     }
     assert!(total("state,action,cost\na,quik,10\n").is_err());
+    assert!(
+        total("state,slow,quick\na,1,10\n")
+            .unwrap_err()
+            .to_string()
+            .contains("named after actions")
+    );
 }
 
 #[test]
@@ -244,4 +254,54 @@ fn a_row_with_no_column_is_a_start_unless_it_could_be_a_misspelt_column() {
     );
     assert!(read(",well,ill\nwell,3,1\nsick,2,6\n").is_err());
     assert!(read(",bread,entrnce\nentrance,3,1\nbread,2,6\n").is_err());
+}
+
+#[test]
+fn times_that_do_not_fix_an_order_are_refused() {
+    let log = |times: [&str; 3]| {
+        format!("id,time,state\nu,{},a\nu,{},b\nu,{},c\n", times[0], times[1], times[2])
+    };
+    let stated = |format: &str| ChainReader::new().time_format(format);
+    assert_refused(
+        stated("%a %H:%M"),
+        &log(["Mon 14:00", "Tue 09:00", "Wed 10:00"]),
+        "fixes no date",
+    );
+    assert_refused(
+        stated("%Y week %W"),
+        &log(["2026 week 1", "2026 week 2", "2026 week 3"]),
+        "fixes no date",
+    );
+    assert_same(
+        stated("Day %j %H:%M"),
+        &log(["Day 1 14:00", "Day 2 09:00", "Day 3 08:00"]),
+        "a > b > c",
+    );
+    assert_refused(ChainReader::new(), &log(["30.12", "31.12", "02.01"]), "no year");
+    assert_refused(stated("%b"), &log(["Nov", "Dec", "Jan"]), "no year");
+    assert_same(stated("%b"), &log(["Oct", "Nov", "Dec"]), "a > b > c");
+    assert_refused(
+        ChainReader::new(),
+        "id,time,state\n1.23457E+15,1,a\n1.23457E+15,2,b\n",
+        "rounded",
+    );
+}
+
+#[test]
+fn a_wide_table_has_only_times_and_they_are_in_order() {
+    let wide = || ChainReader::new().wide(true);
+    for header in ["Feb,Jan,Mar", "Apr,Aug,Jun", "Fri,Mon,Sun", "Mar-26,Feb-26,Jan-26"] {
+        assert_refused(wide(), &format!("id,{header}\nu,a,b,c\n"), "not in order");
+    }
+    for header in ["Nov,Dec,Jan", "Jan,Feb,Dec", "Sat,Sun,Mon", "Nov-25,Dec-25,Jan-26"] {
+        assert_same(wide(), &format!("id,{header}\nu,a,b,c\n"), "a > b > c");
+    }
+    assert_same(wide(), ",id,before,after\n0,u1,a,b\n1,u2,a,c\n", "a > b\na > c");
+    assert_refused(wide(), "id,sex,before,after\n1,M,a,b\n2,F,b,a\n", "`sex`");
+    assert_refused(wide(), "id,t1,t2,t3\n1,a,-,b\n", "leave the cell empty");
+    assert_refused(
+        ChainReader::new(),
+        "path,total_conversions,total_null\nemail|search,3,1\n",
+        "several states",
+    );
 }

@@ -7,7 +7,11 @@ use zip::write::SimpleFileOptions;
 
 const RELATIONSHIPS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 
+/// A sheet with these cells. A last line such as `;B2:C2` merges that range.
 fn sheet(csv: &str) -> String {
+    let (csv, merged) = csv.split_once("\n;").map_or((csv, String::new()), |(csv, range)| {
+        (csv, format!(r#"<mergeCells><mergeCell ref="{range}"/></mergeCells>"#))
+    });
     let cell = |line: usize, (column, text): (char, &str)| match text.parse::<f64>() {
         Ok(_) => format!(r#"<c r="{column}{line}"><v>{text}</v></c>"#),
         Err(_) if text.starts_with('=') => {
@@ -22,7 +26,7 @@ fn sheet(csv: &str) -> String {
         format!(r#"<row r="{line}">{cells}</row>"#)
     };
     format!(
-        "<worksheet><sheetData>{}</sheetData></worksheet>",
+        "<worksheet><sheetData>{}</sheetData>{merged}</worksheet>",
         (2..).zip(csv.lines()).map(row).collect::<String>()
     )
 }
@@ -119,4 +123,13 @@ fn a_formula_is_read_only_if_a_spreadsheet_computed_it() {
     assert!(placeholder.unwrap_err().contains("open the workbook in a spreadsheet, and save it"));
     assert_eq!(counts("=1+2=3,1\n0,1", r#"fullCalcOnLoad="0""#), Ok("4".into()));
     assert_eq!(counts("3,1\n0,1", r#"fullCalcOnLoad="1""#), Ok("4".into()));
+}
+
+#[test]
+fn a_title_may_be_merged_but_a_value_may_not() {
+    let read = |cells: &str| {
+        ChainReader::new().sequences(true).wide(true).read_from("w.xlsx", &workbook(&[cells])[..])
+    };
+    assert!(read("Plans\nid,t1,t2,t3\nu,a,a,b\n;B2:E2").is_ok());
+    assert!(read("id,t1,t2,t3\nu,a,,b\n;C3:D3").unwrap_err().to_string().contains("merged"));
 }

@@ -9,6 +9,7 @@ use super::steps::Steps;
 use super::tally::Tally;
 use crate::error::{Error, Result};
 use crate::number::excerpt;
+use crate::read::numbers::is_number;
 use crate::read::prose::{is_among, words};
 use crate::read::sheet::Row;
 use crate::read::table::cells::{Column, Table};
@@ -61,6 +62,7 @@ impl Header {
         let mut cases = Vec::with_capacity(table.rows());
         for (name, &line) in table.columns[self.case].cells().zip(&table.lines) {
             refuse_error_value(name).on_line(line)?;
+            refuse_rounded_id(name).on_line(line)?;
             cases.push(names.insert_full(canonical(name)).0);
         }
         let joined;
@@ -116,6 +118,17 @@ impl Header {
             }
         }
     }
+}
+
+/// Returns an error for a long id that a spreadsheet has rounded, as in `1.23457E+15`, since different cases may share it.
+fn refuse_rounded_id(id: &str) -> Result<()> {
+    if id.contains("E+") && is_number(&id.replace(',', ".")) {
+        return Err(unreadable!(
+            "the id `{}` has been rounded by a spreadsheet, so different cases may share it; save the ids as text",
+            excerpt(id)
+        ));
+    }
+    Ok(())
 }
 
 fn ends_in(name: &str, list: &str) -> bool {
@@ -216,6 +229,7 @@ impl Log<'_> {
         if let Some([earlier, later]) = out_of_order(&first) {
             return Err(self.tie(earlier, later));
         }
+        self.check_years(&first, &order)?;
         for other in readings {
             if let Some([earlier, later]) = out_of_order(&other) {
                 let fault = unreadable!(
@@ -229,15 +243,34 @@ impl Log<'_> {
                     .settled_by("to say which of those they are", "time_format")
                     .on_line(self.table.lines[later]));
             }
+            self.check_years(&other, &order)?;
         }
         Ok(order)
+    }
+
+    /// Dates with no year may run past New Year, so they may confirm the order of a case's rows but not change it.
+    fn check_years(&self, reading: &Reading, order: &[usize]) -> Result<()> {
+        let is_moved =
+            |pair: &&[usize]| self.cases[pair[0]] == self.cases[pair[1]] && pair[0] > pair[1];
+        let Some(pair) = order.windows(2).filter(|_| reading.lacks_year()).find(is_moved) else {
+            return Ok(());
+        };
+        let fault = unreadable!(
+            "`{}` is listed after `{}`, and as dates they have no year to show which is later; add the years",
+            excerpt(self.times.cell(pair[0])),
+            excerpt(self.times.cell(pair[1]))
+        );
+        Err(fault.on_line(self.table.lines[pair[0]]))
     }
 
     fn unread(&self, row: usize, format: Option<&str>) -> Error {
         let cell = excerpt(self.times.cell(row));
         let fault = match format {
             Some(format) => {
-                unreadable!("`{cell}` does not fit the time format `{}`", excerpt(format))
+                unreadable!(
+                    "`{cell}` does not fit the time format `{}`, or has a week or a weekday that fixes no date",
+                    excerpt(format)
+                )
             }
             None => unreadable!(
                 "`{cell}` is no time in a notation that fits the whole column, such as 2026-03-14"

@@ -100,6 +100,7 @@ pub fn of_table(table: &Table, path_column: usize, steps: &mut Steps) -> Result<
     let cells = table.columns[path_column].cells().zip(&table.lines);
     let paths =
         cells.map(|(cell, &line)| path(cell, line).on_line(line)).collect::<Result<Vec<Path>>>()?;
+    refuse_other_separator(&paths)?;
     refuse_annotations(&paths)?;
     let notation =
         Notation::of(counts.iter().flat_map(|&(column, _)| table.columns[column].cells()))?;
@@ -127,13 +128,28 @@ pub fn of_table(table: &Table, path_column: usize, steps: &mut Steps) -> Result<
     Ok(tally)
 }
 
+/// Returns an error if no path has an arrow, and some path has a mark that may stand in its place.
+fn refuse_other_separator(paths: &[Path]) -> Result<()> {
+    const MARKS: [char; 8] = ['|', '/', '›', '»', '⇒', '➜', '➔', '⟶'];
+    let has_arrows = paths.iter().any(|path| path.len() > 1);
+    let is_marked = |(name, _): &&(&str, usize)| name.contains(MARKS) && unquoted(name).is_none();
+    match paths.iter().flatten().filter(|_| !has_arrows).find(is_marked) {
+        Some(&(name, line)) => Err(unreadable!(
+            "`{}` may be several states; put `>` between the states of a path, or put a single name in quotes",
+            excerpt(name)
+        )
+        .on_line(line)),
+        None => Ok(()),
+    }
+}
+
 /// Returns an error for a column with no role, since it may count the paths or say how each one ends.
 fn refuse_other_columns(table: &Table, used: &[usize], columns: &Columns) -> Result<()> {
     let is_harmless = |name: &str| {
         columns.role_of(name).is_some()
             || words(name)
                 .last()
-                .is_some_and(|word| is_among(word, "id user customer index note comment"))
+                .is_some_and(|word| is_among(word, "id user customer index note comment remark"))
     };
     let Some((column, name)) =
         table.header.filled().find(|&(column, name)| !used.contains(&column) && !is_harmless(name))
@@ -162,7 +178,7 @@ fn path(line: &str, number: usize) -> Result<Path<'_>> {
     };
     if names.iter().any(is_faulty) {
         return Err(unreadable!(
-            "`{}` is not just one path, such as `a > b > c`; for counts, head the table with `path,count` or `path,total_conversions,total_null`",
+            "`{}` is not just one path, with only `>`, `->` or `→` between its states, such as `a > b > c`; for counts, head the table with `path,count` or `path,total_conversions,total_null`",
             excerpt(line)
         ));
     }

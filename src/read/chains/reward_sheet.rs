@@ -10,7 +10,7 @@ use crate::read::numbers::{has_digit, is_in_p, is_number};
 use crate::read::prose::{is_among, words};
 use crate::read::remark::Remarks;
 use crate::read::sheet::{Row, is_error_value};
-use crate::read::table::amounts::{Notation, check_one_currency};
+use crate::read::table::amounts::{Notation, check_one_currency, has_currency_letters};
 use crate::read::table::cells::begins_with_digit;
 use crate::read::table::roles::{self, Columns, Role};
 use crate::read::text::{OnLine, unreadable};
@@ -95,8 +95,12 @@ impl Layout {
         {
             let cells = || body.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty());
             let is_text = cells().next().is_some()
-                && !cells()
-                    .any(|cell| begins_with_digit(cell) || is_in_p(cell) || is_error_value(cell));
+                && !cells().any(|cell| {
+                    begins_with_digit(cell)
+                        || has_currency_letters(cell)
+                        || is_in_p(cell)
+                        || is_error_value(cell)
+                });
             let is_aside =
                 is_among(&name.to_lowercase(), "note comment remark description id index");
             if is_text && cells().all(is_state) && !is_aside && columns.role_of(name).is_none() {

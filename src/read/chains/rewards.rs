@@ -259,6 +259,16 @@ impl<'a> Ledger<'a> {
             )
             .on_line(header.line));
         }
+        let is_action =
+            |name: &String| self.offers.iter().any(|(_, action, _)| action.as_ref() == Some(name));
+        if layout.action.is_none()
+            && layout.rewards.len() > 1
+            && layout.rewards.iter().all(|(_, name)| is_action(name))
+        {
+            return Err(unreadable!(
+                "the columns are named after actions; list rewards on actions under `state,action,cost`, or rename the columns if each is a reward of its own"
+            ));
+        }
         let columns = layout
             .rewards
             .iter()

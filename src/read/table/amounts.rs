@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::error::Result;
 use crate::number::excerpt;
-use crate::read::numbers::is_digits;
+use crate::read::numbers::{is_digits, is_number, may_be_thousands};
 use crate::read::text::unreadable;
 
 const CURRENCIES: [char; 8] = ['$', '£', '€', '¥', '₹', '₩', '₽', '₺'];
@@ -43,10 +43,16 @@ impl Notation {
             return Ok(cell.into());
         }
         let bare = cell.replace(CURRENCIES, "");
-        let (sign, size) = bare
-            .trim()
-            .strip_prefix(['-', '−'])
-            .map_or(("", bare.trim()), |size| ("-", size.trim()));
+        let bare = bare.trim();
+        // In accounts, a dash beside a currency sign is 0, and an amount in parentheses is negative.
+        let is_money = cell.contains(CURRENCIES);
+        if is_money && bare == "-" {
+            return Ok("0".into());
+        }
+        let owed =
+            bare.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).filter(|_| is_money);
+        let negative = owed.or_else(|| bare.strip_prefix(['-', '−']));
+        let (sign, size) = negative.map_or(("", bare), |size| ("-", size.trim()));
         let marks = self.decimal_mark.map_or(vec!['.', ','], |mark| vec![mark]);
         let (whole, rest) = size.split_at(size.find(&marks[..]).unwrap_or(size.len()));
         let thousands_mark = self.decimal_mark.map(|mark| if mark == '.' { ',' } else { '.' });
@@ -80,6 +86,9 @@ fn decimal_mark(cell: &str) -> Option<char> {
         [first, .., last] if first != last => Some(last),
         [',', _, ..] => Some('.'),
         ['.', _, ..] => Some(','),
+        // Some countries write a thousand pesos as `$ 1.000`, so the sign does not settle that form.
+        [] => None,
+        _ if may_be_thousands(cell.replace('$', "").trim(), '.') => None,
         _ => cell.contains(WITH_POINT).then_some('.'),
     }
 }
@@ -94,4 +103,13 @@ pub fn check_one_currency<'a>(cells: impl Iterator<Item = &'a str>) -> Result<()
         )),
         None => Ok(()),
     }
+}
+
+/// Whether a cell is an amount after the letters of a currency, such as `CHF 100` or `R$ 5`.
+pub fn has_currency_letters(cell: &str) -> bool {
+    const CODE_LENGTH: usize = 3;
+    let rest = cell.trim_start_matches(|letter: char| letter.is_ascii_uppercase());
+    let is_code = cell.len() - rest.len() == CODE_LENGTH && rest.starts_with(SPACES);
+    let amount = rest.trim_start_matches(CURRENCIES).replace(SPACES, "").replace([',', '.'], "");
+    (is_code || rest.starts_with(CURRENCIES)) && is_number(&amount)
 }

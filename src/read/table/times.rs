@@ -53,6 +53,19 @@ pub struct Reading {
     pub keys: Vec<i128>,
 }
 
+impl Reading {
+    /// Whether the notation has a month or a day but no year, so that it cannot show the turn of a year.
+    pub fn lacks_year(&self) -> bool {
+        let has_any = |letters: &str| {
+            let directives = self.notation.split('%').skip(1);
+            let mut names =
+                directives.filter_map(|rest| rest.chars().find(char::is_ascii_alphabetic));
+            names.any(|name| letters.contains(name))
+        };
+        has_any("mbBhde") && !has_any("YyGgFDs")
+    }
+}
+
 /// Tries each notation on a whole column, or only the `format` if one is given. A notation that does not fit gives
 /// the index of the first cell that it cannot read.
 pub fn readings<'a>(
@@ -118,6 +131,24 @@ fn may_be_dates(cells: &Column, length: usize) -> bool {
 /// Whether a header is the name of a month or of a day of the week.
 pub fn is_name_of_time(name: &str) -> bool {
     ["%b", "%B", "%a", "%A"].iter().any(|pattern| BrokenDownTime::parse(pattern, name).is_ok())
+}
+
+/// Whether `names` are all months, or all weekdays, and are out of order. They may pass the end of a year or a week
+/// once, by a short step.
+pub fn are_names_out_of_order(names: &[&str]) -> bool {
+    let parsed = |patterns: [&str; 2], name: &str| {
+        patterns.iter().find_map(|pattern| BrokenDownTime::parse(pattern, name).ok())
+    };
+    let months = names.iter().map(|name| parsed(["%b", "%B"], name)?.month());
+    let weekdays = names
+        .iter()
+        .map(|name| Some(parsed(["%a", "%A"], name)?.weekday()?.to_monday_one_offset()));
+    let is_out_of_order = |places: Option<Vec<i8>>, cycle: i32| {
+        let Some(places) = places.filter(|places| !places.is_sorted()) else { return false };
+        let steps = || places.windows(2).map(|pair| i32::from(pair[1] - pair[0]).rem_euclid(cycle));
+        steps().sum::<i32>() >= cycle || steps().any(|step| 2 * step > cycle)
+    };
+    is_out_of_order(months.collect(), 12) || is_out_of_order(weekdays.collect(), 7)
 }
 
 /// Whether a cell is a time of day with no date.
@@ -212,15 +243,25 @@ fn moment(cell: &str, patterns: &[impl AsRef<str>], is_stated: bool) -> Option<M
 /// A date with no year is placed in a leap year, so that 29 February exists.
 const LEAP_YEAR: i16 = 2000;
 
+/// The date in a pattern that the caller has stated. A weekday or a week that fixes no date gives `None`, since it
+/// would have no part in the order.
 fn stated_date(fields: &BrokenDownTime) -> Option<Date> {
-    let partial = || {
-        Date::new(
-            fields.year().unwrap_or(LEAP_YEAR),
-            fields.month().unwrap_or(1),
-            fields.day().unwrap_or(1),
-        )
-    };
-    fields.to_date().or_else(|_| partial()).ok()
+    if let Ok(date) = fields.to_date() {
+        return Some(date);
+    }
+    let year = fields.year().unwrap_or(LEAP_YEAR);
+    if let Some(day) = fields.day_of_year() {
+        return Date::new(year, 1, 1).ok()?.with().day_of_year(day).build().ok();
+    }
+    let has_week = fields.weekday().is_some()
+        || fields.iso_week().is_some()
+        || fields.iso_week_year().is_some()
+        || fields.monday_based_week().is_some()
+        || fields.sunday_based_week().is_some();
+    if has_week && fields.day().is_none() {
+        return None;
+    }
+    Date::new(year, fields.month().unwrap_or(1), fields.day().unwrap_or(1)).ok()
 }
 
 /// Outside ISO 8601, only a recent year shows that a number is a year at all.

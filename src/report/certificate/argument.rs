@@ -7,6 +7,9 @@ use crate::number::Fraction;
 use crate::report::request::Request;
 use crate::report::table::Cell;
 
+/// The checker computes the powers of a discount factor exactly, up to this many bits.
+const MOST_DISCOUNT_BITS: u64 = 40_000;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Argument {
     /// The expected visits to the transient states.
@@ -61,7 +64,11 @@ impl Argument {
             || (!rewards.discount.is_zero() && request.discount.is_none());
         let discount = request.discount.clone().filter(|rate| !rate.is_zero());
         let grows = discount.as_ref().is_some_and(Fraction::is_negative);
-        if has_own_terms || grows {
+        let discount_bits = discount.as_ref().map_or(0, |rate| (1 + rate).bits() as u64);
+        let is_long = request
+            .horizon
+            .is_some_and(|steps| steps.saturating_mul(discount_bits) > MOST_DISCOUNT_BITS);
+        if has_own_terms || grows || is_long {
             return None;
         }
         Some(match (request.horizon, discount) {

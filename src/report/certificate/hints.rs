@@ -345,7 +345,8 @@ impl<'a> Hints<'a> {
         let mean = region.longest().to_f64().value() / BOUND_PER_MEAN;
         let finishers = if self.surely_ends() { players } else { 1 };
         let rounds = (mean * bits as f64 * LN_2 / finishers as f64) as u64;
-        let entries = self.transitions().weights.entries() as u64;
+        // In each round the checker follows the transitions, and multiplies long integers for each pair of players.
+        let entries = self.transitions().weights.entries() as u64 + players.pow(3);
         in_range(
             "the rounds of a certified race",
             rounds,

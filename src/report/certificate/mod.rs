@@ -113,7 +113,8 @@ impl Certificate {
             ("certificate".into(), Node::data(&FORMAT_VERSION)),
             ("generator".into(), Node::data(GENERATOR)),
         ];
-        values.extend(problem.statement(request));
+        let has_race = report.values.iter().any(|(key, _)| key == "race");
+        values.extend(problem.statement(request, has_race));
         values.push(("claims".into(), Node::Map(claims)));
         values.push(("hints".into(), Node::compact(&hints.found)));
         Ok(Self { json: formats::json(&Document { values, ..Document::default() }), uncovered })

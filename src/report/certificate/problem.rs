@@ -39,14 +39,14 @@ impl Problem {
                     return Err(Error::Incompatible("a certificate", "rewards of another chain"));
                 }
                 let chain = with_distinct_names(ChainStudy::new(chain, request))?;
-                Ok(Self { game: None, chain, players: request.players.unwrap_or(1) })
+                Ok(Self { game: None, chain, players: request.player_count() })
             }
             Subject::BiasedGame(_) | Subject::Family(_) => Err(needs_p()),
         }
     }
 
     /// The entries of the certificate that state the problem.
-    pub fn statement(&self, request: &Request) -> Map {
+    pub fn statement(&self, request: &Request, has_race: bool) -> Map {
         if let Some((game, squares)) = &self.game {
             return vec![
                 ("game".into(), Node::data(game)),
@@ -54,7 +54,7 @@ impl Problem {
             ];
         }
         let mut entries = vec![("chain".into(), Node::compact(&self.chain))];
-        entries.extend(request.players.map(|players| ("players".into(), Node::data(&players))));
+        entries.extend(has_race.then(|| ("players".into(), Node::data(&self.players))));
         entries.extend(request.horizon.map(|steps| ("horizon".into(), Node::data(&steps))));
         entries.extend(request.discount.as_ref().map(|rate| ("discount".into(), Node::data(rate))));
         let rewards = request.rewards.iter().map(|(name, rewards)| {

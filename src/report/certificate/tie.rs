@@ -1,6 +1,6 @@
 //! The hints D and Y, from which the checker gets the exact probability that two equal players need equally many turns.
 
-use dashu_int::ops::{Gcd, UnsignedAbs};
+use dashu_int::ops::{DivRem, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
 use super::region::MOST_BITS;
@@ -46,21 +46,28 @@ fn reflected(polynomial: &[IBig], (a, b): &(IBig, IBig), meter: &Meter) -> Resul
     in_range("the bits of an exact hint", bits as u64, 0, MOST_BITS as u64)?;
     meter.spend(Work::product(bits / 2, bits / 2) * (PRODUCTS_FOR_EACH * polynomial.len()))?;
     let pairs = polynomial.iter().zip(polynomial.iter().rev());
-    let terms: Vec<IBig> = pairs.map(|(own, mirror)| a * own - b * mirror).collect();
+    Ok(primitive_part(pairs.map(|(own, mirror)| a * own - b * mirror).collect()))
+}
 
-    // Nearly always, the divisor of the two highest nonzero terms divides them all.
-    let nonzero = || terms.iter().rev().filter(|term| !term.is_zero());
-    let divisor_of = |count: usize| {
-        let sizes = nonzero().take(count).map(UnsignedAbs::unsigned_abs);
-        sizes.reduce(|divisor, size| divisor.gcd(size)).expect("the polynomial is not 0")
-    };
-    let divided = |divisor: UBig| -> Option<Vec<IBig>> {
-        let quotient = |term: &IBig| {
-            let (quotient, remainder) = dashu_int::ops::DivRem::div_rem(term, &divisor);
-            remainder.is_zero().then_some(quotient)
-        };
-        terms.iter().map(quotient).collect()
-    };
-    let primitive = divided(divisor_of(2)).or_else(|| divided(divisor_of(terms.len())));
-    Ok(primitive.expect("the divisor of all the terms divides each"))
+/// Divides the terms by their greatest common divisor.
+///
+/// The divisor of the first few terms is usually near that of them all, so each term needs only one long division.
+fn primitive_part(terms: Vec<IBig>) -> Vec<IBig> {
+    let mut divisor =
+        terms.iter().find(|term| !term.is_zero()).expect("the polynomial is not 0").unsigned_abs();
+    let mut quotients: Vec<IBig> = Vec::new();
+    for term in &terms {
+        let (mut quotient, remainder) = term.div_rem(&divisor);
+        if !remainder.is_zero() {
+            let smaller = (&divisor).gcd(remainder.unsigned_abs());
+            let factor = divisor / &smaller;
+            for earlier in &mut quotients {
+                *earlier *= &factor;
+            }
+            quotient = term / &smaller;
+            divisor = smaller;
+        }
+        quotients.push(quotient);
+    }
+    quotients
 }

@@ -41,6 +41,6 @@ fn record(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
             ),
             None => "no one state is the likeliest".into(),
         };
-        Ok(format!("After {steps} from state {}, {outcome}.", states[0]))
+        Ok(format!("After {steps} from the first state, {}, {outcome}.", states[0]))
     })
 }
