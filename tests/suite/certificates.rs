@@ -102,6 +102,11 @@ fn the_first_players_fraction_is_certified() {
 }
 
 #[test]
+fn a_stored_certificate_of_the_first_format_is_accepted() {
+    assert_accepted(&[serde_json::from_str(include_str!("../data/certificate-1.json")).unwrap()]);
+}
+
+#[test]
 fn random_games_are_certified() {
     let extras = (0..40_u32, 0..40_u32, 0..40_u32, 0..3_usize, 1..4_usize, any::<[bool; 2]>());
     let mut files = Vec::new();

@@ -1,6 +1,6 @@
 //! The few figures that the page shows at once.
 
-use ladderchain::{Citation, Budget, EndRule, Error, Figure, Game, Report, Result, Section};
+use ladderchain::{Budget, Citation, EndRule, Error, Figure, Game, Report, Result, Section};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

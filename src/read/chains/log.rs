@@ -75,12 +75,23 @@ impl Header {
         };
         let log = Log { table, case_column: self.case, cases, times };
 
+        // The states are numbered in the order of the file, which reads memory far faster than the order of the paths.
+        let mut spellings = IndexSet::new();
+        let mut first_lines = Vec::new();
+        let mut states: Vec<u32> = Vec::with_capacity(table.rows());
+        for (name, &line) in table.columns[self.state].cells().zip(&table.lines) {
+            let (number, is_new) = spellings.insert_full(name);
+            first_lines.extend(is_new.then_some(line));
+            states.push(number as u32);
+        }
+        let order = log.order(format.as_deref())?;
+        let ordered_states: Vec<u32> = order.iter().map(|seen| states[seen.row]).collect();
+        let mut observed = ordered_states
+            .iter()
+            .map(|&state| (spellings[state as usize], first_lines[state as usize]));
         let mut tally = Tally::default();
-        for path in log.order(format.as_deref())?.chunk_by(|&a, &b| log.cases[a] == log.cases[b]) {
-            tally.add(
-                path.iter().map(|&row| (table.columns[self.state].cell(row), table.lines[row])),
-                1,
-            )?;
+        for path in order.chunk_by(|a, b| a.case == b.case) {
+            tally.add(observed.by_ref().take(path.len()), 1)?;
         }
         Ok(tally)
     }
@@ -195,6 +206,24 @@ pub fn lacking(roles: &[Role], header: &Row) -> Error {
     }
 }
 
+/// One row of a log. Sorting these puts them case by case, and in order of time.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Observation {
+    case: usize,
+    time: i128,
+    row: usize,
+}
+
+/// The first two rows of one case that follow each other in the `order` and are `faulty`.
+fn faulty_pair(
+    order: &[Observation],
+    faulty: impl Fn(&Observation, &Observation) -> bool,
+) -> Option<[usize; 2]> {
+    let pair =
+        order.windows(2).find(|pair| pair[0].case == pair[1].case && faulty(&pair[0], &pair[1]))?;
+    Some([pair[0].row, pair[1].row])
+}
+
 /// The observations, in the order of the file.
 struct Log<'a> {
     table: &'a Table,
@@ -206,7 +235,7 @@ struct Log<'a> {
 
 impl Log<'_> {
     /// The rows, case by case and in order of time. Every reading of the times must agree on that order.
-    fn order(&self, format: Option<&str>) -> Result<Vec<usize>> {
+    fn order(&self, format: Option<&str>) -> Result<Vec<Observation>> {
         let mut farthest = 0;
         let mut readings = times::readings(self.times, format)
             .filter_map(|reading| reading.map_err(|row| farthest = farthest.max(row)).ok());
@@ -214,24 +243,19 @@ impl Log<'_> {
             drop(readings);
             return Err(self.unread(farthest, format));
         };
-        let mut keyed: Vec<(usize, i128, usize)> =
-            (0..self.cases.len()).map(|row| (self.cases[row], first.keys[row], row)).collect();
-        keyed.sort_unstable();
-        let order: Vec<usize> = keyed.into_iter().map(|(.., row)| row).collect();
+        let observation =
+            |row: usize| Observation { case: self.cases[row], time: first.keys[row], row };
+        let mut order: Vec<Observation> = (0..self.cases.len()).map(observation).collect();
+        order.sort_unstable();
 
-        let out_of_order = |reading: &Reading| {
-            let mut pairs = order.windows(2).map(|pair| [pair[0], pair[1]]);
-            pairs.find(|&[earlier, later]| {
-                self.cases[earlier] == self.cases[later]
-                    && reading.keys[earlier] >= reading.keys[later]
-            })
-        };
-        if let Some([earlier, later]) = out_of_order(&first) {
+        if let Some([earlier, later]) = faulty_pair(&order, |a, b| a.time == b.time) {
             return Err(self.tie(earlier, later));
         }
         self.check_years(&first, &order)?;
         for other in readings {
-            if let Some([earlier, later]) = out_of_order(&other) {
+            if let Some([earlier, later]) =
+                faulty_pair(&order, |a, b| other.keys[a.row] >= other.keys[b.row])
+            {
                 let fault = unreadable!(
                     "`{}` comes after `{}` if the times are {}, but not if they are {}",
                     excerpt(self.times.cell(later)),
@@ -249,12 +273,9 @@ impl Log<'_> {
     }
 
     /// Dates with no year may run past New Year, so they may confirm the order of a case's rows but not change it.
-    fn check_years(&self, reading: &Reading, order: &[usize]) -> Result<()> {
-        let is_moved =
-            |pair: &&[usize]| self.cases[pair[0]] == self.cases[pair[1]] && pair[0] > pair[1];
-        let Some(pair) = order.windows(2).filter(|_| reading.lacks_year()).find(is_moved) else {
-            return Ok(());
-        };
+    fn check_years(&self, reading: &Reading, order: &[Observation]) -> Result<()> {
+        let moved = reading.lacks_year().then(|| faulty_pair(order, |a, b| a.row > b.row));
+        let Some(pair) = moved.flatten() else { return Ok(()) };
         let fault = unreadable!(
             "`{}` is listed after `{}`, and as dates they have no year to show which is later; add the years",
             excerpt(self.times.cell(pair[0])),
