@@ -263,7 +263,12 @@ fn draw(rows: &[ComparisonRow], budget: &Budget) -> Result<Vec<(String, Result<S
             curves => curves,
         };
         for (plot, (name, heading)) in PLOTS.into_iter().enumerate() {
-            let labels = Labels { heading, remark: "", across: "round", upward: "probability" };
+            let labels = Labels {
+                heading,
+                remark: "rows as numbered above",
+                across: "round",
+                upward: "probability",
+            };
             let svg = curves.as_ref().map_err(Clone::clone).map(|curves| {
                 let line =
                     |(label, curve): (&String, &[Curve; 2])| (label.clone(), curve[plot].clone());

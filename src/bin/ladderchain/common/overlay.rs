@@ -8,11 +8,14 @@ use ladderchain::{ChainReader, Flag, GameFile, Report};
 
 use super::output::Outcome;
 
+/// A function that applies a flag, given by its name and its values.
+type Apply<Target> = fn(Target, &str, &[&str]) -> ladderchain::Result<Target>;
+
 /// One of the library's lists of flags, and the type that those flags apply to.
 pub trait Described {
     type Target;
     const FLAGS: fn() -> Vec<Flag>;
-    const APPLY: fn(Self::Target, &str, &[&str]) -> ladderchain::Result<Self::Target>;
+    const APPLY: Apply<Self::Target>;
 }
 
 macro_rules! described {
@@ -22,7 +25,7 @@ macro_rules! described {
         impl Described for $Name {
             type Target = $Target;
             const FLAGS: fn() -> Vec<Flag> = $flags;
-            const APPLY: fn($Target, &str, &[&str]) -> ladderchain::Result<$Target> = <$Target>::with_flag;
+            const APPLY: Apply<$Target> = <$Target>::with_flag;
         }
     )*};
 }
