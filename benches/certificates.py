@@ -47,7 +47,7 @@ def main() -> None:
         decimals = ["--normalize", "--only", "length", "--no-fractions"]
         tasks = {
             "`family`, with the first player's fraction": ["report", "family"],
-            "`family`, for two players who bump": ["report", "family", "--meet", "bump"],
+            "`family`, for two players with the bump rule": ["report", "family", "--meet", "bump"],
             "The mean and variance of 100,000 states, as decimals": ["chain", str(chain), *decimals],
         }
         print("| Certificate | Size | Written in | Checked in |\n|---|--:|--:|--:|")

@@ -260,7 +260,7 @@ fn page(most_who_meet: usize) -> Result<String> {
          These results are for the built-in boards with one six-sided die, from ladderchain {}. Every digit shown is correct, and decimals are rounded\n\
          half to even. A player's column is the probability that this player wins. A tie is a draw if the last round is played out, as [Rules][rules] explains.\n\
          `ladderchain cite` gives a sentence and a BibTeX entry for citing a result.\n\n\
-         The tests write a certificate for each row of the next four sections, except for three players who bump or swap, and verify it with the independent checker.\n\
+         The tests write a certificate for each row of the next four sections, except for three players whose pieces can displace each other, and verify it with the independent checker.\n\
          That covers the means, the medians and each player's probability. It does not cover the standard deviations, modes, shortest games and ties.\n\n\
          This page is the output of `cargo run --release --example results > docs/results.md`.\n\n{presets}{}\n{}\n{}\n[rules]: rules.md\n",
         env!("CARGO_PKG_VERSION"),

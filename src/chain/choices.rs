@@ -197,10 +197,9 @@ impl<S: Clone + Eq + Hash + Debug, A: Debug> Choices<S, A> {
         let surely = goal.aim == Aim::Fastest;
         // The fastest policy must arrive from every start state, and the likeliest from some.
         let can_arrive = |state: usize| optimum.can_arrive[state];
-        if let Some(start) = start
-            .states()
-            .find(|&state| !can_arrive(state))
-            .filter(|_| surely || !start.states().any(can_arrive))
+        let can_some_start_arrive = start.states().any(can_arrive);
+        if let Some(start) = start.states().find(|&state| !can_arrive(state))
+            && (surely || !can_some_start_arrive)
         {
             return Err(Error::NoStrategy {
                 from: format!("state {:?}", self.states[start]),

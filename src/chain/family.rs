@@ -143,12 +143,12 @@ impl<S: Clone + Eq + Hash + Debug> Family<S> {
     pub fn at(&self, p: &Fraction) -> Result<Chain<S>> {
         check_parameter(p)?;
         let meter = Meter::new(&self.budget, "building the chain");
-        for (state, row) in
-            self.states.iter().zip(&self.chain.rows).filter(|_| !self.range.is_whole())
-        {
-            for (&next, chance) in row {
-                meter.spend(chance.numer.work_at(p))?;
-                checked_chance(state, &self.states[next], chance.at(p), &meter)?;
+        if !self.range.is_whole() {
+            for (state, row) in self.states.iter().zip(&self.chain.rows) {
+                for (&next, chance) in row {
+                    meter.spend(chance.numer.work_at(p))?;
+                    checked_chance(state, &self.states[next], chance.at(p), &meter)?;
+                }
             }
         }
         let chain = Chain::from_parts(self.states.to_vec(), 0, self.chain.at(p, &meter)?);

@@ -35,6 +35,11 @@ impl Process {
         self.until_absorbed.get_or_init(|| Arc::new(self.until(&self.transitions.absorbing)))
     }
 
+    /// Whether the chain is absorbed with probability 1.
+    pub fn surely_ends(&self) -> bool {
+        self.until_absorbed().traps.is_empty()
+    }
+
     /// The transient part from several roots to absorption. Each root that is not absorbing gets a row.
     pub fn until_absorbed_from(&self, roots: &[usize]) -> Arc<TransientPart> {
         if roots.iter().all(|&root| Some(root) == self.start.state()) {
@@ -57,7 +62,7 @@ impl Process {
     /// The part that holds all reachable transient states. These are the states that can lead to absorption,
     /// and the traps that lead to a closed class without being in one.
     pub fn until_recurrent(&self) -> &TransientPart {
-        if self.until_absorbed().traps.is_empty() {
+        if self.surely_ends() {
             return self.until_absorbed();
         }
         let build = || self.until(&recurrent(self.transitions.graph()));

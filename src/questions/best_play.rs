@@ -137,7 +137,10 @@ pub(super) fn follow_fastest(game: &mut Mechanics, meter: &Meter) -> Result<()> 
         DecisionsBuilder::new((0..=game.board().last()).map(Turn::beginning_on), meter)?;
     let mut timed = Vec::new();
     while let Some(turn) = builder.next_state() {
-        for die in offers.at(turn).iter().filter(|_| turn.square != goal) {
+        if turn.square == goal {
+            continue;
+        }
+        for die in offers.at(turn) {
             meter.spend(EXPLORED_STEP * die.len())?;
             let rolls = die.iter().map(|(face, weight)| (game.roll(turn, *face), weight));
             timed.push(

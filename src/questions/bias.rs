@@ -22,7 +22,10 @@ impl BiasedGame {
     pub fn at(&self, p: &Fraction) -> Result<Game> {
         let rules = self.mechanics().rules().clone().with_die(self.die().at(p)?);
         let game = Game::within(self.budget(), self.mechanics().board().clone(), rules)?;
-        Ok(self.name().into_iter().fold(game, Game::with_name))
+        Ok(match self.name() {
+            Some(name) => game.with_name(name),
+            None => game,
+        })
     }
 
     /// Computes the expected number of turns that one player needs from the start, as a rational function of `p`.

@@ -16,22 +16,27 @@ const PRECISIONS: [usize; 2] = [32, 200];
 /// Returns the fairest square for the second player, and the resulting win probability of the first player, who starts
 /// on `first`.
 pub(super) fn fairest(game: &Game, first: u32, budget: &Budget) -> Result<Option<(u32, Figure)>> {
-    nearest(game, first, &Fraction::new(1, 2)?, budget)
+    let (chains, candidates) = candidates(game, first)?;
+    nearest(&chains, candidates, &Fraction::new(1, 2)?, budget)
 }
 
-/// Returns the square for the second player that brings the first player's win probability nearest to `target`, and
-/// that probability.
-pub(super) fn nearest(
-    game: &Game,
-    first: u32,
+/// The squares on which the second player may begin, and the chains from `first` and from those squares.
+fn candidates(game: &Game, first: u32) -> Result<(GameChains, Vec<u32>)> {
+    let mut squares = game.mechanics().playable_squares();
+    squares.retain(|&square| game.board().jump(square).is_none());
+    let chains = GameChains::new(game, &[&[first], &squares[..]].concat())?;
+    Ok((chains, squares))
+}
+
+/// Returns the candidate that brings the first player's win probability nearest to `target`, and that probability.
+fn nearest(
+    chains: &GameChains,
+    mut candidates: Vec<u32>,
     target: &Fraction,
     budget: &Budget,
 ) -> Result<Option<(u32, Figure)>> {
     let meter = Meter::new(budget, "the fairest head start");
-    let mut candidates = game.mechanics().playable_squares();
-    candidates.retain(|&square| game.board().jump(square).is_none());
-    let chains = GameChains::new(game, &[&[first], &candidates[..]].concat())?;
-
+    let first = chains.first_root();
     for bits in PRECISIONS {
         if candidates.len() > 1 {
             let chances = chains.first_wins(&[first], &candidates, bits, &meter)?.swap_remove(0);
@@ -67,17 +72,14 @@ pub(super) fn for_second(
         ));
     }
     // The second player wins whenever the first does not, provided that no piece can be trapped.
-    let mut squares = game.mechanics().playable_squares();
-    squares.retain(|&square| game.board().jump(square).is_none());
-    squares.push(first);
+    let (chains, candidates) = candidates(game, first)?;
     let meter = Meter::new(game.budget(), "the head start");
-    let chains = GameChains::new(game, &squares)?;
     if !chains.turns(&meter)?.process().until_absorbed_from_each().traps.is_empty() {
         return Err(Error::Misuse(
             "a head start for a chosen probability needs a game that surely ends from every square",
         ));
     }
-    let found = nearest(game, first, &for_first, game.budget())?;
+    let found = nearest(&chains, candidates, &for_first, game.budget())?;
     Ok(found.map(|(square, first_wins)| (square, 1 - first_wins)))
 }
 

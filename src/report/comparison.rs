@@ -21,7 +21,7 @@ use crate::race::Race;
 /// A comparison of any games, each played by one or more numbers of players.
 ///
 /// There is a row for each game, and within that for each number of players. Nothing is computed until a result is
-/// asked for. Each row has the whole [`Budget`] to itself, and a figure that exceeds it is left out with a note.
+/// asked for. The [`Budget`] is not shared between the rows, and a figure that exceeds it is left out with a note.
 ///
 /// ```
 /// use ladderchain::{Board, Comparison, EndRule, Format, Game, Rules};

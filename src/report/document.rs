@@ -128,8 +128,11 @@ impl Document {
 
     /// The fractions to print after the tables.
     pub fn long_fractions(&self) -> Vec<LongFraction> {
+        if !self.has_whole_fractions {
+            return Vec::new();
+        }
         let mut found = Vec::new();
-        for table in self.tables.iter().filter(|_| self.has_whole_fractions) {
+        for table in &self.tables {
             for row in &table.rows {
                 for (cell, heading) in row.cells.iter().zip(&table.headings) {
                     if let Some(fraction) = cell.long_fraction() {

@@ -274,7 +274,7 @@ impl ChainStudy {
 
     /// Whether the chain surely reaches an absorbing state or a target.
     pub fn surely_ends(&self) -> bool {
-        self.chain.process().until_absorbed().traps.is_empty()
+        self.chain.process().surely_ends()
     }
 }
 

@@ -131,9 +131,11 @@ pub fn of_table(table: &Table, path_column: usize, steps: &mut Steps) -> Result<
 /// Returns an error if no path has an arrow, and some path has a mark that may stand in its place.
 fn refuse_other_separator(paths: &[Path]) -> Result<()> {
     const MARKS: [char; 8] = ['|', '/', '›', '»', '⇒', '➜', '➔', '⟶'];
-    let has_arrows = paths.iter().any(|path| path.len() > 1);
+    if paths.iter().any(|path| path.len() > 1) {
+        return Ok(());
+    }
     let is_marked = |(name, _): &&(&str, usize)| name.contains(MARKS) && unquoted(name).is_none();
-    match paths.iter().flatten().filter(|_| !has_arrows).find(is_marked) {
+    match paths.iter().flatten().find(is_marked) {
         Some(&(name, line)) => Err(unreadable!(
             "`{}` may be several states; put `>` between the states of a path, or put a single name in quotes",
             excerpt(name)

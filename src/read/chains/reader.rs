@@ -567,8 +567,9 @@ fn read_sheet(
         [Role::From, Role::To].into_iter().any(|role| settings.columns.assigns(role));
     let expects_table =
         settings.aim.is_some() || (assigns_ends && settings.reward_files.is_empty());
-    if let Some(header) =
-        held.iter().find(|row| row.filled().len() > 1).filter(|_| expects_table && titles > 0)
+    if expects_table
+        && titles > 0
+        && let Some(header) = held.iter().find(|row| row.filled().len() > 1)
     {
         return Err(roles::missing(&[Role::From, Role::To], header));
     }

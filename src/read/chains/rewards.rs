@@ -249,10 +249,9 @@ impl<'a> Ledger<'a> {
         let (layout, body) =
             Layout::of(&rows, self.chain, &self.settings.columns, &mut cells.remarks)?;
         self.headers.extend(layout.header.clone());
-        if let Some(header) = layout
-            .header
-            .as_ref()
-            .filter(|_| layout.action.is_some() && self.settings.aim.is_none())
+        if layout.action.is_some()
+            && self.settings.aim.is_none()
+            && let Some(header) = &layout.header
         {
             return Err(unreadable!(
                 "these rewards are for each action, but the chain is not a table of actions"

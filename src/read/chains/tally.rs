@@ -26,8 +26,11 @@ impl Tally {
         path: impl IntoIterator<Item = (&'a str, usize)>,
         times: u64,
     ) -> Result<()> {
+        if times == 0 {
+            return Ok(());
+        }
         let mut previous = None;
-        for (name, line) in path.into_iter().filter(|_| times > 0) {
+        for (name, line) in path {
             let state = self.states.number(name, line).on_line(line)?;
             let count = match previous.replace(state) {
                 Some(from) => &mut self.transitions.entry([from, state]).or_insert((0, line)).0,

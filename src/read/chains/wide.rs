@@ -123,5 +123,8 @@ fn unrelated_column(table: &Table, times: &[usize]) -> Option<usize> {
         *counts.entry(value).or_default() += 1;
     }
     let is_apart = |column: &HashSet<&str>| column.iter().all(|value| counts[value] == 1);
-    columns.iter().position(is_apart).filter(|_| !columns.iter().all(is_apart))
+    if columns.iter().all(is_apart) {
+        return None;
+    }
+    columns.iter().position(is_apart)
 }

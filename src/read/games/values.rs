@@ -91,7 +91,8 @@ pub fn truth(node: &Node) -> Result<bool> {
 
 /// Writes `16.0` and `1.6e1` as `16`, and leaves any other text, such as the faces `1,0`, as it is.
 fn without_zero_places(text: &str) -> String {
-    integer(text)
-        .filter(|_| !text.contains(','))
-        .map_or_else(|| text.into(), |number| number.to_string())
+    match integer(text) {
+        Some(number) if !text.contains(',') => number.to_string(),
+        _ => text.into(),
+    }
 }

@@ -9,14 +9,14 @@ use serde_json::{Map, Value, json};
 
 use super::argument::Argument;
 use super::problem::{Problem, table};
-use super::region::{Measure, Precision, Region, Strength, by_name};
+use super::region::{BOUND_PER_MEAN, Measure, Precision, Region, Strength, by_name};
 use super::tie;
 use crate::budget::{Meter, Work};
 use crate::chain::Chain;
 use crate::error::{Result, in_range};
 use crate::figure::bits_for;
 use crate::game::Game;
-use crate::model::{Start, Transitions};
+use crate::model::{Start, Transitions, closed_classes};
 use crate::number::{Fraction, lcm, longest_bits};
 use crate::report::recorder::ONE_SECOND;
 use crate::report::request::Request;
@@ -119,7 +119,7 @@ impl<'a> Hints<'a> {
     }
 
     fn surely_ends(&self) -> bool {
-        self.chain().process().until_absorbed().traps.is_empty()
+        self.chain().process().surely_ends()
     }
 
     /// Finds a region and the visits to it, and records them under `key`.
@@ -193,14 +193,12 @@ impl<'a> Hints<'a> {
     fn cycles(&mut self) -> Result<Strength> {
         let names = self.chain().states();
         let transitions = self.transitions();
-        let index: HashMap<&String, usize> = names.iter().zip(0..).collect();
         let mut is_outside = vec![true; names.len()];
         let mut anchors = Vec::new();
-        for class in self.chain().communicating_classes().iter().filter(|class| class.is_closed()) {
-            let states = class.states();
-            anchors.push(index[&states[0]]);
-            for state in &states[1..] {
-                is_outside[index[state]] = false;
+        for class in closed_classes(transitions.graph()) {
+            anchors.push(class[0]);
+            for &state in &class[1..] {
+                is_outside[state] = false;
             }
         }
         let denominator = anchors
@@ -307,14 +305,17 @@ impl<'a> Hints<'a> {
     }
 
     fn race(&mut self) -> Result<Option<Strength>> {
-        if !self.found.contains_key("table") && !self.found.contains_key("race") {
+        if !self.has_race() {
             match self.problem.meeting() {
                 Some((game, squares)) => self.table(game, squares)?,
                 None => self.independent_race()?,
             }
         }
-        let is_found = self.found.contains_key("table") || self.found.contains_key("race");
-        Ok(is_found.then_some(Strength::Approximate))
+        Ok(self.has_race().then_some(Strength::Approximate))
+    }
+
+    fn has_race(&self) -> bool {
+        self.found.contains_key("table") || self.found.contains_key("race")
     }
 
     fn table(&mut self, game: &Game, squares: &[u32]) -> Result<()> {
@@ -335,14 +336,12 @@ impl<'a> Hints<'a> {
 
     /// Records how small the probability of the unfinished games must become, and a scale that lets it.
     fn independent_race(&mut self) -> Result<()> {
-        /// The bound of a region is about this many times its mean time.
-        const BOUND_PER_MEAN: f64 = 3.0;
         let players = self.problem.players as u64;
         in_range("the players of a certified race", players, 1, MOST_PLAYERS)?;
         self.give(&Argument::Visits)?;
         let Some((region, _)) = &self.transient else { return Ok(()) };
         let bits = self.precision.bits + players.bit_len() + MOST_STEPS.bit_len();
-        let mean = region.longest().to_f64().value() / BOUND_PER_MEAN;
+        let mean = region.longest().to_f64().value() / f64::from(BOUND_PER_MEAN);
         let finishers = if self.surely_ends() { players } else { 1 };
         let rounds = (mean * bits as f64 * LN_2 / finishers as f64) as u64;
         // In each round the checker follows the transitions, and multiplies long integers for each pair of players.

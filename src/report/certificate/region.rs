@@ -16,6 +16,9 @@ use crate::number::{Fraction, lcm, longest_bits};
 
 /// The checker reads integers of up to 200,000 digits, and this many bits stay below that.
 pub const MOST_BITS: usize = 600_000;
+/// A region's bound is this many times the mean time in it. That leaves a slack of 2 in each inequality, which absorbs
+/// the error of the mean and the rounding to an integer.
+pub const BOUND_PER_MEAN: u8 = 3;
 /// The limit on the total size of an exact hint, which is about 30 MB as text.
 const MOST_HINT_BITS: usize = 100_000_000;
 
@@ -77,9 +80,6 @@ impl Region {
         budget: &Budget,
         meter: &Meter,
     ) -> Result<Self> {
-        // The bound is three times the mean time. That leaves a slack of 2 in each inequality, which absorbs the
-        // error of the mean and the rounding to an integer.
-        const FACTOR: u8 = 3;
         const MEAN_BITS: usize = 8;
         let start = Start::weighted(start.weights().iter().cloned());
         let (stopped, start) = transitions.with_ends(is_outside, is_outside, &start, meter)?;
@@ -88,7 +88,8 @@ impl Region {
         let inside = chain.process().open_states();
         let part = Arc::clone(chain.process().until_absorbed());
         let means = Values { part, worth: Worth::Steps }.certified(&inside, MEAN_BITS, meter)?;
-        let bounds = means.iter().map(|mean| (mean.high().unsigned_abs() * FACTOR) >> mean.bits());
+        let bounds =
+            means.iter().map(|mean| (mean.high().unsigned_abs() * BOUND_PER_MEAN) >> mean.bits());
         Ok(Self { bound: inside.into_iter().zip(bounds).collect(), chain })
     }
 

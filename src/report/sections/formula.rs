@@ -79,7 +79,9 @@ fn of_family(family: &Family<String>, out: &mut Recorder) -> Result<()> {
             format!("The chance of ending in {end}"),
         );
         let _least = record_formula(&["formula", "absorbed", end], title, chance, &range, out)?;
-        if let Some(text) = short_text(chance).filter(|_| ends.len() <= MOST_ENDS_TOLD) {
+        if ends.len() <= MOST_ENDS_TOLD
+            && let Some(text) = short_text(chance)
+        {
             out.say(|| Ok(format!("The probability of ending in {end} is {text}.")))?;
         }
     }
