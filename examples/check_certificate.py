@@ -3,12 +3,12 @@
 
 Usage: python3 check_certificate.py CERTIFICATE.json
 
-A certificate holds a game or a Markov chain, some claims about it, and some hints.
+A certificate holds a game, a Markov chain or a decision process, claims about it, and hints.
 This program builds the chain from the rules, and uses the hints only as guesses to be
 tested, so a wrong hint can get a true claim rejected, but never a false one accepted.
 All arithmetic is on integers and fractions. The exit code is 0 only if every claim holds.
 
-Part 1 has the rules of the game, part 2 has the three arguments, and part 3 says which
+Part 1 has the rules of the game, part 2 has the four arguments, and part 3 says which
 argument proves each claim. Part 0 is plumbing.
 """
 
@@ -20,7 +20,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
-from itertools import count, islice, product
+from itertools import compress, count, islice, product
 from math import lcm, prod
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -132,6 +132,20 @@ Throw = tuple[str, bool]
 Rows = dict[str, dict[str, Fraction]]
 
 
+class Action(NamedTuple):
+    """The expected reward of an action, and the probability of each next state."""
+
+    reward: Fraction
+    row: dict[str, Fraction]
+
+
+def mixed(parts: Iterable[tuple[Action, Fraction]]) -> Action:
+    """The action that plays each of some actions with the probability beside it."""
+    parts = list(parts)
+    row = added((to, share * p) for action, share in parts for to, p in action.row.items())
+    return Action(sum((action.reward * share for action, share in parts), Fraction(0)), row)
+
+
 def sum_of_dice(sides: list[int]) -> dict[str, Fraction]:
     require(sum(sides) * sum(sides[1:]) <= MOST_OPERATIONS // 10, "the dice are too large")
     ways = Counter({0: 1})
@@ -151,15 +165,15 @@ def throws_of(die: Any, names_doubles: bool) -> dict[Throw, Fraction]:
         faces = {face: fraction(text) for face, text in die.items() if fraction(text)}
     require(min(faces.values()) > 0 and sum(faces.values()) == 1, "the die is not a distribution")
     throws = {(face, False): probability for face, probability in faces.items()}
-    if names_doubles:
+    if names_doubles and faces.keys() >= {"2", "4"} and all(map(str.isdecimal, faces)):
         # Two dice of a and b sides, with a <= b, have a + b as their greatest sum,
-        # and show their least sum with probability 1/ab.
+        # and show their least sum with probability 1/ab. No other die has doubles.
         top = within(max(map(integer, faces)), 4, 2 * MOST_SIDES)
-        a = max(a for a in range(2, top // 2 + 1) if a * (top - a) * faces["2"] <= 1)
-        require(faces == sum_of_dice([a, top - a]), "doubles need the sum of two dice")
-        for pips in range(1, a + 1):
-            throws[str(2 * pips), False] -= faces["2"]
-            throws[str(2 * pips), True] = faces["2"]
+        fits = [a for a in range(2, top // 2 + 1) if a * (top - a) * faces["2"] == 1]
+        if fits and faces == sum_of_dice([fits[0], top - fits[0]]):
+            for pips in range(1, fits[0] + 1):
+                throws[str(2 * pips), False] -= faces["2"]
+                throws[str(2 * pips), True] = faces["2"]
     return {throw: probability for throw, probability in throws.items() if probability}
 
 
@@ -183,7 +197,7 @@ class Piece(NamedTuple):
 class Game:
     def __init__(self, file: Any) -> None:
         board = fields(file, "name goal last start jumps miss again colours hold rules")
-        rules = fields(board["rules"], "end die chained enter_on again_on streak meet")
+        rules = fields(board["rules"], "end die choose pick chained enter_on again_on streak meet")
         self.goal = within(board["goal"], 1, MOST_STATES)
         self.last = within(board.get("last", self.goal), self.goal, MOST_STATES)
         self.start = within(board["start"], 0, self.goal - 1)
@@ -211,8 +225,14 @@ class Game:
         require(isinstance(self.chained, bool), "chained is neither true nor false")
         lists = [self.enter_on, self.again_on, *self.holds.values()]
         named = {str(face) for faces in lists for face in faces}
-        self.throws = throws_of(rules["die"], "doubles" in named)
-        for face in named - {"doubles"} | {face for face, _ in self.throws}:
+        require(("die" in rules) != ("choose" in rules), "there is not one list of dice")
+        dice = listed(rules["choose"]) if "choose" in rules else [rules["die"]]
+        self.dice = [throws_of(die, "doubles" in named) for die in dice]
+        self.throws = self.dice[0]
+        self.pick = within(rules.get("pick", 1), 1, MOST_DICE)
+        self.has_choices = len(dice) > 1 or self.pick > 1
+        require(len(dice) == 1 or self.pick == 1, "a pick is combined with a choice of dice")
+        for face in named - {"doubles"} | {face for die in self.dice for face, _ in die}:
             self.landing(self.start, face)  # This rejects a face that cannot be read.
 
     def on_board(self, square: Any) -> int:
@@ -342,8 +362,26 @@ class Game:
         reachable([(tuple(map(Piece, squares)), 0)], explore)
         return rows, ends_turn
 
+    def outcomes(self, square: int) -> dict[str, list[list[tuple[Action, Fraction]]]]:
+        """For each piece before the goal and each die, the roll that each throw gives, with
+        its probability. The reward of a roll is 1 if it ends the turn."""
+        found: dict[str, list[list[tuple[Action, Fraction]]]] = {}
 
-# ---- Part 2. The three arguments --------------------------------------------------------
+        def explore(piece: Piece) -> Iterator[Piece]:
+            for die in self.dice if piece.square != self.goal else []:
+                rolls = [(self.roll(piece, throw), p) for throw, p in die.items()]
+                actions = [
+                    (Action(Fraction(not again), {str(to): Fraction(1)}), p)
+                    for (to, _, again), p in rolls
+                ]
+                found.setdefault(str(piece), []).append(actions)
+                yield from (to for (to, _, _), _ in rolls)
+
+        reachable([Piece(square)], explore)
+        return found
+
+
+# ---- Part 2. The four arguments ---------------------------------------------------------
 
 
 @dataclass
@@ -476,6 +514,128 @@ def tie_probability(p: list[int], scale: int, d: list[int], y: list[int], states
     return Fraction(sum(convolved(d, t) * convolved(y, t) for t in range(head)), w[0] * scale**2)
 
 
+@dataclass
+class Process:
+    """ARGUMENT 4: the optimal value of a Markov decision process.
+
+    The hint v has a value for each state. An action's advantage is its reward, plus the
+    expected v of the next state, minus v of its own. If no advantage is in the player's
+    favour, then the reward so far plus v of the present state cannot improve on average, so
+    no policy that arrives does better than v. The hint z is as in argument 2, for some policy.
+    That policy arrives, and falls short of v by at most z times its greatest disadvantage.
+    """
+
+    actions: dict[str, list[Action]]  # Play stops in a state that has no entry.
+    targets: set[str]
+    start: dict[str, Fraction]
+    sign: int  # It is 1 if the player maximizes, and -1 if the player minimizes.
+    is_probability: bool
+    factor: Fraction = Fraction(1)
+
+    def attractor(self, actions: Mapping[str, list[Action]], always: bool) -> set[str]:
+        """The states from which some policy, or every policy, may reach a target."""
+        sources = defaultdict(list)
+        for state, own in actions.items():
+            for index, action in enumerate(own):
+                for to in action.row:
+                    sources[to].append((state, index))
+        leading: dict[str, set[int]] = defaultdict(set)
+
+        def joining(member: str) -> Iterator[str]:
+            for state, index in sources[member]:
+                leading[state].add(index)
+                if not always or len(leading[state]) == len(actions[state]):
+                    yield state
+
+        return set(reachable(self.targets, joining))
+
+    def contested(self) -> dict[str, list[Action]]:
+        """The states whose values the hint must give, each with the actions that count."""
+        states = reachable(
+            self.start, lambda s: (to for action in self.actions.get(s, []) for to in action.row)
+        )
+        actions = {state: self.actions[state] for state in states if state in self.actions}
+        if self.factor < 1:
+            return actions
+        if self.is_probability:
+            # Elsewhere the probability is 0. If the player minimizes, every policy leaves these states.
+            hopeful = self.attractor(actions, always=self.sign < 0)
+            return {state: actions[state] for state in hopeful - self.targets}
+        if self.sign > 0 or any(action.reward < 0 for own in actions.values() for action in own):
+            require(self.attractor(actions, always=True) >= set(states), "a policy may not arrive")
+            return actions
+        # A policy that surely arrives never risks a state from which no policy does.
+        operations = 0
+        while not (sure := self.attractor(actions, always=False)) >= set(states):
+            require(sure >= self.start.keys(), "no policy surely arrives")
+            states = list(sure)
+            actions = {
+                s: [a for a in actions[s] if sure >= a.row.keys()] for s in sure - self.targets
+            }
+            operations += 100 * sum(map(len, actions.values()))
+            require(operations <= MOST_OPERATIONS, "the check needs too many steps")
+        return actions
+
+    def optimum(self, values: dict[str, Fraction], z: dict[str, int]) -> Interval:
+        actions = self.contested()
+        v = defaultdict(Fraction, {state: values[state] for state in actions})
+        if self.is_probability:
+            v.update(dict.fromkeys(self.targets, Fraction(1)))
+            # Play that never arrives is worth 0, which must be no better than v.
+            require(self.sign < 0 or min(v.values(), default=0) >= 0, "a probability is negative")
+        z = {state: steps for state, steps in z.items() if state in actions}
+
+        def is_bounded(row: dict[str, Fraction]) -> bool:
+            return all(to in z or to not in actions for to in row)
+
+        def mean(row: dict[str, Fraction], of: Mapping[str, Fraction | int]) -> Fraction:
+            return sum((p * of[to] for to, p in row.items() if to in of), Fraction(0))
+
+        shortfall = Fraction(0)
+        for state, own in actions.items():
+            losses = [self.sign * (v[state] - a.reward - self.factor * mean(a.row, v)) for a in own]
+            require(min(losses) >= 0, f"an action improves on the value of state {state!a}")
+            if state in z:
+                arrives = (
+                    is_bounded(a.row) and z[state] >= 1 + self.factor * mean(a.row, z) for a in own
+                )
+                fitting = list(compress(losses, arrives))
+                require(fitting, f"the bound fails at state {state!a}")
+                shortfall = max(shortfall, min(fitting))
+        require(is_bounded(self.start), "the bound omits the start")
+        best = mean(self.start, v)
+        attained = best - self.sign * shortfall * mean(self.start, z)
+        return Interval(min(best, attained), max(best, attained))
+
+    def optimum_within(self, horizon: int, scale: int) -> Interval:
+        """Backward induction in units of 1/scale. A step rounds down by less than one unit."""
+        rows = {
+            s: [
+                Measure.of({"": a.reward} | {f" {to}": self.factor * p for to, p in a.row.items()})
+                for a in own
+            ]
+            for s, own in self.actions.items()
+        }
+        size = sum(len(row.numerators) for own in rows.values() for row in own)
+        operations = horizon * size * (1 + scale.bit_length() // 1000)
+        require(operations <= MOST_OPERATIONS, "the check needs too many steps")
+        # The key "" carries the reward, and the key of a state begins with a space.
+        fixed = {"": scale} | {f" {target}": scale * self.is_probability for target in self.targets}
+        v, roundings = fixed, 0
+        for _ in range(horizon):
+            earlier, is_rounded = dict(fixed), False
+            for state, own in rows.items():
+                worths = [
+                    divmod(sum(w * v.get(to, 0) for to, w in row.numerators.items()), row.scale)
+                    for row in own
+                ]
+                earlier[f" {state}"] = (max if self.sign > 0 else min)(whole for whole, _ in worths)
+                is_rounded = is_rounded or any(rest for _, rest in worths)
+            v, roundings = earlier, roundings + is_rounded
+        least = sum(p * Fraction(v.get(f" {state}", 0), scale) for state, p in self.start.items())
+        return Interval(Fraction(least), least + Fraction(roundings, scale))
+
+
 # ---- Part 3. The claims -----------------------------------------------------------------
 
 ONE, TWO = Interval.around(1), Interval.around(2)
@@ -496,12 +656,12 @@ class Problem:
 
     def __init__(self, file: Any) -> None:
         self.game = Game(file["game"]) if "game" in file else None
-        own = "game squares" if self.game else "chain players rewards horizon discount"
-        self.file = fields(file, f"certificate generator claims hints {own}")
-        self.hints = fields(file["hints"], "transient discounted cycles table scale race tie")
+        self.file = file
+        self.hints = file["hints"]
         if self.game:
             self.squares = [self.game.on_board(square) for square in listed(file["squares"])]
             require(self.game.goal not in self.squares, "a player begins on the goal")
+            require(not self.game.has_choices, "a game with pick or choose is not one chain")
             self.rows = self.game.turns(self.squares)
             self.ends = {str(self.game.goal)}
             self.starts = [Measure({str(square): 1}, 1) for square in self.squares]
@@ -771,6 +931,72 @@ class Problem:
         raise ValueError("this kind of claim is not supported")
 
 
+def value_hints(file: Any) -> tuple[dict[str, Fraction], dict[str, int]]:
+    hint = fields(file["hints"]["optimum"], "denominator values bound")
+    scale = positive(hint["denominator"])
+    values = {state: Fraction(integer(units), scale) for state, units in hint["values"].items()}
+    return values, {state: positive(steps) for state, steps in hint["bound"].items()}
+
+
+def optimal_value(file: Any) -> tuple[str, Interval]:
+    stated = fields(
+        file["decisions"], "aim objective start targets avoided actions horizon discount"
+    )
+    sign = {"max": 1, "min": -1}[stated["aim"]]
+    is_probability = {"probability": True, "reward": False}[stated["objective"]]
+    stops = [*listed(stated["targets"]), *listed(stated["avoided"])]
+    states = dict.fromkeys([*stops, *stated["actions"]])
+    require(all(isinstance(state, str) for state in states), "a state's name is not text")
+    require(len(states) == len(stops) + len(stated["actions"]), "a state is repeated")
+
+    def action(entry: Any) -> Action:
+        fields(entry, "action steps" if is_probability else "action steps reward")
+        return Action(fraction(entry.get("reward", "0")), distribution(entry["steps"], states))
+
+    actions = {state: list(map(action, listed(own))) for state, own in stated["actions"].items()}
+    require(all(actions.values()), "a state has no action")
+    rate = fraction(stated.get("discount", "0"))
+    require(rate == 0 or (rate > 0 and not is_probability), "the discount is not supported")
+    start = distribution(stated["start"], states)
+    process = Process(actions, set(stated["targets"]), start, sign, is_probability, 1 / (1 + rate))
+    quantity = "probability of reaching a target" if is_probability else "expected total reward"
+    words = f"The {'greatest' if sign > 0 else 'least'} {quantity}"
+    if "horizon" not in stated:
+        return words, process.optimum(*value_hints(file))
+    horizon = within(stated["horizon"], 0, MOST_STATES)
+    scale = positive(fields(file["hints"]["optimum"], "scale")["scale"])
+    return f"{words} within {horizon} steps", process.optimum_within(horizon, scale)
+
+
+def least_mean(file: Any) -> tuple[str, Interval]:
+    game = Game(file["game"])
+    square = game.on_board(listed(file["squares"])[0])
+    values, z = value_hints(file)
+
+    def rank(outcome: tuple[Action, Fraction]) -> tuple[Fraction, bool, int]:
+        (to,) = outcome[0].row
+        is_home = to == str(game.goal)
+        return (
+            outcome[0].reward + (0 if is_home else values[to]),
+            not is_home and to not in z,
+            z.get(to, 0),
+        )
+
+    def picked(die: list[tuple[Action, Fraction]]) -> Iterator[tuple[Action, Fraction]]:
+        """No way of picking among the throws is worth less under v than to play the throw
+        that is worth least, and every way may lead to the same states."""
+        no_better = Fraction(1)
+        for action, p in sorted(die, key=rank) if game.pick > 1 else die:
+            yield action, no_better**game.pick - (no_better - p) ** game.pick
+            no_better -= p
+
+    actions = {
+        piece: [mixed(picked(die)) for die in dice] for piece, dice in game.outcomes(square).items()
+    }
+    process = Process(actions, {str(game.goal)}, {str(square): Fraction(1)}, -1, False)
+    return "The least mean of T, over all policies,", process.optimum(values, z)
+
+
 def verify(claim: str, truth: Interval) -> str:
     """Checks a fraction or a decimal against bounds on the truth, and words the verdict."""
     if decimal := re.fullmatch(r"-?[0-9]+\.([0-9]+)", claim):
@@ -790,7 +1016,7 @@ def verify(claim: str, truth: Interval) -> str:
 
 def described(key: str, value: Any) -> Iterator[str]:
     """The lines that show a part of the problem. A very long part is cut short."""
-    if key in ("game", "chain", "rules"):
+    if key in ("game", "chain", "rules", "decisions"):
         for inner in value.items():
             yield from described(*inner)
     else:
@@ -810,16 +1036,29 @@ def check(text: bytes) -> Iterator[str]:
     file = json.loads(text, object_pairs_hook=without_repeats, parse_float=integer)
     require(integer(file["certificate"]) == 1, "this version of the format is not supported")
     require(file["claims"], "there are no claims")
-    problem = Problem(file)
-    yield f"The {'game' if problem.game else 'Markov chain'} is:"
+    own = "game squares" if "game" in file else "decisions chain players rewards horizon discount"
+    fields(file, f"certificate generator claims hints {own}")
+    fields(file["hints"], "transient discounted cycles table scale race tie optimum")
+    require(
+        "game" in file or "chain" in file or file.keys().isdisjoint(own.split()[1:]),
+        "a setting has no chain",
+    )
+    problem = cache(lambda: Problem(file))
+    optima = {"optimum/value": optimal_value, "strategy/mean": least_mean}
+    kinds = {"game": "game", "chain": "Markov chain", "decisions": "Markov decision process"}
     for key in file:
+        if key in kinds:
+            yield f"The {kinds[key]} is:"
         if key not in ("certificate", "generator", "claims", "hints"):
             yield from described(key, file[key])
-    unit = "turns that the first player needs alone" if problem.game else "steps to absorption"
-    yield f"T is the number of {unit}."
+    if "game" in file:
+        yield "T is the number of turns that the first player needs alone."
+    if "chain" in file:
+        problem()  # This rejects a faulty chain, even if no claim is about it.
+        yield "T is the number of steps to absorption."
     for path, claim in file["claims"].items():
         try:
-            words, truth = problem.value(path, claim)
+            words, truth = optima[path](file) if path in optima else problem().value(path, claim)
             yield f"{words} {verify(claim, truth)}."
         except ValueError as error:
             raise ValueError(f"the claim {path!a} fails: {error}") from error

@@ -151,6 +151,18 @@ pub enum Error {
     /// No policy can reach the target. If `surely` is set, no policy reaches it with probability 1.
     #[error("no strategy {} from {from}", if *surely { "surely arrives" } else { "ever arrives" })]
     NoStrategy { from: String, surely: bool },
+    /// The least or the greatest expected total is infinite, because play from the state `from` may never reach a target.
+    #[error("the {} from state {from}", if *is_greatest {
+        "greatest expected total is infinite, since play can be kept from surely reaching a target"
+    } else {
+        "least expected total is infinite, since no policy surely reaches a target"
+    })]
+    InfiniteOptimum { from: String, is_greatest: bool },
+    /// A total reward has no targets, no horizon and no discount, and a state that cannot be left keeps earning.
+    #[error(
+        "the state {state} cannot be left, and earns a reward at every step for ever; name the targets, where nothing is earned, or give a horizon or a discount"
+    )]
+    EndlessReward { state: String },
     /// Probabilities that depend on the parameter `p` do not sum to 1 for every `p`.
     #[error("the probabilities of {of} sum to {sum}, which is not 1 for every p")]
     FormulaSum { of: String, sum: String },
@@ -292,6 +304,8 @@ impl Error {
             Self::OnLine { cause, .. } | Self::InFile { cause, .. } => cause.kind(),
             Self::MayNeverEnd { .. }
             | Self::NoStrategy { .. }
+            | Self::InfiniteOptimum { .. }
+            | Self::EndlessReward { .. }
             | Self::NoDesign { .. }
             | Self::NotIrreducible { .. }
             | Self::Undefined(_)

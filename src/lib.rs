@@ -38,7 +38,7 @@ mod threads;
 pub use budget::{Budget, Progress};
 pub use chain::{
     Aim, BestPlay, Chain, Choices, ClosedClass, CommunicatingClass, Family, Formula, Key, Matrix,
-    Removal, Rewards, Targets, Worked,
+    Objective, Optimum, Removal, Rewards, Targets, Worked,
 };
 pub use design::{Design, Designer};
 pub use error::{Error, ErrorKind, Result};
@@ -55,7 +55,7 @@ pub use polynomial::Polynomial;
 pub use questions::{Change, Choice, Duel, FairStart, Played, Scene, Story, WhatIf};
 pub use race::{Match, Race};
 #[cfg(feature = "files")]
-pub use read::{ChainFile, ChainReader, GameFile, Remark, RemarkKind};
+pub use read::{ChainFile, ChainReader, DecisionFile, GameFile, Remark, RemarkKind};
 #[cfg(feature = "report")]
 pub use report::{Certificate, Citation, Comparison, ComparisonRow, Format, Report, Section};
 pub use simulate::{Event, MatchTally, Outcome, Play, Simulation, Tally};

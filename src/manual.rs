@@ -3,7 +3,7 @@
 //! | Kind | Pages |
 //! |---|---|
 //! | Start here | [`tutorial`], [`concepts`], [`scope`] |
-//! | How-to guides | [`games`], [`chains`], [`applications`], [`recipes`], [`certificates`] |
+//! | How-to guides | [`games`], [`chains`], [`decisions`], [`applications`], [`recipes`], [`certificates`] |
 //! | Reference | [`rules`], [`board_files`], [`chain_files`], [`command`], [`json`], [`simulation`], [`limits`], [`results`], [`glossary`] |
 //! | Explanation | [`mathematics`], [`design`], [`performance`] |
 
@@ -32,6 +32,7 @@ pages! {
     games "games",
     #[cfg(feature = "files")]
     chains "chains",
+    decisions "decisions",
     #[cfg(feature = "report")]
     applications "applications",
     recipes "recipes",

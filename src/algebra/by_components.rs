@@ -3,11 +3,12 @@
 //! Every number is kept in lowest terms, so the work depends on the true size of the solution and not on a bound for
 //! it. This pays when the components are small or narrowly banded, or when the fractions are short.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use dashu_int::ops::{BitTest, DivRem, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
+use foldhash::HashMap;
 
 use crate::algebra::question::Question;
 use crate::budget::{Meter, Work, integer_bytes};
@@ -26,27 +27,11 @@ pub fn solve_by_components(
     let rows = totals.len();
     let terms = rows + weights.entries();
     meter.expect(Work::CALL * terms * question.solves, integer_bytes(3 * rows, 0))?;
-    let components = weights.components();
-    let places = components.places();
-
     let mut fractions = Vec::new();
     let mut b = question.b.to_vec();
     let mut denom = UBig::ONE;
     for later_solves in (0..question.solves).rev() {
-        let mut solution = Solution::new(rows);
-        let mut solve = Solve {
-            weights,
-            totals,
-            b: &b,
-            rows: &components.nodes,
-            places: &places,
-            x: &mut solution,
-            meter,
-        };
-        for component in components.ranges() {
-            solve.component(component)?;
-        }
-
+        let mut solution = Solution::of(weights, totals, &b, meter)?;
         denom *= solution.denom();
         let bits = denom.bit_len();
         let wanted = question.wanted.len();
@@ -63,6 +48,23 @@ pub fn solve_by_components(
     Ok(fractions)
 }
 
+/// Returns the `wanted` entries of the solution of `A x = b`, as numerators over one denominator.
+pub fn numerators(
+    weights: &Sparse,
+    totals: &[UBig],
+    b: &[IBig],
+    wanted: &[usize],
+    meter: &Meter,
+) -> Result<(Vec<IBig>, UBig)> {
+    let mut solution = Solution::of(weights, totals, b, meter)?;
+    let bits = solution.denom().bit_len();
+    meter.charge(
+        Work::product(bits, bits) * wanted.len(),
+        integer_bytes(totals.len() + wanted.len(), bits),
+    )?;
+    Ok((wanted.iter().map(|&row| solution.numer(row).clone()).collect(), solution.denom().clone()))
+}
+
 /// The entries of the solution that have been found so far, over their least common denominator.
 struct Solution {
     /// The numerator of each entry, with the index in `denoms` of its denominator.
@@ -74,12 +76,20 @@ struct Solution {
 }
 
 impl Solution {
-    fn new(rows: usize) -> Self {
-        Self {
-            numers: vec![(IBig::ZERO, 0); rows],
+    fn of(weights: &Sparse, totals: &[UBig], b: &[IBig], meter: &Meter) -> Result<Self> {
+        let components = weights.components();
+        let mut x = Self {
+            numers: vec![(IBig::ZERO, 0); totals.len()],
             denoms: vec![UBig::ONE],
-            quotients: HashMap::new(),
+            quotients: HashMap::default(),
+        };
+        let places = &components.places();
+        let mut solve =
+            Solve { weights, totals, b, rows: &components.nodes, places, x: &mut x, meter };
+        for component in components.ranges() {
+            solve.component(component)?;
         }
+        Ok(x)
     }
 
     fn denom(&self) -> &UBig {

@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use dashu_int::UBig;
 use dashu_int::ops::BitTest;
+use dashu_int::{IBig, UBig};
 
-use super::by_components::solve_by_components;
+use super::by_components::{numerators, solve_by_components};
 use super::linear::system::{LinearSystem, lifting_step};
 use super::question::Question;
 use super::refinement::Prover;
 use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
 use crate::graph::{Sparse, SparseBuilder};
-use crate::number::{Fraction, longest_bits};
+use crate::number::{Fraction, lcm, longest_bits};
 use crate::proof::Interval;
 use crate::threads::Memo;
 
@@ -72,11 +72,7 @@ impl Equations {
     /// which is not known in advance, so each may spend only a share of the work that lifting would take.
     pub fn solve(&self, question: Question, meter: &Meter) -> Result<Vec<Fraction>> {
         const WORTH_ELIMINATING: Work = Work(1_000_000);
-        const WORTH_GUESSING: Work = Work(2_000_000_000);
-        const MOST_GUESSING: Work = Work(4_000_000_000);
-
-        let least_lifting = self.least_lifting_work(question);
-        let mut allowance = least_lifting / 2;
+        let mut allowance = self.least_lifting_work(question) / 2;
         if self.weights.components().are_single() {
             // A triangular system with short fractions can be solved in less time than lifting needs to factor it.
             allowance = allowance + Work::CALL * 2 * (self.weights.rows() + self.weights.entries());
@@ -88,10 +84,20 @@ impl Equations {
         {
             return Ok(fractions);
         }
+        self.solve_without_elimination(question, meter)
+    }
+
+    fn solve_without_elimination(
+        &self,
+        question: Question,
+        meter: &Meter,
+    ) -> Result<Vec<Fraction>> {
+        const WORTH_GUESSING: Work = Work(2_000_000_000);
+        const MOST_GUESSING: Work = Work(4_000_000_000);
 
         // The estimate of an attempt with a small allowance is never reported, so a cheap lower bound is enough.
         if meter.is_attempt() && meter.left() < WORTH_GUESSING {
-            meter.expect(least_lifting, 0)?;
+            meter.expect(self.least_lifting_work(question), 0)?;
         }
         let lifting = self.modular(meter)?.work(question);
         if lifting > WORTH_GUESSING {
@@ -106,6 +112,33 @@ impl Equations {
             }
         }
         Ok(self.modular(meter)?.solve(question, meter)?.into_iter().flatten().collect())
+    }
+
+    /// Returns the `wanted` entries of the solution of `A x = b`, as numerators over one denominator. This saves
+    /// reducing each fraction, where integer elimination is the quickest method.
+    pub fn solve_over_one_denominator(
+        &self,
+        b: &[IBig],
+        wanted: &[usize],
+        meter: &Meter,
+    ) -> Result<(Vec<IBig>, UBig)> {
+        let question = Question::once(b, wanted);
+        let allowance = self.least_lifting_work(question) / 2
+            + Work::CALL * 2 * (self.weights.rows() + self.weights.entries());
+        let by_components =
+            |meter: &Meter| numerators(&self.weights, &self.totals, b, wanted, meter);
+        if let Some(solution) = meter.attempt(allowance, by_components)? {
+            return Ok(solution);
+        }
+        let fractions = self.solve_without_elimination(question, meter)?;
+        let mut denom = UBig::ONE;
+        for own in fractions.iter().map(Fraction::denominator) {
+            meter.spend(Work::product(denom.bit_len(), own.bit_len()) * 3)?;
+            if !(&denom % &own).is_zero() {
+                denom = lcm(&denom, &own);
+            }
+        }
+        Ok((fractions.iter().map(|fraction| fraction.floor_times(&denom)).collect(), denom))
     }
 
     /// The work that lifting would take if there were no fill-in. It can be computed without ordering the rows.

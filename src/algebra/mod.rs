@@ -20,6 +20,7 @@ mod tests;
 mod words;
 
 pub(crate) use equations::Equations;
+pub(crate) use floats::{FloatRows, Proposer};
 pub(crate) use interpolation::{PolynomialRow, cramer};
 pub(crate) use modular::primes::Primes;
 pub(crate) use modular::reconstruction::reconstruct;

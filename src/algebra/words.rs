@@ -11,6 +11,7 @@ use super::floats::{Block, BlockBuilder, Component};
 use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::graph::{Components, Sparse};
+use crate::number::nearest_integer;
 use crate::proof::words::{CheckedWords, Moves, MovesProof, TOLERANCE, WordSystem, Words};
 
 /// The data that all solves on one system share.
@@ -185,12 +186,6 @@ impl<S: Fn(usize) -> i128> Refinement<'_, S> {
 #[inline]
 fn float(integer: i128) -> f64 {
     i64::try_from(integer).map_or_else(|_| integer as f64, |word| word as f64)
-}
-
-#[inline]
-fn nearest_integer(float: f64) -> i128 {
-    let away_from_zero = float + 0.5_f64.copysign(float);
-    if float.abs() < i64::MAX as f64 { (away_from_zero as i64).into() } else { float as i128 }
 }
 
 fn pass_work(weights: &Sparse) -> Work {

@@ -102,7 +102,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
             if is_absorbing {
                 return Ok(Successors::Absorbing);
             }
-            let total = over_common_denominator(chances, weights, &meter)?;
+            let total = over_common_denominator(&mut chances, weights, &meter)?;
             Ok(Successors::Weighted { total: row_total::<N, S>(state, weights, total) })
         })?;
         if !unexplored.is_empty() {
@@ -269,7 +269,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
                 continue;
             }
             row.retain(|(_, chance)| !chance.is_zero());
-            let total = over_common_denominator(row, &mut weights, meter)?;
+            let total = over_common_denominator(&mut row, &mut weights, meter)?;
             let total = match meaning {
                 Meaning::Chances => row_total::<N, usize>(&state, &mut weights, total),
                 Meaning::Weights if weights.is_empty() => {

@@ -1,4 +1,4 @@
-//! Markov decision processes and stochastic games, and their optimal policies.
+//! Markov decision processes and stochastic games.
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -8,20 +8,21 @@ use dashu_int::UBig;
 use num_traits::Zero;
 
 use super::build::{checked_chance, present_budget, row_total, step_bytes, within};
-use super::{Chain, Key, Targets, keys};
+use super::{Key, Names, Targets, keys};
 use crate::budget::{Budget, Meter};
-use crate::engine::choices::{Aim, Goal, chain_under, solve};
 use crate::error::{Error, Result};
-use crate::model::Start;
-use crate::model::{Decisions, DecisionsBuilder, over_common_denominator};
+use crate::model::{Decisions, DecisionsBuilder, Start, over_common_denominator};
 use crate::number::{Fraction, Number};
+
+/// The code of the option with which a state that has no action stays where it is.
+pub(crate) const NO_ACTION: u32 = u32::MAX;
 
 /// A Markov decision process (MDP) with states of type `S` and actions of type `A`.
 ///
 /// In each state a player chooses an action, which determines the probabilities of the next state.
-/// [`fastest`](Self::fastest) and [`likeliest`](Self::likeliest) find optimal policies. With
-/// [`likeliest_against`](Self::likeliest_against), an opponent chooses in some of the states, which makes the process
-/// a turn-based stochastic game.
+/// [`probability`](Self::probability), [`steps`](Self::steps) and [`action_rewards`](Self::action_rewards) each give an
+/// [`Objective`](crate::Objective), whose least or greatest value is an [`Optimum`](crate::Optimum). [`fastest`](Self::fastest) and
+/// [`likeliest`](Self::likeliest) are shorthands for the two commonest optimal policies.
 ///
 /// ```
 /// use ladderchain::Choices;
@@ -41,42 +42,32 @@ use crate::number::{Fraction, Number};
 #[doc(alias = "Markov decision process")]
 #[doc(alias = "MDP")]
 #[doc(alias = "stochastic game")]
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Choices<S, A> {
-    /// All states. The first is the start state.
-    states: Arc<[S]>,
-    /// The action of each option in `decisions`. An option is one action in one state.
+    pub(crate) states: Arc<Names<S>>,
     actions: Arc<[A]>,
-    decisions: Arc<Decisions>,
-    budget: Budget,
+    /// The index in `actions` of each option's action, or `NO_ACTION`.
+    action_codes: Arc<[u32]>,
+    pub(crate) decisions: Arc<Decisions>,
+    pub(crate) start: Start,
+    pub(crate) budget: Budget,
 }
 
-/// An optimal policy for a Markov decision process, together with the Markov chain that results from following it.
-///
-/// [`Choices::fastest`], [`Choices::likeliest`] and [`Choices::likeliest_against`] return one. The policy is proved
-/// to be optimal. Among equally good actions it takes the one listed first, unless doing so could cycle for ever.
-#[doc(alias = "policy")]
-#[doc(alias = "strategy")]
-#[doc(alias = "scheduler")]
-#[derive(Clone, Debug)]
-pub struct BestPlay<S, A> {
-    chain: Chain<S>,
-    actions: Arc<[A]>,
-    /// The option chosen in each state, as an index into `actions`.
-    chosen: Vec<Option<usize>>,
-    #[cfg_attr(not(feature = "report"), allow(dead_code, reason = "only a report tells it"))]
-    pub(crate) aim: Option<Aim>,
+impl<S, A> Clone for Choices<S, A> {
+    fn clone(&self) -> Self {
+        self.with_names(Arc::clone(&self.states), Arc::clone(&self.actions))
+    }
 }
 
 impl<S: Clone + Eq + Hash + Debug, A: Debug> Choices<S, A> {
     /// Builds a Markov decision process by exploring every state that can be reached from `start`.
     ///
     /// `actions` returns the actions available in a state. Each action comes with its next states and their
-    /// probabilities, as in [`Chain::from_fn`]. The process stops in a state that has no action.
+    /// probabilities, as in [`Chain::from_fn`](crate::Chain::from_fn). The process stops in a state that has no action.
     ///
     /// # Errors
     /// Returns [`Error::RowSum`] if the probabilities of an action do not sum to 1. An invalid probability or an
-    /// exhausted budget gives the same errors as in [`Chain::from_fn`]. Use [`within`](Self::within) to set a budget
+    /// exhausted budget gives the same errors as in [`Chain::from_fn`](crate::Chain::from_fn). Use [`within`](Self::within) to set a budget
     /// other than the default.
     pub fn from_fn<N: Number, Steps, Actions>(
         start: S,
@@ -90,33 +81,49 @@ impl<S: Clone + Eq + Hash + Debug, A: Debug> Choices<S, A> {
         let meter = Meter::new(&budget, "building the decision process");
         let mut builder = DecisionsBuilder::new([start], &meter)?;
         let mut all_actions = Vec::new();
+        let mut action_codes = Vec::new();
+        let mut chances = Vec::new();
         let mut weights = Vec::new();
         while let Some(state) = builder.next_state() {
+            let earlier_options = action_codes.len();
             for (action, steps) in actions(&state) {
-                let chances = positive_chances(&state, steps, &meter)?;
-                let total = over_common_denominator(chances, &mut weights, &meter)?;
+                add_positive_chances(&state, steps, &mut chances, &meter)?;
+                let total = over_common_denominator(&mut chances, &mut weights, &meter)?;
                 let total = row_total::<N, S>(&state, &mut weights, total);
                 let sum: UBig = weights.iter().map(|(_, weight)| weight).sum();
                 if sum != total {
                     let state = format!("{state:?} under {action:?}");
-                    return Err(Error::RowSum {
-                        state,
-                        sum: Fraction::reduced(sum, total).into(),
-                        rows: 1,
-                        transposed: false,
-                    });
+                    let sum = Fraction::reduced(sum, total).into();
+                    return Err(Error::RowSum { state, sum, rows: 1, transposed: false });
                 }
                 builder.offer(weights.drain(..), total)?;
+                action_codes.push(all_actions.len() as u32);
                 all_actions.push(action);
+            }
+            if action_codes.len() == earlier_options {
+                builder.offer_to_stay()?;
+                action_codes.push(NO_ACTION);
             }
         }
         let (states, decisions) = builder.finish()?;
-        Ok(Self::from_parts(states, all_actions, decisions).with_budget(&budget))
+        Ok(Self::from_parts(states.into(), all_actions, action_codes, decisions)
+            .with_budget(&budget))
     }
 
-    pub(crate) fn from_parts(states: Vec<S>, actions: Vec<A>, decisions: Decisions) -> Self {
-        let budget = Budget::new().about(decisions.rows.bytes);
-        Self { states: states.into(), actions: actions.into(), decisions: decisions.into(), budget }
+    pub(crate) fn from_parts(
+        states: Names<S>,
+        actions: Vec<A>,
+        action_codes: Vec<u32>,
+        decisions: Decisions,
+    ) -> Self {
+        Self {
+            states: states.into(),
+            actions: actions.into(),
+            action_codes: action_codes.into(),
+            budget: Budget::new().about(decisions.rows.bytes),
+            decisions: decisions.into(),
+            start: Start::at(0),
+        }
     }
 
     /// Builds a Markov decision process under `budget` instead of the default budget.
@@ -130,105 +137,66 @@ impl<S: Clone + Eq + Hash + Debug, A: Debug> Choices<S, A> {
         within(budget, make)
     }
 
-    /// Sets the budget for finding an optimal policy, and for computations on the resulting chain.
+    /// Sets the budget for optimal values and policies, and for computations on the resulting chain.
     #[must_use]
     pub fn with_budget(self, budget: &Budget) -> Self {
         Self { budget: budget.in_place_of(&self.budget), ..self }
     }
 
-    /// Finds the policy that minimises the expected number of steps to `targets`, among the policies that reach them
-    /// with probability 1.
-    ///
-    /// This costs a few sparse linear solves, plus one in exact fractions if different actions are equally good.
+    /// Returns this process with `state` as its start state. The transitions are shared, not copied.
     ///
     /// # Errors
-    /// - [`Error::NoStrategy`] if no policy reaches the targets with probability 1.
-    /// - [`Error::UnknownState`] if a target is not a state of the process.
-    /// - [`Error::TooCostly`] if the budget runs out.
-    #[doc(alias = "stochastic shortest path")]
-    pub fn fastest<Form>(&self, targets: impl Targets<S, Form>) -> Result<BestPlay<S, A>> {
-        self.best_play(&Goal::new(Aim::Fastest, self.marks(targets)?), &Start::at(0))
+    /// Returns [`Error::UnknownState`] if the process has no such state.
+    pub fn starting_at<K: Key<S> + ?Sized>(&self, state: &K) -> Result<Self> {
+        Ok(Self { start: Start::at(keys::position(self.states(), state)?), ..self.clone() })
     }
 
-    /// Finds the policy that maximises the probability of reaching `targets`. This costs about as much as
-    /// [`fastest`](Self::fastest).
-    ///
-    /// # Errors
-    /// - [`Error::NoStrategy`] if no policy can reach the targets.
-    /// - [`Error::UnknownState`] if a target is not a state of the process.
-    /// - [`Error::TooCostly`] if the budget runs out.
-    #[doc(alias = "maximum reachability probability")]
-    #[doc(alias = "Pmax")]
-    pub fn likeliest<Form>(&self, targets: impl Targets<S, Form>) -> Result<BestPlay<S, A>> {
-        self.best_play(&Goal::new(Aim::Likeliest, self.marks(targets)?), &Start::at(0))
-    }
-
-    /// Finds optimal policies for both sides of a stochastic game, in which the player maximises the probability of
-    /// reaching `targets` and an opponent minimises it.
-    ///
-    /// The opponent chooses the action in the states for which `is_opponent` returns `true`. Neither side can do
-    /// better against the other's policy.
-    ///
-    /// # Errors
-    /// - [`Error::NoStrategy`] if the targets cannot be reached, whatever both sides choose.
-    /// - [`Error::UnknownState`] if a target is not a state of the process.
-    /// - [`Error::TooCostly`] if the budget runs out.
-    #[doc(alias = "minimax")]
-    pub fn likeliest_against<Form>(
-        &self,
-        targets: impl Targets<S, Form>,
-        is_opponent: impl FnMut(&S) -> bool,
-    ) -> Result<BestPlay<S, A>> {
-        let is_opponent = self.states.iter().map(is_opponent).collect();
-        self.best_play(
-            &Goal { is_opponent, ..Goal::new(Aim::Likeliest, self.marks(targets)?) },
-            &Start::at(0),
-        )
-    }
-
-    fn marks<Form>(&self, targets: impl Targets<S, Form>) -> Result<Vec<bool>> {
-        let marks = targets.marks(&self.states);
+    pub(super) fn marks<Form>(&self, targets: impl Targets<S, Form>) -> Result<Vec<bool>> {
+        let marks = targets.marks(self.states());
         marks.unknown.map_or(Ok(marks.is_target), Err)
-    }
-
-    pub(crate) fn best_play(&self, goal: &Goal, start: &Start) -> Result<BestPlay<S, A>> {
-        let meter = Meter::new(&self.budget, "the best strategy");
-        let optimum = solve(&self.decisions, goal, &meter)?;
-        let surely = goal.aim == Aim::Fastest;
-        // The fastest policy must arrive from every start state, and the likeliest from some.
-        let can_arrive = |state: usize| optimum.can_arrive[state];
-        let can_some_start_arrive = start.states().any(can_arrive);
-        if let Some(start) = start.states().find(|&state| !can_arrive(state))
-            && (surely || !can_some_start_arrive)
-        {
-            return Err(Error::NoStrategy {
-                from: format!("state {:?}", self.states[start]),
-                surely,
-            });
-        }
-        let choice = |state: usize| {
-            let has_best = !goal.is_stopped[state] && (optimum.can_arrive[state] || !surely);
-            optimum.ranks[self.decisions.options(state)].first().copied().filter(|_| has_best)
-        };
-        let transitions = chain_under(&self.decisions, goal, &optimum.ranks, &meter)?;
-        Ok(BestPlay {
-            chain: Chain::from_parts(self.states.to_vec(), 0, transitions)
-                .with_start(start.clone())
-                .with_budget(&self.budget)
-                .with_chosen_ends(true),
-            actions: Arc::clone(&self.actions),
-            chosen: (0..self.states.len()).map(choice).collect(),
-            aim: (!goal.is_opponent.contains(&true)).then_some(goal.aim),
-        })
     }
 }
 
-fn positive_chances<S: Debug, N: Number>(
+impl<S, A> Choices<S, A> {
+    /// All states, in the order in which they were found.
+    pub fn states(&self) -> &[S] {
+        self.states.all()
+    }
+
+    /// The action of an option, unless its state has none.
+    pub(crate) fn action(&self, option: usize) -> Option<&A> {
+        self.actions.get(self.action_codes[option] as usize)
+    }
+
+    #[cfg(feature = "files")]
+    pub(crate) fn actions(&self) -> &[A] {
+        &self.actions
+    }
+
+    /// The same process with other names for its states and its actions.
+    pub(crate) fn with_names<T, B>(
+        &self,
+        states: Arc<Names<T>>,
+        actions: Arc<[B]>,
+    ) -> Choices<T, B> {
+        Choices {
+            states,
+            actions,
+            action_codes: Arc::clone(&self.action_codes),
+            decisions: Arc::clone(&self.decisions),
+            start: self.start.clone(),
+            budget: self.budget.clone(),
+        }
+    }
+}
+
+/// Appends the transitions out of `state` to `chances`, apart from those whose probability is 0.
+fn add_positive_chances<S: Debug, N: Number>(
     state: &S,
     steps: impl IntoIterator<Item = (S, N)>,
+    chances: &mut Vec<(S, Fraction)>,
     meter: &Meter,
-) -> Result<Vec<(S, Fraction)>> {
-    let mut chances = Vec::new();
+) -> Result<()> {
     let mut bytes = 0;
     for (next, number) in steps {
         let chance = checked_chance(state, &next, number, meter)?;
@@ -238,43 +206,5 @@ fn positive_chances<S: Debug, N: Number>(
             chances.push((next, chance));
         }
     }
-    Ok(chances)
-}
-
-impl<S, A> BestPlay<S, A> {
-    /// The Markov chain that results from following this policy.
-    ///
-    /// Only the targets count as absorbing. The chain's [`length`](Chain::length) therefore has the optimal
-    /// [`mean`](crate::Length::mean) or the optimal [`finish_chance`](crate::Length::finish_chance), whichever was
-    /// asked for.
-    #[doc(alias = "induced chain")]
-    pub fn chain(&self) -> &Chain<S> {
-        &self.chain
-    }
-
-    /// Iterates over the states in which the policy has a [`choice`](Self::choice), each with its optimal action.
-    pub fn choices(&self) -> impl Iterator<Item = (&S, &A)> {
-        self.chain
-            .states()
-            .iter()
-            .zip(&self.chosen)
-            .filter_map(|(state, option)| Some((state, &self.actions[(*option)?])))
-    }
-
-    /// The optimal action in `state`. Looking up the state takes time linear in the number of states.
-    ///
-    /// The action is `None` in a state where the process stops. For a policy from [`Choices::fastest`], it is also
-    /// `None` in a state from which no policy reaches the targets with probability 1.
-    ///
-    /// # Errors
-    /// Returns [`Error::UnknownState`] if there is no such state.
-    pub fn choice<K: Key<S> + ?Sized>(&self, state: &K) -> Result<Option<&A>> {
-        let index = self
-            .chain
-            .states()
-            .iter()
-            .position(|known| K::of(known) == state)
-            .ok_or_else(|| keys::unknown(state))?;
-        Ok(self.chosen[index].map(|option| &self.actions[option]))
-    }
+    Ok(())
 }

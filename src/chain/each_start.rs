@@ -4,16 +4,12 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use num_traits::One;
-
 use super::{Chain, Targets};
 use crate::engine::horizon::Horizon;
 use crate::engine::values::{Values, Worth};
 use crate::error::Result;
 use crate::figure::Figure;
 use crate::graph::marked;
-use crate::model::Earnings;
-use crate::number::Fraction;
 
 /// # Every start
 ///
@@ -78,16 +74,8 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         steps: u64,
     ) -> Result<Vec<Figure>> {
         self.check_room_for_list()?;
-        let states = self.states.len();
-        let chain = Arc::clone(&self.process.transitions);
-        let horizon = Horizon {
-            chain,
-            steps,
-            discount: Fraction::one(),
-            earnings: Earnings::none(states).into(),
-            is_goal,
-        };
-        Ok(horizon.figures(0..states, &self.budget))
+        Ok(Horizon::reaching(&self.process.transitions, is_goal, steps)
+            .figures(0..self.states.len(), &self.budget))
     }
 
     fn check_room_for_list(&self) -> Result<()> {

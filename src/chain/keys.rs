@@ -53,6 +53,11 @@ pub(super) fn unknown(state: &(impl Debug + ?Sized)) -> Error {
     Error::UnknownState { state: format!("{state:?}") }
 }
 
+/// The index of the state that has this key.
+pub(super) fn position<S, K: Key<S> + ?Sized>(states: &[S], key: &K) -> Result<usize, Error> {
+    states.iter().position(|state| K::of(state) == key).ok_or_else(|| unknown(key))
+}
+
 fn marks_of<'a, S, K: Key<S> + ?Sized + 'a>(
     keys: impl Iterator<Item = &'a K> + Clone,
     states: &[S],

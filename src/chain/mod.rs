@@ -3,6 +3,8 @@
 // Rustdoc lists methods in the order of their modules, so the module with the constructors comes first.
 mod build;
 
+mod aim;
+mod best_play;
 mod choices;
 mod classes;
 mod each_start;
@@ -11,6 +13,8 @@ mod formula;
 mod keys;
 mod matrices;
 mod names;
+mod objective;
+mod optimum;
 mod passage;
 mod rewards;
 mod routes;
@@ -18,12 +22,13 @@ mod start;
 mod states;
 mod textbook;
 
-pub use crate::engine::choices::Aim;
-#[cfg(feature = "files")]
-pub(crate) use crate::engine::choices::Goal;
 #[cfg(feature = "files")]
 pub(crate) use crate::engine::valid_range::ValidRange;
-pub use choices::{BestPlay, Choices};
+pub use aim::Aim;
+pub use best_play::BestPlay;
+pub use choices::Choices;
+#[cfg(feature = "files")]
+pub(crate) use choices::NO_ACTION;
 pub use classes::{ClosedClass, CommunicatingClass};
 pub use family::Family;
 #[cfg(feature = "files")]
@@ -33,8 +38,14 @@ pub(crate) use keys::name_of;
 pub use keys::{Key, Targets};
 pub use matrices::{Matrix, Worked};
 pub(crate) use names::Names;
+pub use objective::Objective;
+pub use optimum::Optimum;
+#[cfg(feature = "files")]
+pub(crate) use optimum::Quantity;
 pub use passage::Removal;
 pub use rewards::Rewards;
+#[cfg(feature = "report")]
+pub(crate) use rewards::checked_rate;
 #[cfg(feature = "files")]
 pub(crate) use start::{Shares, start_of};
 
@@ -181,8 +192,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// # Errors
     /// Returns [`Error::UnknownState`](crate::Error::UnknownState) if the chain has no such state.
     pub fn starting_at<K: Key<S> + ?Sized>(&self, state: &K) -> Result<Self> {
-        let index = self.states().iter().position(|known| K::of(known) == state);
-        Ok(self.starting_at_index(index.ok_or_else(|| keys::unknown(state))?))
+        Ok(self.starting_at_index(keys::position(self.states(), state)?))
     }
 
     pub(crate) fn starting_at_index(&self, start: usize) -> Self {

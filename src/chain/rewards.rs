@@ -52,6 +52,15 @@ pub struct Rewards {
     budget: Budget,
 }
 
+/// A discount rate as a fraction, or an error unless it is greater than -1.
+pub(crate) fn checked_rate(rate: impl Number) -> Result<Fraction> {
+    let rate = rate.into_fraction()?;
+    if rate <= -Fraction::one() {
+        return Err(Error::Discount { rate: rate.into() });
+    }
+    Ok(rate)
+}
+
 /// # Rewards
 impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// Attaches state rewards: each step that begins in a state earns `reward(state)`, which may be negative.
@@ -130,11 +139,7 @@ impl Rewards {
     /// Returns [`Error::Discount`] unless `rate` is greater than -1, and [`Error::Number`] if it is infinite or NaN.
     #[doc(alias = "discount factor")]
     pub fn with_discount(self, rate: impl Number) -> Result<Self> {
-        let rate = rate.into_fraction()?;
-        if rate <= -Fraction::one() {
-            return Err(Error::Discount { rate: rate.into() });
-        }
-        Ok(Self { discount: rate, ..self })
+        Ok(Self { discount: checked_rate(rate)?, ..self })
     }
 
     /// Sets the rewards of the absorbing states to 0, so that earning stops when the chain is absorbed.
@@ -167,10 +172,9 @@ impl Rewards {
         let discount = 1 / (1 + &self.discount);
         let mut earnings = Arc::clone(&self.earnings);
         if let Some(steps) = self.horizon {
-            let is_goal = vec![false; transitions.states()];
-            let horizon =
-                Horizon { chain: Arc::clone(transitions), steps, discount, earnings, is_goal };
-            return Ok(horizon.total(start, &self.budget));
+            return Ok(
+                Horizon::earning(transitions, earnings, steps, discount).total(start, &self.budget)
+            );
         }
         if self.discount.is_negative() {
             return Err(Error::Discount { rate: self.discount.clone().into() });
@@ -181,7 +185,11 @@ impl Rewards {
         } else {
             earnings =
                 earnings.taken_from((0..transitions.states()).map(Some).chain([None])).into();
-            TransientPart::until_absorbed(transitions.leaking(&discount, &meter)?, start).into()
+            TransientPart::until_absorbed(
+                transitions.leaking(transitions.states(), &discount, &meter)?,
+                start,
+            )
+            .into()
         };
         Ok(Values { part, worth: Worth::Earning(earnings) }.total(&self.budget))
     }

@@ -103,7 +103,7 @@ pub(crate) fn start_of(
     }
     shares.retain(|(_, share)| !share.is_zero());
     let mut weights = Vec::new();
-    let total = over_common_denominator(shares, &mut weights, meter)?;
+    let total = over_common_denominator(&mut shares, &mut weights, meter)?;
     let sum: UBig = weights.iter().map(|(_, weight)| weight).sum();
     let is_valid = match kind {
         _ if sum == total => true,

@@ -1,80 +1,143 @@
-//! The value of each state over a finite horizon, by backward iteration of `v = reward + discount P v`.
+//! The value of each state over a finite horizon, by backward induction on `v = reward + discount P v`. In a decision
+//! process, each step takes the best option.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use dashu_int::ops::{BitTest, DivEuclid};
 use dashu_int::{IBig, UBig};
 
+use super::choices::{Estimate, Goal, best_options};
 use crate::budget::{Meter, Work, integer_bytes, size_of_count};
 use crate::error::Result;
-use crate::model::{Earnings, Transitions};
+use crate::model::{Decisions, Earnings, Transitions};
 use crate::number::{Fraction, lcm, longest_bits, power_bits};
 use crate::proof::Interval;
 use crate::proof::fixed_point::HorizonError;
 
 pub(crate) struct Horizon {
-    pub chain: Arc<Transitions>,
-    pub steps: u64,
+    /// A row for each state of a chain, or for each option of a decision process.
+    rows: Arc<Transitions>,
+    steps: u64,
     /// The discount factor, which is positive. A reward is multiplied by it once for each earlier step.
-    pub discount: Fraction,
-    pub earnings: Arc<Earnings>,
+    discount: Fraction,
+    /// The reward of each row.
+    earnings: Arc<Earnings>,
     /// Marks the states that are worth 1 whenever they are reached, and are never left.
-    pub is_goal: Vec<bool>,
+    is_goal: Vec<bool>,
+    players: Option<(Arc<Decisions>, Goal)>,
 }
 
 impl Horizon {
+    /// The expected total reward of a chain.
+    pub fn earning(
+        chain: &Arc<Transitions>,
+        earnings: Arc<Earnings>,
+        steps: u64,
+        discount: Fraction,
+    ) -> Self {
+        let is_goal = vec![false; chain.states()];
+        Self { rows: Arc::clone(chain), steps, discount, earnings, is_goal, players: None }
+    }
+
+    /// The probability that a chain reaches a goal.
+    pub fn reaching(chain: &Arc<Transitions>, is_goal: Vec<bool>, steps: u64) -> Self {
+        Self {
+            is_goal,
+            ..Self::earning(chain, Earnings::none(chain.states()).into(), steps, 1.into())
+        }
+    }
+
+    /// The optimal value of a decision process, which must have no draws.
+    pub fn optimal(decisions: &Arc<Decisions>, goal: Goal, steps: u64, discount: Fraction) -> Self {
+        let (earnings, is_goal) = match &goal.rewards {
+            Some(rewards) => (Arc::clone(rewards), vec![false; decisions.states()]),
+            None => (Earnings::none(decisions.option_count()).into(), goal.is_target.clone()),
+        };
+        let players = Some((Arc::clone(decisions), goal));
+        Self { rows: Arc::clone(&decisions.rows), steps, discount, earnings, is_goal, players }
+    }
+
     /// The exact values of the given states.
     pub fn exact(&self, states: &[usize], meter: &Meter) -> Result<Vec<Fraction>> {
-        let (numer, denom) = self.discount.magnitudes();
-        let totals = common_multiple(self.chain.totals.iter().cloned(), meter)?;
-        let mut unit =
-            common_multiple(self.earnings.values.iter().map(Fraction::denominator), meter)?;
-        let base = &totals * denom;
-        let bits = power_bits(&base.clone().max(&totals * &numer), size_of_count(self.steps))
-            .saturating_add(unit.bit_len());
-        let step = self.step_work(bits / 2, base.bit_len());
-        let reducing = Work::gcd(bits) * states.len();
-        meter.expect(
-            step * size_of_count(self.steps) + reducing,
-            integer_bytes(4 * self.chain.states(), bits),
-        )?;
-        let factors: Vec<UBig> =
-            self.chain.totals.iter().map(|total| &totals / total * &numer).collect();
-        let mut values = self.at_the_end(&unit);
-        for _ in 0..self.steps {
-            meter.spend(step)?;
-            unit *= &base;
-            values = self
-                .step(&values, &unit, &self.rewards_in(&unit), |state, sum| sum * &factors[state]);
-        }
-        meter.spend(reducing)?;
-        Ok(states
-            .iter()
-            .map(|&state| Fraction::reduced(values[state].clone(), unit.clone()))
-            .collect())
+        let Estimate { values, unit, .. } = self.exactly(self.steps, states.len(), meter)?;
+        meter.spend(Work::gcd(unit.bit_len()) * states.len())?;
+        let value =
+            |&state: &usize| Fraction::reduced(values.entry(state).into_owned(), unit.clone());
+        Ok(states.iter().map(value).collect())
     }
 
     /// Bounds on the values of some states, about `2^-bits` wide.
     pub fn certified(&self, states: &[usize], bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
+        let estimate = self.rounded(self.steps, bits, meter)?;
+        Ok(states.iter().map(|&state| estimate.interval(state)).collect())
+    }
+
+    /// The first optimal option of each state where play goes on, in a decision process.
+    pub fn first_options(&self, meter: &Meter) -> Result<Vec<usize>> {
+        const BITS: usize = 64;
+        let (decisions, goal) = self.players.as_ref().expect("only a decision process has options");
+        let Some(later_steps) = self.steps.checked_sub(1) else { return Ok(Vec::new()) };
+        let best =
+            |later: Estimate| best_options(decisions, goal, &later.scaled(&self.discount), meter);
+        match best(self.rounded(later_steps, BITS, meter)?)? {
+            Some(options) => Ok(options),
+            None => Ok(best(self.exactly(later_steps, 0, meter)?)?
+                .expect("exact values decide every comparison")),
+        }
+    }
+
+    /// The exact values with this many `steps` to go. The caller will reduce `wanted` of them to lowest terms.
+    fn exactly(&self, steps: u64, wanted: usize, meter: &Meter) -> Result<Estimate> {
         let (numer, denom) = self.discount.magnitudes();
-        let steps = size_of_count(self.steps);
-        let error = HorizonError::of(self.steps, &self.discount);
+        let mut totals = UBig::ONE;
+        for total in &self.rows.totals {
+            meter.spend(Work::product(totals.bit_len(), total.bit_len()) * 2)?;
+            totals = lcm(&totals, total);
+        }
+        let mut unit = self.earnings.common_denominator(meter)?;
+        let base = &totals * denom;
+        let bits = power_bits(&base.clone().max(&totals * &numer), size_of_count(steps))
+            .saturating_add(unit.bit_len());
+        let step = self.step_work(bits / 2, base.bit_len());
+        meter.expect(
+            step * size_of_count(steps) + Work::gcd(bits) * wanted,
+            integer_bytes(4 * self.is_goal.len(), bits),
+        )?;
+        let factors: Vec<UBig> =
+            self.rows.totals.iter().map(|total| &totals / total * &numer).collect();
+        let mut values = self.at_the_end(&unit);
+        for _ in 0..steps {
+            meter.spend(step)?;
+            unit *= &base;
+            values =
+                self.step(&values, &unit, &self.rewards_in(&unit), |row, sum| sum * &factors[row]);
+        }
+        Ok(Estimate { values: values.into(), unit, error: UBig::ZERO })
+    }
+
+    /// The values with this many `steps` to go, to within about `2^-bits`.
+    fn rounded(&self, steps: u64, bits: usize, meter: &Meter) -> Result<Estimate> {
+        let (numer, denom) = self.discount.magnitudes();
+        let error = HorizonError::of(steps, &self.discount);
         let bits = bits.saturating_add(error.bits);
-        let step = self.step_work(bits, longest_bits(&self.chain.totals) + denom.bit_len());
-        meter
-            .expect(step * steps, integer_bytes(4 * self.chain.states(), bits.saturating_mul(2)))?;
+        let step = self.step_work(bits, longest_bits(&self.rows.totals) + denom.bit_len());
+        meter.expect(
+            step * size_of_count(steps),
+            integer_bytes(4 * self.is_goal.len(), bits.saturating_mul(2)),
+        )?;
         let unit = UBig::ONE << bits;
         let rewards = self.rewards_in(&unit);
         let divisors: Vec<IBig> =
-            self.chain.totals.iter().map(|total| (total * &denom).into()).collect();
+            self.rows.totals.iter().map(|total| (total * &denom).into()).collect();
         let mut values = self.at_the_end(&unit);
-        for _ in 0..self.steps {
+        for _ in 0..steps {
             meter.spend(step)?;
-            values = self.step(&values, &unit, &rewards, |state, sum| {
-                (sum * &numer).div_euclid(&divisors[state])
+            values = self.step(&values, &unit, &rewards, |row, sum| {
+                (sum * &numer).div_euclid(&divisors[row])
             });
         }
-        Ok(states.iter().map(|&state| error.enclose(values[state].clone(), bits)).collect())
+        Ok(Estimate { values: values.into(), unit, error: UBig::ONE << error.bits })
     }
 
     fn at_the_end(&self, unit: &UBig) -> Vec<IBig> {
@@ -86,15 +149,21 @@ impl Horizon {
 
     /// The reward for each code, multiplied by `unit` and rounded down.
     fn rewards_in(&self, unit: &UBig) -> Vec<IBig> {
-        let in_units = |reward: &Fraction| {
-            let (numer, denom) = reward.parts();
-            (numer * unit).div_euclid(IBig::from(denom))
-        };
-        self.earnings.values.iter().map(in_units).collect()
+        self.earnings.values.iter().map(|reward| reward.floor_times(unit)).collect()
     }
 
-    /// Computes the values one step before the `later` values. The function `discounted` turns a state's
-    /// weighted sum of the `later` values into its present value.
+    /// The rows among which a state chooses, and whether it takes the greatest. A stopped state has none.
+    #[inline]
+    fn choice(&self, state: usize) -> (Range<usize>, bool) {
+        match &self.players {
+            None => (state..state + 1, true),
+            Some((_, goal)) if goal.is_stopped[state] => (0..0, true),
+            Some((decisions, goal)) => (decisions.options(state), goal.maximizes[state]),
+        }
+    }
+
+    /// Computes the values one step before the `later` values. The function `discounted` turns a row's weighted sum of
+    /// the `later` values into its present value.
     fn step(
         &self,
         later: &[IBig],
@@ -102,29 +171,22 @@ impl Horizon {
         rewards: &[IBig],
         discounted: impl Fn(usize, IBig) -> IBig,
     ) -> Vec<IBig> {
-        let value = |state: usize| {
-            if self.is_goal[state] {
-                return unit.clone().into();
-            }
-            let sum = self.chain.weights.row(state).map(|(to, weight)| &later[to] * weight).sum();
-            discounted(state, sum) + &rewards[self.earnings.code(state)]
+        let worth = |row: usize| {
+            let sum = self.rows.weights.row(row).map(|(to, weight)| &later[to] * weight).sum();
+            discounted(row, sum) + &rewards[self.earnings.code(row)]
+        };
+        let value = |state: usize| match self.choice(state) {
+            _ if self.is_goal[state] => unit.clone().into(),
+            (rows, true) => rows.map(worth).max().unwrap_or(IBig::ZERO),
+            (rows, false) => rows.map(worth).min().unwrap_or(IBig::ZERO),
         };
         (0..later.len()).map(value).collect()
     }
 
     fn step_work(&self, bits: usize, factor_bits: usize) -> Work {
         let terms =
-            self.chain.weights.entries() + 3 * self.chain.states() + self.earnings.values.len();
+            self.rows.weights.entries() + 3 * self.rows.states() + self.earnings.values.len();
         let is_inline = bits.saturating_add(factor_bits) < u128::BITS as usize;
         Work::product(bits, factor_bits) * terms / if is_inline { 4 } else { 1 }
     }
-}
-
-fn common_multiple(numbers: impl Iterator<Item = UBig>, meter: &Meter) -> Result<UBig> {
-    let mut common = UBig::ONE;
-    for number in numbers {
-        meter.spend(Work::product(common.bit_len(), number.bit_len()) * 2)?;
-        common = lcm(&common, &number);
-    }
-    Ok(common)
 }

@@ -67,6 +67,19 @@ impl Values {
         self.by_rows(states, meter, solve, |value| value)
     }
 
+    /// The exact values of the given states, as numerators over one denominator. Each state must be in the region.
+    pub fn exact_over_one_denominator(
+        &self,
+        states: &[usize],
+        meter: &Meter,
+    ) -> Result<(Vec<IBig>, UBig)> {
+        meter.charge(Work::CALL * (self.part.rows() + states.len()), self.part.bytes())?;
+        let rows: Vec<usize> = states.iter().map(|&state| self.part.row_of(state)).collect();
+        let (b, scale) = self.side(meter)?;
+        let (numers, denom) = self.part.equations().solve_over_one_denominator(&b, &rows, meter)?;
+        Ok((numers, denom * scale))
+    }
+
     /// Bounds on the values of the given states, about `2^-bits` wide. The states must be reachable from the
     /// part's roots.
     pub fn certified(&self, states: &[usize], bits: usize, meter: &Meter) -> Result<Vec<Interval>> {

@@ -87,9 +87,12 @@ impl Components {
         self.ends.truncate(kept);
     }
 
-    /// Sorts the nodes in decreasing order within each component that has more than `size` nodes.
-    pub fn sort_larger_than(&mut self, size: usize) {
-        let large: Vec<Range<usize>> = self.ranges().filter(|places| places.len() > size).collect();
+    /// Sorts the nodes of each large component in decreasing order. There, sweeps converge just as fast in storage order,
+    /// and cause far fewer cache misses.
+    pub fn sort_large(&mut self) {
+        const FITS_THE_CACHE: usize = 2_000;
+        let large: Vec<Range<usize>> =
+            self.ranges().filter(|places| places.len() > FITS_THE_CACHE).collect();
         for places in large {
             self.nodes[places].sort_unstable_by_key(|&node| std::cmp::Reverse(node));
         }

@@ -41,6 +41,16 @@ impl Graph {
         self.starts.len() - 1
     }
 
+    pub fn edge_count(&self) -> usize {
+        self.targets.len()
+    }
+
+    /// The node that an edge leads to.
+    #[inline]
+    pub fn target(&self, edge: usize) -> usize {
+        self.targets[edge] as usize
+    }
+
     /// The numbers of the edges out of `node`.
     #[inline]
     pub fn edges(&self, node: usize) -> Range<usize> {

@@ -1,10 +1,10 @@
 //! Sparse matrices of positive integers.
 
-use std::collections::HashMap;
 use std::ops::AddAssign;
 use std::sync::{Arc, OnceLock};
 
 use dashu_int::UBig;
+use foldhash::HashMap;
 
 use super::{Components, Graph};
 
@@ -202,7 +202,7 @@ impl SparseBuilder {
             graph: Graph::with_capacity(rows, entries),
             codes: Vec::with_capacity(entries),
             dictionary: Vec::new(),
-            later_codes: HashMap::new(),
+            later_codes: HashMap::default(),
         }
     }
 

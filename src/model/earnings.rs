@@ -1,10 +1,14 @@
-//! The expected reward of one step from each state.
+//! The expected reward of one step from each state of a chain, or from each option of a decision process.
 
-use std::collections::HashMap;
-
+use dashu_int::IBig;
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+use foldhash::HashMap;
 use num_traits::Zero;
 
-use crate::number::Fraction;
+use crate::budget::{Meter, Work};
+use crate::error::Result;
+use crate::number::{Fraction, lcm};
 
 /// A reward for each state. Rewards often repeat, so a state stores only a *code*: the index of its reward in
 /// `values`.
@@ -13,7 +17,8 @@ pub(crate) struct Earnings {
     /// The distinct rewards. The first is 0, and no other is 0.
     pub values: Vec<Fraction>,
     codes: Vec<u32>,
-    known: HashMap<Fraction, u32>,
+    /// The code of each reward, by its numerator and denominator, which are quicker to hash than the fraction.
+    known: HashMap<(IBig, UBig), u32>,
 }
 
 impl Earnings {
@@ -22,7 +27,7 @@ impl Earnings {
         Self {
             values: vec![Fraction::zero()],
             codes: vec![0; states],
-            known: HashMap::from([(Fraction::zero(), 0)]),
+            known: HashMap::from_iter([((IBig::ZERO, UBig::ONE), 0)]),
         }
     }
 
@@ -30,14 +35,54 @@ impl Earnings {
         if self.earns(state) {
             reward += self.of(state);
         }
-        self.codes[state] = *self.known.entry(reward).or_insert_with_key(|reward| {
-            self.values.push(reward.clone());
+        self.codes[state] = self.code_for(reward);
+    }
+
+    /// Creates a reward of 1 for each of `states` states.
+    pub fn ones(states: usize) -> Self {
+        let mut earnings = Self::none(0);
+        earnings.codes = vec![earnings.code_for(1.into()); states];
+        earnings
+    }
+
+    /// The code of a reward, which is added to the `values` if it is new.
+    pub fn code_for(&mut self, reward: Fraction) -> u32 {
+        *self.known.entry(reward.parts()).or_insert_with(|| {
+            self.values.push(reward);
             self.values.len() as u32 - 1
-        });
+        })
+    }
+
+    /// Adds a state that earns the reward with this code.
+    pub fn push_code(&mut self, code: u32) {
+        self.codes.push(code);
+    }
+
+    pub fn codes(&self) -> &[u32] {
+        &self.codes
+    }
+
+    pub fn has_negative(&self) -> bool {
+        self.values.iter().any(Fraction::is_negative)
+    }
+
+    /// Every reward is less than 2 to this power in absolute value.
+    pub fn whole_bits(&self) -> usize {
+        let bits =
+            |reward: &Fraction| (reward.numer().bits() + 1).saturating_sub(reward.denom().bits());
+        self.values.iter().map(bits).fold(0, u64::max) as usize
+    }
+
+    pub fn common_denominator(&self, meter: &Meter) -> Result<UBig> {
+        let mut common = UBig::ONE;
+        for reward in &self.values {
+            meter.spend(Work::product(common.bit_len(), reward.bits()) * 2)?;
+            common = lcm(&common, &reward.denominator());
+        }
+        Ok(common)
     }
 
     /// Adds a state, which earns nothing yet.
-    #[cfg(feature = "files")]
     pub fn push_state(&mut self) {
         self.codes.push(0);
     }

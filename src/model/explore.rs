@@ -1,9 +1,9 @@
 //! State-space exploration: builds a chain from some root states and a successor function.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 
 use dashu_int::UBig;
+use foldhash::HashMap;
 
 use super::transitions::{Transitions, TransitionsBuilder, USUAL_TRANSITIONS};
 use crate::budget::{Meter, Work};
@@ -42,7 +42,7 @@ impl<S: Clone + Eq + Hash> Numbering<S> {
     pub const STATE_BYTES: u64 = 6 * size_of::<(S, usize)>() as u64 + 64;
 
     pub fn new(roots: impl IntoIterator<Item = S>) -> Self {
-        let mut numbering = Self { states: Vec::new(), numbers: HashMap::new() };
+        let mut numbering = Self { states: Vec::new(), numbers: HashMap::default() };
         for root in roots {
             numbering.number(root);
         }

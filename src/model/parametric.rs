@@ -64,7 +64,7 @@ impl Parametric {
             } else if row.is_empty() {
                 builder.push(&mut vec![(state, UBig::ONE)], UBig::ONE)?;
             } else {
-                let total = over_common_denominator(chances.collect(), &mut weights, meter)?;
+                let total = over_common_denominator(&mut chances.collect(), &mut weights, meter)?;
                 builder.push(&mut weights, total)?;
             }
         }

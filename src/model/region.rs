@@ -33,7 +33,6 @@ impl Region {
         roots: &[usize],
         is_target: &[bool],
     ) -> (Self, Vec<usize>) {
-        const FITS_THE_CACHE: usize = 2_000;
         let graph = chain.graph();
         let mut order = Components::reached(graph, roots.iter().copied(), is_target);
         let mut leads_to_target = is_target.to_vec();
@@ -50,8 +49,7 @@ impl Region {
             leads
         });
         traps.sort_unstable();
-        // In a large component, sweeps converge just as fast in storage order, and cause far fewer cache misses.
-        order.sort_larger_than(FITS_THE_CACHE);
+        order.sort_large();
         let is_inside = leads_to_target
             .iter()
             .zip(is_target)

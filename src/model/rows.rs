@@ -35,14 +35,14 @@ pub(crate) fn is_rounding<S: PartialEq>(state: &S, weights: &[(S, UBig)], total:
 }
 
 /// Converts positive probabilities to integer weights, appends these to `weights`, and returns their common
-/// denominator.
+/// denominator. Leaves `chances` empty.
 pub(crate) fn over_common_denominator<S>(
-    chances: Vec<(S, Fraction)>,
+    chances: &mut Vec<(S, Fraction)>,
     weights: &mut Vec<(S, UBig)>,
     meter: &Meter,
 ) -> Result<UBig> {
     let mut total = UBig::ONE;
-    for (_, chance) in &chances {
+    for (_, chance) in chances.iter() {
         total = lcm(&total, &chance.denominator());
         check_denominator(&total)?;
     }
@@ -50,7 +50,7 @@ pub(crate) fn over_common_denominator<S>(
         Work::product(total.bit_len(), 0) * chances.len(),
         integer_bytes(chances.len(), total.bit_len()),
     )?;
-    weights.extend(chances.into_iter().map(|(to, chance)| (to, chance.weight_over(&total))));
+    weights.extend(chances.drain(..).map(|(to, chance)| (to, chance.weight_over(&total))));
     Ok(total)
 }
 

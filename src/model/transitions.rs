@@ -93,10 +93,10 @@ impl Transitions {
         Ok((chain, copy_of_start.map_or_else(|| start.clone(), |_| Start::at(self.states()))))
     }
 
-    /// The chain in which each transition is taken only with probability `going_on`. Otherwise the chain
-    /// moves to a new last state, which is the only absorbing state. `going_on` must be strictly between 0
-    /// and 1.
-    pub fn leaking(&self, going_on: &Fraction, meter: &Meter) -> Result<Self> {
+    /// The rows in which each transition is taken only with probability `going_on`, and otherwise leads to the new
+    /// state `sink`. That state's row is added last, and is the only absorbing one. `going_on` must be strictly between
+    /// 0 and 1.
+    pub fn leaking(&self, sink: usize, going_on: &Fraction, meter: &Meter) -> Result<Self> {
         let (numer, denom) = going_on.magnitudes();
         let mut builder = TransitionsBuilder::new(
             self.states() + 1,
@@ -106,12 +106,14 @@ impl Transitions {
         let mut entries = Vec::new();
         for (state, total) in self.totals.iter().enumerate() {
             entries.extend(self.weights.row(state).map(|(to, weight)| (to, weight * &numer)));
-            entries.push((self.states(), total * (&denom - &numer)));
+            entries.push((sink, total * (&denom - &numer)));
             meter.spend(Work::product(total.bit_len(), denom.bit_len()) * entries.len())?;
             builder.push(&mut entries, total * &denom)?;
         }
-        builder.push_absorbing()?;
-        builder.finish()
+        builder.push(&mut vec![(sink, UBig::ONE)], UBig::ONE)?;
+        let mut leaking = builder.finish()?;
+        leaking.absorbing[self.states()] = true;
+        Ok(leaking)
     }
 
     /// The chain with a queue of `length` new states in front. They are numbered first, each leads to the
@@ -142,7 +144,8 @@ impl Transitions {
         }
     }
 
-    fn rearranged(
+    /// The matrix that has these `rows`, and these `absorbing` states.
+    pub fn rearranged(
         &self,
         rows: impl Iterator<Item = RowSource> + Clone,
         absorbing: Vec<bool>,

@@ -168,6 +168,12 @@ impl Fraction {
         numer * (total / denom)
     }
 
+    /// The product with `unit`, rounded down.
+    pub(crate) fn floor_times(&self, unit: &UBig) -> IBig {
+        let (numer, denom) = self.parts();
+        dashu_int::ops::DivEuclid::div_euclid(numer * unit, IBig::from(denom))
+    }
+
     /// The sum of the bit lengths of the numerator and the denominator.
     pub(crate) fn bits(&self) -> usize {
         (self.numer().bits() + self.denom().bits()) as usize

@@ -21,7 +21,11 @@ pub(super) fn to_public(n: &IBig) -> BigInt {
     }
 }
 
+#[inline]
 pub(super) fn magnitude(n: &BigInt) -> UBig {
+    if let Ok(short) = u128::try_from(n.magnitude()) {
+        return short.into();
+    }
     let join = |halves: &[u32]| (0..).zip(halves).map(|(i, &h)| Word::from(h) << (32 * i)).sum();
     let digits = n.magnitude().to_u32_digits();
     UBig::from_words(&digits.chunks(HALVES as usize).map(join).collect::<Vec<Word>>())
@@ -34,7 +38,13 @@ pub(super) fn signed(n: &BigInt) -> IBig {
 
 /// The least common multiple of two positive integers.
 pub(crate) fn lcm(a: &UBig, b: &UBig) -> UBig {
-    if a == b { a.clone() } else { a * (b / a.gcd(b)) }
+    if a.is_one() {
+        b.clone()
+    } else if a == b {
+        a.clone()
+    } else {
+        a * (b / a.gcd(b))
+    }
 }
 
 /// The bit length of an integer's absolute value.
@@ -42,6 +52,14 @@ pub(crate) fn lcm(a: &UBig, b: &UBig) -> UBig {
 pub(crate) fn magnitude_bits(n: &IBig) -> usize {
     let (_, words) = n.as_sign_words();
     words.last().map_or(0, |top| words.len() * Word::BITS as usize - top.leading_zeros() as usize)
+}
+
+/// Rounds a float to an integer, through `i64` where possible. The processor converts to an `i64` itself, but an `i128`
+/// needs a library routine.
+#[inline]
+pub(crate) fn nearest_integer(float: f64) -> i128 {
+    let away_from_zero = float + 0.5_f64.copysign(float);
+    if float.abs() < i64::MAX as f64 { (away_from_zero as i64).into() } else { float as i128 }
 }
 
 /// The greatest bit length among `integers`, or 0 if the list is empty.

@@ -14,7 +14,8 @@ pub(crate) use decimal::{check_places, pad_number};
 pub use float::Number;
 pub use fraction::{Fraction, NumberError};
 pub(crate) use integers::{
-    best_of_draws, convolution, lcm, longest_bits, magnitude_bits, power_bits, product_bits,
+    best_of_draws, convolution, lcm, longest_bits, magnitude_bits, nearest_integer, power_bits,
+    product_bits,
 };
 #[cfg(feature = "files")]
 pub(crate) use parse::cell_parts;

@@ -1,7 +1,7 @@
 //! Theorem 14: the error of repeated matrix–vector products in fixed point grows only linearly with their number.
 
 use dashu_int::ops::BitTest;
-use dashu_int::{IBig, UBig, Word};
+use dashu_int::{UBig, Word};
 
 use super::interval::Interval;
 use crate::number::Fraction;
@@ -74,11 +74,5 @@ impl HorizonError {
             bits = bits.saturating_add(usize::try_from(growth).unwrap_or(usize::MAX));
         }
         Self { bits }
-    }
-
-    /// Bounds on a value that was rounded down to `units` of `2^-unit_bits`.
-    pub fn enclose(self, units: IBig, unit_bits: usize) -> Interval {
-        Interval::point(units, unit_bits)
-            .widened(&Interval::point(UBig::ONE << self.bits, unit_bits))
     }
 }

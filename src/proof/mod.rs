@@ -6,12 +6,14 @@
 //! | `interval` | Interval arithmetic, which rounds outward |
 //! | `residual` | An approximate solution of a linear system, whatever proposed it |
 //! | `words` | An approximate solution in machine words, on the chain as it is stored |
+//! | `bellman` | Bounds on the optimal values of a decision process |
 //! | `float_steps`, `scaled` | A cdf that is computed step by step in floats |
 //! | `fixed_point`, `squaring` | Matrix–vector products and matrix powers in fixed point |
 //! | `tails` | A truncated infinite sum |
 //! | `mass` | The sweeps that solve a race in which the players interact |
 //! | `size_bounds`, `witness` | A fraction that was found modulo primes |
 
+pub mod bellman;
 pub mod fixed_point;
 pub mod float_powers;
 pub mod float_steps;

@@ -9,10 +9,12 @@ use std::sync::Arc;
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_int::{DoubleWord, IBig, Sign, UBig, Word};
 
+use num_traits::float::FloatCore;
+
 use super::interval::Interval;
 use crate::error::{Error, Result};
 use crate::graph::Sparse;
-use crate::number::{longest_bits, magnitude_bits};
+use crate::number::{longest_bits, magnitude_bits, nearest_integer};
 
 /// A nonsingular M-matrix in which no weight has more bits than the longest total.
 #[derive(Debug)]
@@ -26,13 +28,52 @@ pub struct System {
 }
 
 /// A vector of integers.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Integers {
     Short(Vec<i128>),
     Long(Vec<IBig>),
 }
 
+/// Stores the integers in machine words if they all fit.
+impl From<Vec<IBig>> for Integers {
+    fn from(entries: Vec<IBig>) -> Self {
+        let short = entries.iter().map(i128::try_from).collect::<Result<_, _>>();
+        short.map_or(Self::Long(entries), Self::Short)
+    }
+}
+
 impl Integers {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Short(entries) => entries.len(),
+            Self::Long(entries) => entries.len(),
+        }
+    }
+
+    /// Adds to each entry the nearest integer to its float times `2^shift`. The floats must be finite.
+    pub fn add_floats(&mut self, floats: &[f64], shift: usize) {
+        const SHORT_BITS: usize = 125;
+        let largest = floats.iter().fold(1.0, |largest: f64, float| largest.max(float.abs()));
+        let is_short = self.bits().max(largest.log2() as usize + shift) < SHORT_BITS;
+        if let Self::Short(entries) = self
+            && is_short
+        {
+            let scale = (shift as f64).exp2();
+            entries
+                .iter_mut()
+                .zip(floats)
+                .for_each(|(entry, float)| *entry += nearest_integer(float * scale));
+            return;
+        }
+        let sum = |(row, float): (usize, &f64)| {
+            let (mantissa, exponent, sign) = FloatCore::integer_decode(*float);
+            let doubled = IBig::from(mantissa) << (shift + 1) << exponent.max(0) as usize
+                >> (-exponent).max(0) as usize;
+            ((doubled + 1_u8) >> 1) * sign + &*self.entry(row)
+        };
+        *self = Self::Long(floats.iter().enumerate().map(sum).collect());
+    }
+
     #[inline]
     pub fn entry(&self, row: usize) -> Cow<'_, IBig> {
         match self {
@@ -42,7 +83,7 @@ impl Integers {
     }
 
     /// The bits of the largest entry.
-    fn bits(&self) -> usize {
+    pub fn bits(&self) -> usize {
         match self {
             Self::Short(entries) => {
                 entries.iter().fold(0, |all, entry| all | entry.unsigned_abs()).bit_len()

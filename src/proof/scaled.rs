@@ -23,6 +23,18 @@ impl Scaled {
         if sign == Sign::Negative { Self { mantissa: -size.mantissa, ..size } } else { size }
     }
 
+    /// The processor converts an `i64` itself, but an `i128` needs a library routine, so it is split in two.
+    /// Its absolute value must be less than `2^126`.
+    #[inline]
+    pub fn of_short(n: i128) -> Self {
+        const LOW_BITS: u32 = 62;
+        let size = n.unsigned_abs();
+        let high = (size >> LOW_BITS) as u64 as f64;
+        let low = (size as i64 & ((1 << LOW_BITS) - 1)) as f64;
+        let mantissa = high * (1_u64 << LOW_BITS) as f64 + low;
+        Self { mantissa: if n < 0 { -mantissa } else { mantissa }, exponent: 0 }
+    }
+
     /// Converts from the top three words only, which already have more bits than a float can hold.
     #[inline]
     fn of_words(words: &[Word]) -> Self {
@@ -37,6 +49,7 @@ impl Scaled {
     }
 
     /// Multiplies the number by `2^bits`.
+    #[inline]
     pub fn shifted(self, bits: isize) -> Self {
         Self { exponent: self.exponent + bits, ..self }
     }

@@ -7,11 +7,12 @@ use dashu_int::UBig;
 
 use super::game_chains::GameChains;
 use crate::budget::Meter;
-use crate::engine::choices::{Aim, Goal, solve};
+use crate::engine::choices::{Arena, Goal, Standing};
 use crate::error::{Error, Result};
 use crate::figure::Figure;
 use crate::game::{Face, Game, Mechanics, Turn};
-use crate::model::{DecisionsBuilder, Draws, EXPLORED_STEP};
+use crate::model::{DecisionsBuilder, Draws, EXPLORED_STEP, Earnings};
+use crate::number::Fraction;
 
 /// The action that the optimal policy takes on one square. See [`Game::strategy`].
 #[doc(alias = "action")]
@@ -128,52 +129,58 @@ impl Offers {
     }
 }
 
-/// Solves the game as a Markov decision process, and makes `game` follow the policy with the fewest expected turns. A
-/// transition is one roll, and counts only if it ends the turn.
-pub(super) fn follow_fastest(game: &mut Mechanics, meter: &Meter) -> Result<()> {
+/// The game as a Markov decision process whose objective is the fewest expected turns, with the turn that each state
+/// stands for. A transition is one roll, and counts only if it ends the turn. The first states are the beginnings of
+/// turns, square by square.
+pub(crate) fn fastest_arena(game: &Mechanics, meter: &Meter) -> Result<(Vec<Turn>, Arena)> {
     let goal = game.board().goal();
     let offers = Offers::of(game);
     let mut builder =
         DecisionsBuilder::new((0..=game.board().last()).map(Turn::beginning_on), meter)?;
-    let mut timed = Vec::new();
+    let mut times = Earnings::none(0);
     while let Some(turn) = builder.next_state() {
         if turn.square == goal {
+            builder.offer_to_stay()?;
+            times.push_state();
             continue;
         }
         for die in offers.at(turn) {
             meter.spend(EXPLORED_STEP * die.len())?;
             let rolls = die.iter().map(|(face, weight)| (game.roll(turn, *face), weight));
-            timed.push(
-                rolls.clone().filter(|(roll, _)| !roll.again).map(|(_, weight)| weight).sum(),
-            );
-            builder.offer(
-                rolls.map(|(roll, weight)| (roll.next, weight.clone())),
-                die.iter().map(|(_, weight)| weight).sum(),
-            )?;
+            let total: UBig = die.iter().map(|(_, weight)| weight).sum();
+            let ending: UBig =
+                rolls.clone().filter(|(roll, _)| !roll.again).map(|(_, weight)| weight).sum();
+            let code = times.code_for(Fraction::reduced(ending, total.clone()));
+            times.push_code(code);
+            builder.offer(rolls.map(|(roll, weight)| (roll.next, weight.clone())), total)?;
         }
     }
     let (turns, mut decisions) = builder.finish()?;
-    decisions.timed = timed;
     decisions.draws = offers.draws;
-    let is_home = turns.iter().map(|turn| turn.square == goal).collect();
-    let optimum = solve(&decisions, &Goal::new(Aim::Fastest, is_home), meter)?;
+    let is_home: Vec<bool> = turns.iter().map(|turn| turn.square == goal).collect();
+    let goal = Goal {
+        rewards: Some(times.into()),
+        maximizes: vec![false; turns.len()],
+        is_stopped: is_home.clone(),
+        is_target: is_home,
+    };
+    Ok((turns, Arena::new(decisions.into(), goal.into(), meter)?))
+}
+
+/// Makes `game` follow the policy with the fewest expected turns.
+pub(super) fn follow_fastest(game: &mut Mechanics, meter: &Meter) -> Result<()> {
+    let (turns, arena) = fastest_arena(game, meter)?;
+    let policy = meter.scoped(|| arena.policy(meter))?;
+    let decisions = &arena.decisions;
     let ranks = |state: usize| {
         let options = decisions.options(state);
         let kept = if decisions.draws.is_some() { options.len() } else { 1 };
-        optimum.ranks[options.clone()]
-            .iter()
-            .take(kept)
-            .map(|option| option - options.start)
-            .collect()
+        policy[options.clone()].iter().take(kept).map(|option| option - options.start).collect()
     };
     let choosing = (0..turns.len())
-        .filter(|&state| optimum.can_arrive[state] && decisions.options(state).len() > 1);
-    // The first states are the beginnings of turns, square by square.
-    let unsolved = game
-        .board()
-        .squares_in_play()
-        .filter(|&square| !optimum.can_arrive[square as usize])
-        .collect();
+        .filter(|&state| arena.is_open(state) && decisions.options(state).len() > 1);
+    let is_unsolved = |&square: &u32| arena.standings[square as usize] == Standing::Lost;
+    let unsolved = game.board().squares_in_play().filter(is_unsolved).collect();
     game.follow(choosing.map(|state| (turns[state], ranks(state))).collect(), unsolved);
     Ok(())
 }

@@ -6,7 +6,7 @@ use super::best_play::Offers;
 use super::joint;
 use crate::budget::Meter;
 use crate::chain::Chain;
-use crate::engine::choices::{Aim, Goal, chain_under, solve};
+use crate::engine::choices::{Arena, Goal};
 use crate::error::{Error, Result};
 use crate::figure::Figure;
 use crate::game::{Face, Game, Mechanics, Turn};
@@ -109,7 +109,10 @@ impl Duel {
 
         let mut builder = DecisionsBuilder::new([Position::Open { seat: 0, pieces }], &meter)?;
         while let Some(position) = builder.next_state() {
-            let Position::Open { seat, pieces } = position else { continue };
+            let Position::Open { seat, pieces } = position else {
+                builder.offer_to_stay()?;
+                continue;
+            };
             let turn = pieces[seat];
             let mut dice = vec![game.throws(turn)];
             if seat == player || is_opposed {
@@ -129,14 +132,19 @@ impl Duel {
         }
         let (positions, mut decisions) = builder.finish()?;
         decisions.draws = offers.draws;
-        let is_won =
+        let is_won: Vec<bool> =
             positions.iter().map(|&position| position == Position::WonBy(player)).collect();
-        let is_opponent = positions
-            .iter()
-            .map(|position| matches!(position, Position::Open { seat, .. } if *seat != player));
-        let goal = Goal { is_opponent: is_opponent.collect(), ..Goal::new(Aim::Likeliest, is_won) };
-        let ranks = solve(&decisions, &goal, &meter)?.ranks;
-        let transitions = chain_under(&decisions, &goal, &ranks, &meter)?;
+        let is_own = |position: &Position| !matches!(position, Position::Open { seat, .. } if *seat != player);
+        let maximizes = positions.iter().map(is_own).collect();
+        let goal = Goal {
+            rewards: None,
+            is_target: is_won.clone(),
+            is_stopped: is_won.clone(),
+            maximizes,
+        };
+        let arena = Arena::new(decisions.into(), goal.into(), &meter)?;
+        let ranks = meter.scoped(|| arena.policy(&meter))?;
+        let transitions = arena.decisions.chain_under(&ranks, &is_won, &is_won, &meter)?;
         Ok(Chain::from_parts(positions, 0, transitions).with_budget(self.game.budget()))
     }
 }

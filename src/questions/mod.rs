@@ -20,6 +20,8 @@ mod turns;
 mod what_if;
 
 pub use best_play::Choice;
+#[cfg(feature = "report")]
+pub(crate) use best_play::fastest_arena;
 pub use duel::Duel;
 pub use fair_start::FairStart;
 #[cfg(feature = "report")]

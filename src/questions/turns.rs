@@ -43,9 +43,9 @@ pub(super) fn chain(game: &Mechanics, roots: &[u32], meter: &Meter) -> Result<Ch
                     Work::ALL
                 };
                 let solve = |meter: &Meter| meter.scoped(|| rolls::turn_ends(game, square, meter));
-                let chances =
+                let mut chances =
                     meter.attempt(allowance, solve)?.ok_or_else(|| meter.unknown_work())?;
-                let total = over_common_denominator(chances, ends, meter)?;
+                let total = over_common_denominator(&mut chances, ends, meter)?;
                 if place == roots[0] {
                     // Estimate the memory: an average turn has half as many outcomes, with weights half as long.
                     let weights = ends.len() * ends.len() / 4;

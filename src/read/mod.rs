@@ -31,13 +31,13 @@ mod watched;
 mod workbook;
 
 #[cfg(feature = "files")]
-pub use chains::{ChainFile, ChainReader};
+pub use chains::{ChainFile, ChainReader, DecisionFile};
 #[cfg(feature = "files")]
 pub use games::GameFile;
 #[cfg(feature = "files")]
 pub use remark::{Remark, RemarkKind};
 
 #[cfg(feature = "report")]
-pub(crate) use chains::{READER_FLAGS, ReaderSettings};
+pub(crate) use chains::{READER_FLAGS, ReaderSettings, Wanted};
 #[cfg(feature = "report")]
 pub(crate) use games::Stated;

@@ -3,14 +3,20 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use super::request::{Request, Subject};
+use std::sync::Arc;
+
+use num_traits::Zero;
+
+use super::request::{DecisionProblem, Request, Subject};
 use super::sections::Section;
 use crate::budget::Budget;
-use crate::chain::{BestPlay, Chain, Family, Rewards, name_of};
+use crate::chain::{BestPlay, Chain, Family, Optimum, Quantity, Rewards, name_of};
 use crate::error::Result;
 use crate::game::{BiasedGame, Game, MatchRules};
+use crate::graph::marked;
+use crate::model::Earnings;
 use crate::number::Fraction;
-use crate::read::{ChainFile, GameFile, Remark};
+use crate::read::{ChainFile, DecisionFile, GameFile, Remark, Wanted};
 
 /// A write-up of a game or a chain. It opens with the answer in words, and carries what a reader needs to trust it: the board, the
 /// rules, the crate's version, the command that reproduces it, and whether each figure is exact,
@@ -87,7 +93,52 @@ impl Report {
         let mut report = Self::of_markov_chain(best.chain());
         let policy = best.choices().map(|(state, action)| (name_of(state), name_of(action)));
         report.request.policy = Some(policy.collect());
-        report.request.reader.aim = best.aim;
+        report.request.reader.aim = best.aim.map(Wanted::Aim);
+        report
+    }
+
+    /// A report on the optimal value of a Markov decision process. Unless there is a horizon, it also has an optimal
+    /// policy and the chain of a player who follows it.
+    pub fn of_optimum<S: Debug, A: Debug>(optimum: &Optimum<S, A>) -> Self {
+        const REWARD: &str = "reward";
+        let Optimum { process, terms, maximizes } = optimum;
+        let states: Vec<String> = process.states().iter().map(name_of).collect();
+        let avoided = marked(&terms.is_avoided).map(|state| states[state].clone()).collect();
+        let process = process
+            .with_names(Arc::new(states.into()), process.actions().iter().map(name_of).collect());
+        let rewards = match &terms.quantity {
+            Quantity::Reward(earnings) => vec![(REWARD.into(), Arc::clone(earnings))],
+            Quantity::Probability | Quantity::Steps => Vec::new(),
+        };
+        let mut report = Self::of_problem(
+            Optimum { process, terms: terms.clone(), maximizes: *maximizes },
+            rewards,
+        );
+        let request = &mut report.request;
+        request.horizon = terms.horizon;
+        request.discount = (!terms.discount.is_zero()).then(|| terms.discount.clone());
+        request.reader.avoided = avoided;
+        // No file has this objective, so no command could reproduce the report.
+        request.has_own_rewards = true;
+        report
+    }
+
+    /// A report on a Markov decision process from a file, for the reader's aim. The report's
+    /// [`horizon`](Self::horizon) and [`discount`](Self::discount) are part of what the policy optimizes.
+    ///
+    /// # Errors
+    /// Returns the errors of [`DecisionFile::optimum`].
+    pub fn of_decision_file(file: &DecisionFile) -> Result<Self> {
+        let mut report = Self::of_problem(file.optimum()?, file.rewards.clone());
+        report.request.reader = file.settings.clone();
+        report.request.assumed.extend(file.is_start_assumed.then_some("from"));
+        Ok(report.remarks(file.remarks()))
+    }
+
+    fn of_problem(optimum: Optimum<String, String>, rewards: Vec<(String, Arc<Earnings>)>) -> Self {
+        let mut report =
+            Self::new(Subject::Decisions(optimum.process.clone()), &optimum.process.budget);
+        report.request.problem = Some(DecisionProblem { optimum, rewards, missing_policy: None });
         report
     }
 
@@ -100,7 +151,7 @@ impl Report {
         };
         let request = &mut report.request;
         request.reader = file.settings.clone();
-        request.policy = file.settings.aim.map(|_| file.choices().to_vec());
+        request.policy = file.settings.aim.as_ref().map(|_| file.choices().to_vec());
         request.rewards = file.rewards().to_vec();
         request.assumed.extend(file.is_start_assumed.then_some("from"));
         report.remarks(file.remarks())
@@ -163,14 +214,14 @@ impl Report {
     }
 
     /// Counts every reward over this many steps. The `starts` section then also has the probability of
-    /// absorption within them.
+    /// absorption within them. The optimum of a decision process is over these steps too.
     #[must_use]
     pub fn horizon(mut self, steps: u64) -> Self {
         self.request.horizon = Some(steps);
         self
     }
 
-    /// Discounts every reward at this rate for each step.
+    /// Discounts every reward at this rate for each step, including the reward or the steps that a policy optimizes.
     #[must_use]
     pub fn discount(mut self, rate: Fraction) -> Self {
         self.request.discount = Some(rate);

@@ -5,7 +5,7 @@ use super::recorder::Recorder;
 use super::request::Request;
 use super::setting::Setting;
 use super::study::{ChainStudy, GameStudy};
-use crate::chain::Family;
+use crate::chain::{Choices, Family};
 use crate::error::{Error, Result};
 use crate::game::BiasedGame;
 
@@ -16,10 +16,13 @@ pub struct Declarations {
     pub chain: Option<Declaration<ChainStudy>>,
     pub biased_game: Option<Declaration<BiasedGame>>,
     pub family: Option<Declaration<Family<String>>>,
+    /// The declaration for a decision process that has no one fixed policy, or whose policy is not needed.
+    pub decisions: Option<Declaration<Choices<String, String>>>,
 }
 
 impl Declarations {
-    pub const NONE: Self = Self { game: None, chain: None, biased_game: None, family: None };
+    pub const NONE: Self =
+        Self { game: None, chain: None, biased_game: None, family: None, decisions: None };
 }
 
 pub struct Declaration<S: 'static> {

@@ -7,11 +7,11 @@ use super::pictures::Caption;
 use super::recorder::{Extent, Recorder};
 use super::request::Request;
 use super::sections::{Section, needs_p};
-use super::setting::{Setting, caption};
+use super::setting::{Setting, caption, implied};
 use super::study::{ChainStudy, GameStudy};
 use super::tree::{Findings, Node};
 use super::words::all_of;
-use crate::chain::Family;
+use crate::chain::{Choices, Family};
 use crate::error::{Error, Result, alternatives};
 use crate::game::BiasedGame;
 
@@ -90,6 +90,21 @@ impl Studied for Family<String> {
     }
 }
 
+impl Studied for Choices<String, String> {
+    fn declaration(of: &'static Declarations) -> Option<&'static Declaration<Self>> {
+        of.decisions.as_ref()
+    }
+
+    fn lacks(section: Section) -> Error {
+        match section.declarations().chain {
+            Some(_) => Error::Misuse(
+                "with a horizon, the optimal action depends on the steps that remain, and only the sections optimum and strategy need no fixed policy",
+            ),
+            None => ChainStudy::lacks(section),
+        }
+    }
+}
+
 /// The name of a picture, and either its SVG or the error for the limit that it exceeded.
 pub type Picture = (&'static str, Result<String>);
 
@@ -158,7 +173,9 @@ impl<'a, S: Studied> Plan<'a, S> {
 
     /// Whether the values of some section depend on a setting.
     pub fn reads(&self, setting: Setting) -> bool {
-        self.sections.iter().any(|(_, declaration)| declaration.reads.contains(&setting))
+        self.sections
+            .iter()
+            .any(|(_, declaration)| implied(self.request, declaration.reads).contains(&setting))
     }
 
     /// Whether some picture depends on a setting.
@@ -209,7 +226,11 @@ impl<'a, S: Studied> Plan<'a, S> {
             let mut findings = std::mem::take(&mut recorder.findings);
             recorder.earlier_keys.extend(findings.values.iter().map(|(key, _)| key.clone()));
             // The report's first table states the model and the rules.
-            let parts = caption(self.request, declaration.reads, &[Setting::Model, Setting::Rules]);
+            let parts = caption(
+                self.request,
+                &implied(self.request, declaration.reads),
+                &[Setting::Model, Setting::Rules],
+            );
             for table in &mut findings.tables {
                 let new_parts =
                     parts.iter().filter(|part| !table.title.shown.contains(part.as_str()));
@@ -229,8 +250,11 @@ impl<'a, S: Studied> Plan<'a, S> {
     ) -> Result<Vec<Picture>> {
         let mut drawn: Vec<Picture> = Vec::new();
         for pictures in self.sections.iter().flat_map(|(_, declaration)| declaration.pictures) {
-            let parts =
-                [vec![title.to_owned()], caption(self.request, pictures.reads, &[])].concat();
+            let parts = [
+                vec![title.to_owned()],
+                caption(self.request, &implied(self.request, pictures.reads), &[]),
+            ]
+            .concat();
             let caption = Caption {
                 subject: parts.join("; "),
                 unit: self.request.subject.unit(),

@@ -122,7 +122,9 @@ impl<'a> Recorder<'a> {
     pub fn field<T>(&mut self, path: &str, result: Result<T>) -> Result<Field<T>> {
         match result {
             Ok(value) => Ok(Ok(value)),
-            Err(Error::MayNeverEnd { .. }) => Ok(Err(Missing::Infinite)),
+            Err(Error::MayNeverEnd { .. } | Error::InfiniteOptimum { .. }) => {
+                Ok(Err(Missing::Infinite))
+            }
             Err(Error::Undefined(_)) => Ok(Err(Missing::Undefined)),
             Err(error) => self.refuse(path, error).map(|()| Err(Missing::Refused)),
         }

@@ -8,12 +8,12 @@ use super::formats;
 use super::plan::{Picture, Plan, Studied};
 use super::prism;
 use super::recorder::{Audience, Extent, Recorder};
-use super::request::{Request, Subject};
+use super::request::{DecisionProblem, Request, Subject};
 use super::sections::{self, Section, needs_p};
 use super::setting::Setting;
 use super::study::{ChainStudy, Coverage, GameStudy};
-use crate::chain::Family;
-use crate::error::Result;
+use crate::chain::{Choices, Family};
+use crate::error::{Error, Result};
 use crate::game::BiasedGame;
 use crate::named::named;
 use crate::number::{Fraction, check_places};
@@ -111,13 +111,19 @@ impl Report {
     /// otherwise as a decimal.
     ///
     /// # Errors
-    /// Returns the errors of [`render`](Self::render). It is also an error if no figure can be covered, as for a game
-    /// with choices, or for probabilities that depend on `p`.
+    /// Returns the errors of [`render`](Self::render). It is also an error if no figure can be covered, as for
+    /// probabilities that depend on `p`.
     pub fn certificate(&self) -> Result<Certificate> {
+        if let Some(report) = self.with_policy()? {
+            return report.certificate();
+        }
         let (request, only) = (&self.request, self.only.as_deref());
         let chosen = match request.subject {
             Subject::Game(_) => Plan::<GameStudy>::new(request, only, Extent::Full)?.chosen(),
             Subject::Chain(_) => Plan::<ChainStudy>::new(request, only, Extent::Full)?.chosen(),
+            Subject::Decisions(_) => {
+                Plan::<Choices<String, String>>::new(request, only, Extent::Full)?.chosen()
+            }
             Subject::BiasedGame(_) | Subject::Family(_) => return Err(needs_p()),
         };
         let (covered, others): (Vec<Section>, Vec<Section>) =
@@ -171,6 +177,10 @@ impl Report {
             Subject::BiasedGame(_) => self.unused::<BiasedGame>(format),
             Subject::Chain(_) => self.unused::<ChainStudy>(format),
             Subject::Family(_) => self.unused::<Family<String>>(format),
+            Subject::Decisions(_) if self.request.horizon.is_none() => {
+                self.unused::<ChainStudy>(format)
+            }
+            Subject::Decisions(_) => self.unused::<Choices<String, String>>(format),
         }?;
         notes.extend(sections::idle_holds(&self.request));
         if self.request.discount.as_ref().is_some_and(|rate| rate * 2 > Fraction::from(1)) {
@@ -223,6 +233,50 @@ impl Report {
         Ok(Request { budget: self.request.budget.about(0).pooled(), ..self.request.clone() })
     }
 
+    /// For a decision process whose sections need its optimal policy, the same report with that policy found.
+    ///
+    /// Unless sections were named, the report goes on without a policy if none is within the budget, or if the greatest
+    /// total is infinite.
+    fn with_policy(&self) -> Result<Option<Self>> {
+        let request = &self.request;
+        let Some(problem) = &request.problem else { return Ok(None) };
+        let needs_policy = |section: &Section| !matches!(section, Section::Game | Section::Optimum);
+        let is_needed = request.horizon.is_none()
+            && self.only.as_ref().is_none_or(|only| only.iter().any(needs_policy));
+        if !is_needed || request.policy.is_some() || problem.missing_policy.is_some() {
+            return Ok(None);
+        }
+        match self.under_policy() {
+            Err(error)
+                if self.only.is_none()
+                    && (error.is_refusal() || matches!(error, Error::InfiniteOptimum { .. })) =>
+            {
+                let mut report = self.clone();
+                report.request.problem =
+                    Some(DecisionProblem { missing_policy: Some(error), ..problem.clone() });
+                Ok(Some(report))
+            }
+            report => report.map(Some),
+        }
+    }
+
+    /// The report on the chain that follows the optimal policy of a decision process.
+    fn under_policy(&self) -> Result<Self> {
+        let optimum = self.request.optimum()?;
+        let best = optimum.policy()?.with_chosen_ends(optimum.terms.is_target.is_some());
+        let mut report = self.clone();
+        let request = &mut report.request;
+        let own_rewards = request.problem.iter().flat_map(|problem| &problem.rewards);
+        request.rewards.splice(
+            0..0,
+            own_rewards.map(|(name, earnings)| (name.clone(), best.earning(earnings))),
+        );
+        request.policy =
+            Some(best.choices().map(|(state, action)| (state.clone(), action.clone())).collect());
+        request.subject = Subject::Chain(best.chain().clone());
+        Ok(report)
+    }
+
     fn export(&self) -> Result<String> {
         let request = &self.pooled()?;
         let command = self.command("--format prism");
@@ -233,11 +287,15 @@ impl Report {
                 command.as_deref(),
             ),
             Subject::Chain(chain) => Ok(prism::of_chain(chain, request, command.as_deref())),
+            Subject::Decisions(_) => self.under_policy()?.export(),
             Subject::BiasedGame(_) | Subject::Family(_) => Err(needs_p()),
         }
     }
 
     fn compute(&self, output: Output) -> Result<(Document, Vec<Picture>)> {
+        if let Some(report) = self.with_policy()? {
+            return report.compute(output);
+        }
         let request = &self.pooled()?;
         let only = self.only.as_deref();
         let extent = self.extent(output);
@@ -266,6 +324,9 @@ impl Report {
                 request,
                 output,
             ),
+            Subject::Decisions(process) => {
+                self.run(&Plan::new(request, only, extent)?, process, request, output)
+            }
             Subject::Family(family) => self.run(
                 &Plan::new(request, only, extent)?,
                 &family.clone().with_budget(budget),

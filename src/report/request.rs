@@ -1,9 +1,12 @@
 //! What a report is about, and the values of its settings.
 
 use crate::budget::Budget;
-use crate::chain::{Chain, Family, Rewards};
-use crate::error::Result;
+use std::sync::Arc;
+
+use crate::chain::{Chain, Choices, Family, Optimum, Quantity, Rewards, checked_rate};
+use crate::error::{Error, Result};
 use crate::game::{BiasedGame, Game, MatchRules};
+use crate::model::{Earnings, Start};
 use crate::number::Fraction;
 use crate::read::{ReaderSettings, Remark, Stated};
 
@@ -13,6 +16,8 @@ pub enum Subject {
     BiasedGame(BiasedGame),
     Chain(Chain<String>),
     Family(Family<String>),
+    /// A decision process whose policy has not been found. The request's `problem` says what to optimize.
+    Decisions(Choices<String, String>),
 }
 
 impl Subject {
@@ -21,31 +26,38 @@ impl Subject {
         match self {
             Self::Game(game) => Some(Stated::of_game(game)),
             Self::BiasedGame(game) => Some(Stated::of_biased_game(game)),
-            Self::Chain(_) | Self::Family(_) => None,
+            Self::Chain(_) | Self::Family(_) | Self::Decisions(_) => None,
+        }
+    }
+
+    /// The start of a chain or of a decision process.
+    fn origin(&self) -> Option<&Start> {
+        match self {
+            Self::Game(_) | Self::BiasedGame(_) => None,
+            Self::Chain(chain) => Some(&chain.process().start),
+            Self::Family(family) => Some(&family.chain.start),
+            Self::Decisions(process) => Some(&process.start),
+        }
+    }
+
+    fn name(&self, state: usize) -> String {
+        match self {
+            Self::Game(_) | Self::BiasedGame(_) => unreachable!("a game has no named states"),
+            Self::Chain(chain) => chain.names().get(state),
+            Self::Family(family) => family.states()[state].clone(),
+            Self::Decisions(process) => process.states.get(state),
         }
     }
 
     /// The states in which a chain can start, each with its probability. The list is empty for a game.
     pub fn starts(&self) -> Vec<(String, Fraction)> {
-        match self {
-            Self::Game(_) | Self::BiasedGame(_) => Vec::new(),
-            Self::Chain(chain) => chain.start_distribution(),
-            Self::Family(family) => {
-                let named = |(state, probability): (usize, Fraction)| {
-                    (family.states()[state].clone(), probability)
-                };
-                family.chain.start.probabilities().map(named).collect()
-            }
-        }
+        let starts = self.origin().into_iter().flat_map(Start::probabilities);
+        starts.map(|(state, probability)| (self.name(state), probability)).collect()
     }
 
     /// The state in which a chain starts, unless it has a start distribution.
-    pub fn start(&self) -> Option<&str> {
-        match self {
-            Self::Game(_) | Self::BiasedGame(_) => None,
-            Self::Chain(chain) => chain.process().start.state().map(|_| chain.start().as_str()),
-            Self::Family(family) => Some(&family.states()[family.chain.start.state()?]),
-        }
+    pub fn start(&self) -> Option<String> {
+        Some(self.name(self.origin()?.state()?))
     }
 
     /// The start of a chain, as the flag `--from` takes it.
@@ -53,13 +65,24 @@ impl Subject {
         let shares = || {
             self.starts().into_iter().map(|(state, probability)| format!("{state}:{probability}"))
         };
-        self.start().map_or_else(|| shares().collect::<Vec<String>>().join(","), String::from)
+        self.start().unwrap_or_else(|| shares().collect::<Vec<String>>().join(","))
     }
 
     /// The unit of a length: `turn` for a game, and `step` for a chain.
     pub fn unit(&self) -> &'static str {
         if self.game().is_some() { "turn" } else { "step" }
     }
+}
+
+/// What a report on a decision process optimizes.
+#[derive(Clone, Debug)]
+pub struct DecisionProblem {
+    /// The optimum, apart from the report's horizon, discount and budget.
+    pub optimum: Optimum<String, String>,
+    /// The expected reward of each option, under each name.
+    pub rewards: Vec<(String, Arc<Earnings>)>,
+    /// Why the report has no policy, although it would usually have one.
+    pub missing_policy: Option<Error>,
 }
 
 #[derive(Clone, Debug)]
@@ -85,6 +108,7 @@ pub struct Request {
     pub has_own_rewards: bool,
     /// Each state's action, if the chain is that of an optimal policy.
     pub policy: Option<Vec<(String, String)>>,
+    pub problem: Option<DecisionProblem>,
     pub places: usize,
     /// Whether every exact fraction is required, so that exceeding a limit is an error.
     pub exact: bool,
@@ -124,6 +148,7 @@ impl Request {
             rewards: Vec::new(),
             has_own_rewards: false,
             policy: None,
+            problem: None,
             places: Self::DEFAULT_PLACES,
             exact: false,
             fractions: true,
@@ -134,6 +159,24 @@ impl Request {
             assumed: Vec::new(),
             budget: budget.clone(),
         }
+    }
+
+    /// What the policy optimizes, if the report finds that policy itself.
+    pub fn quantity(&self) -> Option<&Quantity> {
+        Some(&self.problem.as_ref()?.optimum.terms.quantity)
+    }
+
+    /// The optimum with the report's horizon, discount and budget. A probability is never discounted.
+    pub fn optimum(&self) -> Result<Optimum<String, String>> {
+        let problem = self.problem.as_ref().expect("the subject is a decision process");
+        let mut optimum = problem.optimum.clone().with_budget(&self.budget);
+        optimum.terms.horizon = self.horizon;
+        if let Some(rate) = &self.discount
+            && !matches!(optimum.terms.quantity, Quantity::Probability)
+        {
+            optimum.terms.discount = checked_rate(rate.clone())?;
+        }
+        Ok(optimum)
     }
 
     pub fn player_count(&self) -> usize {

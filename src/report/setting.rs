@@ -2,6 +2,7 @@
 
 use super::request::Request;
 use super::words::{counted, named, percentage};
+use crate::chain::Quantity;
 use crate::error::alternatives;
 use crate::game::Meet;
 use crate::read::Stated;
@@ -19,6 +20,8 @@ pub enum Setting {
     Start,
     /// A choice of dice, or a table of actions.
     Choices,
+    /// What the policy of a decision process optimizes, if the report finds that policy itself.
+    Aim,
     Match,
     HeadStart,
     Simulation,
@@ -37,7 +40,7 @@ impl Setting {
             Self::Players => &["players"],
             Self::Start => &["from"],
             Self::Choices if request.subject.game().is_some() => &["choose"],
-            Self::Choices => &["aim"],
+            Self::Choices | Self::Aim => &["aim"],
             Self::Match => &["best-of", "equal-turns", "alternate"],
             Self::HeadStart => &["head-start"],
             Self::Simulation => &["games", "seed"],
@@ -71,12 +74,16 @@ impl Setting {
             Self::Players => request.players.is_some(),
             Self::Choices => match request.subject.game() {
                 Some(game) => game.rules.has_choices(),
-                None => request.policy.is_some(),
+                None => request.policy.is_some() || request.problem.is_some(),
             },
+            Self::Aim => request.problem.is_some(),
             Self::Match => request.best_of.is_some(),
             Self::HeadStart => request.head_start.is_some(),
             Self::Simulation => request.games.is_some(),
-            Self::Rewards => !request.rewards.is_empty(),
+            Self::Rewards => {
+                !request.rewards.is_empty()
+                    || request.problem.as_ref().is_some_and(|problem| !problem.rewards.is_empty())
+            }
             Self::Horizon => request.horizon.is_some(),
             Self::Model | Self::Rules | Self::Meet | Self::Start | Self::Turns | Self::Discount => {
                 true
@@ -120,6 +127,7 @@ impl Setting {
                 .map(|rate| format!("discounted at {} a step", percentage(rate))),
             // These settings already appear in the titles and rows of their own sections.
             Self::Choices
+            | Self::Aim
             | Self::Match
             | Self::HeadStart
             | Self::Simulation
@@ -127,6 +135,22 @@ impl Setting {
             | Self::Rewards => None,
         }
     }
+}
+
+/// The settings that a result depends on, if it `reads` these. A result about a decision process also depends on the
+/// reward and the discount for which its policy is optimal.
+pub fn implied(request: &Request, reads: &[Setting]) -> Vec<Setting> {
+    let of_policy: &[Setting] = match request.quantity() {
+        _ if !reads.contains(&Setting::Model) => &[],
+        Some(Quantity::Reward(_)) => &[Setting::Rewards, Setting::Discount],
+        Some(Quantity::Steps) => &[Setting::Discount],
+        Some(Quantity::Probability) | None => &[],
+    };
+    reads
+        .iter()
+        .chain(of_policy.iter().filter(|setting| !reads.contains(setting)))
+        .copied()
+        .collect()
 }
 
 /// The parts of the caption for a result that depends on the settings `reads`. Settings that are `stated` elsewhere are

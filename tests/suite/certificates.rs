@@ -12,6 +12,7 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
+use crate::decisions::{models, objective, optimum};
 use crate::naive::{self, Q, Spec};
 use crate::random::{config, specs};
 use crate::{family, fraction, game, rules};
@@ -255,6 +256,87 @@ fn small_spec() -> Spec {
     }
 }
 
+fn choosing(end: EndRule) -> Rules {
+    Rules::new(end).with_choose(["d3", "2d2"].map(|die| die.parse().unwrap()))
+}
+
+/// Reports on the finite optima of random processes, for every kind of objective, with and without fractions.
+fn optimum_reports(count: usize) -> Vec<Report> {
+    let mut reports = Vec::new();
+    for (index, model) in
+        [samples(models(0), count), samples(models(-2), count / 3)].concat().iter().enumerate()
+    {
+        let discounted = objective(model, false).with_discount(fraction("1/7")).unwrap();
+        for objective in [objective(model, true), objective(model, false), discounted] {
+            let objective = if index % 5 == 4 { objective.with_horizon(3) } else { objective };
+            let optimum = optimum(objective, index % 2 == 0);
+            if optimum.value().is_ok() {
+                reports.push(
+                    Report::of_optimum(&optimum).only([Section::Optimum]).fractions(index % 3 > 0),
+                );
+            }
+        }
+    }
+    reports
+}
+
+#[test]
+fn the_optimal_values_of_random_processes_are_verified() {
+    let files: Vec<Value> = optimum_reports(150).into_iter().map(certified).collect();
+    assert!(
+        files.len() > 400 && files.iter().all(|file| file["claims"]["optimum/value"].is_string())
+    );
+    assert_accepted(&files);
+}
+
+#[test]
+fn the_least_mean_of_a_game_with_choices_is_verified() {
+    let picking =
+        rules(EndRule::Bounce, "d4").with_pick(3).with_again_on([4]).with_streak(2, Penalty::Undo);
+    let doubling = choosing(EndRule::Stay)
+        .with_again_on([ladderchain::Face::Doubles])
+        .with_streak(3, Penalty::Restart);
+    let mut files = Vec::new();
+    for rules in [picking, doubling, choosing(EndRule::Overshoot)] {
+        let report = Report::of_game(&game("goal 20\n3:15, 17:2\nmiss a turn: 9", rules));
+        files.extend([report.clone(), report.fractions(false)].map(certified));
+    }
+    assert!(files.iter().all(|file| file["claims"]["strategy/mean"].is_string()));
+    assert_accepted(&files);
+}
+
+#[test]
+fn a_loop_that_never_arrives_proves_no_optimum() {
+    let forged = |aim: &str, objective: &str, claim: &str| {
+        let reward = |entry: Value, reward: &str| match objective {
+            "reward" => json!({"steps": entry, "reward": reward}),
+            _ => json!({"steps": entry}),
+        };
+        let actions = [reward(json!([["a", "1"]]), "0"), reward(json!([["won", "1"]]), "5")];
+        json!({
+            "certificate": 1,
+            "decisions": {"aim": aim, "objective": objective, "start": [["a", "1"]], "targets": ["won"], "avoided": [], "actions": {"a": actions}},
+            "claims": {"optimum/value": claim},
+            "hints": {"optimum": {"denominator": "1", "values": {"a": claim}, "bound": {"a": "9"}}},
+        })
+    };
+    assert_accepted(&[
+        forged("min", "reward", "5"),
+        forged("max", "probability", "1"),
+        forged("min", "probability", "0"),
+    ]);
+    let false_ones = [
+        ("min", "reward", "0"),
+        ("max", "reward", "5"),
+        ("max", "probability", "2"),
+        ("min", "probability", "1"),
+    ];
+    assert!(
+        !verdicts(&false_ones.map(|(aim, objective, claim)| forged(aim, objective, claim)))
+            .contains(&"ok".into())
+    );
+}
+
 #[test]
 fn no_hint_proves_a_false_claim() {
     let bumping = game("goal 4, 3:1", rules(EndRule::Stay, "d2").with_meet(Meet::Bump));
@@ -266,6 +348,10 @@ fn no_hint_proves_a_false_claim() {
         Report::of_game(&bumping).only([Section::Race]),
     ];
     reports.extend([0, 3, 6, 9].map(|variant| chain_report(&edges, variant)));
+    reports.extend(optimum_reports(6));
+    for rules in [rules(EndRule::Stay, "d3").with_pick(2), choosing(EndRule::Stay)] {
+        reports.push(Report::of_game(&game("goal 5, 4:1", rules)));
+    }
     let mut forged = Vec::new();
     for file in reports.into_iter().map(certified) {
         assert_accepted(std::slice::from_ref(&file));

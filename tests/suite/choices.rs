@@ -6,59 +6,10 @@ use ladderchain::{
 use num_traits::{One, Zero};
 use proptest::prelude::*;
 
+use crate::decisions::policies;
 use crate::naive::{self, Matrix, Q, q};
 use crate::random::config;
 use crate::{fraction, game};
-
-/// For each state but the last two, which are the target and a failure, the weights of each action.
-type Model = Vec<Vec<Vec<i64>>>;
-
-fn models() -> impl Strategy<Value = Model> {
-    (1..5_usize).prop_flat_map(|open| {
-        let action = prop::collection::vec((0..open + 2, 1..3_i64), 1..3).prop_map(move |steps| {
-            let mut weights = vec![0; open + 2];
-            steps.into_iter().for_each(|(next, weight)| weights[next] += weight);
-            weights
-        });
-        prop::collection::vec(prop::collection::vec(action, 1..4), open)
-    })
-}
-
-fn choices(model: &Model) -> Choices<usize, usize> {
-    let steps = |weights: &Vec<i64>| -> Vec<(usize, Fraction)> {
-        weights
-            .iter()
-            .map(|&weight| Fraction::new(weight, weights.iter().sum::<i64>()).unwrap())
-            .enumerate()
-            .collect()
-    };
-    Choices::from_fn(0, |&state| {
-        model.get(state).into_iter().flatten().map(steps).enumerate().collect::<Vec<_>>()
-    })
-    .unwrap()
-}
-
-/// Every way to give each state one of so many actions.
-fn strategies(counts: &[usize]) -> Vec<Vec<usize>> {
-    counts.iter().fold(vec![Vec::new()], |so_far, &count| {
-        so_far
-            .iter()
-            .flat_map(|head| (0..count).map(move |action| [&head[..], &[action]].concat()))
-            .collect()
-    })
-}
-
-fn matrix(model: &Model, strategy: &[usize]) -> Matrix {
-    let size = model.len() + 2;
-    let row = |state: usize| match model.get(state) {
-        Some(actions) => {
-            let weights = &actions[strategy[state]];
-            weights.iter().map(|&weight| q(weight, weights.iter().sum())).collect()
-        }
-        None => (0..size).map(|next| q((next == state).into(), 1)).collect(),
-    };
-    (0..size).map(row).collect()
-}
 
 /// The mean steps from the first state, if the target is surely reached.
 fn mean(steps: &Matrix, target: usize) -> Option<Q> {
@@ -74,33 +25,6 @@ proptest! {
     #![proptest_config(config(300))]
 
     #[test]
-    fn no_strategy_does_better(model in models(), owners in any::<[bool; 6]>()) {
-        let target = model.len();
-        let is_target = |&state: &usize| state == target;
-        let all = strategies(&model.iter().map(Vec::len).collect::<Vec<usize>>());
-        let chance = |strategy: &Vec<usize>| naive::hitting(&matrix(&model, strategy), target)[0].clone();
-        let choices = choices(&model);
-
-        let least = all.iter().filter_map(|strategy| mean(&matrix(&model, strategy), target)).min();
-        let fastest = choices.fastest(is_target).map(|best| best.chain().length().mean().unwrap().exact().unwrap());
-        prop_assert_eq!(fastest.ok(), least.map(Fraction::from));
-
-        let greatest = all.iter().map(chance).max().filter(|chance| !chance.is_zero());
-        let likeliest = choices.likeliest(is_target).map(|best| best.chain().length().finish_chance().unwrap().exact().unwrap());
-        prop_assert_eq!(likeliest.ok(), greatest.map(Fraction::from));
-
-        // Neither side gains by any change of its own strategy.
-        if let Ok(best) = choices.likeliest_against(is_target, |&state| owners[state]) {
-            let value: Q = best.chain().length().finish_chance()?.exact()?.into();
-            for is_opponent in [false, true] {
-                let keeps = |strategy: &&Vec<usize>| best.choices().all(|(&state, &action)| owners[state] == is_opponent || strategy[state] == action);
-                let replies = all.iter().filter(keeps).map(chance);
-                prop_assert_eq!(if is_opponent { replies.min() } else { replies.max() }, Some(value.clone()));
-            }
-        }
-    }
-
-    #[test]
     fn a_choice_of_dice_is_as_fast_as_any(spec in crate::random::specs(6), other in prop::collection::vec(0..3_u32, 1..4)) {
         let spec = naive::Spec { again_on: Vec::new(), streak: None, enter_on: Vec::new(), start: 0, ..spec };
         let mut second = spec.clone();
@@ -111,7 +35,7 @@ proptest! {
         let turns = [spec.turns(), second.turns()];
         let goal = spec.goal as usize;
         let mixed = |dice: Vec<usize>| (0..=goal).map(|square| turns[dice.get(square).copied().unwrap_or(0)][square].clone()).collect();
-        let least = strategies(&vec![2; goal]).into_iter().filter_map(|dice| mean(&mixed(dice), goal)).min();
+        let least = policies(&vec![2; goal]).into_iter().filter_map(|dice| mean(&mixed(dice), goal)).min();
         let found = Game::new(first_game.board().clone(), rules).map(|game| game.length().unwrap().mean().unwrap().exact().unwrap());
         prop_assert_eq!(found.ok(), least.map(Fraction::from));
     }
@@ -170,7 +94,7 @@ fn a_pick_is_the_best_of_every_order_of_the_faces() {
         }
         steps
     };
-    let least = strategies(&[2; 4])
+    let least = policies(&[2; 4])
         .into_iter()
         .filter_map(|preferred| mean(&under(preferred), 4))
         .min()

@@ -7,6 +7,7 @@ mod certificates;
 mod chain_files;
 mod chains;
 mod choices;
+mod decisions;
 mod design;
 mod exact;
 mod figures;

@@ -220,7 +220,7 @@ fn a_chain_has_no_sections_of_a_game() {
             .render(Format::Text)
             .unwrap_err()
             .to_string(),
-        "unknown section of a chain `jumps`; expected game, formula, length, strategy, squares, rewards, race, simulation, distribution, starts, removal, trace, matrices, classes, passage, power or mixing"
+        "unknown section of a chain `jumps`; expected game, formula, optimum, length, strategy, squares, rewards, race, simulation, distribution, starts, removal, trace, matrices, classes, passage, power or mixing"
     );
 }
 

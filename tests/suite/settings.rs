@@ -146,6 +146,22 @@ fn a_section_of_a_chain_depends_on_the_settings_that_it_declares_and_no_others()
 }
 
 #[test]
+fn the_optimum_depends_on_a_discount_unless_it_is_a_probability() {
+    const ACTIONS: &str = "from,action,to,probability\na,bold,won,0.6\na,bold,a,0.3\na,bold,lost,0.1\na,slow,a,0.9\na,slow,won,0.1\n";
+    for (aim, is_discounted) in [(Aim::Fastest, true), (Aim::Likeliest, false)] {
+        let file = ChainReader::new()
+            .aim(aim)
+            .to(["won"])
+            .read_decisions_from("m.csv", ACTIONS.as_bytes())
+            .unwrap();
+        let before = Report::of_decision_file(&file).unwrap().only([Section::Optimum]);
+        let after = before.clone().with_flag("discount", &["3%"]).unwrap();
+        assert_eq!(values(&before).unwrap() != values(&after).unwrap(), is_discounted);
+        assert_eq!(after.notes(Format::Json).unwrap().is_empty(), is_discounted);
+    }
+}
+
+#[test]
 fn every_flag_of_a_report_is_among_the_changes() {
     for (flags, changes) in
         [(Report::game_flags(), &GAME_CHANGES[..]), (Report::chain_flags(), &CHAIN_CHANGES)]

@@ -6,6 +6,9 @@ use crate::budget::Work;
 use crate::graph::{Components, Graph, Sparse};
 use crate::proof::Scaled;
 
+/// A component is narrow if its transitions span at most this many rows on average.
+pub(super) const NARROW: usize = 40;
+
 /// One entry of a row: a column and a probability.
 pub type Entry = (u32, f64);
 
@@ -53,6 +56,11 @@ impl FloatRows {
         self.columns.len()
     }
 
+    /// The number of entries in some rows.
+    pub fn entries_of(&self, rows: std::ops::Range<usize>) -> usize {
+        self.starts[rows.end] - self.starts[rows.start]
+    }
+
     #[inline]
     pub fn row(&self, row: usize) -> impl Iterator<Item = Entry> {
         let entries = self.starts[row]..self.starts[row + 1];
@@ -82,7 +90,7 @@ impl FloatRows {
 }
 
 /// The equations `x = side + steps x` of one strongly connected component. There are no self-loops.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Block {
     pub steps: FloatRows,
     /// For each row, 1 minus its sum. In a chain, this is the probability of leaving the component.
@@ -122,8 +130,6 @@ impl<'a> BlockBuilder<'a> {
 
     /// The block of a component's `states`.
     pub fn block(&self, states: &[u32]) -> Block {
-        /// A component is narrow if its transitions span at most this many rows on average.
-        const NARROW: usize = 40;
         /// A component is nearly closed if less than this share of its weight leaves it.
         const SELDOM: f64 = 1e-11;
         /// A component with fewer states never counts as nearly closed, since its exact fractions are cheap.

@@ -53,6 +53,8 @@ const AT_ONCE: usize = 4;
 
 #[multiversion(targets("x86_64+avx2"))]
 fn reduce(entries: &mut [f64], width: usize, pivots: usize) {
+    // For each pivot, the first column right of the diagonal that is not 0. In a sparse block that is often near the end.
+    let mut first_columns = Vec::with_capacity(pivots);
     for state in 0..width - 1 {
         let (earlier_rows, rest) = entries.split_at_mut(state * width);
         let row = &mut rest[..width];
@@ -60,24 +62,29 @@ fn reduce(entries: &mut [f64], width: usize, pivots: usize) {
         let count = state.min(pivots);
         for first in (0..count).step_by(AT_ONCE) {
             let end = count.min(first + AT_ONCE);
+            if row[first..end].iter().all(|&share| share == 0.0) {
+                continue;
+            }
             for pivot in first..end {
                 let share = row[pivot];
                 let last = if end - first == AT_ONCE { end } else { width };
                 add_multiple(&mut row[pivot + 1..last], share, &pivot_row(pivot)[pivot + 1..]);
             }
-            if let [s, t, u, v] = row[first..end]
-                && [s, t, u, v] != [0.0; AT_ONCE]
-            {
-                let [a, b, c, d] = [0, 1, 2, 3].map(|offset| &pivot_row(first + offset)[end..]);
-                for ((((sum, a), b), c), d) in row[end..].iter_mut().zip(a).zip(b).zip(c).zip(d) {
+            if let [s, t, u, v] = row[first..end] {
+                let from =
+                    first_columns[first..end].iter().copied().fold(width, usize::min).max(end);
+                let [a, b, c, d] = [0, 1, 2, 3].map(|offset| &pivot_row(first + offset)[from..]);
+                for ((((sum, a), b), c), d) in row[from..].iter_mut().zip(a).zip(b).zip(c).zip(d) {
                     *sum += (s * a + t * b) + (u * c + v * d);
                 }
             }
         }
         if state < pivots {
-            let moving: f64 = row[state + 1..].iter().sum();
+            let from = (state + 1..width).find(|&column| row[column] != 0.0).unwrap_or(width);
+            let moving: f64 = row[from..].iter().sum();
             row[state] = moving;
-            row[state + 1..].iter_mut().for_each(|chance| *chance /= moving);
+            row[from..].iter_mut().for_each(|chance| *chance /= moving);
+            first_columns.push(from);
         }
     }
 }

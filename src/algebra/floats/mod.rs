@@ -11,6 +11,6 @@ mod proposer;
 mod state_reduction;
 mod vectors;
 
-pub use block::{Block, BlockBuilder};
+pub use block::{Block, BlockBuilder, FloatRows};
 pub use component::Component;
 pub use proposer::Proposer;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
-use super::block::{BlockBuilder, FloatRows};
+use super::block::{Block, BlockBuilder, FloatRows, NARROW};
 use super::component::Component;
 use crate::budget::{Meter, Work};
 use crate::error::Result;
-use crate::graph::{Components, Sparse};
+use crate::graph::{Components, Sparse, merge_columns};
 use crate::proof::Scaled;
 
 /// An approximate solver for a whole system.
@@ -63,6 +63,54 @@ impl Proposer {
             }
         }
         Ok(Self { order, stays, outer, components, slow_state })
+    }
+
+    /// The solver for a chain that is given in floats. Each row of `steps` sums to 1 with its entry of `exits`, and may
+    /// repeat a column.
+    pub fn of_floats(steps: &FloatRows, exits: &[f64], meter: &Meter) -> Result<Self> {
+        meter.spend(Work::CALL * 10 + steps.sweep_work() * 4)?;
+        let order = Components::of(&steps.graph());
+        let places = order.places();
+        let mut stays = Vec::with_capacity(exits.len());
+        let mut outer = FloatRows::with_capacity(exits.len(), steps.entries());
+        let mut components = Vec::new();
+        let mut inner = Vec::new();
+        for range in order.ranges() {
+            let mut block = (range.len() > 1).then(Block::default);
+            let mut rows_passed = 0;
+            for state in order.nodes[range.clone()].iter().map(|&state| state as usize) {
+                let onward = || steps.row(state).filter(|&(to, _)| to as usize != state);
+                let stay = 1.0 / (exits[state] + onward().map(|(_, chance)| chance).sum::<f64>());
+                let mut leaving = exits[state] * stay;
+                for (to, chance) in onward() {
+                    let place = places[to as usize];
+                    if (place as usize) < range.start {
+                        outer.push((place, chance * stay));
+                        leaving += chance * stay;
+                    } else {
+                        inner.push((place as usize - range.start, chance * stay));
+                        rows_passed += state.abs_diff(to as usize);
+                    }
+                }
+                outer.end_row();
+                stays.push(stay);
+                if let Some(block) = &mut block {
+                    merge_columns(&mut inner);
+                    inner
+                        .drain(..)
+                        .for_each(|(place, chance)| block.steps.push((place as u32, chance)));
+                    block.steps.end_row();
+                    block.exits.push(leaving);
+                }
+            }
+            if let Some(block) = block {
+                // Where most states have one successor, elimination causes little fill-in too.
+                let entries = block.steps.entries();
+                let is_narrow = rows_passed <= NARROW * entries || entries <= 2 * range.len();
+                components.push((range, Component::new(Block { is_narrow, ..block }, meter)?));
+            }
+        }
+        Ok(Self { order: order.into(), stays, outer, components, slow_state: None })
     }
 
     /// Returns an approximate solution for the right-hand side `side`. The caller needs at most `bits`

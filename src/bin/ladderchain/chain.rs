@@ -5,7 +5,7 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::Parser;
-use ladderchain::{Budget, ChainReader, Report};
+use ladderchain::{Budget, ChainFile, ChainReader, Report};
 
 use crate::common::overlay::{OfChainReport, OfReader, Overlay};
 use crate::common::{Outcome, ReportFlags, STANDARD_INPUT, tell, warn};
@@ -17,9 +17,10 @@ Examples:
   ladderchain chain ratings.csv --only starts --horizon 5
   ladderchain chain cohort.csv --rewards costs.csv --horizon 30 --discount 3%
   ladderchain chain paths.txt --sequences --to bought --only removal
-  ladderchain chain model.tra --to goal --only length --no-fractions";
+  ladderchain chain model.tra --to goal --only length --no-fractions
+  ladderchain chain actions.csv --aim min:cost --to done";
 
-/// Analyse a Markov chain that is read from a file.
+/// Analyse a Markov chain or a Markov decision process that is read from a file.
 #[derive(Parser)]
 #[command(after_help = EXAMPLES)]
 pub struct Flags {
@@ -36,11 +37,29 @@ pub struct Flags {
 
 fn report(flags: &Flags, budget: &Budget) -> Outcome<Report> {
     let reader = flags.reader.apply(ChainReader::new().with_budget(budget).formulas(true))?;
-    let file = if flags.file.as_os_str() == STANDARD_INPUT {
-        reader.read_from(&flags.file, io::stdin())?
+    let is_piped = flags.file.as_os_str() == STANDARD_INPUT;
+    let report = if flags.reader.has("aim") {
+        let file = if is_piped {
+            reader.read_decisions_from(&flags.file, io::stdin())?
+        } else {
+            reader.read_decisions(&flags.file)?
+        };
+        tell(&flags.file, file.remarks());
+        Report::of_decision_file(&file)?
     } else {
-        reader.read(&flags.file)?
+        of_chain(
+            flags,
+            if is_piped {
+                reader.read_from(&flags.file, io::stdin())?
+            } else {
+                reader.read(&flags.file)?
+            },
+        )
     };
+    flags.settings.apply(report.source(flags.file.to_string_lossy()))
+}
+
+fn of_chain(flags: &Flags, file: ChainFile) -> Report {
     tell(&flags.file, file.remarks());
     let chain = file.chain();
     if !flags.reader.has("from")
@@ -49,7 +68,7 @@ fn report(flags: &Flags, budget: &Budget) -> Outcome<Report> {
     {
         warn("note: --from chooses another start");
     }
-    flags.settings.apply(Report::of_chain_file(&file).source(flags.file.to_string_lossy()))
+    Report::of_chain_file(&file)
 }
 
 pub fn run(flags: &Flags) -> Outcome {

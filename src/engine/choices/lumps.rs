@@ -1,72 +1,59 @@
 //! Lumping: finds groups of states, called *lumps*, whose values are equal because the chain cannot tell them apart.
 
-use std::collections::{BTreeMap, HashMap};
-
 use dashu_int::UBig;
+use foldhash::{HashMap, HashMapExt};
 
+use super::arena::{Arena, Standing};
+use super::estimate::Estimate;
 use crate::budget::{Meter, Work};
 use crate::error::Result;
-use crate::model::Transitions;
-use crate::number::Fraction;
-use crate::proof::Interval;
+use crate::graph::merge_columns;
+use crate::model::{Transitions, over_own_sum};
 
-/// The expected time of a step, and the probability that the step leads into each lump.
-pub(super) type Signature = (Fraction, BTreeMap<usize, Fraction>);
-
-pub(super) fn signature(
-    rows: &Transitions,
-    row: usize,
-    time: Fraction,
-    lumps: &[usize],
-) -> Signature {
-    let mut weights: BTreeMap<usize, UBig> = BTreeMap::new();
-    for (next, weight) in rows.weights.row(row) {
-        *weights.entry(lumps[next]).or_default() += weight;
-    }
-    (
-        time,
-        weights
-            .into_iter()
-            .map(|(lump, weight)| (lump, Fraction::reduced(weight, rows.totals[row].clone())))
-            .collect(),
-    )
+/// The weight with which a row leads into each lump, in lowest terms.
+pub(super) fn signature(rows: &Transitions, row: usize, lumps: &[usize]) -> Vec<(usize, UBig)> {
+    let mut weights: Vec<(usize, UBig)> =
+        rows.weights.row(row).map(|(next, weight)| (lumps[next], weight.clone())).collect();
+    merge_columns(&mut weights);
+    over_own_sum(&mut weights);
+    weights
 }
 
-/// Returns the number of each state's lump. The states of a lump have either the same exactly known value or
-/// the same signature.
+/// Returns the number of each state's lump. Either the graph gives the states of a lump the same value, or they have
+/// the same reward and the same signature in the `chain`.
 pub(super) fn lumps(
+    arena: &Arena,
     chain: &Transitions,
-    bounds: &[Interval],
-    time: impl Fn(usize) -> Fraction,
+    reward_code: impl Fn(usize) -> usize,
+    estimate: &Estimate,
     meter: &Meter,
 ) -> Result<Vec<usize>> {
-    meter.charge(Work::CALL * 40 * bounds.len(), 0)?;
-    let mut order: Vec<usize> = (0..bounds.len()).collect();
-    let finest = bounds.iter().map(Interval::bits).fold(0, usize::max);
-    order.sort_by_cached_key(|&state| {
-        (bounds[state].is_point(), bounds[state].with_bits(finest).low().clone())
-    });
-    // The bounds only suggest the lumps. These are then split until the states of each have the same signature.
-    let may_be_equal = |&a: &usize, &b: &usize| {
-        bounds[a].is_point() == bounds[b].is_point() && (&bounds[a] - &bounds[b]).holds_zero()
-    };
-    let mut lumps = vec![0; bounds.len()];
-    let mut doubtful = Vec::new();
-    for members in order.chunk_by(may_be_equal) {
+    let states = chain.states();
+    meter.charge(Work::CALL * 4 * states, 0)?;
+    let known_lump = |standing: &Standing| states + usize::from(*standing == Standing::Won);
+    let mut lumps: Vec<usize> = arena.standings.iter().map(known_lump).collect();
+    // The estimate only suggests the lumps. These are then split until the states of each have the same signature.
+    let value = |state: usize| estimate.values.entry(state).into_owned();
+    let mut doubtful: Vec<usize> = (0..states).filter(|&state| arena.is_open(state)).collect();
+    doubtful.sort_by_cached_key(|&state| value(state));
+    for members in doubtful.chunk_by(|&a, &b| value(b) <= value(a) + &estimate.error) {
         members.iter().for_each(|&state| lumps[state] = members[0]);
-        if members.len() > 1 && !bounds[members[0]].is_point() {
-            doubtful.extend_from_slice(members);
-        }
     }
     loop {
+        let mut sizes = vec![0_u32; states];
+        doubtful.iter().for_each(|&state| sizes[lumps[state]] += 1);
+        doubtful.retain(|&state| sizes[lumps[state]] > 1);
+        let transitions: usize =
+            doubtful.iter().map(|&state| chain.graph().edges(state).len()).sum();
+        meter.spend(Work::CALL * (3 * doubtful.len() + transitions) + Work::words(states))?;
         let mut firsts = HashMap::new();
         let mut moved = Vec::new();
         for &state in &doubtful {
-            meter.spend(Work::gcd(0) * 10 * chain.graph().edges(state).len())?;
-            let first = *firsts
-                .entry((lumps[state], signature(chain, state, time(state), &lumps)))
-                .or_insert(state);
-            moved.extend((first != lumps[state]).then_some((state, first)));
+            let key = (lumps[state], reward_code(state), signature(chain, state, &lumps));
+            let first = *firsts.entry(key).or_insert(state);
+            if first != lumps[state] {
+                moved.push((state, first));
+            }
         }
         if moved.is_empty() {
             return Ok(lumps);

@@ -1,177 +1,185 @@
-//! Optimal play by policy iteration. Floating-point arithmetic proposes a policy, the solver evaluates it,
-//! and the policy is changed for as long as some choice is proved to be better. Theorem 11 of
-//! `docs/mathematics.md` shows that the final policy is optimal.
+//! Optimal values and policies of Markov decision processes and stochastic games, with no horizon.
+//!
+//! 1. `arena` finds by graph search the states whose values are 0, 1 or infinite.
+//! 2. `quotient` collapses the end components of the other states, and orders their strongly connected components.
+//! 3. `proposal` runs policy iteration in floats.
+//! 4. `bounds` refines the proposed values, and certifies them without settling any tie.
+//! 5. `improvement` proves a policy optimal. Only an exact value and the policy itself need this.
 
 mod arena;
+mod bounds;
+mod estimate;
+mod goal;
+mod improvement;
 mod lumps;
 mod proposal;
+mod quotient;
 mod valuation;
 
-pub use arena::Aim;
-pub(crate) use arena::Goal;
-pub(crate) use valuation::chain_under;
+pub(crate) use arena::{Arena, Standing, undefined_states};
+pub(crate) use estimate::{Estimate, best_options};
+pub(crate) use goal::Goal;
 
-use std::cmp::Ordering;
+use dashu_int::UBig;
 
 use crate::budget::Meter;
 use crate::error::Result;
-use crate::graph::marked;
-use crate::model::Decisions;
-use arena::Arena;
+use crate::model::Start;
+use crate::number::Fraction;
+use crate::proof::Interval;
+use bounds::Bounds;
+use improvement::{Arithmetic, optimize};
+use proposal::Iteration;
+use quotient::{EndComponents, Quotient};
 use valuation::Valuation;
 
-pub(crate) struct Optimum {
-    /// The optimal policy. At the indices of each state's options, it holds those same options, with the best first.
+/// Values against which no option has an advantage, and a policy that attains them, or nearly does.
+#[cfg_attr(
+    not(feature = "report"),
+    allow(dead_code, reason = "only a certificate reads the policy")
+)]
+pub(crate) struct Evidence {
+    pub values: Estimate,
     pub ranks: Vec<usize>,
-    /// Marks the states from which the objective can be met.
-    pub can_arrive: Vec<bool>,
 }
 
-pub(crate) fn solve(decisions: &Decisions, goal: &Goal, meter: &Meter) -> Result<Optimum> {
-    meter.scoped(|| {
-        let arena = Arena::new(decisions, goal, meter)?;
-        let mut ranks = proposal::ranks(&arena)?;
-        optimize(&arena, &mut ranks)?;
-        Ok(Optimum { ranks, can_arrive: arena.can_arrive })
-    })
-}
-
-/// Turns any proposed policy into an optimal one.
-fn optimize(arena: &Arena, ranks: &mut [usize]) -> Result<()> {
-    arena.repair(ranks)?;
-    if !arena.can_arrive.contains(&true) {
-        return Ok(());
-    }
-    loop {
-        if let Some(ties) = arena.meter.scoped(|| improve(arena, ranks))? {
-            return take_first_of_equals(arena, ranks, &ties);
+impl Arena {
+    /// Bounds on the optimal value from `start`, about `2^-bits` wide. A total reward must be finite there.
+    pub fn certified_value(&self, start: &Start, bits: usize, meter: &Meter) -> Result<Interval> {
+        let roots: Vec<usize> = start.states().collect();
+        if let Some(bounds) = Bounds::of(self, &roots, bits, None, meter)? {
+            return Ok(bounds.at_start(start));
         }
+        let values = Valuation::of(self, &self.policy(meter)?, meter)?.values(&roots);
+        Ok(start.enclose(values.certified(&roots, bits, meter)?, bits))
     }
-}
 
-/// The result of comparing each option with its rival, as `review_state` defines it.
-#[derive(Default)]
-struct Review {
-    has_changed: bool,
-    undecided: Vec<[usize; 2]>,
-}
-
-/// Runs one round of policy improvement. Returns `None` if the policy was changed. If no choice can be
-/// improved, returns a list that marks each index of `ranks` whose option ties with its rival.
-fn improve(arena: &Arena, ranks: &mut [usize]) -> Result<Option<Vec<bool>>> {
-    if arena.goal.is_opponent.contains(&true) {
-        arena.block(ranks)?;
+    /// The exact optimal value from `start`. A total reward must be finite there.
+    pub fn exact_value(&self, start: &Start, meter: &Meter) -> Result<Fraction> {
+        let roots: Vec<usize> = start.states().collect();
+        let Estimate { values, unit, .. } = self.exact_evidence(&roots, meter)?.values;
+        let value =
+            |&root: &usize| Fraction::reduced(values.entry(root).into_owned(), unit.clone());
+        Ok(start.average(roots.iter().map(value)))
     }
-    let mut valuation = Valuation::of(arena, ranks)?;
-    let mut ties = vec![false; ranks.len()];
-    loop {
-        arena.meter.spend(arena.pass() * 10)?;
-        let mut review = Review::default();
-        // The player's policy is changed only once the opponent's policy is a best response to it.
-        for is_opponent in [true, false] {
-            for state in marked(&arena.can_arrive)
-                .filter(|&state| arena.goal.is_opponent[state] == is_opponent)
-            {
-                review_state(arena, &valuation, state, ranks, &mut ties, &mut review);
+
+    /// The exact optimal values of the `roots`, and a policy that is optimal from them. Fractions are found only for
+    /// the states that play can reach by options that certified bounds do not rule out.
+    pub fn exact_evidence(&self, roots: &[usize], meter: &Meter) -> Result<Evidence> {
+        const BITS: usize = 44;
+        let mut ranks = self.first_policy();
+        let bounds = match self.decisions.draws {
+            None => Bounds::of(self, roots, BITS, Some(&mut ranks), meter)?,
+            Some(_) => None,
+        };
+        let narrowed = match bounds {
+            Some(bounds) => self.narrowed(&bounds, roots, &mut ranks, meter)?,
+            None => {
+                ranks = self.proposed_policy(meter)?;
+                self.clone()
             }
-            if review.has_changed {
-                return Ok(None);
-            }
+        };
+        let states = narrowed.open_from(roots);
+        if states.is_empty() {
+            let values = self.known_values(&UBig::ONE).into();
+            return Ok(Evidence {
+                values: Estimate { values, unit: UBig::ONE, error: UBig::ZERO },
+                ranks,
+            });
         }
-        if review.undecided.is_empty() {
-            return Ok(Some(ties));
-        }
-        valuation.settle(&review.undecided)?;
+        let values = optimize(&narrowed, &states, &mut ranks, Arithmetic::Exact, meter)?.values;
+        Ok(Evidence { values, ranks })
     }
-}
 
-/// Compares each option of `state` with its *rival*, and swaps the two if the option is better. The rival is
-/// the option that is played or, where options are drawn, the option ranked just above.
-fn review_state(
-    arena: &Arena,
-    valuation: &Valuation,
-    state: usize,
-    ranks: &mut [usize],
-    ties: &mut [bool],
-    review: &mut Review,
-) {
-    let options = arena.options(state);
-    let better = if arena.wants_least(state) { Ordering::Less } else { Ordering::Greater };
-    for mut place in options.clone().skip(1) {
-        while place > options.start && arena.is_allowed[ranks[place]] {
-            let rival = if arena.is_drawn(state) { place - 1 } else { options.start };
-            let pair = [ranks[place], ranks[rival]];
-            let order = valuation.compare(pair);
-            ties[place] = order == Some(Ordering::Equal);
-            review.undecided.extend(order.is_none().then_some(pair));
-            if order != Some(better) {
-                break;
-            }
-            ranks.swap(place, rival);
-            review.has_changed = true;
-            place = rival;
+    /// Certified values of the states that the `roots` lead to, which the only player cannot improve on, and a policy
+    /// that nearly attains them. Returns `None` if options are drawn, or if floats are too imprecise.
+    #[cfg(feature = "report")]
+    pub fn certified_evidence(
+        &self,
+        roots: &[usize],
+        bits: usize,
+        meter: &Meter,
+    ) -> Result<Option<Evidence>> {
+        if self.decisions.draws.is_some() {
+            return Ok(None);
         }
+        let mut ranks = self.first_policy();
+        let Some(bounds) = Bounds::of(self, roots, bits, Some(&mut ranks), meter)? else {
+            return Ok(None);
+        };
+        self.narrowed(&bounds, roots, &mut ranks, meter)?;
+        let unit = UBig::ONE << bounds.bits;
+        let values = if self.goal.maximizes[roots[0]] { bounds.upper } else { bounds.lower };
+        Ok(Some(Evidence { values: Estimate { values, unit, error: UBig::ONE }, ranks }))
     }
-}
 
-/// Breaks ties in favour of the lowest-numbered option. A state keeps its earlier choice if the change would
-/// make play cycle for ever without reaching a target.
-fn take_first_of_equals(arena: &Arena, ranks: &mut [usize], ties: &[bool]) -> Result<()> {
-    let states = 0..arena.decisions.states();
-    let proved = ranks.to_vec();
-    for state in states.clone() {
-        let options = arena.options(state);
-        if arena.is_drawn(state) {
-            for equals in Vec::from_iter(options).chunk_by(|_, &later| ties[later]) {
-                ranks[equals[0]..equals[0] + equals.len()].sort_unstable();
-            }
-        } else if let Some(first) = options
-            .clone()
-            .filter(|&place| place == options.start || ties[place])
-            .map(|place| proved[place])
-            .min()
-        {
-            arena.prefer(ranks, state, first);
-        }
-    }
-    if ranks == proved {
-        return Ok(());
-    }
-    let was_assured = arena.assured(&proved)?.states;
-    loop {
-        let is_assured = arena.assured(ranks)?.states;
-        let lost: Vec<usize> = marked(&was_assured).filter(|&state| !is_assured[state]).collect();
-        if lost.is_empty() {
-            return Ok(());
-        }
-        for options in lost.into_iter().map(|state| arena.options(state)) {
-            ranks[options.clone()].copy_from_slice(&proved[options]);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use dashu_int::UBig;
-
-    use super::*;
-    use crate::model::DecisionsBuilder;
-
-    /// In state 0, the first option reaches the target or falls into a pit, and the second reaches it or stays.
-    #[test]
-    fn a_proposal_that_plays_a_forbidden_option_is_corrected() {
-        let meter = Meter::unlimited();
-        let mut builder = DecisionsBuilder::new(["start", "home", "pit"], &meter).unwrap();
-        while let Some(state) = builder.next_state() {
-            for other in ["pit", "start"].into_iter().filter(|_| state == "start") {
-                builder.offer([("home", UBig::ONE), (other, UBig::ONE)], 2_u8.into()).unwrap();
+    /// This arena without the options that the `bounds` rule out. The policy `ranks` is changed to avoid them too.
+    fn narrowed(
+        &self,
+        bounds: &Bounds,
+        roots: &[usize],
+        ranks: &mut [usize],
+        meter: &Meter,
+    ) -> Result<Self> {
+        let states = self.open_from(roots);
+        let narrowed = bounds.eliminate(self, &states, meter)?;
+        for state in states {
+            if !narrowed.is_allowed[ranks[self.decisions.options(state).start]] {
+                narrowed
+                    .prefer(ranks, narrowed.allowed(state).next().expect("some option is optimal"));
             }
         }
-        let (_, decisions) = builder.finish().unwrap();
-        let goal = Goal::new(Aim::Fastest, vec![false, true, false]);
-        let arena = Arena::new(&decisions, &goal, &meter).unwrap();
-        let mut ranks = [0, 1];
-        optimize(&arena, &mut ranks).unwrap();
-        assert_eq!(ranks, [1, 0]);
+        narrowed.repair(ranks, &narrowed.is_allowed, meter)?;
+        Ok(narrowed)
+    }
+
+    /// An optimal policy for both sides, in every state where the value is finite. Among equally good options it plays
+    /// the first, unless that might never arrive.
+    pub fn policy(&self, meter: &Meter) -> Result<Vec<usize>> {
+        let mut ranks = self.proposed_policy(meter)?;
+        let states: Vec<usize> =
+            (0..self.standings.len()).filter(|&state| self.is_open(state)).collect();
+        let mut is_optimal = self.is_allowed.clone();
+        if !states.is_empty() {
+            let ties = optimize(self, &states, &mut ranks, Arithmetic::Certified, meter)?.ties;
+            for options in states.iter().map(|&state| self.decisions.options(state)) {
+                if !self.decisions.chooses_freely(self.decisions.owner(options.start)) {
+                    for equals in Vec::from_iter(options).chunk_by(|_, &later| ties[later]) {
+                        ranks[equals[0]..][..equals.len()].sort_unstable();
+                    }
+                } else {
+                    options.clone().for_each(|place| {
+                        is_optimal[ranks[place]] = place == options.start || ties[place]
+                    });
+                }
+            }
+        }
+        self.prefer_first(&mut ranks, &is_optimal);
+        self.repair(&mut ranks, &is_optimal, meter)?;
+        Ok(ranks)
+    }
+
+    /// A policy of allowed options with which the seeker arrives.
+    fn first_policy(&self) -> Vec<usize> {
+        let mut ranks: Vec<usize> = (0..self.is_allowed.len()).collect();
+        self.prefer_first(&mut ranks, &self.is_allowed);
+        self.ways.iter().for_each(|&option| self.prefer(&mut ranks, option as usize));
+        ranks
+    }
+
+    /// A policy that floats find to be optimal, with which the seeker arrives.
+    fn proposed_policy(&self, meter: &Meter) -> Result<Vec<usize>> {
+        let mut ranks = self.first_policy();
+        meter.scoped(|| -> Result<()> {
+            let roots: Vec<usize> = (0..self.standings.len()).collect();
+            let quotient = Quotient::new(self, &EndComponents::none(self), &roots, meter)?;
+            let mut iteration = Iteration::new(self, &quotient, meter)?;
+            let rewards = iteration.own_rewards();
+            iteration.solve(&rewards, false)?;
+            iteration.copy_policy(&mut ranks);
+            Ok(())
+        })?;
+        self.repair(&mut ranks, &self.is_allowed, meter)?;
+        Ok(ranks)
     }
 }

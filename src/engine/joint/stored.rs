@@ -229,7 +229,7 @@ pub fn by_turns(chain: &JointChain, meter: &Meter) -> Result<StateSpace<Position
         if has_long_turns {
             return Ok(Successors::Weighted {
                 total: over_common_denominator(
-                    meter.scoped(|| turn_ends(track, position, meter))?,
+                    &mut meter.scoped(|| turn_ends(track, position, meter))?,
                     steps,
                     meter,
                 )?,

@@ -1,95 +1,64 @@
-//! A table of transitions with a column of actions (a Markov decision process), and the chain of its optimal policy.
+//! Builds a Markov decision process from the transitions and the options that a file gives.
 
-use dashu_int::UBig;
-
+use super::options::{Offer, Options};
 use super::row_sums;
 use super::steps::Steps;
-use crate::budget::Budget;
-use crate::chain::{Aim, BestPlay, Choices, Goal};
-use crate::error::{Error, Result};
-use crate::graph::marked;
-use crate::model::Start;
-use crate::model::{Decisions, DecisionsBuilder};
+use crate::chain::{Choices, NO_ACTION, Names};
+use crate::error::Result;
+use crate::graph::RowSource;
+use crate::model::Decisions;
 use crate::number::excerpt;
 use crate::read::text::unreadable;
 
-pub struct Actions {
-    states: Vec<String>,
-    /// The name of the action of each option in `decisions`. An option is one action in one state.
-    names: Vec<String>,
-    decisions: Decisions,
-}
-
-impl Actions {
-    /// Builds the decision process. The probabilities of each action in each state are checked as a row of their own.
-    /// Those rows are numbered after the states.
-    pub fn of(states: &[String], steps: &mut Steps) -> Result<Self> {
-        let options = steps.give_options_rows(states.len())?;
-        let name = |row: usize| match row.checked_sub(states.len()) {
-            Some(option) => format!("{} under {}", states[options[option].0], options[option].1),
-            None => states[row].clone(),
-        };
-        let rows = row_sums::transitions(states.len() + options.len(), &name, steps)?;
-        let mut rows_of = vec![Vec::new(); states.len()];
-        for (row, (state, _)) in (states.len()..).zip(&options) {
-            if rows.absorbing[row] {
-                return Err(unreadable!(
-                    "every transition of `{}` has the probability 0",
-                    excerpt(&name(row))
-                ));
-            }
-            rows_of[*state].push(row);
+/// Checks the probabilities of each option, and builds the process. The rewards in `steps`, which are for the options
+/// in the order of the file, are put in the order of the process.
+pub fn process(states: Names<String>, steps: &mut Steps) -> Result<Choices<String, String>> {
+    // Each option is checked as a row of its own, numbered after the states.
+    let first_row = states.len();
+    let Options { offers, names, .. } = steps.give_options_rows(first_row)?;
+    let name = |row: usize| match row.checked_sub(first_row).map(|option| offers[option]) {
+        Some(Offer { state, action, .. }) => {
+            format!("{} under {}", states.get(state as usize), names[action as usize])
         }
-        let mut builder = DecisionsBuilder::new(0..states.len(), &steps.meter)?;
-        let mut names = Vec::new();
-        while let Some(state) = builder.next_state() {
-            for &row in &rows_of[state] {
-                builder.offer(
-                    rows.weights.row(row).map(|(next, weight)| (next, UBig::clone(weight))),
-                    rows.totals[row].clone(),
-                )?;
-                names.push(options[row - states.len()].1.clone());
-            }
-        }
-        Ok(Self { states: states.to_vec(), names, decisions: builder.finish()?.1 })
+        None => states.get(row),
+    };
+    let meter = steps.meter.clone();
+    let rows = meter.scoped(|| row_sums::transitions(first_row + offers.len(), &name, steps))?;
+    if let Some(row) = (first_row..rows.states()).find(|&row| rows.absorbing[row]) {
+        return Err(unreadable!(
+            "every transition of `{}` has the probability 0",
+            excerpt(&name(row))
+        ));
     }
 
-    /// Finds the optimal policy for the `aim`. If no target is marked, the targets are the states that cannot be left.
-    pub fn best_play(
-        self,
-        aim: Aim,
-        start: &Start,
-        mut is_target: Vec<bool>,
-        is_avoided: &[bool],
-        budget: &Budget,
-    ) -> Result<BestPlay<String, String>> {
-        let Self { states, names, decisions } = self;
-        if let Some(start) = start.state().filter(|&start| is_target[start] || is_avoided[start]) {
-            return Err(unreadable!(
-                "optimal play cannot start in `{}`, where it stops",
-                excerpt(&states[start])
-            ));
-        }
-        if !is_target.contains(&true) {
-            let is_end = |state: usize| {
-                decisions
-                    .options(state)
-                    .all(|option| decisions.rows.graph().targets(option).eq([state]))
-            };
-            is_target =
-                (0..states.len()).map(|state| is_end(state) && !is_avoided[state]).collect();
-            let ends: Vec<String> =
-                marked(&is_target).map(|end| format!("{:?}", states[end])).collect();
-            if aim == Aim::Likeliest && ends.len() > 1 {
-                return Err(Error::SeveralEnds { ends });
-            }
-        }
-        let is_stopped = is_target
-            .iter()
-            .zip(is_avoided)
-            .map(|(&is_target, &is_avoided)| is_target || is_avoided)
-            .collect();
-        let goal = Goal { is_stopped, ..Goal::new(aim, is_target) };
-        Choices::from_parts(states, names, decisions).with_budget(budget).best_play(&goal, start)
+    let mut has_action = vec![false; states.len()];
+    offers.iter().for_each(|offer| has_action[offer.state as usize] = true);
+    let given = offers.iter().enumerate().map(|(option, offer)| (offer.state, Some(option)));
+    let staying = (0..)
+        .zip(&has_action)
+        .filter(|&(_, &has_action)| !has_action)
+        .map(|(state, _)| (state, None));
+    let mut options: Vec<(u32, Option<usize>)> = given.chain(staying).collect();
+    options.sort_by_key(|&(state, _)| state);
+
+    for (_, earnings) in &mut steps.rewards {
+        *earnings = earnings.taken_from(options.iter().map(|&(_, option)| option));
     }
+    let row = |&(state, option): &(u32, Option<usize>)| match option {
+        Some(option) => RowSource::Copy(first_row + option),
+        None => RowSource::Unit(state as usize),
+    };
+    meter.room_for(2 * rows.bytes)?;
+    let rows = rows.rearranged(options.iter().map(row), vec![false; options.len()]);
+    let owners = options.iter().map(|&(state, _)| state).collect();
+    let code = |&(_, option): &(u32, Option<usize>)| {
+        option.map_or(NO_ACTION, |option| offers[option].action)
+    };
+    let codes = options.iter().map(code).collect();
+    Ok(Choices::from_parts(
+        states,
+        names.into_iter().collect(),
+        codes,
+        Decisions::new(rows, owners),
+    ))
 }

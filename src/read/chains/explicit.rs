@@ -175,6 +175,11 @@ pub fn check_model(word: &str) -> Result<()> {
         return Ok(());
     }
     Err(match other_model(word) {
+        Some(model) if word.eq_ignore_ascii_case("mdp") => {
+            unreadable!(
+                "this is {model}, which can be read only from a DRN file or from a table of actions"
+            )
+        }
         Some(model) => {
             unreadable!("this is {model}; only a discrete-time Markov chain (DTMC) can be read")
         }

@@ -49,7 +49,7 @@ pub fn settle(states: &Names<String>, steps: &mut Steps) -> Result<Option<InP>> 
     if steps.polynomials.is_empty() {
         return Ok(None);
     }
-    if settings.normalize || settings.aim.is_some() {
+    if settings.normalize || settings.expects_actions() {
         return Err(Error::Incompatible(
             "probabilities that depend on p",
             "normalizing, or an aim",

@@ -2,6 +2,9 @@
 //! and builds the transition matrix.
 
 mod actions;
+mod amounts;
+mod contents;
+mod decision_file;
 mod drn;
 mod explicit;
 mod file;
@@ -13,8 +16,10 @@ mod log;
 mod matrix;
 mod matrix_market;
 mod nested;
+mod options;
 mod paths;
 mod reader;
+mod reward_columns;
 mod reward_sheet;
 mod rewards;
 mod row_sums;
@@ -26,12 +31,14 @@ mod start;
 mod step_table;
 mod steps;
 mod tally;
+mod targets;
 mod totals;
 mod travel;
 mod wide;
 
+pub use decision_file::DecisionFile;
 pub use file::ChainFile;
 pub use reader::ChainReader;
 
 #[cfg(feature = "report")]
-pub(crate) use settings::{FLAGS as READER_FLAGS, Settings as ReaderSettings};
+pub(crate) use settings::{FLAGS as READER_FLAGS, Settings as ReaderSettings, Wanted};

@@ -1,43 +1,37 @@
 //! The public reader of chains, which also reports what it skipped, assumed or rescaled.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::actions::Actions;
-use super::file::{ChainFile, Choices};
+use super::contents::read_steps;
+use super::decision_file::DecisionFile;
+use super::file::ChainFile;
 use super::format::Format;
-use super::formulas::InP;
-use super::labels;
-use super::rewards::{self, Ledger};
-use super::settings::{Direction, FLAGS, Settings};
-use super::spellings::{States, canonical};
-use super::start::unknown;
-use super::step_table::{self, MOST_TITLES};
-use super::steps::Given;
-use super::steps::{Labelled, Steps};
-use super::{
-    drn, explicit, formulas, layout, matrix, matrix_market, nested, row_sums, sequences, snippet,
-};
+use super::formulas::{self, InP};
+use super::rewards::{self, Earner, Ledger};
+use super::settings::{Direction, FLAGS, Settings, Wanted};
+use super::steps::{Given, Labelled, Steps};
+use super::targets::stops;
+use super::{labels, row_sums};
 use crate::budget::{Budget, Meter};
-use crate::chain::ValidRange;
-use crate::chain::{Aim, Chain, Family, Names};
+use crate::chain::{Aim, Chain, Family, Names, ValidRange};
 use crate::error::Result;
 use crate::flag::{self, Flag};
-use crate::model::Parametric;
-use crate::model::Start;
+use crate::model::{Parametric, Start};
 use crate::number::{Fraction, excerpt};
-use crate::read::data::{json, yaml};
-use crate::read::sheet::{Row, Rows};
-use crate::read::source::{self, Stream};
-use crate::read::table::roles::{self, Role};
+use crate::read::source;
 use crate::read::text::unreadable;
 use crate::read::watched::Watched;
-use crate::read::workbook;
 
-/// The maximum size in bytes of a file that is read into memory whole.
-const MAX_WHOLE: u64 = 256 << 20;
+/// What a file says, before its rows are checked.
+struct Contents {
+    states: Names<String>,
+    steps: Steps,
+    parametric: Option<InP>,
+    /// Whether the file is an explicit one on disk, which may have files of rewards beside it.
+    has_files_beside: bool,
+}
 
 /// Reads a Markov chain as other tools save it. The file may hold a matrix or a table of transitions, in a spreadsheet,
 /// JSON, YAML or code. It may also be an export of PRISM or Storm, or a Matrix Market file.
@@ -153,11 +147,27 @@ impl ChainReader {
         Self { settings: Settings { sequences, ..self.settings }, ..self }
     }
 
-    /// Reads a Markov decision process from a table such as `from,action,to,probability`, and gives the chain of the
-    /// optimal policy for this aim. The targets are the states given to [`to`](Self::to), or else the states that
-    /// cannot be left.
+    /// Sets what the policy of a Markov decision process optimizes. The file is then a DRN file, or a table such as
+    /// `from,action,to,probability`, and [`read`](Self::read) gives the chain of the optimal policy. The targets are the
+    /// states given to [`to`](Self::to), or else the states that cannot be left.
     pub fn aim(self, aim: Aim) -> Self {
-        Self { settings: Settings { aim: Some(aim), ..self.settings }, ..self }
+        self.wanting(Wanted::Aim(aim))
+    }
+
+    /// Sets the [aim](Self::aim) to the least expected total of the reward with this name.
+    #[must_use]
+    pub fn minimize(self, reward: impl Into<String>) -> Self {
+        self.wanting(Wanted::Least(reward.into()))
+    }
+
+    /// Sets the [aim](Self::aim) to the greatest expected total of the reward with this name.
+    #[must_use]
+    pub fn maximize(self, reward: impl Into<String>) -> Self {
+        self.wanting(Wanted::Greatest(reward.into()))
+    }
+
+    fn wanting(self, wanted: Wanted) -> Self {
+        Self { settings: Settings { aim: Some(wanted), ..self.settings }, ..self }
     }
 
     /// Sets the value of `p`, for a file whose probabilities are polynomials in `p`.
@@ -234,11 +244,9 @@ impl ChainReader {
     /// such as [`Error::RowSum`](crate::Error::RowSum), with an [`Error::OnLine`](crate::Error::OnLine) in between if one line is at fault.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<ChainFile> {
         let path = path.as_ref();
-        let read = source::open(path).and_then(|mut file| {
-            let size = file.metadata().ok().map(|metadata| metadata.len());
-            self.parse(path, &mut file, size)
-        });
-        read.map_err(|error| error.in_file(path))
+        self.open(path)
+            .and_then(|contents| self.chain(path, contents))
+            .map_err(|error| error.in_file(path))
     }
 
     /// Reads a chain from any reader, such as standard input. `name` is used to detect the format and in error
@@ -249,13 +257,51 @@ impl ChainReader {
     /// chain.
     pub fn read_from(&self, name: impl AsRef<Path>, mut reader: impl Read) -> Result<ChainFile> {
         let name = name.as_ref();
-
-        self.parse(name, &mut reader, None).map_err(|error| error.in_file(name))
+        let contents = self.parse(name, &mut reader, None);
+        contents
+            .and_then(|contents| self.chain(name, contents))
+            .map_err(|error| error.in_file(name))
     }
 
-    /// Reads a chain from `reader`. `size` is given only for a file on disk, and only then are the files beside it
-    /// read.
-    fn parse(&self, name: &Path, reader: &mut dyn Read, size: Option<u64>) -> Result<ChainFile> {
+    /// Reads a Markov decision process from a DRN file or from a table such as `from,action,to,probability`, and solves
+    /// nothing. The reader needs no [`aim`](Self::aim).
+    ///
+    /// # Errors
+    /// Returns the errors of [`read`](Self::read), and an error if the file has no actions.
+    pub fn read_decisions(&self, path: impl AsRef<Path>) -> Result<DecisionFile> {
+        let path = path.as_ref();
+        let contents = self.expecting_actions().open(path);
+        contents.and_then(|contents| self.decisions(contents)).map_err(|error| error.in_file(path))
+    }
+
+    /// Reads a Markov decision process from any reader. `name` is used to detect the format and in error messages.
+    ///
+    /// # Errors
+    /// Returns the errors of [`read_decisions`](Self::read_decisions).
+    pub fn read_decisions_from(
+        &self,
+        name: impl AsRef<Path>,
+        mut reader: impl Read,
+    ) -> Result<DecisionFile> {
+        let name = name.as_ref();
+        let contents = self.expecting_actions().parse(name, &mut reader, None);
+        contents.and_then(|contents| self.decisions(contents)).map_err(|error| error.in_file(name))
+    }
+
+    fn expecting_actions(&self) -> Self {
+        let mut reader = self.clone();
+        reader.settings.has_actions = true;
+        reader
+    }
+
+    fn open(&self, path: &Path) -> Result<Contents> {
+        let mut file = source::open(path)?;
+        let size = file.metadata().ok().map(|metadata| metadata.len());
+        self.parse(path, &mut file, size)
+    }
+
+    /// Parses the text of `reader`. `size` is given only for a file on disk, and only then are the labels beside it read.
+    fn parse(&self, name: &Path, reader: &mut dyn Read, size: Option<u64>) -> Result<Contents> {
         // The size of a file bounds the work of reading it.
         let meter = Meter::new(&self.budget.clone().with_limit(u64::MAX), "reading the file");
         let mut reader = Watched::new(reader, size, &meter);
@@ -268,63 +314,49 @@ impl ChainReader {
             ));
         }
         let parametric = formulas::settle(&states, &mut steps)?;
-        let shared_transitions =
-            if steps.has_action_labels { steps.repeated_transitions() } else { HashSet::new() };
-        let offers =
-            if self.settings.reward_files.is_empty() { HashSet::new() } else { steps.offers() };
-        let (mut chain, choices) = match self.settings.aim {
-            Some(aim) => self.best_play(aim, &states, &mut steps)?,
-            None => {
-                let mut transitions = meter.scoped(|| {
-                    row_sums::transitions(states.len(), &|state| states.get(state), &mut steps)
-                })?;
-                match &parametric {
-                    // A state that cannot be left at just this value of `p` is not absorbing.
-                    Some(parametric) => transitions.absorbing.clone_from(&parametric.chain.is_end),
-                    None => transitions.absorb_loops(),
-                }
-                (Chain::from_parts(states, 0, transitions).with_budget(&self.budget), Vec::new())
-            }
-        };
-        let Steps { start, absorbing, labels, rewards, headers, mut remarks, .. } = { steps };
+        if size.is_some() && steps.labels.as_ref().is_some_and(Labelled::is_empty) {
+            steps.labels = Some(labels::beside(name, states.len())?);
+        }
         let has_files_beside = size.is_some()
             && Format::of(name, &head, &self.settings.columns) == Ok(Format::Explicit);
-        let labels = match labels {
-            Some(labels) if labels.is_empty() && size.is_some() => {
-                labels::beside(name, chain.names().len())?
-            }
-            labels => labels.unwrap_or_default(),
-        };
+        Ok(Contents { states, steps, parametric, has_files_beside })
+    }
 
+    fn decisions(&self, contents: Contents) -> Result<DecisionFile> {
+        DecisionFile::new(contents.states, contents.steps, &self.budget)
+    }
+
+    fn chain(&self, name: &Path, contents: Contents) -> Result<ChainFile> {
+        if self.settings.aim.is_some() {
+            return self.decisions(contents)?.under_policy();
+        }
+        let Contents { states, mut steps, parametric, has_files_beside } = contents;
+        let meter = steps.meter.clone();
+        let shared_transitions =
+            if steps.has_action_labels { steps.repeated_transitions() } else { HashSet::new() };
+        let mut transitions = meter.scoped(|| {
+            row_sums::transitions(states.len(), &|state| states.get(state), &mut steps)
+        })?;
+        match &parametric {
+            // A state that cannot be left at just this value of `p` is not absorbing.
+            Some(parametric) => transitions.absorbing.clone_from(&parametric.chain.is_end),
+            None => transitions.absorb_loops(),
+        }
+        let mut chain = Chain::from_parts(states, 0, transitions).with_budget(&self.budget);
+        let Steps { start, absorbing, labels, rewards, headers, mut remarks, .. } = { steps };
+        let labels = labels.unwrap_or_default();
         if let Some(absorbing) = absorbing {
             chain = chain.ending_only_in(&absorbing)?;
         }
-        let typed = self
-            .settings
-            .start
-            .as_ref()
-            .map(|text| Given::typed(text, chain.names()))
-            .transpose()?;
-        let start = match typed.or(start) {
-            Some(given) => Some(given.start(chain.names(), &meter)?),
-            None => labels::start(&labels)?.map(Start::at),
-        };
+        let start = Given::chosen(&self.settings, start, &labels, chain.names(), &meter)?;
         let is_start_assumed = start.is_none();
         chain = chain.with_start(start.unwrap_or(Start::at(0)));
         let first_state = chain.process().start.first();
 
-        let mut ledger = Ledger::new(&chain, rewards, &self.settings, &mut remarks, &meter);
+        let mut ledger =
+            Ledger::new(Earner::Chain(&chain), rewards, &self.settings, &mut remarks, &meter);
         ledger.shared_transitions = shared_transitions;
-        ledger.headers = headers;
-        ledger.offer(offers, &choices);
-        for path in self.reward_paths(has_files_beside.then_some(name)) {
-            ledger.read(&path)?;
-        }
-        self.settings.columns.check_found(&ledger.headers)?;
-        if self.settings.rewards_sheet.is_some() && self.settings.reward_files.is_empty() {
-            return Err(unreadable!("a sheet of rewards is named, but no workbook")
-                .settled_by("to name the workbook, which may be this file", "rewards"));
-        }
+        ledger.read_all(&self.reward_paths(has_files_beside.then_some(name)), headers)?;
         if self.settings.p.is_some() && parametric.is_none() && !ledger.uses_p {
             return Err(unreadable!("p has a value, but no probability or reward depends on it"));
         }
@@ -359,7 +391,7 @@ impl ChainReader {
             remarks: remarks.sorted(),
             labels,
             rewards,
-            choices,
+            choices: Vec::new(),
             family,
             settings: self.settings.clone(),
             is_start_assumed,
@@ -375,8 +407,7 @@ impl ChainReader {
         sample: &Chain<String>,
         labels: &Labelled,
     ) -> Result<Family<String>> {
-        let is_target = marked(&self.settings.targets, sample.names(), labels)?;
-        let is_avoided = marked(&self.settings.avoided, sample.names(), labels)?;
+        let [is_target, is_avoided] = stops(&self.settings, sample.names(), labels)?;
         chain.start = sample.process().start.clone();
         if chain.start.state().is_some_and(|start| is_target[start] || is_avoided[start]) {
             return Err(unreadable!(
@@ -399,37 +430,6 @@ impl ChainReader {
         Ok(Family::from_parts(sample.states().to_vec(), chain, range).with_budget(&self.budget))
     }
 
-    /// Solves a table with actions. Returns the chain of the optimal policy, and each state's optimal action.
-    fn best_play(
-        &self,
-        aim: Aim,
-        states: &Names<String>,
-        steps: &mut Steps,
-    ) -> Result<(Chain<String>, Choices)> {
-        if !steps.has_actions() || self.settings.is_by_columns() {
-            return Err(unreadable!(
-                "an aim needs a table under `from,action,to,probability`, which is read by rows"
-            ));
-        }
-        let labels = Labelled::new();
-        let typed =
-            self.settings.start.as_ref().map(|text| Given::typed(text, states)).transpose()?;
-        let given = typed.as_ref().or(steps.start.as_ref());
-        let start = given.map_or(Ok(Start::at(0)), |given| given.start(states, &steps.meter))?;
-        let is_target = marked(&self.settings.targets, states, &labels)?;
-        let is_avoided = marked(&self.settings.avoided, states, &labels)?;
-        let best = Actions::of(states.all(), steps)?.best_play(
-            aim,
-            &start,
-            is_target,
-            &is_avoided,
-            &self.budget,
-        )?;
-        let choices =
-            best.choices().map(|(state, action)| (state.clone(), action.clone())).collect();
-        Ok((best.chain().clone().with_chosen_ends(false), choices))
-    }
-
     /// The files of rewards that lie `beside` an explicit chain, and then the files that the caller named.
     fn reward_paths(&self, beside: Option<&Path>) -> Vec<PathBuf> {
         let is_named = |path: &Path| {
@@ -448,15 +448,8 @@ impl ChainReader {
 
     /// Stops the chain at the reader's targets and avoided states. Returns, for each state, whether it is one of those.
     fn stop(&self, chain: &mut Chain<String>, labels: &Labelled) -> Result<Vec<bool>> {
-        let is_target = marked(&self.settings.targets, chain.names(), labels)?;
-        let is_avoided = marked(&self.settings.avoided, chain.names(), labels)?;
+        let [is_target, is_avoided] = stops(&self.settings, chain.names(), labels)?;
         let states = 0..is_target.len();
-        if let Some(state) = states.clone().find(|&state| is_target[state] && is_avoided[state]) {
-            return Err(unreadable!(
-                "the state `{}` is both a target and to be avoided",
-                excerpt(&chain.names().get(state))
-            ));
-        }
         let is_stopped: Vec<bool> =
             states.clone().map(|state| is_target[state] || is_avoided[state]).collect();
         if !self.settings.targets.is_empty() {
@@ -470,150 +463,4 @@ impl ChainReader {
         }
         Ok(is_stopped)
     }
-}
-
-/// Fills in the `steps`, and returns the states' names. The `head` has been read already.
-fn read_steps(
-    name: &Path,
-    head: &[u8],
-    rest: &mut dyn Read,
-    steps: &mut Steps,
-) -> Result<Names<String>> {
-    /// The most memory that a parsed tree takes for each byte of its text.
-    const TREE_BYTES: u64 = 12;
-    let bytes = head.chain(rest);
-    let sheet = steps.settings.sheet.clone();
-    let is_workbook = workbook::is_wanted(head, sheet.as_deref())?;
-    if steps.settings.sequences {
-        if steps.settings.is_by_columns() {
-            return Err(unreadable!(
-                "observed paths have no columns to read by; leave that setting out"
-            ));
-        }
-        let names = if is_workbook {
-            let rows = workbook::rows(&source::whole(bytes, MAX_WHOLE)?, sheet.as_deref())?;
-            sequences::of_rows(rows.into_iter().map(Ok), steps)
-        } else {
-            sequences::of_text(head, bytes, steps)
-        };
-        return names.map(Names::from);
-    }
-    if steps.settings.wide || steps.settings.time_format.is_some() {
-        return Err(unreadable!("a wide table and a time format are only for observations")
-            .settled_by("to count their transitions", "sequences"));
-    }
-    if is_workbook {
-        let rows = workbook::rows(&source::whole(bytes, MAX_WHOLE)?, sheet.as_deref())?;
-        if rows.iter().all(|row| row.has_typed_numbers) {
-            steps.take_point_as_decimal();
-        }
-        return read_sheet(rows.into_iter().map(Ok), false, steps).map(Names::from);
-    }
-    let format = Format::of(name, head, &steps.settings.columns)?;
-    match format {
-        Format::Explicit => {
-            steps.labels = Some(Labelled::new());
-            explicit::read(Stream::new(bytes), steps)
-        }
-        Format::Drn => drn::read(Stream::new(bytes), steps),
-        Format::MatrixMarket => matrix_market::read(Stream::new(bytes), steps),
-        Format::Sheet { separator } => {
-            read_sheet(Rows::new(Stream::new(bytes), separator), separator == b' ', steps)
-                .map(Names::from)
-        }
-        Format::Json | Format::Yaml | Format::Code => {
-            let bytes = source::whole(bytes, MAX_WHOLE)?;
-            steps.meter.reserve(TREE_BYTES * bytes.len() as u64)?;
-            let text = source::decode(&bytes)?;
-            match format {
-                Format::Json => nested::read(&json::parse(&text)?, None, steps),
-                Format::Yaml => nested::read(&yaml::parse(&text)?, None, steps),
-                _ => snippet::read(&text, steps),
-            }
-            .map(Names::from)
-        }
-    }
-}
-
-/// Reads a table of transitions if one of the first rows is the header of one, and otherwise reads a matrix.
-fn read_sheet(
-    mut rows: impl Iterator<Item = Result<Row>>,
-    is_spaced: bool,
-    steps: &mut Steps,
-) -> Result<Vec<String>> {
-    let mut held = rows.by_ref().take(MOST_TITLES).collect::<Result<Vec<Row>>>()?;
-    if let Some(row) = held.iter().find(|row| sequences::is_observed(row)) {
-        let fault = unreadable!(
-            "`{}` belongs to neither a matrix nor a table of transitions",
-            excerpt(&row.text())
-        );
-        return Err(fault
-            .settled_by("to count the transitions of observed paths", "sequences")
-            .on_line(row.line));
-    }
-    let titles = held.iter().take_while(|row| row.numbers().count() < 2).count();
-    if let Some(header) = held[..titles].iter().position(|row| step_table::is_header(row, steps))
-        && !held.get(header + 1).is_some_and(|below| {
-            step_table::is_row_of_matrix(&held[header], below, &steps.settings.columns)
-        })
-    {
-        for title in held.drain(..header) {
-            steps.remarks.skip(title.line, &title.text())?;
-        }
-        return step_table::read(held.into_iter().map(Ok).chain(rows), States::default(), steps);
-    }
-    let settings = &steps.settings;
-    let assigns_ends =
-        [Role::From, Role::To].into_iter().any(|role| settings.columns.assigns(role));
-    let expects_table =
-        settings.aim.is_some() || (assigns_ends && settings.reward_files.is_empty());
-    if expects_table
-        && titles > 0
-        && let Some(header) = held.iter().find(|row| row.filled().len() > 1)
-    {
-        return Err(roles::missing(&[Role::From, Role::To], header));
-    }
-    for row in rows {
-        let row = row?;
-        steps.meter.reserve(row.bytes())?;
-        held.push(row);
-    }
-    formulas::mark(&mut held);
-    matrix::read(layout::table(held, is_spaced, &mut steps.remarks)?, steps)
-}
-
-/// Marks the states that have these names or labels.
-fn marked(names: &[String], states: &Names<String>, labels: &Labelled) -> Result<Vec<bool>> {
-    let mut is_marked = vec![false; states.len()];
-    let mut mark = |names: Vec<&str>| {
-        let spelt: Vec<Cow<str>> = names.iter().map(|name| canonical(name)).collect();
-        let positions =
-            states.positions(&spelt.iter().map(|name| &name[..]).collect::<Vec<&str>>());
-        let mut unknown = Vec::new();
-        for (&name, position) in names.iter().zip(positions) {
-            match (position, labels.get(name)) {
-                (Some(state), _) => is_marked[state] = true,
-                (None, Some(labelled)) => {
-                    labelled.iter().for_each(|&state| is_marked[state] = true)
-                }
-                (None, None) => unknown.push(name.to_owned()),
-            }
-        }
-        unknown
-    };
-    let lists = mark(names.iter().map(String::as_str).collect());
-    match mark(lists.iter().flat_map(|list| split_list(list)).collect()).first() {
-        Some(name) => Err(unknown(name)),
-        None => Ok(is_marked),
-    }
-}
-
-/// Splits a list at the commas that are outside all brackets.
-fn split_list(list: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0;
-    let parts = list.split(move |letter: char| {
-        depth += i32::from("([{".contains(letter)) - i32::from(")]}".contains(letter));
-        letter == ',' && depth == 0
-    });
-    parts.map(str::trim)
 }

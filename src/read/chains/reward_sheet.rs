@@ -3,7 +3,7 @@
 use super::spellings::canonical;
 use super::step_table;
 use super::steps::Steps;
-use crate::chain::Chain;
+use crate::chain::Names;
 use crate::error::Result;
 use crate::number::excerpt;
 use crate::read::numbers::{has_digit, is_in_p, is_number};
@@ -34,11 +34,11 @@ impl Layout {
     /// Detects the layout, and returns it with the rows under the header. A sheet of two columns needs no header.
     pub fn of<'a>(
         rows: &'a [Row],
-        chain: &Chain<String>,
+        states: &Names<String>,
         columns: &Columns,
         remarks: &mut Remarks,
     ) -> Result<(Self, Vec<&'a Row>)> {
-        let is_state = |cell: &str| chain.names().positions(&[&canonical(cell)])[0].is_some();
+        let is_state = |cell: &str| states.positions(&[&canonical(cell)])[0].is_some();
         let mut table = Vec::new();
         for row in rows {
             let is_lone = row.filled().len() == 1 && !row.cell(0).is_empty();

@@ -3,8 +3,8 @@
 //! A line of `.srew` is `state reward`, and a line of `.trew` is `from to reward`. PRISM's files begin with the numbers
 //! of states and of entries, and may name the reward in a comment before that.
 
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use super::explicit::index;
 use super::reward_sheet::{Layout, UNNAMED};
@@ -13,9 +13,9 @@ use super::spellings::canonical;
 use super::start::unknown;
 use super::steps::Steps;
 use crate::budget::Meter;
-use crate::chain::{Chain, Names};
+use crate::chain::{Chain, Choices, Names};
 use crate::error::{Error, Result, listed};
-use crate::model::Earnings;
+use crate::model::{Earnings, Transitions};
 use crate::number::{Fraction, excerpt};
 use crate::read::remark::{Remark, Remarks};
 use crate::read::sheet::{self, Row};
@@ -27,21 +27,60 @@ use crate::read::workbook;
 /// The extensions of the files of PRISM and Storm.
 pub const EXTENSIONS: [&str; 2] = ["srew", "trew"];
 
-/// Collects the rewards of a chain from several files.
+/// The model that earns the rewards. A reward is kept for each of its *rows*, which are the states of a chain or the
+/// options of a decision process.
+#[derive(Clone, Copy)]
+pub enum Earner<'a> {
+    Chain(&'a Chain<String>),
+    Process(&'a Choices<String, String>),
+}
+
+impl<'a> Earner<'a> {
+    fn names(self) -> &'a Names<String> {
+        match self {
+            Self::Chain(chain) => chain.names(),
+            Self::Process(process) => &process.states,
+        }
+    }
+
+    fn rows(self) -> &'a Transitions {
+        match self {
+            Self::Chain(chain) => &chain.process().transitions,
+            Self::Process(process) => &process.decisions.rows,
+        }
+    }
+
+    fn actions(self) -> &'a [String] {
+        match self {
+            Self::Chain(_) => &[],
+            Self::Process(process) => process.actions(),
+        }
+    }
+
+    /// The rows of a state that have this action, or all of its rows if no action is given.
+    fn rows_of(self, state: usize, action: Option<&str>) -> Vec<usize> {
+        match self {
+            Self::Chain(_) => vec![state],
+            Self::Process(process) => {
+                let has_action = |&option: &usize| {
+                    action.is_none() || process.action(option).map(String::as_str) == action
+                };
+                process.decisions.options(state).filter(has_action).collect()
+            }
+        }
+    }
+}
+
+/// Collects the rewards of a chain or of a decision process from several files.
 pub struct Ledger<'a> {
-    chain: &'a Chain<String>,
+    earner: Earner<'a>,
     pub rewards: Vec<(String, Earnings)>,
     /// The transitions that a `.tra` file lists under several actions.
     pub shared_transitions: HashSet<[usize; 2]>,
     /// Whether some reward depends on `p`.
     pub uses_p: bool,
     /// The header of each table with roles that has been read.
-    pub headers: Vec<Row>,
-    /// For a table of actions, each state with an action and, unless it is `None`, a next state under that action.
-    /// An action of `None` stands for any.
-    offers: HashSet<(usize, Option<String>, Option<usize>)>,
-    /// The action that the optimal policy plays in each state, by the state's name.
-    played: HashMap<String, String>,
+    headers: Vec<Row>,
     settings: &'a Settings,
     remarks: &'a mut Remarks,
     meter: &'a Meter,
@@ -53,7 +92,7 @@ pub struct Ledger<'a> {
 impl<'a> Ledger<'a> {
     /// Begins with the `rewards` of the chain's own file.
     pub fn new(
-        chain: &'a Chain<String>,
+        earner: Earner<'a>,
         rewards: Vec<(String, Earnings)>,
         settings: &'a Settings,
         remarks: &'a mut Remarks,
@@ -62,13 +101,11 @@ impl<'a> Ledger<'a> {
         let both_kinds = |(name, _): &(String, _)| [(name.clone(), false), (name.clone(), true)];
         let given = rewards.iter().flat_map(both_kinds).collect();
         Self {
-            chain,
+            earner,
             rewards,
             shared_transitions: HashSet::new(),
             uses_p: false,
             headers: Vec::new(),
-            offers: HashSet::new(),
-            played: HashMap::new(),
             settings,
             remarks,
             meter,
@@ -76,19 +113,19 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// Takes the transitions of every action in a table of actions, and the `choices` of the optimal policy.
-    pub fn offer(&mut self, offers: HashSet<(usize, String, usize)>, choices: &[(String, String)]) {
-        for (state, action, next) in offers {
-            self.offers.extend([
-                (state, Some(action.clone()), Some(next)),
-                (state, Some(action), None),
-                (state, None, Some(next)),
-            ]);
+    /// Reads the files at these `paths`. `headers` has the header of each table with roles in the model's own file.
+    pub fn read_all(&mut self, paths: &[PathBuf], headers: Vec<Row>) -> Result<()> {
+        self.headers = headers;
+        paths.iter().try_for_each(|path| self.read(path))?;
+        self.settings.columns.check_found(&self.headers)?;
+        if self.settings.rewards_sheet.is_some() && self.settings.reward_files.is_empty() {
+            return Err(unreadable!("a sheet of rewards is named, but no workbook")
+                .settled_by("to name the workbook, which may be this file", "rewards"));
         }
-        self.played = choices.iter().cloned().collect();
+        Ok(())
     }
 
-    pub fn read(&mut self, path: &Path) -> Result<()> {
+    fn read(&mut self, path: &Path) -> Result<()> {
         let remarks = match &source::extension(path)[..] {
             "srew" => self.read_explicit(path, false).map(|()| Vec::new()),
             "trew" => self.read_explicit(path, true).map(|()| Vec::new()),
@@ -109,46 +146,50 @@ impl<'a> Ledger<'a> {
         if !self.given.insert((name.into(), is_on_steps)) {
             return Err(unreadable!("the reward `{}` is given twice; rename one", excerpt(name)));
         }
-        let states = self.chain.names().len();
-        self.meter.reserve((size_of::<u32>() * states) as u64)?;
+        let rows = self.earner.rows().states();
+        self.meter.reserve((size_of::<u32>() * rows) as u64)?;
         Ok(self.rewards.iter().position(|(known, _)| known == name).unwrap_or_else(|| {
-            self.rewards.push((name.into(), Earnings::none(states)));
+            self.rewards.push((name.into(), Earnings::none(rows)));
             self.rewards.len() - 1
         }))
     }
 
-    /// The factor that turns a reward into an expected reward for `state`. It is the probability of the transition if
-    /// `to` is given, and otherwise 1.
-    /// An action that is not played, and its transitions, earn nothing.
-    fn share(&self, state: usize, action: Option<&str>, to: Option<usize>) -> Result<Fraction> {
-        let name = |state: usize| excerpt(&self.chain.names().get(state));
-        let is_offered = self.offers.contains(&(state, action.map(String::from), to));
-        if let Some(action) = action {
-            if !is_offered {
-                let leading =
-                    to.map_or(String::new(), |to| format!(" that leads to `{}`", name(to)));
-                return Err(unreadable!(
-                    "the state `{}` has no action `{}`{leading}",
-                    name(state),
-                    excerpt(action)
-                ));
-            }
-            if self.played.get(&self.chain.names().get(state)).is_none_or(|played| played != action)
-            {
-                return Ok(0.into());
-            }
+    /// The rows that earn a reward, each with the factor that turns the reward into an expected one. That is the
+    /// probability of the transition if `to` is given, and otherwise 1.
+    fn shares(
+        &self,
+        state: usize,
+        action: Option<&str>,
+        to: Option<usize>,
+    ) -> Result<Vec<(usize, Fraction)>> {
+        let share = |row: usize| match to {
+            Some(to) => Some((row, self.earner.rows().chance(row, to)?)),
+            None => Some((row, 1.into())),
+        };
+        let shares: Vec<(usize, Fraction)> =
+            self.earner.rows_of(state, action).into_iter().filter_map(share).collect();
+        if !shares.is_empty() {
+            return Ok(shares);
         }
-        let Some(to) = to else { return Ok(1.into()) };
-        let chance =
-            self.chain.process().transitions.chance(state, to).or(is_offered.then(|| 0.into()));
-        chance.ok_or_else(|| {
-            unreadable!("the chain has no step from `{}` to `{}`", name(state), name(to))
+        let name = |state: usize| excerpt(&self.earner.names().get(state));
+        let leading = to.map_or(String::new(), |to| format!(" that leads to `{}`", name(to)));
+        Err(match (action, to) {
+            (Some(action), _) => unreadable!(
+                "the state `{}` has no action `{}`{leading}",
+                name(state),
+                excerpt(action)
+            ),
+            (None, to) => unreadable!(
+                "the chain has no step from `{}` to `{}`",
+                name(state),
+                name(to.expect("every state has a row"))
+            ),
         })
     }
 
     /// The states that are named 0, 1, 2 and so on, as `.srew` and `.trew` files name them.
     fn numbered_states(&self) -> Result<Vec<usize>> {
-        let names = self.chain.names();
+        let names = self.earner.names();
         if matches!(names, Names::Numbered { numbers, .. } if numbers.start == 0) {
             return Ok((0..names.len()).collect());
         }
@@ -162,7 +203,7 @@ impl<'a> Ledger<'a> {
     }
 
     fn read_explicit(&mut self, path: &Path, is_on_steps: bool) -> Result<()> {
-        let states = self.chain.names().len();
+        let states = self.earner.names().len();
         let numbered = self.numbered_states()?;
         let mut name = UNNAMED.to_owned();
         let mut column = None;
@@ -214,8 +255,10 @@ impl<'a> Ledger<'a> {
                         "several actions share this transition, and the file does not say which of them earns the reward; export the model as DRN, or without its actions"
                     ));
                 }
-                let mean = Fraction::from_cell(reward)? * self.share(from, None, to)?;
-                self.rewards[column].1.add(from, mean);
+                let reward = Fraction::from_cell(reward)?;
+                for (row, share) in self.shares(from, None, to)? {
+                    self.rewards[column].1.add(row, share * &reward);
+                }
             }
             Ok(())
         })?;
@@ -247,10 +290,10 @@ impl<'a> Ledger<'a> {
         // probabilities.
         let mut cells = Steps::new(&Settings::default(), self.meter);
         let (layout, body) =
-            Layout::of(&rows, self.chain, &self.settings.columns, &mut cells.remarks)?;
+            Layout::of(&rows, self.earner.names(), &self.settings.columns, &mut cells.remarks)?;
         self.headers.extend(layout.header.clone());
         if layout.action.is_some()
-            && self.settings.aim.is_none()
+            && matches!(self.earner, Earner::Chain(_))
             && let Some(header) = &layout.header
         {
             return Err(unreadable!(
@@ -258,8 +301,7 @@ impl<'a> Ledger<'a> {
             )
             .on_line(header.line));
         }
-        let is_action =
-            |name: &String| self.offers.iter().any(|(_, action, _)| action.as_ref() == Some(name));
+        let is_action = |name: &String| self.earner.actions().contains(name);
         if layout.action.is_none()
             && layout.rewards.len() > 1
             && layout.rewards.iter().all(|(_, name)| is_action(name))
@@ -280,7 +322,7 @@ impl<'a> Ledger<'a> {
         for (place, row) in body.iter().enumerate() {
             let to = targets.as_ref().map(|targets| targets[place]);
             let action = layout.action.map(|column| canonical(row.cell(column)));
-            shares.push(self.share(states[place], action.as_deref(), to).on_line(row.line)?);
+            shares.push(self.shares(states[place], action.as_deref(), to).on_line(row.line)?);
             if !seen.insert((states[place], action, to)) {
                 return Err(given_twice().on_line(row.line));
             }
@@ -300,14 +342,16 @@ impl<'a> Ledger<'a> {
             return Err(fault.settled_by("for a chain in p", "p").on_line(row.line));
         }
         for cell in &cells.steps {
-            let mean = cells.chance(cell).fraction() * &shares[cell.from as usize];
-            self.rewards[columns[cell.to as usize]].1.add(states[cell.from as usize], mean);
+            let reward = cells.chance(cell).fraction();
+            for (row, share) in &shares[cell.from as usize] {
+                self.rewards[columns[cell.to as usize]].1.add(*row, &reward * share);
+            }
         }
-        let left_out = (0..self.chain.names().len()).filter(|&state| {
+        let left_out = (0..self.earner.names().len()).filter(|&state| {
             targets.is_none() && layout.action.is_none() && !seen.contains(&(state, None, None))
         });
         let left_out: Vec<String> = left_out
-            .map(|state| format!("`{}`", excerpt(&self.chain.names().get(state))))
+            .map(|state| format!("`{}`", excerpt(&self.earner.names().get(state))))
             .collect();
         if !left_out.is_empty() {
             cells.remarks.assume(
@@ -321,7 +365,7 @@ impl<'a> Ledger<'a> {
     fn states_in(&self, rows: &[&Row], column: usize) -> Result<Vec<usize>> {
         let names: Vec<_> = rows.iter().map(|row| canonical(row.cell(column))).collect();
         let found = self
-            .chain
+            .earner
             .names()
             .positions(&names.iter().map(|name| &name[..]).collect::<Vec<&str>>());
         rows.iter()

@@ -65,7 +65,7 @@ pub fn transitions(
                 misses.far.push(state);
             }
         }
-        let total = over_own_sum(&mut weights);
+        let total = if sum.is_one() { sum } else { over_own_sum(&mut weights) };
         builder.push(&mut weights, total)?;
     }
     if !steps.settings.sequences {

@@ -1,8 +1,11 @@
 //! The settings of a [`ChainReader`](crate::ChainReader), and the flag of each.
 
+use std::fmt;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use crate::chain::Aim;
+use crate::error::{Error, Result};
 use crate::flag::{Described, Flag, assign, each, if_on};
 use crate::number::Fraction;
 use crate::number::excerpt;
@@ -16,7 +19,9 @@ pub struct Settings {
     /// The states and labels that are made the only absorbing states.
     pub targets: Vec<String>,
     pub avoided: Vec<String>,
-    pub aim: Option<Aim>,
+    pub aim: Option<Wanted>,
+    /// Whether a Markov decision process is wanted, even if there is no aim.
+    pub has_actions: bool,
     pub p: Option<Fraction>,
     /// Whether probabilities may depend on `p` though it has no value.
     pub formulas: bool,
@@ -36,6 +41,52 @@ pub struct Settings {
     pub time_format: Option<String>,
 }
 
+/// What the policy of a Markov decision process is to optimize.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    Aim(Aim),
+    /// The least expected total of the reward with this name.
+    Least(String),
+    Greatest(String),
+}
+
+impl Wanted {
+    /// The name of the reward that is optimized, if one is.
+    pub fn reward(&self) -> Option<&str> {
+        match self {
+            Self::Aim(_) => None,
+            Self::Least(name) | Self::Greatest(name) => Some(name),
+        }
+    }
+}
+
+impl fmt::Display for Wanted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Aim(aim) => aim.fmt(f),
+            Self::Least(name) => write!(f, "min:{name}"),
+            Self::Greatest(name) => write!(f, "max:{name}"),
+        }
+    }
+}
+
+impl FromStr for Wanted {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (word, name) = text.split_once(':').unwrap_or((text, ""));
+        match (&word.trim().to_lowercase()[..], name.trim()) {
+            ("min", name) if !name.is_empty() => Ok(Self::Least(name.into())),
+            ("max", name) if !name.is_empty() => Ok(Self::Greatest(name.into())),
+            _ => text.parse().map(Self::Aim).map_err(|_| Error::Unknown {
+                what: "aim",
+                found: excerpt(text),
+                expected: "fastest, slowest, likeliest, unlikeliest, min:REWARD or max:REWARD",
+            }),
+        }
+    }
+}
+
 /// Whether the rows or the columns of a matrix hold the transitions out of a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -44,6 +95,10 @@ pub enum Direction {
 }
 
 impl Settings {
+    pub fn expects_actions(&self) -> bool {
+        self.has_actions || self.aim.is_some()
+    }
+
     pub fn is_by_columns(&self) -> bool {
         self.direction == Some(Direction::Columns)
     }
@@ -69,10 +124,10 @@ pub static FLAGS: [Described<Settings>; 16] = [
         get: |settings| each(&settings.avoided),
     },
     Described {
-        flag: Flag::single(CHAIN, "aim", "fastest|likeliest", "What the policy optimizes, in a table with a column of actions")
+        flag: Flag::single(CHAIN, "aim", "AIM", "What the policy of a Markov decision process optimizes: fastest, slowest, likeliest, unlikeliest, min:REWARD or max:REWARD")
             .conflicting(&["sequences", "by-columns"]),
         set: |settings, values| assign(&mut settings.aim, Some(values.parsed()?)),
-        get: |settings| each(settings.aim),
+        get: |settings| each(&settings.aim),
     },
     Described {
         flag: Flag::single(CHAIN, "p", "VALUE", "The value of p in probabilities such as 1-p; without it, the report gives formulas in p"),
@@ -139,7 +194,7 @@ pub static FLAGS: [Described<Settings>; 16] = [
 ];
 
 /// Reads a list such as `id=customer,state=page`. A comma that no `ROLE=` follows is part of a header.
-fn assign_columns(columns: &mut Columns, list: &str) -> crate::error::Result<()> {
+fn assign_columns(columns: &mut Columns, list: &str) -> Result<()> {
     let parts: Vec<&str> = list.split(',').collect();
     for assignment in parts.chunk_by(|_, next| !next.contains('=')).map(|parts| parts.join(",")) {
         let (role, header) = assignment.split_once('=').ok_or_else(|| {

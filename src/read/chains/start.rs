@@ -1,7 +1,9 @@
 //! The start of a chain that is read: one state, or a distribution such as `well:900,ill:100`.
 
+use super::labels;
+use super::settings::Settings;
 use super::spellings::canonical;
-use super::steps::Given;
+use super::steps::{Given, Labelled};
 use crate::budget::Meter;
 use crate::chain::{Names, Shares, start_of};
 use crate::error::{Error, Result};
@@ -10,7 +12,22 @@ use crate::number::{Fraction, excerpt};
 use crate::read::text::unreadable;
 
 impl Given {
-    pub fn start(&self, states: &Names<String>, meter: &Meter) -> Result<Start> {
+    /// The start that the caller typed, or else the one that the file gives or labels, if there is any.
+    pub fn chosen(
+        settings: &Settings,
+        in_file: Option<Self>,
+        labels: &Labelled,
+        states: &Names<String>,
+        meter: &Meter,
+    ) -> Result<Option<Start>> {
+        let typed = settings.start.as_ref().map(|text| Self::typed(text, states)).transpose()?;
+        match typed.or(in_file) {
+            Some(given) => given.start(states, meter).map(Some),
+            None => Ok(labels::start(labels)?.map(Start::at)),
+        }
+    }
+
+    fn start(&self, states: &Names<String>, meter: &Meter) -> Result<Start> {
         let (shares, kind) = match self {
             Self::State(name) => {
                 return position(states, name).map(Start::at).ok_or_else(|| unknown(name));
@@ -28,7 +45,7 @@ impl Given {
 
     /// Reads what a user typed. The name of a state means that state, even if it has a colon. In a distribution,
     /// whole numbers are weights, and any other numbers are probabilities.
-    pub fn typed(text: &str, states: &Names<String>) -> Result<Self> {
+    fn typed(text: &str, states: &Names<String>) -> Result<Self> {
         if position(states, text).is_some() || !text.contains(':') {
             return Ok(Self::State(text.into()));
         }

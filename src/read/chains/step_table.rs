@@ -1,5 +1,7 @@
 //! Reads a table with a row for each transition, under a header such as `from,to,probability`. The table is streamed.
 
+use super::reward_columns::RewardColumn;
+use super::settings::{Settings, Wanted};
 use super::spellings::{States, canonical, refuse_error_value};
 use super::steps::Steps;
 use crate::error::{Error, Result};
@@ -152,6 +154,7 @@ struct Header {
     /// The column of weights, or `None` if each row is one observed transition.
     weight: Option<usize>,
     action: Option<usize>,
+    rewards: Vec<RewardColumn>,
     names: Row,
     /// The number of columns by which the rows are shifted right. It is 1 for R's output, whose row names have no
     /// header.
@@ -163,14 +166,17 @@ impl Header {
         let [from, to] = ends(&names, &steps.settings.columns).expect("it is a header");
         let action = action_column(&names, &steps.settings.columns);
         steps.headers.push(names.clone());
-        if let Some(column) = action.filter(|_| steps.settings.aim.is_none()) {
+        if let Some(column) = action.filter(|_| !steps.settings.expects_actions()) {
             let fault = unreadable!(
                 "the column `{}` seems to hold actions, which a Markov chain does not have; if it holds something else, rename it or skip it",
                 excerpt(names.cell(column))
             );
             return Err(fault.settled_by("to find an optimal policy", "aim"));
         }
-        let named: Vec<usize> = [from, to].into_iter().chain(action).collect();
+        let mut named: Vec<usize> = [from, to].into_iter().chain(action).collect();
+        let rewards =
+            if action.is_some() { reward_columns(&names, &named, steps)? } else { Vec::new() };
+        named.extend(rewards.iter().map(|reward| reward.column));
         let weight = weight_column(&names, &named, steps)?;
         for (_, name) in
             names.filled().filter(|&(column, _)| !named.contains(&column) && Some(column) != weight)
@@ -183,10 +189,10 @@ impl Header {
         };
         let shift = usize::from(below.is_some_and(is_numbered));
         let names = Row::new(names.line, (0..width).map(|column| names.cell(column)));
-        Ok(Self { from, to, weight, action, names, shift })
+        Ok(Self { from, to, weight, action, rewards, names, shift })
     }
 
-    fn read(&self, row: &Row, states: &mut States, steps: &mut Steps) -> Result<()> {
+    fn read(&mut self, row: &Row, states: &mut States, steps: &mut Steps) -> Result<()> {
         let is_lone_note = || {
             row.filled().len() == 1
                 && self.weight.is_some()
@@ -219,10 +225,38 @@ impl Header {
         steps.push_cell(from, to, self.weight.map_or(Ok("1"), cell)?, row.line)?;
         if let Some(column) = self.action {
             refuse_error_value(cell(column)?)?;
-            steps.name_action(from, &canonical(cell(column)?), row.line);
+            let option = steps.options.find(from, &canonical(cell(column)?), row.line);
+            steps.name_option(option);
+        }
+        for reward in &mut self.rewards {
+            reward.record(row.cell(reward.column + self.shift), row.line, steps);
         }
         Ok(())
     }
+}
+
+/// Finds the columns of rewards in a table of actions: any whose name has the word `reward` or `cost`, and the one that
+/// the aim names.
+fn reward_columns(names: &Row, named: &[usize], steps: &Steps) -> Result<Vec<RewardColumn>> {
+    let Settings { aim, columns, weight, .. } = &steps.settings;
+    let is_same = |a: &str, b: &str| a.to_lowercase() == b.to_lowercase();
+    let is_reward = |&(column, name): &(usize, &str)| {
+        let is_taken = named.contains(&column)
+            || columns.role_of(name).is_some()
+            || heading(name) == Some(Heading::Chance)
+            || weight.as_ref().is_some_and(|weight| is_same(weight, name));
+        let is_aim = aim.as_ref().and_then(Wanted::reward).is_some_and(|aim| is_same(aim, name));
+        !is_taken
+            && (is_aim
+                || words(name).iter().any(|word| is_among(word, "reward rewards cost costs")))
+    };
+    let rewards: Vec<(usize, &str)> = names.filled().filter(is_reward).collect();
+    for (index, (_, name)) in rewards.iter().enumerate() {
+        if rewards[..index].iter().any(|(_, earlier)| earlier == name) {
+            return Err(unreadable!("the reward `{}` is given twice; rename one", excerpt(name)));
+        }
+    }
+    Ok(rewards.into_iter().map(|(column, name)| RewardColumn::new(column, name)).collect())
 }
 
 /// Finds the column of weights. A column qualifies only if it has a known name, or if the caller names it.
@@ -241,8 +275,11 @@ fn weight_column(names: &Row, named: &[usize], steps: &Steps) -> Result<Option<u
         });
     }
     let unsettled = |fault: Error| Err(fault.settled_by("to name the column of weights", "weight"));
-    let [chances, counts, rates] = [Heading::Chance, Heading::Count, Heading::Rate]
-        .map(|role| columns_of(names, role, columns));
+    let [chances, counts, rates] = [Heading::Chance, Heading::Count, Heading::Rate].map(|role| {
+        let mut found = columns_of(names, role, columns);
+        found.retain(|column| !named.contains(column));
+        found
+    });
     let name = |column: usize| excerpt(names.cell(column));
     match (&chances[..], &counts[..], &rates[..]) {
         (&[column], ..) | (&[], &[column], _) => Ok(Some(column)),
@@ -281,7 +318,7 @@ pub fn read(
     if ends(&names, &steps.settings.columns).is_none() {
         return Err(roles::missing(&[Role::From, Role::To], &names));
     }
-    let header =
+    let mut header =
         Header::new(names, rows.peek().and_then(|row| row.as_ref().ok()), steps).on_line(line)?;
     steps.has_named_ends = true;
     for row in rows {
@@ -290,6 +327,10 @@ pub fn read(
     }
     if states.len() == 0 {
         return Err(unreadable!("found no step under the header").on_line(line));
+    }
+    // Probabilities that depend on p are refused later, if there are actions.
+    if steps.polynomials.is_empty() {
+        header.rewards.into_iter().try_for_each(|reward| reward.finish(steps))?;
     }
     states.finish(steps)
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use dashu_int::{IBig, UBig};
-use indexmap::IndexMap;
 
+use super::options::Options;
 use super::settings::Settings;
 use crate::budget::{Meter, integer_bytes};
 use crate::chain::Names;
@@ -71,23 +71,20 @@ pub struct Steps {
     pub has_action_labels: bool,
     pub absorbing: Option<Vec<String>>,
     pub labels: Option<Labelled>,
-    /// The rewards that the file itself has, by name.
+    /// The rewards that the file itself has, by name. They are for each state, or for each option if there are any.
     pub rewards: Vec<(String, Earnings)>,
     /// Whether the file could as well hold the rates of a continuous-time chain.
     pub may_be_rates: bool,
     /// Whether each line names both the source and the destination of its transition.
     pub has_named_ends: bool,
-    /// The options of a table with actions, each with its first line. An option is one action in one state.
-    /// `option_of_step` holds the index of each transition's option.
-    options: IndexMap<(usize, String), usize>,
-    option_of_step: Vec<u32>,
+    pub options: Options,
     /// The header of each table with roles that has been read.
     pub headers: Vec<Row>,
     pub remarks: Remarks,
     pub meter: Meter,
     /// The memory that the transitions and their probabilities take, including spare capacity.
     pub bytes: u64,
-    codes: HashMap<Box<str>, u32>,
+    codes: foldhash::HashMap<Box<str>, u32>,
     /// How the cells use the point and the comma, in that order.
     marks: [Mark; 2],
 }
@@ -113,8 +110,7 @@ impl Steps {
             may_be_rates: false,
             has_named_ends: false,
             headers: Vec::new(),
-            options: IndexMap::new(),
-            option_of_step: Vec::new(),
+            options: Options::default(),
             steps: Vec::new(),
             chances: Vec::new(),
             polynomials: BTreeMap::new(),
@@ -122,7 +118,7 @@ impl Steps {
             remarks: Remarks::default(),
             meter: meter.clone(),
             bytes: 0,
-            codes: HashMap::new(),
+            codes: HashMap::default(),
             marks: Default::default(),
         }
     }
@@ -189,39 +185,26 @@ impl Steps {
         self.marks[0].is_decimal = true;
     }
 
-    /// Each transition of a table with actions, as its state, its action and its next state.
-    pub fn offers(&self) -> HashSet<(usize, String, usize)> {
-        let offer = |(step, &option): (&Step, &u32)| {
-            let ((state, action), _) =
-                self.options.get_index(option as usize).expect("each option is listed");
-            (*state, action.clone(), step.to as usize)
-        };
-        self.steps.iter().zip(&self.option_of_step).map(offer).collect()
+    /// Whether some cell shows that a point is a decimal mark.
+    pub fn has_decimal_point(&self) -> bool {
+        self.marks[0].is_decimal
     }
 
-    /// Records the action of the transition that was pushed last.
-    pub fn name_action(&mut self, from: usize, action: &str, line: usize) {
-        let entry = self.options.entry((from, action.into()));
-        self.option_of_step.resize(self.steps.len(), entry.index() as u32);
-        entry.or_insert(line);
+    /// Records the option of the transition that was pushed last.
+    pub fn name_option(&mut self, option: usize) {
+        self.options.of_step.resize(self.steps.len(), option as u32);
     }
 
-    pub fn has_actions(&self) -> bool {
-        !self.options.is_empty()
-    }
-
-    /// Moves the transitions of each option to a row of its own, numbered from `first`. Returns each option's state and
-    /// action.
-    pub fn give_options_rows(&mut self, first: usize) -> Result<Vec<(usize, String)>> {
-        for (step, option) in self.steps.iter_mut().zip(&self.option_of_step) {
+    /// Moves the transitions of each option to a row of its own, numbered from `first`, and returns the options.
+    pub fn give_options_rows(&mut self, first: usize) -> Result<Options> {
+        let options = std::mem::take(&mut self.options);
+        for (step, option) in self.steps.iter_mut().zip(&options.of_step) {
             step.from = first as u32 + option;
         }
-        self.row_lines.clear();
-        let options = std::mem::take(&mut self.options);
-        for (row, &line) in (first..).zip(options.values()) {
-            self.begin_row(row, line)?;
-        }
-        Ok(options.into_keys().collect())
+        self.check_states(first + options.offers.len())?;
+        let lines = options.offers.iter().map(|offer| Some(offer.line as u32));
+        self.row_lines = std::iter::repeat_n(None, first).chain(lines).collect();
+        Ok(options)
     }
 
     /// The probability or weight of a transition.

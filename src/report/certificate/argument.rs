@@ -31,6 +31,8 @@ pub enum Argument {
     },
     Wins,
     RaceTurns,
+    /// Values that no action improves on, and that some policy attains.
+    Optimality,
 }
 
 impl Argument {
@@ -49,6 +51,7 @@ impl Argument {
                 Self::Quantile { level: level.parse().ok()?, time }
             }
             (["race", "wins", _] | ["race", "advantage"], _) => Self::Wins,
+            (["optimum", "value"] | ["strategy", "mean"], _) => Self::Optimality,
             (["race", "turns"], _) => Self::RaceTurns,
             (["rewards", name, kind], _) => {
                 let (_, rewards) = request.rewards.iter().find(|(other, _)| other == name)?;

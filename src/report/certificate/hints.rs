@@ -24,8 +24,8 @@ use crate::report::request::Request;
 /// Approximate hints determine a figure to more than this many places beyond those that are claimed.
 pub const GUARD_PLACES: usize = 6;
 /// The most transitions that the checker is asked to follow in all the steps of a distribution.
-const MOST_OPERATIONS: u64 = 50_000_000;
-const MOST_STEPS: u64 = 500_000;
+pub const MOST_OPERATIONS: u64 = 50_000_000;
+pub const MOST_STEPS: u64 = 500_000;
 const MOST_PLAYERS: u64 = 30;
 /// The most states that the pieces of players who meet may have between them, before streaks are counted.
 const MOST_SEATINGS: u64 = 100_000;
@@ -107,6 +107,7 @@ impl<'a> Hints<'a> {
             Argument::Quantile { level, time } => self.quantile(level, *time),
             Argument::Wins => self.wins(),
             Argument::RaceTurns => self.race_turns(),
+            Argument::Optimality => unreachable!("that argument is about a decision process"),
         }
     }
 
@@ -215,7 +216,11 @@ impl<'a> Hints<'a> {
     }
 
     fn discounted(&mut self, rate: &Fraction) -> Result<Strength> {
-        let leaking = self.transitions().leaking(&(1 / (1 + rate)), &self.meter)?;
+        let leaking = self.transitions().leaking(
+            self.transitions().states(),
+            &(1 / (1 + rate)),
+            &self.meter,
+        )?;
         let start = Measure::of_start(&self.chain().process().start);
         let names = self.chain().states();
         let (_, visits) = self.record_region(

@@ -5,6 +5,7 @@
 
 mod argument;
 mod hints;
+mod optimality;
 mod problem;
 mod region;
 mod tie;
@@ -21,6 +22,7 @@ use crate::error::{Error, Result};
 use crate::figure::Figure;
 use argument::Argument;
 use hints::{Hints, worth};
+use optimality::Optimality;
 use problem::Problem;
 use region::Strength;
 
@@ -28,8 +30,12 @@ const FORMAT_VERSION: u32 = 1;
 
 /// Whether the checker can verify some of what a section says.
 pub fn covers(section: Section, request: &Request) -> bool {
+    let has_choices = request.subject.game().is_some_and(|game| game.rules.has_choices());
     match section {
-        Section::Game | Section::Length | Section::Race | Section::Distribution => true,
+        Section::Game | Section::Optimum => true,
+        Section::Strategy => has_choices,
+        _ if has_choices => false,
+        Section::Length | Section::Race | Section::Distribution => true,
         Section::Squares | Section::Rewards | Section::Classes => request.subject.game().is_none(),
         _ => false,
     }
@@ -90,11 +96,21 @@ impl Certificate {
         }
         let arguments: Vec<Option<Argument>> =
             figures.iter().map(|(keys, cell)| Argument::of(keys, cell, request)).collect();
-        let mut hints = Hints::new(&problem, request, arguments.iter().flatten());
+        let mut hints = problem
+            .as_ref()
+            .map(|problem| Hints::new(problem, request, arguments.iter().flatten()));
+        let mut optimality = None;
 
         let mut claims = Map::new();
         for ((keys, cell), argument) in figures.iter().zip(&arguments) {
-            let strength = argument.as_ref().map_or(Ok(None), |argument| hints.give(argument))?;
+            let strength = match (argument, &mut hints) {
+                (Some(Argument::Optimality), _) => {
+                    optimality = Optimality::of(request)?;
+                    optimality.as_ref().map(|optimality| optimality.strength)
+                }
+                (Some(argument), Some(hints)) => hints.give(argument)?,
+                _ => None,
+            };
             match strength.map_or(Ok(None), |strength| claim(cell, strength, request))? {
                 Some(text) => claims.push((keys.join("/"), Node::data(&text))),
                 None if argument.is_some() => uncovered.push(keys.join("/")),
@@ -114,9 +130,14 @@ impl Certificate {
             ("generator".into(), Node::data(GENERATOR)),
         ];
         let has_race = report.values.iter().any(|(key, _)| key == "race");
-        values.extend(problem.statement(request, has_race));
+        values.extend(problem::statement(problem.as_ref(), request, has_race));
+        let mut hints = hints.map_or_else(serde_json::Map::new, |hints| hints.found);
+        if let Some(Optimality { process, hint, .. }) = optimality {
+            values.extend(process.map(|process| ("decisions".into(), Node::compact(&process))));
+            hints.insert("optimum".into(), hint);
+        }
         values.push(("claims".into(), Node::Map(claims)));
-        values.push(("hints".into(), Node::compact(&hints.found)));
+        values.push(("hints".into(), Node::compact(&hints)));
         Ok(Self { json: formats::json(&Document { values, ..Document::default() }), uncovered })
     }
 }
@@ -148,7 +169,9 @@ fn collect<'a>(
 /// The beginning of a figure's path, which names the list that it is in.
 fn kind_of_figure(keys: &[String]) -> String {
     match keys {
-        [first, kind, ..] if matches!(first.as_str(), "length" | "race" | "distribution") => {
+        [first, kind, ..]
+            if matches!(first.as_str(), "length" | "race" | "distribution" | "strategy") =>
+        {
             format!("{first}/{kind}")
         }
         [first, _, kind, ..] if first == "classes" => format!("classes/*/{kind}"),

@@ -21,38 +21,31 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn of(request: &Request) -> Result<Self> {
+    /// Returns `None` for a decision process or a game with choices, which is not one Markov chain.
+    pub fn of(request: &Request) -> Result<Option<Self>> {
         match &request.subject {
-            Subject::Game(game) if game.rules().has_choices() => {
-                Err(Error::Incompatible("a certificate", "a game with choices"))
-            }
+            Subject::Decisions(_) => Ok(None),
+            Subject::Game(game) if game.rules().has_choices() => Ok(None),
             Subject::Game(game) => {
                 let study = GameStudy::new(game, request, Coverage::AllPlayers)?;
-                Ok(Self {
+                Ok(Some(Self {
                     chain: study.named_chain()?,
                     players: study.seats.len(),
                     game: Some((game.clone(), study.seats)),
-                })
+                }))
             }
             Subject::Chain(chain) => {
                 if !request.rewards.iter().all(|(_, rewards)| rewards.belong_to(chain)) {
                     return Err(Error::Incompatible("a certificate", "rewards of another chain"));
                 }
                 let chain = with_distinct_names(ChainStudy::new(chain, request))?;
-                Ok(Self { game: None, chain, players: request.player_count() })
+                Ok(Some(Self { game: None, chain, players: request.player_count() }))
             }
             Subject::BiasedGame(_) | Subject::Family(_) => Err(needs_p()),
         }
     }
 
-    /// The entries of the certificate that state the problem.
-    pub fn statement(&self, request: &Request, has_race: bool) -> Map {
-        if let Some((game, squares)) = &self.game {
-            return vec![
-                ("game".into(), Node::data(game)),
-                ("squares".into(), Node::compact(squares)),
-            ];
-        }
+    fn statement(&self, request: &Request, has_race: bool) -> Map {
         let mut entries = vec![("chain".into(), Node::compact(&self.chain))];
         entries.extend(has_race.then(|| ("players".into(), Node::data(&self.players))));
         entries.extend(request.horizon.map(|steps| ("horizon".into(), Node::data(&steps))));
@@ -71,6 +64,18 @@ impl Problem {
     /// The game and the players' squares, if one player can move another's piece.
     pub fn meeting(&self) -> Option<&(Game, Vec<u32>)> {
         self.game.as_ref().filter(|(game, _)| game.mechanics().players_interact(self.players))
+    }
+}
+
+/// The entries of the certificate that state the game, or the chain if there is one.
+pub fn statement(problem: Option<&Problem>, request: &Request, has_race: bool) -> Map {
+    match (&request.subject, problem) {
+        (Subject::Game(game), _) => {
+            let squares = request.seats(game.board().start());
+            vec![("game".into(), Node::data(game)), ("squares".into(), Node::compact(&squares))]
+        }
+        (_, Some(problem)) => problem.statement(request, has_race),
+        (_, None) => Map::new(),
     }
 }
 
@@ -111,13 +116,17 @@ fn seating_name(game: &Mechanics, (pieces, player): &Seating) -> String {
     if pieces.is_empty() {
         return format!("won by {player}");
     }
+    let name = |piece: &Turn| piece_name(game, piece);
+    format!("{}; {player}", pieces.iter().map(name).collect::<Vec<String>>().join(", "))
+}
+
+pub fn piece_name(game: &Mechanics, piece: &Turn) -> String {
     let can_undo = matches!(game.rules().streak(), Some((_, Penalty::Undo)));
-    let name = |piece: &Turn| match piece.counted_rolls() {
+    match piece.counted_rolls() {
         0 => piece.place().to_string(),
         rolls => {
             let origin = if can_undo { piece.origin() } else { 0 };
             format!("{} after {rolls} from {origin}", piece.place())
         }
-    };
-    format!("{}; {player}", pieces.iter().map(name).collect::<Vec<String>>().join(", "))
+    }
 }

@@ -20,7 +20,7 @@ pub const MOST_BITS: usize = 600_000;
 /// the error of the mean and the rounding to an integer.
 pub const BOUND_PER_MEAN: u8 = 3;
 /// The limit on the total size of an exact hint, which is about 30 MB as text.
-const MOST_HINT_BITS: usize = 100_000_000;
+pub const MOST_HINT_BITS: usize = 100_000_000;
 
 /// Whether hints determine a figure exactly, or only to the places of the report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

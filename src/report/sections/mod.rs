@@ -9,6 +9,7 @@ mod length;
 mod matches;
 mod matrices;
 mod mixing;
+mod optimum;
 mod passage;
 mod power;
 mod race;
@@ -72,6 +73,8 @@ sections! {
     Game "game" subject,
     /// The mean and the absorption probabilities as formulas, where probabilities depend on `p`.
     Formula "formula" formula,
+    /// The optimal value of a Markov decision process.
+    Optimum "optimum" optimum,
     /// One player's probability of finishing, the mean and variance of the number of turns, and a shortest game.
     Length "length" length,
     /// The optimal choice on each square or in each state, where there are choices.

@@ -94,7 +94,7 @@ fn as_requested(rewards: &Rewards, request: &Request) -> Result<Rewards> {
 }
 
 /// A value for a sentence: two decimal places, or three significant digits if two places would show too little.
-fn in_brief(value: &Value) -> Said {
+pub fn in_brief(value: &Value) -> Said {
     let decimal = value.rounded(2)?;
     let is_small = decimal.trim_start_matches('-').starts_with("0.0");
     Ok(if is_small { value.figure()?.significant(3)? } else { decimal })

@@ -2,10 +2,11 @@
 
 use super::rewards::horizon_with_policy;
 use crate::budget::Work;
-use crate::chain::Aim;
+use crate::chain::{Aim, Choices};
 use crate::error::Result;
 use crate::game::{Die, joined};
 use crate::questions::Choice;
+use crate::read::Wanted;
 use crate::report::declaration::{Declaration, Declarations, Pictures};
 use crate::report::pictures::Caption;
 use crate::report::pictures::{board, strategy};
@@ -16,7 +17,7 @@ use crate::report::study::{ChainStudy, GameStudy};
 use crate::report::table::{Cell, Label, Table};
 use crate::report::tree::Node;
 use crate::report::value::{Missing, Quote, Said};
-use crate::report::words::with_commas;
+use crate::report::words::{counted, with_commas};
 
 const ONE_PLAYER: &[Setting] = &[Setting::Model, Setting::Rules, Setting::Choices, Setting::Start];
 
@@ -36,6 +37,10 @@ pub static SECTION: Declarations = Declarations {
         )),
         refuses: &[(&[Setting::Horizon], horizon_with_policy)],
         ..Declaration::new(&[Setting::Model, Setting::Choices], of_chain)
+    }),
+    decisions: Some(Declaration {
+        needs: Some((Setting::Horizon, "the optimal policy was not found")),
+        ..Declaration::new(&[Setting::Model, Setting::Choices, Setting::Horizon], within_horizon)
     }),
     ..Declarations::NONE
 };
@@ -129,27 +134,57 @@ fn draw(study: &GameStudy, request: &Request, caption: &Caption) -> Result<Vec<S
     Ok(vec![strategy::draw(caption, game, &game.strategy_from(&study.seats))])
 }
 
-fn of_chain(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
+fn of_chain(_: &ChainStudy, out: &mut Recorder) -> Result<()> {
     let request = out.request;
     let policy = request.policy.as_ref().expect("the section declares that it needs choices");
-    out.put("strategy/choices", || {
-        Node::map(policy.iter().map(|(state, action)| (state, Cell::words(action))))
-    });
-    let mut table =
-        Table::new(Label::with_key("The optimal policy", "The best strategy"), "state", ["action"]);
-    policy.iter().for_each(|(state, action)| table.push(state, [Cell::words(action)]));
-    out.table(table);
-
-    let policy_name = match request.reader.aim {
-        Some(Aim::Fastest) => "The fastest policy that surely arrives",
-        Some(Aim::Likeliest) => "The policy that is likeliest to arrive",
-        None => "The optimal policy",
+    let choices: Vec<(&String, &String)> =
+        policy.iter().map(|(state, action)| (state, action)).collect();
+    record_actions(&choices, Label::with_key("The optimal policy", "The best strategy"), out);
+    let name = match request.reader.aim {
+        Some(Wanted::Aim(Aim::Fastest))
+            if request.problem.is_none() || request.discount.is_none() =>
+        {
+            "The fastest policy that surely arrives"
+        }
+        Some(Wanted::Aim(Aim::Likeliest)) => "The policy that is likeliest to arrive",
+        _ => "The optimal policy",
     };
     out.say(|| {
-        if request.subject.start().is_none() {
-            return Ok(format!("{policy_name} is in the table below, and every figure here is for that policy."));
-        }
-        let (state, action) = policy.iter().find(|(state, _)| state == study.chain.start()).ok_or(Missing::Undefined)?;
-        Ok(format!("{policy_name} takes the action {action} in state {state}, and every figure here is for that policy."))
+        Ok(format!(
+            "{name} {}, and every figure here is for that policy.",
+            at_start(&choices, request)?
+        ))
     })
+}
+
+fn within_horizon(_: &Choices<String, String>, out: &mut Recorder) -> Result<()> {
+    let request = out.request;
+    let steps = request.horizon.expect("the section declares that it needs a horizon");
+    let optimum = request.optimum()?;
+    let choices = optimum.choices_with(steps)?;
+    record_actions(&choices, "The optimal first action".into(), out);
+    out.say(|| {
+        Ok(format!(
+            "With {} to go, the optimal policy {}. Its later actions depend on the steps that remain.",
+            counted(steps, "step"),
+            at_start(&choices, request)?
+        ))
+    })
+}
+
+fn record_actions(choices: &[(&String, &String)], title: Label, out: &mut Recorder) {
+    out.put("strategy/choices", || {
+        Node::map(choices.iter().map(|(state, action)| (state, Cell::words(action))))
+    });
+    let mut table = Table::new(title, "state", ["action"]);
+    choices.iter().for_each(|(state, action)| table.push(state, [Cell::words(action)]));
+    out.table(table);
+}
+
+/// Says what a policy does in the start state.
+fn at_start(choices: &[(&String, &String)], request: &Request) -> Said {
+    let Some(start) = request.subject.start() else { return Ok("is in the table below".into()) };
+    let (state, action) =
+        choices.iter().find(|(state, _)| **state == start).ok_or(Missing::Undefined)?;
+    Ok(format!("takes the action {action} in state {state}"))
 }

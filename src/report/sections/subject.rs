@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::chain::Family;
+use crate::chain::{Choices, Family};
 use crate::error::{Result, listed};
 use crate::game::{EndRule, check_players};
 use crate::graph::marked;
@@ -46,6 +46,7 @@ pub static SECTION: Declarations = Declarations {
         ..Declaration::new(&[], chain)
     }),
     family: Some(Declaration { shown: Shown::Always, ..Declaration::new(&[], family) }),
+    decisions: Some(Declaration { shown: Shown::Always, ..Declaration::new(&[], decisions) }),
 };
 
 /// A chain with more transitions than this does not have them listed in the report.
@@ -65,6 +66,10 @@ const fn board_picture<S>() -> Pictures<S> {
 
 pub fn title(request: &Request) -> String {
     let study = match &request.subject {
+        Subject::Decisions(_) => return "A Markov decision process".into(),
+        Subject::Chain(_) if request.problem.is_some() => {
+            return "A Markov decision process under an optimal policy".into();
+        }
         Subject::Chain(chain) => ChainStudy::new(chain, request),
         Subject::Family(_) => return "A Markov chain in p".into(),
         Subject::Game(_) | Subject::BiasedGame(_) => {
@@ -181,12 +186,27 @@ fn family(family: &Family<String>, out: &mut Recorder) -> Result<()> {
     Ok(())
 }
 
+fn decisions(process: &Choices<String, String>, out: &mut Recorder) -> Result<()> {
+    out.put("chain/states", || Node::data(process.states()));
+    let is_target = out.request.optimum()?.targets()?;
+    let targets: Vec<String> = marked(&is_target).map(|state| process.states.get(state)).collect();
+    let mut table = outline(out, is_target.len(), &targets);
+    table.title = "The decision process".into();
+    let options = 0..process.decisions.option_count();
+    table.push(
+        "pairs of a state and an action",
+        [Cell::words(options.filter_map(|option| process.action(option)).count())],
+    );
+    add_tables(out, table);
+    Ok(())
+}
+
 /// Records the start and the absorbing states, and begins the table of a chain.
 fn outline(out: &mut Recorder, states: usize, absorbing: &[String]) -> Table {
     let request = out.request;
     let starts = request.subject.starts();
     out.data("chain/start", &request.subject.start());
-    let start = request.subject.start().map(String::from).unwrap_or_else(|| {
+    let start = request.subject.start().unwrap_or_else(|| {
         let share =
             |(state, probability): &(String, Fraction)| (state.clone(), Node::data(probability));
         out.put("chain/start_distribution", || Node::Map(starts.iter().map(share).collect()));
