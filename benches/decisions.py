@@ -48,7 +48,7 @@ def row(path: Path, question: Question, wanted: str, method: str) -> None:
     rounds = [(answered(storm(path, question, method), PATIENCE), answered(command, None)) for _ in range(ROUNDS)]
     for theirs, ours in rounds:
         value = Fraction(ours["value"])
-        tolerance = 0 if wanted == "exact" else max(1, value) / 10**9
+        tolerance = 0 if wanted == "exact" else max(Fraction(1), value) / 10**9
         if abs(Fraction(theirs["value"].split()[0]) - value) > tolerance:
             sys.exit(f"{path.stem}: Storm gives another answer")
     solves = [theirs["seconds"] / ours["seconds"] for theirs, ours in rounds]

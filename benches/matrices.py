@@ -1,6 +1,5 @@
 """The whole default report on a dense matrix, from its file, beside numpy."""
 import os
-import random
 import re
 import subprocess
 import sys
@@ -12,18 +11,8 @@ from statistics import median
 from chains import run
 from ratios import ROOT, TARGET, line, peers_python, shown, spread
 
-MATRICES = {"floats-300": (300, "%.18e", []), "rounded-1000": (1000, "%.4f", ["--normalize"])}
+MATRICES = {"floats-300": [], "rounded-1000": ["--normalize"]}
 ROUNDS = 5
-
-
-def write(path: Path, size: int, cell: str) -> None:
-    """Random rows, of which the last two are absorbing."""
-    random.seed(1)
-    with path.open("w") as file:
-        for state in range(size):
-            weights = [random.random() if state < size - 2 else float(to == state) for to in range(size)]
-            total = sum(weights)
-            print(",".join(cell % (weight / total) for weight in weights), file=file)
 
 
 def row(path: Path, flags: list[str]) -> None:
@@ -43,8 +32,8 @@ def row(path: Path, flags: list[str]) -> None:
 
 def compare(wanted: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        for name, (size, cell, flags) in MATRICES.items():
+        for name, flags in MATRICES.items():
             if wanted in name:
                 subprocess.check_call(["cargo", "build", "-q", "--release", "--features", "cli"], cwd=ROOT)
-                write(Path(scratch, f"{name}.csv"), size, cell)
+                subprocess.check_call([ROOT / "benches/make-matrix", name, scratch])
                 row(Path(scratch, f"{name}.csv"), flags)

@@ -961,6 +961,10 @@ def optimal_value(file: Any) -> tuple[str, Interval]:
     process = Process(actions, set(stated["targets"]), start, sign, is_probability, 1 / (1 + rate))
     quantity = "probability of reaching a target" if is_probability else "expected total reward"
     words = f"The {'greatest' if sign > 0 else 'least'} {quantity}"
+    if rate:
+        words += f", discounted at the rate {rate},"
+    elif not is_probability and sign < 0 and "horizon" not in stated:
+        words += ", among the policies that surely reach a target,"
     if "horizon" not in stated:
         return words, process.optimum(*value_hints(file))
     horizon = within(stated["horizon"], 0, MOST_STATES)

@@ -153,7 +153,7 @@ pub enum Error {
     NoStrategy { from: String, surely: bool },
     /// The least or the greatest expected total is infinite, because play from the state `from` may never reach a target.
     #[error("the {} from state {from}", if *is_greatest {
-        "greatest expected total is infinite, since play can be kept from surely reaching a target"
+        "greatest expected total is infinite, since some policy may never reach a target"
     } else {
         "least expected total is infinite, since no policy surely reaches a target"
     })]
@@ -332,7 +332,6 @@ impl Error {
     }
 
     /// Adds the advice that the reader's `setting` resolves this error in the case that `when` describes.
-    #[cfg(feature = "files")]
     pub(crate) fn settled_by(self, when: &'static str, setting: &'static str) -> Self {
         Self::Unsettled { cause: Box::new(self), when, setting }
     }

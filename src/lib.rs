@@ -57,7 +57,10 @@ pub use race::{Match, Race};
 #[cfg(feature = "files")]
 pub use read::{ChainFile, ChainReader, DecisionFile, GameFile, Remark, RemarkKind};
 #[cfg(feature = "report")]
-pub use report::{Certificate, Citation, Comparison, ComparisonRow, Format, Report, Section};
+pub use report::{
+    BoardDrawing, Certificate, Citation, Comparison, ComparisonRow, DrawnJump, DrawnSquare, Format,
+    Report, Section,
+};
 pub use simulate::{Event, MatchTally, Outcome, Play, Simulation, Tally};
 pub use statistics::{Check, ChiSquare, Estimate, Walks};
 pub use {nalgebra, num_bigint, num_rational, num_traits};

@@ -15,16 +15,18 @@ mod question;
 mod refinement;
 mod series;
 mod stepping;
+mod substitution;
 #[cfg(test)]
 mod tests;
 mod words;
 
 pub(crate) use equations::Equations;
-pub(crate) use floats::{FloatRows, Proposer};
-pub(crate) use interpolation::{PolynomialRow, cramer};
+pub(crate) use floats::{FloatRows, Proposer, fundamental_matrix, product_work};
+pub(crate) use interpolation::PolynomialRow;
 pub(crate) use modular::primes::Primes;
 pub(crate) use modular::reconstruction::reconstruct;
 pub(crate) use question::Question;
+pub(crate) use substitution::solve_polynomials;
 
 pub(crate) use series::product_sum::sums_of_products;
 pub(crate) use series::schur_cohn::sum_of_squares;

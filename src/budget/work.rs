@@ -1,6 +1,6 @@
 //! Amounts of work, in operations on machine words. They are counted in integers, which saturate.
 
-use std::ops::{Add, Div, Mul};
+use std::ops::{Add, Div, Mul, Sub};
 
 const WORD_BITS: usize = 64;
 
@@ -46,6 +46,15 @@ impl Add for Work {
 
     fn add(self, other: Self) -> Self {
         Self(self.0.saturating_add(other.0))
+    }
+}
+
+/// Subtraction stops at 0.
+impl Sub for Work {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
     }
 }
 

@@ -25,7 +25,7 @@ use crate::threads::Memo;
 ///
 /// Its results are [`Formula`]s, which are rational functions of `p`. One solve gives both the expected time to
 /// absorption and all absorption probabilities. The cost grows roughly with the cube of the number of states, and the
-/// default budget allows a few hundred states.
+/// default budget allows a few hundred states. It allows thousands if no cycle passes through more than a dozen.
 ///
 /// ```
 /// use ladderchain::{Family, Polynomial};

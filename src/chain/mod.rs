@@ -16,6 +16,7 @@ mod names;
 mod objective;
 mod optimum;
 mod passage;
+mod removal;
 mod rewards;
 mod routes;
 mod start;
@@ -42,7 +43,7 @@ pub use objective::Objective;
 pub use optimum::Optimum;
 #[cfg(feature = "files")]
 pub(crate) use optimum::Quantity;
-pub use passage::Removal;
+pub use removal::Removal;
 pub use rewards::Rewards;
 #[cfg(feature = "report")]
 pub(crate) use rewards::checked_rate;

@@ -104,6 +104,7 @@ impl<S: Clone + Eq + Hash + Debug, A> Optimum<S, A> {
     /// - [`Error::Undefined`] if there is neither a horizon nor a discount, and some reward is negative although not
     ///   every policy surely arrives.
     /// - [`Error::Discount`] if the discount rate is negative and there is no horizon.
+    /// - [`Error::EndlessReward`] or [`Error::Unsettled`] if the objective needs targets, and has no suitable default.
     /// - [`Error::TooCostly`] if the budget runs out.
     pub fn value(&self) -> Result<Figure> {
         let Choices { start, budget, .. } = &self.process;
@@ -145,8 +146,7 @@ impl<S: Clone + Eq + Hash + Debug, A> Optimum<S, A> {
             decisions.chain_under(&ranks, &goal.is_target, &goal.is_stopped, &meter)?;
         let has_targets = self.terms.is_target.is_some() || goal.is_target.contains(&true);
         if !has_targets {
-            transitions.absorb_loops();
-            marked(&goal.is_stopped).for_each(|avoided| transitions.absorbing[avoided] = false);
+            transitions.absorbing = self.ends();
         }
         let played = |state: usize| {
             let is_infinite = goal.rewards.is_some() && arena.standings[state] == Standing::Lost;
@@ -213,29 +213,51 @@ impl<S: Clone + Eq + Hash + Debug, A> Optimum<S, A> {
 
     /// The chosen targets, or else the default ones.
     pub(crate) fn targets(&self) -> Result<Vec<bool>> {
-        let decisions = &self.process.decisions;
-        let Terms { quantity, is_target, is_avoided, .. } = &self.terms;
+        let Terms { quantity, is_target, .. } = &self.terms;
         if let Some(is_target) = is_target {
             return Ok(is_target.clone());
         }
-        let is_end = |state: usize| {
-            !is_avoided[state] && decisions.options(state).all(|option| decisions.is_loop(option))
-        };
-        let is_end: Vec<bool> = (0..decisions.states()).map(is_end).collect();
+        let is_end = self.ends();
+        let is_probability = matches!(quantity, Quantity::Probability);
         match quantity {
-            Quantity::Probability if marked(&is_end).nth(1).is_some() => Err(Error::SeveralEnds {
+            Quantity::Reward(_) if self.terms.is_bounded() => return Ok(vec![false; is_end.len()]),
+            Quantity::Reward(rewards) => self.check_ends_earn_nothing(&is_end, rewards)?,
+            Quantity::Probability | Quantity::Steps => {}
+        }
+        match marked(&is_end).count() {
+            0 if is_probability || !self.terms.is_bounded() => {
+                Err(Error::Misuse("there is no target, since every state can be left")
+                    .settled_by("to name the targets", "to"))
+            }
+            2.. if is_probability => Err(Error::SeveralEnds {
                 ends: marked(&is_end).map(|end| self.name(end)).collect(),
             }),
-            Quantity::Reward(_) if self.terms.is_bounded() => Ok(vec![false; is_end.len()]),
-            Quantity::Reward(rewards) => {
-                let earns =
-                    |&end: &usize| decisions.options(end).any(|option| rewards.earns(option));
-                match marked(&is_end).find(earns) {
-                    Some(end) => Err(Error::EndlessReward { state: self.name(end) }),
-                    None => Ok(is_end.clone()),
-                }
-            }
-            Quantity::Probability | Quantity::Steps => Ok(is_end),
+            _ => Ok(is_end),
+        }
+    }
+
+    /// Marks the states that no action leaves, apart from those to avoid.
+    fn ends(&self) -> Vec<bool> {
+        let decisions = &self.process.decisions;
+        let is_end = |state: usize| {
+            !self.terms.is_avoided[state]
+                && decisions.options(state).all(|option| decisions.is_loop(option))
+        };
+        (0..decisions.states()).map(is_end).collect()
+    }
+
+    fn check_ends_earn_nothing(&self, is_end: &[bool], rewards: &Earnings) -> Result<()> {
+        let Choices { decisions, start, .. } = &self.process;
+        let earns = |&end: &usize| decisions.options(end).any(|option| rewards.earns(option));
+        if !marked(is_end).any(|end| earns(&end)) {
+            return Ok(());
+        }
+        let is_reached = decisions
+            .graph_of(&vec![true; decisions.option_count()])
+            .reachable_from(start.states());
+        match marked(is_end).filter(earns).find(|&end| is_reached[end]) {
+            Some(end) => Err(Error::EndlessReward { state: self.name(end) }),
+            None => Ok(()),
         }
     }
 

@@ -5,15 +5,11 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use super::{Chain, Targets};
-use crate::budget::Meter;
-use crate::engine::values::{Values, Worth};
 use crate::error::{Error, Result};
-use crate::figure::{Figure, Routes};
+use crate::figure::Figure;
 use crate::graph::marked;
 use crate::length::{Length, TrapNames, finish_chance};
-use crate::model::{HittingTime, Process};
-use crate::number::Fraction;
-use crate::proof::Interval;
+use crate::model::HittingTime;
 
 /// # Targets
 ///
@@ -101,39 +97,6 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         self.stopped(&is_end.collect::<Vec<bool>>(), &is_avoided)
     }
 
-    /// The removal effect of each state between the start and `targets`: how much of the probability of reaching the
-    /// targets depends on passing through that state.
-    ///
-    /// The start state is left out. This costs one sparse linear solve per state.
-    ///
-    /// # Errors
-    /// Returns [`Error::UnknownState`] if a target is not a state of the chain, and [`Error::TooCostly`] if the
-    /// budget runs out.
-    #[doc(alias = "attribution")]
-    pub fn removal_effects<Form>(&self, targets: impl Targets<S, Form>) -> Result<Vec<Removal<S>>> {
-        self.removals(self.marks(targets)?)
-    }
-
-    pub(crate) fn removals(&self, is_target: Vec<bool>) -> Result<Vec<Removal<S>>> {
-        let time = self.time_until(&is_target)?;
-        let arriving = finish_chance(&time, &self.budget);
-        let states: Vec<usize> = marked(&time.part.region.is_inside)
-            .filter(|&state| Some(state) != self.process.start.state())
-            .collect();
-        let routes =
-            Without { process: Arc::clone(&self.process), is_target, states: states.clone() };
-        let removal = |(&state, without): (&usize, Figure)| Removal {
-            state: self.states.get(state),
-            effect: 1 - &without / &arriving,
-            without,
-        };
-        Ok(states
-            .iter()
-            .zip(Figure::list(routes, states.len(), &self.budget))
-            .map(removal)
-            .collect())
-    }
-
     /// The conditional time to absorption: the number of steps until the chain is absorbed, given that it is absorbed
     /// in one of `targets`.
     ///
@@ -177,7 +140,7 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         }
     }
 
-    fn time_until(&self, is_target: &[bool]) -> Result<HittingTime> {
+    pub(super) fn time_until(&self, is_target: &[bool]) -> Result<HittingTime> {
         let part = self.process.until_visit_to(is_target, &self.meter("the way to the targets"))?;
         Ok(HittingTime::of(part.into()))
     }
@@ -203,65 +166,5 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
 
     pub(crate) fn with_chosen_ends(self, are_ends_chosen: bool) -> Self {
         Self { are_ends_chosen, ..self }
-    }
-}
-
-/// The removal effect of one state: how much of the probability of reaching the targets depends on that state.
-///
-/// [`Chain::removal_effects`] returns one for each state on the way to the targets.
-///
-/// ```
-/// use ladderchain::Chain;
-///
-/// let visits = [("start", "ad", 1), ("start", "bought", 1), ("ad", "bought", 1), ("ad", "left", 1)];
-/// let ad = &Chain::from_weighted_edges("start", visits)?.removal_effects("bought")?[0];
-/// assert_eq!(format!("{} {} {}", ad.state, ad.without, ad.effect), "ad 1/2 1/3");
-/// # Ok::<(), ladderchain::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Removal<S> {
-    /// The state that is removed.
-    pub state: S,
-    /// The probability of reaching the targets without ever entering this state.
-    pub without: Figure,
-    /// `1 - without / total`, where `total` is the probability of reaching the targets. This is the probability of
-    /// passing through this state, given that the targets are reached.
-    pub effect: Figure,
-}
-
-/// Computes, for each of `states`, the probability of reaching the targets without entering that state.
-struct Without {
-    process: Arc<Process>,
-    is_target: Vec<bool>,
-    states: Vec<usize>,
-}
-
-impl Without {
-    fn values(&self, state: usize, meter: &Meter) -> Result<Values> {
-        let mut is_stopped = self.is_target.clone();
-        is_stopped[state] = true;
-        let part = self.process.until_visit_to(&is_stopped, meter)?.into();
-        Ok(Values { part, worth: Worth::Arriving(self.is_target.clone()) })
-    }
-
-    fn fraction(&self, state: usize, meter: &Meter) -> Result<Fraction> {
-        self.values(state, meter)?.exact_total(meter)
-    }
-}
-
-impl Routes for Without {
-    fn exact(&self, meter: &Meter) -> Result<Vec<Fraction>> {
-        meter.map_alike(&self.states, |&state, meter| self.fraction(state, meter))
-    }
-
-    fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
-        meter.map_alike(&self.states, |&state, meter| {
-            self.values(state, meter)?.certified_total(bits, meter)
-        })
-    }
-
-    fn exact_entry(&self, index: usize, meter: &Meter) -> Option<Result<Fraction>> {
-        Some(self.fraction(self.states[index], meter))
     }
 }

@@ -158,8 +158,8 @@ impl Rewards {
 
     /// The expected total reward, with the horizon and the discount if they are set.
     ///
-    /// Without a horizon this costs one sparse linear solve. With a horizon it costs one pass over the chain per
-    /// step.
+    /// Without a horizon this costs one sparse linear solve. With a horizon it costs at most one pass over the
+    /// chain per step, and its decimal costs far less if the chain is small or mixes quickly.
     ///
     /// # Errors
     /// - [`Error::Undefined`] if there is neither a horizon nor a discount, and the chain may keep earning for ever.

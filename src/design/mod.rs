@@ -9,7 +9,7 @@ mod wall;
 
 pub use brief::Design;
 
-use crate::budget::{Budget, Meter};
+use crate::budget::{Budget, Meter, Work};
 use crate::error::{Error, Result};
 use crate::figure::{Figure, USUAL_PLACES};
 use crate::game::{Game, check_players};
@@ -19,6 +19,10 @@ use layout::{Kind, free_squares};
 use search::Search;
 
 const TASK: &str = "the search for a board";
+/// The search aims in floats, so only a coincidence can meet a tolerance that is less than the mean divided by this.
+const FINEST_SHARE: u64 = 10_000_000_000_000_000_000;
+/// The work that is spent on looking for such a coincidence.
+const SHORT_SEARCH: Work = Work(500_000_000);
 
 /// Designs a board: adds snakes and ladders to a game so that its expected number of turns meets a target.
 ///
@@ -157,8 +161,12 @@ impl Designer {
             .collect();
         let mut search = Search::new(&self.brief, kinds, is_free, self.seed, &meter)?;
         // Keep a twentieth of the budget for computing the decimals of the result.
-        let has_stalled =
-            meter.attempt(meter.left() / 20 * 19, |meter| search.run(meter))?.is_some();
+        let mut allowance = meter.left() / 20 * 19;
+        let needs_luck = within * Fraction::from(FINEST_SHARE) < *mean;
+        if needs_luck {
+            allowance = allowance.min(SHORT_SEARCH);
+        }
+        let has_stalled = meter.attempt(allowance, |meter| search.run(meter))?.is_some();
         if let Some(design) = search.success {
             return Ok(Design {
                 game: game.name().into_iter().fold(design.game, Game::with_name),
@@ -181,7 +189,9 @@ impl Designer {
             }
             None => "no board that was tried has a mean that could be computed".into(),
         };
-        if !has_stalled {
+        if needs_luck && !has_stalled {
+            words += ", and the search was short, since it cannot aim within so small a share of the mean";
+        } else if !has_stalled {
             words += ", and a higher work limit would search for longer";
         }
         Err(self.failure(words))

@@ -8,7 +8,7 @@ use num_traits::Zero;
 use super::exact::states::absorption;
 use super::valid_range::ValidRange;
 use super::values::Values;
-use crate::algebra::{PolynomialRow, cramer};
+use crate::algebra::{PolynomialRow, solve_polynomials};
 use crate::budget::Meter;
 use crate::error::{Error, Result};
 use crate::graph::marked;
@@ -66,7 +66,7 @@ pub(crate) fn solve(chain: &Parametric, range: &ValidRange, meter: &Meter) -> Re
             }
         };
         let rows: Vec<PolynomialRow> = part.states().iter().map(row).collect();
-        cramer(&rows, ends.len() + 1, part.row_of(start), meter)?
+        solve_polynomials(&rows, ends.len() + 1, part.row_of(start), meter)?
     } else {
         ends.iter()
             .map(|&end| u8::from(end == start))

@@ -14,6 +14,7 @@ pub mod mixing;
 pub mod passage;
 mod players;
 pub mod power;
+pub mod removal;
 pub(crate) mod root;
 pub(crate) mod valid_range;
 pub mod values;

@@ -85,6 +85,12 @@ impl Figure {
                 bits_for(places) + self.leading_zero_bits(places, meter)?
             }
         };
+        // Long lists take this path, which builds no fractions.
+        if matches!(view, View::Plain)
+            && let Some(digits) = self.interval(bits, meter)?.common_rounding(places)
+        {
+            return Ok(digits);
+        }
         match self.decide(bits, meter, |value| view.rounded(value, places))? {
             Ok(digits) => digits
                 .ok_or(Error::Undefined("only a positive probability can be written as 1 in N")),

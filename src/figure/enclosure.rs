@@ -40,12 +40,6 @@ impl Enclosure {
         &self.upper
     }
 
-    /// The decimal that both bounds round to, if they agree. Every number between the bounds then rounds to it too.
-    pub(crate) fn common_rounding(&self, places: usize) -> Option<String> {
-        let digits = self.lower.rounded(places);
-        (digits == self.upper.rounded(places)).then_some(digits)
-    }
-
     /// The error for bounds that round to different decimals. The bounds are moved outward before they are rounded
     /// for the message, so that the interval shown still contains the value.
     pub(super) fn undecided(&self, places: usize) -> Error {

@@ -196,6 +196,8 @@ impl SparseBuilder {
     /// This many initial weights are looked up by a linear scan, which is faster than hashing. A
     /// common die has no more distinct weights than this.
     const SCANNED: usize = 12;
+    /// At least this many weights are looked up before the builder decides that weights do not repeat.
+    const TRIED: usize = 1 << 14;
 
     pub fn with_capacity(rows: usize, entries: usize) -> Self {
         Self {
@@ -236,12 +238,14 @@ impl SparseBuilder {
         if let Some(code) = scanned.position(|known| known == weight) {
             return code as u32;
         }
-        if let Some(&code) = self.later_codes.get(weight) {
+        // If hardly any of many weights have repeated, then a lookup is not worth the cost of hashing.
+        let code = self.dictionary.len();
+        let may_repeat = code < Self::TRIED || self.codes.len() > code + code / 8;
+        if may_repeat && let Some(&code) = self.later_codes.get(weight) {
             return code;
         }
-        let code = self.dictionary.len();
         self.dictionary.push(weight.clone());
-        if code >= Self::SCANNED {
+        if may_repeat && code >= Self::SCANNED {
             self.later_codes.insert(weight.clone(), code as u32);
         }
         code as u32

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use dashu_int::UBig;
-use dashu_int::ops::{BitTest, DivRem};
+use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
+use dashu_int::{IBig, UBig};
 
 use super::fraction::{Fraction, NumberError};
 
@@ -31,6 +31,21 @@ impl Fraction {
         let against_half = (remainder << 1).cmp(&denom);
         write(self.is_negative(), half_to_even(floor, against_half), places)
     }
+}
+
+/// The decimal that both `low / 2^bits` and `high / 2^bits` round to, if they agree. This needs no division.
+pub(crate) fn common_rounding(
+    [low, high]: [&IBig; 2],
+    bits: usize,
+    places: usize,
+) -> Option<String> {
+    let scale = UBig::from(10_u8).pow(places);
+    let rounded = |units: &IBig| {
+        let (remainder, floor) = (units.unsigned_abs() * &scale).split_bits(bits);
+        half_to_even(floor, (remainder << 1).cmp(&(UBig::ONE << bits))) * units.sign()
+    };
+    let units = rounded(low);
+    (units == rounded(high)).then(|| write(units < IBig::ZERO, units.unsigned_abs(), places))
 }
 
 pub(crate) fn check_places(places: usize) -> Result<(), NumberError> {

@@ -10,7 +10,7 @@ mod integers;
 mod parse;
 mod significant;
 
-pub(crate) use decimal::{check_places, pad_number};
+pub(crate) use decimal::{check_places, common_rounding, pad_number};
 pub use float::Number;
 pub use fraction::{Fraction, NumberError};
 pub(crate) use integers::{
@@ -21,5 +21,5 @@ pub(crate) use integers::{
 pub(crate) use parse::cell_parts;
 #[cfg(feature = "report")]
 pub(crate) use parse::is_unprintable;
-pub(crate) use parse::{excerpt, printable};
+pub(crate) use parse::{are_digits, excerpt, printable};
 pub(crate) use significant::{Significant, check_significant};

@@ -39,6 +39,9 @@ fn parse_parts(text: &str, most: usize) -> Result<(IBig, UBig), NumberError> {
     if text.len() > most {
         return Err(NumberError::TooLong(excerpt(text)));
     }
+    if let Some(parts) = short_decimal(text.as_bytes()) {
+        return Ok(parts);
+    }
     let (body, percent) = match text.strip_suffix('%') {
         Some(body) => (body, 100_u8),
         None => (text, 1),
@@ -56,6 +59,31 @@ fn parse_parts(text: &str, most: usize) -> Result<(IBig, UBig), NumberError> {
     Ok((above.numer * below.power_of_ten * sign, above.power_of_ten * divisor * percent))
 }
 
+/// The numerator and the denominator of a text such as `0.25` or `2.5e-01`, if it has at most 19 digits. Nearly every
+/// cell of a large matrix has this form.
+fn short_decimal(text: &[u8]) -> Option<(IBig, UBig)> {
+    const MOST_PLACES: usize = 18;
+    let (digits, exponent) = match text {
+        [digits @ .., b'e', b'-', tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
+            (digits, 10 * (tens - b'0') + (ones - b'0'))
+        }
+        digits => (digits, 0),
+    };
+    let [unit @ b'0'..=b'9', b'.', places @ ..] = digits else { return None };
+    if places.len() > MOST_PLACES || !are_digits(places) {
+        return None;
+    }
+    let numer =
+        places.iter().fold(u64::from(unit - b'0'), |sum, digit| 10 * sum + u64::from(digit - b'0'));
+    Some((numer.into(), power_of_ten(places.len() + usize::from(exponent))))
+}
+
+/// Whether all bytes are decimal digits. It does not stop early, so that the processor can test many at once.
+#[inline]
+pub(crate) fn are_digits(bytes: &[u8]) -> bool {
+    bytes.iter().fold(true, |all, byte| all & byte.is_ascii_digit())
+}
+
 /// The number `numer / power_of_ten`.
 struct Decimal {
     numer: IBig,
@@ -70,7 +98,7 @@ impl Decimal {
         let (is_negative, mantissa) = split_sign(mantissa);
         let (exponent_is_negative, exponent) = split_sign(exponent);
         let (units, places) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-        let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        let is_digits = |text: &str| are_digits(text.as_bytes());
         let has_digits = units.len() + places.len() > 0 && !exponent.is_empty();
         if !has_digits || ![units, places, exponent].into_iter().all(is_digits) {
             return Err(NumberError::Syntax(excerpt(whole)));

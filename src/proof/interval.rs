@@ -8,7 +8,7 @@ use std::ops::{Add, AddAssign, Mul, Sub};
 use dashu_int::ops::{BitTest, DivEuclid, SquareRoot, UnsignedAbs};
 use dashu_int::{IBig, Sign, UBig};
 
-use crate::number::Fraction;
+use crate::number::{Fraction, common_rounding};
 
 /// A real number that is known to lie in `[low, high] / 2^bits`. The unit `2^-bits` is called a *last place*.
 #[derive(Clone, Debug)]
@@ -82,6 +82,11 @@ impl Interval {
             0 => 0,
             width_bits => (width_bits + bits).saturating_sub(self.bits + 1),
         }
+    }
+
+    /// The decimal that every number in the interval rounds to, if there is one.
+    pub fn common_rounding(&self, places: usize) -> Option<String> {
+        common_rounding([&self.low, &self.high], self.bits, places)
     }
 
     pub fn is_point(&self) -> bool {

@@ -9,15 +9,19 @@
 //! | `bellman` | Bounds on the optimal values of a decision process |
 //! | `float_steps`, `scaled` | A cdf that is computed step by step in floats |
 //! | `fixed_point`, `squaring` | Matrix–vector products and matrix powers in fixed point |
+//! | `fixed_matrix` | Matrix–vector products in machine words, and their extrapolation |
+//! | `inverse` | An approximate inverse in floats |
 //! | `tails` | A truncated infinite sum |
 //! | `mass` | The sweeps that solve a race in which the players interact |
 //! | `size_bounds`, `witness` | A fraction that was found modulo primes |
 
 pub mod bellman;
+pub mod fixed_matrix;
 pub mod fixed_point;
 pub mod float_powers;
 pub mod float_steps;
 mod interval;
+pub mod inverse;
 pub mod mass;
 pub mod residual;
 mod scaled;

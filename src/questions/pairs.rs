@@ -6,7 +6,7 @@ use crate::budget::{Budget, Meter};
 use crate::engine::certified::pairs::first_wins;
 use crate::engine::joint::stored;
 use crate::error::Result;
-use crate::figure::{Enclosure, Figure, bits_for};
+use crate::figure::{Figure, bits_for};
 use crate::game::{Game, Turn};
 use crate::model::HittingTime;
 use crate::number::check_places;
@@ -63,7 +63,7 @@ impl GameChains {
         for (&first, bounds) in squares.iter().zip(bounds) {
             let mut row = Vec::with_capacity(squares.len());
             for (&second, bounds) in squares.iter().zip(&bounds) {
-                row.push(match Enclosure::of(bounds).common_rounding(places) {
+                row.push(match bounds.common_rounding(places) {
                     Some(digits) => digits,
                     None => {
                         self.duel(first, second, budget, &meter)?.decimal_within(places, &meter)?

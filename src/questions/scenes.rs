@@ -81,17 +81,16 @@ pub(super) fn follow<M: Clone + Eq + Hash>(
 ) -> Result<Vec<Rewards>> {
     /// The memory for one position: its entries in a list and a hash table, and its row of transitions.
     const POSITION_BYTES: u64 = 500;
-    /// The cost estimate assumes that at least one arrangement of the pieces in this many is reachable.
-    const REACHED_SHARE: usize = 4;
     let pieces: Vec<Turn> = squares.iter().copied().map(Turn::beginning_on).collect();
     let places = super::joint::points(game, &pieces, meter)?
         .iter()
         .filter(|turn| turn.counted_rolls() == 0)
         .count();
-    let positions =
-        places.saturating_pow(squares.len() as u32).saturating_mul(squares.len()) / REACHED_SHARE;
+    // Where there are snakes, nearly every arrangement of the pieces can be reached. Each total then costs about as much
+    // again as exploring them.
+    let positions = places.saturating_pow(squares.len() as u32).saturating_mul(squares.len());
     meter.expect(
-        EXPLORED_STEP * positions * game.faces().len() * 2,
+        EXPLORED_STEP * positions * game.faces().len() * (1 + totals),
         POSITION_BYTES.saturating_mul(positions as u64),
     )?;
 

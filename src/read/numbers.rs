@@ -2,14 +2,14 @@
 
 use super::text::unreadable;
 use crate::error::Result;
-use crate::number::{Fraction, excerpt};
+use crate::number::{Fraction, are_digits, excerpt};
 use crate::polynomial::Polynomial;
 
 /// The prefix that marks a polynomial in `p` as a probability, so that it is not taken for the name of a state.
 pub const FORMULA_MARK: char = '=';
 
 pub fn is_digits(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_digit())
+    are_digits(text.as_bytes())
 }
 
 pub fn has_digit(text: &str) -> bool {
@@ -21,7 +21,7 @@ pub fn is_number(text: &str) -> bool {
     // Fast path: nearly every cell of a large matrix looks like `0.25` or `2.5e-01`.
     if let [b'0'..=b'9', b'.', places @ .., b'e', b'-' | b'+', b'0'..=b'9', b'0'..=b'9']
     | [b'0'..=b'9', b'.', places @ ..] = text.as_bytes()
-        && places.iter().all(u8::is_ascii_digit)
+        && are_digits(places)
     {
         return true;
     }

@@ -62,6 +62,7 @@ impl Row {
         (0..self.cells.len()).map(|place| self.filled_cell(place))
     }
 
+    #[inline]
     fn filled_cell(&self, place: usize) -> (usize, &str) {
         let start = place.checked_sub(1).map_or(0, |before| self.cells[before].1);
         let (column, end) = self.cells[place];
@@ -75,6 +76,15 @@ impl Row {
     /// The cells that look like numbers, with their columns.
     pub fn numbers(&self) -> impl DoubleEndedIterator<Item = (usize, &str)> + Clone {
         self.filled().filter(|(_, cell)| is_number(cell))
+    }
+
+    pub fn has_cells_of(&self, other: &Self) -> bool {
+        self.text == other.text && self.cells == other.cells
+    }
+
+    /// Whether some cell has this letter.
+    pub fn contains(&self, letter: char) -> bool {
+        self.text.contains(letter)
     }
 
     pub fn has_numbers(&self) -> bool {
@@ -185,8 +195,8 @@ impl<'a> Rows<'a> {
         }
 
         let text = self.buffer.as_slice();
-        let inner_line_ends = text.matches('\n').count();
-        if text.contains(END_MARK) {
+        let inner_line_ends = text.bytes().filter(|&byte| byte == b'\n').count();
+        if text.contains('\0') {
             return Err(stray_quote("is never closed").on_line(next_line - inner_line_ends));
         }
         let line = next_line - 1 - inner_line_ends;
@@ -227,7 +237,7 @@ impl Iterator for Rows<'_> {
                 Ok(row) if row.filled().all(|(_, cell)| is_ruling(cell)) => {}
                 // Excel declares its separator in a line such as `sep=;`.
                 Ok(row)
-                    if row.filled().len() == 1
+                    if row.cells.len() == 1
                         && row
                             .cell(0)
                             .trim_end_matches([',', ';', '|'])
@@ -240,7 +250,7 @@ impl Iterator for Rows<'_> {
 
 /// Whether a cell is a horizontal rule, like the `---` under the header of a Markdown table.
 fn is_ruling(cell: &str) -> bool {
-    cell.contains("---") && cell.chars().all(|c| "-:+".contains(c))
+    cell.chars().all(|letter| matches!(letter, '-' | ':' | '+')) && cell.contains("---")
 }
 
 fn stray_quote(fault: &str) -> Error {

@@ -138,6 +138,9 @@ impl Report {
     fn of_problem(optimum: Optimum<String, String>, rewards: Vec<(String, Arc<Earnings>)>) -> Self {
         let mut report =
             Self::new(Subject::Decisions(optimum.process.clone()), &optimum.process.budget);
+        report.request.avoided = marked(&optimum.terms.is_avoided)
+            .map(|state| optimum.process.states.get(state))
+            .collect();
         report.request.problem = Some(DecisionProblem { optimum, rewards, missing_policy: None });
         report
     }
@@ -153,6 +156,7 @@ impl Report {
         request.reader = file.settings.clone();
         request.policy = file.settings.aim.as_ref().map(|_| file.choices().to_vec());
         request.rewards = file.rewards().to_vec();
+        request.avoided = file.avoided.iter().cloned().collect();
         request.assumed.extend(file.is_start_assumed.then_some("from"));
         report.remarks(file.remarks())
     }
@@ -255,6 +259,14 @@ impl Report {
     #[must_use]
     pub fn full(mut self, full: bool) -> Self {
         self.request.full = full;
+        self
+    }
+
+    /// Says whether the report's reader is unable to raise its limits, as on a web page. If so, a report that exceeds a
+    /// limit does not suggest a higher one.
+    #[must_use]
+    pub fn fixed_limits(mut self, are_fixed: bool) -> Self {
+        self.request.has_fixed_limits = are_fixed;
         self
     }
 

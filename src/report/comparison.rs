@@ -156,7 +156,7 @@ impl Comparison {
         }
         // People are shown no fractions, so none are computed for them.
         if !recorder.is_for_people() {
-            recorder.seek_fractions()?;
+            recorder.seek_fractions(false)?;
         }
         let means: Vec<Value> = figures.iter().map(|row| row.mean.clone()).collect();
         let races = figures.iter().filter(|row| row.wins.len() > 1);

@@ -66,7 +66,12 @@ impl Document {
             if findings.is_abridged {
                 left_out.push(section);
             }
-            self.headline.extend(findings.sentences);
+            for sentence in findings.sentences {
+                // Two sections may have the same thing to say.
+                if !self.headline.contains(&sentence) {
+                    self.headline.push(sentence);
+                }
+            }
             self.values.extend(findings.values);
             self.tables.extend(findings.tables);
             self.diagram = self.diagram.take().or(findings.diagram);
@@ -205,6 +210,7 @@ fn past_budget(notes: &[Note], request: &Request, has_command: bool) -> Option<S
         missing += &format!("; the work went into {path}");
     }
     Some(match raised {
+        _ if request.has_fixed_limits => format!("{missing}."),
         None => format!("{missing}. No limit would allow them all."),
         Some(raised) if has_command => {
             format!("{missing}. To get them, add {}.", command::limits(&raised, &request.budget))

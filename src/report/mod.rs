@@ -32,6 +32,7 @@ pub use builder::Report;
 pub use certificate::Certificate;
 pub use citation::Citation;
 pub use comparison::{Comparison, ComparisonRow};
+pub use pictures::drawing::{BoardDrawing, DrawnJump, DrawnSquare};
 pub use render::Format;
 pub use sections::Section;
 

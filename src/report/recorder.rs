@@ -263,9 +263,11 @@ impl<'a> Recorder<'a> {
 
     /// Returns an error if merely printing `count` figures would exceed the budget.
     pub fn expect_figures(&self, count: usize) -> Result<()> {
+        /// The memory for a figure and its interval, which are held until the figure is printed.
+        const FIGURE_BYTES: u64 = 350;
         let bits = bits_for(self.request.places);
-        self.meter()
-            .expect(printing_work(bits) * count, printing_bytes(bits).saturating_mul(count as u64))
+        let bytes = (printing_bytes(bits) + FIGURE_BYTES).saturating_mul(count as u64);
+        self.meter().expect(printing_work(bits) * count, bytes)
     }
 
     pub fn meter(&self) -> Meter {
@@ -399,19 +401,31 @@ impl Recorder<'_> {
 /// # Fractions
 impl Recorder<'_> {
     /// Computes the exact fractions that the budget allows. Every group first gets a small allowance, so that a costly
-    /// group cannot starve a cheap one. For JSON and CSV, each group then gets up to its `worth`.
-    pub fn seek_fractions(&self) -> Result<()> {
+    /// group cannot starve a cheap one. For JSON and CSV, each group then gets up to its `worth`. All this takes about
+    /// a second in total, apart from the groups that are worth any amount of work, in a game or where the caller
+    /// `has_named_sections`.
+    pub fn seek_fractions(&self, has_named_sections: bool) -> Result<()> {
         let allowances: &[Work] = match self.audience {
             _ if !self.request.fractions => &[Work::NONE],
             Audience::People => &[INSTANT],
-            Audience::Spreadsheets | Audience::Programs => &[INSTANT, Work::ALL],
+            Audience::Spreadsheets | Audience::Programs => {
+                &[INSTANT, Work(ONE_SECOND.0 / 10), Work::ALL]
+            }
         };
         let meter = Meter::new(&self.request.budget, "the exact fractions");
+        let is_asked_for = has_named_sections || self.request.subject.game().is_some();
+        let mut shared = ONE_SECOND;
         for &allowance in allowances {
             for group in &self.groups {
-                let nearly_all = meter.left() / 10 * 9;
-                let allowance = allowance.min(group.worth).min(nearly_all);
-                meter.attempt(allowance, |meter| self.fractions_of(group, meter))?;
+                let left_before = meter.left();
+                let allowance = allowance.min(group.worth).min(left_before / 10 * 9);
+                if is_asked_for && group.worth == Work::ALL {
+                    meter.attempt(allowance, |meter| self.fractions_of(group, meter))?;
+                } else {
+                    meter
+                        .attempt(allowance.min(shared), |meter| self.fractions_of(group, meter))?;
+                    shared = shared - (left_before - meter.left());
+                }
             }
         }
         Ok(())

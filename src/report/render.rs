@@ -12,7 +12,7 @@ use super::request::{DecisionProblem, Request, Subject};
 use super::sections::{self, Section, needs_p};
 use super::setting::Setting;
 use super::study::{ChainStudy, Coverage, GameStudy};
-use crate::chain::{Choices, Family};
+use crate::chain::{Choices, Family, Quantity};
 use crate::error::{Error, Result};
 use crate::game::BiasedGame;
 use crate::named::named;
@@ -117,21 +117,40 @@ impl Report {
         if let Some(report) = self.with_policy()? {
             return report.certificate();
         }
-        let (request, only) = (&self.request, self.only.as_deref());
-        let chosen = match request.subject {
-            Subject::Game(_) => Plan::<GameStudy>::new(request, only, Extent::Full)?.chosen(),
-            Subject::Chain(_) => Plan::<ChainStudy>::new(request, only, Extent::Full)?.chosen(),
-            Subject::Decisions(_) => {
-                Plan::<Choices<String, String>>::new(request, only, Extent::Full)?.chosen()
-            }
-            Subject::BiasedGame(_) | Subject::Family(_) => return Err(needs_p()),
-        };
+        let request = &self.request;
+        if matches!(request.subject, Subject::BiasedGame(_) | Subject::Family(_)) {
+            return Err(needs_p());
+        }
+        let chosen = self.sections()?;
         let (covered, others): (Vec<Section>, Vec<Section>) =
             chosen.into_iter().partition(|&section| certificate::covers(section, request));
         let decimals = self.clone().only(covered).exact(false).fractions(false);
         let (document, _) = decimals.compute(Output::Document(Format::Json))?;
         let uncovered = others.iter().map(Section::to_string).collect();
         Certificate::of(&self.pooled()?, &document, uncovered)
+    }
+
+    /// The sections that the full report has, in order. Pass them to [`only`](Self::only) with others, to add those.
+    ///
+    /// For a Markov decision process, this finds the optimal policy, since most sections need one.
+    ///
+    /// # Errors
+    /// Returns an error if a named section does not apply, or cannot honour the report's settings.
+    pub fn sections(&self) -> Result<Vec<Section>> {
+        if let Some(report) = self.with_policy()? {
+            return report.sections();
+        }
+        match self.request.subject {
+            Subject::Game(_) => self.chosen::<GameStudy>(),
+            Subject::Chain(_) => self.chosen::<ChainStudy>(),
+            Subject::Decisions(_) => self.chosen::<Choices<String, String>>(),
+            Subject::BiasedGame(_) => self.chosen::<BiasedGame>(),
+            Subject::Family(_) => self.chosen::<Family<String>>(),
+        }
+    }
+
+    fn chosen<S: Studied>(&self) -> Result<Vec<Section>> {
+        Ok(Plan::<S>::new(&self.request, self.only.as_deref(), Extent::Full)?.chosen())
     }
 
     /// The sentences that open the report in text, Markdown, LaTeX and HTML. This is quick, since it computes no exact
@@ -154,6 +173,9 @@ impl Report {
     /// Returns the errors of [`render`](Self::render). A picture that exceeds a limit has that error in place of its
     /// image.
     pub fn pictures(&self) -> Result<Vec<(&'static str, Result<String>)>> {
+        if self.request.problem.is_some() && self.request.horizon.is_some() {
+            return Err(Error::Incompatible("pictures, which show one fixed policy,", "a horizon"));
+        }
         Ok(self.compute(Output::Pictures)?.1)
     }
 
@@ -235,8 +257,8 @@ impl Report {
 
     /// For a decision process whose sections need its optimal policy, the same report with that policy found.
     ///
-    /// Unless sections were named, the report goes on without a policy if none is within the budget, or if the greatest
-    /// total is infinite.
+    /// Unless sections were named, the report goes on without a policy if none is within the budget, or if an optimal
+    /// total reward or the greatest number of steps is infinite.
     fn with_policy(&self) -> Result<Option<Self>> {
         let request = &self.request;
         let Some(problem) = &request.problem else { return Ok(None) };
@@ -247,16 +269,23 @@ impl Report {
             return Ok(None);
         }
         match self.under_policy() {
-            Err(error)
-                if self.only.is_none()
-                    && (error.is_refusal() || matches!(error, Error::InfiniteOptimum { .. })) =>
-            {
+            Err(error) if self.only.is_none() && self.can_go_on_after(&error) => {
                 let mut report = self.clone();
                 report.request.problem =
                     Some(DecisionProblem { missing_policy: Some(error), ..problem.clone() });
                 Ok(Some(report))
             }
             report => report.map(Some),
+        }
+    }
+
+    fn can_go_on_after(&self, error: &Error) -> bool {
+        match error {
+            Error::InfiniteOptimum { .. } => true,
+            Error::NoStrategy { .. } => {
+                matches!(self.request.quantity(), Some(Quantity::Reward(_)))
+            }
+            _ => error.is_refusal(),
         }
     }
 
@@ -361,7 +390,7 @@ impl Report {
                 Err(refusal) => recorder.refuse(&format!("pictures/{name}"), refusal)?,
             }
         }
-        recorder.seek_fractions()?;
+        recorder.seek_fractions(self.only.is_some())?;
 
         let command = format.and_then(|format| self.command(&format!("--format {format}")));
         let mut document = Document {

@@ -1,6 +1,7 @@
 //! What a report is about, and the values of its settings.
 
 use crate::budget::Budget;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::chain::{Chain, Choices, Family, Optimum, Quantity, Rewards, checked_rate};
@@ -109,11 +110,15 @@ pub struct Request {
     /// Each state's action, if the chain is that of an optimal policy.
     pub policy: Option<Vec<(String, String)>>,
     pub problem: Option<DecisionProblem>,
+    /// The states to avoid, which the reader's settings may give by labels or in lists.
+    pub avoided: HashSet<String>,
     pub places: usize,
     /// Whether every exact fraction is required, so that exceeding a limit is an error.
     pub exact: bool,
     /// Whether to try to compute exact fractions as well as the cheaper decimals.
     pub fractions: bool,
+    /// Whether the reader of the report has no way to raise its limits.
+    pub has_fixed_limits: bool,
     /// Whether the text format includes its long tables.
     pub full: bool,
     pub source: Option<String>,
@@ -149,9 +154,11 @@ impl Request {
             has_own_rewards: false,
             policy: None,
             problem: None,
+            avoided: HashSet::new(),
             places: Self::DEFAULT_PLACES,
             exact: false,
             fractions: true,
+            has_fixed_limits: false,
             full: false,
             source: None,
             remarks: Vec::new(),

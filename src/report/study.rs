@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::request::Request;
 use crate::budget::{Budget, Meter, Work};
-use crate::chain::Chain;
+use crate::chain::{Chain, Names};
 use crate::error::Error;
 use crate::error::{Result, alternatives};
 use crate::figure::Figure;
@@ -237,7 +237,7 @@ impl ChainStudy {
         let targets = if named.is_empty() && chain.has_targets() {
             chain.absorbing()
         } else {
-            named.iter().flat_map(|list| names_in(list, &chain)).collect()
+            named.iter().flat_map(|list| names_in(list, chain.names())).collect()
         };
         let target = match targets.len() {
             1..=MOST_NAMED => format!("the target {}", alternatives(&targets)),
@@ -248,7 +248,9 @@ impl ChainStudy {
         } else {
             let is_start_avoided = copied_start.is_some() && ending != Ending::Return;
             let verb = if is_start_avoided { "a later visit to" } else { "entering" };
-            format!(" without {verb} {}", alternatives(avoided))
+            let names: Vec<String> =
+                avoided.iter().flat_map(|list| names_in(list, chain.names())).collect();
+            format!(" without {verb} {}", alternatives(&names))
         };
         Self { chain, ending, copied_start, target, avoiding }
     }
@@ -279,8 +281,8 @@ impl ChainStudy {
 }
 
 /// The names in a list such as `a,b`, unless the whole text is the name of a state.
-fn names_in(list: &str, chain: &Chain<String>) -> Vec<String> {
-    if !list.contains(',') || chain.names().positions(&[list])[0].is_some() {
+pub fn names_in(list: &str, states: &Names<String>) -> Vec<String> {
+    if !list.contains(',') || states.positions(&[list])[0].is_some() {
         return vec![list.into()];
     }
     list.split(',').map(|name| name.trim().into()).collect()

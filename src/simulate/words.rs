@@ -1,6 +1,7 @@
 //! Describes the events of a roll in English.
 
 use super::play::Event;
+use crate::game::Face;
 
 impl Event {
     /// Describes the events of one roll in English, as the rest of a sentence that begins with the player's name. An
@@ -13,6 +14,11 @@ impl Event {
             names.get(seat).map_or_else(|| format!("seat {}", seat + 1), ToString::to_string)
         };
         let describe = |event: &Self| match *event {
+            Self::Roll { face: Face::Next(1, colour), .. } => format!(" draws {colour}:"),
+            Self::Roll { face: Face::Next(2, colour), .. } => format!(" draws double {colour}:"),
+            Self::Roll { face: face @ (Face::Next(..) | Face::To(_)), .. } => {
+                format!(" draws “{face}”:")
+            }
             Self::Roll { face, .. } => format!(" rolls {face}:"),
             Self::Move { from, to } => format!(" {from} to {to}"),
             Self::Bounce { to } => format!(", bounces to {to}"),

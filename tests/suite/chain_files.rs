@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use ladderchain::{Chain, ChainFile, ChainReader, Error, Fraction, RemarkKind};
+use ladderchain::{Budget, Chain, ChainFile, ChainReader, Error, ErrorKind, Fraction, RemarkKind};
 use proptest::prelude::*;
 
 use crate::exact::Exactly;
@@ -105,6 +105,29 @@ fn shown(file: &ChainFile) -> String {
 
 fn remarks(file: &ChainFile) -> Vec<String> {
     file.remarks().iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn a_text_with_no_file_name_is_recognised_by_its_contents() {
+    let texts = [
+        "a:\n  a: 0.5\n  b: 0.5\nb:\n  b: 1",
+        "# a comment\n---\na: {a: 0.5, b: 0.5}\nb: {b: 1}",
+        "- {from: a, to: a, p: 0.5}\n- {from: a, to: b, p: 0.5}",
+        "Transition matrix:\n  a b\na 0.5 0.5\nb 0 1",
+    ];
+    for text in texts {
+        assert_eq!(shown(&read("", text, false).unwrap()), "a b: 1/2 1/2, 0 1", "{text}");
+    }
+    let like_code = read("", "from,to,p\nx=(1),x=(2),1", false).unwrap();
+    assert_eq!(shown(&like_code), "x=(1) x=(2): 0 1, 0 1");
+}
+
+#[test]
+fn rewards_are_read_from_memory() {
+    let reader = ChainReader::new().rewards_from("costs", b"state,cost\na,3\nb,0");
+    let file = reader.read_from("", "from,to,p\na,a,0.5\na,b,0.5".as_bytes()).unwrap();
+    let (name, rewards) = &file.rewards()[0];
+    assert_eq!((&name[..], &rewards.total().unwrap().decimal(1).unwrap()[..]), ("cost", "6.0"));
 }
 
 const ROWS: &str = "1/4 1/4 1/2, 0 1/2 1/2, 0 0 1";
@@ -628,4 +651,24 @@ fn a_target_may_have_a_comma_or_a_sign_in_its_name() {
     let text = "from;to;p\n0;(0,1);1/2\n0;-1;1/4\n0;x;1/4\n";
     let file = ChainReader::new().to(["(0,1),-1"]).read_from("m.csv", text.as_bytes()).unwrap();
     assert_eq!(file.chain().absorbing(), ["(0,1)", "-1"]);
+}
+
+#[test]
+fn rewards_and_polynomials_count_against_the_memory_limit() {
+    const STATES: usize = 20_000;
+    let table = |stay: &str, go: &str| {
+        let rows = (0..STATES)
+            .map(|state| format!("{state},{state},{stay}\n{state},{},{go}\n", state + 1));
+        format!("from,to,probability\n{}", rows.collect::<String>())
+    };
+    let costs: String = (0..STATES).map(|state| format!("{state},1\n")).collect();
+    let reader =
+        ChainReader::new().formulas(true).with_budget(&Budget::new().with_memory_limit(9_000_000));
+    let failure = |reader: &ChainReader, text: String| {
+        reader.read_from("", text.as_bytes()).err().map(|error| error.kind())
+    };
+    assert_eq!(failure(&reader, table("1/2", "1/2")), None);
+    assert_eq!(failure(&reader, table("p", "1-p")), Some(ErrorKind::TooCostly));
+    let reader = reader.rewards_from("costs", format!("state,cost\n{costs}").as_bytes());
+    assert_eq!(failure(&reader, table("1/2", "1/2")), Some(ErrorKind::TooCostly));
 }

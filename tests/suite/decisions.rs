@@ -416,6 +416,23 @@ mod files {
     }
 
     #[test]
+    fn a_state_to_avoid_or_a_chosen_loop_is_not_called_an_end() {
+        let table = "from,action,to,p,cost\na,wait,a,1,0\na,go,won,1/2,5\na,go,x,1/4,5\na,go,y,1/4,5\nx,back,a,1,0\ny,back,a,1,0\n";
+        let report = |reader: ChainReader| {
+            Report::of_decision_file(
+                &reader.read_decisions_from("m.csv", table.as_bytes()).unwrap(),
+            )
+            .unwrap()
+        };
+        let avoiding =
+            report(ChainReader::new().aim(ladderchain::Aim::Likeliest).to(["won"]).avoid(["x,y"]));
+        let text = avoiding.sentences().unwrap().join(" ");
+        assert!(text.contains("without entering x or y") && !text.contains("for good"), "{text}");
+        let waiting = report(ChainReader::new().minimize("cost")).discount("1/10".parse().unwrap());
+        assert!(waiting.sentences().unwrap().join(" ").contains("never ends"));
+    }
+
+    #[test]
     fn a_faulty_file_names_its_fault() {
         for (name, text, aim, fault) in [
             ("m.csv", TABLE.into(), "min:price", "no reward `price`, only `cost`"),
@@ -435,6 +452,12 @@ mod files {
             let message = report(name, &text, aim).unwrap_err().to_string();
             assert!(message.contains(fault), "{message}");
         }
+        let counts = "from,action,to,count\na,bus,won,3\na,Bus,a,1\n";
+        let refusal = ChainReader::new()
+            .normalize(true)
+            .read_decisions_from("m.csv", counts.as_bytes())
+            .unwrap_err();
+        assert!(refusal.to_string().contains("could be one action"));
         assert!(
             ChainReader::new()
                 .read_from("m.drn", DRN.as_bytes())

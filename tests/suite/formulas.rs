@@ -183,3 +183,27 @@ fn formulas_events_and_kinds_of_error_are_written_by_serde() {
         r#"[{"numerator":["1"],"denominator":["0","1"]},{"jump":{"from":3,"to":9}},"bad_input"]"#
     );
 }
+
+#[test]
+fn a_long_chain_with_short_cycles_has_a_formula() {
+    // The first to win five games of tennis takes the match.
+    let p = ladderchain::Polynomial::p();
+    let point = |[games, points]: [[u8; 2]; 2], winner: usize| {
+        let (mut games, mut points) = (games, points);
+        points[winner] += 1;
+        if points[winner] >= 4 && points[winner] >= points[1 - winner] + 2 {
+            games[winner] += 1;
+            points = [0, 0];
+        }
+        [games, if points == [4, 4] { [3, 3] } else { points }]
+    };
+    let step = |&score: &[[u8; 2]; 2]| match score[0].contains(&5) {
+        true => vec![],
+        false => vec![(point(score, 0), p.clone()), (point(score, 1), 1 - &p)],
+    };
+    let tennis = ladderchain::Family::from_fn([[0; 2]; 2], step).unwrap();
+    let tennis = tennis.with_budget(&ladderchain::Budget::new().with_limit(1_000_000_000));
+    let value = crate::fraction("3/5");
+    let mean = tennis.at(&value).unwrap().length().mean().unwrap().exact().unwrap();
+    assert_eq!(tennis.mean().unwrap().at(&value).unwrap(), mean);
+}

@@ -147,8 +147,7 @@ fn a_discount_that_has_no_meaning_is_refused() {
         rewards.clone().with_discount(-0.5).unwrap().total(),
         Err(Error::Discount { .. })
     ));
-    assert!(matches!(
-        rewards.with_horizon(u64::MAX).total().unwrap().decimal(2),
-        Err(Error::TooCostly { .. })
-    ));
+    // The longest horizon is reached by doubling. The absorbing state earns at every step too.
+    let total = rewards.with_horizon(u64::MAX).total().unwrap();
+    assert_eq!(total.decimal(2).unwrap(), format!("{}.00", u64::MAX));
 }

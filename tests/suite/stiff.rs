@@ -189,3 +189,99 @@ fn components_that_repeat_have_the_digits_of_their_fraction() {
     assert_eq!(digits, mean().exact().unwrap().decimal(12).unwrap());
     assert_eq!(chain.reach_chance(&20).unwrap().decimal(12).unwrap(), "0.000976562500");
 }
+
+/// A chain whose last two states are absorbing, and whose other weights differ by a factor of up to 10^30.
+fn lopsided_chains() -> impl Strategy<Value = Matrix> {
+    let weight = prop_oneof![2 => Just(q(0, 1)), 3 => (1..9_i64).prop_map(|n| q(n, 1)), 1 => (0..30).prop_map(|power| q(1, 10).pow(power))];
+    (2..7_usize).prop_flat_map(move |open| {
+        prop::collection::vec(prop::collection::vec(weight.clone(), open + 2), open).prop_map(
+            move |mut rows| {
+                for (state, row) in rows.iter_mut().enumerate() {
+                    row[state + 1] += q(1, 1000);
+                    let total: Q = row.iter().sum();
+                    row.iter_mut().for_each(|weight| *weight /= &total);
+                }
+                rows.extend(
+                    (open..open + 2).map(|end| {
+                        Vec::from_iter((0..open + 2).map(|to| q((to == end).into(), 1)))
+                    }),
+                );
+                rows
+            },
+        )
+    })
+}
+
+/// The chain, with `padding` states that it never enters. They make doubling the steps cost more than taking them.
+fn padded(steps: &Matrix, padding: usize) -> Chain<usize> {
+    let edges = steps.iter().enumerate().flat_map(|(from, row)| {
+        row.iter().enumerate().map(move |(to, chance)| (from, to, chance.clone().into()))
+    });
+    let extra = (steps.len()..steps.len() + padding).map(|state| (state, 0, Fraction::from(1)));
+    Chain::from_edges(0, edges.chain(extra).collect::<Vec<(usize, usize, Fraction)>>()).unwrap()
+}
+
+proptest! {
+    #![proptest_config(config(40))]
+
+    #[test]
+    fn a_horizon_agrees_with_plain_steps(steps in lopsided_chains(), horizon in 0..70_u64, rewards in prop::array::uniform8(-900..900_i64), is_discounted: bool) {
+        let factor = if is_discounted { q(4, 5) } else { q(1, 1) };
+        let positions = naive::positions(&steps, 0, horizon as usize);
+        let earned = |(time, row): (i32, &Vec<Q>)| row.iter().zip(rewards).map(|(chance, reward)| chance * q(reward, 7)).sum::<Q>() * factor.pow(time);
+        let truth: Q = (0..).zip(&positions[..horizon as usize]).map(earned).sum();
+        let chain = padded(&steps, 0);
+        let total = chain.rewards(|&state| Fraction::from(q(rewards[state], 7)))?.with_horizon(horizon).with_discount(Fraction::from(factor.recip()) - 1)?.total()?;
+        let reached = &chain.reach_chance_from_each_by(&1, horizon)?[0];
+        let mut stopped = steps.clone();
+        stopped[1] = (0..steps.len()).map(|to| q((to == 1).into(), 1)).collect();
+        for (figure, truth) in [(&total, &truth), (reached, &naive::positions(&stopped, 0, horizon as usize)[horizon as usize][1])] {
+            for places in [3, 12, 24, 60] {
+                let bounds = figure.enclosure(places)?;
+                prop_assert!(Q::from(bounds.lower().clone()) <= *truth && *truth <= Q::from(bounds.upper().clone()));
+            }
+        }
+    }
+
+    #[test]
+    fn doubling_and_extrapolating_agree_on_a_long_horizon(steps in lopsided_chains(), horizon in 5_000..20_000_u64) {
+        let total = |padding: usize| padded(&steps, padding).rewards(|&state| state as i32 - 2)?.with_horizon(horizon).total()?.decimal(12);
+        prop_assert_eq!(total(0)?, total(150)?);
+    }
+
+    #[test]
+    fn removal_effects_agree_with_a_solve_for_each_state(steps in lopsided_chains()) {
+        let target = steps.len() - 2;
+        let arriving = naive::hitting(&steps, target)[0].clone();
+        for removal in padded(&steps, 0).removal_effects(&target)? {
+            let mut without = steps.clone();
+            without[removal.state] = (0..steps.len()).map(|to| q((to == removal.state).into(), 1)).collect();
+            let without = naive::hitting(&without, target)[0].clone();
+            for (figure, truth) in [(&removal.effect, q(1, 1) - &without / &arriving), (&removal.without, without)] {
+                let bounds = figure.enclosure(6)?;
+                prop_assert!(Q::from(bounds.lower().clone()) <= truth && truth <= Q::from(bounds.upper().clone()));
+                prop_assert_eq!(figure.decimal(12)?, naive::decimal(&truth, 12));
+            }
+        }
+    }
+}
+
+#[test]
+fn the_removal_effects_of_a_dense_chain_cost_one_inverse() {
+    const SIZE: u32 = 150;
+    let edges = (0..SIZE - 2)
+        .flat_map(|from| (0..SIZE).map(move |to| (from, to, (from * 31 + to * to * 17) % 101 + 1)));
+    let chain = Chain::from_weighted_edges(0, edges).unwrap();
+    let limited =
+        chain.clone().with_budget(&ladderchain::Budget::new().with_limit(60_000_000).pooled());
+    let removals = limited.removal_effects(&(SIZE - 1)).unwrap();
+    let decimals: Vec<String> =
+        removals.iter().map(|removal| removal.without.decimal(12).unwrap()).collect();
+    for index in [0, 70, 146] {
+        let avoiding = chain.avoiding(&removals[index].state).unwrap();
+        assert_eq!(
+            decimals[index],
+            avoiding.reach_chance(&(SIZE - 1)).unwrap().decimal(12).unwrap()
+        );
+    }
+}

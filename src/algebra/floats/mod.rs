@@ -6,6 +6,7 @@ mod component;
 mod dissection;
 mod front;
 mod frontal;
+mod inverse;
 mod krylov;
 mod proposer;
 mod state_reduction;
@@ -13,4 +14,5 @@ mod vectors;
 
 pub use block::{Block, BlockBuilder, FloatRows};
 pub use component::Component;
+pub use inverse::{fundamental_matrix, product_work};
 pub use proposer::Proposer;

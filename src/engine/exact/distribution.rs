@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
 use num_traits::{One, Zero};
 
@@ -78,7 +79,7 @@ pub fn chances_through(
     // The fraction halfway through the list has the average size. Its numerator and denominator together are
     // as long as the last denominator.
     let bits = matrix.bits_after(last);
-    let reductions = Work::product(bits, 0) * 8 * size_of_count(last);
+    let reductions = Work::product(bits, matrix.base.bit_len()) * 8 * size_of_count(last);
     let bytes = integer_bytes(size_of_count(last).saturating_mul(2), bits / 2);
     meter.expect(
         matrix.exact_work(last) + reductions,

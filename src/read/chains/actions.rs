@@ -1,7 +1,10 @@
 //! Builds a Markov decision process from the transitions and the options that a file gives.
 
+use foldhash::HashMap;
+
 use super::options::{Offer, Options};
 use super::row_sums;
+use super::spellings::likeness;
 use super::steps::Steps;
 use crate::chain::{Choices, NO_ACTION, Names};
 use crate::error::Result;
@@ -22,6 +25,21 @@ pub fn process(states: Names<String>, steps: &mut Steps) -> Result<Choices<Strin
         }
         None => states.get(row),
     };
+    // If one action is spelt in two ways, its row sums show that, unless the rows are normalized.
+    if steps.settings.normalize {
+        let likenesses: Vec<String> = names.iter().map(|name| likeness(name)).collect();
+        let mut seen = HashMap::default();
+        for &Offer { state, action, line } in &offers {
+            if let Some(other) = seen.insert((state, &likenesses[action as usize]), action) {
+                let [earlier, later] =
+                    [other, action].map(|action| excerpt(&names[action as usize]));
+                let fault = unreadable!(
+                    "`{earlier}` and `{later}` could be one action; spell them alike, or give them clearly different names"
+                );
+                return Err(fault.on_line(line));
+            }
+        }
+    }
     let meter = steps.meter.clone();
     let rows = meter.scoped(|| row_sums::transitions(first_row + offers.len(), &name, steps))?;
     if let Some(row) = (first_row..rows.states()).find(|&row| rows.absorbing[row]) {

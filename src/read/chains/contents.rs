@@ -71,8 +71,7 @@ pub fn read_steps(
                 .map(Names::from)
         }
         Format::Json | Format::Yaml | Format::Code => {
-            let bytes = source::whole(bytes, MAX_WHOLE)?;
-            steps.meter.reserve(TREE_BYTES * bytes.len() as u64)?;
+            let bytes = steps.read_whole(bytes, MAX_WHOLE, TREE_BYTES)?;
             let text = source::decode(&bytes)?;
             match format {
                 Format::Json => nested::read(&json::parse(&text)?, None, steps),

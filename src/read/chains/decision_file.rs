@@ -11,6 +11,7 @@ use super::targets::stops;
 use crate::budget::Budget;
 use crate::chain::{Aim, BestPlay, Choices, Names, Objective, Optimum, Quantity};
 use crate::error::{Error, Result, listed};
+use crate::graph::marked;
 use crate::model::{Earnings, Start};
 use crate::number::excerpt;
 use crate::read::remark::Remark;
@@ -177,6 +178,7 @@ impl DecisionFile {
                 .choices()
                 .map(|(state, action)| (state.clone(), action.clone()))
                 .collect(),
+            avoided: marked(&self.is_avoided).map(|state| self.process.states.get(state)).collect(),
             family: None,
             settings: self.settings,
             is_start_assumed: self.is_start_assumed,

@@ -25,6 +25,8 @@ pub struct ChainFile {
     pub(super) labels: Labelled,
     pub(super) rewards: Vec<(String, Rewards)>,
     pub(super) choices: Choices,
+    #[cfg_attr(not(feature = "report"), allow(dead_code, reason = "only a report tells it"))]
+    pub(crate) avoided: Vec<String>,
     pub(super) family: Option<Family<String>>,
     #[cfg_attr(not(feature = "report"), allow(dead_code, reason = "only a report tells it"))]
     pub(crate) settings: Settings,

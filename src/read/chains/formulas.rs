@@ -19,7 +19,8 @@ pub fn mark(rows: &mut [Row]) {
         cell.split_once(['-', '−']).is_some_and(|(_, rest)| rest.contains(['p', 'P']))
             && is_in_p(cell)
     };
-    if !rows.iter().flat_map(Row::filled).any(|(_, cell)| subtracts_p(cell)) {
+    let with_p = rows.iter().filter(|row| row.contains('p') || row.contains('P'));
+    if !with_p.flat_map(Row::filled).any(|(_, cell)| subtracts_p(cell)) {
         return;
     }
     for row in rows {
@@ -45,6 +46,8 @@ pub struct InP {
 /// If some probability depends on `p`, gives `p` a value in the `steps`, and returns the chain in `p`. Unless the
 /// caller has chosen a value, it is one inside the valid range.
 pub fn settle(states: &Names<String>, steps: &mut Steps) -> Result<Option<InP>> {
+    /// The memory for one transition's polynomial, in all the forms that are held at once.
+    const STEP_BYTES: u64 = 550;
     let settings = steps.settings.clone();
     if steps.polynomials.is_empty() {
         return Ok(None);
@@ -60,6 +63,7 @@ pub fn settle(states: &Names<String>, steps: &mut Steps) -> Result<Option<InP>> 
             "a state of a matrix in p has a name that could be a probability; rename it"
         ));
     }
+    steps.meter.room_for(STEP_BYTES * steps.steps.len() as u64)?;
     let mut rows = vec![Vec::new(); states.len()];
     for step in &steps.steps {
         rows[step.from as usize].push((step.to as usize, steps.polynomial(step)));

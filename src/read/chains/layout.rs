@@ -15,7 +15,9 @@ use crate::read::text::unreadable;
 pub fn table(mut rows: Vec<Row>, is_spaced: bool, remarks: &mut Remarks) -> Result<Table> {
     // MATLAB prints `P =` above a matrix, with nothing after it.
     let is_code = |row: &&Row| {
-        !is_comment(row) && row.filled().rev().skip(1).any(|(_, cell)| ["=", "<-"].contains(&cell))
+        (row.contains('=') || row.contains('<'))
+            && !is_comment(row)
+            && row.filled().rev().skip(1).any(|(_, cell)| ["=", "<-"].contains(&cell))
     };
     if let Some(row) = rows.iter().find(is_code) {
         let fault = unreadable!(
@@ -122,7 +124,7 @@ fn label(row: &Row) -> &str {
 /// Whether a row is data: it is mostly numbers, and is neither a comment nor a title such as `Counts, 2024`.
 fn is_of_numbers(row: &Row) -> bool {
     let numbers = row.numbers().count();
-    let words = row.filled().skip(1).filter(|(_, cell)| is_word(cell)).count();
+    let words = row.filled().len() - numbers - usize::from(is_word(label(row)));
     let is_title =
         (words > 0 || (numbers == 1 && row.width() <= 2)) && years_of_title(&row.text()).is_some();
     numbers > words && !is_comment(row) && !is_title

@@ -18,6 +18,7 @@ use crate::budget::{Budget, Meter};
 use crate::chain::{Aim, Chain, Family, Names, ValidRange};
 use crate::error::Result;
 use crate::flag::{self, Flag};
+use crate::graph::marked;
 use crate::model::{Parametric, Start};
 use crate::number::{Fraction, excerpt};
 use crate::read::source;
@@ -186,6 +187,15 @@ impl ChainReader {
     pub fn rewards(mut self, path: impl Into<PathBuf>) -> Self {
         self.settings.reward_files.push(path.into());
         self
+    }
+
+    /// Adds a file of [`rewards`](Self::rewards) that is already in memory. `name` is used to detect the format and in
+    /// error messages.
+    #[must_use]
+    pub fn rewards_from(mut self, name: impl Into<PathBuf>, contents: &[u8]) -> Self {
+        let name = name.into();
+        self.settings.reward_contents.insert(name.clone(), contents.into());
+        self.rewards(name)
     }
 
     /// Makes it a failure to enter these states, or those with these labels, as in [`Chain::avoiding`].
@@ -367,7 +377,9 @@ impl ChainReader {
             }
             _ => None,
         };
-        let is_stopped = self.stop(&mut chain, &labels)?;
+        let [is_target, is_avoided] = stops(&self.settings, chain.names(), &labels)?;
+        let avoided = marked(&is_avoided).map(|state| chain.names().get(state)).collect();
+        let is_stopped = self.stop(&mut chain, &is_target, &is_avoided)?;
         let origins = || {
             let own = is_stopped
                 .iter()
@@ -392,6 +404,7 @@ impl ChainReader {
             labels,
             rewards,
             choices: Vec::new(),
+            avoided,
             family,
             settings: self.settings.clone(),
             is_start_assumed,
@@ -447,13 +460,17 @@ impl ChainReader {
     }
 
     /// Stops the chain at the reader's targets and avoided states. Returns, for each state, whether it is one of those.
-    fn stop(&self, chain: &mut Chain<String>, labels: &Labelled) -> Result<Vec<bool>> {
-        let [is_target, is_avoided] = stops(&self.settings, chain.names(), labels)?;
+    fn stop(
+        &self,
+        chain: &mut Chain<String>,
+        is_target: &[bool],
+        is_avoided: &[bool],
+    ) -> Result<Vec<bool>> {
         let states = 0..is_target.len();
         let is_stopped: Vec<bool> =
             states.clone().map(|state| is_target[state] || is_avoided[state]).collect();
         if !self.settings.targets.is_empty() {
-            *chain = chain.stopped(&is_target, &is_stopped)?.with_chosen_ends(true);
+            *chain = chain.stopped(is_target, &is_stopped)?.with_chosen_ends(true);
         } else if !self.settings.avoided.is_empty() {
             let absorbing = &chain.process().transitions.absorbing;
             *chain = chain.stopped(

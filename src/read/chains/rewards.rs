@@ -4,6 +4,7 @@
 //! of states and of entries, and may name the reward in a comment before that.
 
 use std::collections::HashSet;
+use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use super::explicit::index;
@@ -125,6 +126,13 @@ impl<'a> Ledger<'a> {
         Ok(())
     }
 
+    fn contents(&self, path: &Path) -> Result<Box<dyn Read>> {
+        Ok(match self.settings.reward_contents.get(path) {
+            Some(contents) => Box::new(Cursor::new(contents.clone())),
+            None => Box::new(source::open(path)?),
+        })
+    }
+
     fn read(&mut self, path: &Path) -> Result<()> {
         let remarks = match &source::extension(path)[..] {
             "srew" => self.read_explicit(path, false).map(|()| Vec::new()),
@@ -209,7 +217,7 @@ impl<'a> Ledger<'a> {
         let mut column = None;
         let mut promised = None;
         let mut seen = HashSet::new();
-        for_each_line(Stream::new(source::open(path)?), |_, line| {
+        for_each_line(Stream::new(self.contents(path)?), |_, line| {
             if let Some(comment) = line.strip_prefix('#') {
                 let quoted = comment
                     .trim()
@@ -273,7 +281,10 @@ impl<'a> Ledger<'a> {
     /// Reads rewards from a spreadsheet, and returns the remarks about that file.
     fn read_sheet(&mut self, path: &Path) -> Result<Vec<Remark>> {
         const MAX_BYTES: u64 = 256 << 20;
-        let bytes = source::whole(source::open(path)?, MAX_BYTES)?;
+        /// The memory that reading takes for each row, and as a multiple of the text's size.
+        const ROW_BYTES: u64 = 520;
+        const COPIES: u64 = 4;
+        let bytes = source::whole(self.contents(path)?, MAX_BYTES)?;
         let sheet = self.settings.rewards_sheet.as_deref();
         let is_any_workbook =
             self.settings.reward_files.iter().any(|path| source::extension(path) == "xlsx");
@@ -284,6 +295,8 @@ impl<'a> Ledger<'a> {
             })?
         } else {
             let text = source::decode(&bytes)?;
+            let lines = text.split(['\n', '\r']).filter(|line| !line.is_empty()).count();
+            self.meter.room_for(ROW_BYTES * lines as u64 + COPIES * text.len() as u64)?;
             sheet::rows_of_text(&text, separator_by_shape(&text))?
         };
         // Each cell is stored as a transition from its row to its column, so that rewards are parsed like

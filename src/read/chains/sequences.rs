@@ -30,8 +30,7 @@ pub fn of_text(head: &[u8], text: impl Read, steps: &mut Steps) -> Result<Vec<St
     if header_place(&first_rows, steps)?.is_some() {
         return of_rows(Rows::new(Stream::new(text), separator), steps);
     }
-    let bytes = source::whole(text, MAX_LINES_BYTES)?;
-    steps.meter.reserve(PATH_BYTES * bytes.len() as u64)?;
+    let bytes = steps.read_whole(text, MAX_LINES_BYTES, PATH_BYTES)?;
     let text = source::decode(&bytes)?;
     let lines = text.lines().flat_map(|line| line.split('\r'));
     paths::of_lines(lines.map(sole_cell).zip(1..), &mut steps.remarks)?.finish(steps)

@@ -1,8 +1,10 @@
 //! The settings of a [`ChainReader`](crate::ChainReader), and the flag of each.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use crate::chain::Aim;
 use crate::error::{Error, Result};
@@ -33,6 +35,8 @@ pub struct Settings {
     pub weight: Option<String>,
     pub sheet: Option<String>,
     pub reward_files: Vec<PathBuf>,
+    /// The contents of those files of rewards that the caller holds in memory.
+    pub reward_contents: BTreeMap<PathBuf, Arc<[u8]>>,
     pub rewards_sheet: Option<String>,
     pub columns: Columns,
     /// Whether the observations have a row for each case, and a column for each time.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
+use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -17,6 +18,9 @@ use crate::read::text::unreadable;
 /// Normalizes spellings that are certainly the same name. Accents are composed with their letters (Unicode NFC), and
 /// `7.0` becomes `7`, because pandas writes integers that way in a column with a missing value.
 pub fn canonical(name: &str) -> Cow<'_, str> {
+    if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return name.into();
+    }
     let name = unquoted(name).unwrap_or(name);
     if let Some(whole) = name.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()) {
         whole.into()
@@ -44,7 +48,7 @@ pub fn are_close(name: &str, other: &str) -> bool {
 
 /// A loose form of a name, for finding look-alikes. It ignores letter case, character width, accents, invisible
 /// characters and trailing full stops, and has one space between words.
-fn likeness(name: &str) -> String {
+pub fn likeness(name: &str) -> String {
     const INVISIBLE: [char; 5] = ['\u{ad}', '\u{200b}', '\u{200c}', '\u{200d}', '\u{feff}'];
     let name = name.trim_end_matches('.');
     if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
@@ -70,7 +74,7 @@ pub fn refuse_error_value(name: &str) -> Result<()> {
 /// The states in the order that they are first named.
 #[derive(Default)]
 pub struct States {
-    names: IndexSet<String>,
+    names: IndexSet<String, RandomState>,
     first_lines: Vec<usize>,
     /// Whether the file has a list of all states, in which case any other name is an error.
     are_listed: bool,

@@ -198,7 +198,7 @@ impl Header {
                 && self.weight.is_some()
                 && (!has_digit(&row.text()) || years_of_title(&row.text()).is_some())
         };
-        let is_repeated_header = || row.filled().eq(self.names.filled());
+        let is_repeated_header = || row.has_cells_of(&self.names);
         if is_lone_note() || (is_comment(row.cell(0)) && !row.has_numbers()) || is_repeated_header()
         {
             return steps.remarks.skip(row.line, &row.text());

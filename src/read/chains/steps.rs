@@ -1,6 +1,7 @@
 //! The transitions of a chain as a file gives them, before any row is checked. Each takes twelve bytes.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::io::Read;
 
 use dashu_int::{IBig, UBig};
 
@@ -17,6 +18,7 @@ use crate::proof::Scaled;
 use crate::read::numbers::{FORMULA_MARK, may_be_thousands};
 use crate::read::remark::Remarks;
 use crate::read::sheet::Row;
+use crate::read::source;
 use crate::read::text::unreadable;
 
 /// The maximum number of distinct probability texts that are cached to avoid parsing them again.
@@ -132,6 +134,14 @@ impl Steps {
         self.meter.room_for(self.bytes + STATE_BYTES * count as u64)
     }
 
+    /// Reads a whole text of at most `most` bytes, and reserves `growth` bytes of memory for each. It stops reading as
+    /// soon as that would exceed the memory limit.
+    pub fn read_whole(&self, text: impl Read, most: u64, growth: u64) -> Result<Vec<u8>> {
+        let bytes = source::whole(text.take(self.meter.bytes_left() / growth + 1), most)?;
+        self.meter.reserve(growth * bytes.len() as u64)?;
+        Ok(bytes)
+    }
+
     /// Records that a state has a row, even if that row is all zeros.
     pub fn begin_row(&mut self, state: usize, line: usize) -> Result<()> {
         if state >= self.row_lines.len() {
@@ -169,12 +179,13 @@ impl Steps {
     /// Adds a transition from a cell of a spreadsheet, which may have a decimal comma.
     pub fn push_cell(&mut self, from: usize, to: usize, cell: &str, line: usize) -> Result<()> {
         for (sign, mark) in ['.', ','].into_iter().zip(&mut self.marks) {
-            if !mark.is_decimal && cell.contains(sign) {
+            if !mark.is_decimal && cell.as_bytes().contains(&(sign as u8)) {
                 mark.is_decimal = !may_be_thousands(cell, sign);
                 mark.doubtful.get_or_insert_with(|| (cell.into(), line));
             }
         }
-        if cell.contains(',') && cell.matches(',').count() == 1 && !cell.contains('.') {
+        if cell.as_bytes().contains(&b',') && cell.matches(',').count() == 1 && !cell.contains('.')
+        {
             return self.push(from, to, &cell.replace(',', "."), line);
         }
         self.push(from, to, cell, line)
@@ -302,7 +313,7 @@ impl Steps {
         match cell_parts(text) {
             Ok((numer, denom)) => {
                 let approximate = Scaled::of_signed(&numer).over(Scaled::of(&denom));
-                let is_decimal = text.contains(['.', 'e', 'E']) && !text.contains('/');
+                let is_decimal = text.contains(['.', 'e', 'E']) && !text.as_bytes().contains(&b'/');
                 self.chances.push(Some(Chance { numer, denom, approximate, is_decimal }));
             }
             Err(_) if has_no_letter_but_p(text) => {

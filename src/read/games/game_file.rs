@@ -122,6 +122,11 @@ impl GameFile {
         defaults.into_iter().filter(|&(_, is_assumed)| is_assumed).map(|(name, _)| name).collect()
     }
 
+    /// Whether the file or an override gives the goal. If not, the goal is assumed.
+    pub fn has_goal(&self) -> bool {
+        self.listing.goal.is_some()
+    }
+
     /// Overrides the game's name.
     #[must_use]
     pub fn with_name(self, name: impl Into<String>) -> Self {

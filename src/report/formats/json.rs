@@ -92,7 +92,8 @@ fn quoted(text: &str) -> String {
 /// only inside strings, so the result is still valid JSON.
 fn escaped(json: String) -> String {
     let is_unsafe = |letter: char| letter != '\n' && is_unprintable(letter);
-    if !json.contains(is_unsafe) {
+    // Serde has escaped every other control character of ASCII.
+    if (json.is_ascii() && !json.contains('\u{7f}')) || !json.contains(is_unsafe) {
         return json;
     }
     let spelt = |letter: char| {

@@ -1,10 +1,10 @@
 //! The board with its snakes and ladders.
 
 use std::collections::BTreeMap;
-use std::f64::consts::TAU;
 
-use super::canvas::{Anchor, Canvas, Caption, MARGIN, Pen, Point, TOP, WIDTH, point};
-use super::colours::{INK, VERMILION, WHITE, named};
+use super::canvas::{Anchor, Canvas, Caption, MARGIN, Point, TOP, WIDTH, point};
+use super::colours::{INK, WHITE, named};
+use super::course::Course;
 use crate::budget::{Budget, Meter};
 use crate::error::{Result, in_range};
 use crate::game::{Board, Effect};
@@ -13,10 +13,14 @@ use crate::game::{Board, Effect};
 pub fn check_size(board: &Board, budget: &Budget) -> Result<()> {
     /// The memory for one square's SVG text, counting the copies in the picture and in the page.
     const SQUARE_BYTES: u64 = 5_000;
+    check_squares(board)?;
+    Meter::new(budget, "a picture of the board").room_for(SQUARE_BYTES * u64::from(board.last()))
+}
+
+pub(super) fn check_squares(board: &Board) -> Result<()> {
     /// A browser cannot show more squares than this, and a reader could not tell them apart.
     const MOST_SQUARES: u64 = 50_000;
-    in_range("the squares in a picture", board.last(), 1, MOST_SQUARES)?;
-    Meter::new(budget, "a picture of the board").room_for(SQUARE_BYTES * u64::from(board.last()))
+    in_range("the squares in a picture", board.last(), 1, MOST_SQUARES)
 }
 
 pub fn plain(caption: &Caption, board: &Board) -> String {
@@ -34,15 +38,30 @@ pub(super) struct Layout<'a> {
     columns: u32,
     rows: u32,
     side: f64,
+    /// The top left corner of the grid.
+    origin: Point,
 }
 
 impl<'a> Layout<'a> {
     pub fn of(board: &'a Board) -> Self {
         /// The greatest side of a square, which leaves room for the legend beside square 0.
         const LARGEST_SIDE: f64 = 136.0;
+        let side = ((WIDTH - 2.0 * MARGIN) / f64::from(board.columns())).min(LARGEST_SIDE);
+        Self::at(board, point(MARGIN, TOP), side)
+    }
+
+    pub fn at(board: &'a Board, origin: Point, side: f64) -> Self {
         let columns = board.columns();
-        let side = ((WIDTH - 2.0 * MARGIN) / f64::from(columns)).min(LARGEST_SIDE);
-        Self { board, columns, rows: board.last().div_ceil(columns), side }
+        Self { board, columns, rows: board.last().div_ceil(columns), side, origin }
+    }
+
+    /// The column and the row of a square, counted from the top left.
+    pub fn cell(&self, square: u32) -> (u32, u32) {
+        if square == 0 {
+            return (0, self.rows);
+        }
+        let (row, column) = Board::cell(square, self.columns);
+        (column, self.rows - 1 - row)
     }
 
     pub fn page_height(&self) -> f64 {
@@ -56,16 +75,12 @@ impl<'a> Layout<'a> {
     }
 
     fn top_left(&self, square: u32) -> Point {
-        if square == 0 {
-            return point(MARGIN, TOP + self.side * f64::from(self.rows));
-        }
-        let (row, column) = Board::cell(square, self.columns);
-        let rows_above = self.rows - 1 - row;
-        point(MARGIN + self.side * f64::from(column), TOP + self.side * f64::from(rows_above))
+        let (column, row) = self.cell(square);
+        self.origin.moved(self.side * f64::from(column), self.side * f64::from(row))
     }
 
     /// Where a jump meets a square: a little below the middle, clear of the number.
-    fn anchor(&self, square: u32) -> Point {
+    pub fn anchor(&self, square: u32) -> Point {
         self.top_left(square).moved(self.side * 0.5, self.side * 0.6)
     }
 
@@ -76,6 +91,11 @@ impl<'a> Layout<'a> {
         self.draw_effects(canvas);
         self.draw_numbers(canvas, fill);
         self.draw_legend(canvas);
+    }
+
+    /// Adds a `text` that appears when the pointer rests on a square.
+    pub fn draw_tip(&self, canvas: &mut Canvas, square: u32, text: &str) {
+        canvas.tip(self.top_left(square), self.side, self.side, text);
     }
 
     /// Writes a few letters in the middle of a square, over any jump.
@@ -133,14 +153,18 @@ impl<'a> Layout<'a> {
         const CROWDED: f64 = 40.0;
         let fading = (CROWDED / self.board.jumps().len() as f64).powf(0.4).min(1.0);
         let style = format!(r#"opacity="{:.2}""#, opacity * fading);
+        for jump in self.board.jumps() {
+            self.draw_jump(canvas, jump, &style);
+        }
+    }
+
+    pub fn draw_jump(&self, canvas: &mut Canvas, (from, to): (u32, u32), style: &str) {
         let size = self.side.clamp(14.0, 80.0);
-        for (from, to) in self.board.jumps() {
-            let course = Course { from: self.anchor(from), to: self.anchor(to) };
-            if from < to {
-                course.draw_ladder(canvas, size, &style);
-            } else {
-                course.draw_snake(canvas, size, &style);
-            }
+        let course = Course { from: self.anchor(from), to: self.anchor(to) };
+        if from < to {
+            course.draw_ladder(canvas, size, style);
+        } else {
+            course.draw_snake(canvas, size, style);
         }
     }
 
@@ -195,57 +219,5 @@ impl<'a> Layout<'a> {
         let y = y + 24.0;
         Course { from: point(172.0, y), to: point(215.0, y) }.draw_snake(canvas, SIZE, "");
         canvas.label(point(223.0, y + 4.0), Anchor::Start, "snake, from its head");
-    }
-}
-
-/// The straight line between the two ends of a jump. Its snake or ladder is scaled to a square of side `size`.
-struct Course {
-    from: Point,
-    to: Point,
-}
-
-impl Course {
-    fn length(&self) -> f64 {
-        (self.to.x - self.from.x).hypot(self.to.y - self.from.y)
-    }
-
-    /// The point at the fraction `share` of the line's length, offset sideways by the distance `aside`.
-    fn at(&self, share: f64, aside: f64) -> Point {
-        let dx = self.to.x - self.from.x;
-        let dy = self.to.y - self.from.y;
-        let length = self.length();
-        self.from.moved(dx * share, dy * share).moved(-dy / length * aside, dx / length * aside)
-    }
-
-    fn draw_ladder(&self, canvas: &mut Canvas, size: f64, style: &str) {
-        let pen = Pen { colour: INK, width: size * 0.03, style };
-        let right = size * 0.09;
-        let left = -right;
-        let spaces = (self.length() / (size * 0.22)).ceil().clamp(2.0, 60.0);
-
-        // One line goes up the left rail, out and back along each rung.
-        let mut points = vec![self.at(0.0, left)];
-        for rung in 1..spaces as u32 {
-            let share = f64::from(rung) / spaces;
-            points.extend([self.at(share, left), self.at(share, right), self.at(share, left)]);
-        }
-        points.push(self.at(1.0, left));
-        canvas.line(&points, pen);
-        canvas.line(&[self.at(0.0, right), self.at(1.0, right)], pen);
-    }
-
-    fn draw_snake(&self, canvas: &mut Canvas, size: f64, style: &str) {
-        const SEGMENTS_PER_WAVE: u32 = 14;
-        const MOST_WAVES: f64 = 8.0;
-        let waves = (self.length() / (size * 1.6)).ceil().min(MOST_WAVES);
-        let segments = SEGMENTS_PER_WAVE * waves as u32;
-        let joint = |index: u32| {
-            let share = f64::from(index) / f64::from(segments);
-            self.at(share, size * 0.12 * (share * waves * TAU).sin())
-        };
-        let body: Vec<Point> = (0..=segments).map(joint).collect();
-        let style = format!(r#"stroke-linecap="round" {style}"#);
-        canvas.line(&body, Pen { colour: VERMILION, width: size * 0.065, style: &style });
-        canvas.dot(self.from, size * 0.11, VERMILION);
     }
 }

@@ -57,6 +57,7 @@ impl<'a> Pen<'a> {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Canvas {
     elements: Vec<String>,
 }
@@ -109,12 +110,25 @@ impl Canvas {
     }
 
     pub fn line(&mut self, points: &[Point], pen: Pen) {
-        let points: Vec<String> =
-            points.iter().map(|Point { x, y }| format!("{x:.1},{y:.1}")).collect();
-        let points = points.join(" ");
+        let points = listed(points);
         let Pen { colour, width, style } = pen;
         self.elements.push(format!(
             r#"<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="{width:.1}" stroke-linejoin="round" {style}/>"#
+        ));
+    }
+
+    /// A filled shape, with any further SVG attributes in `style`.
+    pub fn polygon(&mut self, corners: &[Point], fill: &str, style: &str) {
+        let points = listed(corners);
+        self.elements.push(format!(r#"<polygon points="{points}" fill="{fill}" {style}/>"#));
+    }
+
+    /// An invisible rectangle, whose `text` appears when the pointer rests on it.
+    pub fn tip(&mut self, top_left: Point, width: f64, height: f64, text: &str) {
+        let Point { x, y } = top_left;
+        let text = xml(text);
+        self.elements.push(format!(
+            r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" fill="none" pointer-events="all"><title>{text}</title></rect>"#
         ));
     }
 
@@ -161,9 +175,19 @@ impl Canvas {
         }
     }
 
-    pub fn finish(self) -> String {
-        self.elements.join("\n") + "\n</svg>\n"
+    /// The elements that have been drawn, with nothing added.
+    pub fn markup(self) -> String {
+        self.elements.join("\n")
     }
+
+    pub fn finish(self) -> String {
+        self.markup() + "\n</svg>\n"
+    }
+}
+
+fn listed(points: &[Point]) -> String {
+    let pairs: Vec<String> = points.iter().map(|Point { x, y }| format!("{x:.1},{y:.1}")).collect();
+    pairs.join(" ")
 }
 
 pub fn cut_to(name: &str, letters: usize) -> String {

@@ -150,7 +150,38 @@ fn draw(caption: &Caption, chart: &Curves, function: Function) -> String {
         canvas.dot(legend.moved(16.0, 0.0), DOT_RADIUS, INK);
         canvas.label(legend.moved(40.0, 4.0), Anchor::Start, &format!("{} games", simulated.games));
     }
+    draw_tips(&mut canvas, &plot, chart, function, &lines);
     canvas.finish()
+}
+
+/// Adds a tip with the curves' values at each of their samples.
+fn draw_tips(
+    canvas: &mut Canvas,
+    plot: &Plot,
+    chart: &Curves,
+    function: Function,
+    lines: &[Vec<Sample>],
+) {
+    let unit = plot.x.label;
+    let width = match lines[0][..] {
+        [ref first, ref second, ..] => second.turn - first.turn,
+        _ => plot.x.values.end,
+    };
+    for (index, &Sample { turn, .. }) in lines[0].iter().enumerate() {
+        let reach = (width - 1.0) / 2.0;
+        let when = match function {
+            Function::Cdf => format!("By {unit} {turn}"),
+            Function::Pmf if width == 1.0 => format!("On {unit} {turn}"),
+            Function::Pmf => {
+                format!("On each {unit} from {} to {}, on average", turn - reach, turn + reach)
+            }
+        };
+        let value = |(curve, line): (&Curve, &Vec<Sample>)| {
+            format!("{:.3}% ({})", 100.0 * line[index].chance.max(0.0), curve.name)
+        };
+        let values: Vec<String> = chart.curves.iter().zip(lines).map(value).collect();
+        plot.draw_tip(canvas, turn, width, &format!("{when}: about {}", values.join(", ")));
+    }
 }
 
 fn remark(chart: &Curves) -> String {

@@ -27,6 +27,10 @@ pub fn draw(caption: &Caption, heading: &str, board: &Board, shading: &Shading) 
     layout.draw(&mut canvas, JUMP_OPACITY, &|square| {
         colours.get(&square).map_or(WHITE, String::as_str)
     });
+    for &(square, value) in &shading.values {
+        let value = value.map_or("infinite".into(), |value| format!("about {}", rounded(value)));
+        layout.draw_tip(&mut canvas, square, &format!("Square {square}: {value}"));
+    }
     if let Some(labels) = &shading.labels {
         canvas.colour_bar(
             point(410.0, layout.legend_y() - 10.0),
@@ -43,7 +47,15 @@ pub fn draw(caption: &Caption, heading: &str, board: &Board, shading: &Shading) 
     canvas.finish()
 }
 
+/// A value to two decimal places, or to three digits if it is so large that a float has no such places.
+fn rounded(value: f64) -> String {
+    const LARGE: f64 = 1e7;
+    if value < LARGE { format!("{value:.2}") } else { format!("{value:.2e}") }
+}
+
 pub struct Shading {
+    /// Each square's figure as a float; `None` if it is infinite.
+    values: Vec<(u32, Option<f64>)>,
     /// Each square's place on the scale, from 0 to 1; `None` if its figure is infinite.
     levels: Vec<(u32, Option<f64>)>,
     /// The bottom, the middle and the top of the scale, if any figure is finite.
@@ -64,7 +76,7 @@ impl Shading {
         finite.sort_by(|(a, _), (b, _)| a.total_cmp(b));
         let (Some(&(bottom, least)), Some(&(top, greatest))) = (finite.first(), finite.last())
         else {
-            return Ok(Self { levels: floats, labels: None });
+            return Ok(Self { levels: floats.clone(), values: floats, labels: None });
         };
 
         let width = (top - bottom).max(f64::MIN_POSITIVE);
@@ -73,7 +85,8 @@ impl Shading {
         };
         let middle = (least + greatest) / 2;
         let labels = [label(least, meter)?, label(&middle, meter)?, label(greatest, meter)?];
-        Ok(Self { levels: floats.into_iter().map(level).collect(), labels: Some(labels) })
+        let levels = floats.iter().copied().map(level).collect();
+        Ok(Self { values: floats, levels, labels: Some(labels) })
     }
 }
 

@@ -48,7 +48,31 @@ fn draw(caption: &Caption, labels: &Labels, plot: &Plot, lines: &[Line]) -> Stri
         canvas.line(&[legend, legend.moved(32.0, 0.0)], pen);
         canvas.label(legend.moved(40.0, 4.0), Anchor::Start, &cut_to(name, 16));
     }
+    draw_tips(&mut canvas, plot, lines);
     canvas.finish()
+}
+
+/// Adds a tip with the lines' values at some evenly spaced points of the first line.
+fn draw_tips(canvas: &mut Canvas, plot: &Plot, lines: &[Line]) {
+    const MOST_TIPS: usize = 200;
+    let Some((_, first)) = lines.first() else { return };
+    let stride = first.len().div_ceil(MOST_TIPS).max(1);
+    let places: Vec<f64> = first.iter().step_by(stride).map(|&(x, _)| x).collect();
+    let width = places.windows(2).map(|pair| pair[1] - pair[0]).fold(plot.x.values.end, f64::min);
+    for x in places {
+        let value = |(name, points): &Line| {
+            let index = points.binary_search_by(|(other, _)| other.total_cmp(&x)).ok()?;
+            Some(format!("{:.4} ({name})", points[index].1))
+        };
+        let values: Vec<String> = lines.iter().filter_map(value).collect();
+        let text = format!("At {} {}: about {}", plot.x.label, shortened(x), values.join(", "));
+        plot.draw_tip(canvas, x, width, &text);
+    }
+}
+
+/// A coordinate as a decimal with no trailing zeros.
+fn shortened(x: f64) -> String {
+    format!("{x:.6}").trim_end_matches('0').trim_end_matches('.').into()
 }
 
 const HEADROOM: f64 = 1.08;

@@ -78,6 +78,14 @@ impl Plot<'_> {
         point(self.x.pixel(x), self.y.pixel(y))
     }
 
+    /// Adds a tip for the strip of the plot that is centred on `x` and is `width` wide, both in the axis's units.
+    pub fn draw_tip(&self, canvas: &mut Canvas, x: f64, width: f64, text: &str) {
+        let Range { start: bottom, end: top } = self.y.pixels;
+        let left = self.x.pixel(x - width / 2.0);
+        let right = self.x.pixel(x + width / 2.0);
+        canvas.tip(point(left, top), right - left, bottom - top, text);
+    }
+
     pub fn draw_axes(&self, canvas: &mut Canvas) {
         const TICK_LENGTH: f64 = 5.0;
         const TITLE_SIZE: f64 = 13.0;

@@ -54,6 +54,10 @@ pub fn seats(caption: &Caption, seats: &[Seat]) -> String {
     }
     let even_share = [plot.at(plot.x.values.start, even), plot.at(plot.x.values.end, even)];
     canvas.line(&even_share, Pen::solid(INK, 1.2));
+    for (number, seat) in (1..).zip(seats) {
+        let text = format!("Player {number}: about {:.3}%", seat.percent);
+        plot.draw_tip(&mut canvas, f64::from(number), 1.0, &text);
+    }
     canvas.finish()
 }
 
@@ -110,6 +114,14 @@ pub fn pairs(caption: &Caption, pairs: &Pairs) -> String {
             let width = bottom_right.x - top_left.x + OVERLAP;
             let height = bottom_right.y - top_left.y + OVERLAP;
             canvas.rect(top_left, width, height, &colours[run[0].band]);
+            let [low, high] = [run[0].band, run[0].band + 1].map(|band| band * 100 / BANDS);
+            let others = format!("{} to {}", run[0].square, run[run.len() - 1].square);
+            canvas.tip(
+                top_left,
+                width,
+                height,
+                &format!("On {mover}, against {others}: {low}% to {high}%"),
+            );
         }
     }
     let labels: Vec<String> = (0..=100).step_by(10).map(|percent| format!("{percent}%")).collect();

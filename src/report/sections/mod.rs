@@ -31,12 +31,13 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use super::declaration::Declarations;
+use super::declaration::{Declarations, Shown};
+use super::setting::Setting;
 use crate::error::{Error, Result, alternatives};
 use crate::number::excerpt;
 
 macro_rules! sections {
-    ($($(#[$doc:meta])* $Variant:ident $name:literal $file:ident,)*) => {
+    ($($(#[doc = $doc:literal])* $Variant:ident $name:literal $file:ident,)*) => {
         /// A part of a [`Report`](crate::Report). It prints and parses as its name in snake case, such as `what_if`.
         ///
         /// ```
@@ -50,12 +51,17 @@ macro_rules! sections {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Section {
-            $($(#[$doc])* $Variant,)*
+            $($(#[doc = $doc])* $Variant,)*
         }
 
         impl Section {
             /// Every section, in the order in which reports show them.
             pub const ALL: &[Self] = &[$(Self::$Variant),*];
+
+            /// What the section contains, in a sentence or two.
+            pub fn description(self) -> &'static str {
+                match self { $(Self::$Variant => concat!($($doc),*).trim_start()),* }
+            }
 
             pub(super) fn name(self) -> &'static str {
                 match self { $(Self::$Variant => $name),* }
@@ -117,6 +123,28 @@ sections! {
     Power "power" power,
     /// The mixing time and Kemeny's constant of an irreducible chain. It appears only if it is named.
     Mixing "mixing" mixing,
+}
+
+impl Section {
+    /// The sections that a report on a game has only if they are named.
+    pub fn optional_for_games() -> impl Iterator<Item = Self> {
+        Self::optional(|of| of.game.as_ref().map(|declaration| declaration.shown))
+    }
+
+    /// The sections that a report on a chain has only if they are named.
+    pub fn optional_for_chains() -> impl Iterator<Item = Self> {
+        Self::optional(|of| of.chain.as_ref().map(|declaration| declaration.shown))
+    }
+
+    fn optional(shown: fn(&Declarations) -> Option<Shown>) -> impl Iterator<Item = Self> {
+        let is_optional = move |section: &Self| {
+            matches!(
+                shown(section.declarations()),
+                Some(Shown::IfNamed | Shown::IfGiven(Setting::HeadStart))
+            )
+        };
+        Self::ALL.iter().copied().filter(is_optional)
+    }
 }
 
 impl fmt::Display for Section {

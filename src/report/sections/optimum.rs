@@ -12,6 +12,7 @@ use crate::report::declaration::{Declaration, Declarations};
 use crate::report::recorder::Recorder;
 use crate::report::request::Request;
 use crate::report::setting::Setting;
+use crate::report::study::names_in;
 use crate::report::table::Table;
 use crate::report::value::{Missing, Quote};
 use crate::report::words::{counted, percentage};
@@ -55,7 +56,7 @@ fn record(out: &mut Recorder) -> Result<()> {
     out.say(|| {
         Ok(match &value {
             Err(Missing::Infinite) if optimum.maximizes => {
-                format!("{subject} is infinite, since play can be kept from surely arriving.")
+                format!("{subject} is infinite, since some policy may never arrive.")
             }
             Err(Missing::Infinite) => {
                 format!("{subject} is infinite, since no policy surely arrives.")
@@ -85,7 +86,10 @@ pub fn objective(optimum: &Optimum<String, String>, request: &Request) -> String
 fn terms(optimum: &Optimum<String, String>, request: &Request) -> Result<String> {
     const MOST_NAMED: usize = 4;
     let terms = &optimum.terms;
-    let mut targets = request.reader.targets.clone();
+    let names = |lists: &[String]| {
+        Vec::from_iter(lists.iter().flat_map(|list| names_in(list, &optimum.process.states)))
+    };
+    let mut targets = names(&request.reader.targets);
     if targets.is_empty() {
         let is_target = optimum.targets()?;
         targets.extend(
@@ -97,7 +101,7 @@ fn terms(optimum: &Optimum<String, String>, request: &Request) -> Result<String>
     } else {
         alternatives(&targets)
     };
-    let avoided = &request.reader.avoided;
+    let avoided = &names(&request.reader.avoided);
     let avoided =
         if avoided.len() > MOST_NAMED { "a state to avoid".into() } else { alternatives(avoided) };
     let is_probability = matches!(terms.quantity, Quantity::Probability);
@@ -115,7 +119,13 @@ fn terms(optimum: &Optimum<String, String>, request: &Request) -> Result<String>
         };
     }
     if let Some(steps) = terms.horizon {
-        words += &format!(" within {}", counted(steps, "step"));
+        let counting = if is_probability { " within" } else { ", counted over at most" };
+        words = format!(
+            "{}{counting} {}{}",
+            words.trim_end_matches(','),
+            counted(steps, "step"),
+            if is_probability { "" } else { "," }
+        );
     }
     if terms.is_opponent.contains(&true) {
         words += " against an optimal opponent";

@@ -204,7 +204,8 @@ fn outcomes(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
         ])
     };
     out.put("outcomes", || Node::List(classes.iter().zip(&chances).map(node).collect()));
-    let reader = &out.request.reader;
+    let request = out.request;
+    let reader = &request.reader;
     if out.is_for_people() && classes.len() > 1 {
         let mut table = Table::new("Where the chain stops or settles", "outcome", ["probability"]);
         classes
@@ -212,7 +213,7 @@ fn outcomes(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
             .zip(&chances)
             .for_each(|(class, chance)| table.push(listed(&class.states), [chance.clone()]));
         out.table(table);
-        out.say(|| settling(study, &reader.avoided, &classes, &chances))?;
+        out.say(|| settling(study, &request.avoided, &classes, &chances))?;
     }
 
     if !(reader.targets.is_empty() && reader.avoided.is_empty()) {
@@ -245,7 +246,7 @@ fn class_name(class: &ClosedClass<String>) -> String {
 /// classes.
 fn settling(
     study: &ChainStudy,
-    avoided: &[String],
+    avoided: &HashSet<String>,
     classes: &[ClosedClass<String>],
     chances: &[Value],
 ) -> Said {

@@ -164,8 +164,10 @@ fn within_horizon(_: &Choices<String, String>, out: &mut Recorder) -> Result<()>
     let choices = optimum.choices_with(steps)?;
     record_actions(&choices, "The optimal first action".into(), out);
     out.say(|| {
+        let later =
+            if steps > 1 { " Its later actions may depend on the steps that remain." } else { "" };
         Ok(format!(
-            "With {} to go, the optimal policy {}. Its later actions depend on the steps that remain.",
+            "With {} to go, the optimal policy {}.{later}",
             counted(steps, "step"),
             at_start(&choices, request)?
         ))

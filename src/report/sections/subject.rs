@@ -149,7 +149,7 @@ fn chain(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
         && out.has_room_for(table.rows.len() + transitions.states())
     {
         // An avoided state has lost its transitions, except in the copy of it that the chain starts in.
-        let avoided = &out.request.reader.avoided;
+        let avoided = &out.request.avoided;
         let is_avoided =
             |state: usize| state < study.state_count() && avoided.contains(&chain.states()[state]);
         for from in (0..transitions.states())

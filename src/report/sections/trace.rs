@@ -1,5 +1,6 @@
 //! The section `trace`: the distribution of a chain after each step.
 
+use crate::budget::size_of_count;
 use crate::error::Result;
 use crate::figure::Figure;
 use crate::report::declaration::{Cost, Declaration, Declarations, Pictures, Shown};
@@ -41,6 +42,8 @@ fn positions(study: &ChainStudy, request: &Request) -> Result<Vec<Vec<Figure>>> 
 }
 
 fn record(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
+    let steps = size_of_count(out.request.turns.unwrap_or(Request::DEFAULT_TURNS));
+    out.expect_figures(steps.saturating_add(1).saturating_mul(study.state_count()))?;
     let positions = positions(study, out.request)?;
     let rows = positions[0].len();
     let values = out.column(

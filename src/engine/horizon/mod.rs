@@ -1,6 +1,9 @@
 //! The value of each state over a finite horizon, by backward induction on `v = reward + discount P v`. In a decision
 //! process, each step takes the best option.
 
+mod doubling;
+mod words;
+
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -69,6 +72,13 @@ impl Horizon {
 
     /// Bounds on the values of some states, about `2^-bits` wide.
     pub fn certified(&self, states: &[usize], bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
+        let may_double = self.players.is_none() && self.discount <= 1.into();
+        if may_double
+            && self.doubling_work(bits) < self.word_step_work() * size_of_count(self.steps)
+        {
+            let values = self.by_doubling(bits, meter)?;
+            return Ok(states.iter().map(|&state| values[state].clone()).collect());
+        }
         let estimate = self.rounded(self.steps, bits, meter)?;
         Ok(states.iter().map(|&state| estimate.interval(state)).collect())
     }
@@ -118,6 +128,9 @@ impl Horizon {
 
     /// The values with this many `steps` to go, to within about `2^-bits`.
     fn rounded(&self, steps: u64, bits: usize, meter: &Meter) -> Result<Estimate> {
+        if let Some(estimate) = self.in_words(steps, bits, meter)? {
+            return Ok(estimate);
+        }
         let (numer, denom) = self.discount.magnitudes();
         let error = HorizonError::of(steps, &self.discount);
         let bits = bits.saturating_add(error.bits);
