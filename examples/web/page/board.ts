@@ -1,201 +1,138 @@
-// The board and its editor. Two presses, or one drag, add a jump or move one of its ends.
-import { complain, element, elements, made, say } from "./dom";
-import { Grid, jumpShape } from "./drawing";
-import { propose, withJumps } from "./edits";
-import type { Game } from "./protocol";
+// Shows the board and the pieces on it. The library supplies the position of each square and the shape of each jump.
+import { coloured, element, elements, made, shape } from "./dom";
+import { Engine } from "./engine";
+import type { Drawing, Game, Point } from "./protocol";
 import { gameOf, type Store } from "./state";
 
-/** A board with more squares than this is not drawn, since they would be too small to press. */
-const MOST_SQUARES = 900;
-const ARROWS: Record<string, [number, number]> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
+export type Jump = [from: number, to: number];
 
-type Jump = [from: number, to: number];
+/** The offset of each player's piece from a square's anchor, which keeps pieces on one square apart. */
+const PIECE_OFFSETS: Point[] = [
+  [-12, -8],
+  [12, 6],
+  [12, -14],
+  [-12, 12],
+];
+/** The difference in hue between snakes on neighbouring squares. It is the golden angle, so hues seldom repeat. */
+const HUE_STEP = 137.5;
 
-function jumpsOf(game: Game): Jump[] {
+export function jumpsOf(game: Game): Jump[] {
   return Object.entries(game.jumps).map(([from, to]) => [Number(from), to]);
 }
 
-function named([from, to]: Jump): string {
-  return `${from < to ? "ladder" : "snake"} from ${from} to ${to}`;
+export function kindOf([from, to]: Jump): string {
+  return from < to ? "ladder" : "snake";
 }
 
-function coloursOf(game: Game, square: number): string[] {
-  const colours = Object.entries(game.colours ?? {}).filter(([, squares]) => squares.includes(square));
-  return colours.map(([name]) => name);
+export function named(jump: Jump): string {
+  return `${kindOf(jump)} from ${jump[0]} to ${jump[1]}`;
 }
 
-/** The labels for a square's effects and colours. Jumps are not included. */
+/** The words for a square's role and effects. */
 function marksOf(game: Game, square: number): string[] {
-  const marks = [
-    game.miss?.[square] && "miss",
-    game.again?.includes(square) && "again",
-    game.hold?.[square] && "hold",
-  ];
-  return [...marks.filter((mark) => typeof mark === "string"), ...coloursOf(game, square)] as string[];
+  const marks = {
+    goal: square === game.goal,
+    start: square === game.start,
+    miss: game.miss?.[square],
+    again: game.again?.includes(square),
+    hold: game.hold?.[square],
+  };
+  return Object.entries(marks).flatMap(([word, applies]) => (applies ? [word] : []));
 }
 
-export class BoardEditor {
-  grid = new Grid(1);
-  private game: Game;
-  /** The selected square, which the next press joins to another. */
-  private chosen: number | undefined;
-  private focused = 1;
-  private dragged: number | undefined;
-  private readonly squares = element("#squares");
+function squareNode(game: Game, drawing: Drawing, square: number, jumps: Jump[]): HTMLElement {
+  const marks = marksOf(game, square);
+  const colours = Object.keys(drawing.colours).filter((name) => game.colours?.[name]?.includes(square));
+  const ends = jumps.filter((jump) => jump.includes(square)).map(named);
+  const { column = 0, row = 0 } = drawing.squares[square] ?? {};
+  const node = made("button", made("span", `${square}`), made("i", marks[0] ?? ""));
+  node.type = "button";
+  node.tabIndex = -1;
+  node.dataset.square = `${square}`;
+  node.ariaLabel = [`Square ${square}`, ...marks, ...colours, ...ends].join(", ");
+  node.style.gridArea = `${row + 1} / ${column + 1}`;
+  node.classList.toggle("even", square % 2 === 0);
+  node.classList.toggle("goal", square === game.goal);
+  if (colours[0]) {
+    node.classList.add("coloured");
+    node.style.setProperty("--colour", drawing.colours[colours[0]] ?? null);
+  }
+  return node;
+}
 
-  constructor(private readonly store: Store) {
-    this.game = gameOf(store.state);
-    this.listen();
+function jumpNode({ from, to, svg }: Drawing["jumps"][number]): SVGElement {
+  const node = shape("g", { class: kindOf([from, to]), "data-from": from });
+  node.style.setProperty("--hue", `${from * HUE_STEP}`);
+  // The library builds this markup from numbers alone.
+  node.innerHTML = svg;
+  return node;
+}
+
+export class BoardView {
+  /** The geometry of the board that is shown. There is none if the board is too large to draw. */
+  drawing: Drawing | undefined;
+  /** Settles once the current board has been drawn, with the reason if it could not be. */
+  drawn: Promise<string | undefined> = Promise.resolve(undefined);
+  private readonly engine = new Engine();
+
+  constructor(store: Store) {
     store.watch((state, before) => {
-      element<HTMLButtonElement>("#undo").disabled = store.done.length === 0;
-      element<HTMLButtonElement>("#redo").disabled = store.undone.length === 0;
-      if (state.file !== before?.file) this.draw(gameOf(state));
+      if (state.file !== before?.file) this.drawn = this.draw(state.file, gameOf(state));
     });
   }
 
-  private listen(): void {
-    const squareOf = (event: Event): number | undefined => {
-      const square = (event.target as Element).closest<HTMLElement>("[data-square]")?.dataset.square;
-      return square === undefined ? undefined : Number(square);
-    };
-    this.squares.addEventListener("click", (event) => this.press(squareOf(event)));
-    this.squares.addEventListener("mousedown", (event) => {
-      this.dragged = squareOf(event);
-    });
-    this.squares.addEventListener("mouseup", (event) => {
-      const [from, to] = [this.dragged, squareOf(event)];
-      this.dragged = undefined;
-      if (from !== undefined && to !== undefined && from !== to) this.join(from, to);
-    });
-    this.squares.addEventListener("keydown", (event) => this.key(event));
-    element("#remove").addEventListener("click", () => this.remove(this.chosen));
-    element("#undo").addEventListener("click", () => this.store.undo());
-    element("#redo").addEventListener("click", () => this.store.redo());
-  }
-
-  private key(event: KeyboardEvent): void {
-    const square = Number((event.target as HTMLElement).dataset.square);
-    const step = ARROWS[event.key];
-    if (step) {
-      const [column, row] = this.grid.cell(square);
-      this.focus(this.grid.squareAt([column + step[0], row + step[1]]) ?? square);
-    } else if (event.key === "Delete" || event.key === "Backspace") {
-      this.remove(this.chosen ?? square);
-    } else if (event.key === "Escape") {
-      this.choose(undefined);
-    } else {
-      return;
-    }
-    event.preventDefault();
-  }
-
-  /** The jump that begins on a square, or else one that ends there. */
-  private jumpAt(square: number | undefined): Jump | undefined {
-    const jumps = jumpsOf(this.game);
-    return jumps.find(([from]) => from === square) ?? jumps.find(([, to]) => to === square);
-  }
-
-  private press(square: number | undefined): void {
-    if (square === undefined) return;
-    this.focus(square);
-    if (this.chosen === undefined) this.choose(square);
-    else if (this.chosen === square) this.choose(undefined);
-    else this.join(this.chosen, square);
-  }
-
-  /**
-   * If a jump begins or ends on `first`, moves that end to `second`. Otherwise adds a jump between the two.
-   */
-  private join(first: number, second: number): void {
-    const old = this.jumpAt(first);
-    const [from, to]: Jump = old ? (old[0] === first ? [second, old[1]] : [old[0], second]) : [first, second];
-    const kept = jumpsOf(this.game).filter(([start]) => start !== old?.[0]);
-    this.choose(undefined);
-    // The jumps are sent as a list, not an object, so that the library can detect two jumps from one square.
-    void propose(this.store, withJumps(this.game, [...kept, [from, to]]), "#board-error");
-  }
-
-  private remove(square: number | undefined): void {
-    const jump = this.jumpAt(square);
-    if (!jump) return;
-    const kept = jumpsOf(this.game).filter(([from]) => from !== jump[0]);
-    this.focus(square ?? this.focused);
-    void propose(this.store, withJumps(this.game, Object.fromEntries(kept)), "#board-error");
-  }
-
-  private focus(square: number): void {
-    this.focused = square;
-    for (const node of elements("[data-square]")) {
-      node.tabIndex = node.dataset.square === `${square}` ? 0 : -1;
-      if (node.tabIndex === 0) node.focus({ preventScroll: true });
-    }
-  }
-
-  private choose(square: number | undefined): void {
-    this.chosen = square;
-    const jump = this.jumpAt(square);
-    for (const node of elements("[data-square]")) node.ariaPressed = `${node.dataset.square === `${square}`}`;
-    for (const node of elements<SVGElement>("#jumps [data-from]"))
-      node.classList.toggle("chosen", node.dataset.from === `${jump?.[0]}`);
-    element("#remove").hidden = !jump;
-    if (jump) say("#hint", `The ${named(jump)}. Press a square to move this end there.`);
-    else if (square !== undefined)
-      say("#hint", `From ${square}: press a higher square for a ladder, or a lower one for a snake.`);
-    else
-      say("#hint", "Press two squares to join them, or the end of a snake or ladder to move or remove it.");
-  }
-
-  private draw(game: Game): void {
-    const hadFocus = this.squares.contains(document.activeElement);
-    this.game = game;
-    this.grid = new Grid(Number(game.last ?? game.goal));
-    const isDrawn = this.grid.last <= MOST_SQUARES;
-    const jumps = isDrawn ? jumpsOf(game) : [];
-    this.focused = Math.min(this.focused, this.grid.last);
-    this.squares.style.setProperty("--columns", `${this.grid.columns}`);
-    this.squares.replaceChildren(
-      ...Array.from({ length: isDrawn ? this.grid.last + 1 : 0 }, (_, square) => this.square(square, jumps)),
+  private async draw(file: string, game: Game): Promise<string | undefined> {
+    const { value: drawing, error } = await this.engine.ask("draw", { file });
+    const { columns = 1, rows = 1, side = 1, squares = [], jumps = [] } = drawing ?? {};
+    const all = jumpsOf(game);
+    const focused = element("#squares").querySelector<HTMLElement>(":focus")?.dataset.square;
+    this.drawing = drawing;
+    element("#board").style.setProperty("--columns", `${columns}`);
+    element("#board").style.setProperty("--rows", `${rows}`);
+    element("#overlay").setAttribute("viewBox", `0 0 ${columns * side} ${rows * side}`);
+    element("#squares").replaceChildren(
+      ...(drawing ? squares.map((_, square) => squareNode(game, drawing, square, all)) : []),
     );
-
-    const picture = element<SVGElement>("#jumps");
-    picture.setAttribute("viewBox", `0 0 ${this.grid.columns} ${this.grid.rows}`);
-    picture.replaceChildren();
-    for (const [from, to] of jumps) {
-      picture.appendChild(jumpShape(this.grid, from, to)).dataset.from = `${from}`;
-    }
-    complain("#board-error");
-    this.choose(undefined);
-    if (!isDrawn)
-      say(
-        "#hint",
-        `A board of over ${MOST_SQUARES} squares is not drawn here. It can be typed or opened under Boards.`,
-      );
-    if (hadFocus) this.focus(this.focused);
+    element("#jumps").replaceChildren(...jumps.map(jumpNode));
+    const tabStop = this.makeTabStop(Math.min(Number(focused ?? 1), squares.length - 1));
+    if (focused !== undefined) tabStop?.focus({ preventScroll: true });
+    return error;
   }
 
-  private square(square: number, jumps: Jump[]): HTMLElement {
-    const marks = marksOf(this.game, square);
-    const role = square === this.game.goal ? ["goal"] : square === this.game.start ? ["start"] : [];
-    const node = made("button", made("span", `${square}`), made("i", [...role, ...marks][0] ?? ""));
-    const [column, row] = this.grid.cell(square);
-    node.type = "button";
-    node.className = square % 2 === 0 ? "even" : "";
-    const colour = coloursOf(this.game, square).find((name) => CSS.supports("color", name));
-    if (colour) node.style.background = `color-mix(in srgb, ${colour} 25%, var(--ground))`;
-    node.dataset.square = `${square}`;
-    node.tabIndex = square === this.focused ? 0 : -1;
-    node.style.gridArea = `${row + 1} / ${column + 1}`;
-    node.ariaLabel = [
-      `Square ${square}`,
-      ...role,
-      ...marks,
-      ...jumps.filter((jump) => jump.includes(square)).map(named),
-    ].join(", ");
-    return node;
+  /** Makes a square the one that the Tab key reaches, and returns it. */
+  makeTabStop(square: number): HTMLElement | undefined {
+    const nodes = elements("[data-square]");
+    for (const [index, node] of nodes.entries()) node.tabIndex = index === square ? 0 : -1;
+    return nodes[square];
+  }
+
+  anchor(square: number): Point {
+    return this.drawing?.squares[square]?.anchor ?? [0, 0];
+  }
+
+  /** The square that lies this many columns to the right and rows below another, if there is one. */
+  neighbour(square: number, [right, down]: Point): number | undefined {
+    const squares = this.drawing?.squares ?? [];
+    const { column = 0, row = 0 } = squares[square] ?? {};
+    const found = squares.findIndex((other) => other.column === column + right && other.row === row + down);
+    return found < 0 ? undefined : found;
+  }
+
+  /** Puts one piece on the board for each name, in place of any that are there. */
+  setPieces(names: string[]): void {
+    const piece = (name: string, player: number): SVGElement => {
+      const letter = shape("text", { y: 6 }, name.charAt(0));
+      return coloured(shape("g", { class: "piece" }, shape("circle", { r: 15 }), letter), player);
+    };
+    element("#pieces").replaceChildren(...(this.drawing ? names.map(piece) : []));
+  }
+
+  movePiece(player: number, square: number, milliseconds = 0): void {
+    const piece = elements<SVGElement>(".piece")[player];
+    const [x, y] = this.anchor(square);
+    const [right, down] = PIECE_OFFSETS[player] ?? [0, 0];
+    piece?.setAttribute("data-on", `${square}`);
+    piece?.style.setProperty("--duration", `${milliseconds}ms`);
+    piece?.style.setProperty("transform", `translate(${x + right}px, ${y + down}px)`);
   }
 }

@@ -1,36 +1,32 @@
-// The forms that load another board: from a preset, from a file, or from the designer.
-import { button, complain, download, element, fieldsOf, say } from "./dom";
-import { checker, keepTyped, propose, withJumps } from "./edits";
-import { Engine } from "./engine";
-import type { Checked, Operations, Reply } from "./protocol";
-import { gameOf, isSameGame, newSeed, type Store } from "./state";
+// The forms that load another board: a preset, an empty board, pasted text or a file.
+import { announce, button, complain, download, element, fieldsOf, say } from "./dom";
+import { checker, edit, keepTyped, propose } from "./edits";
+import type { Catalogue } from "./protocol";
+import { gameOf, isSameGame, type Store } from "./state";
 
-/**
- * Loads the game from a reply, if it has one, and shows the reply's notes or error in the form with this id.
- */
-function take(store: Store, { value, error }: Reply<Checked>, form: string): void {
-  if (value) store.edit({ file: value.file });
-  complain(`#${form}-error`, error);
-  say(`#${form}-notes`, value?.notes.join("\n"));
-}
-
-export function startBoards(store: Store, presets: Operations["presets"][1]): void {
+export function startBoards(store: Store, presets: Catalogue["presets"]): void {
   const form = element<HTMLFormElement>("#boards");
+  const empty = element<HTMLFormElement>("#empty");
   const upload = element<HTMLInputElement>("#upload");
-  const open = async (name: string, bytes: Uint8Array): Promise<void> =>
-    take(store, await checker.ask("open", { name, present: gameOf(store.state).rules }, bytes), "boards");
+  const encoded = (text = ""): Uint8Array => new TextEncoder().encode(text);
+  async function open(name: string, bytes: Uint8Array): Promise<void> {
+    const opened = await edit(store, "#boards-error", (state) =>
+      checker.ask("open", { name, present: gameOf(state) }, bytes),
+    );
+    announce("#boards-notes", opened?.notes.join("\n"));
+  }
   keepTyped(store, form);
+  keepTyped(store, empty);
 
   for (const { name, board } of presets) {
-    const use = (): void => void open(name, new TextEncoder().encode(JSON.stringify({ name, ...board })));
-    element("#presets").append(button(name, use));
+    element("#presets").append(button(name, () => open(name, encoded(JSON.stringify({ name, ...board })))));
   }
   element("#presets").append(
-    button("no jumps", () => void propose(store, withJumps(gameOf(store.state), {}), "#boards-error")),
+    button("Remove every jump", () => propose(store, "#boards-error", (game) => ({ ...game, jumps: {} }))),
   );
-  form.addEventListener("submit", () =>
-    open("what was pasted", new TextEncoder().encode(fieldsOf(form).pasted)),
-  );
+  empty.addEventListener("submit", () => open("", encoded(JSON.stringify({ goal: fieldsOf(empty).size }))));
+  form.addEventListener("submit", () => open("", encoded(fieldsOf(form).pasted)));
+  element("#choose-file").addEventListener("click", () => upload.click());
   upload.addEventListener("change", async () => {
     const file = upload.files?.[0];
     if (file) await open(file.name, new Uint8Array(await file.arrayBuffer()));
@@ -39,35 +35,10 @@ export function startBoards(store: Store, presets: Operations["presets"][1]): vo
   element("#save").addEventListener("click", () =>
     download("game.json", "application/json", `${store.state.file}\n`),
   );
-  store.watch((state, before) => isSameGame(state, before) || say("#boards-notes"));
-}
-
-export function startDesigner(store: Store): void {
-  const form = element<HTMLFormElement>("#design");
-  const engine = new Engine(element<HTMLProgressElement>("#design-progress"));
-  const stopper = element("#design-stop");
-  const stop = (): void => {
-    engine.cancel();
-    stopper.hidden = true;
-    say("#design-notes");
-    complain("#design-error");
-  };
-  keepTyped(store, form);
-
-  form.addEventListener("submit", async () => {
-    const { mean = "", ladders, snakes, whose, keep } = fieldsOf(form);
-    const game = gameOf(store.state);
-    const file = JSON.stringify(withJumps(game, keep ? game.jumps : {}));
-    const setting = { file, players: whose === "all" ? store.state.players : 1 };
-    stop();
-    stopper.hidden = false;
-    const reply = await engine.ask("design", {
-      setting,
-      brief: { mean, ladders: Number(ladders), snakes: Number(snakes), seed: newSeed() },
-    });
-    stopper.hidden = true;
-    take(store, reply, "design");
+  store.watch((state, before) => {
+    element<HTMLButtonElement>("#save").disabled = state.isHeld;
+    if (isSameGame(state, before)) return;
+    say("#boards-notes");
+    complain("#boards-error");
   });
-  stopper.addEventListener("click", stop);
-  store.watch((state, before) => isSameGame(state, before) || stop());
 }

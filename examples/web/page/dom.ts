@@ -37,9 +37,37 @@ export function say(selector: string, text = ""): void {
   element(selector).textContent = text;
 }
 
-/** Shows an error from the library as a sentence. With no error, clears the element. */
+/** Turns a message from the library into a sentence. */
+export function sentence(message: string): string {
+  return `${message.charAt(0).toUpperCase()}${message.slice(1)}.`;
+}
+
+/** Shows the outcome of an action, and scrolls to it if it is out of view. */
+export function announce(selector: string, text = ""): void {
+  say(selector, text);
+  if (text) element(selector).scrollIntoView({ block: "nearest" });
+}
+
+/** Shows an error from the library. With no error, clears the element. */
 export function complain(selector: string, error?: string): void {
-  say(selector, error && `${error.charAt(0).toUpperCase()}${error.slice(1)}.`);
+  announce(selector, error && sentence(error));
+}
+
+export function shape(
+  tag: string,
+  attributes: Record<string, string | number>,
+  ...children: (Node | string)[]
+): SVGElement {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, `${value}`);
+  node.append(...children);
+  return node;
+}
+
+/** Gives a node the colour of a player, which the style sheet uses as `--colour`. */
+export function coloured<Kind extends ElementCSSInlineStyle>(node: Kind, player: number | null): Kind {
+  node.style.setProperty("--colour", player === null ? null : `var(--player-${player})`);
+  return node;
 }
 
 export function download(name: string, type: string, text: string): void {
@@ -53,7 +81,7 @@ export function download(name: string, type: string, text: string): void {
 /** The value of each named field of a form. An unticked checkbox has the empty string. */
 export type Fields = Record<string, string>;
 
-export function fieldsOf(form: HTMLFormElement): Fields {
+export function fieldsOf(form: Element): Fields {
   const held = (field: HTMLInputElement): string =>
     field.type === "checkbox" && !field.checked ? "" : field.value;
   return Object.fromEntries(
@@ -61,11 +89,30 @@ export function fieldsOf(form: HTMLFormElement): Fields {
   );
 }
 
+function defaultOf(field: HTMLInputElement | HTMLSelectElement): string {
+  if (field instanceof HTMLSelectElement) return field.options[0]?.value ?? "";
+  return field.type === "checkbox" ? "" : field.defaultValue;
+}
+
+/** The fields whose values are not their defaults. */
+export function changedFields(within: Element): Fields {
+  const values = fieldsOf(within);
+  const fields = elements<HTMLInputElement>("[name]", within);
+  const changed = fields.filter((field) => values[field.name] !== defaultOf(field));
+  return Object.fromEntries(changed.map(({ name }) => [name, values[name] ?? ""]));
+}
+
+/** Opens each folded group in which a field is set, so that no setting is hidden. */
+export function unfoldChanged(form: HTMLFormElement): void {
+  for (const group of elements<HTMLDetailsElement>("details", form)) {
+    if (Object.keys(changedFields(group)).length > 0) group.open = true;
+  }
+}
+
 /** Sets the fields of a form. A field that is not listed is reset to its default. */
 export function fill(form: HTMLFormElement, fields: Fields): void {
   for (const field of elements<HTMLInputElement>("[name]", form)) {
-    const first = field instanceof HTMLSelectElement ? field.options[0]?.value : field.defaultValue;
-    const value = fields[field.name] ?? (field.type === "checkbox" ? "" : (first ?? ""));
+    const value = fields[field.name] ?? defaultOf(field);
     if (field.type === "checkbox") field.checked = value !== "";
     else if (field.value !== value) field.value = value;
   }

@@ -1,22 +1,61 @@
-// Edits to the game. The library checks each one before it is applied.
-import { complain, elements, fieldsOf, fill } from "./dom";
+// Edits to the game. They are applied in the order in which they were made, and the library checks each one first.
+import { changedFields, complain, element, elements, fill, unfoldChanged } from "./dom";
 import { Engine } from "./engine";
-import type { Game } from "./protocol";
-import type { Store } from "./state";
+import type { Checked, Game, Reply } from "./protocol";
+import { gameOf, hasRolls, isSameGame, type State, type Store, UNPLAYED } from "./state";
 
 export const checker = new Engine();
+let queue: Promise<unknown> = Promise.resolve();
 
-/** Switches to `game` if it is valid, and otherwise shows the error in the element that `place` selects. */
-export async function propose(store: Store, game: object, place: string): Promise<boolean> {
-  const { value, error } = await checker.ask("check", { file: JSON.stringify(game) });
-  complain(place, error);
-  if (value) store.edit({ file: value.file });
-  return value !== undefined;
+/** Runs a job once every earlier edit is complete, so that the job sees their results. */
+export function inTurn<Value>(job: () => Promise<Value>): Promise<Value> {
+  const result = queue.then(job);
+  queue = result;
+  return result;
 }
 
-/** The same game with other jumps. Its name is dropped, since that named the old board. */
-export function withJumps(game: Game, jumps: Game["jumps"] | number[][]): object {
-  return { ...game, name: undefined, jumps };
+/** Whether the match in play may be ended. The user is asked if it has begun and is not over. */
+export function mayEndMatch(store: Store): Promise<boolean> {
+  if (!hasRolls(store.state) || store.isMatchOver) return Promise.resolve(true);
+  const dialog = element<HTMLDialogElement>("#confirm");
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "change"), { once: true });
+  });
+}
+
+/** Switches to a game that the library has checked, unless the user keeps a match in play instead. */
+export async function adopt(store: Store, file: string, players = store.state.players): Promise<boolean> {
+  const isNew = !isSameGame({ file, players }, store.state);
+  const isAllowed = !isNew || (await mayEndMatch(store));
+  if (isNew && isAllowed) store.push({ file, players, ...UNPLAYED });
+  else store.hold(false);
+  return isAllowed;
+}
+
+/** Switches to the game that `make` gives, or shows its error in the element that `place` selects. */
+export function edit(
+  store: Store,
+  place: string,
+  make: (state: State) => Promise<Reply<Checked>>,
+): Promise<Checked | undefined> {
+  return inTurn(async () => {
+    const { value, error } = await make(store.state);
+    complain(place, error);
+    return value && (await adopt(store, value.file)) ? value : undefined;
+  });
+}
+
+/** Changes the keys of the game file. */
+export function propose(
+  store: Store,
+  place: string,
+  change: (game: Game) => object,
+): Promise<Checked | undefined> {
+  return edit(store, place, (state) =>
+    checker.ask("check", { file: JSON.stringify(change(gameOf(state))), before: state.file }),
+  );
 }
 
 /**
@@ -24,13 +63,15 @@ export function withJumps(game: Game, jumps: Game["jumps"] | number[][]): object
  * link.
  */
 export function keepTyped(store: Store, form: HTMLFormElement): void {
-  const defaults = fieldsOf(form);
   const names = elements<HTMLInputElement>("[name]", form).map((field) => field.name);
   form.addEventListener("input", () => {
     const others = Object.entries(store.state.typed).filter(([name]) => !names.includes(name));
-    const own = Object.entries(fieldsOf(form)).filter(([name, value]) => value !== defaults[name]);
-    store.note({ typed: Object.fromEntries([...others, ...own]) });
+    store.note({ typed: { ...Object.fromEntries(others), ...changedFields(form) } });
   });
   form.addEventListener("submit", (event) => event.preventDefault());
-  store.watch((state) => fill(form, state.typed));
+  store.watch((state, before) => {
+    if (state.typed === before?.typed) return;
+    fill(form, state.typed);
+    unfoldChanged(form);
+  });
 }

@@ -1,98 +1,103 @@
-// The library's own report, on the game or on a pasted chain, with its tables folded away.
-import { button, complain, download, element, elements, fieldsOf, made } from "./dom";
+// The library's own report, on the game or on a pasted chain.
+import { controlNode } from "./controls";
+import { button, complain, download, element, elements, fieldsOf, made, say, sentence } from "./dom";
 import { keepTyped } from "./edits";
 import { Engine } from "./engine";
-import { gameOf, isSameGame, type State, type Store, settingOf } from "./state";
+import type { Control, Format, Reply, Written } from "./protocol";
+import { saveCertificate } from "./sharing";
+import { hasSameResults, type State, type Store, settingOf } from "./state";
 
 /** The delay before a report is started, which lets the headline be computed first. */
 const PAUSE_MS = 250;
 
 const engine = new Engine(element<HTMLProgressElement>("#report-progress"));
+const certifier = new Engine(element<HTMLProgressElement>("#report-progress"));
 const extras = element<HTMLFormElement>("#extras");
 const chain = element<HTMLFormElement>("#chain");
 const saver = element("#save-report");
 let timer: number | undefined;
 
-export function clearReport(): void {
+function clear(): void {
   clearTimeout(timer);
   engine.cancel();
-  element("#report").replaceChildren();
-  complain("#report-error");
+  certifier.cancel();
+  for (const place of ["#report", "#report-error", "#report-note", "#chain-error", "#chain-answer"])
+    say(place);
   saver.hidden = true;
 }
 
-export function showReport(state: State): void {
-  clearReport();
-  timer = window.setTimeout(() => void write(state), PAUSE_MS);
+function askOfChain(asked: Engine, format: Format): Promise<Reply<Written>> {
+  const { steps = "", ...fields } = fieldsOf(chain);
+  return asked.ask("chain", { fields, format }, new TextEncoder().encode(steps));
 }
 
 async function write(state: State): Promise<void> {
-  const {
-    steps = "",
-    start_state = "",
-    normalize,
-    by_columns,
-    by_rows,
-    sequences,
-    ...texts
-  } = fieldsOf(chain);
-  if (state.view === "chain" && steps.trim() === "") return;
-  const settings = {
-    ...texts,
-    start: start_state,
-    normalize: !!normalize,
-    by_columns: !!by_columns,
-    by_rows: !!by_rows,
-    sequences: !!sequences,
-  };
-  const ticked = elements<HTMLInputElement>(":checked:enabled", extras);
-  const { value, error } = await (state.view === "chain"
-    ? engine.ask("chain", { settings }, new TextEncoder().encode(steps))
-    : engine.ask("report", { setting: settingOf(state), extras: ticked.map(({ name }) => name) }));
-  complain("#report-error", error);
-  if (value === undefined) return;
-  element("#report").replaceChildren(...parts(value));
-  saver.hidden = false;
-  saver.onclick = (): void => download("report.html", "text/html", value);
-}
-
-/**
- * Splits a report's HTML into elements for the page. This is safe because the library escapes all text from a
- * user, and `DOMParser` runs no scripts.
- */
-function parts(html: string): Element[] {
-  const page = new DOMParser().parseFromString(html, "text/html");
-  for (const figure of elements("figure", page)) {
-    const picture = new XMLSerializer().serializeToString(element("svg", figure));
-    const title = element("title", figure).textContent ?? "";
-    const name = `${title.toLowerCase().replace(/\W+/g, "-")}.svg`;
-    const saver = button("Download this picture", () => download(name, "image/svg+xml", picture));
-    saver.ariaLabel = `Download this picture: ${title}`;
-    figure.append(saver);
+  const isChain = state.view === "chain";
+  if (isChain ? !fieldsOf(chain).steps?.trim() : state.isHeld) return;
+  const { value, error } = await (isChain
+    ? askOfChain(engine, "html")
+    : engine.ask("report", { setting: settingOf(state), fields: fieldsOf(extras) }));
+  if (value === undefined) {
+    // A game's report is written unasked, so its error must not scroll the page.
+    return isChain ? complain("#chain-error", error) : say("#report-error", sentence(error));
   }
-  for (const heading of elements("h2", page)) {
-    const table = heading.nextElementSibling?.querySelector("table");
-    if (!table) continue;
-    const scroller = made("div", table.cloneNode(true));
-    scroller.tabIndex = 0;
-    heading.nextElementSibling?.remove();
-    heading.replaceWith(made("details", made("summary", heading.textContent ?? ""), scroller));
-  }
+  // This is safe because the library escapes all text from a user, and `DOMParser` runs no scripts.
+  const page = new DOMParser().parseFromString(value.text, "text/html");
+  const answer = page.querySelector(".answer");
   page.querySelector("h1")?.remove();
-  const pictures = elements(".answer, .pictures", page);
-  return [...pictures, ...[...page.body.children].filter((part) => !pictures.includes(part as HTMLElement))];
+  for (const figure of elements("figure", page)) preparePicture(figure);
+  for (const heading of elements("h2", page)) foldTable(heading, isChain);
+  if (isChain) say("#chain-answer", answer?.textContent ?? "");
+  // A game's pictures come before its tables, and a chain's come after them.
+  const pictures = page.querySelector(".pictures");
+  if (pictures) (isChain ? elements("details", page).at(-1) : answer)?.after(pictures);
+  element("#report").replaceChildren(...page.body.children);
+  say("#report-note", value.notes.map(sentence).join("\n"));
+  saver.hidden = false;
+  saver.onclick = (): void => download("report.html", "text/html", value.text);
 }
 
-export function startReport(store: Store): void {
+/** Adds a button to download a picture, and hands the values in the picture to the page's own tip. */
+function preparePicture(figure: HTMLElement): void {
+  const picture = new XMLSerializer().serializeToString(element("svg", figure));
+  const title = element("title", figure).textContent ?? "";
+  const name = `${title.toLowerCase().replace(/\W+/g, "-")}.svg`;
+  const saver = button("Download this picture", () => download(name, "image/svg+xml", picture));
+  saver.ariaLabel = `Download this picture: ${title}`;
+  figure.append(saver);
+  for (const value of elements("rect > title", figure)) {
+    value.parentElement?.setAttribute("data-tip", value.textContent ?? "");
+    value.remove();
+  }
+}
+
+/** Makes the table under a heading foldable. A short table starts open if `isWanted` is set. */
+function foldTable(heading: HTMLElement, isWanted: boolean): void {
+  const holder = heading.nextElementSibling;
+  const table = holder?.querySelector("table");
+  if (!holder || !table) return;
+  const scroller = made("div", table);
+  const folder = made("details", made("summary", heading.textContent ?? ""), scroller);
+  scroller.tabIndex = 0;
+  folder.open = isWanted && !holder.matches("details");
+  holder.remove();
+  heading.replaceWith(folder);
+}
+
+export function startReport(store: Store, controls: Control[]): void {
+  extras.append(...controls.map(controlNode));
   keepTyped(store, extras);
-  keepTyped(store, chain);
+  element("#certify-chain").addEventListener("click", async () =>
+    saveCertificate(await askOfChain(certifier, "certificate"), "#report-note"),
+  );
+
   let asked = "";
   store.watch((state, before) => {
-    const { choose, pick } = gameOf(state).rules;
-    element<HTMLInputElement>("[name=duel]", extras).disabled = !choose && !pick;
     const isChain = state.view === "chain";
     const question = JSON.stringify(fieldsOf(isChain ? chain : extras));
-    if (question !== asked || (!isChain && !isSameGame(state, before))) showReport(state);
+    if (question === asked && (isChain || hasSameResults(state, before))) return;
     asked = question;
+    clear();
+    timer = window.setTimeout(() => void write(state), PAUSE_MS);
   });
 }

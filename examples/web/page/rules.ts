@@ -1,10 +1,8 @@
 // The form for the rules. What is typed goes into the game file unparsed, and the library parses it.
-import { complain, element, type Fields, fieldsOf, fill } from "./dom";
-import { checker } from "./edits";
-import { clearHeadline, showHeadline } from "./headline";
+import { changedFields, complain, element, type Fields, fieldsOf, fill, say, unfoldChanged } from "./dom";
+import { adopt, checker, inTurn } from "./edits";
 import type { Die, Game } from "./protocol";
-import { clearReport, showReport } from "./report";
-import { gameOf, isSameGame, type State, type Store, settingOf } from "./state";
+import { gameOf, hasSameResults, isSameGame, type State, type Store } from "./state";
 
 /** A typed rule is applied once typing has paused for this long. */
 const PAUSE_MS = 350;
@@ -73,50 +71,81 @@ function changed(game: Game, fields: Fields): Game {
   };
 }
 
-export function startRules(store: Store): void {
-  const form = element<HTMLFormElement>("#rules");
-  let timer: number | undefined;
-  /** Whether something has been typed that the library has yet to check. */
-  let isPending = false;
-  let isOwnEdit = false;
+export class RulesForm {
+  private readonly form = element<HTMLFormElement>("#rules");
+  private readonly players = element<HTMLInputElement>("[name=players]", this.form);
+  private readonly dropper = element("#drop");
+  /** The timer that applies what has been typed, while it is running. */
+  private timer: number | undefined;
+  /** The number of changes to the form so far, by which a check can tell whether it is out of date. */
+  private changes = 0;
+  /** The game file that was made from the form's present text, which therefore need not be rewritten. */
+  private typedFile: string | undefined;
 
-  async function apply(): Promise<void> {
-    const players = element<HTMLInputElement>("[name=players]", form);
-    if (!players.validity.valid) {
-      isPending = false;
-      return complain("#rules-error", players.validationMessage.replace(/\.$/, ""));
-    }
-    const before = store.state;
-    const file = JSON.stringify(changed(gameOf(before), fieldsOf(form)));
-    const { value, error } = await checker.ask("check", { file });
-    isPending = false;
-    complain("#rules-error", error);
-    if (!value) return;
-    isOwnEdit = true;
-    store.edit({ file: value.file, players: players.valueAsNumber });
-    isOwnEdit = false;
-    if (isSameGame(store.state, before)) {
-      void showHeadline(settingOf(before), null);
-      showReport(store.state);
-    }
+  constructor(private readonly store: Store) {
+    this.form.addEventListener("submit", (event) => event.preventDefault());
+    this.form.addEventListener("input", () => {
+      this.changes += 1;
+      this.typedFile = undefined;
+      store.hold(true);
+      clearTimeout(this.timer);
+      this.timer = window.setTimeout(() => this.flush(), PAUSE_MS);
+    });
+    this.form.addEventListener("change", () => this.flush());
+    store.watch((state, before) => {
+      if (!state.isHeld && !hasSameResults(state, before)) this.show(state);
+    });
   }
 
-  form.addEventListener("submit", (event) => event.preventDefault());
-  form.addEventListener("input", (event) => {
-    checker.cancel();
-    isPending = true;
-    clearHeadline();
-    clearReport();
-    clearTimeout(timer);
-    const isTyped = event instanceof InputEvent;
-    timer = window.setTimeout(apply, isTyped ? PAUSE_MS : 0);
-  });
-  store.watch((state, before) => {
-    if (isSameGame(state, before) || isOwnEdit) return;
-    clearTimeout(timer);
-    if (isPending) return void apply();
-    complain("#rules-error");
-    complain("#end-error");
-    fill(form, fieldsFor(state));
-  });
+  private show(state: State): void {
+    const typed = { file: this.typedFile ?? "", players: this.players.valueAsNumber };
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.changes += 1;
+    if (document.activeElement === this.dropper) element("[name=goal]", this.form).focus();
+    this.dropper.hidden = true;
+    this.complain();
+    if (!isSameGame(state, typed)) {
+      this.typedFile = undefined;
+      fill(this.form, fieldsFor(state));
+    }
+    unfoldChanged(this.form);
+    const count = Object.keys(changedFields(element("#house"))).length;
+    say("#house-count", count > 0 ? ` (${count} set)` : "");
+  }
+
+  /** Shows an error under the form, and repeats it for the views in which the form is hidden. */
+  private complain(error?: string): void {
+    complain("#rules-error", error);
+    say("#held", error && `What you typed under “Rules” is not valid: ${error}. Correct it, or press Undo.`);
+  }
+
+  /** Applies what has been typed, without waiting any longer. */
+  private flush(): void {
+    if (this.timer === undefined) return;
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    void inTurn(() => this.apply());
+  }
+
+  private async apply(): Promise<void> {
+    const { changes, store, players } = this;
+    this.dropper.hidden = true;
+    if (!players.validity.valid) {
+      return this.complain("the number of players must be a whole number from 1 to 1000");
+    }
+    const file = JSON.stringify(changed(gameOf(store.state), fieldsOf(this.form)));
+    const { value, error } = await checker.ask("check", { file, before: store.state.file });
+    const fitted = value ? undefined : (await checker.ask("fit", { file })).value;
+    if (changes !== this.changes) return;
+    if (fitted) {
+      this.dropper.hidden = false;
+      this.dropper.textContent = fitted.offer;
+      this.dropper.onclick = (): void => void inTurn(() => adopt(store, fitted.file, players.valueAsNumber));
+    }
+    this.complain(error);
+    if (fitted) this.dropper.scrollIntoView({ block: "nearest" });
+    this.typedFile = value?.file;
+    if (value) await adopt(store, value.file, players.valueAsNumber);
+  }
 }

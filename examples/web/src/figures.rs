@@ -1,10 +1,14 @@
 //! The few figures that the page shows at once.
 
-use ladderchain::{Budget, Citation, EndRule, Error, Figure, Game, Report, Result, Section};
+use ladderchain::{
+    Budget, Citation, EndRule, Error, ErrorKind, Figure, Format, Game, Result, Section,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::files::{Setting, cause};
+use crate::advice::{cause, message};
+use crate::files::Setting;
+use crate::reports;
 
 const PLACES: usize = 2;
 const CITED_PLACES: usize = 12;
@@ -13,23 +17,28 @@ fn mean(game: &Game) -> Result<Figure> {
     game.length()?.mean()
 }
 
-/// The first player's probability of winning and one player's mean number of turns, under one end rule.
+/// The first player's probability of winning and one player's mean number of turns, under one end rule. If the
+/// probability is past the limits, the reply has advice instead.
 pub fn card(setting: &Setting, end: EndRule, budget: &Budget) -> Result<Value> {
     let game = setting.plain_file(budget)?.with_end(end).game().map_err(cause)?;
-    let first = game.race(setting.players)?.wins()[0].percent_in_words(PLACES)?;
-    let mean = match mean(&game) {
-        Err(Error::MayNeverEnd { .. }) => "one player may never finish".into(),
-        mean => format!("one player needs {} turns", mean?.decimal(PLACES)?),
+    let first = game.race(setting.players).and_then(|race| race.wins()[0].percent_in_words(PLACES));
+    let (first, advice) = match first {
+        Err(error) if error.kind() == ErrorKind::TooCostly => {
+            ("too large".into(), Some(message(&error)))
+        }
+        first => (first?, None),
     };
-    Ok(json!({ "first": first, "mean": mean }))
+    let mean = match mean(&game) {
+        Err(Error::MayNeverEnd { .. }) => "may never finish".into(),
+        mean => format!("{} turns alone", mean?.decimal(PLACES)?),
+    };
+    Ok(json!({ "first": first, "mean": mean, "advice": advice }))
 }
 
 /// The library's opening sentences, and what has changed since the game `before`.
 pub fn headline(setting: &Setting, before: Option<&Setting>, budget: &Budget) -> Result<Value> {
-    let file = setting.file(budget)?;
-    let report =
-        Report::of_game_file(&file).map_err(cause)?.players(setting.players).places(PLACES);
-    if file.biased_game()?.is_some() {
+    let report = reports::on_game(setting, budget)?.places(PLACES);
+    if setting.file(budget)?.biased_game()?.is_some() {
         return Ok(json!({ "sentences": report.sentences()?, "change": "" }));
     }
     let sentences = report.only([Section::Length, Section::Race]).turns(0).sentences()?;
@@ -51,7 +60,7 @@ fn change(before: &Setting, after: &Setting, budget: &Budget) -> Result<String> 
     let first = |game: &Game| game.race(after.players).map(|race| race.wins().swap_remove(0));
     let points = signed((first(&new)? - first(&old)?).percent(POINT_PLACES)?);
     Ok(format!(
-        "Your last change: {turns} turns for one player, and {points} percentage points for going first."
+        "Your last change: {turns} turns alone, and {points} percentage points for going first."
     ))
 }
 
@@ -70,4 +79,10 @@ pub fn cite(setting: &Setting, figure: Cited, budget: &Budget) -> Result<String>
         Cited::Mean => Citation::of_mean(&game, CITED_PLACES)?,
     };
     Ok(citation.to_string())
+}
+
+/// A certificate for the figures of the headline.
+pub fn certify(setting: &Setting, budget: &Budget) -> Result<Value> {
+    let report = reports::on_game(setting, budget)?.only([Section::Length, Section::Race]);
+    reports::written(&report, Format::Certificate)
 }

@@ -3,8 +3,12 @@
 //! The page's worker calls [`room`] for a buffer, writes a request there, calls [`answer`], and reads the reply at
 //! [`reply`]. A request is a line of JSON, followed by the bytes of any file. `page/protocol.ts` has the same types.
 
+mod advice;
+mod controls;
+mod design;
 mod figures;
 mod files;
+mod odds;
 mod play;
 mod reports;
 mod request;
