@@ -402,8 +402,8 @@ impl Recorder<'_> {
 impl Recorder<'_> {
     /// Computes the exact fractions that the budget allows. Every group first gets a small allowance, so that a costly
     /// group cannot starve a cheap one. For JSON and CSV, each group then gets up to its `worth`. All this takes about
-    /// a second in total, apart from the groups that are worth any amount of work, in a game or where the caller
-    /// `has_named_sections`.
+    /// a second in total. The exceptions are among the groups that are worth any amount of work: all those of a game, and
+    /// the first of a chain if the caller `has_named_sections`.
     pub fn seek_fractions(&self, has_named_sections: bool) -> Result<()> {
         let allowances: &[Work] = match self.audience {
             _ if !self.request.fractions => &[Work::NONE],
@@ -413,13 +413,15 @@ impl Recorder<'_> {
             }
         };
         let meter = Meter::new(&self.request.budget, "the exact fractions");
-        let is_asked_for = has_named_sections || self.request.subject.game().is_some();
+        let is_game = self.request.subject.game().is_some();
+        let first = self.groups.iter().position(|group| group.worth == Work::ALL);
+        let asked_for = first.filter(|_| has_named_sections);
         let mut shared = ONE_SECOND;
         for &allowance in allowances {
-            for group in &self.groups {
+            for (index, group) in self.groups.iter().enumerate() {
                 let left_before = meter.left();
                 let allowance = allowance.min(group.worth).min(left_before / 10 * 9);
-                if is_asked_for && group.worth == Work::ALL {
+                if (is_game && group.worth == Work::ALL) || asked_for == Some(index) {
                     meter.attempt(allowance, |meter| self.fractions_of(group, meter))?;
                 } else {
                     meter

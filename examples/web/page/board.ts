@@ -1,5 +1,5 @@
 // Shows the board and the pieces on it. The library supplies the position of each square and the shape of each jump.
-import { coloured, element, elements, made, shape } from "./dom";
+import { coloured, element, elements, made, renew, shape } from "./dom";
 import { Engine } from "./engine";
 import type { Drawing, Game, Point } from "./protocol";
 import { gameOf, type Store } from "./state";
@@ -48,6 +48,7 @@ function squareNode(game: Game, drawing: Drawing, square: number, jumps: Jump[])
   const node = made("button", made("span", `${square}`), made("i", marks[0] ?? ""));
   node.type = "button";
   node.tabIndex = -1;
+  node.ariaPressed = "false";
   node.dataset.square = `${square}`;
   node.ariaLabel = [`Square ${square}`, ...marks, ...colours, ...ends].join(", ");
   node.style.gridArea = `${row + 1} / ${column + 1}`;
@@ -90,10 +91,11 @@ export class BoardView {
     element("#board").style.setProperty("--columns", `${columns}`);
     element("#board").style.setProperty("--rows", `${rows}`);
     element("#overlay").setAttribute("viewBox", `0 0 ${columns * side} ${rows * side}`);
-    element("#squares").replaceChildren(
-      ...(drawing ? squares.map((_, square) => squareNode(game, drawing, square, all)) : []),
+    renew(
+      element("#squares"),
+      drawing ? squares.map((_, square) => squareNode(game, drawing, square, all)) : [],
     );
-    element("#jumps").replaceChildren(...jumps.map(jumpNode));
+    renew(element("#jumps"), jumps.map(jumpNode));
     const tabStop = this.makeTabStop(Math.min(Number(focused ?? 1), squares.length - 1));
     if (focused !== undefined) tabStop?.focus({ preventScroll: true });
     return error;

@@ -33,6 +33,16 @@ export function button(text: string, press: () => void): HTMLButtonElement {
   return node;
 }
 
+/** Gives an element these children, and keeps each old child that is the same, which the browser need not redraw. */
+export function renew(parent: Element, children: Element[]): void {
+  const old = [...parent.children];
+  for (const [index, child] of children.entries()) {
+    if (!old[index]) parent.append(child);
+    else if (!old[index].isEqualNode(child)) old[index].replaceWith(child);
+  }
+  for (const extra of old.slice(children.length)) extra.remove();
+}
+
 export function say(selector: string, text = ""): void {
   element(selector).textContent = text;
 }
