@@ -34,7 +34,7 @@ fn described(game: &Game, table: &Table) -> Result<Value> {
     if let Err(Error::MayNeverEnd { .. }) = game.length().and_then(|length| length.mean()) {
         let nobody = (1 - wins.into_iter().sum::<Figure>()).percent_in_words(1)?;
         words += &format!(
-            " The probability that nobody wins is {nobody}, because this board has squares from which no rolls lead to the goal."
+            " This board has squares from which no rolls lead to the goal, and the probability that nobody wins is {nobody}."
         );
     }
     Ok(json!({ "shares": shares, "words": words }))

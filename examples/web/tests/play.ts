@@ -140,7 +140,7 @@ job(
   "a board that cannot be won says so",
   linkTo({ goal: 10, jumps: { 4: 1, 5: 1 }, rules: { die: "d2" } }, friends),
   async (page) => {
-    await shows(page, "#odds-words", /nobody wins is 100.*no rolls lead to the goal/);
+    await shows(page, "#odds-words", /no rolls lead to the goal.*nobody wins is 100/);
   },
 );
 

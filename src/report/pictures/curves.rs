@@ -177,7 +177,8 @@ fn draw_tips(
             }
         };
         let value = |(curve, line): (&Curve, &Vec<Sample>)| {
-            format!("{:.3}% ({})", 100.0 * line[index].chance.max(0.0), curve.name)
+            let percent = format!("{:.3}%", 100.0 * line[index].chance.max(0.0));
+            if lines.len() == 1 { percent } else { format!("{percent} ({})", curve.name) }
         };
         let values: Vec<String> = chart.curves.iter().zip(lines).map(value).collect();
         plot.draw_tip(canvas, turn, width, &format!("{when}: about {}", values.join(", ")));
