@@ -26,7 +26,10 @@ async function opened(fallback: string): Promise<State> {
 }
 
 function startViews(store: Store): void {
-  for (const tab of elements("[data-view]")) {
+  // Until now nothing could respond to the user, so the controls were switched off.
+  element("main").inert = false;
+  for (const tab of elements<HTMLButtonElement>("[data-view]")) {
+    tab.disabled = false;
     tab.addEventListener("click", () => store.note({ view: tab.dataset.view }));
   }
   store.watch(({ view }) => {
