@@ -119,7 +119,7 @@ impl<S: Clone + Eq + Hash + Debug, A> Optimum<S, A> {
     }
 
     /// An optimal policy, and the Markov chain that results from following it. In a game it has the actions of both
-    /// sides.
+    /// sides. It has no action in a state whose optimal total is infinite, which optimal play never enters.
     ///
     /// This costs a few sparse linear solves, plus one in exact fractions if different actions are equally good.
     ///

@@ -178,12 +178,18 @@ fn check(
         }
         best => best.unwrap(),
     };
-    let mut policy = vec![0; model.len()];
-    best.choices().for_each(|(&state, &action)| policy[state] = action);
-    assert_eq!(assured(&policy, false), truth);
-    // The opponent needs no choice in a state that the player cannot afford to enter.
-    if best.choices().count() == reached.iter().filter(|&&state| state < model.len()).count() {
-        assert_eq!(assured(&policy, true), truth);
+    // A state whose total is infinite has no action, so the policy must be optimal with some actions in those states.
+    let completions: Vec<&Vec<usize>> = all
+        .iter()
+        .filter(|policy| best.choices().all(|(&state, &action)| policy[state] == action))
+        .collect();
+    if is_probability || is_discounted {
+        let open = reached.iter().filter(|&&state| state < model.len());
+        assert_eq!(best.choices().count(), open.count());
+    }
+    assert!(best.choices().any(|(&state, _)| state == 0));
+    for by_opponent in [false, true] {
+        assert!(completions.iter().any(|policy| assured(policy, by_opponent) == truth));
     }
 }
 
