@@ -415,13 +415,13 @@ impl Recorder<'_> {
         let meter = Meter::new(&self.request.budget, "the exact fractions");
         let is_game = self.request.subject.game().is_some();
         let first = self.groups.iter().position(|group| group.worth == Work::ALL);
-        let asked_for = first.filter(|_| has_named_sections);
         let mut shared = ONE_SECOND;
         for &allowance in allowances {
             for (index, group) in self.groups.iter().enumerate() {
                 let left_before = meter.left();
                 let allowance = allowance.min(group.worth).min(left_before / 10 * 9);
-                if (is_game && group.worth == Work::ALL) || asked_for == Some(index) {
+                let is_asked_for = has_named_sections && first == Some(index);
+                if is_asked_for || (is_game && group.worth == Work::ALL) {
                     meter.attempt(allowance, |meter| self.fractions_of(group, meter))?;
                 } else {
                     meter

@@ -207,7 +207,7 @@ export class Store {
     if (this.isTravelling) return;
     this.isTravelling = true;
     history.go(entries);
-    // A browser keeps only so many entries, and does nothing if it has dropped the one that is wanted.
+    // Browsers limit the length of the history. If the wanted entry was dropped, no `popstate` event comes.
     this.timer = window.setTimeout(() => {
       this.isTravelling = false;
       this.note(entries < 0 ? { depth: 0 } : { canRedo: false });

@@ -37,8 +37,9 @@ pub fn card(setting: &Setting, end: EndRule, budget: &Budget) -> Result<Value> {
 
 /// The library's opening sentences, and what has changed since the game `before`.
 pub fn headline(setting: &Setting, before: Option<&Setting>, budget: &Budget) -> Result<Value> {
-    let report = reports::on_game(setting, budget)?.places(PLACES);
-    if setting.file(budget)?.biased_game()?.is_some() {
+    let file = setting.file(budget)?;
+    let report = reports::on_game(&file, setting.players)?.places(PLACES);
+    if file.biased_game()?.is_some() {
         return Ok(json!({ "sentences": report.sentences()?, "change": "" }));
     }
     let sentences = report.only([Section::Length, Section::Race]).turns(0).sentences()?;
@@ -83,6 +84,6 @@ pub fn cite(setting: &Setting, figure: Cited, budget: &Budget) -> Result<String>
 
 /// A certificate for the figures of the headline.
 pub fn certify(setting: &Setting, budget: &Budget) -> Result<Value> {
-    let report = reports::on_game(setting, budget)?.only([Section::Length, Section::Race]);
-    reports::written(&report, Format::Certificate)
+    let report = reports::on_game(&setting.file(budget)?, setting.players)?;
+    reports::written(&report.only([Section::Length, Section::Race]), Format::Certificate)
 }

@@ -61,7 +61,7 @@ pub fn check(file: &str, before: Option<&str>, budget: &Budget) -> Result<Value>
     let mut file = saved(read(file, budget)?).map_err(cause)?;
     if let Some(before) = before {
         let after = keys(&file)?;
-        if named_part(&after) != named_part(&keys(before)?) {
+        if after.get("name").is_some() && named_part(&after) != named_part(&keys(before)?) {
             file = checked(&without(after, "name"), budget)?;
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ladderchain::{Budget, ChainReader, Flag, Format, Report, Result, Section};
+use ladderchain::{Budget, ChainReader, Flag, Format, GameFile, Report, Result, Section};
 use serde_json::{Value, json};
 
 use crate::advice::{cause, with_labels};
@@ -47,13 +47,14 @@ fn with_ticked(
     Ok(report.only(usual.into_iter().chain(ticked)))
 }
 
-pub fn on_game(setting: &Setting, budget: &Budget) -> Result<Report> {
-    let report = Report::of_game_file(&setting.file(budget)?).map_err(cause)?;
-    Ok(report.players(setting.players).source("game.json").fixed_limits(true))
+pub fn on_game(file: &GameFile, players: usize) -> Result<Report> {
+    let report = Report::of_game_file(file).map_err(cause)?;
+    Ok(report.players(players).source("game.json").fixed_limits(true))
 }
 
 pub fn of_game(setting: &Setting, fields: &Fields, budget: &Budget) -> Result<Value> {
-    let report = with_ticked(on_game(setting, budget)?, Section::optional_for_games(), fields)?;
+    let report = on_game(&setting.file(budget)?, setting.players)?;
+    let report = with_ticked(report, Section::optional_for_games(), fields)?;
     written(&report, Format::Html)
 }
 

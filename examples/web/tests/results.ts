@@ -193,7 +193,7 @@ job("a preset keeps its name under other rules, and loses it with another board"
 
 for (const players of ["4", "6"]) {
   job(
-    `${players} players who bump get advice that the page can follow`,
+    `a race of ${players} with the bump rule is too large, and the advice names only what the page has`,
     linkTo({ goal: 100, rules: { meet: "bump" } }, { players }),
     async (page) => {
       await shows(page, "#change", /fewer players/);

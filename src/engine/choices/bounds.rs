@@ -145,8 +145,9 @@ impl Refinement<'_> {
         mut shift: usize,
         side: Side,
     ) -> Result<bool> {
-        /// A round should gain at least this many bits, and at most so many rounds may fail to.
+        /// A round that gains fewer bits of precision than this has stalled.
         const LEAST_GAIN: f64 = 2.0;
+        /// The limit on the number of rounds that stall.
         const MOST_STALLS: usize = 3;
         let mut stalls = 0;
         let mut earlier_miss_bits = f64::INFINITY;

@@ -15,7 +15,8 @@ use crate::proof::Scaled;
 const PRECISION: f64 = 1.0 / (1_u64 << 44) as f64;
 /// The most sweeps of improvement between two evaluations of a policy.
 const MOST_SWEEPS: usize = 6;
-/// The most evaluations of a policy in one component. Only rounding errors could call for so many.
+/// The most evaluations of a policy in one component. Policy iteration ends far sooner unless rounding
+/// errors make it cycle.
 const MOST_EVALUATIONS: usize = 2_000;
 
 /// The moves of a [`Quotient`] in floats, and the latest policy.
@@ -90,8 +91,10 @@ impl<'a> Iteration<'a> {
         // An end component plays the way out of the member that is nearest to a target, which comes first.
         for option in arena.ways.iter().rev().map(|&option| option as usize) {
             let Some(node) = quotient.node(arena.decisions.owner(option)) else { continue };
-            let place = quotient.moves.targets(node).position(|own| own == option);
-            if let Some(place) = place.filter(|_| !iteration.is_drawn(node)) {
+            if iteration.is_drawn(node) {
+                continue;
+            }
+            if let Some(place) = quotient.moves.targets(node).position(|own| own == option) {
                 let first = quotient.moves.edges(node).start;
                 iteration.ranks[first] = (first + place) as u32;
             }
@@ -141,10 +144,10 @@ impl<'a> Iteration<'a> {
 
     /// Finds the probability that each of a node's moves is the best that is drawn.
     fn set_shares(&mut self, node: usize) {
-        let Some(draws) = self.arena.decisions.draws.as_ref().filter(|_| self.is_drawn(node))
-        else {
+        let Some(draws) = &self.arena.decisions.draws else { return };
+        if !self.is_drawn(node) {
             return;
-        };
+        }
         let ranks = self.quotient.moves.edges(node);
         let total = Scaled::of(&draws.weights.iter().sum());
         let mut no_better: f64 = 0.0;

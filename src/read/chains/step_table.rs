@@ -166,7 +166,9 @@ impl Header {
         let [from, to] = ends(&names, &steps.settings.columns).expect("it is a header");
         let action = action_column(&names, &steps.settings.columns);
         steps.headers.push(names.clone());
-        if let Some(column) = action.filter(|_| !steps.settings.expects_actions()) {
+        if let Some(column) = action
+            && !steps.settings.expects_actions()
+        {
             let fault = unreadable!(
                 "the column `{}` seems to hold actions, which a Markov chain does not have; if it holds something else, rename it or skip it",
                 excerpt(names.cell(column))
