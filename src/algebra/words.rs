@@ -12,6 +12,7 @@ use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::graph::{Components, Sparse};
 use crate::number::nearest_integer;
+use crate::proof::Scaled;
 use crate::proof::words::{CheckedWords, Moves, MovesProof, TOLERANCE, WordSystem, Words};
 
 /// The data that all solves on one system share.
@@ -173,19 +174,12 @@ impl<S: Fn(usize) -> i128> Refinement<'_, S> {
         let mut largest: f64 = 0.0;
         for state in self.states.iter().map(|&state| state as usize) {
             let (residual, moving) = self.system.residual(state, (self.side)(state), self.x);
-            let relative = float(residual) / moving as f64;
+            let relative = Scaled::of_short(residual).over(Scaled::of_short(moving.into()));
             largest = largest.max(relative.abs());
             self.buffer.push(relative);
         }
         largest
     }
-}
-
-/// Converts to a float, through `i64` where possible. The processor converts an `i64` itself, but an
-/// `i128` needs a library routine.
-#[inline]
-fn float(integer: i128) -> f64 {
-    i64::try_from(integer).map_or_else(|_| integer as f64, |word| word as f64)
 }
 
 fn pass_work(weights: &Sparse) -> Work {

@@ -36,7 +36,7 @@ impl Names<String> {
             };
             return names.iter().map(position).collect();
         }
-        let mut found: std::collections::HashMap<&str, Option<usize>> =
+        let mut found: foldhash::HashMap<&str, Option<usize>> =
             names.iter().map(|&name| (name, None)).collect();
         for (state, name) in self.all().iter().enumerate() {
             if let Some(position) = found.get_mut(&name[..]) {

@@ -8,7 +8,7 @@ use crate::engine::certified::in_words::Solution;
 use crate::engine::horizon::Horizon;
 use crate::engine::values::Values;
 use crate::error::Result;
-use crate::figure::{Figure, Routes};
+use crate::figure::{Figure, Routes, spare_bits};
 use crate::model::Start;
 use crate::number::Fraction;
 use crate::proof::Interval;
@@ -68,8 +68,6 @@ impl Routes for OfValues {
         bits: usize,
         meter: &Meter,
     ) -> Result<Option<Interval>> {
-        /// Extra precision, so that hardly any entry needs a second solve.
-        const SPARE_BITS: usize = 8;
         if self.states.len() == 1 {
             return Ok(None);
         }
@@ -81,7 +79,7 @@ impl Routes for OfValues {
         {
             return Ok(entry(solution));
         }
-        let solution = self.values.in_words(bits + SPARE_BITS, meter)?;
+        let solution = self.values.in_words(bits + spare_bits(self.states.len()), meter)?;
         let interval = entry(&solution);
         let mut known = lock(&self.in_words);
         if solution.is_some() || known.is_none() {

@@ -8,7 +8,7 @@ mod source;
 
 pub(crate) use digits::{USUAL_PLACES, bits_for};
 pub use enclosure::Enclosure;
-pub(crate) use source::Routes;
+pub(crate) use source::{Routes, spare_bits};
 
 use std::cmp::Ordering;
 use std::panic::{RefUnwindSafe, UnwindSafe};

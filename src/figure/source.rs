@@ -2,6 +2,8 @@
 
 use std::sync::Mutex;
 
+use dashu_int::ops::BitTest;
+
 use crate::budget::{Meter, Work};
 use crate::error::{Error, Result};
 use crate::number::Fraction;
@@ -137,9 +139,7 @@ impl Source {
     }
 
     fn certified(&self, index: usize, bits: usize, meter: &Meter) -> Result<Interval> {
-        /// Extra precision, so that hardly any entry of a list needs a second solve.
-        const SPARE_BITS: usize = 12;
-        let spare_bits = if self.count > 1 { SPARE_BITS } else { 0 };
+        let spare_bits = spare_bits(self.count);
         if let Some(interval) = self.routes.certified_entry(index, bits, meter)? {
             return Ok(interval);
         }
@@ -148,6 +148,12 @@ impl Source {
         self.remember(bits + spare_bits / 2, intervals);
         Ok(own)
     }
+}
+
+/// The extra precision with which hardly any entry in a list of `count` numbers needs a second solve.
+pub(crate) fn spare_bits(count: usize) -> usize {
+    const LEAST: usize = 12;
+    if count > 1 { count.bit_len().max(LEAST) } else { 0 }
 }
 
 impl Routes for Fraction {

@@ -152,61 +152,71 @@ struct Search<'a> {
 struct Visit {
     node: u32,
     number: u32,
-    next_edge: u32,
+    lowlink: u32,
+    /// The edges that are still to be followed.
+    edges: Range<u32>,
 }
 
 impl Search<'_> {
     fn explore(&mut self, root: usize) {
-        if self.lowlinks[root] == UNSEEN {
-            self.enter(root);
+        if self.lowlinks[root] != UNSEEN {
+            return;
         }
-        while let Some(mut visit) = self.path.pop() {
-            match self.next_unseen(&mut visit) {
-                Some(next) => {
-                    self.path.push(visit);
-                    self.enter(next);
-                }
-                None => self.leave(&visit),
+        let mut visit = self.enter(root);
+        loop {
+            if let Some(next) = self.next_unseen(&mut visit) {
+                self.path.push(visit);
+                visit = self.enter(next);
+                continue;
             }
+            self.leave(&visit);
+            let Some(parent) = self.path.pop() else { return };
+            visit =
+                Visit { lowlink: parent.lowlink.min(self.lowlinks[visit.node as usize]), ..parent };
         }
     }
 
-    fn enter(&mut self, node: usize) {
+    #[inline]
+    fn enter(&mut self, node: usize) -> Visit {
         self.entered += 1;
         self.lowlinks[node] = self.entered;
-        self.path.push(Visit {
+        Visit {
             node: node as u32,
             number: self.entered,
-            next_edge: self.graph.starts[node],
-        });
+            lowlink: self.entered,
+            edges: self.graph.starts[node]..self.graph.starts[node + 1],
+        }
     }
 
-    /// Returns the next unvisited successor of the visited node. The edge to it is not consumed: it is
-    /// read again after the successor's visit, to take over the successor's lowlink.
-    fn next_unseen(&mut self, visit: &mut Visit) -> Option<usize> {
-        let node = visit.node as usize;
-        while visit.next_edge < self.graph.starts[node + 1] {
-            let next = self.graph.targets[visit.next_edge as usize] as usize;
-            if self.lowlinks[next] == UNSEEN {
-                return Some(next);
+    /// Returns the next unvisited successor of the visited node.
+    #[inline]
+    fn next_unseen(&self, visit: &mut Visit) -> Option<usize> {
+        for edge in &mut visit.edges {
+            let next = self.graph.targets[edge as usize] as usize;
+            match self.lowlinks[next] {
+                UNSEEN => return Some(next),
+                lowlink => visit.lowlink = visit.lowlink.min(lowlink),
             }
-            self.lowlinks[node] = self.lowlinks[node].min(self.lowlinks[next]);
-            visit.next_edge += 1;
         }
         None
     }
 
+    #[inline]
     fn leave(&mut self, visit: &Visit) {
-        self.waiting.push(visit.node);
-        if self.lowlinks[visit.node as usize] < visit.number {
+        if visit.lowlink < visit.number {
+            self.lowlinks[visit.node as usize] = visit.lowlink;
+            self.waiting.push(visit.node);
             return;
         }
         let is_older = |&node: &u32| self.lowlinks[node as usize] < visit.number;
         let first = self.waiting.iter().rposition(is_older).map_or(0, |older| older + 1);
-        for node in self.waiting.drain(first..) {
+        for &node in &self.waiting[first..] {
             self.lowlinks[node as usize] = DONE;
             self.found.nodes.push(node);
         }
+        self.waiting.truncate(first);
+        self.lowlinks[visit.node as usize] = DONE;
+        self.found.nodes.push(visit.node);
         self.found.ends.push(self.found.nodes.len() as u32);
     }
 }

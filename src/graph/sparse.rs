@@ -16,12 +16,12 @@ use super::{Components, Graph};
 pub(crate) struct Sparse {
     graph: Graph,
     codes: Vec<u32>,
-    dictionary: Arc<[UBig]>,
+    dictionary: Arc<Vec<UBig>>,
     components: OnceLock<Arc<Components>>,
 }
 
 impl Sparse {
-    fn new(graph: Graph, codes: Vec<u32>, dictionary: Arc<[UBig]>) -> Self {
+    fn new(graph: Graph, codes: Vec<u32>, dictionary: Arc<Vec<UBig>>) -> Self {
         Self { graph, codes, dictionary, components: OnceLock::new() }
     }
 
@@ -54,8 +54,8 @@ impl Sparse {
     }
 
     /// Returns a matrix with the same entries and codes, whose weights come from another `dictionary`.
-    pub fn with_dictionary(&self, dictionary: Arc<[UBig]>) -> Self {
-        Self::new(self.graph.clone(), self.codes.clone(), dictionary)
+    pub fn with_dictionary(&self, dictionary: Vec<UBig>) -> Self {
+        Self::new(self.graph.clone(), self.codes.clone(), dictionary.into())
     }
 
     /// The dictionary as machine words, or `None` if a weight does not fit in an `i64`.
@@ -130,7 +130,7 @@ impl Sparse {
         let mut dictionary = Arc::clone(&self.dictionary);
         let one = dictionary.iter().position(UBig::is_one).unwrap_or(dictionary.len());
         if one == dictionary.len() {
-            dictionary = dictionary.iter().cloned().chain([UBig::ONE]).collect();
+            dictionary = Arc::new(dictionary.iter().cloned().chain([UBig::ONE]).collect());
         }
         let mut graph = Graph::with_capacity(self.rows() + 1, self.entries());
         let mut codes = Vec::with_capacity(self.entries());
@@ -211,13 +211,12 @@ impl SparseBuilder {
     /// Adds a row, summing the weights of a repeated column. Leaves `entries` empty.
     pub fn push_row(&mut self, entries: &mut Vec<(usize, UBig)>) {
         merge_columns(entries);
-        for (column, weight) in entries.iter() {
+        for (column, weight) in entries.drain(..) {
             let code = self.code_of(weight);
-            self.graph.push_edge(*column);
+            self.graph.push_edge(column);
             self.codes.push(code);
         }
         self.graph.end_node();
-        entries.clear();
     }
 
     pub fn entries(&self) -> usize {
@@ -229,31 +228,38 @@ impl SparseBuilder {
         self.dictionary.len()
     }
 
-    pub fn finish(self) -> Sparse {
+    pub fn finish(mut self) -> Sparse {
+        self.dictionary.shrink_to_fit();
         Sparse::new(self.graph, self.codes, self.dictionary.into())
     }
 
-    fn code_of(&mut self, weight: &UBig) -> u32 {
-        let mut scanned = self.dictionary.iter().take(Self::SCANNED);
-        if let Some(code) = scanned.position(|known| known == weight) {
-            return code as u32;
-        }
-        // If hardly any of many weights have repeated, then a lookup is not worth the cost of hashing.
+    #[inline]
+    fn code_of(&mut self, weight: UBig) -> u32 {
         let code = self.dictionary.len();
+        // If hardly any of many weights have repeated, then a lookup is not worth its cost.
         let may_repeat = code < Self::TRIED || self.codes.len() > code + code / 8;
-        if may_repeat && let Some(&code) = self.later_codes.get(weight) {
-            return code;
+        if may_repeat {
+            let mut scanned = self.dictionary.iter().take(Self::SCANNED);
+            if let Some(code) = scanned.position(|known| *known == weight) {
+                return code as u32;
+            }
+            if let Some(&code) = self.later_codes.get(&weight) {
+                return code;
+            }
+            if code >= Self::SCANNED {
+                self.later_codes.insert(weight.clone(), code as u32);
+            }
         }
-        self.dictionary.push(weight.clone());
-        if may_repeat && code >= Self::SCANNED {
-            self.later_codes.insert(weight.clone(), code as u32);
-        }
+        self.dictionary.push(weight);
         code as u32
     }
 }
 
 /// Sorts entries by column, and sums those that share one.
 pub(crate) fn merge_columns<T: for<'a> AddAssign<&'a T>>(entries: &mut Vec<(usize, T)>) {
+    if entries.is_sorted_by(|(column, _), (next, _)| column < next) {
+        return;
+    }
     entries.sort_unstable_by_key(|&(column, _)| column);
     entries.dedup_by(|(column, weight), (kept_column, sum)| {
         let repeated = column == kept_column;

@@ -14,6 +14,13 @@ pub(crate) fn check_denominator(so_far: &UBig) -> Result<()> {
     check_count("the bits in the common denominator of a row", so_far.bit_len(), 1, MAX_BITS)
 }
 
+/// The sum of a row's weights. It is found in machine words if it fits in them.
+pub(crate) fn sum_of_weights<S>(weights: &[(S, UBig)]) -> UBig {
+    let all = || weights.iter().map(|(_, weight)| weight);
+    let short = all().try_fold(0_u128, |sum, weight| sum.checked_add(weight.try_into().ok()?));
+    short.map_or_else(|| all().sum(), UBig::from)
+}
+
 /// Whether the rounding of decimals explains why the `weights` out of `state` do not sum to `total`. The
 /// probabilities may miss 1 by up to 10^-12, or by the rounding error of entries with 10 to 15 decimal
 /// places. They may never miss by more than a thousandth of the probability of leaving the state.
@@ -21,7 +28,7 @@ pub(crate) fn is_rounding<S: PartialEq>(state: &S, weights: &[(S, UBig)], total:
     const PARTS_OF_ONE: u64 = 1_000_000_000_000;
     const PARTS_OF_LEAVING: u64 = 1_000;
     const LONG_PLACES: RangeInclusive<u32> = 10..=15;
-    let sum: UBig = weights.iter().map(|(_, weight)| weight).sum();
+    let sum = sum_of_weights(weights);
     let staying: UBig =
         weights.iter().filter(|(to, _)| to == state).map(|(_, weight)| weight).sum();
     let miss = if sum > *total { &sum - total } else { total - &sum };
@@ -56,10 +63,12 @@ pub(crate) fn over_common_denominator<S>(
 
 /// Divides positive weights by their greatest common divisor, and returns the sum of the reduced weights.
 pub(crate) fn over_own_sum<S>(weights: &mut [(S, UBig)]) -> UBig {
-    let sum: UBig = weights.iter().map(|(_, weight)| weight).sum();
+    let sum = sum_of_weights(weights);
     let mut common = sum.clone();
     for (_, weight) in weights.iter() {
-        common = common.gcd(weight);
+        if !(weight % &common).is_zero() {
+            common = common.gcd(weight);
+        }
         if common.is_one() {
             return sum;
         }

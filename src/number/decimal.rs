@@ -3,10 +3,11 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
+use dashu_int::ops::{BitTest, DivRem, PowerOfTwo, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
 use super::fraction::{Fraction, NumberError};
+use super::short_decimal::power_of_ten;
 
 impl Fraction {
     /// The number as a decimal with exactly `places` decimal places, rounded half to even.
@@ -26,7 +27,7 @@ impl Fraction {
 
     pub(crate) fn rounded(&self, places: usize) -> String {
         let (numer, denom) = self.magnitudes();
-        let scaled = numer * UBig::from(10_u8).pow(places);
+        let scaled = numer * power_of_ten(places);
         let (floor, remainder) = scaled.div_rem(&denom);
         let against_half = (remainder << 1).cmp(&denom);
         write(self.is_negative(), half_to_even(floor, against_half), places)
@@ -39,10 +40,15 @@ pub(crate) fn common_rounding(
     bits: usize,
     places: usize,
 ) -> Option<String> {
-    let scale = UBig::from(10_u8).pow(places);
+    let scale = power_of_ten(places);
     let rounded = |units: &IBig| {
         let (remainder, floor) = (units.unsigned_abs() * &scale).split_bits(bits);
-        half_to_even(floor, (remainder << 1).cmp(&(UBig::ONE << bits))) * units.sign()
+        let against_half = match remainder.bit_len() {
+            length if length == 0 || length < bits => Ordering::Less,
+            _ if remainder.is_power_of_two() => Ordering::Equal,
+            _ => Ordering::Greater,
+        };
+        half_to_even(floor, against_half) * units.sign()
     };
     let units = rounded(low);
     (units == rounded(high)).then(|| write(units < IBig::ZERO, units.unsigned_abs(), places))
@@ -64,8 +70,14 @@ fn half_to_even(floor: UBig, against_half: Ordering) -> UBig {
 
 /// Writes `units * 10^-places` as a decimal. Zero gets no minus sign.
 fn write(negative: bool, units: UBig, places: usize) -> String {
-    let digits = units.to_string();
-    let mut text = "0".repeat((places + 1).saturating_sub(digits.len())) + &digits;
+    let digits = match u64::try_from(&units) {
+        Ok(short) => short.to_string(),
+        Err(_) => units.to_string(),
+    };
+    let zeros = (places + 1).saturating_sub(digits.len());
+    let mut text = String::with_capacity(zeros + digits.len() + "-.".len());
+    text.extend(std::iter::repeat_n('0', zeros));
+    text += &digits;
     if places > 0 {
         text.insert(text.len() - places, '.');
     }

@@ -10,6 +10,9 @@ use num_bigint::{BigInt, Sign};
 const HALVES: u32 = Word::BITS / 32;
 
 pub(super) fn to_public(n: &IBig) -> BigInt {
+    if let Ok(short) = i64::try_from(n) {
+        return short.into();
+    }
     let (sign, words) = n.as_sign_words();
     let mut digits = Vec::with_capacity(words.len() * HALVES as usize);
     for word in words {

@@ -8,6 +8,7 @@ mod decimal;
 mod float;
 mod integers;
 mod parse;
+mod short_decimal;
 mod significant;
 
 pub(crate) use decimal::{check_places, common_rounding, pad_number};
@@ -22,4 +23,6 @@ pub(crate) use parse::cell_parts;
 #[cfg(feature = "report")]
 pub(crate) use parse::is_unprintable;
 pub(crate) use parse::{are_digits, excerpt, printable};
+#[cfg(feature = "files")]
+pub(crate) use short_decimal::{ShortDecimal, power_of_ten};
 pub(crate) use significant::{Significant, check_significant};

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use dashu_int::{IBig, UBig};
 
 use super::fraction::{Fraction, NumberError};
+use super::short_decimal::{ShortDecimal, power_of_ten};
 
 /// Parses text such as `7`, `-1/6`, `0.06`, `.5`, `6%` or `1e-130` exactly.
 ///
@@ -39,8 +40,8 @@ fn parse_parts(text: &str, most: usize) -> Result<(IBig, UBig), NumberError> {
     if text.len() > most {
         return Err(NumberError::TooLong(excerpt(text)));
     }
-    if let Some(parts) = short_decimal(text.as_bytes()) {
-        return Ok(parts);
+    if let Some(decimal) = ShortDecimal::parse(text.as_bytes()) {
+        return Ok((decimal.digits.into(), power_of_ten(decimal.places.into())));
     }
     let (body, percent) = match text.strip_suffix('%') {
         Some(body) => (body, 100_u8),
@@ -57,25 +58,6 @@ fn parse_parts(text: &str, most: usize) -> Result<(IBig, UBig), NumberError> {
         return Err(NumberError::ZeroDenominator);
     }
     Ok((above.numer * below.power_of_ten * sign, above.power_of_ten * divisor * percent))
-}
-
-/// The numerator and the denominator of a text such as `0.25` or `2.5e-01`, if it has at most 19 digits. Nearly every
-/// cell of a large matrix has this form.
-fn short_decimal(text: &[u8]) -> Option<(IBig, UBig)> {
-    const MOST_PLACES: usize = 18;
-    let (digits, exponent) = match text {
-        [digits @ .., b'e', b'-', tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
-            (digits, 10 * (tens - b'0') + (ones - b'0'))
-        }
-        digits => (digits, 0),
-    };
-    let [unit @ b'0'..=b'9', b'.', places @ ..] = digits else { return None };
-    if places.len() > MOST_PLACES || !are_digits(places) {
-        return None;
-    }
-    let numer =
-        places.iter().fold(u64::from(unit - b'0'), |sum, digit| 10 * sum + u64::from(digit - b'0'));
-    Some((numer.into(), power_of_ten(places.len() + usize::from(exponent))))
 }
 
 /// Whether all bytes are decimal digits. It does not stop early, so that the processor can test many at once.
@@ -126,10 +108,6 @@ fn joined(units: &str, places: &str) -> IBig {
         Some(short) => short.into(),
         None => format!("{units}{places}").parse().expect("these are decimal digits"),
     }
-}
-
-fn power_of_ten(exponent: usize) -> UBig {
-    10_u128.checked_pow(exponent as u32).map_or_else(|| UBig::from(10_u8).pow(exponent), UBig::from)
 }
 
 /// Whether the text begins with a minus, and the text after any sign.

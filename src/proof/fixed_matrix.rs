@@ -10,6 +10,8 @@ use crate::number::Fraction;
 /// A probability is in units of `2^-BITS`, and every entry of a vector must be at most `2^BITS` in absolute value.
 pub const BITS: usize = 124;
 const LIMB_BITS: u32 = 63;
+/// A product of two high limbs is in units of 2 to this power.
+const SPARE_BITS: usize = 2 * LIMB_BITS as usize - BITS;
 /// The greatest error of one term of a product, in units of the last place, including that of its probability.
 const TERM_ERROR: u128 = 64;
 
@@ -34,9 +36,18 @@ impl Limbs {
     /// The product divided by `2^BITS`, which is too low by less than 8.
     #[inline(always)]
     pub fn times(self, other: Self) -> i128 {
+        let [high, middle] = self.partial_products(other);
+        (high + (middle >> LIMB_BITS)) << SPARE_BITS
+    }
+
+    /// The product of the high limbs, and the sum of the two products of a high limb and a low one.
+    #[inline(always)]
+    fn partial_products(self, other: Self) -> [i128; 2] {
         let product = |a: i64, b: i64| i128::from(a) * i128::from(b);
-        let middle = product(self.high, other.low) + product(self.low, other.high);
-        (product(self.high, other.high) + (middle >> LIMB_BITS)) << (2 * LIMB_BITS as usize - BITS)
+        [
+            product(self.high, other.high),
+            product(self.high, other.low) + product(self.low, other.high),
+        ]
     }
 }
 
@@ -88,9 +99,18 @@ impl<'a> FixedMatrix<'a> {
         graph.targets(row).zip(self.chances[graph.edges(row)].iter().copied())
     }
 
+    /// The product of a row and a vector. It is the sum of their [`Limbs::times`], but for one more bit that each term
+    /// drops, and with the shifts made once.
     #[inline(always)]
     pub fn dot(&self, row: usize, vector: &[Limbs]) -> i128 {
-        self.row(row).map(|(column, chance)| chance.times(vector[column])).sum()
+        let mut high = 0;
+        let mut middle = 0;
+        for (column, chance) in self.row(row) {
+            let [own_high, own_middle] = chance.partial_products(vector[column]);
+            high += own_high;
+            middle += own_middle >> (LIMB_BITS + 1);
+        }
+        (high + 2 * middle) << SPARE_BITS
     }
 }
 

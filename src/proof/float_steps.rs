@@ -2,6 +2,7 @@
 //!
 //! The probability of each state is propagated forward step by step. Only the *window*, the range of states that hold
 //! some probability, is read. A long board or a layered model therefore costs far less than its size suggests.
+//! Once a step merely scales all the probabilities by one factor, the later steps no longer read the matrix.
 
 use std::ops::Range;
 
@@ -25,6 +26,9 @@ const LEAST_CHANCE: f64 = LEAST_MASS * LEAST_MASS;
 /// The shortest row that is stored densely. Vector registers do not speed up a shorter row.
 const LEAST_DENSE: usize = 16;
 
+/// The number of steps between two tests for a steady decay.
+const STEPS_BETWEEN_TESTS: u64 = 16;
+
 /// The cumulative distribution function (cdf) in floats: the probability of having reached a target
 /// after each step so far.
 #[derive(Debug)]
@@ -37,6 +41,19 @@ pub struct FloatCdf {
     cdf: Vec<f64>,
     /// Whether the start is a distribution, whose conversion to floats errs by no more than a step does.
     is_start_rounded: bool,
+    decay: Option<Decay>,
+}
+
+/// A state of affairs in which each step multiplies all the masses by the same `rate`.
+#[derive(Debug)]
+struct Decay {
+    /// The number of steps that came before.
+    since: u64,
+    rate: f64,
+    /// The probability that reached a target in the first such step.
+    ended: f64,
+    /// The product of the rates so far.
+    scale: f64,
 }
 
 #[derive(Debug, Default)]
@@ -143,6 +160,7 @@ impl FloatCdf {
             window: start[0].0..start[start.len() - 1].0 + 1,
             cdf: vec![share(&ended)],
             is_start_rounded: start.len() > 1,
+            decay: None,
         }
     }
 
@@ -152,17 +170,50 @@ impl FloatCdf {
 
     /// Takes one more step, and returns the approximate number of operations that it took.
     pub fn step(&mut self) -> usize {
-        let pushed = push(&self.matrix, self.window.clone(), &mut self.mass, &mut self.next);
+        let steps = self.steps();
+        let so_far = self.cdf[steps as usize];
+        if let Some(decay) = &mut self.decay {
+            decay.scale = if decay.scale < LEAST_MASS { 0.0 } else { decay.scale * decay.rate };
+            self.cdf.push(so_far + decay.scale * decay.ended);
+            return 1;
+        }
+        let window = self.window.clone();
+        let is_tested = (steps + 1).is_multiple_of(STEPS_BETWEEN_TESTS);
+        let earlier = is_tested.then(|| self.mass[window.clone()].to_vec());
+        let pushed = push(&self.matrix, window.clone(), &mut self.mass, &mut self.next);
         std::mem::swap(&mut self.mass, &mut self.next);
         self.window = pushed.window;
-        self.cdf.push(self.cdf[self.cdf.len() - 1] + pushed.ended);
+        self.cdf.push(so_far + pushed.ended);
+        if let Some(earlier) = earlier
+            && window == self.window
+            && let Some(rate) = self.steady_rate(&earlier)
+        {
+            self.decay = Some(Decay { since: steps, rate, ended: pushed.ended, scale: 1.0 });
+        }
         pushed.operations
+    }
+
+    /// The factor that turns the `earlier` masses of the window into the present ones, if it does so to within half
+    /// the error of a step.
+    fn steady_rate(&self, earlier: &[f64]) -> Option<f64> {
+        let present = &self.mass[self.window.clone()];
+        let rate = (present.iter().sum::<f64>() / earlier.iter().sum::<f64>()).min(1.0);
+        let misfit: f64 =
+            earlier.iter().zip(present).map(|(before, now)| (now - rate * before).abs()).sum();
+        (misfit * (1_u64 << UNIT_BITS) as f64 <= (self.step_error() / 2) as f64).then_some(rate)
+    }
+
+    /// The units of error that a step may add.
+    fn step_error(&self) -> u64 {
+        self.matrix.most_terms + OTHER_UNITS
     }
 
     /// Bounds on the cdf after `steps` steps. At least that many steps must have been taken.
     pub fn after(&self, steps: u64) -> Interval {
-        let roundings = steps + u64::from(self.is_start_rounded);
-        let error = UBig::from(roundings) * (self.matrix.most_terms + OTHER_UNITS);
+        // A step of a steady decay may add twice the error of another step.
+        let steady_steps = self.decay.as_ref().map_or(0, |decay| steps.saturating_sub(decay.since));
+        let roundings = steps + steady_steps + u64::from(self.is_start_rounded);
+        let error = UBig::from(roundings) * self.step_error();
         let units = (self.cdf[steps as usize] * (1_u64 << UNIT_BITS) as f64) as u64;
         let radius = if roundings == 0 { UBig::ZERO } else { error + 1_u8 };
         Interval::around(units.min(1 << UNIT_BITS).into(), &radius, UNIT_BITS).non_negative()
@@ -172,7 +223,7 @@ impl FloatCdf {
     pub fn greatest_exit(&self) -> Interval {
         let exit = self.matrix.rows.iter().map(|row| row.exit).fold(0.0, f64::max);
         let units = (exit * (1_u64 << UNIT_BITS) as f64) as u64;
-        Interval::point(units + self.matrix.most_terms + OTHER_UNITS, UNIT_BITS)
+        Interval::point(units + self.step_error(), UNIT_BITS)
     }
 }
 
@@ -252,7 +303,7 @@ mod tests {
         assert!(cdf.matrix.rows[3].chances.len() < cdf.matrix.rows[3].span.len());
 
         let mut finished: Vec<Fraction> = is_target.iter().map(|&is| u8::from(is).into()).collect();
-        for step in 1..=12 {
+        for step in 1..=6 * STEPS_BETWEEN_TESTS {
             let one_earlier = |from: usize| match is_target[from] {
                 true => Fraction::from(1),
                 false => {
@@ -264,7 +315,8 @@ mod tests {
             cdf.step();
             let bounds = cdf.after(step);
             assert!(bounds.lower() <= finished[0] && finished[0] <= bounds.upper());
-            assert!((bounds.upper() - bounds.lower()).to_f64() < 1e-12);
+            assert!((bounds.upper() - bounds.lower()).to_f64() < 1e-11);
         }
+        assert!(cdf.decay.is_some_and(|decay| decay.since < 5 * STEPS_BETWEEN_TESTS));
     }
 }

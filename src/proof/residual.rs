@@ -16,6 +16,12 @@ use crate::error::{Error, Result};
 use crate::graph::Sparse;
 use crate::number::{longest_bits, magnitude_bits, nearest_integer};
 
+/// A weight of two halves is `low + high * 2^WEIGHT_HALF`, and an entry of a vector is `low + high * 2^ENTRY_HALF`. The
+/// product of two halves leaves room in an `i128` for the sum of a row that has fewer than `2^ROW_BITS` entries.
+const WEIGHT_HALF: usize = 47;
+const ENTRY_HALF: usize = 63;
+const ROW_BITS: usize = 16;
+
 /// A nonsingular M-matrix in which no weight has more bits than the longest total.
 #[derive(Debug)]
 pub struct System {
@@ -23,6 +29,8 @@ pub struct System {
     pub totals: Arc<[UBig]>,
     /// The dictionary of weights as machine words, if all weights and totals fit in an `i64`.
     words: Option<Vec<i64>>,
+    /// The dictionary with each weight cut in two, if no total has more bits than two halves.
+    halves: Option<Vec<[i64; 2]>>,
     /// An entry of `A x` has at most this many more bits than the largest entry of `x`.
     pub growth_bits: usize,
 }
@@ -98,10 +106,15 @@ impl System {
         let total_bits = longest_bits(totals);
         let longest_row =
             (0..totals.len()).map(|row| weights.graph().edges(row).len()).fold(0, usize::max);
+        let has_words = total_bits < i64::BITS as usize;
+        let has_halves = total_bits <= 2 * WEIGHT_HALF && longest_row.bit_len() <= ROW_BITS;
+        // A weight that is too long for this belongs to no row of the system.
+        let in_halves = |weight: &UBig| halves(weight.try_into().unwrap_or(0), WEIGHT_HALF);
         Self {
             weights: Arc::clone(weights),
             totals: Arc::clone(totals),
-            words: weights.short_dictionary().filter(|_| total_bits < i64::BITS as usize),
+            words: if has_words { weights.short_dictionary() } else { None },
+            halves: has_halves.then(|| weights.dictionary().iter().map(in_halves).collect()),
             growth_bits: total_bits + (longest_row + 1).bit_len(),
         }
     }
@@ -120,11 +133,26 @@ impl System {
             }
             _ => None,
         };
+        let double = match (x, &self.halves) {
+            (Integers::Short(entries), Some(weights))
+                if short.is_none() && x.bits() <= 2 * ENTRY_HALF =>
+            {
+                let entries: Vec<[i64; 2]> =
+                    entries.iter().map(|&entry| halves(entry, ENTRY_HALF)).collect();
+                Some((entries, weights))
+            }
+            _ => None,
+        };
         let mut exponent = None;
         for (row, (entry, total)) in side.iter_mut().zip(self.totals.iter()).enumerate() {
-            match short {
-                Some((x, words)) => subtract_short(entry, shift, self.short_product(row, x, words)),
-                None => *entry = (&*entry << shift) - self.long_product(row, x),
+            if let Some((x, words)) = short {
+                subtract_short(entry, shift, self.short_product(row, x, words));
+            } else {
+                let onward = match &double {
+                    Some((x, weights)) => self.double_sum(row, x, weights),
+                    None => self.long_sum(row, x),
+                };
+                *entry = (&*entry << shift) - &*x.entry(row) * total + onward;
             }
             exponent = exponent.max(relative_exponent(entry, total));
         }
@@ -152,9 +180,23 @@ impl System {
         i128::from(total) * x[row] - self.weights.coded_row(row).map(term).sum::<i128>()
     }
 
-    /// One row of `A x` in big integers. Positive and negative terms are summed separately, so that no
+    /// One row of the weights times `x`, where each number is given as its two halves.
+    fn double_sum(&self, row: usize, x: &[[i64; 2]], weights: &[[i64; 2]]) -> IBig {
+        let mut sums = [[0_i128; 2]; 2];
+        for (to, code) in self.weights.coded_row(row) {
+            for (sums, weight) in sums.iter_mut().zip(weights[code]) {
+                for (sum, entry) in sums.iter_mut().zip(x[to]) {
+                    *sum += i128::from(weight) * i128::from(entry);
+                }
+            }
+        }
+        let [low, high] = sums.map(|[low, high]| (IBig::from(high) << ENTRY_HALF) + low);
+        (high << WEIGHT_HALF) + low
+    }
+
+    /// One row of the weights times `x`, in big integers. Positive and negative terms are summed separately, so that no
     /// term needs an allocation of its own.
-    fn long_product(&self, row: usize, x: &Integers) -> IBig {
+    fn long_sum(&self, row: usize, x: &Integers) -> IBig {
         let mut sums = [Vec::new(), Vec::new()];
         for (to, weight) in self.weights.row(row) {
             let entry = x.entry(to);
@@ -162,8 +204,14 @@ impl System {
             add_product(&mut sums[usize::from(sign == Sign::Negative)], words, weight.as_words());
         }
         let [positive, negative] = sums.map(|sum| UBig::from_words(&sum));
-        &*x.entry(row) * &self.totals[row] - positive + negative
+        IBig::from(positive) - negative
     }
+}
+
+/// Cuts a number into its lowest `bits` bits and the rest, which must fit in an `i64`.
+#[inline]
+fn halves(number: i128, bits: usize) -> [i64; 2] {
+    [(number & ((1 << bits) - 1)) as i64, (number >> bits) as i64]
 }
 
 /// Returns an exponent `e` such that `|entry| < total * 2^e`, or `None` if the entry is 0.

@@ -1,4 +1,7 @@
-//! The infinite sums of a race, truncated with a bound on the remaining tail.
+//! Infinite sums, such as those of a race, truncated with a bound on the remaining tail.
+
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
 
 use super::interval::Interval;
 use crate::number::Fraction;
@@ -130,4 +133,17 @@ pub fn pairs_tail(still_to_finish: &[Interval], survivals: &[Interval]) -> Inter
 /// to at most the square root of `P(T > t) E[T^(2m)]`.
 pub fn moment_tail(survival: &Interval, higher_moment: &Interval) -> Interval {
     (survival * higher_moment).sqrt()
+}
+
+/// Theorem 20: bounds on the expected total reward after a horizon of `steps`, if it is provably at most `2^-bits` in
+/// size. No state may have a mean of more than `longest_mean` steps, and no reward may exceed `2^reward_bits` in size.
+pub fn horizon_tail(
+    steps: u64,
+    longest_mean: &UBig,
+    reward_bits: usize,
+    bits: usize,
+) -> Option<Interval> {
+    let halvings = UBig::from(steps) / (longest_mean * 2_u8);
+    let needed = bits + reward_bits + longest_mean.bit_len();
+    (halvings >= UBig::from(needed)).then(|| Interval::around(0.into(), &UBig::ONE, bits))
 }

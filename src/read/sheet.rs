@@ -39,6 +39,7 @@ impl Row {
     }
 
     /// Adds a cell to the right of all others.
+    #[inline]
     pub fn push(&mut self, column: usize, cell: &str) {
         let cell = cell.trim();
         self.width = column + 1;
@@ -49,7 +50,11 @@ impl Row {
     }
 
     /// The text of a cell, trimmed; empty past the end of the row.
+    #[inline]
     pub fn cell(&self, column: usize) -> &str {
+        if column < self.width && self.cells.len() == self.width {
+            return self.filled_cell(column).1;
+        }
         self.cells
             .binary_search_by_key(&column, |&(column, _)| column as usize)
             .map_or("", |place| self.filled_cell(place).1)
@@ -183,36 +188,66 @@ impl<'a> Rows<'a> {
         Self { reader: builder.from_reader(marked), separator, buffer: StringRecord::new() }
     }
 
-    /// Reads the next row, or returns `None` at the end of the text.
+    /// Reads the next row that is not empty, or returns `None` at the end of the text.
+    #[inline]
     fn read(&mut self) -> Result<Option<Row>> {
+        let mut row = Row::default();
+        while self.read_record(&mut row)? {
+            // Excel declares its separator in a line such as `sep=;`.
+            let is_declaration = row.cells.len() == 1
+                && row.cell(0).trim_end_matches([',', ';', '|']).eq_ignore_ascii_case("sep=");
+            if !is_declaration && !row.filled().all(|(_, cell)| is_ruling(cell)) {
+                return Ok(Some(row));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Replaces `row` by the next record. Returns `false` at the end of the text.
+    fn read_record(&mut self, row: &mut Row) -> Result<bool> {
         let is_read = self.reader.read_record(&mut self.buffer);
         let next_line = self.reader.position().line() as usize;
         match is_read.map_err(csv::Error::into_kind) {
             Ok(true) if self.buffer.as_slice() != END_MARK => {}
-            Ok(_) => return Ok(None),
+            Ok(_) => return Ok(false),
             Err(ErrorKind::Io(error)) => return Err(io_error(&error)),
             Err(_) => return Err(not_text().on_line(next_line - 1)),
         }
+        row.line = next_line - 1;
+        row.width = 0;
 
+        // Nearly every row of a large file has nothing to trim, and no line end within a cell.
         let text = self.buffer.as_slice();
+        row.text = String::with_capacity(text.len());
+        row.cells = Vec::with_capacity(self.buffer.len().min(text.len()));
+        let is_plain = text.bytes().fold(true, |all, byte| all & byte.is_ascii_graphic());
+        if is_plain && self.separator != b' ' {
+            row.text.push_str(text);
+            row.width = self.buffer.len();
+            for column in 0..row.width {
+                let cell = self.buffer.range(column).expect("the column is within the record");
+                if !cell.is_empty() {
+                    row.cells.push((column as u32, cell.end as u32));
+                }
+            }
+            return Ok(true);
+        }
+
         let inner_line_ends = text.bytes().filter(|&byte| byte == b'\n').count();
         if text.contains('\0') {
             return Err(stray_quote("is never closed").on_line(next_line - inner_line_ends));
         }
-        let line = next_line - 1 - inner_line_ends;
+        row.line -= inner_line_ends;
         if inner_line_ends > 0 && self.buffer.iter().any(|cell| self.swallows_a_row(cell)) {
-            return Err(stray_quote("takes in the rows below it").on_line(line));
+            return Err(stray_quote("takes in the rows below it").on_line(row.line));
         }
-        Ok(Some(if self.separator == b' ' {
+        if self.separator == b' ' {
             let cells = self.buffer.iter().flat_map(|cell| cell.split('\t'));
-            Row::new(line, cells.filter(|cell| !cell.is_empty()))
+            cells.filter(|cell| !cell.is_empty()).for_each(|cell| row.push(row.width, cell));
         } else {
-            let cells = Vec::with_capacity(self.buffer.len().min(text.len()));
-            let mut row =
-                Row { line, text: String::with_capacity(text.len()), cells, ..Row::default() };
             self.buffer.iter().enumerate().for_each(|(column, cell)| row.push(column, cell));
-            row
-        }))
+        }
+        Ok(true)
     }
 
     /// Whether a quoted cell of several lines seems to have absorbed other rows by mistake. It does if a later line has
@@ -232,19 +267,7 @@ impl Iterator for Rows<'_> {
     type Item = Result<Row>;
 
     fn next(&mut self) -> Option<Result<Row>> {
-        loop {
-            match self.read().transpose()? {
-                Ok(row) if row.filled().all(|(_, cell)| is_ruling(cell)) => {}
-                // Excel declares its separator in a line such as `sep=;`.
-                Ok(row)
-                    if row.cells.len() == 1
-                        && row
-                            .cell(0)
-                            .trim_end_matches([',', ';', '|'])
-                            .eq_ignore_ascii_case("sep=") => {}
-                found => return Some(found),
-            }
-        }
+        self.read().transpose()
     }
 }
 

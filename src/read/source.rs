@@ -76,10 +76,9 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let is_faulty = |line: &str| {
         line.contains('\0') || (is_malformed && line.contains(char::REPLACEMENT_CHARACTER))
     };
-    if let Some((number, _)) =
-        (1..).zip(text.lines().flat_map(|line| line.split('\r'))).find(|(_, line)| is_faulty(line))
-    {
-        return Err(not_text().on_line(number));
+    if is_faulty(&text) {
+        let lines = text.lines().flat_map(|line| line.split('\r'));
+        return Err(not_text().on_line(1 + lines.take_while(|line| !is_faulty(line)).count()));
     }
     Ok(text)
 }

@@ -83,10 +83,38 @@ impl FloatRows {
         graph
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn dot(&self, row: usize, x: &[f64]) -> f64 {
-        self.row(row).map(|(column, chance)| chance * x[column as usize]).sum()
+        let entries = self.starts[row]..self.starts[row + 1];
+        sparse_dot(&self.columns[entries.clone()], &self.chances[entries], x)
     }
+
+    /// One Gauss–Seidel sweep with a right-hand side of 0: replaces each entry of `x` in turn by its row times `x`.
+    pub fn sweep(&self, x: &mut [f64]) {
+        let mut columns = &self.columns[..];
+        let mut chances = &self.chances[..];
+        for (row, (start, end)) in self.starts.iter().zip(&self.starts[1..]).enumerate() {
+            let own_columns = columns.split_off(..end - start).expect("each entry has a column");
+            let own_chances = chances.split_off(..end - start).expect("each entry has a value");
+            x[row] = sparse_dot(own_columns, own_chances, x);
+        }
+    }
+}
+
+/// The product of a sparse row and a dense vector. Terms are added in fours, so that the processor can overlap them.
+#[inline(always)]
+fn sparse_dot(columns: &[u32], chances: &[f64], x: &[f64]) -> f64 {
+    let (columns, last_columns) = columns.as_chunks::<4>();
+    let (chances, last_chances) = chances.as_chunks::<4>();
+    let mut sum = 0.0;
+    for (&column, chance) in last_columns.iter().zip(last_chances) {
+        sum += chance * x[column as usize];
+    }
+    for (columns, chances) in columns.iter().zip(chances) {
+        let term = |lane: usize| chances[lane] * x[columns[lane] as usize];
+        sum += (term(0) + term(1)) + (term(2) + term(3));
+    }
+    sum
 }
 
 /// The equations `x = side + steps x` of one strongly connected component. There are no self-loops.

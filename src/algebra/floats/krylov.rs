@@ -1,6 +1,8 @@
 //! Approximate solutions by iteration, for a component that mixes fast. The method is van der Vorst's
 //! BiCGSTAB, with a Gauss–Seidel sweep as its preconditioner.
 
+use multiversion::multiversion;
+
 use super::block::Block;
 use super::vectors::{add_multiple, dot, size};
 use crate::budget::Meter;
@@ -16,6 +18,7 @@ const GRACE: f64 = 8.0;
 
 /// Replaces `side` by the solution, with an accuracy of about `bits` bits. Returns `false` and leaves `side` unchanged
 /// if the iteration breaks down, or as soon as it has taken more than `patience` iterations for each bit.
+#[multiversion(targets("x86_64+avx2"))]
 pub fn solve(
     block: &Block,
     side: &mut [f64],
@@ -50,16 +53,20 @@ pub fn solve(
 
         apply(block, &direction, &mut direction_image);
         let alpha = rho / dot(&shadow, &direction_image);
-        add_multiple(&mut x, alpha, &direction);
         add_multiple(&mut residual, -alpha, &direction_image);
         if size(&residual) <= goal {
+            add_multiple(&mut x, alpha, &direction);
             break;
         }
 
         apply(block, &residual, &mut residual_image);
         let omega = dot(&residual_image, &residual) / dot(&residual_image, &residual_image);
-        add_multiple(&mut x, omega, &residual);
-        add_multiple(&mut residual, -omega, &residual_image);
+        for (((x, residual), direction), image) in
+            x.iter_mut().zip(&mut residual).zip(&direction).zip(&residual_image)
+        {
+            *x += alpha * direction + omega * *residual;
+            *residual -= omega * image;
+        }
         least_size = least_size.min(size(&residual));
 
         let next_rho = dot(&shadow, &residual);
@@ -84,11 +91,10 @@ fn scattered(row: usize) -> f64 {
 
 /// Sets `image` to the preconditioned matrix times `x`. That product is `x` minus the result of one
 /// Gauss–Seidel sweep on `x` with a right-hand side of 0.
+#[inline(always)]
 fn apply(block: &Block, x: &[f64], image: &mut [f64]) {
     image.copy_from_slice(x);
-    for row in 0..x.len() {
-        image[row] = block.steps.dot(row, image);
-    }
+    block.steps.sweep(image);
     for (swept, own) in image.iter_mut().zip(x) {
         *swept = own - *swept;
     }

@@ -1,13 +1,13 @@
 //! Dense vectors of floats.
 
 /// The Euclidean norm.
-#[inline]
+#[inline(always)]
 pub fn size(x: &[f64]) -> f64 {
     dot(x, x).sqrt()
 }
 
 /// The dot product. It keeps several partial sums so that the processor can overlap the additions.
-#[inline]
+#[inline(always)]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     const LANES: usize = 8;
     let (a_chunks, a_rest) = a.as_chunks::<LANES>();

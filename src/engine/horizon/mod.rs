@@ -2,6 +2,7 @@
 //! process, each step takes the best option.
 
 mod doubling;
+mod unlimited;
 mod words;
 
 use std::ops::Range;
@@ -72,12 +73,25 @@ impl Horizon {
 
     /// Bounds on the values of some states, about `2^-bits` wide.
     pub fn certified(&self, states: &[usize], bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
-        let may_double = self.players.is_none() && self.discount <= 1.into();
-        if may_double
-            && self.doubling_work(bits) < self.word_step_work() * size_of_count(self.steps)
-        {
-            let values = self.by_doubling(bits, meter)?;
-            return Ok(states.iter().map(|&state| values[state].clone()).collect());
+        /// A shorter horizon is rarely far past the end of a chain, and costs little to step through.
+        const LONG: u64 = 2_000;
+        /// Treating the horizon as unlimited may take this fraction of the work that it would save.
+        const PARTS: u64 = 4;
+        if self.players.is_none() && self.discount <= 1.into() {
+            let stepping = self.word_step_work() * size_of_count(self.steps);
+            let doubling = self.doubling_work(bits);
+            let allowance = stepping.min(doubling).min(meter.left()) / PARTS;
+            let unlimited =
+                |meter: &Meter| meter.scoped(|| self.as_if_unlimited(states, bits, meter));
+            if self.steps >= LONG
+                && let Some(values) = meter.attempt(allowance, unlimited)?.flatten()
+            {
+                return Ok(values);
+            }
+            if doubling < stepping {
+                let values = self.by_doubling(bits, meter)?;
+                return Ok(states.iter().map(|&state| values[state].clone()).collect());
+            }
         }
         let estimate = self.rounded(self.steps, bits, meter)?;
         Ok(states.iter().map(|&state| estimate.interval(state)).collect())

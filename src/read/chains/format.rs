@@ -32,8 +32,8 @@ impl Format {
         // An encoding error is reported later, when the file is read.
         let (head, ..) = encoding_rs::UTF_8.decode(head);
         let head = head.replace("\r\n", "\n").replace('\r', "\n");
-        let has_module = head.lines().any(|line| line.trim_start().starts_with("module "));
-        if has_module && head.contains("->") && head.contains("'=") {
+        let has_module = || head.lines().any(|line| line.trim_start().starts_with("module "));
+        if head.contains("'=") && head.contains("->") && has_module() {
             return Err(unreadable!(
                 "this is a model in the PRISM language; have PRISM or Storm export its chain as .tra or .drn"
             ));

@@ -3,6 +3,7 @@
 
 mod actions;
 mod amounts;
+mod chance;
 mod contents;
 mod decision_file;
 mod drn;

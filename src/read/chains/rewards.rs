@@ -59,17 +59,24 @@ impl<'a> Earner<'a> {
     }
 
     /// The rows of a state that have this action, or all of its rows if no action is given.
-    fn rows_of(self, state: usize, action: Option<&str>) -> Vec<usize> {
-        match self {
-            Self::Chain(_) => vec![state],
-            Self::Process(process) => {
-                let has_action = |&option: &usize| {
-                    action.is_none() || process.action(option).map(String::as_str) == action
-                };
-                process.decisions.options(state).filter(has_action).collect()
-            }
-        }
+    fn rows_of(self, state: usize, action: Option<&str>) -> impl Iterator<Item = usize> {
+        let (rows, process) = match self {
+            Self::Chain(_) => (state..state + 1, None),
+            Self::Process(process) => (process.decisions.options(state), Some(process)),
+        };
+        rows.filter(move |&row| match (process, action) {
+            (Some(process), Some(action)) => process.action(row).is_some_and(|own| own == action),
+            _ => true,
+        })
     }
+}
+
+/// What a reward is earned on: a state, and perhaps one of its actions or destinations.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Place<'a> {
+    state: usize,
+    action: Option<&'a str>,
+    to: Option<usize>,
 }
 
 /// Collects the rewards of a chain or of a decision process from several files.
@@ -162,22 +169,27 @@ impl<'a> Ledger<'a> {
         }))
     }
 
-    /// The rows that earn a reward, each with the factor that turns the reward into an expected one. That is the
-    /// probability of the transition if `to` is given, and otherwise 1.
-    fn shares(
-        &self,
-        state: usize,
-        action: Option<&str>,
-        to: Option<usize>,
-    ) -> Result<Vec<(usize, Fraction)>> {
-        let share = |row: usize| match to {
-            Some(to) => Some((row, self.earner.rows().chance(row, to)?)),
-            None => Some((row, 1.into())),
-        };
-        let shares: Vec<(usize, Fraction)> =
-            self.earner.rows_of(state, action).into_iter().filter_map(share).collect();
-        if !shares.is_empty() {
-            return Ok(shares);
+    /// Adds a reward to the list with the index `column`. A reward on a transition is multiplied by its probability.
+    fn add(&mut self, column: usize, place: Place, reward: &Fraction) {
+        let rows = self.earner.rows();
+        for row in self.earner.rows_of(place.state, place.action) {
+            let expected = match place.to {
+                Some(to) => rows.chance(row, to).map(|chance| chance * reward),
+                None => Some(reward.clone()),
+            };
+            if let Some(expected) = expected {
+                self.rewards[column].1.add(row, expected);
+            }
+        }
+    }
+
+    /// Returns an error if the model has no such action or transition.
+    fn check(&self, place: Place) -> Result<()> {
+        let Place { state, action, to } = place;
+        let graph = self.earner.rows().graph();
+        let leads_there = |row: usize| to.is_none_or(|to| graph.edge_between(row, to).is_some());
+        if self.earner.rows_of(state, action).any(leads_there) {
+            return Ok(());
         }
         let name = |state: usize| excerpt(&self.earner.names().get(state));
         let leading = to.map_or(String::new(), |to| format!(" that leads to `{}`", name(to)));
@@ -264,9 +276,9 @@ impl<'a> Ledger<'a> {
                     ));
                 }
                 let reward = Fraction::from_cell(reward)?;
-                for (row, share) in self.shares(from, None, to)? {
-                    self.rewards[column].1.add(row, share * &reward);
-                }
+                let place = Place { state: from, action: None, to };
+                self.check(place)?;
+                self.add(column, place, &reward);
             }
             Ok(())
         })?;
@@ -330,15 +342,25 @@ impl<'a> Ledger<'a> {
             .collect::<Result<Vec<usize>>>()?;
         let states = self.states_in(&body, layout.from)?;
         let targets = layout.to.map(|column| self.states_in(&body, column)).transpose()?;
-        let mut shares = Vec::new();
-        let mut seen = HashSet::new();
-        for (place, row) in body.iter().enumerate() {
-            let to = targets.as_ref().map(|targets| targets[place]);
-            let action = layout.action.map(|column| canonical(row.cell(column)));
-            shares.push(self.shares(states[place], action.as_deref(), to).on_line(row.line)?);
-            if !seen.insert((states[place], action, to)) {
+        let actions: Option<Vec<_>> = layout
+            .action
+            .map(|column| body.iter().map(|row| canonical(row.cell(column))).collect());
+        let place = |index: usize| Place {
+            state: states[index],
+            action: actions.as_ref().map(|actions| &actions[index][..]),
+            to: targets.as_ref().map(|targets| targets[index]),
+        };
+        let mut is_named = vec![false; self.earner.names().len()];
+        let mut seen = foldhash::HashSet::default();
+        let is_by_state = targets.is_none() && actions.is_none();
+        for (index, row) in body.iter().enumerate() {
+            self.check(place(index)).on_line(row.line)?;
+            let is_new =
+                if is_by_state { !is_named[states[index]] } else { seen.insert(place(index)) };
+            if !is_new {
                 return Err(given_twice().on_line(row.line));
             }
+            is_named[states[index]] = true;
         }
         layout.read(&body, &mut cells)?;
         if let Some(p) = &self.settings.p {
@@ -356,13 +378,9 @@ impl<'a> Ledger<'a> {
         }
         for cell in &cells.steps {
             let reward = cells.chance(cell).fraction();
-            for (row, share) in &shares[cell.from as usize] {
-                self.rewards[columns[cell.to as usize]].1.add(*row, &reward * share);
-            }
+            self.add(columns[cell.to as usize], place(cell.from as usize), &reward);
         }
-        let left_out = (0..self.earner.names().len()).filter(|&state| {
-            targets.is_none() && layout.action.is_none() && !seen.contains(&(state, None, None))
-        });
+        let left_out = (0..is_named.len()).filter(|&state| is_by_state && !is_named[state]);
         let left_out: Vec<String> = left_out
             .map(|state| format!("`{}`", excerpt(&self.earner.names().get(state))))
             .collect();

@@ -8,8 +8,10 @@ use super::steps::{Step, Steps};
 use super::totals::{common_whole, is_about};
 use crate::budget::integer_bytes;
 use crate::error::{Error, Result, with_decimal};
-use crate::model::{Transitions, TransitionsBuilder, check_denominator, is_rounding, over_own_sum};
-use crate::number::{Fraction, excerpt, lcm};
+use crate::model::{
+    Transitions, TransitionsBuilder, check_denominator, is_rounding, over_own_sum, sum_of_weights,
+};
+use crate::number::{Fraction, excerpt, lcm, power_of_ten};
 use crate::proof::Scaled;
 use crate::read::remark::RemarkKind;
 use crate::read::text::unreadable;
@@ -53,9 +55,9 @@ pub fn transitions(
             continue;
         }
         let total = row_weights(row, steps, name, &mut weights)?;
-        let sum: UBig = weights.iter().map(|(_, weight)| weight).sum();
+        let sum = sum_of_weights(&weights);
         if sum != total {
-            let has_floats = row.iter().any(|step| steps.chance(step).is_decimal);
+            let has_floats = row.iter().any(|step| steps.chance(step).is_decimal());
             if has_floats && is_rounding(&state, &weights, &total) {
                 let miss =
                     Scaled::of_signed(&(sum.as_ibig() - total.as_ibig())).over(Scaled::of(&total));
@@ -81,17 +83,24 @@ fn row_weights(
     name: &dyn Fn(usize) -> String,
     weights: &mut Vec<(usize, UBig)>,
 ) -> Result<UBig> {
+    let short = |step: &Step| steps.chance(step).short();
+    let most_places = row.iter().try_fold(0, |most: u8, step| Some(most.max(short(step)?.places)));
+    if let Some(places) = most_places {
+        let weight = |step: &Step| short(step).expect("all are short").numerator_for(places);
+        weights.extend(row.iter().map(|step| (step.to as usize, weight(step))));
+        return Ok(power_of_ten(places.into()));
+    }
     let mut total = UBig::ONE;
-    for denom in row.iter().map(|step| &steps.chance(step).denom) {
-        if *denom != total && !(&total % denom).is_zero() {
-            total = lcm(&total, denom);
+    for denom in row.iter().map(|step| steps.chance(step).denom()) {
+        if denom != total && !(&total % &denom).is_zero() {
+            total = lcm(&total, &denom);
             check_denominator(&total)?;
         }
     }
     steps.meter.room_for(integer_bytes(row.len(), total.bit_len()))?;
     for step in row {
         let chance = steps.chance(step);
-        let Some(numer) = chance.numer.as_ubig() else {
+        let Ok(numer) = UBig::try_from(chance.numer()) else {
             let of = format!(
                 "the step from {:?} to {:?}",
                 name(step.from as usize),
@@ -100,8 +109,8 @@ fn row_weights(
             let fault = Error::NegativeChance { of, chance: chance.fraction().into() };
             return Err(fault.on_line(steps.row_line(step.from as usize).expect("it has a row")));
         };
-        let weight =
-            if chance.denom == total { numer.clone() } else { numer * (&total / &chance.denom) };
+        let denom = chance.denom();
+        let weight = if denom == total { numer } else { numer * (&total / denom) };
         weights.push((step.to as usize, weight));
     }
     Ok(total)

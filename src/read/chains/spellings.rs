@@ -11,7 +11,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::steps::Steps;
 use crate::error::{Error, Result, listed};
-use crate::number::excerpt;
+use crate::number::{ShortDecimal, excerpt};
 use crate::read::sheet::{is_error_value, names_total};
 use crate::read::text::unreadable;
 
@@ -76,6 +76,8 @@ pub fn refuse_error_value(name: &str) -> Result<()> {
 pub struct States {
     names: IndexSet<String, RandomState>,
     first_lines: Vec<usize>,
+    /// The state that each small integer names, if that is known. Looking it up here is quicker than hashing the name.
+    by_integer: Vec<Option<u32>>,
     /// Whether the file has a list of all states, in which case any other name is an error.
     are_listed: bool,
 }
@@ -97,7 +99,25 @@ impl States {
         self.names.len()
     }
 
+    /// The number of the state with this name, which is added if it is new.
+    #[inline]
     pub fn number(&mut self, name: &str, line: usize) -> Result<usize> {
+        /// The table of integers has at most this many slots for each state, beyond the first few.
+        const SLOTS: usize = 16;
+        const FIRST_STATES: usize = 4_096;
+        let Some(integer) = plain_integer(name) else { return self.look_up(name, line) };
+        if let Some(&Some(state)) = self.by_integer.get(integer) {
+            return Ok(state as usize);
+        }
+        let state = self.look_up(name, line)?;
+        if integer < SLOTS * (self.len() + FIRST_STATES) {
+            self.by_integer.resize(self.by_integer.len().max(integer + 1), None);
+            self.by_integer[integer] = Some(state as u32);
+        }
+        Ok(state)
+    }
+
+    fn look_up(&mut self, name: &str, line: usize) -> Result<usize> {
         let name = canonical(name);
         if let Some(number) = self.names.get_index_of(&name[..]) {
             return Ok(number);
@@ -180,6 +200,9 @@ impl States {
         // Nearly every name is its own likeness, and those are not copied.
         let mut by_likeness = HashMap::new();
         for (state, name) in self.names.iter().enumerate() {
+            if name.bytes().all(|byte| byte.is_ascii_digit() || byte.is_ascii_lowercase()) {
+                continue;
+            }
             let likeness = likeness(name);
             if likeness == *name {
                 continue;
@@ -241,6 +264,17 @@ impl States {
         }
         Ok(())
     }
+}
+
+/// The integer that a name spells with nothing but digits, and with no leading zero.
+#[inline]
+fn plain_integer(name: &str) -> Option<usize> {
+    let integer = ShortDecimal::parse(name.as_bytes())?;
+    let has_leading_zero = name.len() > 1 && name.starts_with('0');
+    if integer.has_point || has_leading_zero {
+        return None;
+    }
+    integer.digits.try_into().ok()
 }
 
 /// Whether a name is made of words. Codes such as `s12`, `AB`, `HHTH` or `stage B` are meant to be alike.

@@ -88,7 +88,7 @@ fn columns_of(row: &Row, wanted: Heading, columns: &Columns) -> Vec<usize> {
 /// The columns of the source and the destination, if a row names exactly one of each.
 pub fn ends(row: &Row, columns: &Columns) -> Option<[usize; 2]> {
     const MOST_COLUMNS: usize = 100;
-    if row.filled().len() > MOST_COLUMNS || row.has_numbers() {
+    if !(2..=MOST_COLUMNS).contains(&row.filled().len()) || row.has_numbers() {
         return None;
     }
     let [from, to, state] =

@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::Read;
 
-use dashu_int::{IBig, UBig};
-
+use super::chance::Chance;
 use super::options::Options;
 use super::settings::Settings;
 use crate::budget::{Meter, integer_bytes};
@@ -12,9 +11,8 @@ use crate::chain::Names;
 use crate::chain::Shares;
 use crate::error::{Result, check_count};
 use crate::model::Earnings;
-use crate::number::{Fraction, cell_parts, excerpt};
+use crate::number::{Fraction, ShortDecimal, cell_parts, excerpt};
 use crate::polynomial::Polynomial;
-use crate::proof::Scaled;
 use crate::read::numbers::{FORMULA_MARK, may_be_thousands};
 use crate::read::remark::Remarks;
 use crate::read::sheet::Row;
@@ -23,6 +21,8 @@ use crate::read::text::unreadable;
 
 /// The maximum number of distinct probability texts that are cached to avoid parsing them again.
 const MOST_REMEMBERED: usize = 1 << 16;
+/// The cache of short decimals has 2 to this power slots.
+const SLOT_BITS: u32 = 10;
 
 /// The states that have each label, in order.
 pub type Labelled = HashMap<String, Vec<usize>>;
@@ -33,22 +33,6 @@ pub struct Step {
     pub to: u32,
     /// The index of the transition's probability in `Steps::chances`.
     pub chance: u32,
-}
-
-/// A probability or a weight, not necessarily in lowest terms.
-pub struct Chance {
-    pub numer: IBig,
-    pub denom: UBig,
-    /// The value as a float. It is used for messages and for heuristics, such as telling totals from states.
-    pub approximate: f64,
-    /// Whether the value was written with a decimal point or an exponent, and so may have been rounded.
-    pub is_decimal: bool,
-}
-
-impl Chance {
-    pub fn fraction(&self) -> Fraction {
-        Fraction::reduced(self.numer.clone(), self.denom.clone())
-    }
 }
 
 /// The start that a file gives.
@@ -66,6 +50,8 @@ pub struct Steps {
     pub polynomials: BTreeMap<u32, Polynomial>,
     /// For each state, the first line of its row; `None` if the file gives it none.
     row_lines: Vec<Option<u32>>,
+    /// The greatest number of states that a destination has been checked for.
+    checked_states: usize,
     pub settings: Settings,
     /// The start state, if the file names one.
     pub start: Option<Given>,
@@ -86,7 +72,10 @@ pub struct Steps {
     pub meter: Meter,
     /// The memory that the transitions and their probabilities take, including spare capacity.
     pub bytes: u64,
+    /// The index in `chances` of each text that is not a short decimal.
     codes: foldhash::HashMap<Box<str>, u32>,
+    /// For each hash of a short decimal, the index in `chances` of the latest decimal that had it.
+    recent_codes: Vec<u32>,
     /// How the cells use the point and the comma, in that order.
     marks: [Mark; 2],
 }
@@ -117,10 +106,12 @@ impl Steps {
             chances: Vec::new(),
             polynomials: BTreeMap::new(),
             row_lines: Vec::new(),
+            checked_states: 0,
             remarks: Remarks::default(),
             meter: meter.clone(),
             bytes: 0,
             codes: HashMap::default(),
+            recent_codes: vec![0; 1 << SLOT_BITS],
             marks: Default::default(),
         }
     }
@@ -143,6 +134,7 @@ impl Steps {
     }
 
     /// Records that a state has a row, even if that row is all zeros.
+    #[inline]
     pub fn begin_row(&mut self, state: usize, line: usize) -> Result<()> {
         if state >= self.row_lines.len() {
             self.check_states(state + 1)?;
@@ -160,13 +152,22 @@ impl Steps {
 
     /// Adds a transition whose probability is written as a program would write it, with no decimal comma.
     pub fn push(&mut self, from: usize, to: usize, chance: &str, line: usize) -> Result<()> {
+        let code = match ShortDecimal::parse(chance.as_bytes()) {
+            Some(decimal) => self.code_of_short(decimal),
+            None => self.code_of_text(chance)?,
+        };
+        self.push_code(from, to, code, line)
+    }
+
+    #[inline]
+    fn push_code(&mut self, from: usize, to: usize, code: u32, line: usize) -> Result<()> {
         let (from, to) = if self.settings.is_by_columns() { (to, from) } else { (from, to) };
         self.begin_row(from, line)?;
-        if to >= self.row_lines.len() {
+        if to >= self.row_lines.len() && to >= self.checked_states {
             self.check_states(to + 1)?;
+            self.checked_states = to + 1;
         }
-        let code = self.code_of(chance)?;
-        if self.chances[code as usize].as_ref().is_none_or(|chance| !chance.numer.is_zero()) {
+        if !self.chances[code as usize].as_ref().is_some_and(Chance::is_zero) {
             if self.steps.len() == self.steps.capacity() {
                 self.bytes += (self.steps.len() * size_of::<Step>()) as u64;
                 self.check_states(self.row_lines.len())?;
@@ -178,6 +179,13 @@ impl Steps {
 
     /// Adds a transition from a cell of a spreadsheet, which may have a decimal comma.
     pub fn push_cell(&mut self, from: usize, to: usize, cell: &str, line: usize) -> Result<()> {
+        // A short decimal has no comma, so it tells nothing new once the point is known to be a decimal mark.
+        if let Some(decimal) = ShortDecimal::parse(cell.as_bytes())
+            && (self.has_decimal_point() || !decimal.has_point)
+        {
+            let code = self.code_of_short(decimal);
+            return self.push_code(from, to, code, line);
+        }
         for (sign, mark) in ['.', ','].into_iter().zip(&mut self.marks) {
             if !mark.is_decimal && cell.as_bytes().contains(&(sign as u8)) {
                 mark.is_decimal = !may_be_thousands(cell, sign);
@@ -233,8 +241,9 @@ impl Steps {
     }
 
     /// The probability or weight of a transition as a float.
+    #[inline]
     pub fn value(&self, step: &Step) -> f64 {
-        self.chance(step).approximate
+        self.chance(step).approximate()
     }
 
     /// The transitions that the file lists more than once, each as `[from, to]`.
@@ -249,8 +258,9 @@ impl Steps {
     pub fn sums(&self, states: usize) -> [Vec<f64>; 2] {
         let mut sums = [vec![0.0; states], vec![0.0; states]];
         for step in &self.steps {
-            sums[0][step.from as usize] += self.value(step);
-            sums[1][step.to as usize] += self.value(step);
+            let value = self.value(step);
+            sums[0][step.from as usize] += value;
+            sums[1][step.to as usize] += value;
         }
         sums
     }
@@ -291,18 +301,31 @@ impl Steps {
                 self.polynomials.len(),
                 p.bits().saturating_mul(polynomial.degree()),
             ))?;
-            let value = polynomial.at(p);
-            let (numer, denom) = value.parts();
-            self.chances[code as usize] =
-                Some(Chance { numer, denom, approximate: value.to_f64(), is_decimal: false });
+            let (numer, denom) = polynomial.at(p).parts();
+            self.chances[code as usize] = Some(Chance::long(numer, denom, false));
         }
         let mut steps = std::mem::take(&mut self.steps);
-        steps.retain(|step| !self.chance(step).numer.is_zero());
+        steps.retain(|step| !self.chance(step).is_zero());
         self.steps = steps;
         Ok(())
     }
 
-    fn code_of(&mut self, text: &str) -> Result<u32> {
+    #[inline]
+    fn code_of_short(&mut self, decimal: ShortDecimal) -> u32 {
+        /// Multiplying by `2^64` over the golden ratio spreads nearby numbers over the leading bits.
+        const SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
+        let hash = (decimal.digits ^ u64::from(decimal.places) << u32::BITS).wrapping_mul(SPREAD);
+        let code = &mut self.recent_codes[(hash >> (u64::BITS - SLOT_BITS)) as usize];
+        let known = self.chances.get(*code as usize).and_then(|chance| chance.as_ref()?.short());
+        if known != Some(decimal) {
+            *code = self.chances.len() as u32;
+            self.chances.push(Some(Chance::Short(decimal)));
+            self.bytes += 2 * size_of::<Chance>() as u64;
+        }
+        *code
+    }
+
+    fn code_of_text(&mut self, text: &str) -> Result<u32> {
         // If the cache is full and hardly any text has been repeated, a lookup is not worth the cost of hashing.
         let repeats = self.codes.len() < MOST_REMEMBERED
             || self.steps.len() > self.chances.len() + self.chances.len() / 8;
@@ -312,9 +335,8 @@ impl Steps {
         let code = self.chances.len() as u32;
         match cell_parts(text) {
             Ok((numer, denom)) => {
-                let approximate = Scaled::of_signed(&numer).over(Scaled::of(&denom));
                 let is_decimal = text.contains(['.', 'e', 'E']) && !text.as_bytes().contains(&b'/');
-                self.chances.push(Some(Chance { numer, denom, approximate, is_decimal }));
+                self.chances.push(Some(Chance::long(numer, denom, is_decimal)));
             }
             Err(_) if has_no_letter_but_p(text) => {
                 let polynomial: Polynomial = text.trim_start_matches(FORMULA_MARK).parse()?;

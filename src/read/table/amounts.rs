@@ -36,6 +36,9 @@ impl Notation {
 
     /// A cell without its currency sign and its separators of thousands. If the decimal mark is settled, it becomes a point.
     pub fn plain(self, cell: &str) -> Result<Cow<'_, str>> {
+        if is_digits(cell) {
+            return Ok(cell.into());
+        }
         if !cell.contains(CURRENCIES)
             && (cell.contains(char::is_alphabetic)
                 || !cell.contains([',', '.']) && !cell.contains(SPACES))
@@ -78,7 +81,7 @@ impl Notation {
 
 /// The decimal mark that one cell settles, by its currency, by having both marks, or by having one of them twice.
 fn decimal_mark(cell: &str) -> Option<char> {
-    if cell.contains(char::is_alphabetic) || cell.contains('/') {
+    if is_digits(cell) || cell.contains(char::is_alphabetic) || cell.contains('/') {
         return None;
     }
     let marks: Vec<char> = cell.chars().filter(|letter| ['.', ','].contains(letter)).collect();
@@ -95,7 +98,7 @@ fn decimal_mark(cell: &str) -> Option<char> {
 
 /// Returns an error if the `cells` of one column have different currency signs.
 pub fn check_one_currency<'a>(cells: impl Iterator<Item = &'a str>) -> Result<()> {
-    let mut signs = cells.flat_map(|cell| cell.matches(CURRENCIES));
+    let mut signs = cells.filter(|cell| !is_digits(cell)).flat_map(|cell| cell.matches(CURRENCIES));
     let first = signs.next();
     match first.zip(signs.find(|&sign| Some(sign) != first)) {
         Some((first, other)) => Err(unreadable!(

@@ -38,21 +38,24 @@ impl Writer {
         let Self { text, line_start } = self;
         let written = match cell {
             Cell::Number(number) => {
-                let exact = number
-                    .fraction
-                    .get()
-                    .map_or("null".into(), |fraction| format!(r#""{fraction}""#));
-                let line = format!("{line_start}{INDENT}");
-                let decimal = &number.decimal;
-                let kind = number.basis().name();
-                write!(
-                    text,
-                    r#"{{{line}"decimal": "{decimal}",{line}"exact": {exact},{line}"kind": "{kind}"{line_start}}}"#
-                )
+                let exact = number.fraction.get().map(|fraction| format!(r#""{fraction}""#));
+                let fields = [
+                    ["{", r#""decimal": ""#, &number.decimal],
+                    [r#"","#, r#""exact": "#, exact.as_deref().unwrap_or("null")],
+                    [",", r#""kind": ""#, number.basis().name()],
+                ];
+                for [before, key, value] in fields {
+                    text.extend([before, line_start, INDENT, key, value]);
+                }
+                text.extend([r#"""#, line_start, "}"]);
+                Ok(())
             }
             Cell::Missing(_) => write!(text, "null"),
             Cell::Integer(integer, _) => write!(text, "{integer}"),
-            Cell::Text(words, _) => write!(text, "{}", quoted(words)),
+            Cell::Text(words, _) => {
+                push_quoted(text, words);
+                Ok(())
+            }
             Cell::Entry(_, fraction) => write!(text, r#""{fraction}""#),
         };
         written.expect("a string takes any text");
@@ -71,7 +74,8 @@ impl Writer {
             self.text += separator;
             self.text += &self.line_start;
             if let Some(key) = key {
-                self.text += &(quoted(key) + ": ");
+                push_quoted(&mut self.text, key);
+                self.text += ": ";
             }
             self.node(node);
             separator = ",";
@@ -84,8 +88,12 @@ impl Writer {
     }
 }
 
-fn quoted(text: &str) -> String {
-    serde_json::to_string(text).expect("any text is a string of JSON")
+fn push_quoted(json: &mut String, text: &str) {
+    if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+        json.extend([r#"""#, text, r#"""#]);
+    } else {
+        *json += &serde_json::to_string(text).expect("any text is a string of JSON");
+    }
 }
 
 /// Escapes the characters that JSON allows but that a terminal would hide or treat as control codes. They can occur

@@ -2,11 +2,10 @@
 
 use num_traits::Zero;
 
-use crate::budget::Work;
 use crate::chain::Rewards;
 use crate::error::{Error, Result};
 use crate::report::declaration::{Declaration, Declarations};
-use crate::report::recorder::Recorder;
+use crate::report::recorder::{ONE_SECOND, Recorder};
 use crate::report::request::Request;
 use crate::report::setting::Setting;
 use crate::report::study::{ChainStudy, Ending};
@@ -45,10 +44,10 @@ fn record(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
         let rewards = as_requested(rewards, request)?;
         let figure = rewards.total();
         let never_stops = matches!(figure, Err(Error::Undefined(_)));
-        let total = out.figure(["rewards", name, "total"], Work::ALL, figure)?;
+        let total = out.figure(["rewards", name, "total"], ONE_SECOND, figure)?;
         let mut average = Err(Missing::Undefined);
         if never_stops {
-            average = out.figure(["rewards", name, "per_step"], Work::ALL, rewards.per_step())?;
+            average = out.figure(["rewards", name, "per_step"], ONE_SECOND, rewards.per_step())?;
         }
         if index < MOST_SENTENCES {
             out.say(|| {
