@@ -45,16 +45,29 @@ pub(crate) fn cramer(
     let degree: usize = (0..rows.len())
         .map(|row| polynomials(row).map(Coefficients::degree).fold(0, usize::max))
         .sum();
-    let norm = |row: usize| {
-        polynomials(row)
-            .flat_map(Coefficients::all)
-            .fold(rows[row].total.clone(), |sum, coefficient| sum + coefficient.unsigned_abs())
+    let squared_norm = |row: usize| {
+        let size = |polynomial: &Coefficients| {
+            polynomial.all().iter().map(UnsignedAbs::unsigned_abs).sum::<UBig>()
+        };
+        let PolynomialRow { total, weights, sides } = &rows[row];
+        let mut diagonal = total.clone();
+        let mut squares = sides.iter().map(|(_, side)| size(side).sqr()).fold(UBig::ZERO, Ord::max);
+        for (column, weight) in weights {
+            if *column == row {
+                diagonal += size(weight);
+            } else {
+                squares += size(weight).sqr();
+            }
+        }
+        squares + diagonal.sqr()
     };
-    let bits = product_bits(&(0..rows.len()).map(norm).collect::<Vec<UBig>>()) + 1;
+    let squared_norms: Vec<UBig> = (0..rows.len()).map(squared_norm).collect();
+    let bits = product_bits(&squared_norms).div_ceil(2) + 1;
 
     let system = System::new(rows, sides, wanted);
     let points = degree + 1;
-    let needed = (bits + 1).div_ceil(BITS_OF_A_PRIME);
+    // Two primes fit in one word, so each solve is modulo the product of a pair.
+    let needed = (bits + 1).div_ceil(2 * BITS_OF_A_PRIME);
     let interpolating = Work::words(points) * points * (sides + 1) * 4;
     let bytes = integer_bytes((sides + 1).saturating_mul(points), 3 * bits)
         + 32 * system.pattern.fill as u64;
@@ -63,28 +76,33 @@ pub(crate) fn cramer(
         bytes,
     )?;
 
-    let mut primes = Vec::new();
+    let mut primes: Vec<u32> = Vec::new();
     let mut images: Vec<Vec<Vec<u64>>> = Vec::new();
     let mut supply = Primes::large();
-    while primes.len() < needed {
-        let batch: Vec<u32> = supply.by_ref().take(needed - primes.len()).collect();
-        if batch.is_empty() {
+    while images.len() < needed {
+        let batch: Vec<u32> = supply.by_ref().take(2 * (needed - images.len())).collect();
+        let (pairs, _) = batch.as_chunks::<2>();
+        if pairs.is_empty() {
             return Err(Primes::exhausted());
         }
-        let found = meter.map_alike(&batch, |&prime, meter| {
+        let found = meter.map_alike(pairs, |&[first, second], meter| {
             meter.spend(interpolating)?;
-            system.image(PrimeField::new(prime.into()), points, meter)
+            system.image(PrimeField::new(u64::from(first) * u64::from(second)), points, meter)
         })?;
-        for (prime, image) in batch.into_iter().zip(found) {
-            primes.extend(image.is_some().then_some(prime));
-            images.extend(image);
+        for (pair, image) in pairs.iter().zip(found) {
+            if let Some(image) = image {
+                primes.extend(pair);
+                images.push(image);
+            }
         }
     }
 
     let tree = ProductTree::new(&primes);
     meter.spend(Work::product(bits, bits) * 8 * points * (sides + 1))?;
     let coefficient = |side: usize, power: usize| {
-        let residue = tree.crt(&|prime| images[prime][side][power] as u32) % tree.product();
+        let modulo =
+            |index: usize| (images[index / 2][side][power] % u64::from(primes[index])) as u32;
+        let residue = tree.crt(&modulo) % tree.product();
         if residue.bit_len() >= bits {
             IBig::from(residue) - tree.product()
         } else {
@@ -143,12 +161,11 @@ impl<'a> System<'a> {
             Work::words(self.places.entries() + self.pattern.fill + 4 * self.totals.len()) * 2;
         let evaluating: usize =
             self.polynomials.iter().map(|polynomial| polynomial.all().len()).sum();
-        solving * self.sides.len()
-            + Work::words(evaluating) * 4
-            + Work::CALL * 2 * self.totals.len()
+        solving * self.sides.len() + Work::words(evaluating) * 4 + Work::CALL * self.totals.len()
     }
 
-    /// Returns the coefficients of every result modulo one prime, or `None` if the prime divides a pivot at some point.
+    /// Returns the coefficients of every result modulo a product of primes, or `None` if one of them divides a pivot at
+    /// some point.
     fn image(
         &self,
         field: PrimeField,

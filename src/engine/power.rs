@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::model::{Process, Start, Transitions};
 use crate::number::Fraction;
 use crate::proof::Interval;
-use crate::proof::squaring::RoundedDown;
+use crate::proof::squaring::{RoundedDown, limb_count};
 
 /// The matrix to the power `steps`. Its entries are listed row by row.
 pub struct Power {
@@ -59,8 +59,8 @@ impl Power {
         let size = self.chain.states();
         // By Theorem 15, each step adds at most twice the number of states to the deficit of a row.
         let precision = bits + self.steps.bit_len() + size.bit_len() + 2;
-        let product = Work::product(precision, precision) * size * size * size;
-        meter.expect(product * self.products(), integer_bytes(3 * size * size, 2 * precision))?;
+        let product = rounded_product_work(size, size, precision);
+        meter.expect(product * self.products(), integer_bytes(4 * size * size, 2 * precision))?;
         let matrix = RoundedDown::matrix(&self.chain.weights, &self.chain.totals, precision);
         let mut power = RoundedDown::matrix(&self.chain.weights, &self.chain.totals, precision);
         for bit in (0..self.steps.bit_len() - 1).rev() {
@@ -73,4 +73,11 @@ impl Power {
         }
         Ok((0..size * size).map(|place| power.entry(place / size, place % size)).collect())
     }
+}
+
+/// The work of multiplying some `rows` by a square matrix of this `size`, when both are rounded to `bits` bits.
+pub(super) fn rounded_product_work(rows: usize, size: usize, bits: usize) -> Work {
+    let limbs = limb_count(bits);
+    let entry = Work::words(limbs) * limbs * (size + 8) + Work::CALL * 2 * limbs;
+    entry * rows * size + Work::CALL * limbs * size * size / 2
 }

@@ -41,6 +41,9 @@ pub(crate) fn common_rounding(
     places: usize,
 ) -> Option<String> {
     let scale = power_of_ten(places);
+    if let Some(units) = short_rounding([low, high], bits, &scale) {
+        return Some(write(false, units.into(), places));
+    }
     let rounded = |units: &IBig| {
         let (remainder, floor) = (units.unsigned_abs() * &scale).split_bits(bits);
         let against_half = match remainder.bit_len() {
@@ -52,6 +55,20 @@ pub(crate) fn common_rounding(
     };
     let units = rounded(low);
     (units == rounded(high)).then(|| write(units < IBig::ZERO, units.unsigned_abs(), places))
+}
+
+/// The integer nearest to `scale` times every number from `low / 2^bits` to `high / 2^bits`, in machine words. Returns
+/// `None` if the numbers are negative or long, or come near a tie. Nearly every figure of a long list is decided here.
+fn short_rounding([low, high]: [&IBig; 2], bits: usize, scale: &UBig) -> Option<u128> {
+    const KEPT_BITS: usize = 64;
+    let scale = u128::from(u64::try_from(scale).ok()?);
+    let dropped = u32::try_from(bits.saturating_sub(KEPT_BITS)).ok()?;
+    let kept = bits.min(KEPT_BITS).checked_sub(1)?;
+    // Count in halves. The bounds are widened, so that neither of them can be a tie.
+    let halves = |units: u128| Some(units.checked_mul(scale)? >> kept);
+    let below = halves(u128::try_from(low).ok()?.checked_shr(dropped)?.saturating_sub(1))?;
+    let above = halves(u128::try_from(high).ok()?.checked_shr(dropped)?.checked_add(1)?)?;
+    (below.div_ceil(2) == above.div_ceil(2)).then_some(below.div_ceil(2))
 }
 
 pub(crate) fn check_places(places: usize) -> Result<(), NumberError> {

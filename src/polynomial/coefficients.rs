@@ -6,6 +6,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 use dashu_int::ops::{DivRemEuclid, Gcd};
 use dashu_int::{IBig, Sign, UBig};
 
+use super::modular_gcd;
 use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
 use crate::number::{Fraction, convolution, magnitude_bits};
@@ -125,11 +126,22 @@ impl Coefficients {
     }
 
     /// Divides two polynomials by their primitive greatest common divisor. Returns the two quotients, and then that
-    /// divisor. `self` must not be 0. Theorem 13 explains why the gcd of two integers is enough to find the divisor.
+    /// divisor. `self` must not be 0. The divisor is first sought modulo a prime. If that fails, the gcd of two integers is
+    /// enough to find it, by Theorem 13.
     pub fn cancel(&self, other: &Self, meter: &Meter) -> Result<[Self; 3]> {
         const SPARE_BITS: usize = 16;
         let length = self.0.len().max(other.0.len());
         let mut bits = self.bits().max(other.bits()) + SPARE_BITS;
+        let divided_by = |common: Self| {
+            Some([self.exactly_over(&common)?, other.exactly_over(&common)?, common])
+        };
+        meter.spend((Work::words(length) * 8 + Work::product(bits, 0) * 4) * length)?;
+        if let Some(common) = modular_gcd::candidate(self, other) {
+            meter.spend(Work::product(bits, 0) * 4 * length * common.0.len())?;
+            if let Some(parts) = divided_by(common) {
+                return Ok(parts);
+            }
+        }
         loop {
             let size = bits.saturating_mul(length);
             meter.charge(
@@ -144,11 +156,8 @@ impl Coefficients {
                     .fold(IBig::ZERO, |sum, coefficient| (sum << bits) + coefficient)
             };
             let common = Self::unpacked(packed(self).gcd(packed(other)).into(), bits);
-            let common = common.over(&common.common_factor(UBig::ZERO));
-            if let (Some(first), Some(second)) =
-                (self.exactly_over(&common), other.exactly_over(&common))
-            {
-                return Ok([first, second, common]);
+            if let Some(parts) = divided_by(common.over(&common.common_factor(UBig::ZERO))) {
+                return Ok(parts);
             }
             bits *= 2;
         }

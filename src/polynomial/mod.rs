@@ -1,6 +1,7 @@
 //! Polynomials in one variable, `p`, and their roots between 0 and 1.
 
 mod coefficients;
+mod modular_gcd;
 mod parse;
 mod quotient;
 pub(crate) mod roots;

@@ -1,5 +1,4 @@
-//! Theorem 18: products of a matrix of probabilities and a vector in 128-bit fixed point, and the extrapolation of a
-//! sum of such products once its terms shrink at a steady rate.
+//! Products of a matrix of probabilities and a vector in 128-bit fixed point, with a bound on their error.
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
@@ -35,7 +34,7 @@ impl Limbs {
 
     /// The product divided by `2^BITS`, which is too low by less than 8.
     #[inline(always)]
-    pub fn times(self, other: Self) -> i128 {
+    fn times(self, other: Self) -> i128 {
         let [high, middle] = self.partial_products(other);
         (high + (middle >> LIMB_BITS)) << SPARE_BITS
     }
@@ -111,40 +110,5 @@ impl<'a> FixedMatrix<'a> {
             middle += own_middle >> (LIMB_BITS + 1);
         }
         (high + 2 * middle) << SPARE_BITS
-    }
-}
-
-/// A rate from 0 to 1 at which the differences of successive vectors shrink, and how well it fits.
-pub struct Trend {
-    /// The rate, in units of `2^-BITS`.
-    pub rate: i128,
-    /// The greatest difference between an entry of the later difference and the rate times the earlier one.
-    misfit: u128,
-}
-
-impl Trend {
-    /// Fits a rate to three successive vectors.
-    pub fn of([first, second, third]: [&[Limbs]; 3]) -> Self {
-        let earlier = |state: usize| second[state].get() - first[state].get();
-        let later = |state: usize| third[state].get() - second[state].get();
-        let largest = (0..first.len())
-            .max_by_key(|&state| earlier(state).unsigned_abs())
-            .expect("there is a state");
-        let [above, below] = [later(largest), earlier(largest)].map(i128::unsigned_abs);
-        let rate = match below {
-            0 => 0,
-            _ => i128::try_from((UBig::from(above.min(below)) << BITS) / below)
-                .expect("it is at most 2^BITS"),
-        };
-        let misfit =
-            |state: usize| later(state).abs_diff(Limbs::of(rate).times(Limbs::of(earlier(state))));
-        Self { rate, misfit: (0..first.len()).map(misfit).fold(0, u128::max) }
-    }
-
-    /// The greatest error of continuing at this rate for some `steps` after the second vector, beyond the error that
-    /// taking those steps would add. Each step that was taken has erred by at most `step_error`.
-    pub fn error(&self, steps: u64, step_error: u128) -> UBig {
-        const PRODUCT_ERROR: u128 = 8;
-        UBig::from(steps).sqr() * (self.misfit + 2 * step_error + PRODUCT_ERROR)
     }
 }

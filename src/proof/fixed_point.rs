@@ -64,6 +64,9 @@ pub struct HorizonError {
 }
 
 impl HorizonError {
+    /// The error that one step adds, in units of the last place.
+    pub const OF_A_STEP: u128 = 2;
+
     pub fn of(steps: u64, discount_factor: &Fraction) -> Self {
         let (numer, denom) = discount_factor.magnitudes();
         let mut bits = steps.bit_len() + 1;

@@ -9,7 +9,8 @@
 //! | `bellman` | Bounds on the optimal values of a decision process |
 //! | `float_steps`, `scaled` | A cdf that is computed step by step in floats |
 //! | `fixed_point`, `squaring` | Matrix–vector products and matrix powers in fixed point |
-//! | `fixed_matrix` | Matrix–vector products in machine words, and their extrapolation |
+//! | `fixed_matrix` | Matrix–vector products in machine words |
+//! | `trend` | The extrapolation of a finite horizon |
 //! | `inverse` | An approximate inverse in floats |
 //! | `tails` | A truncated infinite sum |
 //! | `mass` | The sweeps that solve a race in which the players interact |
@@ -28,6 +29,7 @@ mod scaled;
 pub mod size_bounds;
 pub mod squaring;
 pub mod tails;
+pub mod trend;
 mod witness;
 pub mod words;
 

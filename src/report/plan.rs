@@ -220,11 +220,11 @@ impl<'a, S: Studied> Plan<'a, S> {
         for (place, &(section, declaration)) in by_cost {
             if let Err(error) = (declaration.record)(subject, recorder) {
                 recorder.refuse(section.name(), error)?;
-                let values = vec![(section.to_string(), Node::NULL)];
+                let values = vec![(section.to_string().into(), Node::NULL)];
                 recorder.findings = Findings { values, ..Findings::default() };
             }
             let mut findings = std::mem::take(&mut recorder.findings);
-            recorder.earlier_keys.extend(findings.values.iter().map(|(key, _)| key.clone()));
+            recorder.earlier_keys.extend(findings.values.iter().map(|(key, _)| key.to_string()));
             // The report's first table states the model and the rules.
             let parts = caption(
                 self.request,

@@ -106,7 +106,7 @@ impl<'a> Recorder<'a> {
         let values = &mut self.findings.values;
         if self.audience == Audience::Programs {
             tree::insert(values, &keys, node());
-        } else if values.iter().all(|(key, _)| key != keys[0]) {
+        } else if values.iter().all(|(key, _)| **key != *keys[0]) {
             // The other formats need to know only which top-level keys there are.
             tree::insert(values, &keys[..1], Node::NULL);
         }

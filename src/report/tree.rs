@@ -1,5 +1,7 @@
 //! What a section finds: its values under their keys, and the tables and sentences that show those values.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::pictures::diagram::Diagram;
@@ -18,7 +20,9 @@ pub struct Findings {
 }
 
 /// The entries of a JSON object, in the order in which they are written.
-pub type Map = Vec<(String, Node)>;
+pub type Map = Vec<(Key, Node)>;
+/// The rows of a long listing share their keys.
+pub type Key = Arc<str>;
 
 pub enum Node {
     Cell(Cell),
@@ -45,7 +49,9 @@ impl Node {
     }
 
     pub fn map(entries: impl IntoIterator<Item = (impl ToString, impl Into<Self>)>) -> Self {
-        Self::Map(entries.into_iter().map(|(key, node)| (key.to_string(), node.into())).collect())
+        Self::Map(
+            entries.into_iter().map(|(key, node)| (key.to_string().into(), node.into())).collect(),
+        )
     }
 }
 
@@ -74,11 +80,11 @@ impl<'a, const N: usize> From<[&'a str; N]> for Path<'a> {
 pub fn insert(map: &mut Map, keys: &[&str], node: Node) {
     let (first, rest) = keys.split_first().expect("a path has a key");
     if rest.is_empty() {
-        return map.push((first.to_string(), node));
+        return map.push((Key::from(*first), node));
     }
-    let known = map.iter().rposition(|(key, _)| key == first);
+    let known = map.iter().rposition(|(key, _)| **key == **first);
     let place = known.unwrap_or_else(|| {
-        map.push((first.to_string(), Node::Map(Map::new())));
+        map.push((Key::from(*first), Node::Map(Map::new())));
         map.len() - 1
     });
     let Node::Map(inner) = &mut map[place].1 else {
@@ -95,7 +101,7 @@ pub struct Listing {
 
 struct Column {
     /// The path of this column's value within a row's JSON object.
-    keys: Vec<String>,
+    keys: Vec<Key>,
     heading: Label,
     cells: Vec<Cell>,
 }
@@ -119,19 +125,17 @@ impl Listing {
 
     /// A map from each row's label to that row's values.
     pub fn by_label(&self) -> Node {
-        Node::map(self.labels.iter().enumerate().map(|(row, label)| (label, self.row(row))))
+        let entry = |(row, label): (usize, &String)| (label[..].into(), self.row(row));
+        Node::Map(self.labels.iter().enumerate().map(entry).collect())
     }
 
     /// One row as a map. Adjacent columns that share their first key form one nested map under that key.
     pub fn row(&self, row: usize) -> Node {
+        let cell = |column: &Column| Node::Cell(column.cells[row].clone());
+        let inner = |column: &Column| (Arc::clone(&column.keys[1]), cell(column));
         let entry = |columns: &[Column]| match &columns[0].keys[..] {
-            [outer, _] => (
-                outer.clone(),
-                Node::map(
-                    columns.iter().map(|column| (&column.keys[1], column.cells[row].clone())),
-                ),
-            ),
-            keys => (keys[0].clone(), columns[0].cells[row].clone().into()),
+            [outer, _] => (Arc::clone(outer), Node::Map(columns.iter().map(inner).collect())),
+            keys => (Arc::clone(&keys[0]), cell(&columns[0])),
         };
         Node::Map(self.columns.chunk_by(|a, b| a.keys[0] == b.keys[0]).map(entry).collect())
     }

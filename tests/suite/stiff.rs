@@ -2,6 +2,7 @@
 
 use ladderchain::nalgebra::DMatrix;
 use ladderchain::{Budget, Chain, Figure, Fraction};
+use num_bigint::BigInt;
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng, rngs::SmallRng};
 
@@ -54,7 +55,7 @@ proptest! {
     #![proptest_config(config(200))]
 
     #[test]
-    fn bounds_in_words_hold_the_twins_fractions(steps in stiff(vec![0, 0, 1, 9, 20, 33]), places in 0..16_usize) {
+    fn bounds_in_words_hold_the_twins_fractions(steps in prop_oneof![stiff(vec![0, 0, 1, 9, 20, 33]), stiff(vec![0, 62, 63, 70, 70, 91, 93])], places in 0..16_usize) {
         let end = steps.len() - 1;
         let moments = naive::moments(&steps, end, 2);
         let chain = chain_of(&steps);
@@ -221,6 +222,33 @@ fn padded(steps: &Matrix, padding: usize) -> Chain<usize> {
     Chain::from_edges(0, edges.chain(extra).collect::<Vec<(usize, usize, Fraction)>>()).unwrap()
 }
 
+/// A power of a matrix by repeated squaring, in which each entry is rounded to 500 bits.
+fn rounded_power(matrix: &Matrix, exponent: u64) -> Matrix {
+    const BITS: usize = 500;
+    type Units = Vec<Vec<BigInt>>;
+    let one = BigInt::from(1) << BITS;
+    let all = 0..matrix.len();
+    let times = |left: &Units, right: &Units| -> Units {
+        let entry = |row: &[BigInt], to: usize| {
+            row.iter().zip(right).map(|(factor, other)| factor * &other[to]).sum::<BigInt>() >> BITS
+        };
+        left.iter().map(|row| all.clone().map(|to| entry(row, to)).collect()).collect()
+    };
+    let in_units = |row: &Vec<Q>| row.iter().map(|entry| (entry * &one).to_integer()).collect();
+    let base: Units = matrix.iter().map(in_units).collect();
+    let unit_row = |from: usize| all.clone().map(|to| &one * u8::from(from == to)).collect();
+    let mut power: Units = all.clone().map(unit_row).collect();
+    for bit in (0..u64::BITS - exponent.leading_zeros()).rev() {
+        power = times(&power, &power);
+        if exponent >> bit & 1 == 1 {
+            power = times(&power, &base);
+        }
+    }
+    let exact =
+        |row: Vec<BigInt>| row.into_iter().map(|units| Q::new(units, one.clone())).collect();
+    power.into_iter().map(exact).collect()
+}
+
 proptest! {
     #![proptest_config(config(40))]
 
@@ -243,10 +271,45 @@ proptest! {
         }
     }
 
+    /// The padding, the rewards of the absorbing states and the horizon decide among the routes.
     #[test]
-    fn doubling_and_extrapolating_agree_on_a_long_horizon(steps in lopsided_chains(), horizon in 5_000..20_000_u64) {
-        let total = |padding: usize| padded(&steps, padding).rewards(|&state| state as i32 - 2)?.with_horizon(horizon).total()?.decimal(12);
-        prop_assert_eq!(total(0)?, total(150)?);
+    fn a_long_horizon_agrees_with_a_plain_power(
+        steps in lopsided_chains(),
+        horizon in prop_oneof![2_000..20_000_u64, 1_000_000_000..2_000_000_000_u64],
+        ends_earn: bool,
+        factor in prop::sample::select(vec![q(1, 1), q(1, 1), q(99, 100)]),
+        padding in prop::sample::select(vec![0, 40]),
+    ) {
+        let open = steps.len() - 2;
+        let reward = |state: usize| if state < open || ends_earn { q(3 * state as i64 - 5, 7) } else { q(0, 1) };
+        let chain = padded(&steps, padding);
+        let rewards = chain.rewards(|&state| Fraction::from(reward(state)))?;
+        let total = rewards.with_horizon(horizon).with_discount(Fraction::from(factor.recip()) - 1)?.total()?;
+        let reached = &chain.reach_chance_from_each_by(&open, horizon)?[0];
+
+        // One more state, which holds the constant 1, turns the sum of the rewards into an entry of a power.
+        let with_reward = |(state, row): (usize, &Vec<Q>)| row.iter().map(|chance| chance * &factor).chain([reward(state)]).collect();
+        let constant = (0..=steps.len()).map(|to| q((to == steps.len()).into(), 1)).collect();
+        let earning: Matrix = steps.iter().enumerate().map(with_reward).chain([constant]).collect();
+        let truths = [&rounded_power(&earning, horizon)[0][steps.len()], &rounded_power(&steps, horizon)[0][open]];
+        let slack = q(1, 2).pow(300);
+        for (figure, truth) in [&total, reached].into_iter().zip(truths) {
+            for places in [3, 12, 40] {
+                let bounds = figure.enclosure(places)?;
+                prop_assert!(bounds.lower().as_ref() - &slack <= *truth && *truth <= bounds.upper().as_ref() + &slack);
+            }
+        }
+    }
+
+    /// By these turns, most of the chains decay at a steady rate. The levels lie a hair from the cdf.
+    #[test]
+    fn a_late_quantile_is_the_twins(steps in lopsided_chains(), turn in 40..400_u64, hair in 20..60_i32) {
+        let end = steps.len() - 2;
+        let cdf = |turn: u64| rounded_power(&steps, turn)[0][end].clone();
+        let level = cdf(turn) - q(1, 2).pow(hair);
+        prop_assume!(level > q(0, 1));
+        let found = padded(&steps, 0).first_passage(&end)?.quantile(&level.clone().into())?.unwrap();
+        prop_assert!(cdf(found - 1) < level && level <= cdf(found));
     }
 
     #[test]
@@ -284,4 +347,24 @@ fn the_removal_effects_of_a_dense_chain_cost_one_inverse() {
             avoiding.reach_chance(&(SIZE - 1)).unwrap().decimal(12).unwrap()
         );
     }
+}
+
+#[test]
+fn a_billion_steps_of_a_large_chain_take_little_work() {
+    const STEPS: u64 = 1_000_000_000;
+    let rewards = |exits: &[(u32, u64)]| {
+        let chain = Chain::from_weighted_edges(0, mixing(500, 5, exits)).unwrap();
+        let limited = chain.with_budget(&Budget::new().with_limit(300_000_000));
+        limited.rewards(|&state| if state < 500 { state % 7 } else { 0 }).unwrap()
+    };
+    let absorbed = rewards(&[(999, 1)]);
+    let unlimited = absorbed.total().unwrap().decimal(12).unwrap();
+    assert_eq!(absorbed.with_horizon(STEPS).total().unwrap().decimal(12).unwrap(), unlimited);
+
+    // A chain that has mixed earns its long-run average in each further step.
+    let endless = rewards(&[]);
+    let total = |steps: u64| endless.clone().with_horizon(steps).total().unwrap();
+    let second_half = total(2 * STEPS) - total(STEPS);
+    let expected = endless.per_step().unwrap() * Fraction::from(STEPS);
+    assert_eq!(second_half.decimal(12).unwrap(), expected.decimal(12).unwrap());
 }

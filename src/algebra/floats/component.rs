@@ -20,7 +20,7 @@ const SMALL: usize = 128;
 /// A component is also factored as a dense matrix if at least one entry in `DENSE` is nonzero and it
 /// has at most `LARGEST_DENSE` states.
 const DENSE: usize = 4;
-const LARGEST_DENSE: usize = 400;
+const LARGEST_DENSE: usize = 750;
 
 #[derive(Debug)]
 pub enum Component {

@@ -2,7 +2,8 @@
 
 use dashu_int::{IBig, UBig};
 
-/// The integers modulo a prime.
+/// The integers modulo a prime. A product of large primes serves as well, except that a number which shares a factor
+/// with it has no inverse.
 ///
 /// The *Montgomery form* of a residue is that residue times 2^64. If one factor of [`mul`](Self::mul)
 /// is in Montgomery form, the product is in the same form as the other factor.

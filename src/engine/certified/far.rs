@@ -1,6 +1,7 @@
 //! The cdf of a small chain after more turns than could be stepped through, by repeated squaring of its matrix.
 
-use crate::budget::{Meter, Work, integer_bytes};
+use crate::budget::{Meter, integer_bytes};
+use crate::engine::power::rounded_product_work;
 use crate::error::Result;
 use crate::model::Start;
 use crate::model::TransientPart;
@@ -34,7 +35,7 @@ impl<'a> Squares<'a> {
 
     fn product(&self, left: &RoundedDown, right: &RoundedDown) -> Result<RoundedDown> {
         let entries = left.rows() * right.rows();
-        let work = Work::product(BITS, BITS) * entries * right.rows();
+        let work = rounded_product_work(left.rows(), right.rows(), BITS);
         self.meter.charge(work, integer_bytes(entries, BITS))?;
         Ok(left.times(right))
     }

@@ -5,6 +5,7 @@ use dashu_int::ops::BitTest;
 
 use super::Horizon;
 use crate::budget::{Meter, Work, integer_bytes};
+use crate::engine::power::rounded_product_work;
 use crate::error::Result;
 use crate::graph::RowSource;
 use crate::proof::Interval;
@@ -22,7 +23,8 @@ impl Horizon {
     pub(super) fn doubling_work(&self, bits: usize) -> Work {
         let size = self.is_goal.len();
         let precision = self.doubling_bits(bits);
-        Work::product(precision, precision) * size * size * (size + 16) * self.steps.bit_len()
+        let vectors = Work::product(precision, precision) * size * size * 16;
+        (rounded_product_work(size, size, precision) + vectors) * self.steps.bit_len()
     }
 
     /// Bounds on the value of every state of a chain, whose discount factor must be at most 1.
@@ -30,7 +32,7 @@ impl Horizon {
         let size = self.is_goal.len();
         let precision = self.doubling_bits(bits);
         let work = self.doubling_work(bits);
-        meter.expect(work, integer_bytes(2 * size * size, 2 * precision))?;
+        meter.expect(work, integer_bytes(3 * size * size, 2 * precision))?;
         let (numer, denom) = self.discount.magnitudes();
         let row = |state: usize| {
             if self.is_goal[state] { RowSource::Unit(state) } else { RowSource::Copy(state) }

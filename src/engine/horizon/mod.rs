@@ -2,6 +2,7 @@
 //! process, each step takes the best option.
 
 mod doubling;
+mod induction;
 mod unlimited;
 mod words;
 
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use dashu_int::ops::{BitTest, DivEuclid};
 use dashu_int::{IBig, UBig};
 
+use self::induction::{Induction, Shortcut};
 use super::choices::{Estimate, Goal, best_options};
 use crate::budget::{Meter, Work, integer_bytes, size_of_count};
 use crate::error::Result;
@@ -18,6 +20,9 @@ use crate::model::{Decisions, Earnings, Transitions};
 use crate::number::{Fraction, lcm, longest_bits, power_bits};
 use crate::proof::Interval;
 use crate::proof::fixed_point::HorizonError;
+
+/// An attempt at a shortcut may take one part in this many of the work that it would save.
+const SHORTCUT_PARTS: u64 = 8;
 
 pub(crate) struct Horizon {
     /// A row for each state of a chain, or for each option of a decision process.
@@ -73,28 +78,41 @@ impl Horizon {
 
     /// Bounds on the values of some states, about `2^-bits` wide.
     pub fn certified(&self, states: &[usize], bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
-        /// A shorter horizon is rarely far past the end of a chain, and costs little to step through.
-        const LONG: u64 = 2_000;
-        /// Treating the horizon as unlimited may take this fraction of the work that it would save.
-        const PARTS: u64 = 4;
-        if self.players.is_none() && self.discount <= 1.into() {
-            let stepping = self.word_step_work() * size_of_count(self.steps);
-            let doubling = self.doubling_work(bits);
-            let allowance = stepping.min(doubling).min(meter.left()) / PARTS;
+        let stepping = self.word_step_work() * size_of_count(self.steps);
+        let doubling =
+            if self.is_contracting_chain() { self.doubling_work(bits) } else { Work::ALL };
+        let by_steps = |meter: &Meter| {
+            let estimate = self.rounded(self.steps, bits, meter)?;
+            Ok(states.iter().map(|&state| estimate.interval(state)).collect())
+        };
+        let allowance = stepping.min(doubling).min(meter.left()) / SHORTCUT_PARTS;
+        if self.is_long_chain(self.steps) {
             let unlimited =
                 |meter: &Meter| meter.scoped(|| self.as_if_unlimited(states, bits, meter));
-            if self.steps >= LONG
-                && let Some(values) = meter.attempt(allowance, unlimited)?.flatten()
-            {
+            if let Some(values) = meter.attempt(allowance, unlimited)?.flatten() {
                 return Ok(values);
             }
-            if doubling < stepping {
-                let values = self.by_doubling(bits, meter)?;
-                return Ok(states.iter().map(|&state| values[state].clone()).collect());
-            }
         }
-        let estimate = self.rounded(self.steps, bits, meter)?;
-        Ok(states.iter().map(|&state| estimate.interval(state)).collect())
+        if stepping <= doubling {
+            return by_steps(meter);
+        }
+        let allowance = if doubling < meter.left() { allowance } else { meter.left() };
+        if let Some(values) = meter.attempt(allowance, by_steps)? {
+            return Ok(values);
+        }
+        let values = self.by_doubling(bits, meter)?;
+        Ok(states.iter().map(|&state| values[state].clone()).collect())
+    }
+
+    /// Whether each step is the same affine map, and enlarges no error.
+    fn is_contracting_chain(&self) -> bool {
+        self.players.is_none() && self.discount <= 1.into()
+    }
+
+    /// Whether this is such a chain, with so many steps that shortcuts are worth some work in advance.
+    fn is_long_chain(&self, steps: u64) -> bool {
+        const LONG: u64 = 2_000;
+        steps >= LONG && self.is_contracting_chain()
     }
 
     /// The first optimal option of each state where play goes on, in a decision process.
@@ -142,29 +160,47 @@ impl Horizon {
 
     /// The values with this many `steps` to go, to within about `2^-bits`.
     fn rounded(&self, steps: u64, bits: usize, meter: &Meter) -> Result<Estimate> {
-        if let Some(estimate) = self.in_words(steps, bits, meter)? {
-            return Ok(estimate);
+        // A step in long integers is slower, but they may stop early where words cannot.
+        if self.is_long_chain(steps) && !self.words_may_extrapolate(steps, bits) {
+            let allowance = self.word_step_work() * size_of_count(steps) / SHORTCUT_PARTS;
+            let in_long_integers = |meter: &Meter| self.in_long_integers(steps, bits, meter);
+            if let Some(estimate) = meter.attempt(allowance, in_long_integers)? {
+                return Ok(estimate);
+            }
         }
+        match self.in_words(steps, bits, meter)? {
+            Some(estimate) => Ok(estimate),
+            None => self.in_long_integers(steps, bits, meter),
+        }
+    }
+
+    fn in_long_integers(&self, steps: u64, bits: usize, meter: &Meter) -> Result<Estimate> {
         let (numer, denom) = self.discount.magnitudes();
         let error = HorizonError::of(steps, &self.discount);
-        let bits = bits.saturating_add(error.bits);
-        let step = self.step_work(bits, longest_bits(&self.rows.totals) + denom.bit_len());
+        // The error of extrapolating grows with the square of the steps.
+        let shortcut =
+            Shortcut { step_error: HorizonError::OF_A_STEP, spare_bits: 2 * steps.bit_len() + 6 };
+        let shortcut = self.is_contracting_chain().then_some(shortcut);
+        let spare_bits = shortcut.as_ref().map_or(error.bits, |shortcut| shortcut.spare_bits);
+        let unit_bits = bits.saturating_add(spare_bits).saturating_add(2);
+        let step_work =
+            self.step_work(unit_bits, longest_bits(&self.rows.totals) + denom.bit_len());
+        let sure_steps = if shortcut.is_some() { 1 } else { size_of_count(steps) };
         meter.expect(
-            step * size_of_count(steps),
-            integer_bytes(4 * self.is_goal.len(), bits.saturating_mul(2)),
+            step_work * sure_steps,
+            integer_bytes(8 * self.is_goal.len(), unit_bits.saturating_mul(2)),
         )?;
-        let unit = UBig::ONE << bits;
+        let unit = UBig::ONE << unit_bits;
         let rewards = self.rewards_in(&unit);
         let divisors: Vec<IBig> =
             self.rows.totals.iter().map(|total| (total * &denom).into()).collect();
-        let mut values = self.at_the_end(&unit);
-        for _ in 0..steps {
-            meter.spend(step)?;
-            values = self.step(&values, &unit, &rewards, |row, sum| {
-                (sum * &numer).div_euclid(&divisors[row])
-            });
-        }
-        Ok(Estimate { values: values.into(), unit, error: UBig::ONE << error.bits })
+        let discounted = |row: usize, sum: IBig| (sum * &numer).div_euclid(&divisors[row]);
+        let step = |later: &[IBig], values: &mut [IBig]| {
+            values.swap_with_slice(&mut self.step(later, &unit, &rewards, discounted));
+        };
+        let error = UBig::ONE << error.bits;
+        let induction = Induction { steps, step_work, unit_bits, error, shortcut };
+        induction.run(self.at_the_end(&unit), step, IBig::clone, meter)
     }
 
     fn at_the_end(&self, unit: &UBig) -> Vec<IBig> {

@@ -85,13 +85,13 @@ impl Certificate {
         let problem = Problem::of(request)?;
         let mut figures = Vec::new();
         for (key, node) in &report.values {
-            match (key.as_str(), node) {
+            match (&key[..], node) {
                 ("game" | "chain" | "remarks" | "about", _) => {}
                 // The notes name the figures that exceeded a limit.
                 ("notes", Node::Map(notes)) => {
-                    uncovered.extend(notes.iter().map(|(path, _)| path.clone()))
+                    uncovered.extend(notes.iter().map(|(path, _)| path.to_string()))
                 }
-                _ => collect(&mut vec![key.clone()], node, &mut figures, &mut uncovered),
+                _ => collect(&mut vec![key.to_string()], node, &mut figures, &mut uncovered),
             }
         }
         let arguments: Vec<Option<Argument>> =
@@ -112,7 +112,7 @@ impl Certificate {
                 _ => None,
             };
             match strength.map_or(Ok(None), |strength| claim(cell, strength, request))? {
-                Some(text) => claims.push((keys.join("/"), Node::data(&text))),
+                Some(text) => claims.push((keys.join("/").into(), Node::data(&text))),
                 None if argument.is_some() => uncovered.push(keys.join("/")),
                 None => uncovered.push(kind_of_figure(keys)),
             }
@@ -129,7 +129,7 @@ impl Certificate {
             ("certificate".into(), Node::data(&FORMAT_VERSION)),
             ("generator".into(), Node::data(GENERATOR)),
         ];
-        let has_race = report.values.iter().any(|(key, _)| key == "race");
+        let has_race = report.values.iter().any(|(key, _)| &key[..] == "race");
         values.extend(problem::statement(problem.as_ref(), request, has_race));
         let mut hints = hints.map_or_else(serde_json::Map::new, |hints| hints.found);
         if let Some(Optimality { process, hint, .. }) = optimality {
@@ -157,7 +157,7 @@ fn collect<'a>(
         Node::Cell(_) => return,
         Node::Data(_) => return uncovered.push(kind_of_figure(keys)),
         Node::List(items) => (0..).map(|index: usize| index.to_string()).zip(items).collect(),
-        Node::Map(map) => map.iter().map(|(key, node)| (key.clone(), node)).collect(),
+        Node::Map(map) => map.iter().map(|(key, node)| (key.to_string(), node)).collect(),
     };
     for (key, child) in children {
         keys.push(key);

@@ -11,8 +11,7 @@ const INDENT: &str = "  ";
 
 pub fn json(document: &Document) -> String {
     let mut writer = Writer { text: String::new(), line_start: "\n".into() };
-    writer
-        .entries(['{', '}'], document.values.iter().map(|(key, node)| (Some(key.as_str()), node)));
+    writer.entries(['{', '}'], document.values.iter().map(|(key, node)| (Some(&key[..]), node)));
     escaped(writer.text + "\n")
 }
 
@@ -29,7 +28,7 @@ impl Writer {
             Node::Data(json) => self.text += &json.replace('\n', &self.line_start),
             Node::List(items) => self.entries(['[', ']'], items.iter().map(|item| (None, item))),
             Node::Map(map) => {
-                self.entries(['{', '}'], map.iter().map(|(key, node)| (Some(key.as_str()), node)))
+                self.entries(['{', '}'], map.iter().map(|(key, node)| (Some(&key[..]), node)))
             }
         }
     }

@@ -208,7 +208,7 @@ fn outline(out: &mut Recorder, states: usize, absorbing: &[String]) -> Table {
     out.data("chain/start", &request.subject.start());
     let start = request.subject.start().unwrap_or_else(|| {
         let share =
-            |(state, probability): &(String, Fraction)| (state.clone(), Node::data(probability));
+            |(state, probability): &(String, Fraction)| (state[..].into(), Node::data(probability));
         out.put("chain/start_distribution", || Node::Map(starts.iter().map(share).collect()));
         let shares =
             starts.iter().map(|(state, probability)| format!("{state} with {probability}"));
