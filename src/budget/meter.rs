@@ -197,11 +197,18 @@ impl Meter {
         items: &[T],
         map: impl Fn(&T, &Self) -> Result<U> + Sync,
     ) -> Result<Vec<U>> {
+        const SHARES_OF_A_SAMPLE: usize = 4;
         let Some((last, rest)) = items.split_last() else { return Ok(Vec::new()) };
         let origin = self.fork();
-        let work_on = |fork: &Self| Work(origin.left().0 - fork.left().0);
+        let spent = |meter: &Self| Work(meter.account.spent.load(Relaxed).min(self.stop));
+        let work_on = |fork: &Self| spent(fork) - spent(&origin);
 
-        let fork = origin.fork();
+        let mut fork = origin.fork();
+        if self.is_attempt() {
+            // Nobody reads the estimate of an attempt, so the sample may stop once it is far past its share.
+            let share = (self.left() / items.len() as u64 * SHARES_OF_A_SAMPLE).min(self.left());
+            fork.stop = fork.account.spent.load(Relaxed) + share.0;
+        }
         let sample = map(last, &fork);
         self.count(work_on(&fork))?;
         let sample = sample?;

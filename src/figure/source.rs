@@ -127,7 +127,8 @@ impl Source {
         }
         match self.certified(index, bits, meter) {
             Err(refusal) if refusal.is_refusal() => {
-                meter.attempt(Work::ALL, from_fraction)?.ok_or(refusal)
+                // With less than all the work, a hopeless fraction is abandoned early.
+                meter.attempt(meter.left() / 10 * 9, from_fraction)?.ok_or(refusal)
             }
             found => found,
         }

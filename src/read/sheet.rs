@@ -87,9 +87,9 @@ impl Row {
         self.text == other.text && self.cells == other.cells
     }
 
-    /// Whether some cell has this letter.
-    pub fn contains(&self, letter: char) -> bool {
-        self.text.contains(letter)
+    /// Whether some cell has either of two ASCII characters.
+    pub fn contains_either(&self, [first, second]: [u8; 2]) -> bool {
+        memchr::memchr2(first, second, self.text.as_bytes()).is_some()
     }
 
     pub fn has_numbers(&self) -> bool {
@@ -160,7 +160,15 @@ pub fn best_separator(text: &str, candidates: &[u8]) -> u8 {
         };
         rows.map(row_worth).sum()
     };
-    candidates.iter().copied().max_by_key(score).expect("there are candidates")
+    // The separators that cut nothing all have the same score, and the last of them would win a tie.
+    let last_idle = candidates.iter().copied().rfind(|&separator| !may_cut(separator, text));
+    let is_tried = |&separator: &u8| may_cut(separator, text) || Some(separator) == last_idle;
+    candidates.iter().copied().filter(is_tried).max_by_key(score).expect("there are candidates")
+}
+
+/// Whether a separator could cut some row of a text. Where spaces separate the cells, so do tabs.
+pub fn may_cut(separator: u8, text: &str) -> bool {
+    text.contains(char::from(separator)) || (separator == b' ' && text.contains('\t'))
 }
 
 /// Splits a text in memory into rows.

@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use memchr::{memchr, memrchr};
 
 use super::text::{MAX_TEXT, OnLine, unreadable};
 use crate::error::{Error, Result};
@@ -113,11 +114,11 @@ impl<'a> Stream<'a> {
         if self.bytes > MAX_STREAM {
             return Err(past_limit(MAX_STREAM));
         }
-        if bytes.contains(&0) {
+        if memchr(0, bytes).is_some() {
             return Err(not_text());
         }
         let mut kept = bytes.len();
-        if self.follows_return || bytes.contains(&b'\r') {
+        if self.follows_return || memchr(b'\r', bytes).is_some() {
             kept = 0;
             for place in 0..bytes.len() {
                 let byte = bytes[place];
@@ -129,7 +130,7 @@ impl<'a> Stream<'a> {
             }
         }
 
-        self.bytes_in_line = match bytes[..kept].iter().rposition(|&byte| byte == b'\n') {
+        self.bytes_in_line = match memrchr(b'\n', &bytes[..kept]) {
             Some(end) => (kept - end) as u64,
             None => self.bytes_in_line + kept as u64,
         };

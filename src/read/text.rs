@@ -19,6 +19,7 @@ pub trait OnLine {
 }
 
 impl<T> OnLine for Result<T> {
+    #[inline]
     fn on_line(self, line: usize) -> Self {
         self.map_err(|error| error.on_line(line))
     }

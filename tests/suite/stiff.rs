@@ -368,3 +368,13 @@ fn a_billion_steps_of_a_large_chain_take_little_work() {
     let expected = endless.per_step().unwrap() * Fraction::from(STEPS);
     assert_eq!(second_half.decimal(12).unwrap(), expected.decimal(12).unwrap());
 }
+
+#[test]
+fn removal_effects_past_the_limit_leave_most_of_the_budget() {
+    let edges = mixing(2_000, 5, &[(9_998, 1), (9_999, 1)]);
+    let budget = Budget::new().with_limit(300_000_000).pooled();
+    let chain = Chain::from_weighted_edges(0, edges).unwrap().with_budget(&budget);
+    let removal = &chain.removal_effects(&9_999).unwrap()[0];
+    assert!(matches!(removal.without.decimal(12), Err(ladderchain::Error::TooCostly { .. })));
+    assert!(chain.length().variance().unwrap().decimal(12).is_ok());
+}

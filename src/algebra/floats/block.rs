@@ -134,7 +134,6 @@ pub struct BlockBuilder<'a> {
     weights: &'a Sparse,
     totals: &'a [UBig],
     pub(super) dictionary: Vec<Scaled>,
-    words: Option<Vec<i64>>,
     /// The position of each state in the order of the components, or `u32::MAX` if the state is in no component.
     pub(super) places: Vec<u32>,
 }
@@ -144,7 +143,7 @@ impl<'a> BlockBuilder<'a> {
         let mut places = vec![u32::MAX; totals.len()];
         (0..).zip(&order.nodes).for_each(|(place, &state)| places[state as usize] = place);
         let dictionary = weights.dictionary().iter().map(Scaled::of).collect();
-        Self { weights, totals, dictionary, words: weights.short_dictionary(), places }
+        Self { weights, totals, dictionary, places }
     }
 
     /// The weight with which a state moves to a different state: its total minus the weight of its self-loop.
@@ -178,13 +177,14 @@ impl<'a> BlockBuilder<'a> {
         for state in states.iter().map(|&state| state as usize) {
             let moving = self.moving(state);
             // The weight that leaves the component may be a tiny difference, so it is computed in integers.
-            let mut short_inner = 0_i128;
+            let mut short_inner = 0_u128;
             let mut long_inner = IBig::ZERO;
             for (to, code) in self.weights.coded_row(state) {
                 let Some(place) = place_within(to) else { continue };
-                match &self.words {
-                    Some(words) => short_inner += i128::from(words[code]),
-                    None => long_inner += &self.weights.dictionary()[code],
+                let weight = &self.weights.dictionary()[code];
+                match u128::try_from(weight).ok().and_then(|short| short_inner.checked_add(short)) {
+                    Some(sum) => short_inner = sum,
+                    None => long_inner += weight,
                 }
                 if to != state {
                     steps.push((place, self.dictionary[code].over(moving)));

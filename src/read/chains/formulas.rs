@@ -19,7 +19,7 @@ pub fn mark(rows: &mut [Row]) {
         cell.split_once(['-', '−']).is_some_and(|(_, rest)| rest.contains(['p', 'P']))
             && is_in_p(cell)
     };
-    let with_p = rows.iter().filter(|row| row.contains('p') || row.contains('P'));
+    let with_p = rows.iter().filter(|row| row.contains_either(*b"pP"));
     if !with_p.flat_map(Row::filled).any(|(_, cell)| subtracts_p(cell)) {
         return;
     }

@@ -15,7 +15,7 @@ use crate::read::text::unreadable;
 pub fn table(mut rows: Vec<Row>, is_spaced: bool, remarks: &mut Remarks) -> Result<Table> {
     // MATLAB prints `P =` above a matrix, with nothing after it.
     let is_code = |row: &&Row| {
-        (row.contains('=') || row.contains('<'))
+        row.contains_either(*b"=<")
             && !is_comment(row)
             && row.filled().rev().skip(1).any(|(_, cell)| ["=", "<-"].contains(&cell))
     };

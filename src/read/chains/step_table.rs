@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::number::excerpt;
 use crate::read::numbers::{has_digit, integer, is_number};
 use crate::read::prose::{is_among, words, years_of_title};
-use crate::read::sheet::{Row, Rows, SEPARATORS_WITH_SPACE, is_comment};
+use crate::read::sheet::{Row, Rows, SEPARATORS_WITH_SPACE, is_comment, may_cut};
 use crate::read::source::Stream;
 use crate::read::table::roles::{self, Columns, Role};
 use crate::read::text::{OnLine, unreadable};
@@ -145,7 +145,11 @@ pub fn separator(head: &str, columns: &Columns) -> Option<u8> {
             rows.next().is_none_or(|below| below.width() + 1 >= header.width() && below.width() > 1)
         })
     };
-    SEPARATORS_WITH_SPACE.into_iter().rev().find(names_ends)
+    SEPARATORS_WITH_SPACE
+        .into_iter()
+        .rev()
+        .filter(|&separator| may_cut(separator, head))
+        .find(names_ends)
 }
 
 struct Header {
