@@ -353,3 +353,24 @@ fn names_that_differ_only_in_their_gaps_or_accents_are_not_two_states() {
         assert_refused(read(ChainReader::new().sequences(true), path), "count or a label");
     }
 }
+
+#[test]
+fn a_misspelt_end_does_not_turn_rewards_on_transitions_into_rewards_on_states() {
+    let chain = "from,to,p\nwell,well,0.5\nwell,dead,0.5\n";
+    let total = |rewards: &str| rewarded("misspelt-end", ChainReader::new(), chain, rewards);
+    assert_eq!(total("from,to,cost\nwell,dead,5\n").as_deref(), Ok("cost 5"));
+    for header in ["from,to", "source,target", "state,next_state"] {
+        assert_refused(total(&format!("{header},cost\nwell,gone,5\n")), "gone");
+        assert_refused(total(&format!("{header},cost\nfit,dead,5\n")), "fit");
+    }
+    assert_refused(total("from,to,cost\nwell,10,5\n"), "10");
+    assert_eq!(total("state,source,cost\nwell,Smith,5\n").as_deref(), Ok("cost 10"));
+}
+
+#[test]
+fn an_integer_with_zeros_after_its_point_is_not_a_second_state() {
+    for whole in ["7", "18446744073709551616"] {
+        let chain = format!("from,to,p\n6,{whole}.00,1\n{whole},8,1\n");
+        assert_refused(read(ChainReader::new(), &chain), "could be one state");
+    }
+}

@@ -278,7 +278,7 @@ proptest! {
         horizon in prop_oneof![2_000..20_000_u64, 1_000_000_000..2_000_000_000_u64],
         ends_earn: bool,
         factor in prop::sample::select(vec![q(1, 1), q(1, 1), q(99, 100)]),
-        padding in prop::sample::select(vec![0, 40]),
+        padding in prop::sample::select(vec![0, 40, 120]),
     ) {
         let open = steps.len() - 2;
         let reward = |state: usize| if state < open || ends_earn { q(3 * state as i64 - 5, 7) } else { q(0, 1) };
@@ -360,6 +360,13 @@ fn a_billion_steps_of_a_large_chain_take_little_work() {
     let absorbed = rewards(&[(999, 1)]);
     let unlimited = absorbed.total().unwrap().decimal(12).unwrap();
     assert_eq!(absorbed.with_horizon(STEPS).total().unwrap().decimal(12).unwrap(), unlimited);
+
+    // The end earns 2 in every step but those before it.
+    let slow = Chain::from_weighted_edges(0, mixing(500, 300, &[(999, 1)])).unwrap();
+    let slow = slow.with_budget(&Budget::new().with_limit(300_000_000));
+    let at_the_end = slow.rewards(|&state| 2 * u32::from(state == 999)).unwrap();
+    let expected = (Figure::from(Fraction::from(STEPS)) - slow.length().mean().unwrap()) * 2;
+    assert_eq!(at_the_end.with_horizon(STEPS).total().unwrap().decimal(12), expected.decimal(12));
 
     // A chain that has mixed earns its long-run average in each further step.
     let endless = rewards(&[]);

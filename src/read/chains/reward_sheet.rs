@@ -69,7 +69,9 @@ impl Layout {
         let named_states = columns.find(first, Role::State, |_| false).first().copied();
         let is_transition = |ends: &[usize; 2]| {
             ends.iter().all(|&end| {
-                is_state(top_row.cell(end)) || columns.role_of(first.cell(end)).is_some()
+                is_state(top_row.cell(end))
+                    || columns.role_of(first.cell(end)).is_some()
+                    || is_surely_an_end(first, end, top_row.cell(end))
             })
         };
         let (from, to) = match step_table::ends(first, columns).filter(is_transition) {
@@ -166,6 +168,21 @@ impl Layout {
             }
         }
         Ok(())
+    }
+}
+
+/// Whether a `column` that is headed like an end of a transition holds states, although its first `cell`
+/// names none. That cell is then an error. Beside a column of states, `source` may hold a citation and `target` an amount.
+fn is_surely_an_end(header: &Row, column: usize, cell: &str) -> bool {
+    const TELLING: &str =
+        "from fromstate to tostate src dst dest destination successor state nextstate";
+    let name = words(header.cell(column));
+    let is_telling = |word: &String| is_among(word, TELLING);
+    let is_beside_states = header.filled().any(|(_, name)| words(name) == ["state"]);
+    if is_number(cell) {
+        name.iter().all(is_telling) && name != ["state"]
+    } else {
+        name.iter().any(is_telling) || !is_beside_states
     }
 }
 

@@ -12,6 +12,7 @@ use unicode_normalization::char::is_combining_mark;
 use super::steps::Steps;
 use crate::error::{Error, Result, listed};
 use crate::number::{ShortDecimal, excerpt};
+use crate::read::numbers::is_digits;
 use crate::read::sheet::{is_error_value, names_total};
 use crate::read::text::unreadable;
 
@@ -47,10 +48,16 @@ pub fn are_close(name: &str, other: &str) -> bool {
 }
 
 /// A loose form of a name, for finding look-alikes. It ignores letter case, character width, accents, invisible
-/// characters and trailing full stops, and has one space between words.
+/// characters, trailing full stops and the zeros of `7.00`, and has one space between words.
 pub fn likeness(name: &str) -> String {
     const INVISIBLE: [char; 5] = ['\u{ad}', '\u{200b}', '\u{200c}', '\u{200d}', '\u{feff}'];
-    let name = name.trim_end_matches('.');
+    let mut name = name.trim_end_matches('.');
+    if let Some((whole, places)) = name.split_once('.')
+        && is_digits(whole)
+        && places.bytes().all(|digit| digit == b'0')
+    {
+        name = whole;
+    }
     if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
         return name.to_lowercase();
     }
