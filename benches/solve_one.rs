@@ -7,6 +7,7 @@
 //! `seconds` are the median of several solves with nothing remembered, and leave out reading the file.
 //! `whole_seconds` are those from the file to the first answer, and `peak_bytes` the most memory until then.
 
+use std::collections::HashSet;
 use std::time::Instant;
 
 use ladderchain::{Budget, Chain, ChainReader, Result};
@@ -32,7 +33,7 @@ fn ask(chain: &Chain<String>, question: &str) -> Result<(String, f64)> {
     match question {
         "exact" => timed(&|| Ok(chain.length().finish_chance()?.exact()?.to_string())),
         "each" => {
-            let ends = chain.absorbing();
+            let ends: HashSet<String> = chain.absorbing().into_iter().collect();
             let is_end: Vec<bool> =
                 chain.states().iter().map(|state| ends.contains(state)).collect();
             timed(&|| {
