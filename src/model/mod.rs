@@ -32,9 +32,7 @@ pub(crate) use process::Process;
 pub(crate) use recurrence::{ClosedSets, Recurrence, excursion};
 pub(crate) use region::Region;
 #[cfg(feature = "files")]
-pub(crate) use rows::check_denominator;
-#[cfg(feature = "files")]
-pub(crate) use rows::sum_of_weights;
+pub(crate) use rows::{check_denominator, sum_of_weights};
 pub(crate) use rows::{is_rounding, over_common_denominator, over_own_sum};
 pub(crate) use start::Start;
 pub(crate) use transient_part::TransientPart;

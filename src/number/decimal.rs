@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use dashu_int::ops::{BitTest, DivRem, PowerOfTwo, UnsignedAbs};
+use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
 use super::fraction::{Fraction, NumberError};
@@ -46,12 +46,7 @@ pub(crate) fn common_rounding(
     }
     let rounded = |units: &IBig| {
         let (remainder, floor) = (units.unsigned_abs() * &scale).split_bits(bits);
-        let against_half = match remainder.bit_len() {
-            length if length == 0 || length < bits => Ordering::Less,
-            _ if remainder.is_power_of_two() => Ordering::Equal,
-            _ => Ordering::Greater,
-        };
-        half_to_even(floor, against_half) * units.sign()
+        half_to_even(floor, (remainder << 1).cmp(&(UBig::ONE << bits))) * units.sign()
     };
     let units = rounded(low);
     (units == rounded(high)).then(|| write(units < IBig::ZERO, units.unsigned_abs(), places))

@@ -315,7 +315,9 @@ mod tests {
             cdf.step();
             let bounds = cdf.after(step);
             assert!(bounds.lower() <= finished[0] && finished[0] <= bounds.upper());
-            assert!((bounds.upper() - bounds.lower()).to_f64() < 1e-11);
+            // The bounds widen with each step.
+            let widest = if step <= 12 { 1e-12 } else { 1e-11 };
+            assert!((bounds.upper() - bounds.lower()).to_f64() < widest);
         }
         assert!(cdf.decay.is_some_and(|decay| decay.since < 5 * STEPS_BETWEEN_TESTS));
     }

@@ -4,7 +4,7 @@
 //! the matrix, the right-hand side and the numerators. Only a checked vector can give intervals.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_int::{DoubleWord, IBig, Sign, UBig, Word};
@@ -29,8 +29,10 @@ pub struct System {
     pub totals: Arc<[UBig]>,
     /// The dictionary of weights as machine words, if all weights and totals fit in an `i64`.
     words: Option<Vec<i64>>,
-    /// The dictionary with each weight cut in two, if no total has more bits than two halves.
-    halves: Option<Vec<[i64; 2]>>,
+    /// Whether every weight fits in two halves, and every row is short enough to be summed in them.
+    has_halves: bool,
+    /// The dictionary with each weight cut in two, which is built on first use.
+    halves: OnceLock<Vec<[i64; 2]>>,
     /// An entry of `A x` has at most this many more bits than the largest entry of `x`.
     pub growth_bits: usize,
 }
@@ -108,13 +110,12 @@ impl System {
             (0..totals.len()).map(|row| weights.graph().edges(row).len()).fold(0, usize::max);
         let has_words = total_bits < i64::BITS as usize;
         let has_halves = total_bits <= 2 * WEIGHT_HALF && longest_row.bit_len() <= ROW_BITS;
-        // A weight that is too long for this belongs to no row of the system.
-        let in_halves = |weight: &UBig| halves(weight.try_into().unwrap_or(0), WEIGHT_HALF);
         Self {
             weights: Arc::clone(weights),
             totals: Arc::clone(totals),
             words: if has_words { weights.short_dictionary() } else { None },
-            halves: has_halves.then(|| weights.dictionary().iter().map(in_halves).collect()),
+            has_halves,
+            halves: OnceLock::new(),
             growth_bits: total_bits + (longest_row + 1).bit_len(),
         }
     }
@@ -133,13 +134,11 @@ impl System {
             }
             _ => None,
         };
-        let double = match (x, &self.halves) {
-            (Integers::Short(entries), Some(weights))
-                if short.is_none() && x.bits() <= 2 * ENTRY_HALF =>
+        let double: Option<Vec<[i64; 2]>> = match x {
+            Integers::Short(entries)
+                if short.is_none() && self.has_halves && x.bits() <= 2 * ENTRY_HALF =>
             {
-                let entries: Vec<[i64; 2]> =
-                    entries.iter().map(|&entry| halves(entry, ENTRY_HALF)).collect();
-                Some((entries, weights))
+                Some(entries.iter().map(|&entry| halves(entry, ENTRY_HALF)).collect())
             }
             _ => None,
         };
@@ -149,7 +148,7 @@ impl System {
                 subtract_short(entry, shift, self.short_product(row, x, words));
             } else {
                 let onward = match &double {
-                    Some((x, weights)) => self.double_sum(row, x, weights),
+                    Some(x) => self.double_sum(row, x),
                     None => self.long_sum(row, x),
                 };
                 *entry = (&*entry << shift) - &*x.entry(row) * total + onward;
@@ -181,7 +180,11 @@ impl System {
     }
 
     /// One row of the weights times `x`, where each number is given as its two halves.
-    fn double_sum(&self, row: usize, x: &[[i64; 2]], weights: &[[i64; 2]]) -> IBig {
+    fn double_sum(&self, row: usize, x: &[[i64; 2]]) -> IBig {
+        // A weight that is too long for this belongs to no row of the system.
+        let in_halves = |weight: &UBig| halves(weight.try_into().unwrap_or(0), WEIGHT_HALF);
+        let weights =
+            self.halves.get_or_init(|| self.weights.dictionary().iter().map(in_halves).collect());
         let mut sums = [[0_i128; 2]; 2];
         for (to, code) in self.weights.coded_row(row) {
             for (sums, weight) in sums.iter_mut().zip(weights[code]) {

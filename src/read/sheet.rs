@@ -199,8 +199,7 @@ impl<'a> Rows<'a> {
     /// Reads the next row that is not empty, or returns `None` at the end of the text.
     #[inline]
     fn read(&mut self) -> Result<Option<Row>> {
-        let mut row = Row::default();
-        while self.read_record(&mut row)? {
+        while let Some(row) = self.read_record()? {
             // Excel declares its separator in a line such as `sep=;`.
             let is_declaration = row.cells.len() == 1
                 && row.cell(0).trim_end_matches([',', ';', '|']).eq_ignore_ascii_case("sep=");
@@ -211,23 +210,26 @@ impl<'a> Rows<'a> {
         Ok(None)
     }
 
-    /// Replaces `row` by the next record. Returns `false` at the end of the text.
-    fn read_record(&mut self, row: &mut Row) -> Result<bool> {
+    /// Reads the next record, which may be empty, or returns `None` at the end of the text.
+    #[inline]
+    fn read_record(&mut self) -> Result<Option<Row>> {
         let is_read = self.reader.read_record(&mut self.buffer);
         let next_line = self.reader.position().line() as usize;
         match is_read.map_err(csv::Error::into_kind) {
             Ok(true) if self.buffer.as_slice() != END_MARK => {}
-            Ok(_) => return Ok(false),
+            Ok(_) => return Ok(None),
             Err(ErrorKind::Io(error)) => return Err(io_error(&error)),
             Err(_) => return Err(not_text().on_line(next_line - 1)),
         }
-        row.line = next_line - 1;
-        row.width = 0;
 
-        // Nearly every row of a large file has nothing to trim, and no line end within a cell.
         let text = self.buffer.as_slice();
-        row.text = String::with_capacity(text.len());
-        row.cells = Vec::with_capacity(self.buffer.len().min(text.len()));
+        let mut row = Row {
+            line: next_line - 1,
+            text: String::with_capacity(text.len()),
+            cells: Vec::with_capacity(self.buffer.len().min(text.len())),
+            ..Row::default()
+        };
+        // Nearly every row of a large file has nothing to trim, and no line end within a cell.
         let is_plain = text.bytes().fold(true, |all, byte| all & byte.is_ascii_graphic());
         if is_plain && self.separator != b' ' {
             row.text.push_str(text);
@@ -238,7 +240,7 @@ impl<'a> Rows<'a> {
                     row.cells.push((column as u32, cell.end as u32));
                 }
             }
-            return Ok(true);
+            return Ok(Some(row));
         }
 
         let inner_line_ends = text.bytes().filter(|&byte| byte == b'\n').count();
@@ -255,7 +257,7 @@ impl<'a> Rows<'a> {
         } else {
             self.buffer.iter().enumerate().for_each(|(column, cell)| row.push(column, cell));
         }
-        Ok(true)
+        Ok(Some(row))
     }
 
     /// Whether a quoted cell of several lines seems to have absorbed other rows by mistake. It does if a later line has

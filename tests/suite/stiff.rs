@@ -271,6 +271,12 @@ proptest! {
         }
     }
 
+    #[test]
+    fn doubling_and_extrapolating_agree_on_a_long_horizon(steps in lopsided_chains(), horizon in 5_000..20_000_u64) {
+        let total = |padding: usize| padded(&steps, padding).rewards(|&state| state as i32 - 2)?.with_horizon(horizon).total()?.decimal(12);
+        prop_assert_eq!(total(0)?, total(150)?);
+    }
+
     /// The padding, the rewards of the absorbing states and the horizon decide among the routes.
     #[test]
     fn a_long_horizon_agrees_with_a_plain_power(

@@ -109,7 +109,8 @@ impl Horizon {
         self.players.is_none() && self.discount <= 1.into()
     }
 
-    /// Whether this is such a chain, with so many steps that shortcuts are worth some work in advance.
+    /// Whether this is a chain whose discount factor is at most 1, and `steps` is so large that a shortcut is worth trying
+    /// before the steps are taken.
     fn is_long_chain(&self, steps: u64) -> bool {
         const LONG: u64 = 2_000;
         steps >= LONG && self.is_contracting_chain()

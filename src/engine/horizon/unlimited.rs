@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, UnsignedAbs};
-use num_traits::One;
+use num_traits::{One, Zero};
 
 use super::Horizon;
 use crate::budget::{Meter, Work};
@@ -97,7 +97,9 @@ impl Horizon {
         )?;
         let excess = |(&state, gain): (&usize, &Interval)| earnings.of(state) - gain.upper();
         let excesses = Values::of_rows(part, inside.iter().zip(&gains).map(excess).collect());
-        let widest = gains.iter().map(|gain| gain.upper() - gain.lower()).max().unwrap_or_default();
+        // Each excess is too low by at most the width of its gain's bounds, and that adds up over the steps.
+        let widths = gains.iter().map(|gain| gain.upper() - gain.lower());
+        let widest = widths.fold(Fraction::zero(), Ord::max);
         let understated =
             Interval::of(&(widest * Fraction::integer(longest_mean.clone())), bits + 1);
 
