@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::start::Start;
 use super::transitions::Transitions;
-use crate::graph::Components;
+use crate::graph::{Components, marked};
 
 #[derive(Debug)]
 pub(crate) struct Region {
@@ -36,19 +36,15 @@ impl Region {
         let graph = chain.graph();
         let mut order = Components::reached(graph, roots.iter().copied(), is_target);
         let mut leads_to_target = is_target.to_vec();
-        let mut traps = Vec::new();
+        let mut is_trap = vec![false; is_target.len()];
         order.retain(|members| {
             let states = members.iter().map(|&state| state as usize);
             let leads =
                 states.clone().any(|state| graph.targets(state).any(|to| leads_to_target[to]));
-            if leads {
-                states.for_each(|state| leads_to_target[state] = true);
-            } else {
-                traps.extend(states);
-            }
+            let marks = if leads { &mut leads_to_target } else { &mut is_trap };
+            states.for_each(|state| marks[state] = true);
             leads
         });
-        traps.sort_unstable();
         order.sort_large();
         let is_inside = leads_to_target
             .iter()
@@ -63,7 +59,7 @@ impl Region {
             is_inside,
             is_free: Vec::new(),
         };
-        (region, traps)
+        (region, marked(&is_trap).collect())
     }
 
     #[inline]

@@ -129,6 +129,10 @@ pub struct Block {
     pub is_nearly_closed: bool,
 }
 
+/// What determines a block, in integers that are quick to find. For each row, it has the place within the component and
+/// the code of each entry, followed by a pair that ends the row.
+pub type Shape = Vec<[u32; 2]>;
+
 /// Builds the blocks of a matrix. Each equation is divided by the probability of moving to a different state.
 pub struct BlockBuilder<'a> {
     weights: &'a Sparse,
@@ -155,20 +159,37 @@ impl<'a> BlockBuilder<'a> {
         }
     }
 
+    /// The number of transitions out of a component's `states`.
+    pub fn most_entries(&self, states: &[u32]) -> usize {
+        states.iter().map(|&state| self.weights.graph().edges(state as usize).len()).sum()
+    }
+
+    /// The place of the state `to` among a component's `states`, or `None` if it is not one of them.
+    #[inline]
+    fn place_within(&self, states: &[u32], to: usize) -> Option<u32> {
+        let place = self.places[to].wrapping_sub(self.places[states[0] as usize]);
+        ((place as usize) < states.len()).then_some(place)
+    }
+
+    /// Sets `shape` to the shape of a component's `states`. Each row's weights must sum to its total.
+    pub fn describe(&self, states: &[u32], shape: &mut Shape) {
+        const NONE: u32 = u32::MAX;
+        shape.clear();
+        for &state in states {
+            for (to, code) in self.weights.coded_row(state as usize) {
+                shape.push([self.place_within(states, to).unwrap_or(NONE), code as u32]);
+            }
+            shape.push([NONE; 2]);
+        }
+    }
+
     /// The block of a component's `states`.
     pub fn block(&self, states: &[u32]) -> Block {
         /// A component is nearly closed if less than this share of its weight leaves it.
         const SELDOM: f64 = 1e-11;
         /// A component with fewer states never counts as nearly closed, since its exact fractions are cheap.
         const LARGE: usize = 32;
-        let first = self.places[states[0] as usize];
-        let place_within = |to: usize| {
-            Some(self.places[to].wrapping_sub(first))
-                .filter(|&place| (place as usize) < states.len())
-        };
-        let most_entries =
-            states.iter().map(|&state| self.weights.graph().edges(state as usize).len()).sum();
-        let mut steps = FloatRows::with_capacity(states.len(), most_entries);
+        let mut steps = FloatRows::with_capacity(states.len(), self.most_entries(states));
         let mut exits = Vec::with_capacity(states.len());
         let mut rows_passed = 0;
         let mut all_moving = 0.0;
@@ -180,7 +201,7 @@ impl<'a> BlockBuilder<'a> {
             let mut short_inner = 0_u128;
             let mut long_inner = IBig::ZERO;
             for (to, code) in self.weights.coded_row(state) {
-                let Some(place) = place_within(to) else { continue };
+                let Some(place) = self.place_within(states, to) else { continue };
                 let weight = &self.weights.dictionary()[code];
                 match u128::try_from(weight).ok().and_then(|short| short_inner.checked_add(short)) {
                     Some(sum) => short_inner = sum,

@@ -24,39 +24,60 @@ const LARGEST_DENSE: usize = 750;
 
 #[derive(Debug)]
 pub enum Component {
-    Small(DenseFactors),
-    Large(Box<LargeComponent>),
+    Dense(DenseFactors),
+    Sparse(Box<SparseComponent>),
 }
 
 impl Component {
     pub fn new(block: Block, meter: &Meter) -> Result<Self> {
         let states = block.steps.rows();
-        let is_dense = states <= LARGEST_DENSE && states * states <= DENSE * block.steps.entries();
-        if states <= SMALL || is_dense {
+        if states <= SMALL || is_dense(&block) {
             meter.reserve((states * (states + 1) * size_of::<f64>()) as u64)?;
             meter.spend(Work::words(states * block.steps.entries() / 2))?;
-            return Ok(Self::Small(Front::of(&block).eliminate(states).0));
+            return Ok(Self::Dense(Front::of(&block).eliminate(states).0));
         }
-        let large =
-            LargeComponent { block, modest_factors: Memo::default(), any_factors: Memo::default() };
-        Ok(Self::Large(large.into()))
+        Ok(Self::sparse(block))
     }
 
-    /// Replaces the right-hand side `side` by the solution, with an accuracy of about `bits` bits.
-    pub fn solve(&self, side: &mut [f64], bits: usize, meter: &Meter) -> Result<()> {
+    /// The solver of a small block that will be solved many times. Sparse factors take longer to find than dense ones,
+    /// and less time to apply.
+    pub fn for_many_solves(block: Block, meter: &Meter) -> Result<Self> {
+        if is_dense(&block) {
+            return Self::new(block, meter);
+        }
+        Ok(Self::sparse(Block { is_narrow: true, ..block }))
+    }
+
+    fn sparse(block: Block) -> Self {
+        let sparse = SparseComponent {
+            block,
+            modest_factors: Memo::default(),
+            any_factors: Memo::default(),
+        };
+        Self::Sparse(sparse.into())
+    }
+
+    /// Replaces the right-hand side `side` by a solution. The caller needs its residuals to be smaller than the largest
+    /// entry of `side` by the factor `gain`, or by as much as floats allow.
+    pub fn solve(&self, side: &mut [f64], gain: f64, meter: &Meter) -> Result<()> {
         match self {
-            Self::Small(factors) => {
+            Self::Dense(factors) => {
                 factors.forward(side);
                 factors.backward(side);
                 meter.spend(Work::words(side.len()) * (side.len() + 8))
             }
-            Self::Large(component) => component.solve(side, bits, meter),
+            Self::Sparse(component) => component.solve(side, gain, meter),
         }
     }
 }
 
+fn is_dense(block: &Block) -> bool {
+    let states = block.steps.rows();
+    states <= LARGEST_DENSE && states * states <= DENSE * block.steps.entries()
+}
+
 #[derive(Debug)]
-pub struct LargeComponent {
+pub struct SparseComponent {
     block: Block,
 
     /// The factors, or `None` if computing them would take more work than `MODEST` allows.
@@ -64,13 +85,13 @@ pub struct LargeComponent {
     any_factors: Memo<Factors>,
 }
 
-impl LargeComponent {
+impl SparseComponent {
     /// Tries four methods in order until one works: fast iteration, a modest factorisation, slow
     /// iteration, and a factorisation of any cost.
-    fn solve(&self, side: &mut [f64], bits: usize, meter: &Meter) -> Result<()> {
+    fn solve(&self, side: &mut [f64], gain: f64, meter: &Meter) -> Result<()> {
         let block = &self.block;
         let may_be_fast = !block.is_narrow && self.modest_factors.get().is_none();
-        if may_be_fast && krylov::solve(block, side, bits, SLOW, meter)? {
+        if may_be_fast && krylov::solve(block, side, gain, SLOW, meter)? {
             return Ok(());
         }
         let most_work = MODEST * block.steps.entries();
@@ -79,7 +100,7 @@ impl LargeComponent {
         {
             return substitute(factors, side, meter);
         }
-        if self.any_factors.get().is_none() && krylov::solve(block, side, bits, FAILED, meter)? {
+        if self.any_factors.get().is_none() && krylov::solve(block, side, gain, FAILED, meter)? {
             return Ok(());
         }
         let factor = || Ok(Factors::of(block, Work::ALL, meter)?.expect("the work has no limit"));

@@ -4,25 +4,23 @@
 use multiversion::multiversion;
 
 use super::block::Block;
-use super::vectors::{add_multiple, dot, size};
+use super::vectors::{add_multiple, dot, largest, size, subtract_from};
 use crate::budget::Meter;
 use crate::error::Result;
 
-/// One solve in floats gives at most this many bits of accuracy.
-const MOST_BITS: usize = 40;
-/// Extra bits of accuracy to aim for. They are needed because the residual is measured by its norm and
-/// after a sweep, not entry by entry.
-const SPARE_BITS: usize = 5;
+/// One solve in floats reduces the residuals by at most this factor.
+const MOST_GAIN: f64 = (1_u64 << 42) as f64;
 /// A head start, counted in bits, that allows some iterations before any bit has been gained.
 const GRACE: f64 = 8.0;
 
-/// Replaces `side` by the solution, with an accuracy of about `bits` bits. Returns `false` and leaves `side` unchanged
-/// if the iteration breaks down, or as soon as it has taken more than `patience` iterations for each bit.
+/// Replaces `side` by a solution whose residuals are smaller than the largest entry of `side` by about the factor `gain`.
+/// Returns `false` and leaves `side` unchanged if the iteration breaks down, or as soon as it has taken more than
+/// `patience` iterations for each bit.
 #[multiversion(targets("x86_64+avx2"))]
 pub fn solve(
     block: &Block,
     side: &mut [f64],
-    bits: usize,
+    gain: f64,
     patience: f64,
     meter: &Meter,
 ) -> Result<bool> {
@@ -31,54 +29,70 @@ pub fn solve(
     for row in 0..rows {
         residual[row] = side[row] + block.steps.dot(row, &residual);
     }
+    let goal = (largest(side) / gain.min(MOST_GAIN)).max(largest(&residual) * f64::EPSILON);
+    let is_done = |residual: &[f64]| residual.iter().all(|entry| entry.abs() <= goal);
     let first_size = size(&residual);
-    let goal = size(side).min(first_size) / ((bits + SPARE_BITS).min(MOST_BITS) as f64).exp2();
-    let goal = goal.max(first_size * f64::EPSILON);
     let shadow: Vec<f64> = (0..rows).map(scattered).collect();
 
+    // The image of a vector is the preconditioned matrix times that vector. It is the vector minus the result of one
+    // Gauss–Seidel sweep on it with a right-hand side of 0. So each image begins as a copy of its vector.
     let mut x = vec![0.0; rows];
     let mut direction = residual.clone();
-    let mut direction_image = vec![0.0; rows];
+    let mut direction_image = residual.clone();
     let mut residual_image = vec![0.0; rows];
     let mut rho = dot(&shadow, &residual);
-    let mut least_size = first_size;
     let mut iterations = 0.0;
-    while least_size > goal {
+    let mut most_iterations = patience * GRACE;
+    while !is_done(&residual) {
         iterations += 1.0;
-        let bits_gained = (first_size / least_size).log2();
-        if !rho.is_finite() || iterations > patience * (GRACE + bits_gained) {
+        if iterations > most_iterations {
+            most_iterations = patience * (GRACE + (first_size / size(&residual)).log2());
+        }
+        if !rho.is_finite() || iterations > most_iterations {
             return Ok(false);
         }
         meter.spend(block.steps.sweep_work() * 2)?;
 
-        apply(block, &direction, &mut direction_image);
-        let alpha = rho / dot(&shadow, &direction_image);
-        add_multiple(&mut residual, -alpha, &direction_image);
-        if size(&residual) <= goal {
+        block.steps.sweep(&mut direction_image);
+        let [shadow_by_image] = subtract_from(&direction, &mut direction_image, |image, rows| {
+            [dot(&shadow[rows], image)]
+        });
+        let alpha = rho / shadow_by_image;
+        for ((residual, copy), image) in
+            residual.iter_mut().zip(&mut residual_image).zip(&direction_image)
+        {
+            *residual -= alpha * image;
+            *copy = *residual;
+        }
+        if is_done(&residual) {
             add_multiple(&mut x, alpha, &direction);
             break;
         }
 
-        apply(block, &residual, &mut residual_image);
-        let omega = dot(&residual_image, &residual) / dot(&residual_image, &residual_image);
-        for (((x, residual), direction), image) in
-            x.iter_mut().zip(&mut residual).zip(&direction).zip(&residual_image)
-        {
-            *x += alpha * direction + omega * *residual;
-            *residual -= omega * image;
-        }
-        least_size = least_size.min(size(&residual));
-
-        let next_rho = dot(&shadow, &residual);
+        block.steps.sweep(&mut residual_image);
+        let [image_by_image, residual_by_image, shadow_by_image, shadow_by_residual] =
+            subtract_from(&residual, &mut residual_image, |image, rows| {
+                let residual = &residual[rows.clone()];
+                let shadow = &shadow[rows];
+                [dot(image, image), dot(residual, image), dot(shadow, image), dot(shadow, residual)]
+            });
+        let omega = residual_by_image / image_by_image;
+        let next_rho = shadow_by_residual - omega * shadow_by_image;
         let beta = next_rho / rho * alpha / omega;
         rho = next_rho;
-        for ((direction, residual), image) in
-            direction.iter_mut().zip(&residual).zip(&direction_image)
-        {
-            *direction = residual + beta * (*direction - omega * image);
+        let images = residual_image.iter().zip(&mut direction_image);
+        let vectors = x.iter_mut().zip(&mut residual).zip(&mut direction);
+        for (((x, residual), direction), (residual_image, direction_image)) in vectors.zip(images) {
+            *x += alpha * *direction + omega * *residual;
+            *residual -= omega * residual_image;
+            *direction = *residual + beta * (*direction - omega * *direction_image);
+            *direction_image = *direction;
         }
     }
-    side.copy_from_slice(&x);
+    // Adding the residual amounts to one more sweep, after which no true residual is larger than the ones measured here.
+    for ((solution, x), residual) in side.iter_mut().zip(x).zip(residual) {
+        *solution = x + residual;
+    }
     Ok(true)
 }
 
@@ -87,15 +101,4 @@ pub fn solve(
 fn scattered(row: usize) -> f64 {
     const GOLDEN_STEP: u32 = 0x9E37_79B9;
     0.5 + f64::from((row as u32).wrapping_mul(GOLDEN_STEP)) / f64::from(u32::MAX)
-}
-
-/// Sets `image` to the preconditioned matrix times `x`. That product is `x` minus the result of one
-/// Gauss–Seidel sweep on `x` with a right-hand side of 0.
-#[inline(always)]
-fn apply(block: &Block, x: &[f64], image: &mut [f64]) {
-    image.copy_from_slice(x);
-    block.steps.sweep(image);
-    for (swept, own) in image.iter_mut().zip(x) {
-        *swept = own - *swept;
-    }
 }

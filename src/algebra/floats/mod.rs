@@ -12,7 +12,7 @@ mod proposer;
 mod state_reduction;
 mod vectors;
 
-pub use block::{Block, BlockBuilder, FloatRows};
+pub use block::{BlockBuilder, FloatRows, Shape};
 pub use component::Component;
 pub use inverse::{fundamental_matrix, product_work};
 pub use proposer::Proposer;

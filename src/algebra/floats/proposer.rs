@@ -116,6 +116,10 @@ impl Proposer {
     /// Returns an approximate solution for the right-hand side `side`. The caller needs at most `bits`
     /// bits of accuracy.
     pub fn solve(&self, side: &[f64], bits: usize, meter: &Meter) -> Result<Vec<f64>> {
+        /// Extra bits of accuracy, which are needed because a component's right-hand side includes the solutions of the
+        /// components that it leads to.
+        const SPARE_BITS: usize = 5;
+        let gain = ((bits + SPARE_BITS) as f64).exp2();
         meter.spend(self.outer.sweep_work())?;
         let mut x = vec![0.0; side.len()];
         let mut components = self.components.iter().peekable();
@@ -124,7 +128,7 @@ impl Proposer {
             if let Some((places, component)) =
                 components.next_if(|(places, _)| places.end == place + 1)
             {
-                component.solve(&mut x[places.clone()], bits, meter)?;
+                component.solve(&mut x[places.clone()], gain, meter)?;
             }
         }
 

@@ -41,26 +41,18 @@ impl<'a> InWords<'a> {
             return Ok(None);
         }
         let region = &part.region;
-        let build = || {
-            WordSolver::new(
-                &region.chain.weights,
-                &region.chain.totals,
-                &region.order,
-                &region.is_inside,
-                meter,
-            )
-        };
+        let chain = &region.chain;
+        let build = || WordSolver::new(&chain.weights, &chain.totals, &region.order, meter);
         let solver = part.cache.word_solver.get_or_try(build)?;
         Ok(solver.as_ref().map(|solver| Self { region, solver, meter }))
     }
 
     fn system(&self) -> WordSystem<'a> {
-        let Region { chain, order, is_inside, .. } = self.region;
+        let Region { chain, order, .. } = self.region;
         WordSystem {
             weights: &chain.weights,
             totals: &chain.totals,
             order,
-            is_unknown: is_inside,
             words: &self.solver.words,
         }
     }
