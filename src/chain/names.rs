@@ -28,6 +28,8 @@ impl Names<String> {
 
     /// The index of the state with each of the given names, or `None` where there is no such state.
     pub fn positions(&self, names: &[&str]) -> Vec<Option<usize>> {
+        use foldhash::HashMapExt;
+
         if let Self::Numbered { numbers, .. } = self {
             let position = |name: &&str| {
                 let number: usize = name.parse().ok()?;
@@ -36,14 +38,20 @@ impl Names<String> {
             };
             return names.iter().map(position).collect();
         }
-        let mut found: foldhash::HashMap<&str, Option<usize>> =
-            names.iter().map(|&name| (name, None)).collect();
+        if let &[name] = names {
+            return vec![self.all().iter().position(|state| state == name)];
+        }
+        // Each different name gets the index of its first mention, so that it is hashed only once.
+        let mut mentions = foldhash::HashMap::with_capacity(names.len());
+        let first_mention = |(index, &name): (usize, _)| *mentions.entry(name).or_insert(index);
+        let first_mentions: Vec<usize> = names.iter().enumerate().map(first_mention).collect();
+        let mut found = vec![None; names.len()];
         for (state, name) in self.all().iter().enumerate() {
-            if let Some(position) = found.get_mut(&name[..]) {
-                position.get_or_insert(state);
+            if let Some(&index) = mentions.get(&name[..]) {
+                found[index].get_or_insert(state);
             }
         }
-        names.iter().map(|name| found[name]).collect()
+        first_mentions.into_iter().map(|index| found[index]).collect()
     }
 }
 

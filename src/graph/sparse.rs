@@ -219,6 +219,15 @@ impl SparseBuilder {
         self.graph.end_node();
     }
 
+    /// Adds a row with the weights of an `earlier` row, in the same order, at other `columns`. These must increase.
+    #[cfg(feature = "files")]
+    pub fn push_like(&mut self, earlier: usize, columns: impl Iterator<Item = usize>) {
+        self.codes.extend_from_within(self.graph.edges(earlier));
+        columns.for_each(|column| self.graph.push_edge(column));
+        assert!(self.codes.len() == self.graph.edge_count(), "each weight has a column");
+        self.graph.end_node();
+    }
+
     pub fn entries(&self) -> usize {
         self.codes.len()
     }

@@ -205,21 +205,40 @@ impl<'a> TransitionsBuilder<'a> {
 
     /// Adds the next state, with these weights over `total`. Leaves `entries` empty.
     pub fn push(&mut self, entries: &mut Vec<(usize, UBig)>, total: UBig) -> Result<()> {
-        const MAX_TRANSITIONS: u64 = 1 << 31;
         let known_weights = self.weights.distinct_weights();
-        self.bytes += STATE_BYTES + TRANSITION_BYTES * entries.len() as u64;
-        check_count(
-            "the number of transitions",
-            self.weights.entries() + entries.len(),
-            0,
-            MAX_TRANSITIONS,
-        )?;
+        self.count(entries.len())?;
         self.weights.push_row(entries);
 
         let new_weights = self.weights.distinct_weights() - known_weights;
-        self.bytes += integer_bytes(new_weights + 2, total.bit_len());
+        self.bytes += integer_bytes(new_weights, total.bit_len());
         self.passing_bytes +=
             integer_bytes(new_weights, total.bit_len()) + integer_bytes(5 * new_weights, 0);
+        self.end_state(total)
+    }
+
+    /// Adds the next state, with the probabilities of an `earlier` state in the order of that state's successors. The new
+    /// `successors` must increase.
+    #[cfg(feature = "files")]
+    pub fn push_like(
+        &mut self,
+        earlier: usize,
+        successors: impl ExactSizeIterator<Item = usize>,
+    ) -> Result<()> {
+        self.count(successors.len())?;
+        self.weights.push_like(earlier, successors);
+        self.end_state(self.totals[earlier].clone())
+    }
+
+    /// Counts the transitions of the next state.
+    fn count(&mut self, transitions: usize) -> Result<()> {
+        const MAX_TRANSITIONS: u64 = 1 << 31;
+        self.bytes += STATE_BYTES + TRANSITION_BYTES * transitions as u64;
+        let all = self.weights.entries() + transitions;
+        check_count("the number of transitions", all, 0, MAX_TRANSITIONS)
+    }
+
+    fn end_state(&mut self, total: UBig) -> Result<()> {
+        self.bytes += integer_bytes(2, total.bit_len());
         self.meter.room_for(self.bytes + self.passing_bytes)?;
         self.totals.push(total);
         self.absorbing.push(false);

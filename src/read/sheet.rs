@@ -196,51 +196,54 @@ impl<'a> Rows<'a> {
         Self { reader: builder.from_reader(marked), separator, buffer: StringRecord::new() }
     }
 
-    /// Reads the next row that is not empty, or returns `None` at the end of the text.
+    /// Sets `row` to the next row that is not empty, or returns `false` at the end of the text.
     #[inline]
-    fn read(&mut self) -> Result<Option<Row>> {
-        while let Some(row) = self.read_record()? {
+    fn read(&mut self, row: &mut Row) -> Result<bool> {
+        while self.read_record(row)? {
             // Excel declares its separator in a line such as `sep=;`.
             let is_declaration = row.cells.len() == 1
                 && row.cell(0).trim_end_matches([',', ';', '|']).eq_ignore_ascii_case("sep=");
-            if !is_declaration && !row.filled().all(|(_, cell)| is_ruling(cell)) {
-                return Ok(Some(row));
+            let is_data = row.text.bytes().any(|byte| !RULING.contains(&byte))
+                || !row.filled().all(|(_, cell)| is_ruling(cell));
+            if is_data && !is_declaration {
+                return Ok(true);
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
-    /// Reads the next record, which may be empty, or returns `None` at the end of the text.
+    /// Sets `row` to the next record, which may be empty, or returns `false` at the end of the text.
     #[inline]
-    fn read_record(&mut self) -> Result<Option<Row>> {
+    fn read_record(&mut self, row: &mut Row) -> Result<bool> {
         let is_read = self.reader.read_record(&mut self.buffer);
         let next_line = self.reader.position().line() as usize;
         match is_read.map_err(csv::Error::into_kind) {
             Ok(true) if self.buffer.as_slice() != END_MARK => {}
-            Ok(_) => return Ok(None),
+            Ok(_) => return Ok(false),
             Err(ErrorKind::Io(error)) => return Err(io_error(&error)),
             Err(_) => return Err(not_text().on_line(next_line - 1)),
         }
 
         let text = self.buffer.as_slice();
-        let mut row = Row {
-            line: next_line - 1,
-            text: String::with_capacity(text.len()),
-            cells: Vec::with_capacity(self.buffer.len().min(text.len())),
-            ..Row::default()
-        };
+        row.line = next_line - 1;
+        row.width = 0;
+        row.text.clear();
+        row.text.reserve_exact(text.len());
+        row.cells.clear();
+        row.cells.reserve_exact(self.buffer.len().min(text.len()));
         // Nearly every row of a large file has nothing to trim, and no line end within a cell.
         let is_plain = text.bytes().fold(true, |all, byte| all & byte.is_ascii_graphic());
         if is_plain && self.separator != b' ' {
             row.text.push_str(text);
             row.width = self.buffer.len();
-            for column in 0..row.width {
-                let cell = self.buffer.range(column).expect("the column is within the record");
+            let mut end = 0;
+            for (column, cell) in self.buffer.as_byte_record().iter().enumerate() {
+                end += cell.len();
                 if !cell.is_empty() {
-                    row.cells.push((column as u32, cell.end as u32));
+                    row.cells.push((column as u32, end as u32));
                 }
             }
-            return Ok(Some(row));
+            return Ok(true);
         }
 
         let inner_line_ends = text.bytes().filter(|&byte| byte == b'\n').count();
@@ -257,7 +260,7 @@ impl<'a> Rows<'a> {
         } else {
             self.buffer.iter().enumerate().for_each(|(column, cell)| row.push(column, cell));
         }
-        Ok(Some(row))
+        Ok(true)
     }
 
     /// Whether a quoted cell of several lines seems to have absorbed other rows by mistake. It does if a later line has
@@ -277,13 +280,68 @@ impl Iterator for Rows<'_> {
     type Item = Result<Row>;
 
     fn next(&mut self) -> Option<Result<Row>> {
-        self.read().transpose()
+        let mut row = Row::default();
+        self.read(&mut row).map(|is_read| is_read.then_some(row)).transpose()
     }
 }
 
+/// The rows of a table from any source: first some that are already in memory, and then those of a text.
+pub struct Sheet<'a> {
+    listed: Box<dyn Iterator<Item = Result<Row>> + 'a>,
+    text: Option<Rows<'a>>,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn of_text(stream: Stream<'a>, separator: u8) -> Self {
+        Self { text: Some(Rows::new(stream, separator)), ..Self::of_rows(Vec::new()) }
+    }
+
+    pub fn of_rows(rows: Vec<Row>) -> Self {
+        Self::listed(rows.into_iter().map(Ok))
+    }
+
+    pub fn listed(rows: impl Iterator<Item = Result<Row>> + 'a) -> Self {
+        Self { listed: Box::new(rows), text: None }
+    }
+
+    /// Takes the next `count` rows, or as many as there are.
+    pub fn first_rows(&mut self, count: usize) -> Result<Vec<Row>> {
+        self.take(count).collect()
+    }
+
+    /// Puts some `rows` back in front of the others.
+    pub fn after(self, rows: Vec<Row>) -> Self {
+        Self { listed: Box::new(rows.into_iter().map(Ok).chain(self.listed)), ..self }
+    }
+
+    /// Calls `read` with each row. This is quicker than iterating, since the rows of a text share their memory.
+    pub fn for_each_row(self, mut read: impl FnMut(&Row) -> Result<()>) -> Result<()> {
+        for row in self.listed {
+            read(&row?)?;
+        }
+        let Some(mut text) = self.text else { return Ok(()) };
+        let mut row = Row::default();
+        while text.read(&mut row)? {
+            read(&row)?;
+        }
+        Ok(())
+    }
+}
+
+impl Iterator for Sheet<'_> {
+    type Item = Result<Row>;
+
+    fn next(&mut self) -> Option<Result<Row>> {
+        self.listed.next().or_else(|| self.text.as_mut()?.next())
+    }
+}
+
+/// The characters of a horizontal rule.
+const RULING: [u8; 3] = *b"-:+";
+
 /// Whether a cell is a horizontal rule, like the `---` under the header of a Markdown table.
 fn is_ruling(cell: &str) -> bool {
-    cell.chars().all(|letter| matches!(letter, '-' | ':' | '+')) && cell.contains("---")
+    cell.bytes().all(|byte| RULING.contains(&byte)) && cell.contains("---")
 }
 
 fn stray_quote(fault: &str) -> Error {

@@ -12,7 +12,7 @@ use crate::chain::Names;
 use crate::error::Result;
 use crate::number::excerpt;
 use crate::read::data::{json, yaml};
-use crate::read::sheet::{Row, Rows};
+use crate::read::sheet::Sheet;
 use crate::read::source::{self, Stream};
 use crate::read::table::roles::{self, Role};
 use crate::read::text::unreadable;
@@ -41,7 +41,7 @@ pub fn read_steps(
         }
         let names = if is_workbook {
             let rows = workbook::rows(&source::whole(bytes, MAX_WHOLE)?, sheet.as_deref())?;
-            sequences::of_rows(rows.into_iter().map(Ok), steps)
+            sequences::of_rows(Sheet::of_rows(rows), steps)
         } else {
             sequences::of_text(head, bytes, steps)
         };
@@ -56,7 +56,7 @@ pub fn read_steps(
         if rows.iter().all(|row| row.has_typed_numbers) {
             steps.take_point_as_decimal();
         }
-        return read_sheet(rows.into_iter().map(Ok), false, steps).map(Names::from);
+        return read_sheet(Sheet::of_rows(rows), false, steps).map(Names::from);
     }
     let format = Format::of(name, head, &steps.settings.columns)?;
     match format {
@@ -67,7 +67,7 @@ pub fn read_steps(
         Format::Drn => drn::read(Stream::new(bytes), steps),
         Format::MatrixMarket => matrix_market::read(Stream::new(bytes), steps),
         Format::Sheet { separator } => {
-            read_sheet(Rows::new(Stream::new(bytes), separator), separator == b' ', steps)
+            read_sheet(Sheet::of_text(Stream::new(bytes), separator), separator == b' ', steps)
                 .map(Names::from)
         }
         Format::Json | Format::Yaml | Format::Code => {
@@ -84,12 +84,8 @@ pub fn read_steps(
 }
 
 /// Reads a table of transitions if one of the first rows is the header of one, and otherwise reads a matrix.
-fn read_sheet(
-    mut rows: impl Iterator<Item = Result<Row>>,
-    is_spaced: bool,
-    steps: &mut Steps,
-) -> Result<Vec<String>> {
-    let mut held = rows.by_ref().take(MOST_TITLES).collect::<Result<Vec<Row>>>()?;
+fn read_sheet(mut rows: Sheet, is_spaced: bool, steps: &mut Steps) -> Result<Vec<String>> {
+    let mut held = rows.first_rows(MOST_TITLES)?;
     if let Some(row) = held.iter().find(|row| sequences::is_observed(row)) {
         let fault = unreadable!(
             "`{}` belongs to neither a matrix nor a table of transitions",
@@ -108,7 +104,7 @@ fn read_sheet(
         for title in held.drain(..header) {
             steps.remarks.skip(title.line, &title.text())?;
         }
-        return step_table::read(held.into_iter().map(Ok).chain(rows), States::default(), steps);
+        return step_table::read(rows.after(held), States::default(), steps);
     }
     let settings = &steps.settings;
     let assigns_ends =

@@ -13,7 +13,7 @@ use crate::chain::Shares;
 use crate::error::Result;
 use crate::number::{Fraction, excerpt};
 use crate::read::numbers::is_number;
-use crate::read::sheet::Row;
+use crate::read::sheet::{Row, Sheet};
 use crate::read::text::{OnLine, unreadable};
 use crate::read::tree::{Entry, Keys, Node, Value};
 
@@ -48,7 +48,7 @@ pub fn read(tree: &Node, states: Option<&Node>, steps: &mut Steps) -> Result<Vec
         }
         Value::List(items) if items.iter().all(|item| matches!(item.value, Value::Map(_))) => {
             step_table::read(
-                records(items)?.into_iter().map(Ok),
+                Sheet::of_rows(records(items)?),
                 States::listed(rows, data.line)?,
                 steps,
             )
@@ -66,7 +66,7 @@ pub fn read(tree: &Node, states: Option<&Node>, steps: &mut Steps) -> Result<Vec
             }
             let listed = rows.filter(|_| columns.is_none());
             step_table::read(
-                [Ok(header)].into_iter().chain(items.iter().map(row)),
+                Sheet::listed(items.iter().map(row)).after(vec![header]),
                 States::listed(listed, data.line)?,
                 steps,
             )

@@ -307,7 +307,11 @@ impl<'a> Ledger<'a> {
             })?
         } else {
             let text = source::decode(&bytes)?;
-            let lines = text.split(['\n', '\r']).filter(|line| !line.is_empty()).count();
+            let lines = text
+                .as_bytes()
+                .split(|byte| b"\n\r".contains(byte))
+                .filter(|line| !line.is_empty())
+                .count();
             self.meter.room_for(ROW_BYTES * lines as u64 + COPIES * text.len() as u64)?;
             sheet::rows_of_text(&text, separator_by_shape(&text))?
         };

@@ -4,7 +4,7 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::steps::{Step, Steps};
+use super::steps::{Step, Steps, spread};
 use super::totals::{common_whole, is_about};
 use crate::budget::integer_bytes;
 use crate::error::{Error, Result, with_decimal};
@@ -40,11 +40,15 @@ pub fn transitions(
     if !steps.steps.is_sorted_by_key(|step| step.from) {
         steps.steps.sort_unstable_by_key(|step| step.from);
     }
+    for row in steps.steps.chunk_by_mut(|a, b| a.from == b.from) {
+        row.sort_unstable_by_key(|step| step.to);
+    }
     let meter = steps.meter.clone();
     let mut builder = TransitionsBuilder::new(states, steps.steps.len(), &meter)?;
     builder.hold(steps.bytes / 2);
     let mut misses = Misses::default();
     let mut weights = Vec::new();
+    let mut recent = RecentRows::new();
     let mut rest = &steps.steps[..];
     for state in 0..states {
         let length = rest.iter().take_while(|step| step.from as usize == state).count();
@@ -54,9 +58,21 @@ pub fn transitions(
             builder.push_absorbing()?;
             continue;
         }
+        let mut slot = recent.slot_for(row);
+        if let Some(known) = &mut slot
+            && has_same_chances(known, row)
+        {
+            builder.push_like(known[0].from as usize, row.iter().map(|step| step.to as usize))?;
+            **known = row;
+            continue;
+        }
         let total = row_weights(row, steps, name, &mut weights)?;
         let sum = sum_of_weights(&weights);
-        if sum != total {
+        if sum == total {
+            if let Some(slot) = slot {
+                *slot = row;
+            }
+        } else {
             let has_floats = row.iter().any(|step| steps.chance(step).is_decimal());
             if has_floats && is_rounding(&state, &weights, &total) {
                 let miss =
@@ -74,6 +90,34 @@ pub fn transitions(
         misses.settle(states, name, steps)?;
     }
     builder.finish()
+}
+
+/// A cache of recent rows that sum to 1. Most rows of a large model repeat the probabilities of an earlier row, whose
+/// weights can then be copied.
+struct RecentRows<'a> {
+    slots: Vec<&'a [Step]>,
+}
+
+impl<'a> RecentRows<'a> {
+    const SLOT_BITS: u32 = 10;
+
+    fn new() -> Self {
+        Self { slots: vec![&[]; 1 << Self::SLOT_BITS] }
+    }
+
+    /// The slot for rows with the probabilities of this one. A row has none if it is empty or repeats a successor.
+    fn slot_for(&mut self, row: &[Step]) -> Option<&mut &'a [Step]> {
+        if row.is_empty() || !row.is_sorted_by(|step, next| step.to < next.to) {
+            return None;
+        }
+        let hash =
+            row.iter().fold(1, |hash, step| spread(hash + u64::from(step.chance), u32::BITS));
+        Some(&mut self.slots[spread(hash, Self::SLOT_BITS) as usize])
+    }
+}
+
+fn has_same_chances(row: &[Step], other: &[Step]) -> bool {
+    row.len() == other.len() && row.iter().zip(other).all(|(a, b)| a.chance == b.chance)
 }
 
 /// Appends a row's weights, and returns the common denominator that they are over.

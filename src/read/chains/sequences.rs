@@ -8,7 +8,7 @@ use super::step_table::MOST_TITLES;
 use super::steps::Steps;
 use super::{paths, wide};
 use crate::error::Result;
-use crate::read::sheet::{Row, Rows};
+use crate::read::sheet::{Row, Rows, Sheet};
 use crate::read::source::{self, Stream};
 use crate::read::table::cells::{Table, separator_by_shape};
 use crate::read::table::roles::{self, Role};
@@ -28,7 +28,7 @@ pub fn of_text(head: &[u8], text: impl Read, steps: &mut Steps) -> Result<Vec<St
     let first_rows: Vec<Row> =
         Rows::new(Stream::new(head.as_bytes()), separator).take(MOST_TITLES).flatten().collect();
     if header_place(&first_rows, steps)?.is_some() {
-        return of_rows(Rows::new(Stream::new(text), separator), steps);
+        return of_rows(Sheet::of_text(Stream::new(text), separator), steps);
     }
     let bytes = steps.read_whole(text, MAX_LINES_BYTES, PATH_BYTES)?;
     let text = source::decode(&bytes)?;
@@ -45,17 +45,10 @@ fn sole_cell(line: &str) -> &str {
 }
 
 /// Reads the rows of a sheet. Fills in the `steps`, and returns the states' names.
-pub fn of_rows(
-    mut rows: impl Iterator<Item = Result<Row>>,
-    steps: &mut Steps,
-) -> Result<Vec<String>> {
-    let mut first_rows = rows.by_ref().take(MOST_TITLES).collect::<Result<Vec<Row>>>()?;
+pub fn of_rows(mut rows: Sheet, steps: &mut Steps) -> Result<Vec<String>> {
+    let mut first_rows = rows.first_rows(MOST_TITLES)?;
     let Some(place) = header_place(&first_rows, steps)? else {
-        let lines = first_rows
-            .into_iter()
-            .map(Ok)
-            .chain(rows)
-            .map(|row| row.map(|row| (row.text(), row.line)));
+        let lines = rows.after(first_rows).map(|row| row.map(|row| (row.text(), row.line)));
         let lines = lines.collect::<Result<Vec<(String, usize)>>>()?;
         return paths::of_lines(
             lines.iter().map(|(text, line)| (&text[..], *line)),
@@ -68,7 +61,7 @@ pub fn of_rows(
     }
     let header = first_rows.remove(0);
     steps.headers.push(header.clone());
-    let table = Table::read(header, first_rows.into_iter().map(Ok).chain(rows), &steps.meter)?;
+    let table = Table::read(header, rows.after(first_rows), &steps.meter)?;
     let columns = &steps.settings.columns;
     let tally =
         match (Header::of(&table.header, columns), paths::path_column(&table.header, columns)) {

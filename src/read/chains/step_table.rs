@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::number::excerpt;
 use crate::read::numbers::{has_digit, integer, is_number};
 use crate::read::prose::{is_among, words, years_of_title};
-use crate::read::sheet::{Row, Rows, SEPARATORS_WITH_SPACE, is_comment, may_cut};
+use crate::read::sheet::{Row, Rows, SEPARATORS_WITH_SPACE, Sheet, is_comment, may_cut};
 use crate::read::source::Stream;
 use crate::read::table::roles::{self, Columns, Role};
 use crate::read::text::{OnLine, unreadable};
@@ -313,24 +313,16 @@ fn weight_column(names: &Row, named: &[usize], steps: &Steps) -> Result<Option<u
 }
 
 /// Fills in the `steps`, and returns the states' names. The first of the `rows` is the header.
-pub fn read(
-    rows: impl Iterator<Item = Result<Row>>,
-    mut states: States,
-    steps: &mut Steps,
-) -> Result<Vec<String>> {
-    let mut rows = rows.peekable();
+pub fn read(mut rows: Sheet, mut states: States, steps: &mut Steps) -> Result<Vec<String>> {
     let Some(names) = rows.next().transpose()? else { return states.finish(steps) };
     let line = names.line;
     if ends(&names, &steps.settings.columns).is_none() {
         return Err(roles::missing(&[Role::From, Role::To], &names));
     }
-    let mut header =
-        Header::new(names, rows.peek().and_then(|row| row.as_ref().ok()), steps).on_line(line)?;
+    let below = rows.first_rows(1)?;
+    let mut header = Header::new(names, below.first(), steps).on_line(line)?;
     steps.has_named_ends = true;
-    for row in rows {
-        let row = row?;
-        header.read(&row, &mut states, steps).on_line(row.line)?;
-    }
+    rows.after(below).for_each_row(|row| header.read(row, &mut states, steps).on_line(row.line))?;
     if states.len() == 0 {
         return Err(unreadable!("found no step under the header").on_line(line));
     }

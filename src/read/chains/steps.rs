@@ -312,10 +312,8 @@ impl Steps {
 
     #[inline]
     fn code_of_short(&mut self, decimal: ShortDecimal) -> u32 {
-        /// Multiplying by `2^64` over the golden ratio spreads nearby numbers over the leading bits.
-        const SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
-        let hash = (decimal.digits ^ u64::from(decimal.places) << u32::BITS).wrapping_mul(SPREAD);
-        let code = &mut self.recent_codes[(hash >> (u64::BITS - SLOT_BITS)) as usize];
+        let key = decimal.digits ^ u64::from(decimal.places) << u32::BITS;
+        let code = &mut self.recent_codes[spread(key, SLOT_BITS) as usize];
         let known = self.chances.get(*code as usize).and_then(|chance| chance.as_ref()?.short());
         if known != Some(decimal) {
             *code = self.chances.len() as u32;
@@ -352,6 +350,14 @@ impl Steps {
         }
         Ok(code)
     }
+}
+
+/// A hash of `key` that has this many `bits`.
+#[inline]
+pub fn spread(key: u64, bits: u32) -> u64 {
+    /// Multiplying by `2^64` over the golden ratio spreads nearby numbers over the leading bits.
+    const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
+    key.wrapping_mul(GOLDEN) >> (u64::BITS - bits)
 }
 
 fn has_no_letter_but_p(text: &str) -> bool {

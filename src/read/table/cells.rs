@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::budget::Meter;
 use crate::error::{Result, check_count};
 use crate::number::excerpt;
-use crate::read::sheet::{Row, Rows, SEPARATORS};
+use crate::read::sheet::{Row, Rows, SEPARATORS, Sheet, may_cut};
 use crate::read::source::Stream;
 use crate::read::text::{OnLine, unreadable};
 
@@ -14,6 +14,9 @@ use crate::read::text::{OnLine, unreadable};
 pub fn separator_by_shape(head: &str) -> u8 {
     const ROWS_SEEN: usize = 200;
     let regular_rows = |separator: u8| {
+        if !may_cut(separator, head) {
+            return 0;
+        }
         let mut counts: HashMap<usize, usize> = HashMap::new();
         for row in Rows::new(Stream::new(head.as_bytes()), separator).take(ROWS_SEEN).flatten() {
             *counts.entry(row.width()).or_default() += usize::from(row.width() > 1);
@@ -94,11 +97,7 @@ pub struct Table {
 
 impl Table {
     /// Reads the `rows` below a `header`. A row that repeats the header is left out.
-    pub fn read(
-        header: Row,
-        rows: impl Iterator<Item = Result<Row>>,
-        meter: &Meter,
-    ) -> Result<Self> {
+    pub fn read(header: Row, rows: Sheet, meter: &Meter) -> Result<Self> {
         /// The memory of a row apart from its cells, with that of putting a log in order.
         const ROW_BYTES: usize = 100;
         const MAX_TEXT: u64 = 2 << 30;
@@ -108,10 +107,9 @@ impl Table {
             lines: Vec::new(),
         };
         let mut text_bytes = 0;
-        for row in rows {
-            let row = row?;
-            if row.filled().eq(table.header.filled()) {
-                continue;
+        rows.for_each_row(|row| {
+            if row.has_cells_of(&table.header) {
+                return Ok(());
             }
             if row.filled().next_back().is_some_and(|(column, _)| column >= table.columns.len()) {
                 return Err(table.misfit(&row.text())).on_line(row.line);
@@ -123,8 +121,8 @@ impl Table {
             }
             table.lines.push(row.line);
             check_count("the size of a table in bytes", text_bytes, 0, MAX_TEXT)?;
-            meter.room_for((2 * text_bytes + ROW_BYTES * table.lines.len()) as u64)?;
-        }
+            meter.room_for((2 * text_bytes + ROW_BYTES * table.lines.len()) as u64)
+        })?;
         Ok(table)
     }
 
