@@ -26,7 +26,7 @@ pub(crate) struct ShortDecimal {
 
 impl ShortDecimal {
     /// Parses a text such as `12`, `0.25` or `2.5e-01`. Returns `None` for any other form, or if it has too many digits.
-    #[inline]
+    #[inline(always)]
     pub fn parse(text: &[u8]) -> Option<Self> {
         let (mantissa, exponent) = match text {
             [mantissa @ .., b'e', b'-', tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
@@ -67,17 +67,18 @@ pub(crate) fn power_of_ten(exponent: usize) -> UBig {
 
 /// The number whose decimal digits are those of `leading` followed by `text`. Returns `None` if the text has anything but
 /// digits, or if the number does not fit.
-#[inline]
+#[inline(always)]
 fn appended(leading: u64, text: &[u8]) -> Option<u64> {
     let (eights, rest) = text.as_chunks::<8>();
     let mut number = leading;
     for &eight in eights {
         number = number.checked_mul(100_000_000)?.checked_add(eight_digits(eight)?)?;
     }
+    let mut last_digits = 0;
     for &byte in rest {
-        number = number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?.into())?;
+        last_digits = 10 * last_digits + char::from(byte).to_digit(10)?;
     }
-    Some(number)
+    number.checked_mul(POWERS_OF_TEN[rest.len()] as u64)?.checked_add(last_digits.into())
 }
 
 /// The value of eight decimal digits. They are loaded as one word, in which neighbours are joined into pairs, then into

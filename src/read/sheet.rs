@@ -50,11 +50,15 @@ impl Row {
     }
 
     /// The text of a cell, trimmed; empty past the end of the row.
-    #[inline]
+    #[inline(always)]
     pub fn cell(&self, column: usize) -> &str {
         if column < self.width && self.cells.len() == self.width {
             return self.filled_cell(column).1;
         }
+        self.cell_among_gaps(column)
+    }
+
+    fn cell_among_gaps(&self, column: usize) -> &str {
         self.cells
             .binary_search_by_key(&column, |&(column, _)| column as usize)
             .map_or("", |place| self.filled_cell(place).1)

@@ -391,3 +391,71 @@ fn removal_effects_past_the_limit_leave_most_of_the_budget() {
     assert!(matches!(removal.without.decimal(12), Err(ladderchain::Error::TooCostly { .. })));
     assert!(chain.length().variance().unwrap().decimal(12).is_ok());
 }
+
+/// The values of all states over a horizon, by plain backward induction with 300 bits after the point.
+fn plain_induction(
+    edges: &[(u32, u32, u64)],
+    rewards: &[i64],
+    goal: Option<u32>,
+    horizon: u64,
+) -> Vec<Q> {
+    let one = BigInt::from(1) << 300_usize;
+    let mut totals = vec![0_u128; rewards.len()];
+    edges.iter().for_each(|&(from, _, weight)| totals[from as usize] += u128::from(weight));
+    let mut values = vec![BigInt::ZERO; rewards.len()];
+    for step in 0..=horizon {
+        let mut sums = vec![BigInt::ZERO; rewards.len()];
+        edges
+            .iter()
+            .for_each(|&(from, to, weight)| sums[from as usize] += &values[to as usize] * weight);
+        for state in (0..rewards.len()).filter(|_| step > 0) {
+            values[state] = &sums[state] / totals[state] + &one * rewards[state];
+        }
+        if let Some(goal) = goal {
+            values[goal as usize] = one.clone();
+        }
+    }
+    values.into_iter().map(|units| Q::new(units, one.clone())).collect()
+}
+
+/// These chains are large enough for leaps. The first two mix quickly, and the last is a slow ring.
+#[test]
+fn a_horizon_with_leaps_agrees_with_plain_steps() {
+    const STATES: u32 = 150;
+    let ring = |from: u32| {
+        [
+            (from, (from + 1) % STATES, 7),
+            (from, (from + STATES - 1) % STATES, 6),
+            (from, STATES, u64::from(from == 9)),
+        ]
+    };
+    let ring: Vec<_> = (0..STATES).flat_map(ring).filter(|&(.., weight)| weight > 0).collect();
+    let slack = q(1, 2).pow(250);
+    for mut edges in
+        [mixing(STATES, 5, &[(STATES, 1)]), mixing(STATES, 1 << 50, &[(STATES, 1)]), ring]
+    {
+        edges.push((STATES, STATES, 1));
+        let chain = Chain::from_weighted_edges(0, edges.iter().copied()).unwrap();
+        let rewards: Vec<i64> =
+            (0..=i64::from(STATES)).map(|state| state * state % 1_009 - 400).collect();
+        for horizon in [9, 31, 60, 700] {
+            let totals = plain_induction(&edges, &rewards, None, horizon);
+            let chances = plain_induction(&edges, &vec![0; rewards.len()], Some(STATES), horizon);
+            for places in [0, 6, 12, 20] {
+                let is_within = |figure: &Figure, truth: &Q| {
+                    let bounds = figure.enclosure(places).unwrap();
+                    let [lower, upper] = [bounds.lower().as_ref(), bounds.upper().as_ref()];
+                    lower - &slack <= *truth
+                        && *truth <= upper + &slack
+                        && upper - lower < q(1, 10).pow(places as i32)
+                };
+                let earning = chain.rewards(|&state| rewards[state as usize]).unwrap();
+                assert!(is_within(&earning.with_horizon(horizon).total().unwrap(), &totals[0]));
+                let each = chain.reach_chance_from_each_by(&STATES, horizon).unwrap();
+                for (&state, figure) in chain.states().iter().zip(&each) {
+                    assert!(is_within(figure, &chances[state as usize]), "{state} at {horizon}");
+                }
+            }
+        }
+    }
+}

@@ -179,8 +179,8 @@ impl Horizon {
         let (numer, denom) = self.discount.magnitudes();
         let error = HorizonError::of(steps, &self.discount);
         // The error of extrapolating grows with the square of the steps.
-        let shortcut =
-            Shortcut { step_error: HorizonError::OF_A_STEP, spare_bits: 2 * steps.bit_len() + 6 };
+        let spare_bits = 2 * steps.bit_len() + 6;
+        let shortcut = Shortcut { step_error: HorizonError::OF_A_STEP, spare_bits, leaps: None };
         let shortcut = self.is_contracting_chain().then_some(shortcut);
         let spare_bits = shortcut.as_ref().map_or(error.bits, |shortcut| shortcut.spare_bits);
         let unit_bits = bits.saturating_add(spare_bits).saturating_add(2);
@@ -201,7 +201,7 @@ impl Horizon {
         };
         let error = UBig::ONE << error.bits;
         let induction = Induction { steps, step_work, unit_bits, error, shortcut };
-        induction.run(self.at_the_end(&unit), step, IBig::clone, meter)
+        induction.run(self.at_the_end(&unit), step, meter)
     }
 
     fn at_the_end(&self, unit: &UBig) -> Vec<IBig> {

@@ -5,12 +5,13 @@ use dashu_int::{IBig, UBig};
 use num_traits::One;
 
 use super::Horizon;
-use super::induction::{Induction, Shortcut};
+use super::induction::{Induction, Leaps, Shortcut};
 use crate::budget::{Meter, Work};
 use crate::engine::choices::Estimate;
 use crate::error::Result;
 use crate::number::Fraction;
-use crate::proof::fixed_matrix::{BITS, FixedMatrix, Limbs};
+use crate::proof::fixed_matrix::{BITS, FixedMatrix};
+use crate::proof::trend::Trend;
 
 impl Horizon {
     /// The work of one step in words.
@@ -35,6 +36,8 @@ impl Horizon {
         /// The memory for the matrix and for the vectors, by transition and by state.
         const TRANSITION_BYTES: usize = 16;
         const STATE_BYTES: usize = 200;
+        /// If a step takes less work than this, a leap would save less than it takes to prepare.
+        const LEAST_FOR_LEAPS: Work = Work(1_000);
         // No value exceeds the number of steps times the greatest reward, and a difference of two has one more bit.
         let whole_bits = steps.bit_len() + self.earnings.whole_bits() + 2;
         let Some(unit_bits) = BITS.checked_sub(whole_bits) else { return Ok(None) };
@@ -47,7 +50,7 @@ impl Horizon {
             TRANSITION_BYTES * self.rows.weights.entries() + STATE_BYTES * self.is_goal.len();
         meter.charge(step * 4 + Work::CALL * self.rows.states(), bytes as u64)?;
         let matrix = FixedMatrix::new(&self.rows.weights, &self.rows.totals, &self.discount);
-        let step_error = matrix.row_error + 1;
+        let step_error = matrix.row_error() + 1;
         let error = UBig::from(step_error) * steps;
         if error.bit_len() > spare_bits {
             return Ok(None);
@@ -57,14 +60,16 @@ impl Horizon {
         let short =
             |units: &IBig| i128::try_from(units).expect("the unit leaves room for every value");
         let rewards: Vec<i128> = self.rewards_in(&unit).iter().map(short).collect();
-        let at_the_end =
-            self.at_the_end(&unit).iter().map(|units| Limbs::of(short(units))).collect();
-        let shortcut = self.players.is_none().then_some(Shortcut { step_error, spare_bits });
+        let at_the_end = self.at_the_end(&unit).iter().map(short).collect();
+        let leap = |trend: &Trend<i128>, steps: u64| trend.leap(steps, &matrix, &self.is_goal);
+        let leaps = Leaps { longest_row: matrix.longest_row, step_work: step / 2, leap: &leap };
+        let leaps = (step >= LEAST_FOR_LEAPS).then_some(leaps);
+        let shortcut = self.players.is_none().then_some(Shortcut { step_error, spare_bits, leaps });
         let induction = Induction { steps, step_work: step, unit_bits, error, shortcut };
-        let step = |later: &[Limbs], values: &mut [Limbs]| {
+        let step = |later: &[i128], values: &mut [i128]| {
             self.step_in_words(&matrix, &rewards, later, values)
         };
-        induction.run(at_the_end, step, |value| value.get().into(), meter).map(Some)
+        induction.run(at_the_end, step, meter).map(Some)
     }
 
     /// Sets `values` to those one step before the `later` ones. It leaves goals and stopped states as they are.
@@ -72,14 +77,14 @@ impl Horizon {
         &self,
         matrix: &FixedMatrix,
         rewards: &[i128],
-        later: &[Limbs],
-        values: &mut [Limbs],
+        later: &[i128],
+        values: &mut [i128],
     ) {
         if self.players.is_none() {
             let states = values.iter_mut().zip(self.earnings.codes()).zip(&self.is_goal);
             for (state, ((value, &code), &is_goal)) in states.enumerate() {
                 if !is_goal {
-                    *value = Limbs::of(rewards[code as usize] + matrix.dot(state, later));
+                    *value = rewards[code as usize] + matrix.dot(state, later);
                 }
             }
             return;
@@ -94,7 +99,7 @@ impl Horizon {
                 let worth = rewards[self.earnings.code(row)] + matrix.dot(row, later);
                 best = if maximizes { best.max(worth) } else { best.min(worth) };
             }
-            *value = Limbs::of(best);
+            *value = best;
         }
     }
 }

@@ -380,9 +380,12 @@ impl<'a> Ledger<'a> {
             );
             return Err(fault.settled_by("for a chain in p", "p").on_line(row.line));
         }
+        // Rewards often repeat, so each is converted to a fraction only once.
+        let mut fractions = foldhash::HashMap::default();
         for cell in &cells.steps {
-            let reward = cells.chance(cell).fraction();
-            self.add(columns[cell.to as usize], place(cell.from as usize), &reward);
+            let reward =
+                fractions.entry(cell.chance).or_insert_with(|| cells.chance(cell).fraction());
+            self.add(columns[cell.to as usize], place(cell.from as usize), reward);
         }
         let left_out = (0..is_named.len()).filter(|&state| is_by_state && !is_named[state]);
         let left_out: Vec<String> = left_out

@@ -1,6 +1,8 @@
 //! Builds the transition matrix from a file's transitions. A row that does not sum to 1 is either rescaled with a
 //! remark, or causes an error.
 
+use std::ops::RangeInclusive;
+
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
@@ -37,12 +39,7 @@ pub fn transitions(
     if steps.settings.normalize {
         steps.refuse_thousands()?;
     }
-    if !steps.steps.is_sorted_by_key(|step| step.from) {
-        steps.steps.sort_unstable_by_key(|step| step.from);
-    }
-    for row in steps.steps.chunk_by_mut(|a, b| a.from == b.from) {
-        row.sort_unstable_by_key(|step| step.to);
-    }
+    steps.sort(states)?;
     let meter = steps.meter.clone();
     let mut builder = TransitionsBuilder::new(states, steps.steps.len(), &meter)?;
     builder.hold(steps.bytes / 2);
@@ -105,9 +102,11 @@ impl<'a> RecentRows<'a> {
         Self { slots: vec![&[]; 1 << Self::SLOT_BITS] }
     }
 
-    /// The slot for rows with the probabilities of this one. A row has none if it is empty or repeats a successor.
+    /// The slot for rows with the probabilities of this one. A row has none if it is empty or long, or if it repeats
+    /// a successor.
     fn slot_for(&mut self, row: &[Step]) -> Option<&mut &'a [Step]> {
-        if row.is_empty() || !row.is_sorted_by(|step, next| step.to < next.to) {
+        const LENGTHS: RangeInclusive<usize> = 1..=200;
+        if !LENGTHS.contains(&row.len()) || !row.is_sorted_by(|step, next| step.to < next.to) {
             return None;
         }
         let hash =

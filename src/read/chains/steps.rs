@@ -27,7 +27,7 @@ const SLOT_BITS: u32 = 10;
 /// The states that have each label, in order.
 pub type Labelled = HashMap<String, Vec<usize>>;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Step {
     pub from: u32,
     pub to: u32,
@@ -226,6 +226,27 @@ impl Steps {
         Ok(options)
     }
 
+    /// Sorts the transitions by their sources, which are less than `states`, and then by their destinations.
+    pub fn sort(&mut self, states: usize) -> Result<()> {
+        if !self.steps.is_sorted_by_key(|step| step.from) {
+            // This is a counting sort.
+            self.meter.room_for(self.bytes + size_of_val(&self.steps[..]) as u64)?;
+            let mut places = vec![0; states + 1];
+            self.steps.iter().for_each(|step| places[step.from as usize + 1] += 1);
+            (1..states).for_each(|state| places[state] += places[state - 1]);
+            let mut sorted = vec![Step::default(); self.steps.len()];
+            for &step in &self.steps {
+                sorted[places[step.from as usize]] = step;
+                places[step.from as usize] += 1;
+            }
+            self.steps = sorted;
+        }
+        for row in self.steps.chunk_by_mut(|a, b| a.from == b.from) {
+            row.sort_unstable_by_key(|step| step.to);
+        }
+        Ok(())
+    }
+
     /// The probability or weight of a transition.
     #[inline]
     pub fn chance(&self, step: &Step) -> &Chance {
@@ -310,7 +331,7 @@ impl Steps {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn code_of_short(&mut self, decimal: ShortDecimal) -> u32 {
         let key = decimal.digits ^ u64::from(decimal.places) << u32::BITS;
         let code = &mut self.recent_codes[spread(key, SLOT_BITS) as usize];

@@ -46,7 +46,8 @@ impl WorkFlags {
     /// is a terminal.
     pub fn run<T>(&self, work: impl FnOnce(Budget) -> Outcome<T>) -> Outcome<T> {
         if let Some(threads) = self.threads {
-            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
+            pool.use_current_thread().build_global()?;
         }
         let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%")?;
         let bar = ProgressBar::new(BAR_STEPS).with_style(style);
