@@ -32,6 +32,7 @@ mod report;
 #[cfg(feature = "files")]
 mod serial;
 mod simulate;
+mod sorting;
 mod statistics;
 mod threads;
 

@@ -8,6 +8,7 @@ use super::prices::{Prices, Walk};
 use super::wall::Wall;
 use crate::budget::{Meter, Work};
 use crate::error::Result;
+use crate::sorting::Arrange;
 use std::cmp::Reverse;
 
 pub(super) struct Search<'a> {
@@ -190,7 +191,7 @@ impl<'a> Search<'a> {
                 .into_iter()
                 .flat_map(|(kind, count)| Slot::neat(kind, count, board, look, random))
                 .collect();
-            slots.sort_by_key(|slot| Reverse(*slot.lengths.end()));
+            slots.arrange_by_key(|slot| Reverse(*slot.lengths.end()));
             let layout = Layout::random(slots, &self.is_free, random);
             tries += 1;
             if layout.is_fitted || tries == MOST_TRIES {

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use crate::error::{Error, Result};
 use crate::number::excerpt;
+use crate::sorting::Arrange;
 
 /// The result of one roll of a [`Die`](crate::Die), which says how the piece moves.
 ///
@@ -105,8 +106,10 @@ impl Face {
 
 /// Sorts the faces and removes duplicates.
 pub(crate) fn sorted(faces: impl IntoIterator<Item = impl Into<Face>>) -> Vec<Face> {
-    let distinct: std::collections::BTreeSet<Face> = faces.into_iter().map(Into::into).collect();
-    distinct.into_iter().collect()
+    let mut faces: Vec<Face> = faces.into_iter().map(Into::into).collect();
+    faces.arrange_by(Ord::cmp);
+    faces.dedup();
+    faces
 }
 
 pub(crate) fn joined(faces: &[Face], separator: &str) -> String {

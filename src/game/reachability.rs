@@ -50,7 +50,8 @@ impl Mechanics {
         let mut arrivals: Vec<Option<Edge>> = vec![None; self.nodes()];
         let setting_out =
             Edge { from: start as u32, to: start as u32, face: Face::Forward(0), turns: 0 };
-        let mut queues = BTreeMap::from([(0, VecDeque::from([setting_out]))]);
+        let mut queues = BTreeMap::new();
+        queues.insert(0, VecDeque::from([setting_out]));
         while arrivals[goal].is_none() {
             let mut earliest = queues.first_entry()?;
             let turn: u32 = *earliest.key();

@@ -1,6 +1,7 @@
 //! The communicating classes of a chain: the strongly connected components of its graph.
 
 use crate::graph::{Components, Graph};
+use crate::sorting::Arrange;
 
 /// The members of each communicating class in increasing order, and whether the class is closed, which means
 /// that no edge leaves it. Only the classes that are `wanted` are listed, in order of their first members.
@@ -21,7 +22,7 @@ pub(crate) fn communicating_classes(
             classes.push((class, is_closed));
         }
     }
-    classes.sort_by_cached_key(|(class, _)| class[0]);
+    classes.arrange_by_key(|(class, _)| class[0]);
     classes
 }
 

@@ -1,6 +1,6 @@
 //! The optimal policy of a game whose rules let players choose: the one that minimizes the expected number of turns.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use dashu_int::UBig;
@@ -55,7 +55,7 @@ impl Game {
 
     pub(crate) fn strategy_from(&self, squares: &[u32]) -> Vec<(u32, Choice)> {
         let game = self.mechanics();
-        let mut seen = BTreeSet::new();
+        let mut seen = HashSet::new();
         let mut unexplored: Vec<Turn> = squares.iter().copied().map(Turn::beginning_on).collect();
         while let Some(turn) = unexplored.pop() {
             if turn.square != game.board().goal() && seen.insert(turn) {

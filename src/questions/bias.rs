@@ -1,6 +1,6 @@
 //! The expected length of a game as a rational function of the parameter `p` of its die.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::joint;
 use crate::budget::{Meter, integer_bytes};
@@ -12,6 +12,7 @@ use crate::model::Start;
 use crate::model::{EXPLORED_STEP, Parametric};
 use crate::number::Fraction;
 use crate::polynomial::Polynomial;
+use crate::sorting::Arrange;
 
 impl BiasedGame {
     /// Returns the ordinary game for one value of `p`.
@@ -46,8 +47,8 @@ impl BiasedGame {
         let start = Turn::beginning_on(square);
         let home = Turn::beginning_on(game.board().goal());
         let mut turns = joint::points(game, &[start], &meter)?;
-        turns.sort();
-        let numbers: BTreeMap<Turn, usize> = turns.iter().copied().chain([home]).zip(0..).collect();
+        turns.arrange_by(Ord::cmp);
+        let numbers: HashMap<Turn, usize> = turns.iter().copied().chain([home]).zip(0..).collect();
         let mut rows = Vec::new();
         let mut times = Vec::new();
         for &turn in &turns {

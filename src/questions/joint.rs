@@ -1,7 +1,7 @@
 //! Builds the joint chain of all pieces, for games in which players can move each other's pieces.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
@@ -10,6 +10,7 @@ use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
 use crate::game::{Mechanics, Turn};
 use crate::model::{JointChain, Meeting, Move, Next, Track};
+use crate::sorting::Arrange;
 
 /// The joint chain of `pieces`, which are listed in playing order.
 pub(super) fn chain(game: &Mechanics, pieces: &[Turn], meter: &Meter) -> Result<JointChain> {
@@ -24,7 +25,7 @@ pub(super) fn track(
     meter: &Meter,
 ) -> Result<(Track, Vec<usize>)> {
     let points = points(game, roots, meter)?;
-    let numbers: BTreeMap<Turn, usize> = points.iter().copied().zip(0..).collect();
+    let numbers: HashMap<Turn, usize> = points.iter().copied().zip(0..).collect();
 
     let places = &points[..points.partition_point(|turn| turn.counted_rolls() == 0)];
     let first_place = |square: u32| {
@@ -52,7 +53,7 @@ pub(super) fn track(
     };
 
     let mut order: Vec<usize> = (0..points.len()).collect();
-    order.sort_by_key(|&point| (points[point].square, Reverse(points[point].to_miss)));
+    order.arrange_by_key(|&point| (points[point].square, Reverse(points[point].to_miss)));
 
     let track = Track {
         order,
@@ -67,7 +68,7 @@ pub(super) fn track(
 ///
 /// The states in which a turn can begin come first, and most rolls that earn another lead to a later state.
 pub(super) fn points(game: &Mechanics, roots: &[Turn], meter: &Meter) -> Result<Vec<Turn>> {
-    let mut seen = BTreeSet::new();
+    let mut seen = HashSet::new();
     let mut unexplored = roots.to_vec();
     while let Some(turn) = unexplored.pop() {
         if !seen.insert(turn) {
@@ -83,6 +84,6 @@ pub(super) fn points(game: &Mechanics, roots: &[Turn], meter: &Meter) -> Result<
         }
     }
     let mut points: Vec<Turn> = seen.into_iter().collect();
-    points.sort_by_key(|turn| turn.counted_rolls());
+    points.arrange_by_key(|&turn| (turn.counted_rolls(), turn));
     Ok(points)
 }

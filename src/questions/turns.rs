@@ -78,7 +78,8 @@ fn single_roll(game: &Mechanics, square: u32, ends: &mut Ends, meter: &Meter) ->
 /// Appends the outcomes of a turn with a bounded number of rolls to `ends`, and returns their total weight. After `n`
 /// rolls, all weights are over the `n`th power of the die's total.
 fn roll_by_roll(game: &Mechanics, square: u32, ends: &mut Ends, meter: &Meter) -> Result<UBig> {
-    let mut rolling = BTreeMap::from([(Turn::beginning_on(square), UBig::ONE)]);
+    let mut rolling = BTreeMap::new();
+    rolling.insert(Turn::beginning_on(square), UBig::ONE);
     let mut ended: BTreeMap<u32, UBig> = BTreeMap::new();
     let mut total = UBig::ONE;
     while !rolling.is_empty() {

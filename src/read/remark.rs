@@ -7,6 +7,7 @@ use std::fmt;
 use crate::error::{Result, check_count, listed};
 use crate::named::named;
 use crate::number::excerpt;
+use crate::sorting::Arrange;
 
 /// A note that a reader skipped, assumed or rescaled something in a file, which the file's author should know. It
 /// prints as one line.
@@ -130,7 +131,7 @@ impl Remarks {
             remark.lines.sort_unstable();
             remark.lines.dedup();
         }
-        remarks.sort_by_key(|remark| remark.lines.first().copied().unwrap_or(usize::MAX));
+        remarks.arrange_by_key(|remark| remark.lines.first().copied().unwrap_or(usize::MAX));
         remarks
     }
 }

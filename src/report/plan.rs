@@ -14,6 +14,7 @@ use super::words::all_of;
 use crate::chain::{Choices, Family};
 use crate::error::{Error, Result, alternatives};
 use crate::game::BiasedGame;
+use crate::sorting::Arrange;
 
 /// A kind of subject that a report can have: a game, a chain, or the parametric form of either.
 pub trait Studied: Sized + 'static {
@@ -157,7 +158,7 @@ impl<'a, S: Studied> Plan<'a, S> {
                 plan.sections.push((section, declaration));
             }
         }
-        plan.sections.sort_by_key(|(_, declaration)| declaration.shown == Shown::InFull);
+        plan.sections.arrange_by_key(|(_, declaration)| declaration.shown == Shown::InFull);
         Ok(plan)
     }
 
@@ -215,7 +216,7 @@ impl<'a, S: Studied> Plan<'a, S> {
         recorder: &mut Recorder,
     ) -> Result<Vec<(Section, Findings)>> {
         let mut by_cost: Vec<_> = self.sections.iter().enumerate().collect();
-        by_cost.sort_by_key(|(_, (_, declaration))| declaration.cost);
+        by_cost.arrange_by_key(|(_, (_, declaration))| declaration.cost);
         let mut found = Vec::new();
         for (place, &(section, declaration)) in by_cost {
             if let Err(error) = (declaration.record)(subject, recorder) {
@@ -238,7 +239,7 @@ impl<'a, S: Studied> Plan<'a, S> {
             }
             found.push((place, section, findings));
         }
-        found.sort_by_key(|&(place, ..)| place);
+        found.arrange_by_key(|&(place, ..)| place);
         Ok(found.into_iter().map(|(_, section, findings)| (section, findings)).collect())
     }
 

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::setup::Setup;
 use crate::error::{Error, Result};
 use crate::game::MatchRules;
+use crate::sorting::Arrange;
 
 /// Which games, or matches, a tally counts.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,7 +30,7 @@ impl Coverage {
     pub fn add(&mut self, more: &[Range<u64>]) -> Result<()> {
         let mut all: Vec<Range<u64>> =
             self.ranges.iter().chain(more).filter(|range| !range.is_empty()).cloned().collect();
-        all.sort_by_key(|range| range.start);
+        all.arrange_by_key(|range| range.start);
         if all.windows(2).any(|pair| pair[1].start < pair[0].end) {
             return Err(Error::Mismatch("the tallies overlap, so some games would count twice"));
         }

@@ -5,7 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The top modules. Each may use those before it, and no other.
-const LAYERS: [&str; 24] = [
+const LAYERS: [&str; 25] = [
+    "sorting",
     "number",
     "error",
     "named",

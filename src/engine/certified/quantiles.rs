@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::model::{HittingTime, Lineup};
 use crate::number::Fraction;
 use crate::proof::Interval;
+use crate::sorting::Arrange;
 
 const FIRST_BITS: usize = 100;
 const BITS_GROWTH: usize = 4;
@@ -29,7 +30,7 @@ pub fn quantiles(lineup: &Lineup, levels: &[Fraction], meter: &Meter) -> Result<
             attained.push(level);
         }
     }
-    attained.sort();
+    attained.arrange_by(Ord::cmp);
     let turns = search(lineup, &nobody, &attained, meter)?;
     Ok(levels.iter().map(|level| Some(turns[attained.binary_search(&level).ok()?])).collect())
 }

@@ -9,6 +9,7 @@ use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::graph::merge_columns;
 use crate::model::{Transitions, over_own_sum};
+use crate::sorting::Arrange;
 
 /// The weight with which a row leads into each lump, in lowest terms.
 pub(super) fn signature(rows: &Transitions, row: usize, lumps: &[usize]) -> Vec<(usize, UBig)> {
@@ -35,7 +36,7 @@ pub(super) fn lumps(
     // The estimate only suggests the lumps. These are then split until the states of each have the same signature.
     let value = |state: usize| estimate.values.entry(state).into_owned();
     let mut doubtful: Vec<usize> = (0..states).filter(|&state| arena.is_open(state)).collect();
-    doubtful.sort_by_cached_key(|&state| value(state));
+    doubtful.arrange_by_key(|&state| value(state));
     for members in doubtful.chunk_by(|&a, &b| value(b) <= value(a) + &estimate.error) {
         members.iter().for_each(|&state| lumps[state] = members[0]);
     }

@@ -45,7 +45,8 @@ pub fn length(lineup: &Lineup, turns_per_step: u64, meter: &Meter) -> Result<Hit
         if *state == State::Decided {
             return Ok(Successors::Absorbing);
         }
-        let mut weights = BTreeMap::from([(state.clone(), UBig::ONE)]);
+        let mut weights = BTreeMap::new();
+        weights.insert(state.clone(), UBig::ONE);
         let mut total = UBig::ONE;
         for _ in 0..turns_per_step {
             weights = one_turn_later(&parts, weights, &mut total);

@@ -18,6 +18,7 @@ use crate::error::Result;
 use crate::number::Fraction;
 use crate::proof::Interval;
 use crate::proof::mass::check_conserved;
+use crate::sorting::Arrange;
 
 /// A turn is swept again while the mass left in it exceeds this amount plus an allowance for remainders.
 const NEGLIGIBLE: i64 = 1 << (MASS_BITS - 28);
@@ -163,7 +164,7 @@ pub fn quantiles(
 ) -> Result<Option<Vec<Option<u64>>>> {
     check_levels(levels)?;
     let mut order: Vec<usize> = (0..levels.len()).collect();
-    order.sort_by_key(|&index| &levels[index]);
+    order.arrange_by_key(|&index| &levels[index]);
     let mut found = vec![None; levels.len()];
     let mut turns = Turns::new(course);
     let mut is_running = true;

@@ -4,6 +4,7 @@ use super::settings::Settings;
 use super::steps::Labelled;
 use crate::chain::{Chain, Family, Rewards};
 use crate::read::remark::Remark;
+use crate::sorting::Arrange;
 
 /// A policy, as pairs of a state and its optimal action.
 pub(super) type Choices = Vec<(String, String)>;
@@ -45,7 +46,7 @@ impl ChainFile {
     /// The labels of a `.lab` or DRN file, sorted by name.
     pub fn labels(&self) -> Vec<&str> {
         let mut labels: Vec<&str> = self.labels.keys().map(String::as_str).collect();
-        labels.sort_unstable();
+        labels.arrange_by(Ord::cmp);
         labels
     }
 

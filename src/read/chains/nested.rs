@@ -1,7 +1,7 @@
 //! Reads a chain from a tree: a list of rows, a list of transitions, or a map of maps. The tree may also list the names
 //! of the states.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use super::matrix::{self, Table};
 use super::spellings::States;
@@ -16,6 +16,7 @@ use crate::read::numbers::is_number;
 use crate::read::sheet::{Row, Sheet};
 use crate::read::text::{OnLine, unreadable};
 use crate::read::tree::{Entry, Keys, Node, Value};
+use crate::sorting::Arrange;
 
 const KEYS: &str = "name, states, labels, index, columns, start, start_distribution, absorbing, matrix, transition_matrix, p, data, transitions or steps";
 
@@ -77,7 +78,7 @@ pub fn read(tree: &Node, states: Option<&Node>, steps: &mut Steps) -> Result<Vec
 
 /// Whether several inner maps all have the same keys, as the columns of a data frame do.
 fn lists_every_pair(entries: &[Entry]) -> bool {
-    let keys = |entry: &Entry| -> Option<BTreeSet<String>> {
+    let keys = |entry: &Entry| -> Option<HashSet<String>> {
         Some(entry.node.entries().ok()?.iter().map(|inner| inner.key.to_string()).collect())
     };
     let [first, others @ ..] = entries else { return false };
@@ -191,7 +192,7 @@ fn records(items: &[Node]) -> Result<Vec<Row>> {
     for item in items {
         let Value::Map(fields) = &item.value else { continue };
         let mut fields: Vec<&Entry> = fields.iter().collect();
-        fields.sort_by_key(|field| &field.key);
+        fields.arrange_by(|a, b| a.key.cmp(&b.key));
         if rows.is_empty() {
             keys = fields.iter().map(|field| &field.key[..]).collect();
             rows.push(Row::new(item.line, keys.iter().copied()));

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::model::Start;
 use crate::number::{Fraction, excerpt};
 use crate::read::text::unreadable;
+use crate::sorting::Arrange;
 
 impl Given {
     /// The start that the caller typed, or else the one that the file gives or labels, if there is any.
@@ -70,7 +71,7 @@ impl Given {
             ));
         }
         let mut names: Vec<&String> = shares.iter().map(|(name, _)| name).collect();
-        names.sort_unstable();
+        names.arrange_by(Ord::cmp);
         if let Some(pair) = names.windows(2).find(|pair| pair[0] == pair[1]) {
             return Err(unreadable!(
                 "the start distribution names `{}` twice; keep one",

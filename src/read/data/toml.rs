@@ -6,6 +6,7 @@ use toml::de::{DeInteger, DeTable, DeValue};
 use super::{Lines, syntax_error};
 use crate::error::{Result, in_range};
 use crate::read::tree::{Entry, Node, Value, check_depth};
+use crate::sorting::Arrange;
 
 pub fn parse(text: &str) -> Result<Node<'_>> {
     check_parts(text)?;
@@ -44,7 +45,7 @@ fn node<'a>(spanned: Spanned<DeValue<'a>>, lines: &Lines, depth: usize) -> Resul
         ),
         DeValue::Table(table) => {
             let mut table: Vec<_> = table.into_iter().collect();
-            table.sort_by_key(|(key, _)| key.span().start);
+            table.arrange_by_key(|(key, _)| key.span().start);
             let mut entries = Vec::with_capacity(table.len());
             for (key, value) in table {
                 entries.push(Entry { key: key.into_inner(), node: node(value, lines, depth + 1)? });

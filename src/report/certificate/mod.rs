@@ -20,6 +20,7 @@ use super::tree::{Map, Node};
 use crate::budget::{Meter, Work};
 use crate::error::{Error, Result};
 use crate::figure::Figure;
+use crate::sorting::Arrange;
 use argument::Argument;
 use hints::{Hints, worth};
 use optimality::Optimality;
@@ -122,7 +123,7 @@ impl Certificate {
                 "a certificate can cover none of these figures; the manual lists those that it can",
             ));
         }
-        uncovered.sort();
+        uncovered.arrange_by(Ord::cmp);
         uncovered.dedup();
 
         let mut values = vec![

@@ -178,8 +178,10 @@ impl<'a> Layout<'a> {
             Effect::Miss { turns } => format!("miss {turns}"),
             Effect::Again => "again".into(),
         };
-        let mut marks: BTreeMap<u32, String> =
-            self.board.effects().map(|(square, effect)| (square, words(effect))).collect();
+        let mut marks = BTreeMap::new();
+        for (square, effect) in self.board.effects() {
+            marks.insert(square, words(effect));
+        }
         for (square, _) in self.board.holds() {
             marks.entry(square).and_modify(|words| *words += ", hold").or_insert("hold".into());
         }

@@ -9,6 +9,7 @@ use crate::budget::Meter;
 use crate::error::Result;
 use crate::figure::Figure;
 use crate::game::Board;
+use crate::sorting::Arrange;
 
 /// The darkest shade that is used. Anything drawn on it is still legible.
 const DARKEST: f64 = 0.6;
@@ -73,7 +74,7 @@ impl Shading {
             floats.push((*square, float));
             finite.extend(float.zip(figure.as_ref()));
         }
-        finite.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        finite.arrange_by(|(a, _), (b, _)| a.total_cmp(b));
         let (Some(&(bottom, least)), Some(&(top, greatest))) = (finite.first(), finite.last())
         else {
             return Ok(Self { levels: floats.clone(), values: floats, labels: None });

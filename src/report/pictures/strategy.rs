@@ -19,20 +19,16 @@ pub fn draw(caption: &Caption, game: &Game, choices: &[(u32, Choice)]) -> String
     let label =
         |index: usize| if are_short { dice[index].to_string() } else { format!("#{}", index + 1) };
     let faces: Vec<_> = game.mechanics().faces().collect();
-    let marks: BTreeMap<u32, (usize, String)> = choices
-        .iter()
-        .map(|(square, choice)| {
-            (
-                *square,
-                match choice {
-                    Choice::Die(index) => (*index, label(*index)),
-                    Choice::Faces(ranked) => {
-                        (faces.partition_point(|&face| face < ranked[0]), ranked[0].to_string())
-                    }
-                },
-            )
-        })
-        .collect();
+    let mut marks = BTreeMap::new();
+    for (square, choice) in choices {
+        let mark = match choice {
+            Choice::Die(index) => (*index, label(*index)),
+            Choice::Faces(ranked) => {
+                (faces.partition_point(|&face| face < ranked[0]), ranked[0].to_string())
+            }
+        };
+        marks.insert(*square, mark);
+    }
 
     let layout = Layout::of(game.board());
     let heading = if dice.len() > 1 {

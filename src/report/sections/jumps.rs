@@ -10,6 +10,7 @@ use crate::report::study::GameStudy;
 use crate::report::table::Cell;
 use crate::report::tree::Listing;
 use crate::report::value::{Missing, sort_key};
+use crate::sorting::Arrange;
 
 pub static SECTION: Declarations = Declarations {
     game: Some(Declaration {
@@ -55,7 +56,7 @@ fn record(study: &GameStudy, out: &mut Recorder) -> Result<()> {
     // The jump whose removal shortens the game most comes first.
     let mut table = listing.table("Jumps", "from");
     let mut rows: Vec<_> = table.rows.into_iter().zip(&means_without).collect();
-    rows.sort_by_cached_key(|(_, mean)| sort_key(mean));
+    rows.arrange_by_key(|(_, mean)| sort_key(mean));
     table.rows = rows.into_iter().map(|(row, _)| row).collect();
     out.table(table);
     Ok(())

@@ -20,6 +20,7 @@ use crate::report::table::{Label, Table};
 use crate::report::tree::{Listing, Node};
 use crate::report::value::{Missing, Quote, Said, Value, sole_greatest, sort_key};
 use crate::report::words::all_of;
+use crate::sorting::Arrange;
 
 const ONE_PLAYER: &[Setting] = &[Setting::Model, Setting::Rules, Setting::Start];
 
@@ -149,7 +150,7 @@ fn table_of<'a>(
 fn shares_table(title: impl Into<Label>, shares: &ByState) -> Table {
     const BRIEF_ROWS: usize = 50;
     let mut rows: Vec<(&String, &Value)> = shares.rows().collect();
-    rows.sort_by_cached_key(|(_, share)| Reverse(sort_key(share).1));
+    rows.arrange_by_key(|(_, share)| Reverse(sort_key(share).1));
     Table { brief_rows: Some(BRIEF_ROWS), ..table_of(title, "share of the time", rows) }
 }
 
@@ -275,7 +276,7 @@ fn settling(
     };
     let mut outcomes = told.into_iter().map(outcome).collect::<Said<Vec<String>>>()?;
     // The verb is not repeated.
-    outcomes.sort_by_key(|outcome| outcome.starts_with(STAYS));
+    outcomes.arrange_by_key(|outcome| outcome.starts_with(STAYS));
     for outcome in outcomes.iter_mut().filter(|outcome| outcome.starts_with(STAYS)).skip(1) {
         outcome.replace_range(..STAYS.len(), "");
     }

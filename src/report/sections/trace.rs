@@ -14,6 +14,7 @@ use crate::report::table::Label;
 use crate::report::tree::{Listing, Node};
 use crate::report::value::{Quote, Value, sole_greatest};
 use crate::report::words::counted;
+use crate::sorting::Arrange;
 
 const READS: &[Setting] = &[Setting::Model, Setting::Start, Setting::Turns];
 const TITLE: &str = "The distribution after each step";
@@ -91,7 +92,7 @@ fn draw(study: &ChainStudy, request: &Request, caption: &Caption) -> Result<Vec<
     if all.len() > MOST_LINES {
         let peak =
             |(_, points): &Line| points.iter().map(|&(_, chance)| chance).fold(0.0, f64::max);
-        all.sort_by(|a, b| peak(b).total_cmp(&peak(a)));
+        all.arrange_by(|a, b| peak(b).total_cmp(&peak(a)));
         remark = format!(
             "the states with the highest peaks, and not {} more; certified",
             all.len() - MOST_LINES

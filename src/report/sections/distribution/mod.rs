@@ -17,6 +17,7 @@ use crate::report::study::{ChainStudy, Ending};
 use crate::report::table::{Cell, Label, Table};
 use crate::report::tree::Node;
 use crate::report::value::{Basis, Field, Missing, Said, Value};
+use crate::sorting::Arrange;
 
 pub static SECTION: Declarations = Declarations {
     game: Some(Declaration {
@@ -168,7 +169,7 @@ fn draw_long_run(study: &ChainStudy, _: &Request, caption: &Caption) -> Result<V
     for (state, figure) in study.chain.long_run()? {
         all.push((figure.approximation(&meter)?, state, figure));
     }
-    all.sort_by(|(a, ..), (b, ..)| b.total_cmp(a));
+    all.arrange_by(|(a, ..), (b, ..)| b.total_cmp(a));
     let mut shares = Vec::new();
     for (share, state, figure) in all.into_iter().take(MOST_BARS) {
         shares.push(Share { state, share, percent: figure.percent_in_words(2)? });
