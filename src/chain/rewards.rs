@@ -183,8 +183,7 @@ impl Rewards {
         let part = if self.discount.is_zero() {
             self.while_earning(&meter)?
         } else {
-            earnings =
-                earnings.taken_from((0..transitions.states()).map(Some).chain([None])).into();
+            earnings = earnings.with_sink().into();
             TransientPart::until_absorbed(
                 transitions.leaking(transitions.states(), &discount, &meter)?,
                 start,

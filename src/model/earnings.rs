@@ -100,6 +100,13 @@ impl Earnings {
         &self.values[self.code(state)]
     }
 
+    /// The same rewards for a chain with one more state, which is the last and earns nothing.
+    pub fn with_sink(&self) -> Self {
+        let mut earnings = self.clone();
+        earnings.push_state();
+        earnings
+    }
+
     /// The rewards for another chain. Each state of that chain gets the reward of its entry in `origins`,
     /// which is a state of this chain, or 0 if the entry is `None`.
     pub fn taken_from(&self, origins: impl Iterator<Item = Option<usize>>) -> Self {

@@ -172,7 +172,8 @@ pub fn best_separator(text: &str, candidates: &[u8]) -> u8 {
 
 /// Whether a separator could cut some row of a text. Where spaces separate the cells, so do tabs.
 pub fn may_cut(separator: u8, text: &str) -> bool {
-    text.contains(char::from(separator)) || (separator == b' ' && text.contains('\t'))
+    let alike = if separator == b' ' { b'\t' } else { separator };
+    memchr::memchr2(separator, alike, text.as_bytes()).is_some()
 }
 
 /// Splits a text in memory into rows.
@@ -188,7 +189,6 @@ pub fn rows_of_text(text: &str, separator: u8) -> Result<Vec<Row>> {
 pub struct Rows<'a> {
     reader: csv::Reader<Box<dyn Read + 'a>>,
     separator: u8,
-
     buffer: StringRecord,
 }
 

@@ -35,7 +35,7 @@ impl Horizon {
         let mut is_goal = self.is_goal.clone();
         if !self.discount.is_one() {
             chain = chain.leaking(size, &self.discount, meter)?.into();
-            earnings = earnings.taken_from((0..size).map(Some).chain([None])).into();
+            earnings = earnings.with_sink().into();
             is_goal.push(false);
         }
         meter.charge(self.word_step_work() * 10, chain.bytes)?;

@@ -31,7 +31,11 @@ impl Format {
         refuse_packed(head)?;
         // An encoding error is reported later, when the file is read.
         let (head, ..) = encoding_rs::UTF_8.decode(head);
-        let head = head.replace("\r\n", "\n").replace('\r', "\n");
+        let head = if head.contains('\r') {
+            head.replace("\r\n", "\n").replace('\r', "\n").into()
+        } else {
+            head
+        };
         let has_module = || head.lines().any(|line| line.trim_start().starts_with("module "));
         if head.contains("'=") && head.contains("->") && has_module() {
             return Err(unreadable!(

@@ -134,7 +134,7 @@ impl Steps {
     }
 
     /// Records that a state has a row, even if that row is all zeros.
-    #[inline]
+    #[inline(always)]
     pub fn begin_row(&mut self, state: usize, line: usize) -> Result<()> {
         if state >= self.row_lines.len() {
             self.check_states(state + 1)?;
