@@ -15,7 +15,7 @@ from ratios import PATIENCE, ROOT, line, peers_python, shown, spread
 
 MADE = ["twin-peaks-300", "ruin-100000", "grid-100", "grid-300", "fisher-200", "ring-13", "bump-2", "goose-2", "goose-3"]
 BESIDE_SCIPY = ["ruin-100000", "grid-300"]
-WITH_MORE_QUESTIONS = ["ring-13", "bump-2", "goose-3", "crowds-6-10", "nand-40-1"]
+WITH_MORE_QUESTIONS = ["ring-13", "bump-2", "goose-2", "goose-3", "crowds-6-10", "nand-40-1"]
 SOUND_METHODS = ["sound", "optimistic", "interval"]
 ROUNDS = 3
 sys.set_int_max_str_digits(0)

@@ -604,6 +604,53 @@ proptest! {
     }
 }
 
+/// The shuffled lines `(from, to, probability)` of a table in which many states have the same probabilities. A state
+/// may name one successor several times.
+fn lines_with_repeated_rows() -> impl Strategy<Value = Vec<(usize, usize, &'static str)>> {
+    const STATES: usize = 12;
+    const ROWS: [&[&str]; 6] = [
+        &["1"],
+        &["0.5", "0.5"],
+        &["0.25", "0.75"],
+        &["0", "0.25", "0.75"],
+        &["0.25", "0.25", "0.5"],
+        &["1/3", "1/6", "0.5"],
+    ];
+    let row = (prop::sample::select(&ROWS[..]), prop::array::uniform3(0..STATES));
+    let lines = prop::collection::vec(row, STATES).prop_map(|rows| {
+        let mut lines = Vec::new();
+        for (from, (probabilities, successors)) in rows.into_iter().enumerate() {
+            for (&probability, to) in probabilities.iter().zip(successors) {
+                lines.push((from, to, probability));
+            }
+        }
+        lines
+    });
+    lines.prop_shuffle()
+}
+
+proptest! {
+    #![proptest_config(config(500))]
+
+    #[test]
+    fn a_shuffled_table_with_repeated_rows_gives_the_sums_of_its_lines(lines in lines_with_repeated_rows()) {
+        let mut text = String::from("from,to,probability\n");
+        for (from, to, probability) in &lines {
+            text += &format!("s{from},s{to},{probability}\n");
+        }
+        let chain = crate::read_chain(&text)?;
+        let position = |state: usize| chain.states().iter().position(|name| *name == format!("s{state}"));
+
+        let size = chain.states().len();
+        let mut expected = nalgebra::DMatrix::from_element(size, size, fraction("0"));
+        for &(from, to, probability) in &lines {
+            expected[(position(from).unwrap(), position(to).unwrap())] += fraction(probability);
+        }
+        let matrix = chain.matrix()?;
+        prop_assert_eq!(matrix.exact(), &expected);
+    }
+}
+
 #[test]
 fn a_column_of_no_known_name_is_the_weight_only_if_it_is_named() {
     let text = "From,To,Customers\nTrial,Trial,20\nTrial,Paid,80\n";
