@@ -310,12 +310,12 @@ impl Recorder<'_> {
     pub fn listing(
         &mut self,
         path: &str,
-        listing: &Listing,
+        listing: Listing,
         title: impl Into<Label>,
         corner: &'static str,
     ) {
-        self.put(path, || listing.by_label());
-        self.listing_table(listing, title, corner);
+        self.listing_table(&listing, title, corner);
+        self.put(path, || Node::Listing(listing.into()));
     }
 
     /// Records a figure for each pair of `states` under `FROM/TO`, and returns the values column by column.
@@ -335,7 +335,7 @@ impl Recorder<'_> {
         for (state, column) in states.iter().zip(values.chunks(states.len())) {
             listing.push(&[state], format!("to {state}"), column);
         }
-        self.listing(path, &listing, title, "from");
+        self.listing(path, listing, title, "from");
         Ok(values)
     }
 

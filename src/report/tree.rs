@@ -30,6 +30,8 @@ pub enum Node {
     Data(String),
     List(Vec<Node>),
     Map(Map),
+    /// A map from each row's label to that row's values. The map of a row is built only when it is visited.
+    Listing(Box<Listing>),
 }
 
 impl Node {
@@ -123,10 +125,9 @@ impl Listing {
         self.columns.push(Column { keys, heading: heading.into(), cells });
     }
 
-    /// A map from each row's label to that row's values.
-    pub fn by_label(&self) -> Node {
-        let entry = |(row, label): (usize, &String)| (label[..].into(), self.row(row));
-        Node::Map(self.labels.iter().enumerate().map(entry).collect())
+    /// Each row's label, with that row's values.
+    pub fn rows(&self) -> impl Iterator<Item = (&str, Node)> {
+        self.labels.iter().enumerate().map(|(row, label)| (&label[..], self.row(row)))
     }
 
     /// One row as a map. Adjacent columns that share their first key form one nested map under that key.

@@ -145,25 +145,26 @@ impl Certificate {
 
 /// Lists every figure under `node`, with the keys that lead to it. Any other result, such as a list of squares, goes
 /// into `uncovered`.
-fn collect<'a>(
+fn collect(
     keys: &mut Vec<String>,
-    node: &'a Node,
-    figures: &mut Vec<(Vec<String>, &'a Cell)>,
+    node: &Node,
+    figures: &mut Vec<(Vec<String>, Cell)>,
     uncovered: &mut Vec<String>,
 ) {
-    let children: Vec<(String, &Node)> = match node {
-        Node::Cell(cell @ (Cell::Number(_) | Cell::Integer(..))) => {
-            return figures.push((keys.clone(), cell));
-        }
-        Node::Cell(_) => return,
-        Node::Data(_) => return uncovered.push(kind_of_figure(keys)),
-        Node::List(items) => (0..).map(|index: usize| index.to_string()).zip(items).collect(),
-        Node::Map(map) => map.iter().map(|(key, node)| (key.to_string(), node)).collect(),
-    };
-    for (key, child) in children {
-        keys.push(key);
+    let mut visit = |key: &dyn ToString, child: &Node| {
+        keys.push(key.to_string());
         collect(keys, child, figures, uncovered);
         keys.pop();
+    };
+    match node {
+        Node::Cell(cell @ (Cell::Number(_) | Cell::Integer(..))) => {
+            figures.push((keys.clone(), cell.clone()));
+        }
+        Node::Cell(_) => {}
+        Node::Data(_) => uncovered.push(kind_of_figure(keys)),
+        Node::List(items) => items.iter().enumerate().for_each(|(index, item)| visit(&index, item)),
+        Node::Map(map) => map.iter().for_each(|(key, child)| visit(key, child)),
+        Node::Listing(listing) => listing.rows().for_each(|(label, row)| visit(&label, &row)),
     }
 }
 

@@ -1,5 +1,6 @@
 //! JSON output: the values of a report under their keys. A missing value is `null`.
 
+use std::borrow::Borrow;
 use std::fmt::Write;
 
 use crate::number::is_unprintable;
@@ -29,6 +30,9 @@ impl Writer {
             Node::List(items) => self.entries(['[', ']'], items.iter().map(|item| (None, item))),
             Node::Map(map) => {
                 self.entries(['{', '}'], map.iter().map(|(key, node)| (Some(&key[..]), node)))
+            }
+            Node::Listing(listing) => {
+                self.entries(['{', '}'], listing.rows().map(|(label, row)| (Some(label), row)))
             }
         }
     }
@@ -64,7 +68,7 @@ impl Writer {
     fn entries<'a>(
         &mut self,
         [open, close]: [char; 2],
-        entries: impl Iterator<Item = (Option<&'a str>, &'a Node)>,
+        entries: impl Iterator<Item = (Option<&'a str>, impl Borrow<Node>)>,
     ) {
         self.text.push(open);
         self.line_start += INDENT;
@@ -76,7 +80,7 @@ impl Writer {
                 push_quoted(&mut self.text, key);
                 self.text += ": ";
             }
-            self.node(node);
+            self.node(node.borrow());
             separator = ",";
         }
         self.line_start.truncate(self.line_start.len() - INDENT.len());

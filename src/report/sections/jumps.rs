@@ -8,7 +8,7 @@ use crate::report::recorder::{Figures, ONE_SECOND, Recorder, figures_of};
 use crate::report::setting::Setting;
 use crate::report::study::GameStudy;
 use crate::report::table::Cell;
-use crate::report::tree::Listing;
+use crate::report::tree::{Listing, Node};
 use crate::report::value::{Missing, sort_key};
 use crate::sorting::Arrange;
 
@@ -51,10 +51,10 @@ fn record(study: &GameStudy, out: &mut Recorder) -> Result<()> {
     listing.push(&["taken"], "times taken", &taken);
     listing.push(&["mean_without"], "mean without it", &means_without);
     listing.push(&["change"], "change in the mean", &changes);
-    out.put("jumps", || listing.by_label());
+    let mut table = listing.table("Jumps", "from");
+    out.put("jumps", || Node::Listing(listing.into()));
 
     // The jump whose removal shortens the game most comes first.
-    let mut table = listing.table("Jumps", "from");
     let mut rows: Vec<_> = table.rows.into_iter().zip(&means_without).collect();
     rows.arrange_by_key(|(_, mean)| sort_key(mean));
     table.rows = rows.into_iter().map(|(row, _)| row).collect();

@@ -40,13 +40,13 @@ fn record(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
     let effects = all_finite(removals.iter().map(|removal| removal.effect.clone()));
     let effects = out.column("removal/effect", ONE_SECOND, rows, Ok(effects))?;
     listing.push(&["effect"], "share of arrivals through it", &effects);
-    out.listing("removal", &listing, "Removal effects", "state");
+    out.listing("removal", listing, "Removal effects", "state");
 
     out.say(|| {
         Ok(match sole_greatest(&effects)? {
             Some(row) => format!(
                 "State {} has the greatest removal effect: {} of all arrivals pass through it.",
-                listing.labels[row],
+                removals[row].state,
                 effects[row].percent()?
             ),
             None if effects.is_empty() => "No state lies between the start and the targets.".into(),

@@ -83,7 +83,7 @@ fn of_game(study: &GameStudy, out: &mut Recorder) -> Result<()> {
         Label::with_key("probability of a turn there", "chance of one"),
         &reached,
     );
-    out.listing("squares", &listing, "Squares", "square");
+    out.listing("squares", listing, "Squares", "square");
     Ok(())
 }
 

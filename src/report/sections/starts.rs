@@ -65,7 +65,7 @@ fn record(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
             }
         }
     }
-    out.listing("starts", &listing, "From each start", "start");
+    out.listing("starts", listing, "From each start", "start");
     Ok(())
 }
 
