@@ -225,7 +225,8 @@ pub enum Error {
     /// A value lies on or too near a rounding boundary to be rounded, and its exact fraction cannot be found within
     /// the budget.
     #[error(
-        "the value is between {lower} and {upper}, too near a rounding boundary to decide {places} decimal places; ask for one place more"
+        "the value is between {lower} and {upper}, too near a rounding boundary to decide {places} decimal {}; ask for one place more",
+        if *places == 1 { "place" } else { "places" }
     )]
     Undecided { lower: String, upper: String, places: usize },
     /// Two values could not be compared: they agree to `places` decimal places, and their exact fractions cannot be

@@ -141,7 +141,10 @@ impl<'a> Recorder<'a> {
         if self.meter().left() == Work::NONE {
             self.spent_by.get_or_insert_with(|| path.into());
         }
-        self.notes.push(Note { path: path.into(), reason, spent_by });
+        // Several figures of one list may be missing, and the note on the first stands for them all.
+        if self.notes.last().is_none_or(|latest| latest.path != path) {
+            self.notes.push(Note { path: path.into(), reason, spent_by });
+        }
         Ok(())
     }
 

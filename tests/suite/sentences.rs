@@ -241,3 +241,21 @@ fn a_setting_that_nothing_used_gets_a_note() {
     let notes = Report::of_game(&held).notes(Format::Text).unwrap();
     assert!(notes[0].starts_with("--hold has no effect on square 2"), "{notes:?}");
 }
+
+#[test]
+fn a_column_with_several_values_on_a_rounding_boundary_has_one_note() {
+    // From either start, the probability of each end tends to a value that lies between two tenths.
+    let csv = ",a,b,x,y\na,0.2,0,0.6,0.2\nb,0,0.2,0.6,0.2\n";
+    let file = ChainReader::new().read_from("chain.csv", csv.as_bytes()).unwrap();
+    let report = Report::of_chain_file(&file).only([Section::Starts]).horizon(1 << 40).places(1);
+    let json = report.render(Format::Json).unwrap();
+    assert_eq!(json.matches("starts/within/x").count(), 1, "{json}");
+    assert_says(&json, &["too near a rounding boundary to decide 1 decimal place;"]);
+}
+
+#[test]
+fn a_single_start_is_spoken_of_in_the_singular() {
+    let file = ChainReader::new().read_from("chain.csv", ",a,b\na,0.5,0.5\n".as_bytes()).unwrap();
+    let page = text(Report::of_chain_file(&file).only([Section::Starts]));
+    assert_says(&page, &["From the only start, the mean", "From that start, the probability"]);
+}

@@ -272,6 +272,28 @@ proptest! {
     }
 
     #[test]
+    fn an_acyclic_chain_has_a_fraction_for_any_horizon(mut steps in lopsided_chains(), horizon in 0..9_u64, mut rewards in prop::array::uniform8(-900..900_i64)) {
+        const LONG: u64 = 1 << 60;
+        let open = steps.len() - 2;
+        for (state, row) in steps[..open].iter_mut().enumerate() {
+            let backward: Q = row[..=state].iter().sum();
+            row[..=state].fill(q(0, 1));
+            row[state + 1] += backward;
+        }
+        rewards[open..].fill(0);
+        let positions = naive::positions(&steps, 0, 9);
+        let earned = |row: &Vec<Q>| row.iter().zip(rewards).map(|(chance, reward)| chance * q(reward, 1)).sum::<Q>();
+        let chain = padded(&steps, 0);
+        for horizon in [horizon, LONG] {
+            let last = horizon.min(9) as usize;
+            let total = chain.rewards(|&state| rewards[state])?.with_horizon(horizon).total()?;
+            prop_assert_eq!(Q::from(total.exact()?), positions[..last].iter().map(earned).sum::<Q>());
+            let reached = &chain.reach_chance_from_each_by(&open, horizon)?[0];
+            prop_assert_eq!(&Q::from(reached.exact()?), &positions[last][open]);
+        }
+    }
+
+    #[test]
     fn doubling_and_extrapolating_agree_on_a_long_horizon(steps in lopsided_chains(), horizon in 5_000..20_000_u64) {
         let total = |padding: usize| padded(&steps, padding).rewards(|&state| state as i32 - 2)?.with_horizon(horizon).total()?.decimal(12);
         prop_assert_eq!(total(0)?, total(150)?);

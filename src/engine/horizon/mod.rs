@@ -16,6 +16,7 @@ use self::induction::{Induction, Shortcut};
 use super::choices::{Estimate, Goal, best_options};
 use crate::budget::{Meter, Work, integer_bytes, size_of_count};
 use crate::error::Result;
+use crate::graph::Components;
 use crate::model::{Decisions, Earnings, Transitions};
 use crate::number::{Fraction, lcm, longest_bits, power_bits};
 use crate::proof::Interval;
@@ -69,11 +70,39 @@ impl Horizon {
 
     /// The exact values of the given states.
     pub fn exact(&self, states: &[usize], meter: &Meter) -> Result<Vec<Fraction>> {
-        let Estimate { values, unit, .. } = self.exactly(self.steps, states.len(), meter)?;
+        meter.spend(self.word_step_work())?;
+        let steps = self.depth().map_or(self.steps, |depth| depth.min(self.steps));
+        let Estimate { values, unit, .. } = self.exactly(steps, states.len(), meter)?;
         meter.spend(Work::gcd(unit.bit_len()) * states.len())?;
         let value =
             |&state: &usize| Fraction::reduced(values.entry(state).into_owned(), unit.clone());
         Ok(states.iter().map(value).collect())
+    }
+
+    /// The most steps that a chain can take before it reaches a goal or an absorbing state that earns nothing. A longer
+    /// horizon changes no value. Returns `None` if a cycle allows any number of steps, and for a decision process.
+    fn depth(&self) -> Option<u64> {
+        if self.players.is_some() {
+            return None;
+        }
+        let graph = self.rows.graph();
+        let is_idle = |state: usize| {
+            !self.earnings.earns(state) && graph.targets(state).all(|to| to == state)
+        };
+        let states = 0..graph.nodes();
+        let is_end: Vec<bool> =
+            states.clone().map(|state| self.is_goal[state] || is_idle(state)).collect();
+        let mut depths: Vec<Option<u64>> =
+            is_end.iter().map(|is_end| is_end.then_some(0)).collect();
+        // Each state comes after its successors, unless it is on a cycle.
+        for state in Components::reached(graph, states, &is_end).nodes {
+            let mut deepest = 0;
+            for to in graph.targets(state as usize) {
+                deepest = deepest.max(depths[to]?);
+            }
+            depths[state as usize] = Some(deepest + 1);
+        }
+        depths.into_iter().flatten().max()
     }
 
     /// Bounds on the values of some states, about `2^-bits` wide.

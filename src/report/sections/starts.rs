@@ -56,9 +56,10 @@ fn record(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
                 out.column(&format!("starts/{key}/{name}"), ONE_SECOND, starts.len(), chances)?;
             listing.push(&[key, &name], format!("ends in {name}{when}"), &chances);
             if by == horizon && ends.len() <= MOST_SENTENCES {
+                let over = if starts.len() == 1 { "From that start" } else { "Over these starts" };
                 out.say(|| {
                     Ok(format!(
-                        "Over these starts, the probability of ending in {name}{when} {}.",
+                        "{over}, the probability of ending in {name}{when} {}.",
                         range(&chances, Quote::percent)?
                     ))
                 })?;
@@ -71,13 +72,15 @@ fn record(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
 
 fn about_means(study: &ChainStudy, means: &[Value]) -> Said {
     let starts = counted(means.len(), "start");
+    let over =
+        if means.len() == 1 { "From the only start".into() } else { format!("Over the {starts}") };
     let event = match study.ending {
         Ending::Target | Ending::Return => format!("to reach {}", study.target),
         Ending::Absorption | Ending::Never => "to be absorbed".into(),
     };
     Ok(match means.iter().filter(|mean| matches!(mean, Err(Missing::Infinite))).count() {
         0 => format!(
-            "Over the {starts}, the mean number of steps {event} {}.",
+            "{over}, the mean number of steps {event} {}.",
             range(means, |mean| mean.rounded(1))?
         ),
         uncertain if uncertain == means.len() => {
