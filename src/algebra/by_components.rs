@@ -31,7 +31,7 @@ pub fn solve_by_components(
     let mut b = question.b.to_vec();
     let mut denom = UBig::ONE;
     for later_solves in (0..question.solves).rev() {
-        let mut solution = Solution::of(weights, totals, &b, meter)?;
+        let mut solution = Solution::of(weights, totals, &b, question.wanted, later_solves, meter)?;
         denom *= solution.denom();
         let bits = denom.bit_len();
         let wanted = question.wanted.len();
@@ -56,7 +56,7 @@ pub fn numerators(
     wanted: &[usize],
     meter: &Meter,
 ) -> Result<(Vec<IBig>, UBig)> {
-    let mut solution = Solution::of(weights, totals, b, meter)?;
+    let mut solution = Solution::of(weights, totals, b, wanted, 0, meter)?;
     let bits = solution.denom().bit_len();
     meter.charge(
         Work::product(bits, bits) * wanted.len(),
@@ -73,19 +73,44 @@ struct Solution {
     denoms: Vec<UBig>,
     /// A cache of the latest denominator divided by an earlier one, keyed by the index of the earlier one.
     quotients: HashMap<usize, UBig>,
+    /// The number of times that each entry may still be read. An entry is freed when this reaches 0.
+    uses: Vec<u32>,
 }
 
 impl Solution {
-    fn of(weights: &Sparse, totals: &[UBig], b: &[IBig], meter: &Meter) -> Result<Self> {
-        let components = weights.components();
+    /// Solves `A x = b`. Only the `wanted` entries are sure to be kept, unless some `later_solves` will need them all.
+    fn of(
+        weights: &Sparse,
+        totals: &[UBig],
+        b: &[IBig],
+        wanted: &[usize],
+        later_solves: usize,
+        meter: &Meter,
+    ) -> Result<Self> {
+        let mut uses = vec![u32::from(later_solves > 0); totals.len()];
+        wanted.iter().for_each(|&row| uses[row] = 1);
+        for row in 0..totals.len() {
+            weights.graph().targets(row).filter(|&to| to != row).for_each(|to| uses[to] += 1);
+        }
         let mut x = Self {
             numers: vec![(IBig::ZERO, 0); totals.len()],
             denoms: vec![UBig::ONE],
             quotients: HashMap::default(),
+            uses,
         };
-        let places = &components.places();
-        let mut solve =
-            Solve { weights, totals, b, rows: &components.nodes, places, x: &mut x, meter };
+        let components = weights.components();
+        let mut solve = Solve {
+            weights,
+            totals,
+            b,
+            side_bits: b.iter().map(BitTest::bit_len).max().unwrap_or(0),
+            later_solves,
+            rows: &components.nodes,
+            places: &components.places(),
+            x: &mut x,
+            meter,
+        };
+        solve.expect_from(0)?;
         for component in components.ranges() {
             solve.component(component)?;
         }
@@ -108,6 +133,14 @@ impl Solution {
             *own = latest;
         }
         numer
+    }
+
+    /// Records one use of an entry, and frees it if that was the last.
+    fn release(&mut self, row: usize) {
+        self.uses[row] -= 1;
+        if self.uses[row] == 0 {
+            self.numers[row].0 = IBig::ZERO;
+        }
     }
 
     /// Sets an entry to `numer / divisor` over the latest denominator, which grows if it must.
@@ -174,6 +207,9 @@ struct Solve<'a> {
     weights: &'a Sparse,
     totals: &'a [UBig],
     b: &'a [IBig],
+    /// The length of the longest entry of `b`.
+    side_bits: usize,
+    later_solves: usize,
     /// `rows` gives the row at each position of the solving order, and `places` gives the position of each row.
     rows: &'a [u32],
     places: &'a [u32],
@@ -248,6 +284,7 @@ impl Solve<'_> {
                 equation.diagonal -= weight;
             } else if place_of_target < first {
                 equation.side += self.x.numer(to) * weight;
+                self.x.release(to);
             } else {
                 equation.steps.insert(place_of_target, weight.clone());
             }
@@ -258,14 +295,18 @@ impl Solve<'_> {
     fn set(&mut self, place: usize, numer: IBig, divisor: &UBig) -> Result<()> {
         let denoms_before = self.x.denoms.len();
         self.x.set(self.rows[place] as usize, numer, divisor);
-        if self.x.denoms.len() == denoms_before {
-            return Ok(());
-        }
-        // The denominator has grown. No later entry will be shorter, so estimate the remaining work from its length.
+        if self.x.denoms.len() == denoms_before { Ok(()) } else { self.expect_from(place) }
+    }
+
+    /// Estimates the cost from position `place` on. No later entry will be shorter than the latest denominator.
+    fn expect_from(&self, place: usize) -> Result<()> {
+        let rows = self.rows.len();
         let bits = self.x.denom().bit_len();
-        let terms = self.rows.len() + self.weights.entries();
-        let work =
-            Work::product(bits, 0) * terms * (self.rows.len() - place) / self.rows.len() as u64;
-        self.meter.expect(work, integer_bytes(2 * self.rows.len() + denoms_before, bits))
+        let pass = Work::product(bits, 0) * (rows + self.weights.entries());
+        let work = pass * (rows - place) / rows.max(1) as u64 + pass * self.later_solves;
+        // The numerators are as long as the denominator and the right-hand side together, and that side is held too.
+        let bytes = integer_bytes(2 * rows + self.x.denoms.len(), bits)
+            + integer_bytes(2 * rows, self.side_bits);
+        self.meter.expect(work, bytes)
     }
 }

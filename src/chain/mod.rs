@@ -157,7 +157,7 @@ impl<S> Chain<S> {
     }
 
     #[cfg(feature = "files")]
-    pub(crate) fn names(&self) -> &Names<S> {
+    pub(crate) fn names(&self) -> &Arc<Names<S>> {
         &self.states
     }
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::pictures::diagram::Diagram;
 use super::table::{Cell, Label, Table};
 use super::value::{Missing, Value};
+use crate::chain::Names;
 
 #[derive(Default)]
 pub struct Findings {
@@ -32,6 +33,8 @@ pub enum Node {
     Map(Map),
     /// A map from each row's label to that row's values. The map of a row is built only when it is visited.
     Listing(Box<Listing>),
+    /// A list of the names of a chain's first states, and their number. A name is built only when it is written.
+    Names(Arc<Names<String>>, usize),
 }
 
 impl Node {

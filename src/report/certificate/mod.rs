@@ -161,7 +161,7 @@ fn collect(
             figures.push((keys.clone(), cell.clone()));
         }
         Node::Cell(_) => {}
-        Node::Data(_) => uncovered.push(kind_of_figure(keys)),
+        Node::Data(_) | Node::Names(..) => uncovered.push(kind_of_figure(keys)),
         Node::List(items) => items.iter().enumerate().for_each(|(index, item)| visit(&index, item)),
         Node::Map(map) => map.iter().for_each(|(key, child)| visit(key, child)),
         Node::Listing(listing) => listing.rows().for_each(|(label, row)| visit(&label, &row)),

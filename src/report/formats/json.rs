@@ -31,6 +31,10 @@ impl Writer {
             Node::Map(map) => {
                 self.entries(['{', '}'], map.iter().map(|(key, node)| (Some(&key[..]), node)))
             }
+            Node::Names(names, count) => {
+                let name = |state: usize| (None, Node::Cell(Cell::Text(names.get(state), None)));
+                self.entries(['[', ']'], (0..*count).map(name))
+            }
             Node::Listing(listing) => {
                 self.entries(['{', '}'], listing.rows().map(|(label, row)| (Some(label), row)))
             }

@@ -142,7 +142,7 @@ fn game(out: &mut Recorder) -> Result<()> {
 
 fn chain(study: &ChainStudy, out: &mut Recorder) -> Result<()> {
     let chain = &study.chain;
-    out.put("chain/states", || Node::data(study.states()));
+    out.put("chain/states", || Node::Names(chain.names().clone(), study.state_count()));
     let mut table = outline(out, study.state_count(), &chain.absorbing());
     let transitions = &chain.process().transitions;
     if transitions.weights.entries() <= MOST_LISTED
