@@ -27,7 +27,7 @@ fn grid(budget: &Budget) -> Result<Chain<(i32, i32)>> {
 fn walk(budget: &Budget) -> Result<Chain<(i32, i32)>> {
     let step = |&(time, height): &(i32, i32)| {
         let next = [((time + 1, height + 1), 0.123_456_789), ((time + 1, height), 0.876_543_211)];
-        next.into_iter().filter(move |_| time < 150 && height < 30)
+        next.into_iter().filter(move |_| time < 90)
     };
     Chain::within(budget, || Chain::from_fn((0, 0), step))
 }
@@ -39,7 +39,11 @@ fn a_question_is_answered_or_refused_within_its_memory_limit() {
         ("a fraction", |budget| {
             Ok(game(3_000, Meet::Share, budget)?.length()?.mean()?.exact()?.to_string())
         }),
-        ("two solves", |budget| Ok(walk(budget)?.length().variance()?.exact()?.to_string())),
+        ("two solves", |budget| {
+            let is_high = |&(time, height): &(i32, i32)| time == 90 && height >= 12;
+            let length = walk(budget)?.first_passage(is_high)?;
+            Ok(length.given_finish()?.mean()?.exact()?.to_string())
+        }),
         ("a pmf", |budget| {
             game(100, Meet::Share, budget)?.length()?.pmf_through(20_000)?[99].decimal(12)
         }),
