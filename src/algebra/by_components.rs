@@ -145,6 +145,10 @@ impl Solution {
 
     /// Sets an entry to `numer / divisor` over the latest denominator, which grows if it must.
     fn set(&mut self, row: usize, numer: IBig, divisor: &UBig) {
+        if divisor.is_one() {
+            self.numers[row] = (numer, self.denoms.len() - 1);
+            return;
+        }
         let (mut quotient, remainder) = (&numer).div_rem(divisor);
         if !remainder.is_zero() {
             let common = remainder.unsigned_abs().gcd(divisor);
