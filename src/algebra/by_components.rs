@@ -15,7 +15,7 @@ use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
 use crate::graph::Sparse;
 
-use crate::number::Fraction;
+use crate::number::{Fraction, longest_bits};
 
 /// Returns the wanted entries of the first solution, then the wanted entries of the second, and so on.
 pub fn solve_by_components(
@@ -103,7 +103,7 @@ impl Solution {
             weights,
             totals,
             b,
-            side_bits: b.iter().map(BitTest::bit_len).max().unwrap_or(0),
+            side_bits: longest_bits(b),
             later_solves,
             rows: &components.nodes,
             places: &components.places(),

@@ -184,9 +184,8 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         let part = self.process.until_recurrent();
         let n = self.inverse_over(part)?;
         let graph = self.process.transitions.graph();
-        let is_never_left = |&state: &usize| graph.targets(state).all(|to| to == state);
         let ends: Vec<usize> = marked(&graph.reachable_from(self.process.start.states()))
-            .filter(is_never_left)
+            .filter(|&state| graph.is_sink(state))
             .collect();
         let r = self.block(part.states(), &ends)?;
         let meter = self.meter("the worked matrices");

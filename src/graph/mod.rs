@@ -62,6 +62,12 @@ impl Graph {
         self.targets[self.edges(node)].iter().map(|&target| target as usize)
     }
 
+    /// Whether no edge leads from `node` to another node.
+    #[inline]
+    pub fn is_sink(&self, node: usize) -> bool {
+        self.targets(node).all(|to| to == node)
+    }
+
     /// The number of the edge from `node` to `target`, if there is one. The node's targets must be in increasing order.
     #[inline]
     pub fn edge_between(&self, node: usize, target: usize) -> Option<usize> {

@@ -54,8 +54,7 @@ impl Transitions {
     /// Makes each state that only leads to itself absorbing.
     pub fn absorb_loops(&mut self) {
         for state in 0..self.states() {
-            let only_loops = self.graph().targets(state).all(|to| to == state);
-            self.absorbing[state] = only_loops;
+            self.absorbing[state] = self.graph().is_sink(state);
         }
     }
 

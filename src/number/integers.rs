@@ -66,7 +66,7 @@ pub(crate) fn nearest_integer(float: f64) -> i128 {
 }
 
 /// The greatest bit length among `integers`, or 0 if the list is empty.
-pub(crate) fn longest_bits(integers: &[UBig]) -> usize {
+pub(crate) fn longest_bits(integers: &[impl BitTest]) -> usize {
     integers.iter().map(BitTest::bit_len).fold(0, usize::max)
 }
 

@@ -86,9 +86,7 @@ impl Horizon {
             return None;
         }
         let graph = self.rows.graph();
-        let is_idle = |state: usize| {
-            !self.earnings.earns(state) && graph.targets(state).all(|to| to == state)
-        };
+        let is_idle = |state: usize| !self.earnings.earns(state) && graph.is_sink(state);
         let states = 0..graph.nodes();
         let is_end: Vec<bool> =
             states.clone().map(|state| self.is_goal[state] || is_idle(state)).collect();

@@ -42,9 +42,7 @@ impl Horizon {
         let graph = chain.graph();
         let may_pay =
             graph.leading_to((0..size).filter(|&state| is_goal[state] || earnings.earns(state)));
-        let is_done = |state: usize| {
-            is_goal[state] || !may_pay[state] || graph.targets(state).all(|to| to == state)
-        };
+        let is_done = |state: usize| is_goal[state] || !may_pay[state] || graph.is_sink(state);
         let is_done: Vec<bool> = (0..chain.states()).map(is_done).collect();
         let part = Arc::new(TransientPart::new(&chain, states, &is_done));
         if !part.traps.is_empty() {

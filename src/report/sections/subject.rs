@@ -187,7 +187,7 @@ fn family(family: &Family<String>, out: &mut Recorder) -> Result<()> {
 }
 
 fn decisions(process: &Choices<String, String>, out: &mut Recorder) -> Result<()> {
-    out.put("chain/states", || Node::data(process.states()));
+    out.put("chain/states", || Node::Names(process.states.clone(), process.states.len()));
     let is_target = out.request.optimum()?.targets()?;
     let targets: Vec<String> = marked(&is_target).map(|state| process.states.get(state)).collect();
     let mut table = outline(out, is_target.len(), &targets);
