@@ -136,6 +136,9 @@ def jobs() -> Iterator[Job]:
             yield Job(chain, section, ["chain", f"{chain}.csv", "--only", section, *words(flags, chain)])
     for size in [20, 200]:
         yield Job(f"cycle-{size}", "mixing", ["chain", f"cycle-{size}.csv", "--only", "mixing"])
+    for chain in ["pairs-600", "pairs-6000", "queues-1000", "queues-10000"]:
+        sections = ["--only", "length,squares", "--no-fractions"]
+        yield Job(chain, "length, squares, with no fractions", ["chain", f"{chain}.csv", *sections])
     for size in [200, 2000]:
         aim = ["--aim", "fastest", "--only", "optimum,strategy"]
         yield Job(f"actions-{size}", "optimum, strategy", ["chain", f"actions-{size}.csv", *aim])

@@ -6,6 +6,7 @@ use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
 
 use super::by_components::{numerators, solve_by_components};
+use super::floats::Orientation;
 use super::linear::system::{LinearSystem, lifting_step};
 use super::question::Question;
 use super::refinement::Prover;
@@ -18,12 +19,13 @@ use crate::threads::Memo;
 
 /// The matrix `A = diag(totals) - weights`, with the cached results of each solving method.
 ///
-/// The matrix must be nonsingular. Either every total is at least the sum of its row of weights, or
-/// every total is at least the sum of its column.
+/// The matrix must be nonsingular. Every total is at least the sum of its row of weights, or the sum of its column if
+/// the system is transposed.
 #[derive(Debug)]
 pub(crate) struct Equations {
     pub weights: Arc<Sparse>,
     pub totals: Arc<[UBig]>,
+    orientation: Orientation,
     modular: Memo<LinearSystem>,
     /// The solver for certified intervals. It holds `None` if floats cannot bound the inverse of the matrix.
     prover: Memo<Option<Prover>>,
@@ -31,11 +33,22 @@ pub(crate) struct Equations {
 
 impl Equations {
     pub fn new(weights: Arc<Sparse>, totals: Arc<[UBig]>) -> Self {
-        Self { weights, totals, modular: Memo::default(), prover: Memo::default() }
+        Self {
+            weights,
+            totals,
+            orientation: Orientation::Plain,
+            modular: Memo::default(),
+            prover: Memo::default(),
+        }
     }
 
+    /// The transpose of a system that is not itself transposed.
     pub fn transposed(&self) -> Self {
-        Self::new(Arc::new(self.weights.transposed()), Arc::clone(&self.totals))
+        let weights = Arc::new(self.weights.transposed());
+        Self {
+            orientation: Orientation::Transposed,
+            ..Self::new(weights, Arc::clone(&self.totals))
+        }
     }
 
     /// Multiplies each equation by a power of 2 so that all totals have the same bit length. Returns
@@ -174,7 +187,8 @@ impl Equations {
         meter: &Meter,
         job: impl FnOnce(&Prover) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
-        match self.prover.get_or_try(|| Prover::new(&self.weights, &self.totals, meter))? {
+        let build = || Prover::new(&self.weights, &self.totals, self.orientation, meter);
+        match self.prover.get_or_try(build)? {
             Some(prover) => job(prover),
             None => Ok(None),
         }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::floats::{BlockBuilder, Component, Shape};
+use super::floats::{BlockBuilder, Component, Orientation, Shape};
 use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::graph::{Components, Sparse};
@@ -92,7 +92,12 @@ impl WordSolver {
             before = largest;
             // Rounding the corrections may add one unit to a residual.
             let gain = (largest / (tolerance - 1.0)).max(2.0 * LEAST_GAIN);
-            self.components[component].solve(&mut residuals.entries, gain, meter)?;
+            self.components[component].solve(
+                &mut residuals.entries,
+                Orientation::Plain,
+                gain,
+                meter,
+            )?;
             Ok(true)
         };
         let x = (0..states).map(given).collect();
@@ -157,7 +162,7 @@ impl Recent {
         let component = Arc::new(Component::new(block, meter)?);
         for gain in GAINS {
             let mut means = vec![1.0; states.len()];
-            component.solve(&mut means, gain, meter)?;
+            component.solve(&mut means, Orientation::Plain, gain, meter)?;
             if !proof.offer(&means) {
                 continue;
             }

@@ -97,6 +97,19 @@ impl Graph {
         Self { starts, targets }
     }
 
+    /// The [`reversed`](Self::reversed) graph, together with the `labels` of the edges in their new order.
+    pub fn reversed_with<T: Copy + Default>(&self, labels: &[T]) -> (Self, Vec<T>) {
+        let reversed = self.reversed();
+        let mut next_free = reversed.starts.clone();
+        let mut moved = vec![T::default(); labels.len()];
+        for (&target, &label) in self.targets.iter().zip(labels) {
+            let edge = &mut next_free[target as usize];
+            moved[*edge as usize] = label;
+            *edge += 1;
+        }
+        (reversed, moved)
+    }
+
     /// The graph with the reverse of every edge added.
     pub fn symmetric(&self) -> Self {
         let reversed = self.reversed();

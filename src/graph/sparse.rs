@@ -153,16 +153,7 @@ impl Sparse {
 
     /// The transpose of a square matrix.
     pub fn transposed(&self) -> Self {
-        let graph = self.graph.reversed();
-        let mut next_free: Vec<usize> =
-            (0..self.rows()).map(|row| graph.edges(row).start).collect();
-        let mut codes = vec![0; self.entries()];
-        for row in 0..self.rows() {
-            for (column, code) in self.coded_row(row) {
-                codes[next_free[column]] = code as u32;
-                next_free[column] += 1;
-            }
-        }
+        let (graph, codes) = self.graph.reversed_with(&self.codes);
         Self::new(graph, codes, Arc::clone(&self.dictionary))
     }
 }

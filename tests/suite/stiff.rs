@@ -1,5 +1,7 @@
 //! The quick routes to digits, on chains that are hard for floats and for machine words.
 
+use std::collections::BTreeMap;
+
 use ladderchain::nalgebra::DMatrix;
 use ladderchain::{Budget, Chain, Figure, Fraction};
 use num_bigint::BigInt;
@@ -71,6 +73,18 @@ proptest! {
         }
     }
 
+    #[test]
+    fn bounds_on_visits_hold_the_twins_fractions(steps in stiff(vec![0, 0, 1, 40, 60, 80, 130]), places in 0..40_usize) {
+        let leads = naive::leads(&steps);
+        let all = 0..steps.len();
+        let is_transient: Vec<bool> = all.clone().map(|from| all.clone().any(|to| leads[from][to] && !leads[to][from])).collect();
+        let identity: Matrix = all.clone().map(|from| all.clone().map(|to| q((from == to).into(), 1)).collect()).collect();
+        let fundamental = naive::totals(&steps, &is_transient, &identity);
+        for (state, visits) in chain_of(&steps).visits()? {
+            prop_assert!(visits.is_none_or(|visits| holds(&visits, places, &fundamental[0][state])));
+        }
+    }
+
     /// The smallest chances here underflow in floats, and the levels lie on the cdf or a hair from it.
     #[test]
     fn a_quantile_from_floats_is_the_twins(steps in prop_oneof![9 => stiff(vec![0, 0, 1, 60, 1100]), 1 => dense()], turn in 1..5_usize, hair in 3..70_i32) {
@@ -120,6 +134,88 @@ fn a_chain_that_is_almost_never_left_has_the_digits_of_its_fractions() {
         Chain::from_weighted_edges(0, mixing(3_000, 10_u64.pow(14), &[(9_999, 1)])).unwrap();
     let mean = large.with_budget(&Budget::new().with_limit(300_000_000)).length().mean().unwrap();
     assert!((5e14..1.5e15).contains(&mean.decimal(12).unwrap().parse::<f64>().unwrap()));
+}
+
+/// The weight of an edge of an undirected graph, after the two nodes that it joins.
+type Edge = (u32, u32, BigInt);
+
+/// Checks a random walk on an undirected graph that is left only from node 0. By reversibility, the expected visits to
+/// a node are the total weight of its edges, divided by the weight of the way out. The limit is too low for fractions.
+fn check_reversible_walk(graph: &[Edge]) {
+    const END: u32 = u32::MAX;
+    const WAY_OUT: i64 = 7;
+    let both_ways = |(a, b, weight): &Edge| [(*a, *b, weight.clone()), (*b, *a, weight.clone())];
+    let inner: Vec<Edge> = graph.iter().flat_map(both_ways).collect();
+    let mut totals = BTreeMap::<u32, BigInt>::new();
+    inner.iter().for_each(|(from, _, weight)| *totals.entry(*from).or_default() += weight);
+    let whole: BigInt = totals.values().sum();
+    let budget = Budget::new().with_limit(500_000_000);
+    let rounded = |numer: BigInt, denom: &BigInt| naive::decimal(&Q::new(numer, denom.clone()), 12);
+
+    let closed = Chain::from_weighted_edges(0, inner.clone()).unwrap().with_budget(&budget);
+    for (node, share) in closed.stationary_distribution().unwrap().iter().step_by(50) {
+        assert_eq!(share.decimal(12), Ok(rounded(totals[node].clone(), &whole)));
+    }
+
+    let edges = inner.into_iter().chain([(0, END, WAY_OUT.into())]);
+    let open = Chain::from_weighted_edges(0, edges).unwrap().with_budget(&budget);
+    let mean = open.length().mean().unwrap();
+    assert_eq!(mean.decimal(12), Ok(rounded(whole + WAY_OUT, &WAY_OUT.into())));
+    for (node, visits) in open.visits().unwrap().into_iter().skip(1).step_by(50) {
+        assert_eq!(
+            visits.unwrap().decimal(12),
+            Ok(rounded(totals[&node].clone(), &WAY_OUT.into()))
+        );
+    }
+}
+
+/// Clusters of nodes that are joined by edges of weight about `10^exponent`, with light edges between the clusters.
+fn clusters(count: u32, size: u32, exponent: u32) -> Vec<Edge> {
+    let mut random = SmallRng::seed_from_u64(1);
+    let mut edges = Vec::new();
+    for first in (0..count).map(|cluster| cluster * size) {
+        for node in first + 1..first + size {
+            for other in
+                [node - 1, random.random_range(first..node), random.random_range(first..node)]
+            {
+                let weight = BigInt::from(10).pow(exponent) + random.random_range(1..1_000_000);
+                edges.push((node, other, weight));
+            }
+        }
+        for other in [(first + size) % (count * size), random.random_range(0..count * size)] {
+            edges.push((first, other, random.random_range(1..10).into()));
+        }
+    }
+    edges
+}
+
+#[test]
+fn a_chain_with_many_sets_that_are_rarely_left_has_its_digits() {
+    for exponent in [12, 16, 21] {
+        check_reversible_walk(&clusters(1_000, 2, exponent));
+        check_reversible_walk(&clusters(8, 200, exponent));
+    }
+}
+
+#[test]
+fn a_chain_with_a_few_sets_that_are_almost_never_left_has_its_digits() {
+    check_reversible_walk(&clusters(1, 1_000, 400));
+    check_reversible_walk(&clusters(2, 400, 40));
+}
+
+/// No probability is small here, but the walk drifts away from the corner by which it can leave.
+#[test]
+fn a_walk_that_drifts_away_from_its_end_has_its_digits() {
+    const SIDE: u32 = 50;
+    let mut random = SmallRng::seed_from_u64(1);
+    let mut edges = Vec::new();
+    for node in 0..SIDE * SIDE {
+        let [x, y] = [node % SIDE, node / SIDE];
+        let mut weight = || BigInt::from(3).pow(x + y) * random.random_range(900..1_000);
+        edges.extend((x + 1 < SIDE).then(|| (node, node + 1, weight())));
+        edges.extend((y + 1 < SIDE).then(|| (node, node + SIDE, weight())));
+    }
+    check_reversible_walk(&edges);
 }
 
 #[test]

@@ -9,6 +9,15 @@ use crate::proof::Scaled;
 /// A component is narrow if its transitions span at most this many rows on average.
 pub(super) const NARROW: usize = 40;
 
+/// Which of the two linear systems of a chain is solved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Orientation {
+    /// `(I - Q) x = side`, whose solution is an expected value from each state.
+    Plain,
+    /// `x (I - Q) = side`, whose solution is the expected number of visits to each state.
+    Transposed,
+}
+
 /// One entry of a row: a column and a probability.
 pub type Entry = (u32, f64);
 
@@ -48,6 +57,11 @@ impl FloatRows {
         Work::words(8 * self.rows() + 2 * self.entries())
     }
 
+    pub fn bytes(&self) -> u64 {
+        let entry_bytes = size_of::<u32>() + size_of::<f64>();
+        (self.rows() * size_of::<usize>() + self.entries() * entry_bytes) as u64
+    }
+
     pub fn rows(&self) -> usize {
         self.starts.len() - 1
     }
@@ -81,6 +95,27 @@ impl FloatRows {
             graph.end_node();
         }
         graph
+    }
+
+    /// The transpose of a square matrix, with the states numbered in reverse. An order in which sweeps converge quickly
+    /// on this matrix is then such an order for the result too.
+    pub fn mirrored(&self) -> Self {
+        let (graph, chances) = self.graph().reversed_with(&self.chances);
+        let last = self.rows() - 1;
+        let mut mirrored = Self::with_capacity(self.rows(), self.entries());
+        for row in (0..=last).rev() {
+            for (column, &chance) in graph.targets(row).zip(&chances[graph.edges(row)]) {
+                mirrored.push(((last - column) as u32, chance));
+            }
+            mirrored.end_row();
+        }
+        mirrored
+    }
+
+    /// Adds `factor` times a row to `x`.
+    #[inline(always)]
+    pub fn add_row(&self, row: usize, factor: f64, x: &mut [f64]) {
+        self.row(row).for_each(|(column, chance)| x[column as usize] += factor * chance);
     }
 
     #[inline(always)]
@@ -125,7 +160,7 @@ pub struct Block {
     pub exits: Vec<f64>,
     /// Whether factoring is likely to cause so little fill-in that iteration need not be tried.
     pub is_narrow: bool,
-    /// Whether the component is large, and is left so rarely that floats could not refine a solution on it.
+    /// Whether the component is large, and is left so rarely that iteration in floats could not solve it.
     pub is_nearly_closed: bool,
 }
 

@@ -1,9 +1,10 @@
 //! The choice between iterating on a component and factoring it.
 
-use super::block::Block;
+use super::block::{Block, FloatRows, Orientation};
 use super::front::{DenseFactors, Front};
 use super::krylov;
 use super::state_reduction::Factors;
+use super::vectors::largest;
 
 use crate::budget::{Meter, Work};
 use crate::error::Result;
@@ -51,22 +52,37 @@ impl Component {
     fn sparse(block: Block) -> Self {
         let sparse = SparseComponent {
             block,
+            mirrored_steps: Memo::default(),
             modest_factors: Memo::default(),
             any_factors: Memo::default(),
         };
         Self::Sparse(sparse.into())
     }
 
+    /// Whether the component is already factored, or can be factored with modest work.
+    pub fn has_modest_factors(&self, meter: &Meter) -> Result<bool> {
+        match self {
+            Self::Dense(_) => Ok(true),
+            Self::Sparse(component) => Ok(component.modest_factors(meter)?.is_some()),
+        }
+    }
+
     /// Replaces the right-hand side `side` by a solution. The caller needs its residuals to be smaller than the largest
     /// entry of `side` by the factor `gain`, or by as much as floats allow.
-    pub fn solve(&self, side: &mut [f64], gain: f64, meter: &Meter) -> Result<()> {
+    pub fn solve(
+        &self,
+        side: &mut [f64],
+        orientation: Orientation,
+        gain: f64,
+        meter: &Meter,
+    ) -> Result<()> {
         match self {
             Self::Dense(factors) => {
-                factors.forward(side);
-                factors.backward(side);
+                factors.forward(side, orientation);
+                factors.backward(side, orientation);
                 meter.spend(Work::words(side.len()) * (side.len() + 8))
             }
-            Self::Sparse(component) => component.solve(side, gain, meter),
+            Self::Sparse(component) => component.solve(side, orientation, gain, meter),
         }
     }
 }
@@ -79,7 +95,8 @@ fn is_dense(block: &Block) -> bool {
 #[derive(Debug)]
 pub struct SparseComponent {
     block: Block,
-
+    /// The matrix on which the transposed system is iterated.
+    mirrored_steps: Memo<FloatRows>,
     /// The factors, or `None` if computing them would take more work than `MODEST` allows.
     modest_factors: Memo<Option<Factors>>,
     any_factors: Memo<Factors>,
@@ -88,28 +105,75 @@ pub struct SparseComponent {
 impl SparseComponent {
     /// Tries four methods in order until one works: fast iteration, a modest factorisation, slow
     /// iteration, and a factorisation of any cost.
-    fn solve(&self, side: &mut [f64], gain: f64, meter: &Meter) -> Result<()> {
-        let block = &self.block;
-        let may_be_fast = !block.is_narrow && self.modest_factors.get().is_none();
-        if may_be_fast && krylov::solve(block, side, gain, SLOW, meter)? {
-            return Ok(());
-        }
-        let most_work = MODEST * block.steps.entries();
-        if let Some(factors) =
-            self.modest_factors.get_or_try(|| Factors::of(block, most_work, meter))?
+    fn solve(
+        &self,
+        side: &mut [f64],
+        orientation: Orientation,
+        gain: f64,
+        meter: &Meter,
+    ) -> Result<()> {
+        /// If a solution is this many times as large as its right-hand side, only factors find it accurately.
+        const STIFF: f64 = 1e12;
+        let may_be_fast = !self.block.is_narrow && self.modest_factors.get().is_none();
+        if may_be_fast
+            && let Some(x) = self.iterate(side, orientation, gain, SLOW, meter)?
+            && largest(&x) <= STIFF * largest(side)
         {
-            return substitute(factors, side, meter);
-        }
-        if self.any_factors.get().is_none() && krylov::solve(block, side, gain, FAILED, meter)? {
+            side.copy_from_slice(&x);
             return Ok(());
         }
-        let factor = || Ok(Factors::of(block, Work::ALL, meter)?.expect("the work has no limit"));
-        substitute(self.any_factors.get_or_try(factor)?, side, meter)
+        if let Some(factors) = self.modest_factors(meter)? {
+            return substitute(factors, side, orientation, meter);
+        }
+        if self.any_factors.get().is_none()
+            && let Some(x) = self.iterate(side, orientation, gain, FAILED, meter)?
+        {
+            side.copy_from_slice(&x);
+            return Ok(());
+        }
+        let factor =
+            || Ok(Factors::of(&self.block, Work::ALL, meter)?.expect("the work has no limit"));
+        substitute(self.any_factors.get_or_try(factor)?, side, orientation, meter)
+    }
+
+    fn modest_factors(&self, meter: &Meter) -> Result<Option<&Factors>> {
+        let most_work = MODEST * self.block.steps.entries();
+        let factors =
+            self.modest_factors.get_or_try(|| Factors::of(&self.block, most_work, meter))?;
+        Ok(factors.as_ref())
+    }
+
+    /// Returns a solution by iteration, or `None` if that takes more than `patience` iterations for each bit.
+    fn iterate(
+        &self,
+        side: &[f64],
+        orientation: Orientation,
+        gain: f64,
+        patience: f64,
+        meter: &Meter,
+    ) -> Result<Option<Vec<f64>>> {
+        let steps = &self.block.steps;
+        if orientation == Orientation::Plain {
+            return krylov::solve(steps, side, gain, patience, meter);
+        }
+        let mirrored = self.mirrored_steps.get_or_try(|| {
+            meter.reserve(steps.bytes())?;
+            meter.charge(steps.sweep_work() * 4, 2 * steps.bytes())?;
+            Ok(steps.mirrored())
+        })?;
+        let reversed = |vector: &[f64]| Vec::from_iter(vector.iter().copied().rev());
+        let x = krylov::solve(mirrored, &reversed(side), gain, patience, meter)?;
+        Ok(x.as_deref().map(reversed))
     }
 }
 
-fn substitute(factors: &Factors, side: &mut [f64], meter: &Meter) -> Result<()> {
+fn substitute(
+    factors: &Factors,
+    side: &mut [f64],
+    orientation: Orientation,
+    meter: &Meter,
+) -> Result<()> {
     meter.spend(factors.solving_work())?;
-    factors.solve(side);
+    factors.solve(side, orientation);
     Ok(())
 }

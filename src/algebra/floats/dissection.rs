@@ -9,8 +9,9 @@ use crate::graph::Graph;
 const LEAF: usize = 24;
 
 /// Partitions the nodes into sets in elimination order, so that each separator comes after the sets
-/// that it separates. The graph must contain the reverse of every edge.
-pub fn dissect(graph: &Graph, meter: &Meter) -> Result<Vec<Vec<u32>>> {
+/// that it separates. The graph must contain the reverse of every edge. Returns `None` as soon as a separator has more
+/// than `most_nodes` nodes.
+pub fn dissect(graph: &Graph, most_nodes: usize, meter: &Meter) -> Result<Option<Vec<Vec<u32>>>> {
     let mut search = Search { graph, is_open: vec![false; graph.nodes()] };
     let mut sets = Vec::new();
     let mut pending = vec![(0..graph.nodes() as u32).collect::<Vec<u32>>()];
@@ -28,6 +29,9 @@ pub fn dissect(graph: &Graph, meter: &Meter) -> Result<Vec<Vec<u32>>> {
                 |&&node: &&u32| graph.targets(node as usize).any(|to| search.is_open[to]);
             let (separator, mut others): (Vec<u32>, Vec<u32>) =
                 levels[cut].iter().partition(touches_next);
+            if separator.len() > most_nodes {
+                return Ok(None);
+            }
             levels[cut + 1].iter().for_each(|&node| search.is_open[node as usize] = false);
             others.extend(levels[..cut].iter().chain(&levels[cut + 1..]).flatten());
             sets.push(separator);
@@ -35,7 +39,7 @@ pub fn dissect(graph: &Graph, meter: &Meter) -> Result<Vec<Vec<u32>>> {
         }
     }
     sets.reverse();
-    Ok(sets)
+    Ok(Some(sets))
 }
 
 /// Chooses the level to cut at: the one whose size is least relative to the smaller of the two parts

@@ -2,7 +2,7 @@
 
 use multiversion::multiversion;
 
-use super::block::Block;
+use super::block::{Block, Orientation};
 use super::vectors::{add_multiple, dot};
 
 /// A dense matrix of the transition probabilities among some states. Each row ends with the probability
@@ -106,22 +106,51 @@ impl DenseFactors {
         self.upper.len() + self.lower.len()
     }
 
-    /// Forward substitution: applies the row operations of the elimination to `side`.
-    pub fn forward(&self, side: &mut [f64]) {
-        for (state, row) in self.upper.chunks_exact(self.states + 1).enumerate() {
-            side[state] = (side[state] + dot(&row[..state], &side[..state])) / row[state];
-        }
-        let (solved, others) = side.split_at_mut(self.pivots);
-        for (entry, row) in others.iter_mut().zip(self.lower.chunks_exact(self.pivots)) {
-            *entry += dot(row, solved);
+    fn pivot_rows(&self) -> impl DoubleEndedIterator<Item = (usize, &[f64])> {
+        self.upper.chunks_exact(self.states + 1).enumerate()
+    }
+
+    /// Forward substitution: passes the pivots' entries of `side` on to the later states.
+    pub fn forward(&self, side: &mut [f64], orientation: Orientation) {
+        match orientation {
+            Orientation::Plain => {
+                for (state, row) in self.pivot_rows() {
+                    side[state] = (side[state] + dot(&row[..state], &side[..state])) / row[state];
+                }
+                let (solved, others) = side.split_at_mut(self.pivots);
+                for (entry, row) in others.iter_mut().zip(self.lower.chunks_exact(self.pivots)) {
+                    *entry += dot(row, solved);
+                }
+            }
+            Orientation::Transposed => {
+                for (state, row) in self.pivot_rows() {
+                    let (earlier, later) = side.split_at_mut(state + 1);
+                    add_multiple(later, earlier[state], &row[state + 1..]);
+                }
+            }
         }
     }
 
     /// Back substitution: completes the pivots' entries of the solution. `side` must already hold the
     /// solution for the other states.
-    pub fn backward(&self, side: &mut [f64]) {
-        for (state, row) in self.upper.chunks_exact(self.states + 1).enumerate().rev() {
-            side[state] += dot(&row[state + 1..self.states], &side[state + 1..]);
+    pub fn backward(&self, side: &mut [f64], orientation: Orientation) {
+        match orientation {
+            Orientation::Plain => {
+                for (state, row) in self.pivot_rows().rev() {
+                    side[state] += dot(&row[state + 1..self.states], &side[state + 1..]);
+                }
+            }
+            Orientation::Transposed => {
+                let (own, solved) = side.split_at_mut(self.pivots);
+                for (&entry, row) in solved.iter().zip(self.lower.chunks_exact(self.pivots)) {
+                    add_multiple(own, entry, row);
+                }
+                for (state, row) in self.pivot_rows().rev() {
+                    own[state] /= row[state];
+                    let (earlier, later) = own.split_at_mut(state);
+                    add_multiple(earlier, later[0], row);
+                }
+            }
         }
     }
 }

@@ -4,12 +4,15 @@
 //! the front are its *border*. The resulting transitions among the border are passed on to the front
 //! that eliminates the first state of that border.
 
-use super::block::Block;
+use super::block::{Block, Orientation};
 use super::dissection::dissect;
 use super::front::{DenseFactors, Front};
 use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::graph::Graph;
+
+/// Vector registers perform about this many updates at a time.
+const LANES: u64 = 4;
 
 /// The states of one front, identified by their positions in the elimination order.
 #[derive(Debug)]
@@ -39,9 +42,12 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn of(block: &Block, meter: &Meter) -> Result<Self> {
+    /// Returns `None` if factoring the fronts would take more than `most_work`.
+    pub fn of(block: &Block, most_work: Work, meter: &Meter) -> Result<Option<Self>> {
         let neighbours = block.steps.graph().symmetric();
-        let sets = dissect(&neighbours, meter)?;
+        // A front with n pivots takes at least n^3 / 3 updates.
+        let most_pivots = (most_work.0 as f64 * 3.0 * LANES as f64).cbrt() as usize;
+        let Some(sets) = dissect(&neighbours, most_pivots, meter)? else { return Ok(None) };
         let states = sets.concat();
         let mut places = vec![0; states.len()];
         (0..).zip(&states).for_each(|(place, &state)| places[state as usize] = place);
@@ -78,10 +84,11 @@ impl Plan {
                 children: std::mem::take(&mut children[index]),
             });
         }
-        Ok(Self { places, states, fronts, neighbours })
+        let plan = Self { places, states, fronts, neighbours };
+        Ok((plan.work() <= most_work).then_some(plan))
     }
 
-    pub fn work(&self) -> Work {
+    fn work(&self) -> Work {
         self.fronts.iter().map(work_of).fold(Work::NONE, |sum, work| sum + work)
     }
 
@@ -156,8 +163,6 @@ impl Plan {
 }
 
 fn work_of(front: &Members) -> Work {
-    /// Vector registers perform about this many updates at a time.
-    const LANES: u64 = 4;
     let size = front.places.len();
     let border = front.border().len();
     let mean_square =
@@ -175,7 +180,7 @@ impl FrontalFactors {
     }
 
     /// Replaces `side` by the solution.
-    pub fn solve(&self, side: &mut [f64]) {
+    pub fn solve(&self, side: &mut [f64], orientation: Orientation) {
         let mut own = Vec::new();
         let mut apply = |states: &[u32], step: &dyn Fn(&mut [f64])| {
             own.extend(states.iter().map(|&state| side[state as usize]));
@@ -185,10 +190,11 @@ impl FrontalFactors {
                 .zip(own.drain(..))
                 .for_each(|(&state, value)| side[state as usize] = value);
         };
-        self.0.iter().for_each(|(states, factors)| apply(states, &|own| factors.forward(own)));
-        self.0
-            .iter()
-            .rev()
-            .for_each(|(states, factors)| apply(states, &|own| factors.backward(own)));
+        for (states, factors) in &self.0 {
+            apply(states, &|own| factors.forward(own, orientation));
+        }
+        for (states, factors) in self.0.iter().rev() {
+            apply(states, &|own| factors.backward(own, orientation));
+        }
     }
 }

@@ -3,7 +3,7 @@
 
 use multiversion::multiversion;
 
-use super::block::Block;
+use super::block::FloatRows;
 use super::vectors::{add_multiple, dot, largest, size, subtract_from};
 use crate::budget::Meter;
 use crate::error::Result;
@@ -13,21 +13,21 @@ const MOST_GAIN: f64 = (1_u64 << 42) as f64;
 /// A head start, counted in bits, that allows some iterations before any bit has been gained.
 const GRACE: f64 = 8.0;
 
-/// Replaces `side` by a solution whose residuals are smaller than the largest entry of `side` by about the factor `gain`.
-/// Returns `false` and leaves `side` unchanged if the iteration breaks down, or as soon as it has taken more than
-/// `patience` iterations for each bit.
+/// Returns a solution of `x = side + steps x` whose residuals are smaller than the largest entry of `side` by about the
+/// factor `gain`. Returns `None` if the iteration breaks down, or as soon as it has taken more than `patience`
+/// iterations for each bit.
 #[multiversion(targets("x86_64+avx2"))]
 pub fn solve(
-    block: &Block,
-    side: &mut [f64],
+    steps: &FloatRows,
+    side: &[f64],
     gain: f64,
     patience: f64,
     meter: &Meter,
-) -> Result<bool> {
+) -> Result<Option<Vec<f64>>> {
     let rows = side.len();
     let mut residual = vec![0.0; rows];
     for row in 0..rows {
-        residual[row] = side[row] + block.steps.dot(row, &residual);
+        residual[row] = side[row] + steps.dot(row, &residual);
     }
     let goal = (largest(side) / gain.min(MOST_GAIN)).max(largest(&residual) * f64::EPSILON);
     let is_done = |residual: &[f64]| residual.iter().all(|entry| entry.abs() <= goal);
@@ -49,11 +49,11 @@ pub fn solve(
             most_iterations = patience * (GRACE + (first_size / size(&residual)).log2());
         }
         if !rho.is_finite() || iterations > most_iterations {
-            return Ok(false);
+            return Ok(None);
         }
-        meter.spend(block.steps.sweep_work() * 2)?;
+        meter.spend(steps.sweep_work() * 2)?;
 
-        block.steps.sweep(&mut direction_image);
+        steps.sweep(&mut direction_image);
         let [shadow_by_image] = subtract_from(&direction, &mut direction_image, |image, rows| {
             [dot(&shadow[rows], image)]
         });
@@ -69,7 +69,7 @@ pub fn solve(
             break;
         }
 
-        block.steps.sweep(&mut residual_image);
+        steps.sweep(&mut residual_image);
         let [image_by_image, residual_by_image, shadow_by_image, shadow_by_residual] =
             subtract_from(&residual, &mut residual_image, |image, rows| {
                 let residual = &residual[rows.clone()];
@@ -90,10 +90,8 @@ pub fn solve(
         }
     }
     // Adding the residual amounts to one more sweep, after which no true residual is larger than the ones measured here.
-    for ((solution, x), residual) in side.iter_mut().zip(x).zip(residual) {
-        *solution = x + residual;
-    }
-    Ok(true)
+    add_multiple(&mut x, 1.0, &residual);
+    Ok(Some(x))
 }
 
 /// An entry of BiCGSTAB's shadow vector. The vector is dense so that a sparse right-hand side does not

@@ -12,7 +12,7 @@ mod proposer;
 mod state_reduction;
 mod vectors;
 
-pub use block::{BlockBuilder, FloatRows, Shape};
+pub use block::{BlockBuilder, FloatRows, Orientation, Shape};
 pub use component::Component;
 pub use inverse::{fundamental_matrix, product_work};
-pub use proposer::Proposer;
+pub use proposer::{MOST_NORM_BITS, Proposer};

@@ -1,16 +1,20 @@
-//! Solves `(I - Q) x = side` in floats, by strongly connected components from the last to the first.
+//! Solves `(I - Q) x = side` or its transpose in floats, one strongly connected component at a time.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use dashu_int::UBig;
 
-use super::block::{Block, BlockBuilder, FloatRows, NARROW};
+use super::block::{Block, BlockBuilder, FloatRows, NARROW, Orientation};
 use super::component::Component;
+use super::vectors::largest;
 use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::graph::{Components, Sparse, merge_columns};
 use crate::proof::Scaled;
+
+/// Refinement with factors gains several bits in each round if no expected number of steps exceeds 2 to this power.
+pub const MOST_NORM_BITS: usize = 88;
 
 /// An approximate solver for a whole system.
 ///
@@ -25,8 +29,8 @@ pub struct Proposer {
     outer: FloatRows,
     /// The components that have more than one state, in solving order, each with its range of places.
     components: Vec<(Range<usize>, Component)>,
-    /// A state of a nearly closed component, if there is such a component.
-    pub slow_state: Option<usize>,
+    /// A state of a nearly closed component that is too costly to factor, or is left too rarely even for factors.
+    pub hopeless_state: Option<usize>,
 }
 
 impl Proposer {
@@ -43,7 +47,7 @@ impl Proposer {
         let mut stays = Vec::with_capacity(totals.len());
         let mut outer = FloatRows::with_capacity(totals.len(), 0);
         let mut components = Vec::new();
-        let mut slow_state = None;
+        let mut hopeless_state = None;
         for places in order.ranges() {
             let states = &order.nodes[places.clone()];
             for state in states.iter().map(|&state| state as usize) {
@@ -58,11 +62,17 @@ impl Proposer {
             }
             if let [_, .., last] = *states {
                 let block = builder.block(states);
-                slow_state = slow_state.or(block.is_nearly_closed.then_some(last as usize));
-                components.push((places, Component::new(block, meter)?));
+                let is_nearly_closed = block.is_nearly_closed;
+                let is_past_factors = -largest(&block.exits).log2() > MOST_NORM_BITS as f64;
+                let component = Component::new(block, meter)?;
+                if is_nearly_closed && hopeless_state.is_none() {
+                    let is_hopeless = is_past_factors || !component.has_modest_factors(meter)?;
+                    hopeless_state = is_hopeless.then_some(last as usize);
+                }
+                components.push((places, component));
             }
         }
-        Ok(Self { order, stays, outer, components, slow_state })
+        Ok(Self { order, stays, outer, components, hopeless_state })
     }
 
     /// The solver for a chain that is given in floats. Each row of `steps` sums to 1 with its entry of `exits`, and may
@@ -110,16 +120,11 @@ impl Proposer {
                 components.push((range, Component::new(Block { is_narrow, ..block }, meter)?));
             }
         }
-        Ok(Self { order: order.into(), stays, outer, components, slow_state: None })
+        Ok(Self { order: order.into(), stays, outer, components, hopeless_state: None })
     }
 
-    /// Returns an approximate solution for the right-hand side `side`. The caller needs at most `bits`
-    /// bits of accuracy.
+    /// Returns an approximate solution of `(I - Q) x = side`. The caller needs at most `bits` bits of accuracy.
     pub fn solve(&self, side: &[f64], bits: usize, meter: &Meter) -> Result<Vec<f64>> {
-        /// Extra bits of accuracy, which are needed because a component's right-hand side includes the solutions of the
-        /// components that it leads to.
-        const SPARE_BITS: usize = 5;
-        let gain = ((bits + SPARE_BITS) as f64).exp2();
         meter.spend(self.outer.sweep_work())?;
         let mut x = vec![0.0; side.len()];
         let mut components = self.components.iter().peekable();
@@ -128,14 +133,64 @@ impl Proposer {
             if let Some((places, component)) =
                 components.next_if(|(places, _)| places.end == place + 1)
             {
-                component.solve(&mut x[places.clone()], gain, meter)?;
+                component.solve(&mut x[places.clone()], Orientation::Plain, gain(bits), meter)?;
             }
         }
+        Ok(self.by_row(x))
+    }
 
-        let mut by_row = vec![0.0; side.len()];
-        for (&row, value) in self.order.nodes.iter().zip(x) {
+    /// Returns an approximate solution of `x (I - Q) = side`. The caller needs at most `bits` bits of accuracy.
+    pub fn solve_transposed(&self, side: &[f64], bits: usize, meter: &Meter) -> Result<Vec<f64>> {
+        let entrances = self.entrances(side, bits, meter)?;
+        Ok(self.by_row(entrances.iter().zip(&self.stays).map(|(count, stay)| count * stay)))
+    }
+
+    /// The state that is entered most often if a path starts in every state, with the expected number of times.
+    /// Returns `None` if a number overflows.
+    pub fn busiest_state(&self, meter: &Meter) -> Result<Option<(usize, f64)>> {
+        let entrances = self.by_row(self.entrances(&vec![1.0; self.stays.len()], 0, meter)?);
+        if !largest(&entrances).is_finite() {
+            return Ok(None);
+        }
+        Ok(entrances.into_iter().enumerate().max_by(|(_, a), (_, b)| a.total_cmp(b)))
+    }
+
+    /// For each place, the expected number of times that paths start in that state or move to it from another.
+    /// `starts` has the number of paths that start in each row.
+    fn entrances(&self, starts: &[f64], bits: usize, meter: &Meter) -> Result<Vec<f64>> {
+        meter.spend(self.outer.sweep_work())?;
+        let mut x: Vec<f64> = self.order.nodes.iter().map(|&row| starts[row as usize]).collect();
+        let mut components = self.components.iter().rev().peekable();
+        for place in (0..x.len()).rev() {
+            if let Some((places, component)) =
+                components.next_if(|(places, _)| places.end == place + 1)
+            {
+                component.solve(
+                    &mut x[places.clone()],
+                    Orientation::Transposed,
+                    gain(bits),
+                    meter,
+                )?;
+            }
+            self.outer.add_row(place, x[place], &mut x);
+        }
+        Ok(x)
+    }
+
+    /// Rearranges values that are listed by place.
+    fn by_row(&self, values: impl IntoIterator<Item = f64>) -> Vec<f64> {
+        let mut by_row = vec![0.0; self.stays.len()];
+        for (&row, value) in self.order.nodes.iter().zip(values) {
             by_row[row as usize] = value;
         }
-        Ok(by_row)
+        by_row
     }
+}
+
+/// The factor by which each component must reduce its residuals, for a solution with `bits` bits of accuracy.
+fn gain(bits: usize) -> f64 {
+    /// Extra bits of accuracy, which are needed because a component's right-hand side includes the solutions of other
+    /// components.
+    const SPARE_BITS: usize = 5;
+    ((bits + SPARE_BITS) as f64).exp2()
 }

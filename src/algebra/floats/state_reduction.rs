@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::mem::take;
 
-use super::block::{Block, Entry, FloatRows};
+use super::block::{Block, Entry, FloatRows, Orientation};
 use super::frontal::{FrontalFactors, Plan};
 use crate::budget::{Meter, Work};
 use crate::error::Result;
@@ -62,10 +62,7 @@ impl Factors {
         meter.reserve(bytes(factors.entries()) / 2)?;
         meter.room_for(bytes(chain.steps_made))?;
         let (core, block) = chain.into_core();
-        let plan = Plan::of(&block, meter)?;
-        if plan.work() > most_work {
-            return Ok(None);
-        }
+        let Some(plan) = Plan::of(&block, most_work, meter)? else { return Ok(None) };
         factors.fronts = plan.factor(&block, meter)?;
         factors.core = core;
         Ok(Some(factors))
@@ -80,18 +77,24 @@ impl Factors {
     }
 
     /// Replaces `side` by the solution.
-    pub fn solve(&self, side: &mut [f64]) {
+    pub fn solve(&self, side: &mut [f64], orientation: Orientation) {
         for (place, &(state, moving)) in self.pivots.iter().enumerate() {
-            side[state] /= moving;
-            for (source, chance) in self.lower.row(place) {
-                side[source as usize] += chance * side[state];
+            match orientation {
+                Orientation::Plain => {
+                    side[state] /= moving;
+                    self.lower.add_row(place, side[state], side);
+                }
+                Orientation::Transposed => self.upper.add_row(place, side[state], side),
             }
         }
         let mut core_side: Vec<f64> = self.core.iter().map(|&state| side[state as usize]).collect();
-        self.fronts.solve(&mut core_side);
+        self.fronts.solve(&mut core_side, orientation);
         self.core.iter().zip(core_side).for_each(|(&state, value)| side[state as usize] = value);
-        for (place, &(state, _)) in self.pivots.iter().enumerate().rev() {
-            side[state] += self.upper.dot(place, side);
+        for (place, &(state, moving)) in self.pivots.iter().enumerate().rev() {
+            side[state] = match orientation {
+                Orientation::Plain => side[state] + self.upper.dot(place, side),
+                Orientation::Transposed => (side[state] + self.lower.dot(place, side)) / moving,
+            };
         }
     }
 }

@@ -10,8 +10,11 @@ use crate::proof::residual::{Checked, Integers, System, relative_exponent};
 
 /// The entries of a correction are at most 2 to this power, which uses the full precision of a float.
 const CORRECTION_BITS: isize = 52;
-/// A round that gains fewer bits than this has stalled.
+/// Refinement has stalled if a round is not this many bits more accurate than the worst of the rounds just before it.
 const LEAST_GAIN: isize = 3;
+/// The number of earlier rounds in that comparison. On a stiff chain, rounding a huge correction leaves a large
+/// residual, which the next rounds remove, so the accuracy rises only over several rounds.
+const RECENT_ROUNDS: usize = 3;
 /// A round that needs to gain at most this many bits is likely to be the last.
 const USUAL_GAIN: isize = 40;
 /// To keep the numerators short, they have at most this many bits beyond the wanted accuracy.
@@ -113,21 +116,32 @@ impl<'a> Approximation<'a> {
         renew_residual: &mut dyn FnMut(&mut Self, isize) -> Result<()>,
     ) -> Result<bool> {
         let mut least_asked = LEAST_GAIN;
+        // The accuracy before each round that asked for full precision.
+        let mut history = Vec::new();
         while self.accuracy() < wanted {
             let before = self.accuracy();
             let asked = (wanted - before).max(least_asked);
             meter.room_for(self.bytes_with_numers_of(0))?;
-            if let Some(correction) = self.correction(propose, asked)? {
-                self.bits += correction.finer;
-                self.corrections.push(correction);
-                renew_residual(self, asked)?;
-            }
-            if self.accuracy() < wanted.min(before + LEAST_GAIN) {
-                if asked >= CORRECTION_BITS {
-                    return Ok(false);
+            match self.correction(propose, asked)? {
+                Some(correction) => {
+                    self.bits += correction.finer;
+                    self.corrections.push(correction);
+                    renew_residual(self, asked)?;
                 }
+                None if asked >= CORRECTION_BITS => return Ok(false),
+                None => {}
+            }
+            if self.accuracy() < before + LEAST_GAIN {
                 // A rough proposal may have left all its error in a few rows, so ask for full precision from now on.
                 least_asked = CORRECTION_BITS;
+            }
+            if asked >= CORRECTION_BITS {
+                history.push(before);
+            }
+            if let Some(recent) = history.last_chunk::<RECENT_ROUNDS>()
+                && recent.iter().all(|earlier| self.accuracy() < wanted.min(earlier + LEAST_GAIN))
+            {
+                return Ok(false);
             }
         }
         Ok(true)
@@ -135,8 +149,8 @@ impl<'a> Approximation<'a> {
 
     /// Asks for a proposal and rounds it to an integer correction. Returns `None` if the proposal is unusable.
     fn correction(&self, propose: &Propose, gain: isize) -> Result<Option<Correction>> {
-        /// If the largest entry were below 2 to this power, the scale factor could overflow a float.
-        const LEAST_BITS: f64 = -900.0;
+        /// The scale factor fits in a float if the exponent of the largest entry is at most this in size.
+        const MOST_EXPONENT: f64 = 900.0;
         const MOST: i64 = 1 << CORRECTION_BITS;
 
         let exponent = self.residual_exponent.expect("a residual of 0 needs no round");
@@ -147,7 +161,7 @@ impl<'a> Approximation<'a> {
         let proposal = propose(&side, gain as usize)?;
         let largest_bits =
             proposal.iter().map(|value| value.abs()).fold(0.0, f64::max).log2().ceil();
-        let is_in_range = (LEAST_BITS..=CORRECTION_BITS as f64).contains(&largest_bits);
+        let is_in_range = largest_bits.abs() <= MOST_EXPONENT;
         if proposal.len() != side.len() || !is_in_range {
             return Ok(None);
         }

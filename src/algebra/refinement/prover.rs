@@ -5,14 +5,15 @@ use std::sync::Arc;
 use dashu_int::{IBig, UBig};
 
 use super::short_fractions::Guesser;
-use super::source::Source;
+use super::source::{Solve, Source};
+use crate::algebra::floats::Orientation;
 use crate::algebra::question::Question;
 use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
 use crate::graph::Sparse;
 use crate::number::Fraction;
 use crate::proof::Interval;
-use crate::proof::residual::{Checked, NormBits};
+use crate::proof::residual::NormBits;
 
 /// The system `A = diag(totals) - weights`, with a proved bound on the norm of its inverse.
 #[derive(Debug)]
@@ -21,17 +22,19 @@ pub(crate) struct Prover {
     norm: NormBits,
 }
 
-/// A solver that takes a right-hand side and an accuracy in bits. It returns a checked vector, or
-/// `None` if refinement stalls.
-pub(super) type Solve<'a> = dyn Fn(&[IBig], isize) -> Result<Option<Checked>> + 'a;
-
 impl Prover {
-    /// Returns `None` if floats cannot bound the inverse. That happens on most chains whose expected
-    /// number of steps exceeds about 2^48.
-    pub fn new(weights: &Arc<Sparse>, totals: &Arc<[UBig]>, meter: &Meter) -> Result<Option<Self>> {
-        let source = Source::new(weights, totals, meter)?;
-        let norm = norm_bits(totals, &|b, wanted| source.solve(b, wanted, meter))?;
-        Ok(norm.map(|norm| Self { source, norm }))
+    /// Returns `None` if floats cannot bound the inverse, which happens only on a very stiff chain.
+    pub fn new(
+        weights: &Arc<Sparse>,
+        totals: &Arc<[UBig]>,
+        orientation: Orientation,
+        meter: &Meter,
+    ) -> Result<Option<Self>> {
+        /// The most states that are treated separately. Each of them about doubles the cost of a solve.
+        const MOST_PIVOTS: usize = 8;
+        let source = Source::new(MOST_PIVOTS, weights, totals, orientation, meter)?;
+        let Some(source) = source else { return Ok(None) };
+        Ok(source.norm(meter)?.map(|norm| Self { source, norm }))
     }
 
     /// Returns intervals about `2^-bits` wide for the wanted entries, or `None` if refinement stalls.
@@ -51,16 +54,11 @@ impl Prover {
         question: Question,
         meter: &Meter,
     ) -> Result<Option<Vec<Fraction>>> {
-        let Some(proposer) = self.source.proposer() else { return Ok(None) };
-        let propose = |side: &[f64], bits: usize| proposer.solve(side, bits, meter);
+        let Some(floats) = self.source.floats() else { return Ok(None) };
+        let propose = |side: &[f64], bits: usize| floats.propose(side, bits, meter);
         Guesser { system: &self.source.system, propose: &propose, norm: self.norm, meter }
             .short_fractions(question)
     }
-}
-
-pub(super) fn norm_bits(totals: &[UBig], solve: &Solve) -> Result<Option<NormBits>> {
-    let totals: Vec<IBig> = totals.iter().cloned().map(IBig::from).collect();
-    solve(&totals, 1)?.as_ref().map(NormBits::of).transpose()
 }
 
 pub(super) fn enclose(

@@ -1,8 +1,9 @@
 //! Produces the vectors that are checked, either with floats alone or with one state treated separately.
 //!
-//! Floats cannot refine a solution on a set of states that is left only once in 10^14 steps. If the
-//! value of one of those states is held fixed, however, the chain soon leaves the others. Two solves on
-//! the others then give the whole solution, and they are combined in integers.
+//! Floats cannot refine a solution on a set of states that is left too rarely: once in 10^26 steps if the set is
+//! factored, and once in 10^14 steps if it is iterated. If the value of one of those states is held fixed, however, the
+//! chain soon leaves the others. Two solves on the others then give the whole solution, and they are combined in
+//! integers.
 
 use std::sync::{Arc, Mutex};
 
@@ -10,23 +11,47 @@ use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
 
 use super::approximation::{Approximation, product_work};
-use crate::algebra::floats::Proposer;
+use crate::algebra::floats::{MOST_NORM_BITS, Orientation, Proposer};
 use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
 use crate::graph::{RowSource, Sparse};
-use crate::proof::residual::{Checked, Integers, System};
-use crate::threads::lock;
+use crate::number::product_bits;
+use crate::proof::Scaled;
+use crate::proof::residual::{Checked, Integers, NormBits, System};
+use crate::threads::{Memo, lock};
+
+/// A solver that takes a right-hand side and an accuracy in bits. It returns a checked vector, or
+/// `None` if refinement stalls.
+pub type Solve<'a> = dyn Fn(&[IBig], isize) -> Result<Option<Checked>> + 'a;
 
 #[derive(Debug)]
 pub struct Source {
     pub system: System,
     method: Method,
+    norm: Memo<Option<NormBits>>,
 }
 
 #[derive(Debug)]
 enum Method {
-    Floats(Proposer),
+    Floats(Floats),
     Pivot(Box<Pivot>),
+}
+
+/// What to do about a set of states that is left too rarely for floats.
+enum Remedy {
+    NotNeeded,
+    /// Treat this state of the set separately.
+    Pivot(usize),
+    /// Leave the system to the exact solvers.
+    Fractions,
+}
+
+/// The solver in floats for a chain's system, or for its transpose.
+#[derive(Debug)]
+pub struct Floats {
+    proposer: Proposer,
+    /// Each total divided by the first, if the system is transposed. Its unknowns are the visits divided by the totals.
+    scales: Option<Vec<f64>>,
 }
 
 #[derive(Debug)]
@@ -40,49 +65,113 @@ struct Pivot {
 }
 
 impl Source {
-    pub fn new(weights: &Arc<Sparse>, totals: &Arc<[UBig]>, meter: &Meter) -> Result<Self> {
-        /// The most states that are treated separately. Each of them needs a copy of the matrix.
-        const MOST_PIVOTS: usize = 16;
-        Self::with_pivots(MOST_PIVOTS, weights, totals, meter)
-    }
-
-    fn with_pivots(
-        most: usize,
+    /// Returns `None` if more than `most_pivots` states would have to be treated separately, or if the exact fractions
+    /// are likely to cost less than that.
+    pub fn new(
+        most_pivots: usize,
         weights: &Arc<Sparse>,
         totals: &Arc<[UBig]>,
+        orientation: Orientation,
         meter: &Meter,
-    ) -> Result<Self> {
+    ) -> Result<Option<Self>> {
+        let floats = Floats::new(weights, totals, orientation, meter)?;
         let system = System::new(weights, totals);
-        let proposer = Proposer::new(weights, totals, meter)?;
-        let Some(state) = proposer.slow_state.filter(|_| most > 0) else {
-            return Ok(Self { system, method: Method::Floats(proposer) });
+        let in_floats = Self { system, method: Method::Floats(floats), norm: Memo::default() };
+        let state = match in_floats.remedy(meter)? {
+            Remedy::NotNeeded => return Ok(Some(in_floats)),
+            Remedy::Pivot(state) if most_pivots > 0 => state,
+            Remedy::Pivot(_) | Remedy::Fractions => return Ok(None),
         };
-        drop(proposer);
+        let Self { system, method, .. } = in_floats;
+        drop(method);
         let rows = (0..totals.len())
             .map(|row| if row == state { RowSource::Empty } else { RowSource::Copy(row) });
-        let rest = Self::with_pivots(most - 1, &weights.rearranged(rows).into(), totals, meter)?;
+        let other_weights = weights.rearranged(rows).into();
+        let Some(rest) = Self::new(most_pivots - 1, &other_weights, totals, orientation, meter)?
+        else {
+            return Ok(None);
+        };
         let pivot = Pivot { state, rest, influence: Mutex::default() };
-        Ok(Self { system, method: Method::Pivot(pivot.into()) })
+        Ok(Some(Self { system, method: Method::Pivot(pivot.into()), norm: Memo::default() }))
+    }
+
+    fn remedy(&self, meter: &Meter) -> Result<Remedy> {
+        /// If no state is entered this often, the norm is large only because of self-loops, which floats handle well.
+        const MANY_ENTRANCES: f64 = 1e14;
+        /// A pivot pays only if the fractions are this many times as long as the greatest number of entrances.
+        const MUCH_LONGER: f64 = 30.0;
+        let Some(Floats { proposer, .. }) = self.floats() else { return Ok(Remedy::NotNeeded) };
+        if let Some(state) = proposer.hopeless_state {
+            return Ok(Remedy::Pivot(state));
+        }
+        if self.norm(meter)?.is_some_and(|norm| norm.get() <= MOST_NORM_BITS) {
+            return Ok(Remedy::NotNeeded);
+        }
+        let fraction_bits = product_bits(self.system.totals.iter()) as f64;
+        Ok(match proposer.busiest_state(meter)? {
+            Some((_, entrances)) if entrances < MANY_ENTRANCES => Remedy::NotNeeded,
+            Some((state, entrances)) if fraction_bits > MUCH_LONGER * entrances.log2() => {
+                Remedy::Pivot(state)
+            }
+            _ => Remedy::Fractions,
+        })
     }
 
     /// The solver in floats, or `None` if a state is treated separately.
-    pub fn proposer(&self) -> Option<&Proposer> {
+    pub fn floats(&self) -> Option<&Floats> {
         match &self.method {
-            Method::Floats(proposer) => Some(proposer),
+            Method::Floats(floats) => Some(floats),
             Method::Pivot(_) => None,
         }
+    }
+
+    /// A bound on the norm of the inverse, or `None` if refinement stalls.
+    pub fn norm(&self, meter: &Meter) -> Result<Option<NormBits>> {
+        let find = || norm_bits(&self.system.totals, &|b, wanted| self.solve(b, wanted, meter));
+        self.norm.get_or_try(find).copied()
     }
 
     /// Returns a vector whose residual, divided by the totals, is below `2^-wanted`. Returns `None` if
     /// refinement stalls.
     pub fn solve(&self, b: &[IBig], wanted: isize, meter: &Meter) -> Result<Option<Checked>> {
         match &self.method {
-            Method::Floats(proposer) => {
-                let propose = |side: &[f64], bits: usize| proposer.solve(side, bits, meter);
+            Method::Floats(floats) => {
+                let propose = |side: &[f64], bits: usize| floats.propose(side, bits, meter);
                 Approximation::new(&self.system, b).prove(wanted, &propose, meter)
             }
             Method::Pivot(pivot) => pivot.solve(&self.system, b, wanted, meter),
         }
+    }
+}
+
+pub fn norm_bits(totals: &[UBig], solve: &Solve) -> Result<Option<NormBits>> {
+    let totals: Vec<IBig> = totals.iter().cloned().map(IBig::from).collect();
+    solve(&totals, 1)?.as_ref().map(NormBits::of).transpose()
+}
+
+impl Floats {
+    fn new(
+        weights: &Sparse,
+        totals: &[UBig],
+        orientation: Orientation,
+        meter: &Meter,
+    ) -> Result<Self> {
+        if orientation == Orientation::Plain {
+            return Ok(Self { proposer: Proposer::new(weights, totals, meter)?, scales: None });
+        }
+        // Factors are accurate only if they are found from the chain's own rows, whose sums are known.
+        let proposer = Proposer::new(&weights.transposed(), totals, meter)?;
+        let scale = |total: &UBig| Scaled::of(total).over(Scaled::of(&totals[0]));
+        Ok(Self { proposer, scales: Some(totals.iter().map(scale).collect()) })
+    }
+
+    /// Returns an approximate solution, where `side` is the right-hand side divided by the totals.
+    pub fn propose(&self, side: &[f64], bits: usize, meter: &Meter) -> Result<Vec<f64>> {
+        let Some(scales) = &self.scales else { return self.proposer.solve(side, bits, meter) };
+        let starts: Vec<f64> =
+            side.iter().zip(scales).map(|(entry, scale)| entry * scale).collect();
+        let visits = self.proposer.solve_transposed(&starts, bits, meter)?;
+        Ok(visits.iter().zip(scales).map(|(visits, scale)| visits / scale).collect())
     }
 }
 

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use dashu_int::{IBig, UBig};
 
 use super::approximation::{Approximation, Propose};
-use super::prover::{enclose, norm_bits};
+use super::prover::enclose;
 use super::short_fractions::Guesser;
+use super::source::norm_bits;
 use crate::algebra::floats::Proposer;
 use crate::algebra::question::Question;
 use crate::budget::Meter;
@@ -141,5 +142,36 @@ fn the_residual_is_the_plain_one_at_any_length_and_sign() {
                 }
             }
         }
+    }
+}
+
+/// The sizes and shapes choose dense factors, sparse factors with fronts, and iteration.
+#[test]
+fn each_method_in_floats_solves_the_transposed_system() {
+    const TOTAL: usize = 100;
+    let meter = &Meter::unlimited();
+    let scattered: fn(usize) -> [usize; 4] = |row| [row + 1, 2 * row + 3, 7 * row + 5, row * row];
+    let lattice: fn(usize) -> [usize; 4] =
+        |row| [row + 1, row.abs_diff(1), row + 40, row.abs_diff(40)];
+    for (size, successors) in [(60, scattered), (1_600, lattice), (1_500, scattered)] {
+        // Each of the two halves leads to the first half.
+        let mut weights = SparseBuilder::with_capacity(2 * size, 10 * size);
+        for row in 0..2 * size {
+            let own_half = successors(row % size).map(|to| to % size + row / size * size);
+            let weighted = own_half.into_iter().chain([row % size]).zip([40_u8, 25, 15, 10, 9]);
+            weights.push_row(&mut weighted.map(|(to, weight)| (to, weight.into())).collect());
+        }
+        let weights = weights.finish();
+        let proposer = Proposer::new(&weights, &vec![TOTAL.into(); 2 * size], meter).unwrap();
+        let starts: Vec<f64> = (0..2 * size).map(|row| (row % 7) as f64).collect();
+        let visits = proposer.solve_transposed(&starts, 40, meter).unwrap();
+
+        let mut arrivals = starts;
+        for (row, visits) in visits.iter().enumerate() {
+            for (to, weight) in weights.row(row) {
+                arrivals[to] += visits * weight.to_f64().value() / TOTAL as f64;
+            }
+        }
+        approx::assert_relative_eq!(visits[..], arrivals[..], max_relative = 1e-9);
     }
 }
