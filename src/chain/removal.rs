@@ -22,8 +22,9 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     /// The removal effect of each state between the start and `targets`: how much of the probability of reaching the
     /// targets depends on passing through that state.
     ///
-    /// The start state is left out. Up to a few thousand states, about twelve decimal places of all the effects cost
-    /// one dense inverse in floats. Otherwise, and for fractions, each state costs one sparse linear solve.
+    /// The start state is left out. About twelve decimal places of all the effects cost two sparse linear solves, and
+    /// one dense inverse in floats for each communicating class. If a class has more than a few thousand states, and
+    /// for fractions, each state costs one sparse linear solve.
     ///
     /// # Errors
     /// Returns [`Error::UnknownState`](crate::Error::UnknownState) if a target is not a state of the chain, and

@@ -1,6 +1,7 @@
 //! Sparse matrices of positive integers.
 
 use std::ops::AddAssign;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use dashu_int::UBig;
@@ -95,6 +96,20 @@ impl Sparse {
             places[old] = Some(new as u32);
         }
         self.renumbered(kept, &places)
+    }
+
+    /// The square block of the rows and columns in `range`.
+    pub fn diagonal_block(&self, range: Range<usize>) -> Self {
+        let mut graph = Graph::with_capacity(range.len(), 0);
+        let mut codes = Vec::new();
+        for row in range.clone() {
+            for (column, code) in self.coded_row(row).filter(|(column, _)| range.contains(column)) {
+                graph.push_edge(column - range.start);
+                codes.push(code as u32);
+            }
+            graph.end_node();
+        }
+        Self::new(graph, codes, Arc::clone(&self.dictionary))
     }
 
     /// Returns the matrix of the given `rows`, with each column `c` moved to `places[c]`, or dropped if that is `None`.

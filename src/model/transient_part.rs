@@ -194,18 +194,10 @@ impl TransientPart {
 
     /// The weights and totals of the matrix `[Q R; 0 1]`: the part's rows, followed by one row for the target.
     pub fn with_absorbing_row(&self) -> (Sparse, Vec<UBig>) {
-        self.with_last_rows([vec![(self.rows(), UBig::ONE)]])
-    }
-
-    /// The weights and totals of `[Q R]`, followed by the given rows, of which the first is the target's.
-    pub fn with_last_rows<const N: usize>(
-        &self,
-        last_rows: [Vec<(usize, UBig)>; N],
-    ) -> (Sparse, Vec<UBig>) {
         let target = self.rows();
         let mut weights = SparseBuilder::with_capacity(
-            target + N,
-            self.weights().entries() + self.exits().len() + N,
+            target + 1,
+            self.weights().entries() + self.exits().len() + 1,
         );
         let mut exits = self.exits().iter().peekable();
         let mut entries = Vec::new();
@@ -216,11 +208,8 @@ impl TransientPart {
             }
             weights.push_row(&mut entries);
         }
-        let mut totals = self.totals().to_vec();
-        for mut row in last_rows {
-            totals.push(row.iter().map(|(_, weight)| weight).sum::<UBig>().max(UBig::ONE));
-            weights.push_row(&mut row);
-        }
+        weights.push_row(&mut vec![(target, UBig::ONE)]);
+        let totals = self.totals().iter().cloned().chain([UBig::ONE]).collect();
         (weights.finish(), totals)
     }
 

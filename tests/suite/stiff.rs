@@ -473,6 +473,26 @@ fn the_removal_effects_of_a_dense_chain_cost_one_inverse() {
     }
 }
 
+/// The chain has stages that it passes through in order, and each stage is one state or a cycle of three.
+#[test]
+fn the_removal_effects_of_a_chain_with_small_classes_cost_little() {
+    const STATES: u32 = 4_000;
+    let mut random = SmallRng::seed_from_u64(1);
+    let mut edges = Vec::new();
+    for from in 0..STATES {
+        let within_stage = if from % 4 == 2 { from - 2 } else { from + 1 };
+        for to in [from, within_stage, from + 4, from + 9] {
+            edges.push((from, to.min(STATES + 1), random.random_range(1..10_u32)));
+        }
+    }
+    let chain = Chain::from_weighted_edges(0, edges).unwrap();
+    let limited = chain.clone().with_budget(&Budget::new().with_limit(100_000_000).pooled());
+    for removal in limited.removal_effects(&STATES).unwrap().iter().step_by(101) {
+        let without = chain.avoiding(&removal.state).unwrap().reach_chance(&STATES).unwrap();
+        assert_eq!(removal.without.decimal(12).unwrap(), without.decimal(12).unwrap());
+    }
+}
+
 #[test]
 fn a_billion_steps_of_a_large_chain_take_little_work() {
     const STEPS: u64 = 1_000_000_000;

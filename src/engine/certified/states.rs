@@ -8,7 +8,7 @@ use crate::algebra::{Question, StepMatrix, Stepper};
 use crate::budget::{Meter, Work, size_of_count};
 use crate::engine::exact::states::entering;
 use crate::error::Result;
-use crate::model::{ClosedSets, Process, Recurrence};
+use crate::model::{ClosedSets, Process, Recurrence, TransientPart};
 use crate::model::{Transitions, excursion};
 use crate::number::{Fraction, longest_bits};
 use crate::proof::Interval;
@@ -26,20 +26,31 @@ pub fn visits(
 ) -> Result<ByState> {
     let part = process.until_recurrent();
     let rows: Vec<usize> = (0..part.rows()).filter(|&row| wanted(part.states()[row])).collect();
+    let states = rows.iter().map(|&row| part.states()[row]);
+    Ok(states.zip(visits_to_rows(part, &rows, bits + rows.len().bit_len(), meter)?).collect())
+}
+
+/// Bounds on the expected visits from the start to some `rows` of a part, each about `2^-bits` wide.
+pub fn visits_to_rows(
+    part: &TransientPart,
+    rows: &[usize],
+    bits: usize,
+    meter: &Meter,
+) -> Result<Vec<Interval>> {
     if rows.is_empty() {
         return Ok(Vec::new());
     }
+    let start = &part.region.start;
     let equations = part.balanced_transposed_equations(meter)?;
-    let finer_bits = bits + rows.len().bit_len() + longest_bits(&equations.totals);
+    let finer_bits = bits + longest_bits(&equations.totals);
     let over_totals =
-        equations.enclose(Question::once(&entering(part), &rows), finer_bits, meter)?;
-    let times_total = |(row, visits): (usize, Interval)| {
+        equations.enclose(Question::once(&entering(part), rows), finer_bits, meter)?;
+    let times_total = |(&row, visits): (&usize, Interval)| {
         let total = Interval::point(equations.totals[row].clone(), 0);
         let visits = &visits.non_negative() * &total;
-        let is_single = process.start.total().is_one();
-        (part.states()[row], if is_single { visits } else { visits.scaled(&process.start.unit()) })
+        if start.total().is_one() { visits } else { visits.scaled(&start.unit()) }
     };
-    Ok(rows.into_iter().zip(over_totals).map(times_total).collect())
+    Ok(rows.iter().zip(over_totals).map(times_total).collect())
 }
 
 /// Bounds on the probability of entering each of some disjoint closed sets.
