@@ -42,7 +42,7 @@ pub fn solve_by_components(
         }
         if later_solves > 0 {
             meter.spend(Work::product(bits, 0) * rows)?;
-            b = (0..rows).map(|row| solution.numer(row) * &question.clock[row]).collect();
+            b = (0..rows).map(|row| &*solution.numer(row) * &question.clock[row]).collect();
         }
     }
     Ok(fractions)
@@ -122,7 +122,7 @@ impl Solution {
     }
 
     /// An entry's numerator over the latest denominator.
-    fn numer(&mut self, row: usize) -> &IBig {
+    fn numer(&mut self, row: usize) -> &mut IBig {
         let latest = self.denoms.len() - 1;
         let (numer, own) = &mut self.numers[row];
         if *own != latest {
@@ -135,11 +135,13 @@ impl Solution {
         numer
     }
 
-    /// Records one use of an entry, and frees it if that was the last.
-    fn release(&mut self, row: usize) {
+    /// Uses an entry once, and returns its numerator times `weight`. The last use takes the numerator, which frees it.
+    fn use_times(&mut self, row: usize, weight: &UBig) -> IBig {
         self.uses[row] -= 1;
         if self.uses[row] == 0 {
-            self.numers[row].0 = IBig::ZERO;
+            std::mem::take(self.numer(row)) * weight
+        } else {
+            &*self.numer(row) * weight
         }
     }
 
@@ -236,7 +238,7 @@ impl Solve<'_> {
 
             let mut numer = equation.side * (self.x.denom() / &denom_of_sides);
             for (&to, weight) in &equation.steps {
-                numer += self.x.numer(self.rows[to] as usize) * weight;
+                numer += &*self.x.numer(self.rows[to] as usize) * weight;
             }
             self.set(place, numer, &equation.diagonal)?;
         }
@@ -287,8 +289,7 @@ impl Solve<'_> {
             if to == row {
                 equation.diagonal -= weight;
             } else if place_of_target < first {
-                equation.side += self.x.numer(to) * weight;
-                self.x.release(to);
+                equation.side += self.x.use_times(to, weight);
             } else {
                 equation.steps.insert(place_of_target, weight.clone());
             }

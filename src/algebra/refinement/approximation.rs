@@ -149,8 +149,10 @@ impl<'a> Approximation<'a> {
 
     /// Asks for a proposal and rounds it to an integer correction. Returns `None` if the proposal is unusable.
     fn correction(&self, propose: &Propose, gain: isize) -> Result<Option<Correction>> {
-        /// The scale factor fits in a float if the exponent of the largest entry is at most this in size.
-        const MOST_EXPONENT: f64 = 900.0;
+        /// If the largest entry were below 2 to this power, the scale factor could overflow a float.
+        const LEAST_BITS: f64 = -900.0;
+        /// If it were above 2 to this power, later rounds could not make up for its rounding.
+        const MOST_BITS: f64 = 2.0 * CORRECTION_BITS as f64;
         const MOST: i64 = 1 << CORRECTION_BITS;
 
         let exponent = self.residual_exponent.expect("a residual of 0 needs no round");
@@ -161,7 +163,7 @@ impl<'a> Approximation<'a> {
         let proposal = propose(&side, gain as usize)?;
         let largest_bits =
             proposal.iter().map(|value| value.abs()).fold(0.0, f64::max).log2().ceil();
-        let is_in_range = largest_bits.abs() <= MOST_EXPONENT;
+        let is_in_range = (LEAST_BITS..=MOST_BITS).contains(&largest_bits);
         if proposal.len() != side.len() || !is_in_range {
             return Ok(None);
         }
