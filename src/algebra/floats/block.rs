@@ -222,7 +222,7 @@ impl<'a> BlockBuilder<'a> {
     pub fn block(&self, states: &[u32]) -> Block {
         /// A component is nearly closed if less than this share of its weight leaves it.
         const SELDOM: f64 = 1e-11;
-        /// A component with fewer states never counts as nearly closed, since its exact fractions are cheap.
+        /// A component with fewer states never counts as nearly closed, since it is cheap to solve in any case.
         const LARGE: usize = 32;
         let mut steps = FloatRows::with_capacity(states.len(), self.most_entries(states));
         let mut exits = Vec::with_capacity(states.len());

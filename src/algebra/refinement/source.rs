@@ -95,6 +95,7 @@ impl Source {
         Ok(Some(Self { system, method: Method::Pivot(pivot.into()), norm: Memo::default() }))
     }
 
+    /// Finds out whether floats alone can solve this system, and what to do if they cannot.
     fn remedy(&self, meter: &Meter) -> Result<Remedy> {
         /// If no state is entered this often, the norm is large only because of self-loops, which floats handle well.
         const MANY_ENTRANCES: f64 = 1e14;
