@@ -156,7 +156,7 @@ impl Recent {
 
         meter.reserve((STATE_BYTES * states.len() + ENTRY_BYTES * entries) as u64)?;
         let block = builder.block(states);
-        if block.is_nearly_closed {
+        if !block.nearly_closed_sets().is_empty() {
             return Ok(None);
         }
         let component = Arc::new(Component::new(block, meter)?);

@@ -4,6 +4,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::Arc;
 
+use super::states::check_room;
 use super::{Chain, Targets};
 use crate::budget::Meter;
 use crate::engine::removal::Arrivals;
@@ -35,11 +36,14 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
     }
 
     pub(crate) fn removals(&self, is_target: Vec<bool>) -> Result<Vec<Removal<S>>> {
+        /// The formulas of one state, and its share of the solves, take the memory of this many plain figures.
+        const FIGURES_FOR_A_STATE: usize = 16;
         let time = self.time_until(&is_target)?;
         let arriving = finish_chance(&time, &self.budget);
         let states: Vec<usize> = marked(&time.part.region.is_inside)
             .filter(|&state| Some(state) != self.process.start.state())
             .collect();
+        check_room(FIGURES_FOR_A_STATE * states.len(), &self.budget)?;
         let shared = Arc::new(Removals {
             process: Arc::clone(&self.process),
             part: time.part,
@@ -102,12 +106,20 @@ impl Removals {
         Ok(Values { part, worth: Worth::Arriving(self.is_target.clone()) })
     }
 
-    /// Bounds on the probability of arriving, and on that of arriving through one of the states, from the inverse.
-    fn by_inverse(&self, index: usize, meter: &Meter) -> Result<Option<[&Interval; 2]>> {
-        let arrivals = self.arrivals.get_or_try(|| Arrivals::of(&self.part, meter))?;
-        Ok(arrivals.as_ref().map(|arrivals| {
-            [&arrivals.total, &arrivals.through[self.part.row_of(self.states[index])]]
-        }))
+    /// Bounds from [`Arrivals::enclose`] for one of the states, or `None` if it needs a solve on the whole chain.
+    fn by_shared_solves(
+        &self,
+        index: usize,
+        formula: fn(&Interval, &Interval) -> Option<Interval>,
+        bits: usize,
+        meter: &Meter,
+    ) -> Result<Option<Interval>> {
+        let Some(arrivals) = self.arrivals(meter)? else { return Ok(None) };
+        arrivals.enclose(self.part.row_of(self.states[index]), formula, bits, meter)
+    }
+
+    fn arrivals(&self, meter: &Meter) -> Result<Option<&Arrivals>> {
+        Ok(self.arrivals.get_or_try(|| Arrivals::of(&self.part, meter))?.as_ref())
     }
 }
 
@@ -140,10 +152,12 @@ impl Routes for Without {
         bits: usize,
         meter: &Meter,
     ) -> Result<Option<Interval>> {
-        let Some([total, through]) = self.0.by_inverse(index, meter)? else { return Ok(None) };
-        let bounds = total - through;
-        if bounds.excess_over(bits) == 0 {
-            return Ok(Some(bounds.non_negative()));
+        if self.0.arrivals(meter)?.is_none() {
+            return Ok(None);
+        }
+        let without = |total: &Interval, through: &Interval| Some((total - through).non_negative());
+        if let Some(bounds) = self.0.by_shared_solves(index, without, bits, meter)? {
+            return Ok(Some(bounds));
         }
         meter
             .scoped(|| self.0.without(self.0.states[index], meter)?.certified_total(bits, meter))
@@ -164,10 +178,8 @@ impl Routes for Effect {
     }
 
     fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
-        if let Some([total, through]) = self.shared.by_inverse(self.index, meter)?
-            && let Some(bounds) = through.checked_div(total)
-            && bounds.excess_over(bits) == 0
-        {
+        let effect = |total: &Interval, through: &Interval| through.checked_div(total);
+        if let Some(bounds) = self.shared.by_shared_solves(self.index, effect, bits, meter)? {
             return Ok(vec![bounds]);
         }
         Ok(vec![self.by_division.interval(bits, meter)?])

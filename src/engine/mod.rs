@@ -5,6 +5,7 @@
 pub mod certified;
 pub(crate) mod choices;
 mod combination;
+mod diagonal;
 pub mod exact;
 pub(crate) mod formulas;
 pub mod horizon;

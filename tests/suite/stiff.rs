@@ -141,7 +141,7 @@ type Edge = (u32, u32, BigInt);
 
 /// Checks a random walk on an undirected graph that is left only from node 0. By reversibility, the expected visits to
 /// a node are the total weight of its edges, divided by the weight of the way out. The limit is too low for fractions.
-fn check_reversible_walk(graph: &[Edge]) {
+fn check_reversible_walk(graph: &[Edge], work_limit: u64) {
     const END: u32 = u32::MAX;
     const WAY_OUT: i64 = 7;
     let both_ways = |(a, b, weight): &Edge| [(*a, *b, weight.clone()), (*b, *a, weight.clone())];
@@ -149,7 +149,7 @@ fn check_reversible_walk(graph: &[Edge]) {
     let mut totals = BTreeMap::<u32, BigInt>::new();
     inner.iter().for_each(|(from, _, weight)| *totals.entry(*from).or_default() += weight);
     let whole: BigInt = totals.values().sum();
-    let budget = Budget::new().with_limit(500_000_000);
+    let budget = Budget::new().with_limit(work_limit);
     let rounded = |numer: BigInt, denom: &BigInt| naive::decimal(&Q::new(numer, denom.clone()), 12);
 
     let closed = Chain::from_weighted_edges(0, inner.clone()).unwrap().with_budget(&budget);
@@ -192,15 +192,17 @@ fn clusters(count: u32, size: u32, exponent: u32) -> Vec<Edge> {
 #[test]
 fn a_chain_with_many_sets_that_are_rarely_left_has_its_digits() {
     for exponent in [12, 16, 21] {
-        check_reversible_walk(&clusters(1_000, 2, exponent));
-        check_reversible_walk(&clusters(8, 200, exponent));
+        check_reversible_walk(&clusters(1_000, 2, exponent), 500_000_000);
+        check_reversible_walk(&clusters(8, 200, exponent), 500_000_000);
     }
 }
 
 #[test]
 fn a_chain_with_a_few_sets_that_are_almost_never_left_has_its_digits() {
-    check_reversible_walk(&clusters(1, 1_000, 400));
-    check_reversible_walk(&clusters(2, 400, 40));
+    check_reversible_walk(&clusters(1, 1_000, 400), 500_000_000);
+    check_reversible_walk(&clusters(2, 400, 40), 500_000_000);
+    // These clusters are too costly to factor within the limit.
+    check_reversible_walk(&clusters(2, 5_000, 14), 1_500_000_000);
 }
 
 /// No probability is small here, but the walk drifts away from the corner by which it can leave.
@@ -215,7 +217,7 @@ fn a_walk_that_drifts_away_from_its_end_has_its_digits() {
         edges.extend((x + 1 < SIDE).then(|| (node, node + 1, weight())));
         edges.extend((y + 1 < SIDE).then(|| (node, node + SIDE, weight())));
     }
-    check_reversible_walk(&edges);
+    check_reversible_walk(&edges, 500_000_000);
 }
 
 #[test]
@@ -473,16 +475,16 @@ fn the_removal_effects_of_a_dense_chain_cost_one_inverse() {
     }
 }
 
-/// The chain has stages that it passes through in order, and each stage is one state or a cycle of three.
-#[test]
-fn the_removal_effects_of_a_chain_with_small_classes_cost_little() {
+/// Checks a chain that passes through stages in order. Each stage is one state, or a cycle of three whose transitions
+/// have about this `weight`.
+fn check_removal_effects_of_stages(weight: u64) {
     const STATES: u32 = 4_000;
     let mut random = SmallRng::seed_from_u64(1);
     let mut edges = Vec::new();
     for from in 0..STATES {
-        let within_stage = if from % 4 == 2 { from - 2 } else { from + 1 };
-        for to in [from, within_stage, from + 4, from + 9] {
-            edges.push((from, to.min(STATES + 1), random.random_range(1..10_u32)));
+        let within_stage = [from + 1, from + 1, from.saturating_sub(2), from][from as usize % 4];
+        for (to, scale) in [(from, 1), (within_stage, weight), (from + 4, 1), (from + 9, 1)] {
+            edges.push((from, to.min(STATES + 1), scale * random.random_range(1..10)));
         }
     }
     let chain = Chain::from_weighted_edges(0, edges).unwrap();
@@ -491,6 +493,12 @@ fn the_removal_effects_of_a_chain_with_small_classes_cost_little() {
         let without = chain.avoiding(&removal.state).unwrap().reach_chance(&STATES).unwrap();
         assert_eq!(removal.without.decimal(12).unwrap(), without.decimal(12).unwrap());
     }
+}
+
+#[test]
+fn the_removal_effects_of_a_chain_with_small_classes_cost_little() {
+    check_removal_effects_of_stages(1);
+    check_removal_effects_of_stages(10_u64.pow(14));
 }
 
 #[test]

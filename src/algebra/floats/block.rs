@@ -1,5 +1,7 @@
 //! The equations of one strongly connected component, as sparse rows of floats.
 
+use std::ops::Range;
+
 use dashu_int::{IBig, UBig};
 
 use crate::budget::Work;
@@ -71,7 +73,7 @@ impl FloatRows {
     }
 
     /// The number of entries in some rows.
-    pub fn entries_of(&self, rows: std::ops::Range<usize>) -> usize {
+    pub fn entries_of(&self, rows: Range<usize>) -> usize {
         self.starts[rows.end] - self.starts[rows.start]
     }
 
@@ -89,9 +91,15 @@ impl FloatRows {
     }
 
     pub fn graph(&self) -> Graph {
+        self.graph_of(|_| true)
+    }
+
+    /// The graph of the entries whose probability `is_kept`.
+    fn graph_of(&self, is_kept: impl Fn(f64) -> bool) -> Graph {
         let mut graph = Graph::with_capacity(self.rows(), self.entries());
         for row in 0..self.rows() {
-            self.row(row).for_each(|(column, _)| graph.push_edge(column as usize));
+            let kept = self.row(row).filter(|&(_, chance)| is_kept(chance));
+            kept.for_each(|(column, _)| graph.push_edge(column as usize));
             graph.end_node();
         }
         graph
@@ -160,8 +168,46 @@ pub struct Block {
     pub exits: Vec<f64>,
     /// Whether factoring is likely to cause so little fill-in that iteration need not be tried.
     pub is_narrow: bool,
-    /// Whether the component is large, and is left so rarely that iteration in floats could not solve it.
-    pub is_nearly_closed: bool,
+}
+
+/// A large set of states that the chain leaves so rarely that iteration in floats cannot solve it.
+#[derive(Clone, Copy, Debug)]
+pub struct NearlyClosedSet {
+    /// The row of one of its states.
+    pub row: usize,
+    /// The mean over its states of the probability of leaving the set.
+    pub leaving: f64,
+}
+
+impl Block {
+    pub fn nearly_closed_sets(&self) -> Vec<NearlyClosedSet> {
+        /// A set is nearly closed if its mean probability of leaving is below this.
+        const SELDOM: f64 = 1e-11;
+        /// The sets are the components of the graph of the transitions that have at least this probability.
+        const COMMON: f64 = 1e-9;
+        /// A set with fewer states never counts as nearly closed, since it is cheap to eliminate.
+        const LARGE: usize = 32;
+        let rows = self.steps.rows();
+        let if_nearly_closed = |row: usize, size: usize, all_leaving: f64| {
+            let leaving = all_leaving / size as f64;
+            (size >= LARGE && leaving < SELDOM).then_some(NearlyClosedSet { row, leaving })
+        };
+        if rows < LARGE || self.steps.chances.iter().all(|&chance| chance >= COMMON) {
+            return Vec::from_iter(if_nearly_closed(rows - 1, rows, self.exits.iter().sum()));
+        }
+        let sets = Components::of(&self.steps.graph_of(|chance| chance >= COMMON));
+        let places = sets.places();
+        let examine = |range: Range<usize>| {
+            let is_outside = |&(to, _): &Entry| !range.contains(&(places[to as usize] as usize));
+            let leaving = |&row: &u32| {
+                let outward = self.steps.row(row as usize).filter(is_outside);
+                self.exits[row as usize] + outward.map(|(_, chance)| chance).sum::<f64>()
+            };
+            let members = &sets.nodes[range.clone()];
+            if_nearly_closed(members[0] as usize, members.len(), members.iter().map(leaving).sum())
+        };
+        sets.ranges().filter_map(examine).collect()
+    }
 }
 
 /// What determines a block, in integers that are quick to find. For each row, it has the place within the component and
@@ -220,16 +266,9 @@ impl<'a> BlockBuilder<'a> {
 
     /// The block of a component's `states`.
     pub fn block(&self, states: &[u32]) -> Block {
-        /// A component is nearly closed if less than this share of its weight leaves it.
-        const SELDOM: f64 = 1e-11;
-        /// A component with fewer states never counts as nearly closed, since it is cheap to solve in any case.
-        const LARGE: usize = 32;
         let mut steps = FloatRows::with_capacity(states.len(), self.most_entries(states));
         let mut exits = Vec::with_capacity(states.len());
         let mut rows_passed = 0;
-        let mut all_moving = 0.0;
-        let mut all_leaving = 0.0;
-        let scale = self.moving(states[0] as usize);
         for state in states.iter().map(|&state| state as usize) {
             let moving = self.moving(state);
             // The weight that leaves the component may be a tiny difference, so it is computed in integers.
@@ -250,14 +289,7 @@ impl<'a> BlockBuilder<'a> {
             steps.end_row();
             let leaving = Scaled::of_signed(&(&self.totals[state] - (long_inner + short_inner)));
             exits.push(leaving.over(moving));
-            all_moving += moving.over(scale);
-            all_leaving += leaving.over(scale);
         }
-        Block {
-            is_narrow: rows_passed <= NARROW * steps.entries(),
-            is_nearly_closed: states.len() >= LARGE && all_leaving < SELDOM * all_moving,
-            steps,
-            exits,
-        }
+        Block { is_narrow: rows_passed <= NARROW * steps.entries(), steps, exits }
     }
 }

@@ -52,11 +52,19 @@ impl Component {
     fn sparse(block: Block) -> Self {
         let sparse = SparseComponent {
             block,
+            can_iterate: true,
             mirrored_steps: Memo::default(),
             modest_factors: Memo::default(),
             any_factors: Memo::default(),
         };
         Self::Sparse(sparse.into())
+    }
+
+    /// Makes every solve use factors, as a block with a nearly closed set requires.
+    pub fn rule_out_iteration(&mut self) {
+        if let Self::Sparse(component) = self {
+            component.can_iterate = false;
+        }
     }
 
     /// Whether the component is already factored, or can be factored with modest work.
@@ -95,6 +103,7 @@ fn is_dense(block: &Block) -> bool {
 #[derive(Debug)]
 pub struct SparseComponent {
     block: Block,
+    can_iterate: bool,
     /// The matrix on which the transposed system is iterated.
     mirrored_steps: Memo<FloatRows>,
     /// The factors, or `None` if computing them would take more work than `MODEST` allows.
@@ -143,7 +152,8 @@ impl SparseComponent {
         Ok(factors.as_ref())
     }
 
-    /// Returns a solution by iteration, or `None` if that takes more than `patience` iterations for each bit.
+    /// Returns a solution by iteration, or `None` if that is ruled out or takes more than `patience` iterations for
+    /// each bit.
     fn iterate(
         &self,
         side: &[f64],
@@ -152,6 +162,9 @@ impl SparseComponent {
         patience: f64,
         meter: &Meter,
     ) -> Result<Option<Vec<f64>>> {
+        if !self.can_iterate {
+            return Ok(None);
+        }
         let steps = &self.block.steps;
         if orientation == Orientation::Plain {
             return krylov::solve(steps, side, gain, patience, meter);

@@ -29,8 +29,8 @@ pub struct Proposer {
     outer: FloatRows,
     /// The components that have more than one state, in solving order, each with its range of places.
     components: Vec<(Range<usize>, Component)>,
-    /// A state of a nearly closed component that is too costly to factor, or is left too rarely even for factors.
-    pub hopeless_state: Option<usize>,
+    /// One state of each nearly closed set that is costly to factor, or is left too rarely even for factors.
+    pub slow_states: Vec<usize>,
 }
 
 impl Proposer {
@@ -47,7 +47,7 @@ impl Proposer {
         let mut stays = Vec::with_capacity(totals.len());
         let mut outer = FloatRows::with_capacity(totals.len(), 0);
         let mut components = Vec::new();
-        let mut hopeless_state = None;
+        let mut slow_states = Vec::new();
         for places in order.ranges() {
             let states = &order.nodes[places.clone()];
             for state in states.iter().map(|&state| state as usize) {
@@ -60,19 +60,22 @@ impl Proposer {
                 }
                 outer.end_row();
             }
-            if let [_, .., last] = *states {
-                let block = builder.block(states);
-                let is_nearly_closed = block.is_nearly_closed;
-                let is_past_factors = -largest(&block.exits).log2() > MOST_NORM_BITS as f64;
-                let component = Component::new(block, meter)?;
-                if is_nearly_closed && hopeless_state.is_none() {
-                    let is_hopeless = is_past_factors || !component.has_modest_factors(meter)?;
-                    hopeless_state = is_hopeless.then_some(last as usize);
-                }
-                components.push((places, component));
+            if states.len() == 1 {
+                continue;
             }
+            let block = builder.block(states);
+            let sets = block.nearly_closed_sets();
+            let mut component = Component::new(block, meter)?;
+            for set in sets {
+                component.rule_out_iteration();
+                let is_past_factors = -set.leaving.log2() > MOST_NORM_BITS as f64;
+                if is_past_factors || !component.has_modest_factors(meter)? {
+                    slow_states.push(states[set.row] as usize);
+                }
+            }
+            components.push((places, component));
         }
-        Ok(Self { order, stays, outer, components, hopeless_state })
+        Ok(Self { order, stays, outer, components, slow_states })
     }
 
     /// The solver for a chain that is given in floats. Each row of `steps` sums to 1 with its entry of `exits`, and may
@@ -120,7 +123,7 @@ impl Proposer {
                 components.push((range, Component::new(Block { is_narrow, ..block }, meter)?));
             }
         }
-        Ok(Self { order: order.into(), stays, outer, components, hopeless_state: None })
+        Ok(Self { order: order.into(), stays, outer, components, slow_states: Vec::new() })
     }
 
     /// Returns an approximate solution of `(I - Q) x = side`. The caller needs at most `bits` bits of accuracy.

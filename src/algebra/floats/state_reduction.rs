@@ -183,7 +183,7 @@ impl ReducedChain {
             steps.end_row();
         }
         let exits = core.iter().map(|&state| self.exits[state as usize]).collect();
-        (core, Block { steps, exits, is_narrow: false, is_nearly_closed: false })
+        (core, Block { steps, exits, is_narrow: false })
     }
 
     /// Markowitz's count: the greatest number of transitions that eliminating `state` could add.

@@ -30,10 +30,9 @@ impl Prover {
         orientation: Orientation,
         meter: &Meter,
     ) -> Result<Option<Self>> {
-        /// The most states that are treated separately. Each of them about doubles the cost of a solve.
-        const MOST_PIVOTS: usize = 8;
-        let source = Source::new(MOST_PIVOTS, weights, totals, orientation, meter)?;
-        let Some(source) = source else { return Ok(None) };
+        let Some(source) = Source::new(0, weights, totals, orientation, meter)? else {
+            return Ok(None);
+        };
         Ok(source.norm(meter)?.map(|norm| Self { source, norm }))
     }
 

@@ -20,6 +20,9 @@ use crate::proof::Scaled;
 use crate::proof::residual::{Checked, Integers, NormBits, System};
 use crate::threads::{Memo, lock};
 
+/// The most states that are treated separately. Each of them about doubles the cost of a solve.
+const MOST_PIVOTS: u32 = 8;
+
 /// A solver that takes a right-hand side and an accuracy in bits. It returns a checked vector, or
 /// `None` if refinement stalls.
 pub type Solve<'a> = dyn Fn(&[IBig], isize) -> Result<Option<Checked>> + 'a;
@@ -65,10 +68,10 @@ struct Pivot {
 }
 
 impl Source {
-    /// Returns `None` if more than `most_pivots` states would have to be treated separately, or if the exact fractions
-    /// are likely to cost less than that.
+    /// Returns `None` if the exact fractions are likely to cost less than the states that would have to be treated
+    /// separately. `earlier_pivots` is the number of such states that the caller has already taken out.
     pub fn new(
-        most_pivots: usize,
+        earlier_pivots: u32,
         weights: &Arc<Sparse>,
         totals: &Arc<[UBig]>,
         orientation: Orientation,
@@ -77,9 +80,9 @@ impl Source {
         let floats = Floats::new(weights, totals, orientation, meter)?;
         let system = System::new(weights, totals);
         let in_floats = Self { system, method: Method::Floats(floats), norm: Memo::default() };
-        let state = match in_floats.remedy(meter)? {
+        let state = match in_floats.remedy(earlier_pivots, meter)? {
             Remedy::NotNeeded => return Ok(Some(in_floats)),
-            Remedy::Pivot(state) if most_pivots > 0 => state,
+            Remedy::Pivot(state) if earlier_pivots < MOST_PIVOTS => state,
             Remedy::Pivot(_) | Remedy::Fractions => return Ok(None),
         };
         let Self { system, method, .. } = in_floats;
@@ -87,7 +90,7 @@ impl Source {
         let rows = (0..totals.len())
             .map(|row| if row == state { RowSource::Empty } else { RowSource::Copy(row) });
         let other_weights = weights.rearranged(rows).into();
-        let Some(rest) = Self::new(most_pivots - 1, &other_weights, totals, orientation, meter)?
+        let Some(rest) = Self::new(earlier_pivots + 1, &other_weights, totals, orientation, meter)?
         else {
             return Ok(None);
         };
@@ -96,22 +99,25 @@ impl Source {
     }
 
     /// Finds out whether floats alone can solve this system, and what to do if they cannot.
-    fn remedy(&self, meter: &Meter) -> Result<Remedy> {
+    fn remedy(&self, earlier_pivots: u32, meter: &Meter) -> Result<Remedy> {
         /// If no state is entered this often, the norm is large only because of self-loops, which floats handle well.
         const MANY_ENTRANCES: f64 = 1e14;
-        /// A pivot pays only if the fractions are this many times as long as the greatest number of entrances.
+        /// A first pivot pays only if the fractions are this many times as long as the greatest number of entrances.
         const MUCH_LONGER: f64 = 30.0;
+        /// With more pivots than this, even a costly factorisation is the better thing to try first.
+        const FEW_PIVOTS: usize = 4;
         let Some(Floats { proposer, .. }) = self.floats() else { return Ok(Remedy::NotNeeded) };
-        if let Some(state) = proposer.hopeless_state {
-            return Ok(Remedy::Pivot(state));
+        if (1..=FEW_PIVOTS).contains(&proposer.slow_states.len()) {
+            return Ok(Remedy::Pivot(proposer.slow_states[0]));
         }
         if self.norm(meter)?.is_some_and(|norm| norm.get() <= MOST_NORM_BITS) {
             return Ok(Remedy::NotNeeded);
         }
         let fraction_bits = product_bits(self.system.totals.iter()) as f64;
+        let least_ratio = MUCH_LONGER * f64::from(1 << earlier_pivots);
         Ok(match proposer.busiest_state(meter)? {
             Some((_, entrances)) if entrances < MANY_ENTRANCES => Remedy::NotNeeded,
-            Some((state, entrances)) if fraction_bits > MUCH_LONGER * entrances.log2() => {
+            Some((state, entrances)) if fraction_bits > least_ratio * entrances.log2() => {
                 Remedy::Pivot(state)
             }
             _ => Remedy::Fractions,
