@@ -34,7 +34,7 @@ fn walk(budget: &Budget) -> Result<Chain<(i32, i32)>> {
 
 #[test]
 fn a_question_is_answered_or_refused_within_its_memory_limit() {
-    let questions: [(&str, Question); 7] = [
+    let questions: [(&str, Question); 8] = [
         ("digits", |budget| game(50_000, Meet::Share, budget)?.length()?.variance()?.decimal(12)),
         ("a fraction", |budget| {
             Ok(game(3_000, Meet::Share, budget)?.length()?.mean()?.exact()?.to_string())
@@ -48,6 +48,10 @@ fn a_question_is_answered_or_refused_within_its_memory_limit() {
             game(100, Meet::Share, budget)?.length()?.pmf_through(20_000)?[99].decimal(12)
         }),
         ("a meeting", |budget| game(50, Meet::Bump, budget)?.race(3)?.wins()[0].decimal(4)),
+        ("removal effects", |budget| {
+            let is_high = |&(time, height): &(i32, i32)| time == 90 && height >= 12;
+            walk(budget)?.removal_effects(is_high)?[0].effect.decimal(12)
+        }),
         ("a grid", |budget| grid(budget)?.length().mean()?.decimal(12)),
         ("its ends", |budget| grid(budget)?.absorption()?[0].1.decimal(12)),
     ];
