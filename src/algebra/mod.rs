@@ -25,7 +25,7 @@ pub(crate) use floats::{FloatRows, Proposer, fundamental_matrix, product_work};
 pub(crate) use interpolation::PolynomialRow;
 pub(crate) use modular::primes::Primes;
 pub(crate) use modular::reconstruction::reconstruct;
-pub(crate) use question::Question;
+pub(crate) use question::{Question, unit_side};
 pub(crate) use substitution::solve_polynomials;
 
 pub(crate) use series::product_sum::sums_of_products;

@@ -25,3 +25,10 @@ impl<'a> Question<'a> {
         numers.zip(self.clock).map(|(numer, weight)| numer * weight).collect()
     }
 }
+
+/// The right-hand side whose solution is one column of the fundamental matrix. It is that row's total, and 0 elsewhere.
+pub fn unit_side(totals: &[UBig], row: usize) -> Vec<IBig> {
+    let mut side = vec![IBig::ZERO; totals.len()];
+    side[row] = totals[row].clone().into();
+    side
+}

@@ -106,18 +106,12 @@ impl Removals {
         Ok(Values { part, worth: Worth::Arriving(self.is_target.clone()) })
     }
 
-    /// Bounds from [`Arrivals::enclose`] for one of the states, or `None` if it needs a solve on the whole chain.
-    fn by_shared_solves(
-        &self,
-        index: usize,
-        formula: fn(&Interval, &Interval) -> Option<Interval>,
-        bits: usize,
-        meter: &Meter,
-    ) -> Result<Option<Interval>> {
-        let Some(arrivals) = self.arrivals(meter)? else { return Ok(None) };
-        arrivals.enclose(self.part.row_of(self.states[index]), formula, bits, meter)
+    /// The row of the part that holds one of the states.
+    fn row(&self, index: usize) -> usize {
+        self.part.row_of(self.states[index])
     }
 
+    /// The solves that all states share, or `None` if each state needs a solve on the whole chain.
     fn arrivals(&self, meter: &Meter) -> Result<Option<&Arrivals>> {
         Ok(self.arrivals.get_or_try(|| Arrivals::of(&self.part, meter))?.as_ref())
     }
@@ -152,11 +146,9 @@ impl Routes for Without {
         bits: usize,
         meter: &Meter,
     ) -> Result<Option<Interval>> {
-        if self.0.arrivals(meter)?.is_none() {
-            return Ok(None);
-        }
+        let Some(arrivals) = self.0.arrivals(meter)? else { return Ok(None) };
         let without = |total: &Interval, through: &Interval| Some((total - through).non_negative());
-        if let Some(bounds) = self.0.by_shared_solves(index, without, bits, meter)? {
+        if let Some(bounds) = arrivals.enclose(self.0.row(index), without, bits, meter)? {
             return Ok(Some(bounds));
         }
         meter
@@ -179,7 +171,10 @@ impl Routes for Effect {
 
     fn certified(&self, bits: usize, meter: &Meter) -> Result<Vec<Interval>> {
         let effect = |total: &Interval, through: &Interval| through.checked_div(total);
-        if let Some(bounds) = self.shared.by_shared_solves(self.index, effect, bits, meter)? {
+        if let Some(arrivals) = self.shared.arrivals(meter)?
+            && let Some(bounds) =
+                arrivals.enclose(self.shared.row(self.index), effect, bits, meter)?
+        {
             return Ok(vec![bounds]);
         }
         Ok(vec![self.by_division.interval(bits, meter)?])

@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
-use dashu_int::{IBig, UBig};
+use dashu_int::UBig;
 
-use crate::algebra::{Equations, Question, fundamental_matrix, product_work};
+use crate::algebra::{Equations, Question, fundamental_matrix, product_work, unit_side};
 use crate::budget::{Meter, Work};
 use crate::error::Result;
 use crate::graph::Sparse;
@@ -82,8 +82,7 @@ impl Diagonal {
         match &self.0[row] {
             Entry::Alone(bounds) => Ok(bounds),
             Entry::Shared { component, own_row, by_solve, .. } => by_solve.get_or_try(|| {
-                let mut side = vec![IBig::ZERO; component.totals.len()];
-                side[*own_row] = component.totals[*own_row].clone().into();
+                let side = unit_side(&component.totals, *own_row);
                 Ok(component.enclose(Question::once(&side, &[*own_row]), BITS, meter)?.remove(0))
             }),
         }

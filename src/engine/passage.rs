@@ -8,7 +8,6 @@
 use std::ops::{Add, Mul, Sub};
 use std::sync::Arc;
 
-use dashu_int::IBig;
 use dashu_int::ops::BitTest;
 use num_traits::{One, Zero};
 
@@ -16,7 +15,7 @@ use super::certified;
 use super::exact::states::fundamental_column;
 use super::exact::{self};
 use super::values::{Values, Worth};
-use crate::algebra::Question;
+use crate::algebra::{Question, unit_side};
 use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
 use crate::model::{TransientPart, Transitions, closed_classes};
@@ -139,8 +138,7 @@ impl Passage {
         let times = self.steps().certified(&Vec::from_iter(0..size), working_bits, meter)?;
         let rows: Vec<usize> = (0..self.part.rows()).collect();
         let column = |column: usize, meter: &Meter| {
-            let mut side = vec![IBig::ZERO; rows.len()];
-            side[column] = self.part.totals()[column].clone().into();
+            let side = unit_side(self.part.totals(), column);
             self.part.equations().enclose(Question::once(&side, &rows), working_bits, meter)
         };
         self.entries(&Terms { times, returns, zero: Interval::integer(0, 0) }, column, meter)

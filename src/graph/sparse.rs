@@ -1,7 +1,6 @@
 //! Sparse matrices of positive integers.
 
-use std::ops::AddAssign;
-use std::ops::Range;
+use std::ops::{AddAssign, Range};
 use std::sync::{Arc, OnceLock};
 
 use dashu_int::UBig;

@@ -12,6 +12,7 @@ use dashu_int::{IBig, UBig};
 
 use super::approximation::{Approximation, product_work};
 use crate::algebra::floats::{MOST_NORM_BITS, Orientation, Proposer};
+use crate::algebra::question::unit_side;
 use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
 use crate::graph::{RowSource, Sparse};
@@ -106,7 +107,7 @@ impl Source {
         const MUCH_LONGER: f64 = 30.0;
         /// With more pivots than this, even a costly factorisation is the better thing to try first.
         const FEW_PIVOTS: usize = 4;
-        let Some(Floats { proposer, .. }) = self.floats() else { return Ok(Remedy::NotNeeded) };
+        let proposer = &self.floats().expect("a remedy is chosen before any pivot").proposer;
         if (1..=FEW_PIVOTS).contains(&proposer.slow_states.len()) {
             return Ok(Remedy::Pivot(proposer.slow_states[0]));
         }
@@ -250,8 +251,7 @@ impl Pivot {
         {
             return Ok(Some(known));
         }
-        let mut unit = vec![IBig::ZERO; system.totals.len()];
-        unit[self.state] = system.totals[self.state].clone().into();
+        let unit = unit_side(&system.totals, self.state);
         let found = self.rest.solve(&unit, wanted, meter)?.map(Arc::new);
         *lock(&self.influence) = found.clone().map(|found| (wanted, found));
         Ok(found)

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
 
-use crate::algebra::{Question, StepMatrix, Stepper};
+use crate::algebra::{Question, StepMatrix, Stepper, unit_side};
 use crate::budget::{Meter, Work, integer_bytes};
 use crate::error::Result;
 use crate::graph::marked;
@@ -80,8 +80,7 @@ pub fn fundamental_column(
     column: usize,
     meter: &Meter,
 ) -> Result<Vec<Fraction>> {
-    let mut b = vec![IBig::ZERO; part.rows()];
-    b[column] = part.totals()[column].clone().into();
+    let b = unit_side(part.totals(), column);
     let every_row: Vec<usize> = (0..part.rows()).collect();
     part.equations().solve(Question::once(&b, &every_row), meter)
 }
